@@ -1,0 +1,33 @@
+"""One compilation, as the commands hand it to the pipeline.
+
+Invariant: every default has been applied, and every output has its final path.
+"""
+
+from enum import StrEnum
+from pathlib import Path
+
+from msgspec import Struct
+
+from limonite.base.options import Options
+from limonite.base.source import SourceFile
+
+STDOUT = Path("/dev/stdout")  # the path of an output that was asked for as `-`
+
+
+class Emit(StrEnum):
+    METADATA = "metadata"
+    MIR = "mir"
+    LLVM_IR = "llvm-ir"
+    ASM = "asm"
+    OBJ = "obj"
+    LINK = "link"  # an executable, or an `.rlib` when `options.crate_type` is "lib"
+
+
+class Job(Struct, frozen=True, kw_only=True):
+    options: Options
+    # The crate root, with its text already read. Its `path` is empty when it came from stdin.
+    source: SourceFile
+    # Empty when the crate is only to be checked.
+    outputs: dict[Emit, Path]
+    # `--extern name=path`. Without a path, the crate is looked for in `options.search_paths`.
+    externs: dict[str, Path | None] = {}
