@@ -1,0 +1,56 @@
+"""The crates of one compilation.
+
+Invariant: a crate's record is fed once, when its expansion ends, and never changes.
+"""
+
+from msgspec import Struct
+
+from limonite.base.ids import CrateId, crate_name
+from limonite.base.limits import DEFAULT_RECURSION_LIMIT
+from limonite.query import Db, Layer, declared, query
+
+
+class CrateInfo(Struct, frozen=True, kw_only=True):
+    crate: CrateId
+    edition: int
+    dependencies: tuple[CrateId, ...]  # direct ones
+    features: frozenset[str] = frozenset()  # from `#![feature(..)]`
+    # The names of the crate's inner attributes, such as "no_std", "no_main" or "staged_api".
+    attributes: frozenset[str] = frozenset()
+    recursion_limit: int = DEFAULT_RECURSION_LIMIT
+
+    @property
+    def name(self) -> str:
+        return crate_name(self.crate)
+
+
+@declared(Layer.NAMES)
+def crate_info(db: Db, crate: CrateId) -> CrateInfo:
+    raise NotImplementedError
+
+
+@query
+def all_crates(db: Db) -> tuple[CrateId, ...]:
+    """Every crate that the local one links: dependencies first, the local crate last.
+
+    Of the two panic runtimes, only that of the chosen strategy is among them.
+    """
+    unused_runtime = "panic_abort" if db.options.panic == "unwind" else "panic_unwind"
+    ordered: dict[CrateId, None] = {}
+
+    def visit(crate: CrateId) -> None:
+        for dependency in crate_info(db, crate).dependencies:
+            if dependency not in ordered and dependency != unused_runtime:
+                visit(dependency)
+        ordered[crate] = None
+
+    visit(db.local_crate)
+    return tuple(ordered)
+
+
+def crate_edition(db: Db, crate: CrateId) -> int:
+    return crate_info(db, crate).edition
+
+
+def has_feature(db: Db, crate: CrateId, feature: str) -> bool:
+    return feature in crate_info(db, crate).features
