@@ -1,0 +1,104 @@
+"""Diagnostics as data.
+
+Invariant: a stage states facts in a record and goes on; only `report` words them for a reader.
+Each stage keeps the functions that make its records in its own `errors.py`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import StrEnum
+
+from msgspec import Struct
+
+from limonite.base.span import Span
+
+
+class Level(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+    HELP = "help"
+
+
+class Label(Struct, frozen=True):
+    span: Span
+    text: str
+
+
+class Remark(Struct, frozen=True):
+    """A note or help under a diagnostic. With a `replacement`, it is an edit to `span`."""
+
+    level: Level
+    text: str
+    span: Span | None = None
+    replacement: str | None = None
+
+
+class Diagnostic(Struct, eq=False):
+    level: Level
+    code: str | None  # rustc's code, such as "E0308", or a lint's name
+    span: Span | None
+    message: str
+    span_label: str = ""
+    labels: list[Label] = []
+    remarks: list[Remark] = []
+
+    def label(self, span: Span, text: str) -> Diagnostic:
+        self.labels.append(Label(span, text))
+        return self
+
+    def note(self, text: str, span: Span | None = None) -> Diagnostic:
+        self.remarks.append(Remark(Level.NOTE, text, span))
+        return self
+
+    def help(self, text: str, span: Span | None = None) -> Diagnostic:
+        self.remarks.append(Remark(Level.HELP, text, span))
+        return self
+
+    def suggest(self, text: str, span: Span, replacement: str) -> Diagnostic:
+        self.remarks.append(Remark(Level.HELP, text, span, replacement))
+        return self
+
+
+def error(code: str | None, span: Span | None, message: str, label: str = "") -> Diagnostic:
+    return Diagnostic(Level.ERROR, code, span, message, label)
+
+
+def warning(code: str | None, span: Span | None, message: str, label: str = "") -> Diagnostic:
+    return Diagnostic(Level.WARNING, code, span, message, label)
+
+
+def unsupported(span: Span | None, what: str) -> Diagnostic:
+    """For valid Rust that this compiler cannot compile."""
+    return error(None, span, f"limonite does not support {what} yet")
+
+
+class FatalError(Exception):
+    """Ends the compilation. The reason has been emitted already."""
+
+
+class DiagnosticSink:
+    """Collects diagnostics, once each, and passes them to a listener as they come."""
+
+    def __init__(self, listener: Callable[[Diagnostic], None] | None = None) -> None:
+        self.diagnostics: list[Diagnostic] = []
+        self.error_count = 0  # counts repeats too, so a stage can tell that it has failed
+        self._listener = listener
+        self._seen: set[tuple[str | None, Span | None, str]] = set()
+
+    def emit(self, diagnostic: Diagnostic) -> None:
+        if diagnostic.level is Level.ERROR:
+            self.error_count += 1
+        identity = (diagnostic.code, diagnostic.span, diagnostic.message)
+        if identity in self._seen:
+            return
+        self._seen.add(identity)
+        self.diagnostics.append(diagnostic)
+        if self._listener is not None:
+            self._listener(diagnostic)
+
+    def fatal(self, diagnostic: Diagnostic) -> FatalError:
+        """Emits `diagnostic`, and returns the exception for the caller to raise."""
+        self.emit(diagnostic)
+        return FatalError()

@@ -1,0 +1,1 @@
+"""From MIR instances to machine code and a linked executable."""

@@ -1,0 +1,1 @@
+"""Options, the standard library's set-up, and the commands."""

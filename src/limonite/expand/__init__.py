@@ -1,0 +1,1 @@
+"""Conditional compilation, declarative macros, built-in macros and derives."""

@@ -1,0 +1,1 @@
+"""The desugared, resolved tree that type checking reads."""

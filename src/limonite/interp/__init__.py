@@ -1,0 +1,1 @@
+"""The memory model and the MIR evaluator behind constants."""

@@ -1,0 +1,68 @@
+"""The state of one compilation.
+
+Invariant: the database holds results and knows no rules; every rule is a query function.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, TypeVar
+
+from limonite.base.diagnostics import Diagnostic, DiagnosticSink
+from limonite.base.ids import CrateId, crate_id
+from limonite.base.options import Options
+from limonite.base.sharing import SharedObjects
+from limonite.query.store import Decoder, Store
+
+T = TypeVar("T")
+
+
+class Layer(StrEnum):
+    """A part of the cache. Each is versioned by the source of the stages that fill it."""
+
+    NAMES = "names"
+    MEANING = "meaning"
+    CODE = "code"
+
+
+class Db:
+    def __init__(self, options: Options, sink: DiagnosticSink | None = None) -> None:
+        self.options = options
+        self.sink = sink or DiagnosticSink()
+        self.local_crate: CrateId = crate_id(options.crate_name, options.metadata)
+        self.shared = SharedObjects()
+        self.stores: dict[Layer, Store] = {}
+        # The crates whose results outlive this compilation: those of the standard library.
+        self.stored_crates: set[CrateId] = set()
+        self.memo: defaultdict[str, dict[Any, Any]] = defaultdict(dict)
+        self.stack: dict[tuple[str, Any], None] = {}  # the running queries, outermost first
+        self._decoder = Decoder(self.shared)
+        self._state: dict[Callable[[Db], Any], Any] = {}
+
+    def emit(self, diagnostic: Diagnostic) -> None:
+        self.sink.emit(diagnostic)
+
+    def state(self, make: Callable[[Db], T]) -> T:
+        """A stage's own per-compilation object, such as the solver's cache, made on first use."""
+        found: T | None = self._state.get(make)
+        if found is None:
+            found = self._state[make] = make(self)
+        return found
+
+    def open_store(self, layer: Layer, path: Path) -> None:
+        self.stores[layer] = Store(path, self._decoder)
+
+    def flush(self) -> None:
+        # Earlier layers first: a later one's values refer to theirs.
+        for layer in Layer:
+            if layer in self.stores:
+                self.stores[layer].flush()
+
+    def close(self) -> None:
+        self.flush()
+        for store in self.stores.values():
+            store.close()
+        self.stores.clear()

@@ -1,0 +1,181 @@
+"""Queries: memoised functions of the database and a key.
+
+Invariant: a result never changes once it is returned, and it is stored only if no error was
+emitted while computing it. Arguments are positional, and hashable.
+
+    @query                    memoised for this compilation
+    @stored(Layer.MEANING)    keyed by one `DefId` or crate; kept on disk for library crates
+    @declared(layer)          only a signature; a later package supplies `@provides(...)`
+
+The wrappers are plain closures, so that deep chains of queries never pass through C frames.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import update_wrapper
+from typing import Any, TypeVar, cast
+
+from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.ids import DefId
+from limonite.base.span import Span
+from limonite.query.db import Db, Layer
+from limonite.query.store import MISSING, Store
+
+F = TypeVar("F", bound=Callable[..., Any])
+QueryFrame = tuple[str, tuple[Any, ...]]
+
+
+class _Query:
+    __slots__ = ("layer", "name", "provider", "recover")
+
+    def __init__(self, name: str, provider: Callable[..., Any] | None, layer: Layer | None) -> None:
+        self.name = name
+        self.provider = provider
+        self.layer = layer
+        self.recover: Callable[..., Any] | None = None
+
+
+_QUERIES: dict[Callable[..., Any], _Query] = {}
+_NAMES: set[str] = set()
+
+
+def query(function: F) -> F:
+    return _define(function, function, None)
+
+
+def stored(layer: Layer) -> Callable[[F], F]:
+    return lambda function: _define(function, function, layer)
+
+
+def declared(layer: Layer | None = None) -> Callable[[F], F]:
+    """The decorated function is never called; write `raise NotImplementedError` as its body."""
+    return lambda function: _define(function, None, layer)
+
+
+def provides(declaration: F) -> Callable[[F], F]:
+    """Makes the decorated function compute `declaration`. Call the declaration, not this."""
+
+    def install(provider: F) -> F:
+        _QUERIES[declaration].provider = provider
+        return provider
+
+    return install
+
+
+def on_cycle(target: F) -> Callable[[F], F]:
+    """The decorated function answers `target` when it is asked again while it is running.
+
+    It reports the cycle if that is an error. Without one, a cycle is fatal (E0391).
+    """
+
+    def install(recover: F) -> F:
+        _QUERIES[target].recover = recover
+        return recover
+
+    return install
+
+
+def feed(db: Db, target: Callable[..., Any], key: Any, value: object) -> None:
+    """Gives a one-key query its answer, for a stage that computes many answers at once."""
+    spec = _QUERIES[target]
+    db.memo[spec.name][(key,)] = value
+    if spec.layer is not None and (store := _store_for(db, spec.layer, key)) is not None:
+        store.put(spec.name, _text(key), value)
+
+
+def peek(db: Db, target: Callable[..., Any], key: Any, default: Any = None) -> Any:
+    """A one-key query's answer if it has been fed, computed or stored, without computing it."""
+    spec = _QUERIES[target]
+    value = db.memo[spec.name].get((key,), MISSING)
+    if value is MISSING and spec.layer is not None:
+        if (store := _store_for(db, spec.layer, key)) is not None:
+            value = store.get(spec.name, _text(key))
+            if value is not MISSING:
+                db.memo[spec.name][(key,)] = value
+    return default if value is MISSING else value
+
+
+def is_running(db: Db, target: Callable[..., Any], *key: object) -> bool:
+    return (_QUERIES[target].name, key) in db.stack
+
+
+def query_stack_of(exception: BaseException) -> list[QueryFrame]:
+    """The queries that an exception passed through, innermost first."""
+    frames: list[QueryFrame] = exception.__dict__.setdefault("query_stack", [])
+    return frames
+
+
+def describe(frame: QueryFrame) -> str:
+    name, key = frame
+    return f"{name}({', '.join(map(repr, key))})"
+
+
+def _define(function: F, provider: Callable[..., Any] | None, layer: Layer | None) -> F:
+    name = function.__name__
+    assert name not in _NAMES, f"two queries are named {name}"
+    _NAMES.add(name)
+    spec = _Query(name, provider, layer)
+
+    def ask(db: Db, *key: Any) -> Any:
+        value = db.memo[name].get(key, MISSING)
+        return _execute(db, spec, key) if value is MISSING else value
+
+    update_wrapper(ask, function)
+    _QUERIES[ask] = spec
+    return cast(F, ask)
+
+
+def _execute(db: Db, spec: _Query, key: tuple[Any, ...]) -> Any:
+    name = spec.name
+    store = None if spec.layer is None else _store_for(db, spec.layer, key[0])
+    if store is not None:
+        value = store.get(name, _text(key[0]))
+        if value is not MISSING:
+            db.memo[name][key] = value
+            return value
+    frame = (name, key)
+    if frame in db.stack:
+        if spec.recover is None:
+            raise db.sink.fatal(cycle_error(db, frame))
+        return spec.recover(db, *key)
+    assert spec.provider is not None, f"no provider is installed for the query {name}"
+    errors_before = db.sink.error_count
+    db.stack[frame] = None
+    try:
+        value = spec.provider(db, *key)
+    except Exception as exception:
+        query_stack_of(exception).append(frame)
+        raise
+    finally:
+        del db.stack[frame]
+    db.memo[name][key] = value
+    if store is not None and db.sink.error_count == errors_before:
+        store.put(name, _text(key[0]), value)
+    return value
+
+
+def cycle_error(db: Db, repeated: QueryFrame) -> Diagnostic:
+    frames = list(db.stack)
+    cycle = frames[frames.index(repeated) :]
+    definitions = [part for _, key in cycle for part in key if isinstance(part, DefId)]
+    span = def_span(db, definitions[0]) if definitions else None
+    diagnostic = error("E0391", span, f"cycle detected when computing `{describe(repeated)}`")
+    for frame in [*cycle[1:], repeated]:
+        diagnostic.note(f"which needs `{describe(frame)}`")
+    return diagnostic
+
+
+def _store_for(db: Db, layer: Layer, key: DefId | str) -> Store | None:
+    crate = key if isinstance(key, str) else key.crate
+    return db.stores.get(layer) if crate in db.stored_crates else None
+
+
+def _text(key: DefId | str) -> str:
+    return key if isinstance(key, str) else key.key
+
+
+@declared()
+def def_span(db: Db, definition: DefId) -> Span:
+    """Where to point at a definition: an item's header, without its body."""
+    raise NotImplementedError

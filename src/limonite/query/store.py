@@ -1,0 +1,107 @@
+"""The on-disk store: one pickled value per table and key, in SQLite.
+
+Invariant: a value is a function of its key and the store's version, so whichever of two racing
+compilers writes first is right, and a killed one leaves whole transactions or nothing.
+"""
+
+from __future__ import annotations
+
+import copyreg
+import io
+import pickle
+import sqlite3
+import sys
+from pathlib import Path
+from typing import Any
+
+from limonite.base.sharing import SharedObjects
+
+MISSING: Any = object()
+
+_PLAIN_GLOBALS = {
+    ("builtins", "frozenset"),
+    ("builtins", "set"),
+    ("builtins", "bytearray"),
+    ("builtins", "range"),
+    ("msgspec._core", "_rebuild"),
+    (copyreg.__name__, "__newobj__"),
+}
+
+
+def encode(value: object) -> bytes:
+    try:
+        return pickle.dumps(value, protocol=5)
+    except RecursionError:
+        # Python 3.12 caps recursion through C; the same pickler in Python has no such cap.
+        buffer = io.BytesIO()
+        pickle._Pickler(buffer, protocol=5).dump(value)
+        return buffer.getvalue()
+
+
+class Decoder:
+    """Reads values for one compilation, naming only the compiler's own classes."""
+
+    def __init__(self, shared: SharedObjects) -> None:
+        known: dict[tuple[str, str], Any] = {("limonite.base.sharing", "share"): shared.share}
+
+        class Unpickler(pickle.Unpickler):
+            def find_class(self, module: str, name: str) -> Any:
+                found = known.get((module, name))
+                if found is None:
+                    found = known[module, name] = _find_global(module, name)
+                return found
+
+        self._unpickler = Unpickler
+
+    def decode(self, data: bytes) -> Any:
+        return self._unpickler(io.BytesIO(data)).load()
+
+
+def _find_global(module: str, name: str) -> Any:
+    if not module.startswith("limonite.") and (module, name) not in _PLAIN_GLOBALS:
+        raise pickle.UnpicklingError(f"stored data may not name {module}.{name}")
+    __import__(module)
+    return getattr(sys.modules[module], name)
+
+
+class Store:
+    """One SQLite file. Writes are held in memory until `flush`."""
+
+    def __init__(self, path: Path, decoder: Decoder) -> None:
+        self.path = path
+        self._decoder = decoder
+        self._pending: dict[str, bytes] = {}
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self._connection = sqlite3.connect(path, timeout=120, check_same_thread=False)
+        self._connection.executescript(
+            """
+            PRAGMA journal_mode = WAL;
+            PRAGMA synchronous = NORMAL;
+            CREATE TABLE IF NOT EXISTS items (key TEXT PRIMARY KEY, value BLOB NOT NULL);
+            """
+        )
+
+    def get(self, table: str, key: str, default: Any = MISSING) -> Any:
+        full_key = f"{table} {key}"
+        data = self._pending.get(full_key)
+        if data is None:
+            select = "SELECT value FROM items WHERE key = ?"
+            row = self._connection.execute(select, (full_key,)).fetchone()
+            if row is None:
+                return default
+            data = row[0]
+        return self._decoder.decode(data)
+
+    def put(self, table: str, key: str, value: object) -> None:
+        self._pending[f"{table} {key}"] = encode(value)
+
+    def flush(self) -> None:
+        if self._pending:
+            with self._connection:
+                insert = "INSERT OR IGNORE INTO items VALUES (?, ?)"
+                self._connection.executemany(insert, self._pending.items())
+            self._pending.clear()
+
+    def close(self) -> None:
+        self.flush()
+        self._connection.close()

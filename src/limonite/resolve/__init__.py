@@ -1,0 +1,1 @@
+"""Definitions, modules, imports, the expansion loop and late name resolution."""

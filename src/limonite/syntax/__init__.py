@@ -1,0 +1,1 @@
+"""Tokens, token trees, the AST and the parser."""

@@ -1,0 +1,1 @@
+"""Typed trees with every implicit operation written out, and the checks made on them."""

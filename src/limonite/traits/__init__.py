@@ -1,0 +1,1 @@
+"""Inference variables, the trait solver and normalisation."""

@@ -1,0 +1,1 @@
+"""Interned types, generics, predicates, layout, instances and constant values."""

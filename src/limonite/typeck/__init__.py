@@ -1,0 +1,1 @@
+"""Signatures from syntax, and the type checking of items and bodies."""
