@@ -1,0 +1,1 @@
+"""How values are laid out in memory."""

@@ -1,0 +1,182 @@
+"""Predicates: what a where clause states and what the solver proves.
+
+Invariant: a `Clause` is wrapped in a `Binder` only when it mentions a region that the binder
+declares. `bind` keeps that true, and `unbind` reads either form.
+"""
+
+from __future__ import annotations
+
+from limonite.base.ids import DefId
+from limonite.ty.regions import Region
+from limonite.ty.term import Args, Binder, Term, intern, parts
+from limonite.ty.types import Const, Projection, Ty
+
+
+class Predicate(Term):
+    __slots__ = ()
+
+
+class TraitRef(Predicate):
+    """`args[0]: Trait<args[1:]>`. It names a trait's instance, and claims that it holds."""
+
+    __slots__ = ("def_id",)
+    def_id: DefId
+
+    def __new__(cls, def_id: DefId, args: Args) -> TraitRef:
+        return intern(cls, def_id, args)
+
+    def _unpack(self) -> None:
+        self.def_id = self.head
+
+    @property
+    def self_ty(self) -> Ty:
+        found: Ty = parts(self)[0]
+        return found
+
+
+class ProjectionPredicate(Predicate):
+    """`Projection(def_id, alias_args) == term`. Folding cannot normalise the left side away."""
+
+    __slots__ = ("alias_args", "def_id", "term")
+    def_id: DefId
+    alias_args: Args
+    term: Ty
+
+    def __new__(cls, def_id: DefId, alias_args: Args, term: Ty) -> ProjectionPredicate:
+        return intern(cls, def_id, (*alias_args, term))
+
+    def _unpack(self) -> None:
+        self.def_id = self.head
+        self.alias_args = self.args[:-1]
+        self.term = parts(self)[-1]
+
+    @property
+    def alias(self) -> Projection:
+        return Projection(self.def_id, self.alias_args)
+
+    @property
+    def self_ty(self) -> Ty:
+        found: Ty = parts(self)[0]
+        return found
+
+
+class TypeOutlives(Predicate):
+    __slots__ = ("region", "ty")
+    ty: Ty
+    region: Region
+
+    def __new__(cls, ty: Ty, region: Region) -> TypeOutlives:
+        return intern(cls, None, (ty, region))
+
+    def _unpack(self) -> None:
+        self.ty, self.region = parts(self)
+
+
+class RegionOutlives(Predicate):
+    __slots__ = ("longer", "shorter")
+    longer: Region
+    shorter: Region
+
+    def __new__(cls, longer: Region, shorter: Region) -> RegionOutlives:
+        return intern(cls, None, (longer, shorter))
+
+    def _unpack(self) -> None:
+        self.longer, self.shorter = parts(self)
+
+
+class ConstHasType(Predicate):
+    __slots__ = ("const", "ty")
+    const: Const
+    ty: Ty
+
+    def __new__(cls, const: Const, ty: Ty) -> ConstHasType:
+        return intern(cls, None, (const, ty))
+
+    def _unpack(self) -> None:
+        self.const, self.ty = parts(self)
+
+
+class WellFormed(Predicate):
+    __slots__ = ("term",)
+    term: Term
+
+    def __new__(cls, term: Term) -> WellFormed:
+        return intern(cls, None, (term,))
+
+    def _unpack(self) -> None:
+        self.term = parts(self)[0]
+
+
+class DynCompatible(Predicate):
+    __slots__ = ("def_id",)
+    def_id: DefId
+
+    def __new__(cls, def_id: DefId) -> DynCompatible:
+        return intern(cls, def_id, ())
+
+    def _unpack(self) -> None:
+        self.def_id = self.head
+
+
+class Subtype(Predicate):
+    """Relates two type variables once either is known."""
+
+    __slots__ = ("sub", "sup")
+    sub: Ty
+    sup: Ty
+
+    def __new__(cls, sub: Ty, sup: Ty) -> Subtype:
+        return intern(cls, None, (sub, sup))
+
+    def _unpack(self) -> None:
+        self.sub, self.sup = parts(self)
+
+
+class Coerces(Predicate):
+    """Like `Subtype`, for a coercion between two type variables."""
+
+    __slots__ = ("source", "target")
+    source: Ty
+    target: Ty
+
+    def __new__(cls, source: Ty, target: Ty) -> Coerces:
+        return intern(cls, None, (source, target))
+
+    def _unpack(self) -> None:
+        self.source, self.target = parts(self)
+
+
+Clause = Predicate | Binder[Predicate]
+
+
+def bind(predicate: Predicate, count: int) -> Clause:
+    """`predicate` was built as if under a binder of `count` regions."""
+    return Binder(predicate, count) if predicate.escape else predicate
+
+
+def unbind(clause: Clause) -> Predicate:
+    """The predicate itself; the binder's regions, if any, escape from it."""
+    return clause.value if isinstance(clause, Binder) else clause
+
+
+def bound_count(clause: Clause) -> int:
+    return clause.count if isinstance(clause, Binder) else 0
+
+
+class ParamEnv(Term):
+    """What may be assumed: elaborated, normalised clauses. `reveal` sees through opaque types."""
+
+    __slots__ = ("clauses", "reveal")
+    clauses: tuple[Clause, ...]
+    reveal: bool
+
+    def __new__(cls, clauses: tuple[Clause, ...], reveal: bool) -> ParamEnv:
+        return intern(cls, reveal, clauses)
+
+    def _unpack(self) -> None:
+        self.reveal = self.head
+        self.clauses = parts(self)
+
+
+EMPTY_ENV = ParamEnv((), False)
+MONO_ENV = ParamEnv((), True)  # for code with no generic parameter left

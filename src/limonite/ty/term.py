@@ -1,0 +1,128 @@
+"""The one representation of types, regions, constants, predicates and signatures.
+
+Invariant: a term is its class, a `head` of plain data, and `args`, which are terms. There is one
+object per such triple, so terms are compared with `is`, and one function can fold or unify them
+all. A term caches only structural facts, so compilations share them.
+"""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+# What a term contains, at any depth.
+HAS_TY_PARAM = 1 << 0  # a type or const parameter
+HAS_REGION_PARAM = 1 << 1
+HAS_TY_INFER = 1 << 2  # a type, integer, float or const variable
+HAS_REGION_INFER = 1 << 3
+HAS_TY_PLACEHOLDER = 1 << 4
+HAS_REGION_PLACEHOLDER = 1 << 5
+HAS_PROJECTION = 1 << 6
+HAS_OPAQUE = 1 << 7
+HAS_UNEVALUATED = 1 << 8
+HAS_FREE_REGION = 1 << 9  # any region that is neither bound nor erased
+HAS_ERASED_REGION = 1 << 10
+HAS_BOUND_VARS = 1 << 11  # a binder that declares at least one region
+HAS_ERROR = 1 << 12
+HAS_CANONICAL = 1 << 13
+
+HAS_PARAM = HAS_TY_PARAM | HAS_REGION_PARAM
+HAS_INFER = HAS_TY_INFER | HAS_REGION_INFER
+HAS_PLACEHOLDER = HAS_TY_PLACEHOLDER | HAS_REGION_PLACEHOLDER
+HAS_ALIAS = HAS_PROJECTION | HAS_OPAQUE | HAS_UNEVALUATED
+
+
+class Term:
+    """Subclasses name their parts in `_unpack`, and are made through their own `__new__`."""
+
+    __slots__ = ("args", "escape", "flags", "head")
+
+    own_flags: ClassVar[int] = 0
+    table: ClassVar[dict[tuple[Any, Args], Any]]
+
+    head: Any
+    args: Args
+    flags: int
+    escape: int  # how many binders outside this term its bound regions reach; 0 for none
+
+    def __init_subclass__(cls) -> None:
+        cls.table = {}
+
+    def _unpack(self) -> None:
+        """Fills in the named parts from `head` and `args`; runs once per term."""
+
+    def with_args(self, args: Args) -> Self:
+        found: Self | None = self.table.get((self.head, args))
+        return found or intern(type(self), self.head, args)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return intern, (type(self), self.head, self.args)
+
+    def __repr__(self) -> str:
+        from limonite.ty.printer import show
+
+        return show(self)
+
+
+Args = tuple[Term, ...]
+T = TypeVar("T", bound=Term)
+T_co = TypeVar("T_co", bound=Term, covariant=True)
+
+
+def intern(cls: type[T], head: Any, args: Args) -> T:
+    key = (head, args)
+    term: T | None = cls.table.get(key)
+    if term is None:
+        term = object.__new__(cls)
+        flags, escape = cls.own_flags, 0
+        for arg in args:
+            flags |= arg.flags
+            if arg.escape > escape:
+                escape = arg.escape
+        term.head, term.args, term.flags, term.escape = head, args, flags, escape
+        term._unpack()
+        cls.table[key] = term
+    return term
+
+
+def flags_of(args: Args) -> int:
+    flags = 0
+    for arg in args:
+        flags |= arg.flags
+    return flags
+
+
+class Binder(Term, Generic[T_co]):
+    """`for<...> value`, declaring `count` regions, which `BoundRegion`s index de Bruijn's way."""
+
+    __slots__ = ("count", "value")
+    count: int
+    value: T_co
+
+    def __new__(cls, value: T_co, count: int = 0) -> Binder[T_co]:
+        return intern(cls, count, (value,))
+
+    def _unpack(self) -> None:
+        self.count = self.head
+        self.value = self.args[0]  # type: ignore[assignment]
+        self.escape = max(self.escape - 1, 0)
+        if self.count:
+            self.flags |= HAS_BOUND_VARS
+
+
+class CanonicalVar(Term):
+    """Stands for the `index`th variable of a canonical goal or user annotation, of any sort."""
+
+    __slots__ = ("index",)
+    own_flags = HAS_CANONICAL
+    index: int
+
+    def __new__(cls, index: int) -> CanonicalVar:
+        return intern(cls, index, ())
+
+    def _unpack(self) -> None:
+        self.index = self.head
+
+
+def parts(term: Term) -> tuple[Any, ...]:
+    """`term.args`, for code that knows what sort of term stands at each position."""
+    return term.args
