@@ -1,1 +1,1 @@
-"""Source text, spans, identities, hygiene, diagnostics and target facts: what every stage shares."""
+"""What every stage shares: source text, spans, identities, hygiene and diagnostics."""

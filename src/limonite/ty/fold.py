@@ -67,7 +67,7 @@ def map_escaping(term: T, change: Callable[[BoundRegion, int], Region], depth: i
     """Replaces the regions bound outside `term`; `change` also gets the binders passed so far."""
     if term.escape <= depth:
         return term
-    if type(term) is BoundRegion:
+    if isinstance(term, BoundRegion):
         return cast(T, change(term, depth))
     inner = depth + 1 if type(term) is Binder else depth
     return term.with_args(tuple([map_escaping(child, change, inner) for child in term.args]))

@@ -45,6 +45,7 @@ class Term:
     escape: int  # how many binders outside this term its bound regions reach; 0 for none
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         cls.table = {}
 
     def _unpack(self) -> None:
