@@ -1,1 +1,1 @@
-"""Tokens, token trees, the AST and the parser."""
+"""From source text to the AST: the lexer, token trees, the parser, and what walks its output."""
