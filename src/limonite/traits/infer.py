@@ -1,0 +1,213 @@
+"""Inference variables, snapshots and universes.
+
+Invariant: variables of every sort share one index space, and a rollback unbinds variables but
+never removes them, so a term resolved inside a snapshot is still meaningful after it.
+
+Free regions are `ERASED`. Region variables and placeholders exist only while a binder is being
+proved for all regions. Relating a placeholder to another region does not fail: it is recorded as
+a leak, which decides between candidates and is otherwise the borrow checker's to report.
+"""
+
+from __future__ import annotations
+
+from limonite.base.ids import DefId
+from limonite.base.span import Span
+from limonite.query import Db
+from limonite.traits import relate
+from limonite.traits.search import Search
+from limonite.ty import fold
+from limonite.ty.generics import ParamKind
+from limonite.ty.predicates import ParamEnv
+from limonite.ty.queries import generics_of
+from limonite.ty.regions import ERASED, PlaceholderRegion, Region, RegionVar
+from limonite.ty.term import HAS_INFER, Args, Binder, T, Term
+from limonite.ty.types import ConstVar, FloatVar, IntVar, Opaque, TyVar
+
+# What the trail records besides the index of each variable that is bound.
+_LEAK = -1
+_HIDDEN_TYPE = -2
+
+
+class InferCtx:
+    """`body` is the body being checked, and `defining` the opaque types that it may define."""
+
+    __slots__ = (
+        "base_universe",
+        "db",
+        "defining",
+        "env",
+        "hidden_types",
+        "origins",
+        "outlives",
+        "search",
+        "trail",
+        "universe",
+        "universes",
+        "values",
+        "variables",
+    )
+
+    def __init__(
+        self,
+        db: Db,
+        env: ParamEnv,
+        body: DefId | None = None,
+        defining: frozenset[DefId] = frozenset(),
+        search: Search | None = None,
+    ) -> None:
+        self.db = db
+        self.env = env
+        self.defining = defining
+        self.search = search or Search(db, body, defining)
+        self.variables: list[Term] = []
+        self.values: list[Term | None] = []
+        self.trail: list[int] = []
+        self.origins: dict[int, Span] = {}  # by variable index, where one was given
+        self.universe = 0  # how many binders are open
+        self.base_universe = 0  # that of every variable not in `universes`
+        self.universes: dict[int, int] = {}
+        # The defining uses so far. A `Fulfillment` proves the bounds of each hidden type.
+        self.hidden_types: list[tuple[Opaque, Term]] = []
+        # Set to a list to keep regions: relations then add (longer, shorter) pairs to it.
+        self.outlives: list[tuple[Region, Region]] | None = None
+
+    def new_variable(self, sort: type[T]) -> T:
+        index = len(self.values)
+        variable: T = sort.table.get((index, ())) or sort(index)  # type: ignore[call-arg]
+        self.values.append(None)
+        self.variables.append(variable)
+        if self.universe != self.base_universe:
+            self.universes[index] = self.universe
+        return variable
+
+    def new_ty(self, origin: Span | None = None) -> TyVar:
+        variable = self.new_variable(TyVar)
+        if origin is not None:
+            self.origins[variable.index] = origin
+        return variable
+
+    def new_int(self) -> IntVar:
+        return self.new_variable(IntVar)
+
+    def new_float(self) -> FloatVar:
+        return self.new_variable(FloatVar)
+
+    def new_const(self, origin: Span | None = None) -> ConstVar:
+        variable = self.new_variable(ConstVar)
+        if origin is not None:
+            self.origins[variable.index] = origin
+        return variable
+
+    def new_region(self) -> Region:
+        if self.universe or self.outlives is not None:
+            return self.new_variable(RegionVar)
+        return ERASED
+
+    def new_arg(self, kind: ParamKind, origin: Span | None = None) -> Term:
+        if kind == "type":
+            return self.new_ty(origin)
+        return self.new_region() if kind == "lifetime" else self.new_const(origin)
+
+    def fresh_args(self, definition: DefId, origin: Span | None = None) -> Args:
+        params = generics_of(self.db, definition).params
+        return tuple([self.new_arg(param.kind, origin) for param in params])
+
+    def shallow(self, term: T) -> T:
+        """Follows bound variables at the top only. Unified variables give the same object."""
+        while term.flags & HAS_INFER and not term.args:
+            value = self.values[term.head]
+            if value is None:
+                break
+            term = value  # type: ignore[assignment]
+        return term
+
+    def resolve(self, term: T) -> T:
+        """Replaces every bound variable, at any depth."""
+        if not term.flags & HAS_INFER:
+            return term
+        args = term.args
+        if not args:
+            value = self.values[term.head]
+            if value is None:
+                return term
+            return self.resolve(value) if value.flags & HAS_INFER else value  # type: ignore[return-value]
+        resolved = tuple([self.resolve(arg) if arg.flags & HAS_INFER else arg for arg in args])
+        return term if resolved == args else term.with_args(resolved)
+
+    def resolve_all(self, terms: tuple[T, ...]) -> tuple[T, ...]:
+        return tuple([self.resolve(term) for term in terms])
+
+    def unbound_variables(self) -> list[Term]:
+        """Oldest first; it includes those left behind by rolled-back snapshots."""
+        return [variable for variable, value in zip(self.variables, self.values) if value is None]
+
+    def unify(self, a: Term, b: Term) -> bool:
+        """Makes them equal, or changes nothing and returns False."""
+        if a is b:
+            return True
+        mark = len(self.trail)
+        if relate.equate(self, a, b):
+            return True
+        self.rollback(mark)
+        return False
+
+    def sub(self, sub: Term, sup: Term) -> bool:
+        """As `unify`, but `sub` may be more general: `for<'a> fn(&'a u8)` for `fn(&u8)`."""
+        if sub is sup:
+            return True
+        mark = len(self.trail)
+        if relate.subtype(self, sub, sup):
+            return True
+        self.rollback(mark)
+        return False
+
+    def can_unify(self, a: Term, b: Term) -> bool:
+        mark = len(self.trail)
+        unifies = relate.equate(self, a, b)
+        self.rollback(mark)
+        return unifies
+
+    def snapshot(self) -> int:
+        """Pass it to `rollback`; to commit, do nothing."""
+        return len(self.trail)
+
+    def rollback(self, mark: int) -> None:
+        trail = self.trail
+        while len(trail) > mark:
+            entry = trail.pop()
+            if entry >= 0:
+                self.values[entry] = None
+            elif entry == _HIDDEN_TYPE:
+                self.hidden_types.pop()
+
+    def note_leak(self) -> None:
+        self.trail.append(_LEAK)
+
+    def leaked(self, mark: int) -> bool:
+        """The leak check: whether, since `mark`, something was less general than it had to be."""
+        return _LEAK in self.trail[mark:]
+
+    def instantiate(self, binder: Binder[T]) -> T:
+        """The binder's value for some regions. It may need normalising again."""
+        if not binder.value.escape:
+            return binder.value
+        return fold.instantiate(binder, [self.new_region() for _ in range(binder.count)])
+
+    def enter_forall(self, binder: Binder[T]) -> T:
+        """The binder's value for all regions, until `leave_forall`."""
+        self.universe += 1
+        regions = [PlaceholderRegion(self.universe, var) for var in range(binder.count)]
+        return fold.instantiate(binder, regions)
+
+    def leave_forall(self) -> None:
+        self.universe -= 1
+
+    def define_opaque(self, opaque: Opaque, hidden: Term) -> bool:
+        """Records a defining use, which must agree with an earlier one of the same arguments."""
+        opaque = self.resolve(opaque)
+        for earlier, earlier_hidden in self.hidden_types:
+            if self.resolve(earlier) is opaque:
+                return relate.equate(self, earlier_hidden, hidden)
+        self.hidden_types.append((opaque, hidden))
+        self.trail.append(_HIDDEN_TYPE)
+        return True
