@@ -348,7 +348,7 @@ class Closure(Numbered, frozen=True):
     def_id: DefId  # its parent is the enclosing closure, inline constant or owner
     kind: ClosureKind
     by_move: bool
-    binder: tuple[GenericParam, ...]  # `for<'a> |x: &'a T| ..`
+    binder: tuple[GenericParam, ...]  # also the lifetimes elided in parameters' types
     decl: FnDecl
     params: tuple[Param, ...]
     body: Expr

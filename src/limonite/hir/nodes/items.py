@@ -9,7 +9,7 @@ from __future__ import annotations
 from enum import StrEnum
 
 from limonite.base.ids import DefId
-from limonite.base.span import Span
+from limonite.base.span import Ident, Span
 from limonite.hir.nodes.attributes import Attrs
 from limonite.hir.nodes.types import AnonConst, Bound, FnDecl, Generics, Node, Path, Ty
 
@@ -42,6 +42,8 @@ class FnItem(GenericDefinition, frozen=True):
     is_const: bool = False
     is_async: bool = False
     is_default: bool = False  # `default fn`: it may be specialized
+    param_names: tuple[Ident | None, ...] = ()  # None where the pattern is more than a name
+    child_count: int = 0  # the body numbers its lifetimes and constants from here
 
 
 class ConstItem(GenericDefinition, frozen=True):

@@ -248,7 +248,7 @@ class FnPtrTy(Numbered, frozen=True):
 
 
 class DynTy(Numbered, frozen=True):
-    """Also a bare trait used as a type, which is an error (E0782) from edition 2021."""
+    """Also a bare trait used as a type, before edition 2021."""
 
     bounds: tuple[TraitBound, ...]
     lifetime: Lifetime

@@ -1,0 +1,80 @@
+"""What a lifetime means: by name, or by the elision rule of its position.
+
+Invariant: every lifetime gets a meaning here; `LifetimeKind.ERROR` follows a reported error.
+"""
+
+from __future__ import annotations
+
+from enum import IntEnum
+
+from msgspec import Struct
+
+from limonite.base.ids import DefId
+from limonite.base.span import Ident, Span
+from limonite.resolve.late import errors
+from limonite.resolve.late.meaning import LifetimeKind, LifetimeRes
+from limonite.resolve.late.scopes import LIFETIMES, Rib, Scopes, lookup
+
+
+class Spelling(IntEnum):
+    """How an elided lifetime appears."""
+
+    AMPERSAND = 0
+    UNDERSCORE = 1
+    HIDDEN = 2  # `Iter<T>` for `Iter<'a, T>`
+
+
+class Fixed(Struct, frozen=True):
+    """Every elided lifetime means `res`: in bodies, constants' types and most return types."""
+
+    res: LifetimeRes
+
+
+class Fresh(Struct, frozen=True):
+    """Each elided lifetime is a new parameter of `binder`: in parameters and impl headers."""
+
+    binder: Rib
+    allows_hidden: bool = True
+    is_unstable: bool = False  # inside `impl Trait` in the parameters of a function
+
+
+class Refused(Struct, frozen=True):
+    """`in_bound` picks the error for `where` clauses and the like over "missing lifetime"."""
+
+    in_bound: bool
+
+
+Elision = Fixed | Fresh | Refused
+
+INFERRED = Fixed(LifetimeKind.INFER)
+STATIC = Fixed(LifetimeKind.STATIC)
+MISSING = Refused(in_bound=False)
+FORBIDDEN = Refused(in_bound=True)
+
+
+def resolve_named(scopes: Scopes, name: str, span: Span) -> LifetimeRes:
+    if name == "'static":
+        return LifetimeKind.STATIC
+    res = lookup(scopes, Ident(name, span), LIFETIMES)
+    if res is None:
+        scopes.emit(errors.undeclared_lifetime(span, name))
+    return res if isinstance(res, DefId) else LifetimeKind.ERROR
+
+
+def refuse(scopes: Scopes, elision: Elision, spelling: Spelling, span: Span) -> LifetimeRes:
+    if isinstance(elision, Fresh):
+        scopes.emit(errors.hidden_lifetime_not_allowed(span))
+    elif elision == FORBIDDEN and spelling is not Spelling.HIDDEN:
+        scopes.emit(errors.elided_lifetime_not_allowed(span, spelling is Spelling.AMPERSAND))
+    else:
+        scopes.emit(errors.missing_lifetime(span))
+    return LifetimeKind.ERROR
+
+
+def output_elision(of_self: set[LifetimeRes], of_others: list[set[LifetimeRes]]) -> Elision:
+    """The rule for a return type, from the lifetimes of `&Self` and of each other parameter."""
+    sources = [of_self] if of_self else [each for each in of_others if each]
+    if len(sources) == 1 and len(sources[0]) == 1:
+        (only,) = sources[0]
+        return Fixed(only)
+    return MISSING

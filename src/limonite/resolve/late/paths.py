@@ -1,0 +1,215 @@
+"""Resolving a path inside an item, and checking that it names the right kind of thing.
+
+Invariant: a path is resolved as far as names alone can take it. The segments left over are
+relative to a type, and are left for type checking.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from limonite.base.diagnostics import Diagnostic
+from limonite.base.ids import DefId, DefKind
+from limonite.base.span import Ident, Span
+from limonite.resolve import api
+from limonite.resolve.api import BuiltinKind, Namespace, PathFailure
+from limonite.resolve.late import errors
+from limonite.resolve.late.meaning import (
+    ERROR_RES,
+    ErrorRes,
+    Local,
+    PrimTy,
+    Res,
+    SelfCtor,
+    SelfTyAlias,
+    SelfTyParam,
+)
+from limonite.resolve.late.scopes import Scopes, find, lookup
+
+# A meaning, and how many segments follow the one that has it.
+Partial = tuple[Res, int]
+
+FAILED: Partial = (ERROR_RES, 0)
+
+
+class Position(Struct, frozen=True, eq=False):
+    """A place where a path can stand, and what it may name there."""
+
+    namespace: Namespace
+    wanted: str
+    accepts: frozenset[DefKind | type]
+    wrong_kind_code: str
+    missing_code: str
+    in_body: bool = False  # omitted generic arguments are inferred
+    may_be_type_relative: bool = True
+
+
+_K = DefKind
+_NOMINAL: frozenset[DefKind | type] = frozenset(
+    {_K.STRUCT, _K.UNION, _K.TYPE_ALIAS, _K.ASSOC_TYPE, SelfTyParam, SelfTyAlias}
+)
+_TYPES = _NOMINAL | {_K.ENUM, _K.TRAIT, _K.TRAIT_ALIAS, _K.TYPE_PARAM, _K.FOREIGN_TYPE, PrimTy}
+_CONSTRUCTORS: frozenset[DefKind | type] = frozenset({_K.CTOR, SelfCtor})
+_CONSTANTS = _CONSTRUCTORS | {_K.CONST, _K.ASSOC_CONST}
+_VALUES = _CONSTANTS | {_K.STATIC, _K.FN, _K.ASSOC_FN, _K.CONST_PARAM, Local}
+
+TYPE = Position(Namespace.TYPE, "type", _TYPES, "E0573", "E0425")
+TRAIT = Position(Namespace.TYPE, "trait", frozenset({_K.TRAIT}), "E0404", "E0405", False, False)
+BOUND = Position(
+    Namespace.TYPE, "trait", frozenset({_K.TRAIT, _K.TRAIT_ALIAS}), "E0404", "E0405", False, False
+)
+VALUE = Position(Namespace.VALUE, "value", _VALUES, "E0423", "E0425", True)
+CALLEE = Position(Namespace.VALUE, "function", _VALUES, "E0423", "E0425", True)
+STRUCT = Position(
+    Namespace.TYPE, "struct, variant or union", _NOMINAL | {_K.VARIANT}, "E0574", "E0422", True
+)
+PATTERN = Position(
+    Namespace.VALUE, "unit struct, unit variant or constant", _CONSTANTS, "E0532", "E0531", True
+)
+TUPLE_STRUCT = Position(
+    Namespace.VALUE, "tuple struct or tuple variant", _CONSTRUCTORS, "E0532", "E0531", True
+)
+_TRAIT_ITEM = {
+    Namespace.TYPE: Position(
+        Namespace.TYPE,
+        "associated type",
+        frozenset({_K.ASSOC_TYPE}),
+        "E0575",
+        "E0576",
+        False,
+        False,
+    ),
+    Namespace.VALUE: Position(
+        Namespace.VALUE,
+        "method or associated constant",
+        frozenset({_K.ASSOC_FN, _K.ASSOC_CONST}),
+        "E0575",
+        "E0576",
+        may_be_type_relative=False,
+    ),
+}
+
+
+def resolve(
+    scopes: Scopes, idents: Sequence[Ident], is_global: bool, position: Position, span: Span
+) -> Partial:
+    found = try_resolve(scopes, idents, is_global, position.namespace)
+    if type(found) is tuple:
+        res, unresolved = found
+        if unresolved:
+            if position.may_be_type_relative:
+                return found
+        elif (res.kind if type(res) is DefId else type(res)) in position.accepts:
+            return found
+        if type(res) is ErrorRes:
+            return FAILED
+    scopes.emit(_explain(scopes, idents, is_global, position, span, found))
+    return FAILED
+
+
+def resolve_qualified(
+    scopes: Scopes,
+    idents: Sequence[Ident],
+    is_global: bool,
+    trait_length: int,
+    position: Position,
+    span: Span,
+) -> Partial:
+    """For `<T as Trait>::Item::rest`, whose first `trait_length` segments name the trait."""
+    trait_span = idents[0].span.to(idents[trait_length - 1].span)
+    if resolve(scopes, idents[:trait_length], is_global, TRAIT, trait_span) is FAILED:
+        return FAILED
+    rest = len(idents) - trait_length - 1
+    wanted = _TRAIT_ITEM[Namespace.TYPE if rest else position.namespace]
+    found = resolve(scopes, idents[: trait_length + 1], is_global, wanted, span)
+    return found if found is FAILED else (found[0], rest)
+
+
+def try_resolve(
+    scopes: Scopes, idents: Sequence[Ident], is_global: bool, namespace: Namespace
+) -> Partial | PathFailure:
+    """Does not report a name that is missing, or of the wrong kind."""
+    if not is_global:
+        rest = len(idents) - 1
+        res = lookup(scopes, idents[0], Namespace.TYPE if rest else namespace)
+        if res is not None:
+            return FAILED if res is ERROR_RES else (res, rest)
+    found = api.resolve_path(scopes.resolver, scopes.module, idents, namespace, is_global)
+    if isinstance(found, PathFailure):
+        return found
+    return _meaning(found.res), found.unresolved
+
+
+def peek(scopes: Scopes, ident: Ident, namespace: Namespace) -> Res | None:
+    """What a lone name would mean, whether or not it can be used from here."""
+    found = find(scopes, ident, namespace)
+    if found is not None:
+        return found[0]
+    if ident.name in ("self", "Self", "super", "crate", "$crate"):
+        return None
+    res = api.lookup_lexical(scopes.resolver, scopes.module, ident, namespace)
+    return None if res is None else _meaning(res)
+
+
+def _meaning(res: api.Res) -> Res:
+    if isinstance(res, DefId):
+        return res
+    return PrimTy(res.name) if res.kind is BuiltinKind.PRIMITIVE else ERROR_RES
+
+
+def describe(res: Res) -> str:
+    match res:
+        case DefId():
+            return api.describe(res)
+        case Local():
+            return "local variable"
+        case PrimTy():
+            return "built-in type"
+        case SelfCtor():
+            return "self constructor"
+        case _:
+            return "self type"
+
+
+def wrong_kind(idents: Sequence[Ident], position: Position, span: Span, res: Res) -> Diagnostic:
+    text = "::".join([ident.name for ident in idents])
+    return errors.wrong_kind(position.wrong_kind_code, span, position.wanted, describe(res), text)
+
+
+def _explain(
+    scopes: Scopes,
+    idents: Sequence[Ident],
+    is_global: bool,
+    position: Position,
+    span: Span,
+    found: Partial | PathFailure,
+) -> Diagnostic:
+    last = idents[-1]
+    if isinstance(found, PathFailure):
+        if found.index < len(idents) - 1:
+            return found.diagnostic
+    elif not found[1] and not (last.name == "self" and position.namespace is Namespace.VALUE):
+        return wrong_kind(idents, position, span, found[0])
+    if len(idents) == 1 and last.name == "self" and position.namespace is Namespace.VALUE:
+        return errors.no_self_value(span)
+    if len(idents) == 1 and last.name == "Self" and position.namespace is Namespace.TYPE:
+        return errors.no_self_type(span)
+    other = Namespace.TYPE if position.namespace is Namespace.VALUE else Namespace.VALUE
+    for namespace in (other, Namespace.MACRO):
+        if (res := _in_namespace(scopes, idents, is_global, namespace)) is not None:
+            return wrong_kind(idents, position, span, res)
+    place = "::".join([ident.name for ident in idents[:-1]])
+    return errors.not_found(position.missing_code, last, position.wanted, place)
+
+
+def _in_namespace(
+    scopes: Scopes, idents: Sequence[Ident], is_global: bool, namespace: Namespace
+) -> Res | None:
+    if len(idents) == 1 and not is_global:
+        res = peek(scopes, idents[0], namespace)
+    else:
+        found = try_resolve(scopes, idents, is_global, namespace)
+        res = None if isinstance(found, PathFailure) or found[1] else found[0]
+    return None if isinstance(res, ErrorRes) else res
