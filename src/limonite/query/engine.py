@@ -155,6 +155,11 @@ def _execute(db: Db, spec: _Query, key: tuple[Any, ...]) -> Any:
     return value
 
 
+def report_cycle(db: Db, target: Callable[..., Any], *key: object) -> None:
+    """For an `on_cycle` function whose cycle is an error."""
+    db.emit(cycle_error(db, (_QUERIES[target].name, key)))
+
+
 def cycle_error(db: Db, repeated: QueryFrame) -> Diagnostic:
     frames = list(db.stack)
     cycle = frames[frames.index(repeated) :]

@@ -1,0 +1,1 @@
+"""The answers to the item queries of `ty.queries`, from each item's signature alone."""

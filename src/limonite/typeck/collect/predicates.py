@@ -1,0 +1,122 @@
+"""The clauses that a definition states.
+
+Invariant: `super_predicates` never leads back to its own trait, so elaboration always ends.
+"""
+
+from __future__ import annotations
+
+from limonite.base.ids import DefId, DefKind
+from limonite.base.span import Span
+from limonite.hir import nodes as hir
+from limonite.hir import queries as hir_queries
+from limonite.query import Db, provides, query
+from limonite.ty import queries
+from limonite.ty import types as t
+from limonite.ty.predicates import Clause, RegionOutlives, TraitRef, bind
+from limonite.ty.term import Binder, Term
+from limonite.typeck.lower import bounds, supertraits, types
+from limonite.typeck.lower.arguments import named_parameter
+from limonite.typeck.lower.bounds import LoweredBound
+from limonite.typeck.lower.context import Lowering, parameter_terms
+
+
+def _clauses(lowered: list[LoweredBound]) -> dict[Clause, Span]:
+    found: dict[Clause, Span] = {}
+    for binder, span in lowered:
+        found.setdefault(bind(binder.value, binder.count), span)
+    return found
+
+
+@provides(queries.own_predicates)
+def _own_predicates(db: Db, definition: DefId) -> tuple[Clause, ...]:
+    return tuple(_stated_clauses(db, definition))
+
+
+@provides(queries.predicate_spans)
+def _predicate_spans(db: Db, definition: DefId) -> tuple[Span, ...]:
+    return tuple(_stated_clauses(db, definition).values())
+
+
+@query
+def _stated_clauses(db: Db, definition: DefId) -> dict[Clause, Span]:
+    item = hir_queries.definition(db, definition)
+    if not isinstance(item, hir.GenericDefinition):
+        return {}
+    cx = Lowering(db, definition)
+    lowered: list[LoweredBound] = []
+    if isinstance(item, hir.TraitItem):
+        lowered += bounds.lower_bounds(cx, t.SELF, item.supertraits)
+    lowered += _implicit_sized_bounds(db, item)
+    own_params = [param.def_id for param in item.generics.params]
+    for predicate in item.generics.predicates:
+        if isinstance(predicate, hir.BoundPredicate):
+            may_relax = named_parameter(predicate.ty) in own_params
+            lowered += bounds.lower_bounds(
+                cx, predicate.ty, predicate.bounds, predicate.binder, may_relax
+            )
+            continue
+        for bound in predicate.bounds:
+            longer = types.lower_region(cx, predicate.lifetime)
+            outlives = RegionOutlives(longer, types.lower_region(cx, bound))
+            lowered.append((Binder(outlives), bound.span))
+    if isinstance(item, hir.TraitItem):
+        itself = TraitRef(definition, queries.generics_of(db, definition).identity)
+        lowered.append((Binder(itself), item.span))
+    return _clauses(lowered)
+
+
+def _implicit_sized_bounds(db: Db, item: hir.GenericDefinition) -> list[LoweredBound]:
+    decided = {
+        named_parameter(predicate.ty)
+        for predicate in item.generics.predicates
+        if isinstance(predicate, hir.BoundPredicate)
+        and bounds.decides_sizedness(db, predicate.bounds)
+    }
+    lowered: list[LoweredBound] = []
+    for param in item.generics.params:
+        if param.def_id.kind is DefKind.TYPE_PARAM and param.def_id not in decided:
+            ty = parameter_terms(db, item.def_id)[param.def_id]
+            assert isinstance(ty, t.Ty)
+            lowered += bounds.implicit_sized(db, ty, param.span)
+    return lowered
+
+
+@provides(queries.super_predicates)
+def _super_predicates(db: Db, trait: DefId) -> tuple[Clause, ...]:
+    if trait.kind is DefKind.TRAIT_ALIAS:
+        return queries.own_predicates(db, trait)[:-1]
+    cx = Lowering(db, trait)
+    lowered: list[LoweredBound] = []
+    for written, binder in supertraits.written_supertraits(db, trait):
+        lowered += bounds.lower_bounds(cx, t.SELF, written, binder)
+    for clause, _ in lowered:
+        # Asking for each supertrait's own makes a cycle among traits a cycle among queries.
+        if isinstance(clause.value, TraitRef) and clause.value.self_ty is t.SELF:
+            queries.super_predicates(db, clause.value.def_id)
+    return tuple(_clauses(lowered))
+
+
+@provides(queries.item_bounds)
+def _item_bounds(db: Db, alias: DefId) -> tuple[Clause, ...]:
+    item = hir_queries.item(db, alias)
+    assert isinstance(item, hir.TypeItem | hir.OpaqueItem)
+    identity = queries.generics_of(db, alias).identity
+    is_opaque = isinstance(item, hir.OpaqueItem)
+    ty = types.opaque_type(alias, identity) if is_opaque else t.Projection(alias, identity)
+    lowered = bounds.lower_bounds(Lowering(db, alias), ty, item.bounds, may_relax=True)
+    if not bounds.decides_sizedness(db, item.bounds):
+        lowered = bounds.implicit_sized(db, ty, item.span) + lowered
+    clauses = list(_clauses(lowered))
+    if not is_opaque and alias.container.kind is DefKind.TRAIT:
+        # `trait T where Self::A: Bound` bounds `A` just as `type A: Bound` does.
+        for clause in queries.own_predicates(db, alias.container):
+            if _is_about(clause.value if isinstance(clause, Binder) else clause, ty):
+                clauses.append(clause)
+    return tuple(clauses)
+
+
+def _is_about(predicate: Term, ty: t.Ty) -> bool:
+    subject = predicate.args[0]
+    while subject is not ty and isinstance(subject, t.Projection):
+        subject = subject.self_ty
+    return subject is ty

@@ -1,0 +1,120 @@
+"""The type of each definition, and the signature of each function.
+
+Invariant: no body is read, so editing a body leaves its users checked.
+"""
+
+from __future__ import annotations
+
+from limonite.base.ids import DefId, DefKind
+from limonite.hir import nodes as hir
+from limonite.hir import queries as hir_queries
+from limonite.query import Db, on_cycle, peek, provides
+from limonite.query.engine import report_cycle
+from limonite.ty import queries
+from limonite.ty import types as t
+from limonite.ty.term import Binder, Term
+from limonite.typeck.lower.consts import lower_const
+from limonite.typeck.lower.context import Lowering
+from limonite.typeck.lower.types import lower_signature, lower_type
+
+_CONST_NODES = (hir.ConstParam, hir.ConstLiteral, hir.AnonConst)
+
+
+@provides(queries.type_of)
+def _type_of(db: Db, definition: DefId) -> t.Ty:
+    kind = definition.kind
+    if kind is DefKind.CONST_PARAM:
+        param = hir_queries.generic_param(db, definition)
+        assert param is not None and param.ty is not None
+        return lower_type(Lowering(db, definition.container), param.ty)
+    identity = queries.generics_of(db, definition).identity
+    if kind is DefKind.CTOR:
+        if hir_queries.variant(db, definition).shape is hir.VariantShape.TUPLE:
+            return t.FnDef(definition, identity)
+        return queries.type_of(db, definition.container)
+    if kind is DefKind.VARIANT:
+        return queries.type_of(db, definition.container)
+    if kind is DefKind.INLINE_CONST:
+        assert isinstance(identity[-1], t.Ty)
+        return identity[-1]
+    item = hir_queries.definition(db, definition)
+    match item:
+        case hir.FnItem():
+            return t.FnDef(definition, identity)
+        case hir.AdtItem():
+            return t.Adt(definition, identity)
+        case hir.FieldDef() | hir.ConstItem() | hir.StaticItem():
+            return lower_type(Lowering(db, definition), item.ty)
+        case hir.ImplItem():
+            return lower_type(Lowering(db, definition), item.self_ty)
+        case hir.TypeItem() if kind is DefKind.FOREIGN_TYPE:
+            return t.Foreign(definition)
+        case hir.TypeItem():
+            return (
+                t.ERROR_TYPE if item.ty is None else lower_type(Lowering(db, definition), item.ty)
+            )
+        case hir.OpaqueItem():
+            return t.Opaque(definition, identity)
+        case hir.AnonConstItem():
+            return _anonymous_constant_type(db, item)
+    raise AssertionError(f"{definition} has no type")
+
+
+@on_cycle(queries.type_of)
+def _type_in_terms_of_itself(db: Db, definition: DefId) -> t.Ty:
+    report_cycle(db, queries.type_of, definition)
+    return t.ERROR_TYPE
+
+
+def _anonymous_constant_type(db: Db, item: hir.AnonConstItem) -> t.Ty:
+    constant = item.def_id
+    match item.role:
+        case hir.AnonConstRole.ARRAY_LENGTH | hir.AnonConstRole.REPEAT_COUNT:
+            return t.USIZE
+        case hir.AnonConstRole.DISCRIMINANT:
+            return queries.adt_def(db, constant.container.container).repr.int_type or t.ISIZE
+        case hir.AnonConstRole.PARAM_DEFAULT:
+            return queries.type_of(db, constant.container)
+    if item.ty is not None:
+        return lower_type(Lowering(db, constant), item.ty)
+    # Lowering the path around a generic argument feeds its type; here that path had an error.
+    return t.ERROR_TYPE
+
+
+def has_known_type(db: Db, constant: DefId) -> bool:
+    """Whether an anonymous constant's type is settled, so that its body can be checked."""
+    role = hir_queries.item_as(db, constant, hir.AnonConstItem).role
+    if role in (hir.AnonConstRole.GENERIC_ARG, hir.AnonConstRole.ASM_OPERAND):
+        return peek(db, queries.type_of, constant) is not None
+    return True
+
+
+@provides(queries.param_default)
+def _param_default(db: Db, parameter: DefId) -> Term:
+    param = hir_queries.generic_param(db, parameter)
+    assert param is not None and param.default is not None
+    cx = Lowering(db, parameter.container)
+    default = param.default
+    if parameter.kind is DefKind.TYPE_PARAM:
+        return t.ERROR_TYPE if isinstance(default, _CONST_NODES) else lower_type(cx, default)
+    if isinstance(default, _CONST_NODES):
+        return lower_const(cx, default, queries.type_of(db, parameter))
+    return t.ERROR_CONST
+
+
+@provides(queries.fn_sig)
+def _fn_sig(db: Db, function: DefId) -> Binder[t.FnSig]:
+    if function.kind is DefKind.CTOR:
+        return _constructor_signature(db, function)
+    item = hir_queries.item_as(db, function, hir.FnItem)
+    late_bound = queries.generics_of(db, function).late_bound
+    return lower_signature(Lowering(db, function), item.decl, late_bound, item.unsafe, item.abi)
+
+
+def _constructor_signature(db: Db, constructor: DefId) -> Binder[t.FnSig]:
+    fields = hir_queries.variant(db, constructor).fields
+    inputs = tuple([queries.type_of(db, field.def_id) for field in fields])
+    output = queries.type_of(db, constructor.container)
+    assert isinstance(output, t.Adt)
+    restricted = queries.adt_def(db, output.def_id).valid_range != (None, None)
+    return Binder(t.FnSig(inputs, output, unsafe=restricted))

@@ -1,0 +1,1 @@
+"""From types as written (`hir.Ty`) to what they mean (`ty.Ty`)."""

@@ -1,0 +1,211 @@
+"""Matching the generic arguments of a path segment with a definition's parameters.
+
+Invariant: the result has one argument of the right kind for each parameter, whatever was written.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from limonite.base.ids import DefId, DefKind
+from limonite.base.span import NO_SPAN, Span
+from limonite.hir import nodes as hir
+from limonite.hir import queries as hir_queries
+from limonite.query import Db, Layer, stored
+from limonite.ty import types as t
+from limonite.ty.fold import subst
+from limonite.ty.generics import GenericParam, Generics, ParamKind
+from limonite.ty.queries import generics_of, param_default, type_of
+from limonite.ty.regions import ERROR_REGION, STATIC, Region
+from limonite.ty.term import Args, Term
+from limonite.typeck.lower import consts, errors, types
+from limonite.typeck.lower.context import Lowering, parameter_terms
+
+_CONST_NODES = (hir.ConstParam, hir.ConstLiteral, hir.AnonConst)
+_STATIC_BOUND = -1
+
+
+def lower_arguments(
+    cx: Lowering,
+    definition: DefId,
+    parent_args: Args,
+    segment: hir.PathSegment | None,
+    self_ty: t.Ty | None = None,
+    allow_constraints: bool = False,
+    span: Span = NO_SPAN,
+) -> Args:
+    """`parent_args`, then `definition`'s own. `span` serves when there is no segment."""
+    generics = generics_of(cx.db, definition)
+    written = None if segment is None else segment.args
+    if written is None and len(generics.params) == len(parent_args):
+        return parent_args
+    params = generics.own_params
+    args = list(parent_args)
+    if segment is not None:
+        span = segment.span
+    if generics.has_self and generics.parent is None:
+        args.append(self_ty or cx.infer_type(span, params[0]))
+        params = params[1:]
+    infer = segment is None or segment.infer_args
+    if written is None and infer:
+        return (*args, *[_infer(cx, param, span) for param in params])
+
+    lifetimes, others = _split(cx, written, allow_constraints)
+    lifetime_params = [param for param in params if param.kind is ParamKind.LIFETIME]
+    other_params = params[len(lifetime_params) :]
+    args += _regions(cx, definition, generics, lifetime_params, lifetimes, span)
+    counts_match = _check_count(cx, definition, other_params, len(others), infer, span)
+    for position, param in enumerate(other_params):
+        if position < len(others) and not param.synthetic:
+            args.append(_argument(cx, definition, param, others[position], args))
+        elif infer or param.synthetic:
+            args.append(_infer(cx, param, span))
+        elif param.has_default and counts_match:
+            args.append(subst(param_default(cx.db, param.def_id), _padded(args, generics)))
+        else:
+            args.append(_error_for(param))
+    return tuple(args)
+
+
+def forbid_arguments(cx: Lowering, segments: Sequence[hir.PathSegment]) -> None:
+    for segment in segments:
+        if segment.args is not None:
+            if segment.args.args:
+                span = segment.args.args[0].span
+                cx.db.emit(errors.arguments_not_allowed(span, segment.name))
+            elif segment.args.constraints:
+                cx.db.emit(errors.constraint_not_allowed(segment.args.constraints[0].span))
+
+
+def _split(
+    cx: Lowering, written: hir.GenericArgs | None, allow_constraints: bool
+) -> tuple[list[hir.Lifetime], list[hir.Ty | hir.ConstArg]]:
+    lifetimes: list[hir.Lifetime] = []
+    others: list[hir.Ty | hir.ConstArg] = []
+    if written is None:
+        return lifetimes, others
+    if written.constraints and not allow_constraints:
+        if written.parenthesized:
+            cx.db.emit(errors.parentheses_not_allowed(written.span))
+        else:
+            cx.db.emit(errors.constraint_not_allowed(written.constraints[0].span))
+    for node in written.args:
+        if not isinstance(node, hir.Lifetime):
+            others.append(node)
+            continue
+        if others:
+            cx.db.emit(errors.wrong_argument_kind(others[0].span, "type", "lifetime"))
+        lifetimes.append(node)
+    return lifetimes, others
+
+
+def _regions(
+    cx: Lowering,
+    definition: DefId,
+    generics: Generics,
+    params: list[GenericParam],
+    written: list[hir.Lifetime],
+    span: Span,
+) -> list[Region]:
+    if len(written) == len(params):
+        return [types.lower_region(cx, lifetime) for lifetime in written]
+    if not written and (definition.kind is not DefKind.ASSOC_TYPE or cx.can_infer):
+        return [cx.infer_region(span) for _ in params]
+    if generics.late_bound:
+        # rustc only lints this in a method call, which is the common way to write it.
+        if definition.kind is DefKind.FN:
+            cx.db.emit(errors.late_bound_arguments(written[0].span))
+        return [cx.infer_region(span) for _ in params]
+    count = len(params)
+    cx.db.emit(
+        errors.wrong_argument_count(span, definition, "lifetime", count, count, len(written))
+    )
+    return [ERROR_REGION] * count
+
+
+def _check_count(
+    cx: Lowering,
+    definition: DefId,
+    params: Sequence[GenericParam],
+    given: int,
+    infer: bool,
+    span: Span,
+) -> bool:
+    nameable = [param for param in params if not param.synthetic]
+    least = 0 if infer else len([param for param in nameable if not param.has_default])
+    if least <= given <= len(nameable):
+        return True
+    cx.db.emit(
+        errors.wrong_argument_count(span, definition, "generic", least, len(nameable), given)
+    )
+    return False
+
+
+def _padded(args: list[Term], generics: Generics) -> Args:
+    """A default may wrongly name a later parameter; resolution has reported that."""
+    return (*args, *[_error_for(param) for param in generics.params[len(args) :]])
+
+
+def _error_for(param: GenericParam) -> Term:
+    return t.ERROR_TYPE if param.kind is ParamKind.TYPE else t.ERROR_CONST
+
+
+def _infer(cx: Lowering, param: GenericParam, span: Span) -> Term:
+    if param.kind is ParamKind.TYPE:
+        return cx.infer_type(span, param)
+    if param.kind is ParamKind.LIFETIME:
+        return cx.infer_region(span)
+    return cx.infer_const(span, param)
+
+
+def _argument(
+    cx: Lowering,
+    definition: DefId,
+    param: GenericParam,
+    node: hir.Ty | hir.ConstArg,
+    earlier: list[Term],
+) -> Term:
+    if param.kind is ParamKind.CONST:
+        if isinstance(node, hir.InferTy):
+            return cx.infer_const(node.span, param)
+        if isinstance(node, (*_CONST_NODES, hir.ErrorTy)):
+            return consts.lower_const(cx, node, type_of(cx.db, param.def_id))
+        cx.db.emit(errors.wrong_argument_kind(node.span, "type", "constant"))
+        return t.ERROR_CONST
+    if isinstance(node, _CONST_NODES):
+        cx.db.emit(errors.wrong_argument_kind(node.span, "constant", "type"))
+        return t.ERROR_TYPE
+    object_bound = None
+    if type(node) is hir.DynTy:
+        index = object_lifetime_defaults(cx.db, definition).get(param.index)
+        found = None if index is None else STATIC if index == _STATIC_BOUND else earlier[index]
+        object_bound = found if isinstance(found, Region) else None
+    return types.lower_type(cx, node, object_bound)
+
+
+@stored(Layer.MEANING)
+def object_lifetime_defaults(db: Db, definition: DefId) -> dict[int, int]:
+    """For each type parameter declared `T: 'a`, the index of `'a`: `dyn X` there means `+ 'a`."""
+    terms = parameter_terms(db, definition)
+    defaults = {}
+    for predicate in hir_queries.generics(db, definition).predicates:
+        if isinstance(predicate, hir.BoundPredicate):
+            bounded = terms.get(named_parameter(predicate.ty) or definition)
+            for bound in predicate.bounds:
+                if isinstance(bounded, t.Param) and isinstance(bound, hir.Lifetime):
+                    if bound.res is hir.LifetimeKind.STATIC:
+                        defaults[bounded.index] = _STATIC_BOUND
+                    elif isinstance(bound.res, DefId) and bound.res in terms:
+                        defaults[bounded.index] = terms[bound.res].head[0]
+    return defaults
+
+
+def named_parameter(node: hir.Ty) -> DefId | None:
+    """The type parameter that `node` is; for a trait's `Self`, the trait."""
+    if type(node) is hir.PathTy and type(node.path) is hir.Path:
+        meaning = node.path.res
+        if isinstance(meaning, DefId):
+            return meaning if meaning.kind is DefKind.TYPE_PARAM else None
+        if isinstance(meaning, hir.SelfTyParam):
+            return meaning.trait
+    return None

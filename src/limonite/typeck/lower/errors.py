@@ -1,0 +1,123 @@
+"""Mistakes in written types, paths and bounds."""
+
+from collections.abc import Sequence
+
+from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.ids import DefId
+from limonite.base.span import Span
+from limonite.resolve.names import describe
+from limonite.ty.term import Term
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _listed(definitions: Sequence[DefId]) -> str:
+    return ", ".join([f"`{definition.name}`" for definition in definitions])
+
+
+def placeholder_in_signature(span: Span) -> Diagnostic:
+    return error("E0121", span, "`_` is not allowed in an item's signature", "write the type out")
+
+
+def higher_ranked_projection(span: Span) -> Diagnostic:
+    message = "this associated type belongs to a trait whose lifetimes are not known here"
+    return error("E0212", span, message).help("name them, as in `<T as Trait<'a>>::Name`")
+
+
+def wrong_argument_count(
+    span: Span, definition: DefId, noun: str, least: int, most: int, given: int
+) -> Diagnostic:
+    bound = "" if least == most else "at most " if given > most else "at least "
+    wanted = _counted(most if given > most else least, f"{noun} argument")
+    subject = f"{describe(definition)} `{definition.name}`"
+    return error("E0107", span, f"{subject} takes {bound}{wanted}, but is given {given}")
+
+
+def wrong_argument_kind(span: Span, given: str, wanted: str) -> Diagnostic:
+    return error("E0747", span, f"a {given} is given where a {wanted} is expected")
+
+
+def late_bound_arguments(span: Span) -> Diagnostic:
+    message = "lifetime arguments cannot be given to a function that has late-bound lifetimes"
+    return error("E0794", span, message)
+
+
+def arguments_not_allowed(span: Span, name: str) -> Diagnostic:
+    return error("E0109", span, f"`{name}` takes no generic arguments")
+
+
+def constraint_not_allowed(span: Span) -> Diagnostic:
+    return error("E0229", span, "an associated item cannot be constrained here")
+
+
+def parentheses_not_allowed(span: Span) -> Diagnostic:
+    return error("E0214", span, "only the `Fn` traits take their arguments in parentheses")
+
+
+def unstable_call_syntax(span: Span) -> Diagnostic:
+    message = "the `Fn` traits take their arguments in parentheses, and no other trait does"
+    return error("E0658", span, message)
+
+
+def ambiguous_associated_type(span: Span, base: object, name: str) -> Diagnostic:
+    diagnostic = error("E0223", span, f"the associated type `{name}` is ambiguous")
+    return diagnostic.help(f"name its trait, as in `<{base} as Trait>::{name}`")
+
+
+def no_associated_type(span: Span, base: object, name: str) -> Diagnostic:
+    return error("E0220", span, f"`{base}` has no associated type `{name}`")
+
+
+def several_associated_types(
+    span: Span, name: str, traits: Sequence[DefId], in_constraint: bool
+) -> Diagnostic:
+    message = f"the associated type `{name}` could come from any of {_listed(traits)}"
+    return error("E0222" if in_constraint else "E0221", span, message)
+
+
+def variant_as_type(span: Span, name: str) -> Diagnostic:
+    return error(None, span, f"expected a type, but `{name}` is a variant")
+
+
+def generic_self_in_constant(span: Span) -> Diagnostic:
+    return error(None, span, "a generic `Self` type cannot be used in this constant")
+
+
+def const_type_mismatch(span: Span, wanted: Term, found: object) -> Diagnostic:
+    return error("E0308", span, "mismatched types", f"expected `{wanted}`, found `{found}`")
+
+
+def const_param_type_mismatch(span: Span, name: str, wanted: Term) -> Diagnostic:
+    return error(None, span, f"the constant `{name}` is not of type `{wanted}`")
+
+
+def cannot_negate(span: Span, ty: Term) -> Diagnostic:
+    return error("E0600", span, f"a value of type `{ty}` cannot be negated")
+
+
+def unconstrained_late_region(span: Span, in_constraint: bool) -> Diagnostic:
+    message = "this output mentions a lifetime that none of the inputs determines"
+    return error("E0582" if in_constraint else "E0581", span, message)
+
+
+def object_without_trait(span: Span) -> Diagnostic:
+    return error("E0224", span, "a trait object needs at least one trait")
+
+
+def several_principals(span: Span) -> Diagnostic:
+    return error("E0225", span, "only auto traits can be added to a trait object's first trait")
+
+
+def object_lacks_types(span: Span, missing: Sequence[DefId]) -> Diagnostic:
+    return error("E0191", span, f"a trait object must give a value for {_listed(missing)}")
+
+
+def object_default_mentions_self(span: Span) -> Diagnostic:
+    message = "a type parameter that defaults to `Self` must be given in a trait object"
+    return error("E0393", span, message)
+
+
+def relaxed_bound_not_allowed(span: Span) -> Diagnostic:
+    return error(None, span, "`?` applies only to `Sized`, where a type parameter is declared")

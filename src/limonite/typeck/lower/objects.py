@@ -1,0 +1,172 @@
+"""Lowering trait objects.
+
+Invariant: an object type lists a value for every associated type that it can be asked for, those
+that its supertraits fix included, so two spellings of one object are one type.
+"""
+
+from __future__ import annotations
+
+from limonite.base.ids import DefId, DefKind, crate_root
+from limonite.base.span import Span
+from limonite.hir import nodes as hir
+from limonite.hir import queries as hir_queries
+from limonite.query import Db
+from limonite.ty import types as t
+from limonite.ty.fold import anonymize, erase_regions, instantiate, walk
+from limonite.ty.predicates import (
+    Predicate,
+    ProjectionPredicate,
+    TraitRef,
+    TypeOutlives,
+    bound_count,
+    unbind,
+)
+from limonite.ty.queries import own_predicates, super_predicates, trait_def
+from limonite.ty.regions import STATIC, Region
+from limonite.ty.term import Args, Binder, Term
+from limonite.typeck.lower import bounds, errors, supertraits, types
+from limonite.typeck.lower.context import Lowering
+
+# Stands for the erased type while the bounds are lowered as if they were on a real one.
+_HIDDEN = t.Foreign(crate_root("Self"))
+_ProjectionKey = Binder[t.ExistentialTrait]
+
+
+def lower_object(cx: Lowering, node: hir.DynTy, implied_bound: Region | None) -> t.Ty:
+    db = cx.db
+    if any([not isinstance(bound.path.res, DefId) for bound in node.bounds]):
+        return t.ERROR_TYPE
+    traits: list[tuple[Binder[TraitRef], Span]] = []
+    written: list[Binder[ProjectionPredicate]] = []
+    for clause, span in _expand_aliases(db, bounds.lower_bounds(cx, _HIDDEN, node.bounds)):
+        predicate = clause.value
+        if isinstance(predicate, TraitRef) and predicate.self_ty is _HIDDEN:
+            traits.append((Binder(predicate, clause.count), span))
+        elif isinstance(predicate, ProjectionPredicate) and predicate.self_ty is _HIDDEN:
+            written.append(Binder(predicate, clause.count))
+    if not traits:
+        db.emit(errors.object_without_trait(node.span))
+        return t.ERROR_TYPE
+    autos = [bound.value.def_id for bound, _ in traits if trait_def(db, bound.value.def_id).is_auto]
+    principals = [(bound, span) for bound, span in traits if bound.value.def_id not in autos]
+    if len(principals) > 1:
+        db.emit(errors.several_principals(principals[1][1]))
+        return t.ERROR_TYPE
+    implied = _elaborate(db, [bound for bound, _ in traits])
+    region = _object_region(cx, node.lifetime, implied, implied_bound)
+    if not principals:
+        return t.Dynamic(None, (), tuple(autos), region)
+    bound, span = principals[0]
+    if _mentions_hidden(bound.value.args[1:]):
+        db.emit(errors.object_default_mentions_self(span))
+        return t.ERROR_TYPE
+    projections = _projections(db, implied, written, span)
+    if projections is None:
+        return t.ERROR_TYPE
+    principal = _without_self(bound.value.def_id, bound.value.args, bound.count)
+    return t.Dynamic(principal, projections, tuple(autos), region)
+
+
+def _inherited(db: Db, bound: Binder[TraitRef]) -> list[Binder[Predicate]]:
+    clauses = super_predicates(db, bound.value.def_id)
+    return [supertraits.inherit(Binder(unbind(each), bound_count(each)), bound) for each in clauses]
+
+
+def _expand_aliases(db: Db, clauses: list[bounds.LoweredBound]) -> list[bounds.LoweredBound]:
+    expanded: list[bounds.LoweredBound] = []
+    for clause, span in clauses:
+        predicate = clause.value
+        if isinstance(predicate, TraitRef) and predicate.def_id.kind is DefKind.TRAIT_ALIAS:
+            inherited = _inherited(db, Binder(predicate, clause.count))
+            expanded += _expand_aliases(db, [(each, span) for each in inherited])
+        else:
+            expanded.append((clause, span))
+    return expanded
+
+
+def _elaborate(db: Db, traits: list[Binder[TraitRef]]) -> list[Binder[Predicate]]:
+    found: list[Binder[Predicate]] = list(traits)
+    seen = {anonymize(clause) for clause in found}
+    for clause in found:
+        if isinstance(clause.value, TraitRef) and clause.value.self_ty is _HIDDEN:
+            for inherited in _inherited(db, Binder(clause.value, clause.count)):
+                if anonymize(inherited) not in seen:
+                    seen.add(anonymize(inherited))
+                    found.append(inherited)
+    return found
+
+
+def _object_region(
+    cx: Lowering, lifetime: hir.Lifetime, implied: list[Binder[Predicate]], outer: Region | None
+) -> Region:
+    if lifetime.res is not hir.LifetimeKind.OBJECT_DEFAULT:
+        return types.lower_region(cx, lifetime)
+    declared = []
+    for clause in implied:
+        if isinstance(clause.value, TypeOutlives) and clause.value.ty is _HIDDEN:
+            if clause.value.region.escape != 1:
+                declared.append(instantiate(Binder(clause.value.region), ()))
+    if declared:
+        return STATIC if STATIC in declared else declared[0]
+    return outer or cx.infer_region(lifetime.span)
+
+
+def _mentions_hidden(terms: Args) -> bool:
+    return any([_HIDDEN in walk(term) for term in terms])
+
+
+def _without_self(definition: DefId, args: Args, count: int) -> _ProjectionKey:
+    return anonymize(Binder(t.ExistentialTrait(definition, args[1:]), count))
+
+
+def _projections(
+    db: Db, implied: list[Binder[Predicate]], written: list[Binder[ProjectionPredicate]], span: Span
+) -> tuple[Binder[t.ExistentialProjection], ...] | None:
+    values: dict[_ProjectionKey, Binder[ProjectionPredicate]] = {}
+    for clause in [*implied, *written]:
+        value = clause.value
+        if isinstance(value, ProjectionPredicate) and value.self_ty is _HIDDEN:
+            if not _mentions_hidden((value.term,)):
+                key = erase_regions(_without_self(value.def_id, value.alias_args, clause.count))
+                values[key] = Binder(value, clause.count)
+    found: dict[Binder[t.ExistentialProjection], None] = {}
+    missing = []
+    for clause in implied:
+        trait = clause.value
+        if not isinstance(trait, TraitRef) or trait.self_ty is not _HIDDEN:
+            continue
+        for item in _required_types(db, trait.def_id):
+            given = values.get(erase_regions(_without_self(item, trait.args, clause.count)))
+            if given is None:
+                missing.append(item)
+                continue
+            own_args = tuple([_hide_self(arg) for arg in given.value.alias_args[1:]])
+            projection = t.ExistentialProjection(item, own_args, given.value.term)
+            found[anonymize(Binder(projection, given.count))] = None
+    if missing:
+        db.emit(errors.object_lacks_types(span, missing))
+        return None
+    return tuple(found)
+
+
+def _hide_self(term: Term) -> Term:
+    """A supertrait's argument that mentions `Self` makes the trait unusable as an object."""
+    if not _mentions_hidden((term,)):
+        return term
+    return t.ERROR_TYPE if term is _HIDDEN else term.with_args(tuple(map(_hide_self, term.args)))
+
+
+def _required_types(db: Db, trait: DefId) -> list[DefId]:
+    """Its associated types, but for those that exist only `where Self: Sized`, and generic ones."""
+    sized = hir_queries.find_lang_item(db, "sized")
+    required = []
+    for item in hir_queries.item_as(db, trait, hir.TraitItem).items:
+        if item.kind is DefKind.ASSOC_TYPE:
+            generics = hir_queries.generics(db, item)
+            if generics.params:
+                continue
+            if generics.predicates and sized is not None:
+                if TraitRef(sized, (t.SELF,)) in own_predicates(db, item):
+                    continue
+            required.append(item)
+    return required
