@@ -1,0 +1,54 @@
+"""Writing diagnostics to a stream as they come, in the format that was asked for.
+
+Invariant: the renderers are imported at the first diagnostic, so a clean build never loads them.
+"""
+
+from collections import Counter
+from typing import TextIO
+
+from limonite.base.diagnostics import Diagnostic, Level, error, warning
+from limonite.base.ids import CrateId
+
+FORMATS = ("human", "short", "json")
+
+
+class Reporter:
+    def __init__(self, stream: TextIO) -> None:
+        self.stream = stream
+        self.format = "human"
+        self.colour = "auto"
+        self.local_crate: CrateId | None = None  # whose macros are the reader's own
+        self._counts: Counter[Level] = Counter()
+
+    def report(self, diagnostic: Diagnostic) -> None:
+        self._counts[diagnostic.level] += 1
+        self.write(diagnostic)
+
+    def summarise(self) -> None:
+        """Counts what has been reported since the last summary."""
+        errors, warnings = self._counts.pop(Level.ERROR, 0), self._counts.pop(Level.WARNING, 0)
+        warned = f"{_count(warnings, 'warning')} emitted"
+        if errors:
+            message = f"aborting due to {_count(errors, 'previous error')}"
+            self.write(error(None, None, f"{message}; {warned}" if warnings else message))
+        elif warnings:
+            self.write(warning(None, None, warned))
+
+    def write(self, diagnostic: Diagnostic) -> None:
+        """Leaves the diagnostic out of the summary."""
+        from limonite.report.style import wants_colour
+        from limonite.report.text import render_human, render_short
+
+        if self.format == "json":
+            from limonite.report.as_json import render_json
+
+            text = render_json(diagnostic, render_human(diagnostic, self.local_crate, False))
+        else:
+            render = render_short if self.format == "short" else render_human
+            text = render(diagnostic, self.local_crate, wants_colour(self.colour, self.stream))
+        self.stream.write(text)
+        self.stream.flush()
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
