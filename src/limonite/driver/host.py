@@ -18,7 +18,6 @@ class SetupError(Exception):
 
 
 def require_supported_platform() -> None:
-    """Checking needs no particular machine; making and running programs does."""
     machine = os.uname().machine if os.name == "posix" else "unknown"
     has_glibc = os.name == "posix" and _has_glibc()
     if sys.platform != "linux" or machine != "x86_64" or not has_glibc:

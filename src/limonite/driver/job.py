@@ -31,3 +31,4 @@ class Job(Struct, frozen=True, kw_only=True):
     outputs: dict[Emit, Path]
     # `--extern name=path`. Without a path, the crate is looked for in `options.search_paths`.
     externs: dict[str, Path | None] = {}
+    needs_library: bool = True  # false for a `#![no_core]` crate

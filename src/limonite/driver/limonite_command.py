@@ -1,0 +1,117 @@
+"""`limonite`: the everyday jobs. They take the compiler's flags, and default to edition 2024."""
+
+import signal
+from argparse import Namespace
+from pathlib import Path
+from typing import NoReturn
+
+from msgspec.structs import replace
+
+from limonite import __version__
+from limonite.driver.actions import configure_reports, run_job, set_up_library
+from limonite.driver.crate_root import read_root
+from limonite.driver.flags import FlagParser, UsageError, add_compiler_flags, add_report_flags
+from limonite.driver.host import require_linker, require_supported_platform
+from limonite.driver.job import Emit, Job
+from limonite.driver.lint_levels import LevelledSink
+from limonite.driver.make_job import make_job
+from limonite.driver.process import FAILURE, on_big_stack, run_process
+from limonite.driver.progress import progress_bar
+from limonite.driver.rust_src import RUST_VERSION
+from limonite.query.versions import cache_root
+
+
+def main() -> NoReturn:
+    run_process(limonite)
+
+
+def limonite(words: list[str], sink: LevelledSink) -> int:
+    split = words.index("--") if words[:1] == ["run"] and "--" in words else len(words)
+    arguments = _parser().parse_args(words[:split], Namespace(program_words=words[split + 1 :]))
+    configure_reports(arguments, sink)
+    status: int = arguments.action(arguments, sink)
+    return status
+
+
+def _parser() -> FlagParser:
+    parser = FlagParser(prog="limonite", description=f"A Rust {RUST_VERSION} compiler.")
+    version = f"limonite {__version__} (Rust {RUST_VERSION})"
+    parser.add_argument("-V", "--version", action="version", version=version)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, action, summary, operands in (
+        ("run", _run, "compile a program and run it", "FILE [-- ARGS]"),
+        ("build", _build, "compile a program or a library", "FILE"),
+        ("check", _check, "report errors, and write nothing", "FILE"),
+    ):
+        usage = f"%(prog)s [OPTIONS] {operands}"
+        command = commands.add_parser(name, help=summary, usage=usage, allow_abbrev=False)
+        command.add_argument("input", metavar="FILE", help="the crate's root file; - is stdin")
+        add_compiler_flags(command, default_edition="2024")
+        command.set_defaults(action=action)
+    sysroot = commands.add_parser("sysroot", help="prepare the standard library")
+    sysroot.add_argument("--verify", action="store_true", help="check every function body in it")
+    add_report_flags(sysroot)
+    sysroot.set_defaults(action=_sysroot)
+    return parser
+
+
+def _build(arguments: Namespace, sink: LevelledSink) -> int:
+    job = make_job(arguments, read_root(arguments.input), sink)
+    if arguments.out_dir is not None:
+        Path(arguments.out_dir).mkdir(parents=True, exist_ok=True)
+    run_job(job, sink)
+    return 0
+
+
+def _check(arguments: Namespace, sink: LevelledSink) -> int:
+    run_job(replace(_job_without_files(arguments, sink), outputs={}), sink)
+    return 0
+
+
+def _run(arguments: Namespace, sink: LevelledSink) -> int:
+    from tempfile import TemporaryDirectory
+
+    job = _job_without_files(arguments, sink)
+    if job.options.crate_type != "bin":
+        raise UsageError("a library cannot be run; use `limonite build`")
+    with TemporaryDirectory(prefix="limonite-") as folder:
+        program = Path(folder, job.outputs[Emit.LINK].name)
+        run_job(replace(job, outputs={Emit.LINK: program}), sink)
+        if sink.error_count:
+            return FAILURE
+        sink.reporter.summarise()
+        return _execute([str(program), *arguments.program_words])
+
+
+def _job_without_files(arguments: Namespace, sink: LevelledSink) -> Job:
+    if arguments.emit or arguments.output is not None or arguments.out_dir is not None:
+        raise UsageError("`-o`, `--out-dir` and `--emit` are for `limonite build`")
+    return make_job(arguments, read_root(arguments.input), sink)
+
+
+def _execute(command: list[str]) -> int:
+    """The program's exit status, or 128 and the signal that ended it, as a shell gives."""
+    from subprocess import Popen
+
+    program = Popen(command)
+    for number in (signal.SIGINT, signal.SIGQUIT):  # the terminal sends these to the program too
+        signal.signal(number, signal.SIG_IGN)
+    for number in (signal.SIGHUP, signal.SIGTERM):
+        signal.signal(number, lambda received, _: program.send_signal(received))
+    status = program.wait()
+    return status if status >= 0 else 128 - status
+
+
+def _sysroot(arguments: Namespace, sink: LevelledSink) -> int:
+    require_supported_platform()
+    require_linker("cc")
+    set_up_library(sink.reporter)
+    if not arguments.verify:
+        print(f"The standard library of Rust {RUST_VERSION} is ready in {cache_root()}")
+        return 0
+    from limonite.driver.verify import verify_library
+
+    with progress_bar(sink.reporter) as progress:
+        bodies = on_big_stack(lambda: verify_library(sink, progress))
+    print(f"Checked {bodies} bodies of the standard library")
+    return 0

@@ -1,0 +1,156 @@
+"""From parsed flags to a `Job`, with rustc's defaults.
+
+Invariant: nothing is written here, and a flag that cannot be honoured is a warning or an error.
+"""
+
+import os
+import re
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from limonite.base.diagnostics import DiagnosticSink, warning
+from limonite.base.options import Cfg, Options
+from limonite.base.source import SourceFile
+from limonite.driver.codegen_flags import CodegenFlags, read_codegen_flags
+from limonite.driver.crate_root import root_attributes
+from limonite.driver.flags import IGNORED_FLAGS, REFUSED_FLAGS, UsageError, flags_given
+from limonite.driver.job import Emit, Job
+from limonite.driver.outputs import default_name, place_outputs, requested_outputs
+from limonite.driver.target_cfg import TARGET_TRIPLE, target_cfg
+
+_CRATE_TYPES = {"bin": "bin", "lib": "lib", "rlib": "lib"}
+_OTHER_CRATE_TYPES = ("cdylib", "dylib", "proc-macro", "staticlib")
+_SEARCH_KINDS = ("all", "crate", "dependency", "framework", "native")
+
+
+def make_job(arguments: Namespace, root: SourceFile, sink: DiagnosticSink) -> Job:
+    def warn(message: str) -> None:
+        sink.emit(warning(None, None, message))
+
+    _check_unsupported_flags(arguments, warn)
+    codegen = read_codegen_flags(arguments.codegen, warn)
+    attributes = root_attributes(root, int(arguments.edition))
+    stem = _stem(arguments.crate_name, attributes.get("crate_name"), root)
+    crate_type = _crate_type(arguments.crate_type or [attributes.get("crate_type") or "bin"])
+    options = _options(arguments, codegen, stem.replace("-", "_"), crate_type)
+
+    def name_of(kind: Emit) -> str:
+        is_library = crate_type == "lib"
+        return default_name(kind, stem, options.crate_name, is_library, codegen.extra_filename)
+
+    requested = requested_outputs(arguments.emit)
+    return Job(
+        options=options,
+        source=root,
+        outputs=place_outputs(requested, arguments.output, arguments.out_dir, name_of, warn),
+        externs=dict([_extern(word) for word in arguments.extern]),
+        needs_library="no_core" not in attributes,
+    )
+
+
+def _options(arguments: Namespace, codegen: CodegenFlags, name: str, crate_type: str) -> Options:
+    bootstrap = os.environ.get("RUSTC_BOOTSTRAP", "")
+    unstable = bootstrap == "1" or name in bootstrap.split(",")
+    cfg = target_cfg(
+        debug_assertions=codegen.debug_assertions,
+        overflow_checks=codegen.overflow_checks,
+        panic=codegen.panic,
+        target_features=codegen.target_features,
+        unstable=unstable,
+    )
+    return Options(
+        crate_name=name,
+        crate_type=crate_type,
+        metadata=codegen.metadata,
+        edition=int(arguments.edition),
+        cfg=cfg | {_cfg(word) for word in arguments.cfg},
+        unstable_features=unstable,
+        opt_level=codegen.opt_level,
+        debug_assertions=codegen.debug_assertions,
+        overflow_checks=codegen.overflow_checks,
+        panic=codegen.panic,
+        target_cpu=codegen.target_cpu,
+        target_features=codegen.target_features,
+        search_paths=tuple([_search_path(word) for word in arguments.L]),
+        native_libraries=tuple([_native_library(word) for word in arguments.l]),
+        link_args=codegen.link_args,
+        linker=codegen.linker,
+        cap_lints=arguments.cap_lints,
+    )
+
+
+def _check_unsupported_flags(arguments: Namespace, warn: Callable[[str], None]) -> None:
+    if refused := flags_given(arguments, REFUSED_FLAGS) + ["--test"] * arguments.test:
+        raise UsageError(f"limonite does not support `{refused[0]}` yet")
+    if arguments.target not in (None, TARGET_TRIPLE):
+        raise UsageError(f"limonite's only target is {TARGET_TRIPLE}, not `{arguments.target}`")
+    for flag in flags_given(arguments, IGNORED_FLAGS):
+        warn(f"limonite does not support `{flag}` yet, and ignores it")
+    for name, level in arguments.lints:
+        if level != "allow" and name != "warnings":
+            warn(f"limonite has few of rustc's lints yet, so `{name}` may go unreported")
+
+
+def _stem(from_flag: str | None, from_attribute: str | None, root: SourceFile) -> str:
+    if from_flag is not None and from_attribute not in (None, from_flag):
+        raise UsageError(f"`--crate-name` is `{from_flag}`, but the source says `{from_attribute}`")
+    stem = name = from_attribute if from_flag is None else from_flag
+    if stem is None or name is None:
+        stem = Path(root.name).stem if root.path else "rust_out"
+        name = stem.replace("-", "_")
+    if not re.fullmatch(r"\w+", name):
+        raise UsageError(
+            f"`{name}` cannot name a crate: give `--crate-name` a name of letters, digits and `_`"
+        )
+    return stem
+
+
+def _crate_type(lists: list[str]) -> str:
+    chosen = set()
+    for word in ",".join(lists).split(","):
+        if word in _OTHER_CRATE_TYPES:
+            raise UsageError(f"limonite does not support the crate type `{word}` yet")
+        if word not in _CRATE_TYPES:
+            raise UsageError(f"unknown crate type `{word}`: it must be bin, lib or rlib")
+        chosen.add(_CRATE_TYPES[word])
+    if len(chosen) > 1:
+        raise UsageError("a crate cannot be both a program and a library")
+    return chosen.pop()
+
+
+def _cfg(word: str) -> Cfg:
+    found = re.fullmatch(r'\s*(?:r#)?([^\W\d]\w*)\s*(?:=\s*"((?:[^"\\]|\\["\\])*)"\s*)?', word)
+    if found is None:
+        raise UsageError(f'`--cfg` takes `name` or `name="value"`, quotes included, not `{word}`')
+    name, value = found.groups()
+    return name, None if value is None else re.sub(r"\\(.)", r"\1", value)
+
+
+def _extern(word: str) -> tuple[str, Path | None]:
+    name, _, path = word.partition("=")
+    if not name.isidentifier():
+        raise UsageError(f"`--extern` needs a crate's name, and `{name}` is not an identifier")
+    return name, Path(path) if path else None
+
+
+def _search_path(word: str) -> str:
+    kind, equals, path = word.partition("=")
+    path = path if equals and kind in _SEARCH_KINDS else word
+    if not path:
+        raise UsageError("`-L` needs a directory")
+    return path
+
+
+def _native_library(word: str) -> str:
+    """What follows the linker's `-l`, where `:` introduces an exact file name."""
+    prefix, _, names = word.rpartition("=")
+    kind, _, modifiers = prefix.partition(":")
+    name = names.rpartition(":")[2]
+    if not name or kind not in ("", "dylib", "static"):
+        raise UsageError(f"`-l` takes NAME, dylib=NAME or static=NAME, not `{word}`")
+    if modifiers not in ("", "+verbatim"):
+        raise UsageError(f"limonite does not support the link modifiers `{modifiers}` yet")
+    if modifiers:
+        return f":{name}"
+    return f":lib{name}.a" if kind == "static" else name

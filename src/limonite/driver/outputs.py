@@ -1,0 +1,85 @@
+"""Which files a compilation writes.
+
+Invariant: the names are rustc's, and no output is the input.
+"""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from limonite.driver.flags import UsageError
+from limonite.driver.job import STDOUT, Emit
+
+_SUFFIXES = {
+    Emit.METADATA: ".rmeta",
+    Emit.MIR: ".mir",
+    Emit.LLVM_IR: ".ll",
+    Emit.ASM: ".s",
+    Emit.OBJ: ".o",
+    Emit.LINK: "",
+}
+_TEXT_KINDS = (Emit.MIR, Emit.LLVM_IR, Emit.ASM)
+_UNSUPPORTED_KINDS = ("dep-info", "llvm-bc", "thin-link-bitcode")
+
+
+def requested_outputs(lists: list[str]) -> dict[Emit, Path | None]:
+    """What the `--emit` flags ask for, with the paths that they give."""
+    requested: dict[Emit, Path | None] = {}
+    for entry in ",".join(lists or [Emit.LINK]).split(","):
+        kind, _, path = entry.partition("=")
+        if kind in _UNSUPPORTED_KINDS:
+            raise UsageError(f"limonite does not support `--emit={kind}` yet")
+        if kind not in _SUFFIXES:
+            raise UsageError(f"`--emit` takes {', '.join(Emit)}, not `{kind}`")
+        requested[Emit(kind)] = _path(path) if path else None
+    return requested
+
+
+def default_name(kind: Emit, stem: str, crate: str, is_library: bool, extra: str) -> str:
+    """`stem` is the crate's name as the input file spells it, which may be with `-`."""
+    if kind is Emit.METADATA:
+        return f"lib{crate}{extra}.rmeta"
+    if kind is Emit.LINK and is_library:
+        return f"lib{crate}{extra}.rlib"
+    return f"{stem}{extra}{_SUFFIXES[kind]}"
+
+
+def place_outputs(
+    requested: dict[Emit, Path | None],
+    output: str | None,
+    folder: str | None,
+    name_of: Callable[[Emit], str],
+    warn: Callable[[str], None],
+) -> dict[Emit, Path]:
+    unnamed = [kind for kind, path in requested.items() if path is None]
+    if output is None:
+        placed = {kind: Path(folder or "", name_of(kind)) for kind in unnamed}
+    elif len(unnamed) > 1:
+        if output == "-":
+            raise UsageError("only one output can go to stdout")
+        warn("there are several outputs, so each takes its own extension after the name in `-o`")
+        stem = Path(output).parent / Path(output).stem
+        placed = {kind: Path(f"{stem}{_SUFFIXES[kind]}") for kind in unnamed}
+    else:
+        placed = {kind: _path(output) for kind in unnamed}
+    if output is not None and folder is not None:
+        warn("`-o` overrides `--out-dir`")
+    return {kind: path or placed[kind] for kind, path in requested.items()}
+
+
+def check_outputs(outputs: dict[Emit, Path], source: str) -> None:
+    """Finds now what would otherwise fail, or do harm, at the end of a long compilation."""
+    for kind, path in outputs.items():
+        if path == STDOUT:
+            if kind is Emit.LINK or (kind not in _TEXT_KINDS and sys.stdout.isatty()):
+                raise UsageError(f"the `{kind}` output is binary, and needs a file")
+        elif path.is_dir():
+            raise UsageError(f"the output `{path}` is a directory")
+        elif not path.parent.is_dir():
+            raise UsageError(f"cannot write `{path}`: there is no directory `{path.parent}`")
+        elif source and path.exists() and path.samefile(source):
+            raise UsageError(f"the output `{path}` would overwrite the input file")
+
+
+def _path(word: str) -> Path:
+    return STDOUT if word == "-" else Path(word)

@@ -1,0 +1,132 @@
+"""The process around a command: its stack, its failures and its end.
+
+Invariant: the status is 0, 1 for a fault in the input or the machine, or 101 for a fault of the
+compiler. No Python traceback is shown unless LIMONITE_BACKTRACE=1.
+"""
+
+import gc
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn, TypeVar
+
+from limonite import __version__
+from limonite.base.diagnostics import Diagnostic, FatalError, error
+from limonite.driver.flags import UsageError
+from limonite.driver.host import SetupError
+from limonite.driver.lint_levels import LevelledSink
+from limonite.report.reporter import Reporter
+
+T = TypeVar("T")
+
+FAILURE = 1
+INTERNAL_ERROR = 101
+
+_STACK_BYTES = 512 << 20  # address space only, until it is used
+_RECURSION_LIMIT = 200_000
+_QUERIES_SHOWN = 20
+_PYTHON_FRAMES_SHOWN = 100
+
+# Takes the command line's words, and returns an exit status for when no error was reported.
+Command = Callable[[list[str], LevelledSink], int]
+
+
+def run_process(command: Command) -> NoReturn:
+    """Leaves without Python's clean-up, which would free millions of objects one by one."""
+    gc.disable()  # nearly everything that a compilation makes lives until its end
+    try:
+        status = run_command(command, sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = 128 + signal.SIGINT
+    except BrokenPipeError:
+        status = 128 + signal.SIGPIPE
+    with suppress(OSError):
+        sys.stderr.flush()
+    os._exit(status)
+
+
+def run_command(command: Command, words: list[str]) -> int:
+    reporter = Reporter(sys.stderr)
+    sink = LevelledSink(reporter)
+    try:
+        status = command(words, sink)
+    except FatalError:
+        status = FAILURE
+    except BrokenPipeError:
+        raise
+    except Exception as failure:
+        return _report_failure(failure, reporter)
+    reporter.summarise()
+    return FAILURE if sink.error_count else status
+
+
+def on_big_stack(work: Callable[[], T]) -> T:
+    """The compiler recurses as deeply as its input nests."""
+    results: list[T] = []
+    failures: list[BaseException] = []
+
+    def run() -> None:
+        try:
+            results.append(work())
+        except BaseException as failure:
+            failures.append(failure)
+
+    sys.setrecursionlimit(_RECURSION_LIMIT)
+    usual_size = threading.stack_size(_STACK_BYTES)
+    thread = threading.Thread(target=run, name="compiler", daemon=True)
+    thread.start()
+    threading.stack_size(usual_size)
+    thread.join()
+    if failures:
+        raise failures[0]
+    return results[0]
+
+
+def _report_failure(failure: Exception, reporter: Reporter) -> int:
+    import sqlite3
+
+    if isinstance(failure, UsageError | SetupError):
+        diagnostic = error(None, None, str(failure))
+        if isinstance(failure, SetupError):
+            diagnostic.help(failure.remedy)
+        reporter.write(diagnostic)
+        return FAILURE
+    if os.environ.get("LIMONITE_BACKTRACE") == "1":
+        import traceback
+
+        traceback.print_exception(failure, limit=-_PYTHON_FRAMES_SHOWN)
+    if isinstance(failure, OSError):
+        reporter.write(error(None, None, str(failure)))
+    elif isinstance(failure, MemoryError):
+        reporter.write(error(None, None, "the compiler ran out of memory"))
+    elif type(failure) in (sqlite3.OperationalError, sqlite3.DatabaseError):
+        from limonite.query.versions import cache_root
+
+        remedy = f"make room in `{cache_root()}`, delete it, or point LIMONITE_CACHE elsewhere"
+        reporter.write(error(None, None, f"cannot use the cache: {failure}").help(remedy))
+    else:
+        reporter.write(_internal_error(failure))
+        return INTERNAL_ERROR
+    return FAILURE
+
+
+def _internal_error(failure: Exception) -> Diagnostic:
+    from traceback import extract_tb
+
+    from limonite.query.engine import describe, query_stack_of
+
+    summary = ": ".join(filter(None, [type(failure).__name__, str(failure)]))
+    diagnostic = error(None, None, f"internal compiler error: {summary}")
+    frame = extract_tb(failure.__traceback__, limit=-1)[0]
+    place = frame.filename.rpartition(f"{os.sep}limonite{os.sep}")[2]
+    diagnostic.note(f"this is a bug in limonite {__version__}, at {place}:{frame.lineno}")
+    queries = query_stack_of(failure)
+    for query in queries[:_QUERIES_SHOWN]:
+        diagnostic.note(f"while computing {describe(query)}")
+    if len(queries) > _QUERIES_SHOWN:
+        diagnostic.note(f"and {len(queries) - _QUERIES_SHOWN} more queries")
+    return diagnostic.help("set LIMONITE_BACKTRACE=1 to see where in the compiler it happened")

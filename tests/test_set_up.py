@@ -1,0 +1,87 @@
+"""Finding and fetching the library's source, against a channel served by the test."""
+
+import hashlib
+import io
+import os
+import sys
+import tarfile
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from limonite.driver import rust_src
+from limonite.driver.host import SetupError, require_supported_platform
+
+
+@pytest.fixture
+def archive(tmp_path, monkeypatch):
+    """A stand-in for the rust-src package, on a local channel, with an empty cache."""
+    path = tmp_path / "channel" / "noarch" / "rust-src-1-0.tar.bz2"
+    path.parent.mkdir(parents=True)
+    with tarfile.open(path, "w:bz2") as package:
+        member = tarfile.TarInfo("lib/rustlib/src/rust/library/core/src/lib.rs")
+        member.size = 4
+        package.addfile(member, io.BytesIO(b"core"))
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setattr(rust_src, "CHANNEL", f"http://127.0.0.1:{server.server_port}/channel")
+        monkeypatch.setattr(rust_src, "ARCHIVE", f"noarch/{path.name}")
+        monkeypatch.setattr(
+            rust_src, "ARCHIVE_SHA256", hashlib.sha256(path.read_bytes()).hexdigest()
+        )
+        monkeypatch.setenv("LIMONITE_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        monkeypatch.delenv("LIMONITE_RUST_SRC", raising=False)
+        yield path
+        server.shutdown()
+
+
+def test_racing_fetches_leave_one_copy_that_needs_no_network(archive):
+    with ThreadPoolExecutor() as pool:
+        (library,) = set(pool.map(lambda _: rust_src.library_source(), range(4)))
+    assert (library / "core/src/lib.rs").read_text() == "core"
+    assert list(library.parent.iterdir()) == [library]
+    archive.unlink()
+    assert rust_src.library_source() == library
+
+
+def test_a_failed_download_says_what_to_do(archive):
+    archive.unlink()
+    with pytest.raises(SetupError, match="cannot download") as failure:
+        rust_src.library_source()
+    assert "LIMONITE_RUST_SRC" in failure.value.remedy
+
+
+def test_an_altered_download_is_not_kept(archive):
+    archive.write_bytes(archive.read_bytes() + b"!")
+    with pytest.raises(SetupError, match="SHA-256"):
+        rust_src.library_source()
+    assert rust_src.needs_download()
+
+
+def test_a_wrong_library_folder(limonite, tmp_path):
+    env = {"LIMONITE_RUST_SRC": tmp_path}
+    assert "is not Rust's `library` folder" in limonite("sysroot", env=env).stderr
+    for crate in ("core", "alloc", "std"):
+        (tmp_path / crate / "src").mkdir(parents=True)
+        (tmp_path / crate / "src/lib.rs").write_text("// another version")
+    result = limonite("sysroot", env=env)
+    assert result.returncode == 1
+    assert "is not Rust 1.95.0's library" in result.stderr
+
+
+def test_no_c_compiler(limonite, tmp_path):
+    result = limonite("run", "-", stdin="fn main() {}", env={"PATH": tmp_path})
+    assert result.returncode == 1
+    assert "the linker `cc` was not found" in result.stderr
+
+
+def test_an_unsupported_platform(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(os, "uname", lambda: os.uname_result(("Darwin", "", "", "", "arm64")))
+    with pytest.raises(SetupError, match="darwin on arm64"):
+        require_supported_platform()
