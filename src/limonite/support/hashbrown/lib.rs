@@ -1,7 +1,8 @@
 //! The hash table behind the standard library's `HashMap` and `HashSet`.
 //!
 //! It is a SwissTable: open addressing, with one control byte for each slot, searched sixteen at a
-//! time. Only the interface that std asks of the `hashbrown` crate is here.
+//! time. Only the interface that std asks of the `hashbrown` crate is here. Its sizes and
+//! probing are that crate's, so that with a fixed hasher a map iterates as it does under rustc.
 //!
 //! Whatever does not depend on the element type is in `group` and `control`, so that each map type
 //! in a program costs the compiler as little as it can.
