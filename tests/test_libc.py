@@ -13,7 +13,8 @@ CONSTANTS, TYPES, FUNCTIONS = (
 HEADERS = """
     dirent dlfcn errno fcntl grp netdb poll pthread pwd resolv sched signal spawn stddef stdint
     stdio stdlib string time unistd linux/futex netinet/in netinet/tcp sys/auxv sys/file
-    sys/ioctl sys/mman sys/random sys/sendfile sys/socket sys/stat sys/syscall sys/uio sys/un sys/wait
+    sys/ioctl sys/mman sys/random sys/sendfile sys/socket sys/stat sys/syscall sys/uio
+    sys/un sys/wait
 """
 
 # Unchecked: few machines have headers for these, and each kernel lengthens the struct.
