@@ -108,7 +108,7 @@ def lower_closure(cx: Context, node: ast.ClosureExpr) -> hir.Expr:
     inputs = [types.lower_ty_with(cx, each.ty, "closure parameters", fresh) for each in node.params]
     binder = generics.close_binder(cx, written)
     cx.scopes.ribs.append(rib)  # the body may still name a written lifetime
-    output = node.output and types.lower_ty(cx, node.output, "the return types of closures")
+    output = types.lower_ty(cx, node.output, "closure return types") if node.output else None
     decl = hir.FnDecl(tuple(inputs), output, output.span if output else node.header_span.end())
     params = [param.pat for param in node.params]
 

@@ -202,10 +202,10 @@ def _asm_operand(cx: Context, node: ast.AsmOperand) -> hir.AsmOperand:
         node.span,
         register=node.register.strip('"'),
         explicit=node.register.startswith('"'),
-        expr=node.input and lower_expr(cx, node.input),
-        output=node.output and lower_expr(cx, node.output),
+        expr=lower_expr(cx, node.input) if node.input else None,
+        output=lower_expr(cx, node.output) if node.output else None,
         split=node.is_split,
-        constant=node.constant and bodies.lower_anon_const(cx, node.constant.value, role),
+        constant=bodies.lower_anon_const(cx, node.constant.value, role) if node.constant else None,
     )
 
 

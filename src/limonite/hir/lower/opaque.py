@@ -39,8 +39,9 @@ def lower_opaque(cx: Context, node: ast.ImplTy, impl_trait: Existential) -> hir.
         captured = in_scope
     else:
         captured = [each for each in in_scope if each in mentioned]
-    for lifetime in _higher_ranked(cx):
-        if lifetime in captured:
+    higher_ranked = _higher_ranked(cx)
+    for lifetime in captured:
+        if lifetime in higher_ranked:
             cx.emit(errors.higher_ranked_capture(mentioned.get(lifetime, node.span)))
             return hir.ErrorTy(cx.new_id(), node.span)
     return _add(cx, def_id, node.span, impl_trait.origin, bounds, captured)

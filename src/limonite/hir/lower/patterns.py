@@ -157,8 +157,8 @@ def _literal(cx: Context, node: ast.LitPat, bindings: PatternBindings) -> hir.Pa
 
 
 def _range(cx: Context, node: ast.RangePat, bindings: PatternBindings) -> hir.Pat:
-    start = node.start and _constant(cx, node.start, allows_path=True)
-    end = node.end and _constant(cx, node.end, allows_path=True)
+    start = _constant(cx, node.start, allows_path=True) if node.start else None
+    end = _constant(cx, node.end, allows_path=True) if node.end else None
     if (node.start and not start) or (node.end and not end):
         return hir.ErrorPat(cx.new_id(), node.span)
     return hir.RangePat(cx.new_id(), node.span, start, end, node.inclusive)

@@ -39,7 +39,7 @@ class Position(Struct, frozen=True, eq=False):
 
     namespace: Namespace
     wanted: str
-    accepts: frozenset[DefKind | type]
+    accepts: frozenset[object]  # `DefKind`s, and classes of `Res`
     wrong_kind_code: str
     missing_code: str
     in_body: bool = False  # omitted generic arguments are inferred
@@ -47,11 +47,9 @@ class Position(Struct, frozen=True, eq=False):
 
 
 _K = DefKind
-_NOMINAL: frozenset[DefKind | type] = frozenset(
-    {_K.STRUCT, _K.UNION, _K.TYPE_ALIAS, _K.ASSOC_TYPE, SelfTyParam, SelfTyAlias}
-)
+_NOMINAL = frozenset({_K.STRUCT, _K.UNION, _K.TYPE_ALIAS, _K.ASSOC_TYPE, SelfTyParam, SelfTyAlias})
 _TYPES = _NOMINAL | {_K.ENUM, _K.TRAIT, _K.TRAIT_ALIAS, _K.TYPE_PARAM, _K.FOREIGN_TYPE, PrimTy}
-_CONSTRUCTORS: frozenset[DefKind | type] = frozenset({_K.CTOR, SelfCtor})
+_CONSTRUCTORS = frozenset({_K.CTOR, SelfCtor})
 _CONSTANTS = _CONSTRUCTORS | {_K.CONST, _K.ASSOC_CONST}
 _VALUES = _CONSTANTS | {_K.STATIC, _K.FN, _K.ASSOC_FN, _K.CONST_PARAM, Local}
 
