@@ -28,6 +28,9 @@ class ExpandContext:
         self.edition = edition
         self.library = library
         self.parse = ParseContext(db.sink, edition, library)
+        # A library body is expanded within a user's compilation, under its own crate's settings.
+        self.cfg = db.options.cfg
+        self.env = db.options.env
         self.features: frozenset[str] = frozenset()  # set once the root's attributes are read
         self.included: set[SourceFile] = set()  # the files that `include!` has read
 

@@ -4,8 +4,6 @@ Invariant: a `Macro` holds only token trees and plain values. Its rules are comp
 so a library macro that no program calls costs next to nothing.
 """
 
-from enum import StrEnum
-
 from msgspec import Struct
 
 from limonite.base.hygiene import register

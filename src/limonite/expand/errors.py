@@ -1,0 +1,94 @@
+"""The errors of conditional compilation, module files and macro calls in general."""
+
+from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.span import Expansion, Ident, Span
+from limonite.syntax import ast
+from limonite.syntax.tokens import Group, TokenTree
+
+
+def describe(tree: TokenTree) -> str:
+    if isinstance(tree, Group) and tree.is_invisible:
+        return f"a captured `{tree.text[1:].removesuffix('_2021')}`"
+    return f"`{tree.text}`"
+
+
+def unstable(span: Span, feature: str, what: str) -> Diagnostic:
+    return error("E0658", span, f"{what} is unstable").note(f"it needs the feature `{feature}`")
+
+
+def malformed(attribute: ast.Attribute, usage: str, code: str | None = None) -> Diagnostic:
+    message = f"malformed `{attribute.name}` attribute"
+    return error(code, attribute.span, message).help(f"write it as `{usage}`")
+
+
+def bad_predicate(span: Span, code: str | None = None) -> Diagnostic:
+    forms = '`name`, `name = "value"`, `all(..)`, `any(..)`, `not(..)`, `true` or `false`'
+    return error(code, span, "malformed `cfg` predicate").help(f"a predicate is {forms}")
+
+
+def cfg_value(span: Span, is_literal: bool) -> Diagnostic:
+    return error("E0539" if is_literal else None, span, "a `cfg` value must be a string literal")
+
+
+def unknown_predicate(span: Span, name: str) -> Diagnostic:
+    return error("E0537", span, f"`{name}(..)` is not a `cfg` predicate")
+
+
+def not_takes_one(span: Span) -> Diagnostic:
+    return error("E0805", span, "`not` takes exactly one predicate")
+
+
+def unreadable(span: Span | None, path: str, cause: Exception) -> Diagnostic:
+    if isinstance(cause, UnicodeDecodeError):
+        return error(None, span, f"`{path}` is not valid UTF-8 at byte {cause.start}")
+    reason = cause.strerror if isinstance(cause, OSError) else str(cause)
+    return error(None, span, f"cannot read `{path}`: {reason}")
+
+
+def circular_modules(span: Span, path: str) -> Diagnostic:
+    return error(None, span, f"circular modules: `{path}` contains itself")
+
+
+def module_in_block(span: Span) -> Diagnostic:
+    return error(None, span, "a module in a block needs a body, or a `#[path]` for its file")
+
+
+def non_ascii_module(name: Ident) -> Diagnostic:
+    message = f"the module `{name.name}` has a non-ASCII name, so its file needs a `#[path]`"
+    return error("E0754", name.span, message)
+
+
+def two_module_files(span: Span, name: str, flat: str, nested: str) -> Diagnostic:
+    message = f"the module `{name}` has two files: `{flat}` and `{nested}`"
+    return error("E0761", span, message).help("delete or rename one of them")
+
+
+def no_module_file(span: Span, name: str, flat: str, nested: str) -> Diagnostic:
+    message = f"file not found for module `{name}`"
+    return error("E0583", span, message).help(f"create `{flat}` or `{nested}`")
+
+
+def empty_expansion(span: Span, position: str) -> Diagnostic:
+    return error(None, span, f"this call stands in {position} position, but expands to nothing")
+
+
+def leftover_tokens(first: TokenTree, expansion: Expansion, position: str) -> Diagnostic:
+    message = f"`{expansion.name}!` leaves {describe(first)} over, after one whole {position}"
+    return error(None, first.span, message).label(expansion.call_site, "in this call")
+
+
+def wrong_position(expansion: Expansion, position: str) -> Diagnostic:
+    return error(None, expansion.call_site, f"`{expansion.name}!` cannot be in {position} position")
+
+
+def derive_target(span: Span, target: Span) -> Diagnostic:
+    message = "`derive` applies only to structs, enums and unions"
+    return error("E0774", span, message).label(target, "this is none of them")
+
+
+def derive_literal(span: Span) -> Diagnostic:
+    return error("E0777", span, "expected a trait's name in `derive`, found a literal")
+
+
+def derive_arguments(span: Span) -> Diagnostic:
+    return error(None, span, "a trait in `derive` takes no arguments or value")

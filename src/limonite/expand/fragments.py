@@ -1,0 +1,63 @@
+"""Turning a macro's output into the syntax that its place calls for."""
+
+from limonite.base.operators import Literal, LitKind
+from limonite.base.span import Expansion, Span
+from limonite.expand import errors
+from limonite.expand.context import ExpandContext, ExpansionError, Fragment, Invocation, Position
+from limonite.syntax import ast
+from limonite.syntax.parser import (
+    Parser,
+    parse_expr,
+    parse_items,
+    parse_pattern,
+    parse_statements,
+    parse_type,
+)
+from limonite.syntax.tokens import Group
+
+_ITEM_CONTEXTS = {
+    Position.ITEMS: ast.ItemContext.MODULE,
+    Position.TRAIT_ITEMS: ast.ItemContext.TRAIT,
+    Position.IMPL_ITEMS: ast.ItemContext.IMPL,
+    Position.FOREIGN_ITEMS: ast.ItemContext.FOREIGN,
+}
+
+
+def parse_output(
+    cx: ExpandContext, output: Group, position: Position, expansion: Expansion
+) -> Fragment:
+    """Parses the contents of `output`, all of which must be used."""
+    parser = Parser(cx.parse, output.trees, output.span)
+    if position in _ITEM_CONTEXTS:
+        return parse_items(parser, _ITEM_CONTEXTS[position])
+    if position is Position.STMTS:
+        return parse_statements(parser)
+    if not output.trees:
+        raise ExpansionError(errors.empty_expansion(expansion.call_site, position))
+    node: Fragment
+    if position is Position.EXPR:
+        node = parse_expr(parser)
+        parser.eat(";")  # tolerated for old macros' sake
+    elif position is Position.TY:
+        node = parse_type(parser)
+    else:
+        node = parse_pattern(parser)
+    if not parser.at_end:
+        cx.emit(errors.leftover_tokens(parser.tok, expansion, position))
+    return node
+
+
+def from_expr(call: Invocation, expr: ast.Expr) -> Fragment:
+    """The result of a built-in macro that makes an expression."""
+    if call.position is Position.EXPR:
+        return expr
+    if call.position is Position.STMTS:
+        stmts: list[ast.Stmt] = [ast.ExprStmt(expr.span, [], expr, False)]
+        return stmts
+    if call.position is Position.PAT and type(expr) is ast.LitExpr:
+        return ast.LitPat(expr.span, expr)
+    raise ExpansionError(errors.wrong_position(call.expansion, call.position))
+
+
+def string_expr(span: Span, text: str) -> ast.LitExpr:
+    return ast.LitExpr(span, Literal(LitKind.STR, text))

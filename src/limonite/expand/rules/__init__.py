@@ -1,0 +1,1 @@
+"""Declarative macros: reading their rules, matching a call, and transcribing the result."""

@@ -1,0 +1,55 @@
+"""Calling a declarative macro: the first rule that matches is transcribed.
+
+Invariant: each side of a rule is compiled at most once in a compilation, and only when reached.
+"""
+
+from limonite.base.span import Expansion
+from limonite.expand.context import ExpandContext, ExpansionError
+from limonite.expand.macros import Macro
+from limonite.expand.rules import errors
+from limonite.expand.rules.automaton import Automaton
+from limonite.expand.rules.definition import Rule
+from limonite.expand.rules.elements import read_elements
+from limonite.expand.rules.matcher import Mismatch, match
+from limonite.expand.rules.transcriber import Step, Transcription, plan
+from limonite.query import Db
+from limonite.syntax import ast
+from limonite.syntax.tokens import Group
+
+
+class _Compiled:
+    def __init__(self, db: Db) -> None:
+        self.matchers: dict[Rule, Automaton] = {}
+        self.transcribers: dict[Rule, list[Step]] = {}
+
+
+def apply_rules(
+    cx: ExpandContext, macro: Macro, call: ast.MacroCall, expansion: Expansion
+) -> Group:
+    """The output, inside the transcriber's delimiters."""
+    compiled = cx.db.state(_Compiled)
+    mismatches = []
+    for rule in macro.rules:
+        automaton = compiled.matchers.get(rule)
+        if automaton is None:
+            elements = read_elements(rule.matcher.trees, macro.edition, is_matcher=True)
+            automaton = compiled.matchers[rule] = Automaton(elements)
+        result = match(cx, automaton, call.args)
+        if isinstance(result, Mismatch):
+            mismatches.append(result)
+            continue
+        body = rule.transcriber
+        steps = compiled.transcribers.get(rule)
+        if steps is None:
+            elements = read_elements(body.trees, macro.edition, is_matcher=False)
+            steps = compiled.transcribers[rule] = plan(elements, automaton.variables, {})
+        transcription = Transcription(cx.db.shared, expansion, macro.transparency, result)
+        return Group(body.text, transcription.mark(body.span), transcription.write(steps, []))
+    if not mismatches:
+        raise ExpansionError(None)  # the definition had errors
+    furthest = max(mismatches, key=Mismatch.progress)
+    if furthest.tree is not None:
+        raise ExpansionError(errors.no_rule_expects(furthest.tree, macro.name, macro.span))
+    is_inner = furthest.group is not call.args
+    end = furthest.group.span.last_character() if is_inner else call.span
+    raise ExpansionError(errors.unexpected_end(end, macro.name, macro.span))
