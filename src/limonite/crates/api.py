@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from limonite.base.ids import CrateId, crate_name
 from limonite.base.limits import DEFAULT_RECURSION_LIMIT
+from limonite.base.options import Cfg
 from limonite.query import Db, Layer, declared, query
 
 
@@ -18,6 +19,9 @@ class CrateInfo(Struct, frozen=True, kw_only=True):
     # The names of the crate's inner attributes, such as "no_std", "no_main" or "staged_api".
     attributes: frozenset[str] = frozenset()
     recursion_limit: int = DEFAULT_RECURSION_LIMIT
+    # What its lazy bodies are expanded with, whichever compilation reaches them.
+    cfg: frozenset[Cfg] = frozenset()
+    env: dict[str, str] = {}
 
     @property
     def name(self) -> str:

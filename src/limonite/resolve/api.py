@@ -10,15 +10,12 @@ ambiguity errors. Locals, labels, generic parameters and `Self` are late resolut
 """
 
 from collections.abc import Sequence
-from pathlib import Path
 
-from msgspec import Struct
-
-from limonite.base.diagnostics import Diagnostic
-from limonite.base.ids import DefId
+from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Ident
-from limonite.query import Db
-from limonite.resolve.modules import Module
+from limonite.resolve import lookup, paths
+from limonite.resolve.crate import ExpandedBody, ExpandedCrate, expand_crate, expand_lazy_body
+from limonite.resolve.modules import Binding, Module, key_of
 from limonite.resolve.names import (
     ERROR_RES,
     PRIMITIVE_NAMES,
@@ -32,7 +29,10 @@ from limonite.resolve.names import (
     is_accessible,
     is_at_least,
 )
+from limonite.resolve.paths import PathFailure, ResolvedPath
 from limonite.resolve.resolver import Resolver
+from limonite.resolve.scopes import Scope
+from limonite.resolve.traits_in_scope import traits_with_item
 from limonite.syntax import ast
 
 __all__ = [
@@ -67,49 +67,6 @@ __all__ = [
 ]
 
 
-class ExpandedCrate(Struct, frozen=True, eq=False):
-    """No macro call, `cfg`-disabled node, derive or unloaded module is left in `root`.
-
-    Macro definitions stay, with their DefIds. A library crate's fn bodies are `LazyBlock`s.
-    """
-
-    resolver: Resolver  # has `.db`, `.crate` and `.edition`
-    root: ast.Crate
-
-
-class ExpandedBody(Struct, frozen=True, eq=False):
-    """A library fn's body, with no `LazyBlock` left in it: nested fns are expanded too."""
-
-    resolver: Resolver  # knows the nodes of this body only
-    module: Module  # the one that holds the fn, or its impl or trait
-    block: ast.Block
-
-
-class ResolvedPath(Struct, frozen=True):
-    res: Res
-    # How many segments follow the one that means `res`. They are relative to a type, as in
-    # `Vec::new`, or name something that an enum or trait lacks, as in `Option::map`.
-    unresolved: int = 0
-
-
-class PathFailure(Struct, frozen=True):
-    """Not reported yet. Emit `diagnostic` (E0433), unless a missing last segment has its own."""
-
-    index: int  # of the segment that failed
-    module: DefId | None  # where it was looked for; None for the lexical scope
-    diagnostic: Diagnostic
-
-
-def expand_crate(db: Db, root_path: Path) -> ExpandedCrate:
-    """Reads, expands and resolves the imports of `db.local_crate`, and feeds its `crate_info`."""
-    raise NotImplementedError
-
-
-def expand_lazy_body(db: Db, owner: DefId) -> ExpandedBody:
-    """For a fn whose body was a `LazyBlock`. Only the block is kept for it, not its parameters."""
-    raise NotImplementedError
-
-
 def def_id_of(resolver: Resolver, node: object) -> DefId:
     """For an item (also associated, foreign, `use` or macro definition), variant or field."""
     return resolver.definitions[node]
@@ -141,13 +98,16 @@ def block_module(resolver: Resolver, block: ast.Block) -> Module | None:
 
 def lookup_in_block(resolver: Resolver, block: Module, ident: Ident, ns: Namespace) -> Res | None:
     """An item or import of this one block: it hides the locals and generics further out."""
-    raise NotImplementedError
+    ctxt, _ = lookup.seen_from(block, ident.span.ctxt)
+    found = lookup.in_module(resolver, block, key_of(ident.name, ctxt), ns, block.def_id)
+    return found.res if isinstance(found, Binding) else None
 
 
 def lookup_lexical(resolver: Resolver, scope: Module, ident: Ident, ns: Namespace) -> Res | None:
     """A lone name in `scope` (the innermost block or `mod`), the blocks around it, the preludes
     and the primitive types. It is not for `self`, `super`, `crate` or `$crate`."""
-    raise NotImplementedError
+    found = _late_walk(resolver, scope).segment(paths.Start.SCOPE, ident, ns)
+    return found.res if isinstance(found, Binding) else None
 
 
 def resolve_path(
@@ -162,7 +122,25 @@ def resolve_path(
     `ns` is the last segment's namespace; `is_global` is a leading `::`. Where a module named like
     a primitive type is not what the path needs, as in `u8::from`, it gives the type.
     """
-    raise NotImplementedError
+    if is_global:
+        segments = [paths.root_segment(segments[0].span), *segments]
+    outcome = _late_walk(resolver, scope).to_item(segments, ns)
+    assert not isinstance(outcome, lookup.Undetermined)
+    first = segments[0].name
+    if first in PRIMITIVE_NAMES and (ns is Namespace.TYPE or len(segments) > 1):
+        if isinstance(outcome, PathFailure) or _is_mod(outcome.res):
+            return ResolvedPath(Builtin(BuiltinKind.PRIMITIVE, first), len(segments) - 1)
+    if is_global and isinstance(outcome, PathFailure):
+        return PathFailure(max(outcome.index - 1, 0), outcome.module, outcome.diagnostic)
+    return outcome
+
+
+def _late_walk(resolver: Resolver, scope: Module) -> paths.Walk:
+    return paths.Walk(resolver, Scope(scope), reports=True, is_late=True)
+
+
+def _is_mod(res: Res) -> bool:
+    return isinstance(res, DefId) and res.kind is DefKind.MOD
 
 
 def traits_in_scope(
@@ -172,4 +150,4 @@ def traits_in_scope(
 
     `current_trait` is the trait being defined or implemented, which is always in scope.
     """
-    raise NotImplementedError
+    return traits_with_item(resolver, scope, current_trait, ident, ns)

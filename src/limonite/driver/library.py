@@ -1,0 +1,181 @@
+"""The standard library's set-up: expanding and lowering its crates into the cache, once.
+
+Invariant: a crate enters the store in one transaction, after the crates that it uses. So a set-up
+that is killed loses only the crate in hand, and a lock keeps two from doing the same work.
+"""
+
+from __future__ import annotations
+
+import fcntl
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec import Struct
+
+from limonite.base.diagnostics import Diagnostic, FatalError, Level
+from limonite.base.ids import crate_id
+from limonite.base.options import Cfg, Options
+from limonite.driver.rust_src import library_source
+from limonite.driver.target_cfg import target_cfg
+from limonite.query import Db, Layer, peek
+from limonite.query.versions import layer_folder
+
+_SUPPORT = Path(__file__).resolve().parent.parent / "support"
+
+# Takes what is being done, and the fraction of the whole that is finished.
+Progress = Callable[[str, float], None]
+
+
+class LibraryCrate(Struct, frozen=True):
+    name: str
+    uses: tuple[str, ...] = ()
+    share: int = 1  # of the set-up's time, roughly in per cent
+    is_support: bool = False  # our own stand-in for one of std's private dependencies
+    cfg: tuple[Cfg, ...] = ()
+    env: dict[str, str] = {}
+
+    def root_file(self, source: Path) -> Path:
+        return (
+            _SUPPORT / self.name / "lib.rs"
+            if self.is_support
+            else source / self.name / "src/lib.rs"
+        )
+
+
+_BEFORE_STD = (
+    LibraryCrate("core", share=70),
+    LibraryCrate("alloc", ("core",), share=8),
+    LibraryCrate("libc", ("core",), is_support=True),
+    LibraryCrate("cfg_if", ("core",), is_support=True),
+    LibraryCrate("rustc_demangle", ("core",), is_support=True),
+    LibraryCrate("hashbrown", ("core", "alloc"), is_support=True),
+    LibraryCrate("unwind", ("core", "libc")),
+    LibraryCrate("panic_unwind", ("core", "alloc", "libc", "unwind")),
+    LibraryCrate("panic_abort", ("core", "libc")),
+    LibraryCrate("std_detect", ("core", "alloc", "libc")),
+)
+LIBRARY = (
+    *_BEFORE_STD,
+    LibraryCrate(
+        "std",
+        tuple(crate.name for crate in _BEFORE_STD),
+        share=14,
+        cfg=(("backtrace_in_libstd", None),),
+        env={"STD_ENV_ARCH": "x86_64"},
+    ),
+)
+
+
+class LibraryError(Exception):
+    """A crate of the library did not compile: its source is damaged, or the compiler is wrong."""
+
+    def __init__(self, crate: str, diagnostics: list[Diagnostic]) -> None:
+        errors = [each for each in diagnostics if each.level is Level.ERROR]
+        shown = [f"\n  {each.span}: {each.message}" for each in errors[:_ERRORS_SHOWN]]
+        super().__init__(f"{len(errors)} errors in the library crate `{crate}`:{''.join(shown)}")
+
+
+_ERRORS_SHOWN = 20
+
+
+def open_library(db: Db) -> None:
+    """Lets `db` use the library. `prepare_names` has run."""
+    source = library_source()
+    for layer in Layer:
+        db.open_store(layer, _store_path(layer, source))
+    db.stored_crates.update(crate.name for crate in LIBRARY)
+    if db.local_crate in db.stored_crates:
+        # A user's `alloc.rs` is not the library's `alloc`.
+        db.local_crate = crate_id(db.local_crate, "local")
+
+
+def is_prepared() -> bool:
+    return _ready_marker(library_source()).exists()
+
+
+def prepare_names(progress: Progress | None = None) -> None:
+    """Builds whatever the cache's names layer lacks. Call it on the compiler's big-stack thread."""
+    source = library_source()
+    marker = _ready_marker(source)
+    if marker.exists():
+        return
+    marker.parent.mkdir(parents=True, exist_ok=True)
+    with (marker.parent / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        for index, crate in enumerate(LIBRARY):
+            db = _database_for(crate, source)
+            if not _is_built(db):
+                if progress is not None:
+                    done = sum(each.share for each in LIBRARY[:index])
+                    progress(f"Reading `{crate.name}`", done / 100)
+                _build(db, crate, source)
+            db.close()
+        marker.touch()
+
+
+def _store_path(layer: Layer, source: Path) -> Path:
+    return layer_folder(layer, source) / "store.sqlite"
+
+
+def _ready_marker(source: Path) -> Path:
+    return layer_folder(Layer.NAMES, source) / "ready"
+
+
+def _database_for(crate: LibraryCrate, source: Path) -> Db:
+    cfg = target_cfg(debug_assertions=False, overflow_checks=False, unstable=True)
+    options = Options(
+        crate_name=crate.name,
+        crate_type="lib",
+        edition=2024,
+        cfg=cfg.union(crate.cfg),
+        env=crate.env,
+        unstable_features=True,
+        debug_assertions=False,
+        overflow_checks=False,
+    )
+    db = Db(options)
+    db.open_store(Layer.NAMES, _store_path(Layer.NAMES, source))
+    db.stored_crates.update(each.name for each in LIBRARY)
+    return db
+
+
+def _is_built(db: Db) -> bool:
+    from limonite.crates.api import crate_info
+
+    return peek(db, crate_info, db.local_crate) is not None
+
+
+def _build(db: Db, crate: LibraryCrate, source: Path) -> None:
+    from limonite.hir.lower.crate import lower_crate
+    from limonite.resolve.api import expand_crate
+
+    try:
+        expanded = expand_crate(db, crate.root_file(source), {name: name for name in crate.uses})
+        if not db.sink.error_count:
+            lower_crate(db, expanded)
+    except FatalError:
+        pass
+    if db.sink.error_count:
+        raise LibraryError(crate.name, db.sink.diagnostics)
+
+
+def _main() -> None:
+    """`python -m limonite.driver.library` prepares the names layer alone, with timings."""
+    import gc
+
+    from limonite.driver.process import on_big_stack
+
+    start = time.process_time()
+
+    def report(step: str, done: float) -> None:
+        print(f"{time.process_time() - start:5.1f} s  {step}", file=sys.stderr)
+
+    gc.disable()
+    on_big_stack(lambda: prepare_names(report))
+    report("Done", 1)
+
+
+if __name__ == "__main__":
+    _main()

@@ -1,0 +1,48 @@
+"""The attributes at a crate's root that steer its expansion."""
+
+from msgspec import Struct
+
+from limonite.base.limits import DEFAULT_RECURSION_LIMIT
+from limonite.expand.api import ExpandContext
+from limonite.resolve import errors
+from limonite.syntax import ast
+from limonite.syntax.parser import ParseError, parse_meta
+
+
+class CrateSettings(Struct):
+    features: frozenset[str] = frozenset()
+    tools: set[str] = set()
+    recursion_limit: int = DEFAULT_RECURSION_LIMIT
+
+
+def read(cx: ExpandContext, attrs: list[ast.Attribute]) -> CrateSettings:
+    settings = CrateSettings()
+    for attribute in attrs:
+        if attribute.name not in ("feature", "recursion_limit", "register_tool"):
+            continue
+        try:
+            meta = parse_meta(cx.parse, attribute)
+        except ParseError as failure:
+            cx.emit(failure.diagnostic)
+            continue
+        if attribute.name == "feature":
+            settings.features |= _features(cx, attribute, meta)
+        elif attribute.name == "register_tool":
+            settings.tools.update(entry.name for entry in meta.items or ())
+        elif meta.value is not None and str(meta.value.value).isdecimal():
+            settings.recursion_limit = int(meta.value.value)
+        else:
+            cx.emit(errors.bad_recursion_limit(attribute.span))
+    return settings
+
+
+def _features(cx: ExpandContext, attribute: ast.Attribute, meta: ast.MetaItem) -> set[str]:
+    if meta.items and not cx.library and not cx.db.options.unstable_features:
+        cx.emit(errors.features_on_stable(attribute.span))
+    names = set()
+    for entry in meta.items or ():
+        if not entry.name or entry.value is not None or entry.items is not None:
+            cx.emit(errors.malformed_feature(entry.span))
+        else:
+            names.add(entry.name)
+    return names

@@ -1,0 +1,258 @@
+"""Resolving `use` declarations to a fixed point, and reporting those that fail.
+
+Invariant: an import is decided one namespace at a time, and a decision is never taken back.
+"""
+
+from __future__ import annotations
+
+from limonite.base.ids import DefId, DefKind
+from limonite.resolve import errors, lookup, paths
+from limonite.resolve.modules import Binding, Glob, Import, Key, Module, name_of
+from limonite.resolve.names import ERROR_RES, Builtin, Namespace, is_at_least, narrower
+from limonite.resolve.resolver import Resolver
+
+
+def define(resolver: Resolver, module: Module, key: Key, ns: int, binding: Binding) -> None:
+    earlier = module.bindings[ns].setdefault(key, binding)
+    if earlier is binding or binding.res is ERROR_RES:
+        return
+    if earlier.res is ERROR_RES:
+        module.bindings[ns][key] = binding
+    else:
+        resolver.db.emit(errors.defined_twice(name_of(key), ns, earlier, binding))
+
+
+def add(resolver: Resolver, new: Import) -> None:
+    module = new.scope.module
+    if new.is_prelude:
+        resolver.has_open_prelude = True
+        resolver.preludes.standard = None
+    elif new.target is None:
+        module.open_globs.append(new)
+    else:
+        is_module = new.only_types or new.source is None
+        new.open_namespaces = [Namespace.TYPE] if is_module else list(Namespace)
+        new.bindings = [None, None, None]
+        module.open_imports.setdefault(new.target, []).append(new)
+    resolver.imports.append(new)
+    resolver.open_imports.append(new)
+
+
+def advance(resolver: Resolver, start: int = 0) -> bool:
+    """Decides what can be decided of the open imports from `start` on. True if any was."""
+    has_advanced = False
+    while True:
+        batch = resolver.open_imports[start:]
+        before = _undecided(batch)
+        resolver.open_imports[start:] = [each for each in batch if not _attempt(resolver, each)]
+        if _undecided(resolver.open_imports[start:]) == before:
+            return has_advanced
+        has_advanced = True
+
+
+def _undecided(batch: list[Import]) -> int:
+    return sum([len(each.open_namespaces) + 1 for each in batch])
+
+
+def may_define(resolver: Resolver, candidate: Import, ns: int) -> bool:
+    """Whether an open import can still succeed, without the imports that are waiting for it."""
+    resolver.ignored_imports.append(candidate)
+    walk = paths.Walk(resolver, candidate.scope)
+    place = walk.to_place(candidate.path)
+    if isinstance(place, paths.PathFailure):
+        may = False
+    elif isinstance(place, Module | paths.Start) and candidate.source is not None:
+        may = walk.segment(place, candidate.source, ns) is not None
+    else:
+        may = True
+    resolver.ignored_imports.pop()
+    return may
+
+
+def _attempt(resolver: Resolver, current: Import) -> bool:
+    """True once the import is closed, whether it found anything or not."""
+    resolver.ignored_imports.append(current)
+    walk = paths.Walk(resolver, current.scope)
+    place = walk.to_place(current.path)
+    if isinstance(place, Module | paths.Start):
+        if current.target is None:
+            _add_glob(resolver, current, place)
+        else:
+            _import_names(walk, current, place)
+    elif resolver.is_forced:
+        place = lookup.Undetermined.WEAK  # a guess may find a name, but never rules one out
+    elif not isinstance(place, lookup.Undetermined):
+        current.open_namespaces = []
+    resolver.ignored_imports.pop()
+    if isinstance(place, lookup.Undetermined) or current.open_namespaces:
+        return False
+    _close(resolver, current)
+    return True
+
+
+def _add_glob(resolver: Resolver, current: Import, place: paths.Place) -> None:
+    if not isinstance(place, Module) or place is current.scope.module:
+        return
+    if current.is_prelude:
+        resolver.preludes.standard = place.def_id
+    else:
+        glob = Glob(place.def_id, current.visibility, current.span.ctxt.opaque, current.span)
+        current.scope.module.globs.append(glob)
+
+
+def _import_names(walk: paths.Walk, current: Import, place: paths.Place) -> None:
+    assert current.target is not None
+    still_open = []
+    for ns in current.open_namespaces:
+        found: lookup.Found
+        if current.source is not None:
+            found = walk.segment(place, current.source, ns)
+        else:
+            found = Binding(place.def_id, None) if isinstance(place, Module) else None
+        if isinstance(found, Binding):
+            current.bindings[ns] = found
+            visibility = current.visibility
+            if not found.is_extern_crate:
+                visibility = narrower(visibility, found.visibility)
+            binding = Binding(found.res, visibility, current.span, current.scope.origin, current)
+            define(walk.resolver, current.scope.module, current.target, ns, binding)
+        elif found is not None or walk.resolver.is_forced:
+            still_open.append(ns)
+    current.open_namespaces = still_open
+
+
+def _close(resolver: Resolver, current: Import) -> None:
+    module = current.scope.module
+    current.open_namespaces = []
+    if current.is_prelude:
+        resolver.has_open_prelude = False
+    elif current.target is None:
+        module.open_globs.remove(current)
+    else:
+        module.open_imports[current.target].remove(current)
+        if not module.open_imports[current.target]:
+            del module.open_imports[current.target]
+
+
+def settle(resolver: Resolver) -> None:
+    """Gives up on the imports that wait for each other, and reports all that failed."""
+    for stuck in resolver.open_imports:
+        _close(resolver, stuck)
+    resolver.open_imports = []
+    resolver.is_settled = True
+    for module in resolver.modules:
+        module.seal()
+    failed = [each for each in resolver.imports if each.target and not any(each.bindings)]
+    for each in failed:
+        _define_as_error(each)
+    for each in resolver.imports:
+        if not resolver.is_trusted or not any(each.bindings):
+            resolver.ignored_imports.append(each)
+            _check(resolver, each)
+            resolver.ignored_imports.pop()
+
+
+def _define_as_error(failed: Import) -> None:
+    assert failed.target is not None
+    module = failed.scope.module
+    for ns in Namespace:
+        module.bindings[ns].setdefault(failed.target, Binding(ERROR_RES, None, via=failed))
+
+
+def _check(resolver: Resolver, current: Import) -> None:
+    walk = paths.Walk(resolver, current.scope, reports=not resolver.is_trusted)
+    errors_before = resolver.db.sink.error_count
+    place = walk.to_place(current.path)
+    if current.target is None and not isinstance(place, Module):
+        resolver.has_failed_glob = True
+    if isinstance(place, paths.PathFailure):
+        is_last = place.index == len(current.path) - 1
+        segment = current.path[place.index]
+        if is_last and segment.name not in paths.PATH_KEYWORDS:
+            resolver.db.emit(errors.unresolved_import(current, segment, place.module))
+        else:
+            resolver.db.emit(place.diagnostic)
+    elif isinstance(place, paths.ResolvedPath):
+        if place.res is not ERROR_RES:
+            resolver.db.emit(errors.import_from_non_module(current, place.res))
+    elif isinstance(place, lookup.Undetermined):
+        resolver.db.emit(errors.unresolved_import(current, current.path[-1], None))
+    elif current.target is None:
+        _check_glob(resolver, current, place, errors_before)
+    elif current.source is not None:
+        _check_single(walk, current, place, errors_before)
+
+
+def _check_glob(
+    resolver: Resolver, current: Import, place: paths.Place, errors_before: int
+) -> None:
+    if resolver.db.sink.error_count > errors_before:
+        resolver.has_failed_glob = True
+    elif not isinstance(place, Module):
+        resolver.db.emit(errors.bad_glob(current, "cannot glob-import all possible crates"))
+    elif place is current.scope.module:
+        resolver.db.emit(errors.bad_glob(current, "cannot glob-import a module into itself"))
+    elif place.def_id.kind is DefKind.TRAIT:
+        resolver.gated.append(("import_trait_associated_functions", current.span, _TRAIT_ITEMS))
+
+
+_TRAIT_ITEMS = "importing a trait's items"
+
+
+def _check_single(
+    walk: paths.Walk, current: Import, place: paths.Place, errors_before: int
+) -> None:
+    resolver = walk.resolver
+    source = current.source
+    assert source is not None
+    found = [(ns, binding) for ns, binding in enumerate(current.bindings) if binding is not None]
+    if not found:
+        _report_missing(walk, current, place, errors_before)
+        return
+    for ns, binding in found:
+        again = walk.segment(place, source, ns)
+        if isinstance(again, Binding) and again.res not in (binding.res, ERROR_RES):
+            if resolver.db.sink.error_count == errors_before and binding.res is not ERROR_RES:
+                reason = "its meaning changed as macros were expanded"
+                resolver.db.emit(errors.ambiguous(source, reason, again, binding))
+        elif isinstance(again, Binding):
+            # A later glob may have widened it.
+            binding.visibility = again.visibility
+            assert current.target is not None
+            made = current.scope.module.bindings[ns][current.target]
+            if made.via is current and not binding.is_extern_crate:
+                made.visibility = narrower(current.visibility, again.visibility)
+        _check_importable(resolver, current, binding)
+    if not any(is_at_least(binding.visibility, current.visibility) for _, binding in found):
+        ns, binding = found[0]
+        resolver.db.emit(errors.private_reexport(current, source, ns, binding))
+
+
+def _check_importable(resolver: Resolver, current: Import, binding: Binding) -> None:
+    res = binding.res
+    if isinstance(res, Builtin):
+        return
+    assert isinstance(res, DefId)
+    if res.kind is DefKind.ASSOC_TYPE:
+        resolver.db.emit(errors.not_importable(current, res))
+    elif res.kind in (DefKind.ASSOC_FN, DefKind.ASSOC_CONST):
+        resolver.gated.append(("import_trait_associated_functions", current.span, _TRAIT_ITEMS))
+
+
+def _report_missing(
+    walk: paths.Walk, current: Import, place: paths.Place, errors_before: int
+) -> None:
+    """A name that is there but private is a privacy error, and is not also unresolved."""
+    resolver = walk.resolver
+    source = current.source
+    assert source is not None and current.target is not None
+    namespaces = [Namespace.TYPE] if current.only_types else list(Namespace)
+    found = {ns: walk.segment(place, source, ns) for ns in namespaces}
+    present = {ns: binding for ns, binding in found.items() if isinstance(binding, Binding)}
+    if not present:
+        module = place.def_id if isinstance(place, Module) else None
+        resolver.db.emit(errors.unresolved_import(current, source, module))
+    elif resolver.db.sink.error_count == errors_before:
+        # It leads to an import that failed. Of a cycle of those, one must be reported.
+        if not resolver.db.sink.error_count:
+            resolver.db.emit(errors.unresolved_import(current, source, None))

@@ -1,0 +1,180 @@
+"""Turning `use` trees into imports, and `extern crate` items into names.
+
+Invariant: every edition's rule for where an import starts is applied here, as a leading segment.
+"""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from limonite.base.ids import CrateId, DefId, crate_root, stable_hash
+from limonite.base.span import Ident
+from limonite.crates.search import find_crate
+from limonite.resolve import definitions, errors, imports, lookup
+from limonite.resolve.collector import Collector
+from limonite.resolve.modules import Binding, Import, Key, key_of, name_of
+from limonite.resolve.names import ERROR_RES, Namespace, Res
+from limonite.resolve.paths import PATH_KEYWORDS, PATH_ROOT, root_segment
+from limonite.resolve.scopes import Scope
+from limonite.syntax import ast
+from limonite.syntax.parser import ParseError, parse_meta
+
+
+class _Declaration(Struct, frozen=True):
+    """One `use` item."""
+
+    collector: Collector
+    scope: Scope
+    definition: DefId
+    is_prelude: bool
+
+
+def add_imports(collector: Collector, item: ast.Use, definition: DefId) -> None:
+    is_prelude = definitions.has_attribute(item.attrs, "prelude_import")
+    _add_tree(_Declaration(collector, collector.scope(), definition, is_prelude), item.tree, None)
+
+
+def _add_tree(use: _Declaration, tree: ast.UseTree, outer: list[Ident] | None) -> None:
+    """`outer` is the path before the braces that hold `tree`, if any do."""
+    own = [segment.ident for segment in tree.prefix.segments]
+    path = [*(outer or ()), *own]
+    if tree.prefix.is_global:
+        path.insert(len(outer or ()), root_segment(tree.prefix.span))
+    elif not outer and (own or tree.is_glob):
+        span = own[0].span if own else tree.span
+        is_anchored = bool(own) and own[0].name in PATH_KEYWORDS
+        if not is_anchored and span.edition(use.collector.resolver.edition) == 2015:
+            path.insert(0, root_segment(span))
+    if tree.is_glob:
+        _add(use, tree, path, None, None)
+    elif tree.children is None:
+        _add_leaf(use, tree, path, is_bare_child=outer is not None and len(own) == 1)
+    else:
+        _check_one_self(use, tree.children)
+        for child in tree.children:
+            _add_tree(use, child, path)
+        if not tree.children and path and path[-1].name not in PATH_KEYWORDS:
+            # `use a::{};` imports nothing, but `a` must exist.
+            _add(use, tree, path[:-1], path[-1], Ident("_", tree.span), only_types=True)
+
+
+def _check_one_self(use: _Declaration, children: list[ast.UseTree]) -> None:
+    selves = [
+        child
+        for child in children
+        if [segment.ident.name for segment in child.prefix.segments] == ["self"]
+        and not (child.rename or child.is_glob or child.children is not None)
+    ]
+    if len(selves) > 1:
+        use.collector.cx.emit(errors.self_imported_twice(selves[0].span, selves[1].span))
+
+
+def _add_leaf(use: _Declaration, tree: ast.UseTree, path: list[Ident], is_bare_child: bool) -> None:
+    emit = use.collector.cx.emit
+    written = path[-1]
+    only_types = written.name == "self" and len(path) > 1
+    if only_types:
+        if not is_bare_child:
+            emit(errors.self_outside_braces(written.span))
+        path = path[:-1]
+    source = path[-1]
+    name = tree.rename or Ident(source.name, written.span)
+    if source.name not in PATH_KEYWORDS:
+        _add(use, tree, path[:-1], source, name, only_types)
+    elif source.name == PATH_ROOT and source.span.edition(use.collector.resolver.edition) >= 2018:
+        emit(errors.extern_prelude_imported(tree.span))
+    elif tree.rename is None:
+        emit(errors.unnamed_import(written))
+    else:
+        _add(use, tree, path, None, name)
+
+
+def _add(
+    use: _Declaration,
+    tree: ast.UseTree,
+    path: list[Ident],
+    source: Ident | None,
+    name: Ident | None,
+    only_types: bool = False,
+) -> None:
+    resolver = use.collector.resolver
+    new = Import(
+        path=path,
+        source=source,
+        target=None if name is None else _key(name, use.definition, len(resolver.imports)),
+        only_types=only_types,
+        visibility=resolver.visibilities[use.definition],
+        span=tree.span,
+        scope=use.scope,
+        is_prelude=use.is_prelude and name is None,
+    )
+    imports.add(resolver, new)
+
+
+def _key(name: Ident, definition: DefId, index: int) -> Key:
+    """Each `_` gets a name that no other has and no path can spell."""
+    if name.name == "_":
+        return f"_ {stable_hash(definition.key):x} {index}"
+    return key_of(name.name, name.span.ctxt)
+
+
+def add_extern_crate(collector: Collector, item: ast.ExternCrate, definition: DefId) -> None:
+    resolver, module = collector.resolver, collector.site.module
+    if item.ident.name == "self":
+        collector.cx.emit(errors.unnamed_import(item.ident))
+        return
+    crate = resolver.crate if item.crate.name == "self" else load_crate(collector, item.crate)
+    res: Res = ERROR_RES if crate is None else crate_root(crate)
+    visibility = resolver.visibilities[definition]
+    binding = Binding(res, visibility, item.span, collector.origin, is_extern_crate=True)
+    imports.define(resolver, module, _key(item.ident, definition, 0), Namespace.TYPE, binding)
+    is_at_root = module.def_id is resolver.root
+    if is_at_root and item.ident.name != "_":
+        earlier = resolver.preludes.crates.get(item.ident.name)
+        if earlier is not None and not earlier.is_extern_crate and collector.origin is not None:
+            if item.ident.name != item.crate.name:
+                collector.cx.emit(errors.extern_crate_shadows(item.span))
+        resolver.preludes.crates[item.ident.name] = Binding(
+            res, None, item.span, collector.origin, is_extern_crate=True
+        )
+    for attribute in item.attrs:
+        if attribute.name == "macro_use" and crate is not None:
+            if not is_at_root:
+                collector.cx.emit(errors.macro_use_below_root(item.span))
+            if crate == resolver.crate:
+                collector.cx.emit(errors.macro_use_of_self(attribute.span))
+            else:
+                _import_macros(collector, attribute, crate)
+
+
+def load_crate(collector: Collector, name: Ident) -> CrateId | None:
+    crate = collector.externs.get(name.name) or find_crate(collector.resolver.db, name.name)
+    if crate is None:
+        collector.cx.emit(errors.crate_not_found(name))
+    else:
+        collector.dependencies[crate] = None
+    return crate
+
+
+def _import_macros(collector: Collector, attribute: ast.Attribute, crate: CrateId) -> None:
+    resolver = collector.resolver
+    root = resolver.graph.module(crate_root(crate))
+    exported = {
+        name_of(key): Binding(binding.res, None, attribute.span, collector.origin)
+        for key, binding in lookup.all_bindings(resolver, root, Namespace.MACRO).items()
+        if binding.visibility is None
+    }
+    try:
+        chosen = parse_meta(collector.cx.parse, attribute).items
+    except ParseError as failure:
+        collector.cx.emit(failure.diagnostic)
+        return
+    if chosen is None:
+        resolver.preludes.macros.update(exported)
+    for entry in chosen or ():
+        if entry.value is not None or entry.items is not None:
+            collector.cx.emit(errors.bad_macro_import(entry.span))
+        elif entry.name in exported:
+            resolver.preludes.macros[entry.name] = exported[entry.name]
+        else:
+            collector.cx.emit(errors.imported_macro_not_found(entry.span))

@@ -1,0 +1,243 @@
+"""The walk over new syntax: it drops what `cfg` disables, and notes macro calls and blocks.
+
+Invariant: lists are changed in place, never replaced, since invocations hold on to them.
+`definitions` takes over at each item.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from limonite.base.ids import DefKind
+from limonite.base.span import ExpansionKind
+from limonite.expand.api import Position, configure
+from limonite.resolve import definitions, errors, macros
+from limonite.resolve.attribute_values import macro_value
+from limonite.resolve.builtin_attributes import (
+    BUILTIN_ATTRIBUTES,
+    GATED_ATTRIBUTES,
+    INTERNAL_PREFIX,
+    TOOLS,
+)
+from limonite.resolve.collector import Collector, Invocation, Site
+from limonite.resolve.scopes import TextualScope
+from limonite.syntax import ast
+from limonite.syntax.visit import CHILD_FIELDS
+
+_SINGLE_CALLS: dict[type, Position] = {
+    ast.MacroExpr: Position.EXPR,
+    ast.MacroPat: Position.PAT,
+    ast.MacroTy: Position.TY,
+}
+_ATTRIBUTED = frozenset({
+    ast.Arm, ast.AttributedExpr, ast.ConstParam, ast.ExprField, ast.ExprStmt, ast.LetStmt,
+    ast.LifetimeParam, ast.Param, ast.PatField, ast.TypeParam,
+})  # fmt: skip
+
+
+def children(collector: Collector, node: Any) -> None:
+    for field in CHILD_FIELDS[type(node)]:
+        value = getattr(node, field)
+        if value is None:
+            continue
+        kind = type(value)
+        if kind is list:
+            if value:
+                nodes(collector, value)
+        elif kind in _SPECIAL:
+            _SPECIAL[kind](collector, value, node, field)
+        else:
+            children(collector, value)
+
+
+def child(collector: Collector, node: Any, holder: Any, field: str) -> None:
+    """Walks `node`, which `field` of `holder` holds, or the list `holder` does."""
+    special = _SPECIAL.get(type(node))
+    if special is None:
+        children(collector, node)
+    else:
+        special(collector, node, holder, field)
+
+
+def nodes(collector: Collector, holder: list[Any]) -> None:
+    """Walks a list of anything but items and statements."""
+    disabled = None
+    for node in holder:
+        kind = type(node)
+        if kind in _ATTRIBUTED:
+            if node.attrs and not is_enabled(collector, node.attrs):
+                disabled = [node] if disabled is None else [*disabled, node]
+            else:
+                children(collector, node)
+        elif kind in _SPECIAL:
+            _SPECIAL[kind](collector, node, holder, "")
+        else:
+            children(collector, node)
+    for node in disabled or ():
+        holder.remove(node)
+
+
+def is_enabled(collector: Collector, attrs: list[ast.Attribute]) -> bool:
+    """For something that is not an item, and so that no attribute macro may rewrite."""
+    if not configure(collector.cx, attrs):
+        return False
+    require_inert(collector, attrs)
+    return True
+
+
+def require_inert(collector: Collector, attrs: list[ast.Attribute]) -> None:
+    if collector.resolver.is_trusted:
+        return
+    for attribute in attrs:
+        if not _is_inert(collector, attribute):
+            use = macros.macro_use(collector.scope(), attribute.path, ExpansionKind.ATTRIBUTE)
+            use.must_be_inert = True
+            collector.resolver.macro_uses.append(use)
+
+
+def _is_inert(collector: Collector, attribute: ast.Attribute) -> bool:
+    """Whether it is known, without any lookup, not to be a macro."""
+    name = attribute.name
+    if name in BUILTIN_ATTRIBUTES:
+        feature = GATED_ATTRIBUTES.get(name)
+    elif name.startswith(INTERNAL_PREFIX) and "::" not in name:
+        feature = "rustc_attrs"
+    else:
+        tool, separator, _ = name.partition("::")
+        return (bool(separator) and tool in TOOLS) or attribute in collector.inert_attributes
+    if feature is not None and not collector.cx.allows(feature, attribute.span):
+        collector.resolver.gated.append((feature, attribute.span, f"the `#[{name}]` attribute"))
+    return True
+
+
+def _path(collector: Collector, path: ast.Path, holder: Any, field: str) -> None:
+    for segment in path.segments:
+        if segment.args is not None:
+            children(collector, segment.args)
+
+
+def _path_node(collector: Collector, node: Any, holder: Any, field: str) -> None:
+    if node.qself is not None:
+        children(collector, node.qself)
+    for segment in node.path.segments:
+        if segment.args is not None:
+            children(collector, segment.args)
+
+
+def _single_call(collector: Collector, node: Any, holder: Any, field: str) -> None:
+    use = macros.macro_use(collector.scope(), node.call.path, ExpansionKind.BANG)
+    position = _SINGLE_CALLS[type(node)]
+    site = collector.site
+    collector.invocations.append(
+        Invocation(node=node, use=use, position=position, holder=holder, field=field, site=site)
+    )
+
+
+def _attributed(collector: Collector, node: ast.AttributedExpr, holder: Any, field: str) -> None:
+    if not is_enabled(collector, node.attrs):
+        collector.cx.emit(errors.unremovable_expression(node.span))
+    children(collector, node)
+
+
+def block(collector: Collector, node: ast.Block, holder: Any = None, field: str = "") -> None:
+    site, textual = collector.site, collector.textual
+    for statement in node.stmts:
+        if type(statement) is ast.ItemStmt or type(statement) is ast.MacroStmt:
+            resolver = collector.resolver
+            expansions = () if collector.origin is None else collector.origin.expansions
+            definition = resolver.new_definition(site.parent, DefKind.BLOCK)
+            module = resolver.new_module(definition, site.module, expansions)
+            resolver.block_modules[node] = module
+            collector.site = Site(module, site.parent, site.directory.in_block(), Position.STMTS)
+            break
+    node.stmts[:] = statements(collector, node.stmts, node.stmts)
+    collector.site, collector.textual = site, textual
+
+
+def statements(collector: Collector, new: list[Any], holder: list[Any]) -> list[ast.Stmt]:
+    """Walks statements that are bound for `holder`, and gives those that are enabled."""
+    kept = []
+    for statement in new:
+        kind = type(statement)
+        if kind is ast.ItemStmt:
+            if not _item(collector, statement.item, statement, holder):
+                continue
+        elif kind is not ast.EmptyStmt:
+            if statement.attrs and not is_enabled(collector, statement.attrs):
+                continue
+            if kind is ast.MacroStmt:
+                _list_call(collector, statement, holder)
+            else:
+                children(collector, statement)
+        kept.append(statement)
+    return kept
+
+
+def items(collector: Collector, new: list[ast.Item], holder: list[Any]) -> list[ast.Item]:
+    """Walks items that are bound for `holder`, and gives those that are enabled."""
+    return [item for item in new if _item(collector, item, item, holder)]
+
+
+def _item(collector: Collector, item: ast.Item, node: ast.Node, holder: list[Any]) -> bool:
+    """`node` is what `holder` holds: the item, or its statement."""
+    if item.attrs:
+        if not configure(collector.cx, item.attrs):
+            return False
+        for attribute in item.attrs:
+            if not _is_inert(collector, attribute):
+                use = macros.macro_use(collector.scope(), attribute.path, ExpansionKind.ATTRIBUTE)
+                may_define_macros = type(item) in (ast.Mod, ast.MacroDef, ast.MacroItem)
+                _defer(collector, node, use, holder, may_define_macros).attribute = attribute
+                return True
+        _expand_values(collector, item.attrs)
+    if isinstance(item, ast.MacroItem):
+        _list_call(collector, item, holder)
+        return True
+    return definitions.define_item(collector, item)
+
+
+def _expand_values(collector: Collector, attrs: list[ast.Attribute]) -> None:
+    for attribute in attrs:
+        if attribute.args and attribute.args[0].text == "=":
+            if (value := macro_value(collector.cx, attribute)) is not None:
+                _single_call(collector, value.expr, value, "expr")
+
+
+def _list_call(
+    collector: Collector, node: ast.MacroItem | ast.MacroStmt, holder: list[Any]
+) -> None:
+    use = macros.macro_use(collector.scope(), node.call.path, ExpansionKind.BANG)
+    _defer(collector, node, use, holder, collector.site.position in _MACRO_HOLDERS)
+
+
+_MACRO_HOLDERS = (Position.ITEMS, Position.STMTS)
+
+
+def _defer(
+    collector: Collector,
+    node: ast.Node,
+    use: macros.MacroUse,
+    holder: list[Any],
+    may_define_macros: bool,
+) -> Invocation:
+    site = collector.site
+    invocation = Invocation(
+        node=node, use=use, position=site.position, holder=holder, site=site, waiting=site.holder
+    )
+    if invocation.waiting is not None:
+        invocation.waiting.unexpanded += 1
+    if may_define_macros:
+        invocation.link = collector.textual = TextualScope(collector.textual, is_open=True)
+    collector.invocations.append(invocation)
+    return invocation
+
+
+_SPECIAL: dict[type, Callable[[Collector, Any, Any, str], None]] = {
+    ast.AttributedExpr: _attributed,
+    ast.Block: block,
+    ast.Path: _path,
+    ast.PathExpr: _path_node,
+    ast.PathTy: _path_node,
+    **dict.fromkeys(_SINGLE_CALLS, _single_call),
+}
