@@ -1,0 +1,30 @@
+"""Diagnostics that more than one part of this package reports."""
+
+from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.limits import NESTING_LIMIT
+from limonite.base.span import Span
+from limonite.syntax.literals import LiteralError
+from limonite.syntax.tokens import DOC, IDENT, KEYWORDS, LIFETIME, Group, TokenTree
+
+
+def describe(tree: TokenTree) -> str:
+    """A tree as it is named after "found"."""
+    if type(tree) is Group and tree.is_invisible:
+        return f"a macro's `{tree.text[1:]}` fragment"
+    if tree.kind == DOC:
+        return "a doc comment"
+    if tree.kind == LIFETIME:
+        return f"the lifetime `{tree.text}`"
+    if tree.kind == IDENT and tree.text in KEYWORDS and tree.text != "_":
+        return f"the keyword `{tree.text}`"
+    return f"`{tree.text}`"
+
+
+def nested_too_deeply(span: Span) -> Diagnostic:
+    message = f"this is nested more than {NESTING_LIMIT} levels deep"
+    return error(None, span, message).note("each step of an operator or method chain is a level")
+
+
+def bad_literal(fault: LiteralError, span: Span) -> Diagnostic:
+    at = Span(span.file, span.lo + fault.offset, span.hi, span.ctxt)
+    return error(fault.code, at, fault.message)

@@ -1,0 +1,298 @@
+"""Source text to token trees.
+
+One regular expression takes runs of ordinary tokens, and stops at anything rare (block comments,
+non-ASCII names, reserved prefixes, mistakes), which `_RareTokens` reads by hand.
+
+Invariant: delimiters balance in the result. If they do not in the text, that is reported once and
+is fatal, as is an unterminated literal or comment: whatever followed would be a guess.
+"""
+
+import re
+import unicodedata
+from functools import cache
+from sys import intern
+
+from limonite.base.diagnostics import Diagnostic, DiagnosticSink, error
+from limonite.base.limits import NESTING_LIMIT
+from limonite.base.source import SourceFile
+from limonite.base.span import Span
+from limonite.syntax import errors, literals
+from limonite.syntax.tokens import (
+    CLOSERS,
+    DOC,
+    IDENT,
+    LIFETIME,
+    LITERAL,
+    PATH_KEYWORDS,
+    PUNCT,
+    Group,
+    Token,
+    TokenTree,
+)
+
+_OPEN = "open"
+_CLOSE = "close"
+_STOP = "stop"
+
+_SPACE = r"[ \n\t\r\x0b\x0c\x85\u200e\u200f\u2028\u2029]*+"
+_SKIPPED = rf"{_SPACE}(?://(?:(?![/!])|//)[^\n]*+{_SPACE})*+"
+_WORD = r"[a-zA-Z_][a-zA-Z0-9_]*+"
+_SUFFIX = rf"(?:{_WORD})?+"
+_EXPONENT = r"[eE][+-]?[0-9_]*+"
+_NUMBER = (
+    r"0[xob][a-zA-Z0-9_]*+|[0-9][0-9_]*+"
+    rf"(?:\.[0-9][0-9_]*+(?:{_EXPONENT})?|\.(?![.\w])|{_EXPONENT})?{_SUFFIX}"
+)
+_STRING = rf'"[^"\\]*+(?:\\.[^"\\]*+)*+"{_SUFFIX}'
+_CHARACTER = rf"'(?:[^'\\]|\\.[^'\n]*+)'{_SUFFIX}"
+_PUNCTUATION = (
+    r"::?|\.(?:\.[.=]?)?|-[>=]?|=[>=]?|&[&=]?|\|[|=]?|<(?:<=?|[=-])?|>>?=?|[!+*%^]=?|/(?![*/])=?"
+)
+
+_SHEBANG = re.compile(rf"#!(?!(?:{_SKIPPED}/\*.*?\*/)*+{_SKIPPED}\[)[^\n]*", re.DOTALL)
+_COMMENT_MARK = re.compile(r"/\*|\*/")
+_SUFFIX_AT = re.compile(_SUFFIX)
+_QUOTED_AT = re.compile(f"{_STRING}|{_CHARACTER}", re.DOTALL)
+_BAD_CHARACTER_AT = re.compile(r"'''|'[^'\n/]*'")
+_HASHES_AT = re.compile("#*")
+
+
+@cache
+def _ordinary_tokens(reserves_guards: bool, library: bool) -> re.Pattern[str]:
+    """Matches what is skipped and then a token, or else all the rest with an empty token."""
+    doc = r"//[/!][^\n]*+"
+    if library:
+        doc = r"//![^\n]*+(?:\n *+//![^\n]*+)*+|///[^\n]*+(?:\n *+///[^\n]*+)*+"
+    alternatives = [
+        r"[(){}\[\],;$?@~]",
+        rf"""{_WORD}(?![#"']|[^\0-\x7f])""",
+        _PUNCTUATION,
+        r'#(?![#"])' if reserves_guards else "#",
+        _NUMBER,
+        _STRING,
+        doc,
+        _CHARACTER,
+        rf"'{_WORD}(?![#']|[^\0-\x7f])",
+    ]
+    return re.compile(rf"({_SKIPPED})(?:({'|'.join(alternatives)})|.*)", re.DOTALL)
+
+
+# The kind of each token text met so far, and one shared copy of that text.
+_Known = dict[str, tuple[str, str]]
+_DELIMITERS: _Known = {
+    "": (_STOP, ""),
+    **{text: (_OPEN, text) for text in CLOSERS},
+    **{text: (_CLOSE, text) for text in CLOSERS.values()},
+}
+
+
+def tokenize(
+    file: SourceFile, edition: int, sink: DiagnosticSink, library: bool = False
+) -> list[TokenTree]:
+    """In a `library` file, literals go unchecked and a run of doc comments is one empty one."""
+    source = file.text
+    find_tokens = _ordinary_tokens(edition >= 2024, library).findall
+    rare = _RareTokens(file, edition, sink)
+    known = dict(_DELIMITERS)
+    trees: list[TokenTree] = []
+    enclosing: list[tuple[str, int, list[TokenTree]]] = []  # delimiter, its offset, outer trees
+    shebang = _SHEBANG.match(source)
+    end = shebang.end() if shebang else 0
+    while end < len(source):
+        for skipped, written in find_tokens(source, end):
+            start = end + len(skipped)
+            end = start + len(written)
+            kind, text = known.get(written) or _classify(
+                written, Span(file, start, end), known, None if library else sink
+            )
+            if kind is _OPEN:
+                enclosing.append((text, start, trees))
+                trees = []
+                if len(enclosing) > NESTING_LIMIT:
+                    raise sink.fatal(errors.nested_too_deeply(Span(file, start, end)))
+            elif kind is _CLOSE:
+                if not enclosing or CLOSERS[enclosing[-1][0]] != text:
+                    opened = enclosing[-1][1] if enclosing else None
+                    raise sink.fatal(_mismatched_delimiter(file, opened, start))
+                opener, opened, outer = enclosing.pop()
+                outer.append(Group(opener, Span(file, opened, end), trees))
+                trees = outer
+            elif kind is _STOP:
+                break
+            else:
+                trees.append(Token(kind, text, Span(file, start, end)))
+        if end < len(source):
+            end = rare.read(end, trees)
+    if enclosing:
+        raise sink.fatal(_mismatched_delimiter(file, enclosing[-1][1], None))
+    return trees
+
+
+def _classify(text: str, span: Span, known: _Known, sink: DiagnosticSink | None) -> tuple[str, str]:
+    """The kind and text of a token that is new to this file. Without a `sink`, it is trusted."""
+    first = text[0]
+    if first.isalpha() or first == "_":
+        kind = IDENT
+    elif first == "'" and text.count("'") == 1:
+        kind = LIFETIME
+    elif first in "\"'0123456789":
+        kind = LITERAL
+        if sink is not None and not _check_literal(text, span, sink):
+            return kind, text
+    elif text.startswith("//"):
+        if sink is None:
+            return DOC, text[:3]
+        _check_doc(text, span, sink)
+        return DOC, text
+    else:
+        kind = PUNCT
+    entry = known[text] = (kind, intern(text))
+    return entry
+
+
+def _check_literal(text: str, span: Span, sink: DiagnosticSink) -> bool:
+    fault = literals.fault_of(text)
+    if fault is not None and fault.is_lexical:
+        sink.emit(errors.bad_literal(fault, span))
+    return fault is None
+
+
+def _check_doc(text: str, span: Span, sink: DiagnosticSink) -> None:
+    if "\r" in text:
+        sink.emit(error(None, span, "a doc comment cannot hold a bare carriage return"))
+
+
+def _mismatched_delimiter(file: SourceFile, opened: int | None, closed: int | None) -> Diagnostic:
+    source = file.text
+    at = Span(file, len(source), len(source)) if closed is None else Span(file, closed, closed + 1)
+    if opened is None:
+        return error(None, at, f"this `{at.snippet()}` closes nothing")
+    opener = Span(file, opened, opened + 1)
+    if closed is None:
+        message = f"the file ends inside an unclosed `{source[opened]}`"
+        return error(None, at, message).label(opener, "opened here")
+    message = f"this `{source[opened]}` is closed by `{source[closed]}`"
+    return error(None, opener, message, "opened here").label(at, "the wrong delimiter")
+
+
+class _RareTokens:
+    """Reads what the regular expression leaves. Methods return the offset to go on from."""
+
+    def __init__(self, file: SourceFile, edition: int, sink: DiagnosticSink) -> None:
+        self.file = file
+        self.source = file.text
+        self.edition = edition
+        self.sink = sink
+
+    def read(self, start: int, trees: list[TokenTree]) -> int:
+        first = self.source[start]
+        if first == "/":
+            return self._block_comment(start, trees)
+        if first == '"':
+            return self._quoted(start, start, trees)
+        if first == "'":
+            return self._lifetime(start, trees)
+        if first == "#":
+            end = start + 2 if self.source[start + 1] == "#" else start + 1
+            self._report(start, end, '`##` and `#"` are reserved since edition 2024')
+            return end
+        if first.isidentifier():
+            return self._word(start, trees)
+        name = unicodedata.name(first, "unnamed").lower()
+        self._report(start, start + 1, f"no token starts with U+{ord(first):04X} ({name})")
+        return start + 1
+
+    def _report(self, start: int, end: int, message: str) -> None:
+        self.sink.emit(error(None, Span(self.file, start, end), message))
+
+    def _unterminated(self, start: int, code: str, what: str) -> Exception:
+        span = Span(self.file, start, start + 1)
+        return self.sink.fatal(error(code, span, f"this {what} never ends"))
+
+    def _block_comment(self, start: int, trees: list[TokenTree]) -> int:
+        depth = 0
+        for mark in _COMMENT_MARK.finditer(self.source, start):
+            depth += 1 if mark[0] == "/*" else -1
+            if depth == 0:
+                text = self.source[start : mark.end()]
+                if text[2] == "!" or (text[2] == "*" and text[3] not in "*/"):
+                    span = Span(self.file, start, mark.end())
+                    _check_doc(text, span, self.sink)
+                    trees.append(Token(DOC, text, span))
+                return mark.end()
+        raise self._unterminated(start, "E0758", "comment")
+
+    def _word_end(self, start: int) -> int:
+        end = start
+        while end < len(self.source) and ("a" + self.source[end]).isidentifier():
+            end += 1
+        return end
+
+    def _name(self, kind: str, start: int, end: int) -> Token:
+        text = unicodedata.normalize("NFC", self.source[start:end])
+        span = Span(self.file, start, end)
+        if "#" in text and (name := text.partition("#")[2]) in PATH_KEYWORDS | {"_"}:
+            self._report(start, end, f"`{name}` cannot be written with `r#`")
+        return Token(kind, intern(text), span)
+
+    def _word(self, start: int, trees: list[TokenTree]) -> int:
+        """An identifier, or a prefix and what it prefixes."""
+        end = self._word_end(start)
+        word, following = self.source[start:end], self.source[end : end + 1]
+        has_c_strings = self.edition >= 2021
+        if word == "r" and following == "#" and self.source[end + 1 : end + 2].isidentifier():
+            end = self._word_end(end + 1)
+        elif following in ('"', "#") and (word in ("r", "br") or (word == "cr" and has_c_strings)):
+            return self._raw_string(start, end, trees)
+        elif word + following in ('b"', "b'") or (word + following == 'c"' and has_c_strings):
+            return self._quoted(start, end, trees)
+        elif following in ('"', "'", "#") and self.edition >= 2021:
+            self._report(start, end, f"`{word}` is not a known prefix; put a space after it")
+        trees.append(self._name(IDENT, start, end))
+        return end
+
+    def _literal(self, start: int, end: int, trees: list[TokenTree]) -> int:
+        token = Token(LITERAL, self.source[start:end], Span(self.file, start, end))
+        _check_literal(token.text, token.span, self.sink)
+        trees.append(token)
+        return end
+
+    def _quoted(self, start: int, quote: int, trees: list[TokenTree]) -> int:
+        found = _QUOTED_AT.match(self.source, quote) or _BAD_CHARACTER_AT.match(self.source, quote)
+        if found is not None:
+            return self._literal(start, found.end(), trees)
+        is_byte = self.source[start] == "b"
+        if self.source[quote] == '"':
+            raise self._unterminated(quote, "E0766" if is_byte else "E0765", "string")
+        raise self._unterminated(quote, "E0763" if is_byte else "E0762", "character literal")
+
+    def _raw_string(self, start: int, hashes_start: int, trees: list[TokenTree]) -> int:
+        quote = _match_end(_HASHES_AT, self.source, hashes_start)
+        hashes = self.source[hashes_start:quote]
+        if not self.source.startswith('"', quote) or len(hashes) > 255:
+            message = 'a raw string opens with at most 255 `#` and then `"`'
+            raise self.sink.fatal(error(None, Span(self.file, start, quote), message))
+        close = self.source.find('"' + hashes, quote + 1)
+        if close < 0:
+            raise self._unterminated(start, "E0748", "raw string")
+        end = _match_end(_SUFFIX_AT, self.source, close + 1 + len(hashes))
+        return self._literal(start, end, trees)
+
+    def _lifetime(self, start: int, trees: list[TokenTree]) -> int:
+        end = self._word_end(start + 1)
+        if end == start + 1 or self.source.startswith("'", end):
+            return self._quoted(start, start, trees)
+        if self.source[start + 1].isdigit():
+            self._report(start, end, "a lifetime cannot start with a digit")
+        elif self.edition >= 2021 and self.source.startswith("#", end):
+            if self.source[start:end] == "'r" and self.source[end + 1 : end + 2].isidentifier():
+                end = self._word_end(end + 1)
+            else:
+                self._report(start, end, "this is not a known prefix; put a space after it")
+        trees.append(self._name(LIFETIME, start, end))
+        return end
+
+
+def _match_end(pattern: re.Pattern[str], source: str, start: int) -> int:
+    found = pattern.match(source, start)
+    return found.end() if found else start

@@ -1,0 +1,215 @@
+"""Expressions that hold a block or move control: conditionals, loops, closures and jumps."""
+
+from collections.abc import Callable
+
+from limonite.base.diagnostics import unsupported
+from limonite.base.span import Ident
+from limonite.syntax import ast
+from limonite.syntax.parser import attributes, exprs, generics, patterns, statements, types
+from limonite.syntax.parser.cursor import ParseError, Parser
+from limonite.syntax.tokens import LIFETIME
+
+BLOCK_STARTS = ("{", "$block")
+
+
+def _parse_label(p: Parser) -> Ident:
+    lifetime = generics.parse_lifetime(p)
+    if lifetime.name in ("'static", "'_"):
+        p.report(lifetime.span, f"`{lifetime.name}` cannot be a label")
+    return Ident(lifetime.name, lifetime.span)
+
+
+def parse_labelled(p: Parser) -> ast.Expr:
+    label = _parse_label(p)
+    p.expect(":")
+    if p.tok.text not in ("loop", "while", "for", *BLOCK_STARTS):
+        raise p.unexpected("a loop or a block after the label")
+    expr = exprs.parse_primary(p, True)
+    target = expr.expr if type(expr) is ast.AttributedExpr else expr
+    if not isinstance(target, ast.LoopExpr | ast.WhileExpr | ast.ForExpr | ast.BlockExpr):
+        raise p.unexpected("a loop or a block after the label")
+    target.label = label
+    expr.span = target.span = p.since(label.span)
+    return expr
+
+
+def _parse_block(p: Parser, structs: bool) -> ast.Expr:
+    start = p.tok.span
+    unsafe = p.eat("unsafe")
+    attrs: list[ast.Attribute] = []
+    block = statements.parse_block(p, attrs)
+    if unsafe:
+        block.unsafe = True
+        block.span = p.since(start)
+    return exprs.with_attributes(attrs, ast.BlockExpr(block.span, block))
+
+
+def _parse_const_block(p: Parser, structs: bool) -> ast.Expr:
+    start = p.bump().span
+    attrs: list[ast.Attribute] = []
+    block = statements.parse_block(p, attrs)
+    return exprs.with_attributes(attrs, ast.ConstBlockExpr(p.since(start), block))
+
+
+def _parse_try(p: Parser, structs: bool) -> ast.Expr:
+    if p.edition() < 2018 or p.peek().text not in BLOCK_STARTS:
+        return exprs.parse_path_expr(p, structs)
+    start = p.bump().span
+    attrs: list[ast.Attribute] = []
+    block = statements.parse_block(p, attrs)
+    return exprs.with_attributes(attrs, ast.TryBlockExpr(p.since(start), block))
+
+
+def _parse_async(p: Parser, structs: bool) -> ast.Expr:
+    if p.edition() < 2018:
+        return exprs.parse_path_expr(p, structs)
+    if p.peek(2 if p.peek().text == "move" else 1).text not in BLOCK_STARTS:
+        return _parse_closure(p, structs)
+    start = p.bump().span
+    is_move = p.eat("move")
+    attrs: list[ast.Attribute] = []
+    block = statements.parse_block(p, attrs)
+    return exprs.with_attributes(attrs, ast.AsyncBlockExpr(p.since(start), is_move, block))
+
+
+def _parse_if(p: Parser, structs: bool) -> ast.Expr:
+    start = p.bump().span
+    condition = exprs.parse_expr(p, False)
+    then = statements.parse_block(p)
+    otherwise = None
+    if p.eat("else"):
+        if p.tok.text not in ("if", *BLOCK_STARTS):
+            raise p.unexpected("`{` or `if`")
+        otherwise = exprs.parse_primary(p, structs)
+    return ast.IfExpr(p.since(start), condition, then, otherwise)
+
+
+def _parse_while(p: Parser, structs: bool) -> ast.Expr:
+    start = p.bump().span
+    condition = exprs.parse_expr(p, False)
+    attrs: list[ast.Attribute] = []
+    body = statements.parse_block(p, attrs)
+    return exprs.with_attributes(attrs, ast.WhileExpr(p.since(start), condition, body))
+
+
+def _parse_loop(p: Parser, structs: bool) -> ast.Expr:
+    start = p.bump().span
+    attrs: list[ast.Attribute] = []
+    body = statements.parse_block(p, attrs)
+    return exprs.with_attributes(attrs, ast.LoopExpr(p.since(start), body))
+
+
+def _parse_for(p: Parser, structs: bool) -> ast.Expr:
+    if p.peek().text == "<" and (p.peek(2).kind == LIFETIME or p.peek(2).text == ">"):
+        return _parse_closure(p, structs)
+    start = p.bump().span
+    pat = patterns.parse_pattern(p)
+    p.expect("in")
+    iterable = exprs.parse_expr(p, False)
+    attrs: list[ast.Attribute] = []
+    body = statements.parse_block(p, attrs)
+    return exprs.with_attributes(attrs, ast.ForExpr(p.since(start), pat, iterable, body))
+
+
+def _parse_match(p: Parser, structs: bool) -> ast.Expr:
+    start = p.bump().span
+    scrutinee = exprs.parse_expr(p, False)
+    inner = p.enter("{")
+    attrs = attributes.parse_inner_attributes(inner)
+    arms = []
+    while not inner.at_end:
+        arms.append(_parse_arm(inner))
+    return exprs.with_attributes(attrs, ast.MatchExpr(p.since(start), scrutinee, arms))
+
+
+def _parse_arm(p: Parser) -> ast.Arm:
+    attrs = attributes.parse_outer_attributes(p)
+    start = p.tok.span
+    pat = patterns.parse_pattern(p)
+    guard = exprs.parse_expr(p) if p.eat("if") else None
+    p.expect("=>")
+    body = statements.parse_leading_expr(p)
+    arm = ast.Arm(p.since(start), attrs, pat, guard, body)
+    if statements.is_block_like(body):
+        p.eat(",")
+    else:
+        p.end_element()
+    return arm
+
+
+def _parse_closure(p: Parser, structs: bool) -> ast.Expr:
+    start = p.tok.span
+    binder = generics.parse_binder(p) if p.tok.text == "for" else None
+    is_async = p.eat("async")
+    is_move = p.eat("move")
+    params = []
+    if not p.eat("||"):
+        p.expect("|")
+        while not p.eat_first("|"):
+            params.append(_parse_closure_param(p))
+            if not p.eat(",") and not p.tok.text.startswith("|"):
+                raise p.unexpected("`,` or `|`")
+    output = types.parse_type(p) if p.eat("->") else None
+    header = p.since(start)
+    if output is None:
+        body = exprs.parse_expr(p, structs)
+    elif p.tok.text in BLOCK_STARTS:
+        body = _parse_block(p, structs)
+    else:
+        raise p.unexpected("`{`, as this closure has a return type")
+    return ast.ClosureExpr(p.since(start), binder, is_async, is_move, params, output, body, header)
+
+
+def _parse_closure_param(p: Parser) -> ast.Param:
+    attrs = attributes.parse_outer_attributes(p)
+    start = p.tok.span
+    pat = patterns.parse_single_pattern(p)
+    ty = types.parse_type(p) if p.eat(":") else ast.InferTy(pat.span)
+    return ast.Param(p.since(start), attrs, pat, ty)
+
+
+def _parse_return(p: Parser, structs: bool) -> ast.Expr:
+    start = p.bump().span
+    value = exprs.parse_expr(p) if exprs.can_begin_expr(p.tok, p.cx.edition) else None
+    return ast.ReturnExpr(p.since(start), value)
+
+
+def _parse_break(p: Parser, structs: bool) -> ast.Expr:
+    start = p.bump().span
+    label = _parse_label(p) if p.tok.kind == LIFETIME and p.peek().text != ":" else None
+    value = None
+    if exprs.can_begin_expr(p.tok, p.cx.edition) and (structs or p.tok.text != "{"):
+        value = exprs.parse_expr(p)
+    return ast.BreakExpr(p.since(start), label, value)
+
+
+def _parse_continue(p: Parser, structs: bool) -> ast.Expr:
+    start = p.bump().span
+    label = _parse_label(p) if p.tok.kind == LIFETIME else None
+    return ast.ContinueExpr(p.since(start), label)
+
+
+def _refuse_unstable(p: Parser, structs: bool) -> ast.Expr:
+    raise ParseError(unsupported(p.tok.span, f"unstable `{p.tok.text}` expressions"))
+
+
+BY_FIRST_TOKEN: dict[str, Callable[[Parser, bool], ast.Expr]] = {
+    "{": _parse_block,
+    "$block": _parse_block,
+    "unsafe": _parse_block,
+    "const": _parse_const_block,
+    "try": _parse_try,
+    "async": _parse_async,
+    "if": _parse_if,
+    "while": _parse_while,
+    "loop": _parse_loop,
+    "for": _parse_for,
+    "match": _parse_match,
+    "|": _parse_closure,
+    "||": _parse_closure,
+    "move": _parse_closure,
+    "return": _parse_return,
+    "break": _parse_break,
+    "continue": _parse_continue,
+    **dict.fromkeys(("box", "do", "static", "yield"), _refuse_unstable),
+}

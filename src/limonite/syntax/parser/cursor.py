@@ -1,0 +1,215 @@
+"""The parser's place in one list of token trees.
+
+Invariant: a cursor never leaves its list. A group's contents get a cursor of their own, so after an
+error inside a group the outer cursor is already past it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from msgspec import Struct
+
+from limonite.base.diagnostics import Diagnostic, DiagnosticSink, error
+from limonite.base.limits import NESTING_LIMIT
+from limonite.base.span import NO_SPAN, Ident, Span
+from limonite.syntax import errors
+from limonite.syntax.tokens import (
+    EDITION_KEYWORDS,
+    END,
+    IDENT,
+    KEYWORDS,
+    PUNCT,
+    Group,
+    Token,
+    TokenTree,
+    is_reserved,
+    name_of,
+)
+
+T = TypeVar("T")
+
+END_TOKEN = Token(END, "", NO_SPAN)
+# An identifier that is not here is plain in every edition.
+MAYBE_RESERVED = KEYWORDS | frozenset(EDITION_KEYWORDS)
+
+
+class ParseContext(Struct, frozen=True):
+    sink: DiagnosticSink
+    edition: int  # the crate's; a token from a macro has the macro's
+    library: bool = False  # function bodies stay unparsed, and doc comments are dropped
+
+
+class ParseError(Exception):
+    """Unwinds to a place that can recover. `diagnostic` has not been emitted."""
+
+    def __init__(self, diagnostic: Diagnostic) -> None:
+        self.diagnostic = diagnostic
+
+
+class Parser:
+    """`tok` is `trees[position]`, what is left of it after a split, or `END_TOKEN`."""
+
+    __slots__ = ("cx", "depth", "position", "previous", "span", "tok", "trees")
+
+    def __init__(
+        self,
+        cx: ParseContext,
+        trees: list[TokenTree],
+        span: Span,
+        position: int = 0,
+        depth: int = 0,
+    ) -> None:
+        self.cx = cx
+        self.trees = trees
+        self.span = span
+        self.position = position
+        self.depth = depth
+        self.tok: TokenTree = trees[position] if position < len(trees) else END_TOKEN
+        self.previous: TokenTree = END_TOKEN
+
+    @property
+    def at_end(self) -> bool:
+        return self.tok is END_TOKEN
+
+    def bump(self) -> TokenTree:
+        """Steps over the current tree, and returns it."""
+        tree = self.previous = self.tok
+        position = self.position = self.position + 1
+        trees = self.trees
+        self.tok = trees[position] if position < len(trees) else END_TOKEN
+        return tree
+
+    def peek(self, distance: int = 1) -> TokenTree:
+        position = self.position + distance
+        return self.trees[position] if position < len(self.trees) else END_TOKEN
+
+    def eat(self, text: str) -> bool:
+        if self.tok.text != text:
+            return False
+        self.bump()
+        return True
+
+    def expect(self, text: str) -> TokenTree:
+        if self.tok.text != text:
+            raise self.unexpected(f"`{text}`")
+        return self.bump()
+
+    def eat_first(self, character: str) -> bool:
+        """Takes `character` even from the front of longer punctuation, as `>` from `>>=`."""
+        tok = self.tok
+        if tok.text == character:
+            self.bump()
+            return True
+        if tok.kind != PUNCT or tok.text[0] != character:
+            return False
+        span = tok.span
+        self.previous = Token(PUNCT, character, Span(span.file, span.lo, span.lo + 1, span.ctxt))
+        self.tok = Token(PUNCT, tok.text[1:], Span(span.file, span.lo + 1, span.hi, span.ctxt))
+        return True
+
+    def expect_end(self, expected: str = "nothing more") -> None:
+        if self.tok is not END_TOKEN:
+            raise self.unexpected(expected)
+
+    def expect_semicolon(self) -> None:
+        """A `;` that is missing at the end of a line is reported there, and assumed."""
+        if self.tok.text == ";":
+            self.bump()
+            return
+        last, here = self.previous.span, self.here()
+        if last.file is not here.file or "\n" not in last.file.text[last.hi : here.lo]:
+            raise self.unexpected("`;`")
+        missing = error(None, last.end(), f"expected `;`, found {self._found()}")
+        self.cx.sink.emit(missing.suggest("add `;` here", last.end(), ";"))
+
+    def is_name(self, tree: TokenTree) -> bool:
+        """Whether `tree` is an identifier that is not a keyword."""
+        if tree.kind != IDENT:
+            return False
+        return tree.text not in MAYBE_RESERVED or not is_reserved(tree, self.cx.edition)
+
+    def ident(self) -> Ident:
+        tok = self.tok
+        if not self.is_name(tok):
+            raise self.unexpected("an identifier")
+        self.bump()
+        return Ident(name_of(tok), tok.span)
+
+    def edition(self) -> int:
+        """The edition of the current token."""
+        return self.tok.span.edition(self.cx.edition)
+
+    def enter(self, delimiter: str = "") -> Parser:
+        """Steps over a group, which must have `delimiter` if given, and returns a cursor in it."""
+        group = self.tok
+        if type(group) is not Group or (delimiter and group.text != delimiter):
+            raise self.unexpected(f"`{delimiter}`")
+        self.bump()
+        if self.depth >= NESTING_LIMIT:
+            raise self.cx.sink.fatal(errors.nested_too_deeply(group.span))
+        return Parser(self.cx, group.trees, group.span, 0, self.depth + 1)
+
+    def whole_group(self, parse: Callable[[Parser], T]) -> T:
+        """Steps over a group whose contents are one thing, which `parse` reads."""
+        inner = self.enter()
+        parsed = parse(inner)
+        inner.expect_end()
+        return parsed
+
+    def separated(self, parse: Callable[[Parser], T]) -> list[T]:
+        """Reads things with commas between them, up to the end."""
+        parsed = []
+        while self.tok is not END_TOKEN:
+            parsed.append(parse(self))
+            self.end_element()
+        return parsed
+
+    def end_element(self) -> None:
+        if self.tok.text == ",":
+            self.bump()
+        elif self.tok is not END_TOKEN:
+            raise self.unexpected("`,` or the end of the list")
+
+    def descend(self) -> None:
+        """Counts a level of nesting that is not a group. The caller restores `depth`."""
+        self.depth += 1
+        if self.depth > NESTING_LIMIT:
+            raise self.cx.sink.fatal(errors.nested_too_deeply(self.here()))
+
+    def since(self, start: Span) -> Span:
+        """From `start` through the last tree taken."""
+        end = self.previous.span
+        if start is end:
+            return start
+        if start.ctxt is end.ctxt and start.file is end.file and start.lo <= end.lo:
+            return Span(start.file, start.lo, end.hi, start.ctxt)
+        return start.to(end)
+
+    def here(self) -> Span:
+        """Where to report an error about the current tree."""
+        tok = self.tok
+        if tok is END_TOKEN:
+            return self.span.last_character()
+        if type(tok) is Group and not tok.is_invisible:
+            return Span(tok.span.file, tok.span.lo, tok.span.lo + 1, tok.span.ctxt)
+        return tok.span
+
+    def unexpected(self, expected: str) -> ParseError:
+        message = f"expected {expected}, found {self._found()}"
+        return ParseError(error(None, self.here(), message, f"expected {expected}"))
+
+    def _found(self) -> str:
+        if self.tok is not END_TOKEN:
+            return errors.describe(self.tok)
+        closer = self.span.last_character().snippet()
+        return f"`{closer}`" if closer in (")", "]", "}") else "the end of the input"
+
+    def report(self, span: Span, message: str, code: str | None = None) -> None:
+        """Reports a mistake after which parsing can go on."""
+        self.cx.sink.emit(error(code, span, message))
+
+
+def failure(span: Span, message: str, code: str | None = None) -> ParseError:
+    return ParseError(error(code, span, message))

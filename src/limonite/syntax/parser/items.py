@@ -1,0 +1,344 @@
+"""Files and items.
+
+Invariant: an item with a syntax error is reported and left out, and parsing goes on after the next
+`;` or `{...}`. A function that returns None for "no item here" has taken no token.
+"""
+
+from collections.abc import Callable
+
+from limonite.base.source import SourceFile
+from limonite.base.span import Ident, Span
+from limonite.syntax import ast, lexer
+from limonite.syntax.parser import adts, attributes, exprs, functions, generics, paths, types
+from limonite.syntax.parser.cursor import END_TOKEN, ParseContext, ParseError, Parser, failure
+from limonite.syntax.tokens import CLOSERS, DOC, IDENT, LIFETIME, PUNCT, Group, Token
+
+Attrs = list[ast.Attribute]
+Vis = ast.Visibility | None
+
+_ASSOCIATED = (ast.Fn, ast.Const, ast.TypeAlias, ast.MacroItem)
+_ALLOWED_ITEMS: dict[ast.ItemContext, tuple[type[ast.Item], ...]] = {
+    ast.ItemContext.TRAIT: _ASSOCIATED,
+    ast.ItemContext.IMPL: _ASSOCIATED,
+    ast.ItemContext.FOREIGN: (ast.Fn, ast.Static, ast.TypeAlias, ast.MacroItem),
+}
+
+
+def parse_file(cx: ParseContext, file: SourceFile) -> ast.File:
+    trees = lexer.tokenize(file, cx.edition, cx.sink, cx.library)
+    p = Parser(cx, trees, Span(file, 0, len(file.text.rstrip())))
+    try:
+        attrs = attributes.parse_inner_attributes(p)
+    except ParseError as fault:
+        raise cx.sink.fatal(fault.diagnostic) from None
+    return ast.File(p.span, attrs, parse_items(p, ast.ItemContext.MODULE))
+
+
+def parse_items(p: Parser, context: ast.ItemContext) -> list[ast.Item]:
+    items = []
+    allowed = _ALLOWED_ITEMS.get(context)
+    in_trait = context is ast.ItemContext.TRAIT
+    depth = p.depth
+    while p.tok is not END_TOKEN:
+        first = p.position
+        try:
+            item = expect_item(p, in_trait)
+        except ParseError as fault:
+            p.cx.sink.emit(fault.diagnostic)
+            p.depth = depth
+            _skip_item(p, first)
+            continue
+        if allowed is None or type(item) in allowed:
+            items.append(item)
+        else:
+            p.report(item.span, f"this kind of item cannot be in this {context}")
+    return items
+
+
+def _skip_item(p: Parser, first: int) -> None:
+    if p.position == first:
+        p.bump()
+    while not p.at_end and p.previous.text not in (";", "{"):
+        p.bump()
+    p.eat(";")
+
+
+def expect_item(p: Parser, in_trait: bool = False) -> ast.Item:
+    attrs = attributes.parse_outer_attributes(p)
+    item = parse_item(p, attrs, True, in_trait)
+    if item is not None:
+        return item
+    if p.at_end and p.previous.kind == DOC:
+        code = "E0584" if in_trait else None
+        raise failure(p.previous.span, "this doc comment documents nothing", code)
+    raise p.unexpected("an item")
+
+
+def parse_item(
+    p: Parser, attrs: Attrs, macro_calls: bool, in_trait: bool = False
+) -> ast.Item | None:
+    """The item after `attrs`, if there is one. Among statements, a macro call is not an item."""
+    if p.tok.text == "$item":
+        inner = p.enter()
+        passed = expect_item(inner, in_trait)
+        passed.attrs[:0] = attrs
+        return passed
+    start = p.tok.span
+    vis = adts.parse_visibility(p)
+    if vis is None:
+        start = p.tok.span
+    is_default = p.tok.text == "default" and p.peek().kind == IDENT and p.peek().text != "as"
+    if is_default:
+        p.bump()
+    item: ast.Item | None = None
+    if functions.at_function(p):
+        item = functions.parse_function(p, start, attrs, vis, in_trait)
+    elif (parse := _BY_FIRST_TOKEN.get(p.tok.text)) is not None:
+        item = parse(p, start, attrs, vis)
+    if item is None and macro_calls and macro_bang_distance(p):
+        item = _parse_macro_item(p, start, attrs, vis)
+    if item is None and (vis is not None or is_default):
+        raise p.unexpected("an item")
+    if is_default:
+        if not isinstance(item, ast.Fn | ast.Const | ast.TypeAlias | ast.Impl):
+            raise failure(start, "this kind of item cannot be `default`")
+        item.is_default = True
+    return item
+
+
+def macro_bang_distance(p: Parser) -> int:
+    """How far ahead the `!` is, if a macro's path comes next; else 0."""
+    distance = 1 if p.tok.text == "::" else 0
+    while True:
+        following = p.peek(distance + 1).text
+        if following == "!":
+            return distance + 1 if paths.starts_path(p, p.peek(distance)) else 0
+        if following != "::" or p.peek(distance).kind != IDENT:
+            return 0
+        distance += 2
+
+
+def _parse_macro_item(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
+    if vis is not None:
+        p.report(vis.span, "a macro call cannot have a visibility")
+    call = paths.parse_macro_call(p, paths.parse_module_path(p))
+    if call.args.text != "{":
+        p.expect_semicolon()
+    return ast.MacroItem(p.since(start), attrs, None, call)
+
+
+def _parse_item_list(p: Parser, attrs: Attrs, context: ast.ItemContext) -> list[ast.Item]:
+    inner = p.enter("{")
+    attrs += attributes.parse_inner_attributes(inner)
+    return parse_items(inner, context)
+
+
+def _parse_name_or_underscore(p: Parser) -> Ident:
+    return Ident("_", p.bump().span) if p.tok.text == "_" else p.ident()
+
+
+def _parse_qualified(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item | None:
+    """What starts with `const`, `unsafe`, `safe` or `auto`, and is not a function."""
+    distance = 1
+    while p.peek(distance).text in ("unsafe", "auto"):
+        distance += 1
+    keyword = p.peek(distance).text
+    if keyword in ("trait", "impl") or (
+        keyword in ("static", "extern", "mod") and p.tok.text in ("unsafe", "safe")
+    ):
+        return _BY_FIRST_TOKEN[keyword](p, start, attrs, vis)
+    if p.tok.text == "const" and p.peek().text not in ("{", "$block", "|", "||", "move"):
+        return _parse_const(p, start, attrs, vis)
+    return None
+
+
+def _parse_value(p: Parser) -> tuple[ast.Ty, ast.Expr | None]:
+    """The `: type = value;` of a constant or static."""
+    if p.tok.text in ("=", ";"):
+        p.report(p.previous.span.end(), "a constant or static needs its type written")
+        ty: ast.Ty = ast.ErrorTy(p.previous.span)
+    else:
+        p.expect(":")
+        ty = types.parse_type(p)
+    value = exprs.parse_expr(p) if p.eat("=") else None
+    p.expect_semicolon()
+    return ty, value
+
+
+def _parse_const(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
+    p.bump()
+    ident = _parse_name_or_underscore(p)
+    ty, value = _parse_value(p)
+    return ast.Const(p.since(start), attrs, vis, ident, ty, value)
+
+
+def _parse_static(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item | None:
+    if p.peek().text in ("|", "||", "move"):
+        return None
+    safety = functions.parse_safety(p)
+    p.expect("static")
+    mutable = p.eat("mut")
+    ident = p.ident()
+    ty, value = _parse_value(p)
+    return ast.Static(p.since(start), attrs, vis, ident, ty, value, mutable, safety)
+
+
+def _parse_type_alias(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
+    p.bump()
+    ident = p.ident()
+    params = generics.parse_generics(p)
+    bounds = generics.parse_bounds(p) if p.eat(":") else []
+    generics.parse_where_clause(p, params)
+    ty = None
+    if p.eat("="):
+        ty = types.parse_type(p)
+        generics.parse_where_clause(p, params)
+    p.expect_semicolon()
+    return ast.TypeAlias(p.since(start), attrs, vis, ident, params, bounds, ty)
+
+
+def _parse_trait(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
+    is_const, unsafe, is_auto = p.eat("const"), p.eat("unsafe"), p.eat("auto")
+    p.expect("trait")
+    ident = p.ident()
+    params = generics.parse_generics(p)
+    is_alias = p.eat("=")
+    bounds = generics.parse_bounds(p) if is_alias or p.eat(":") else []
+    generics.parse_where_clause(p, params)
+    if is_alias:
+        p.expect_semicolon()
+        return ast.TraitAlias(p.since(start), attrs, vis, ident, params, bounds)
+    items = _parse_item_list(p, attrs, ast.ItemContext.TRAIT)
+    span = p.since(start)
+    return ast.Trait(span, attrs, vis, ident, params, bounds, items, unsafe, is_auto, is_const)
+
+
+def _at_impl_generics(p: Parser) -> bool:
+    """Tells `impl<T> ...` from `impl <T as Trait>::Name`."""
+    if p.tok.text != "<":
+        return False
+    first = p.peek()
+    if first.text in (">", "#", "const") or first.kind == DOC:
+        return True
+    return first.kind in (IDENT, LIFETIME) and p.peek(2).text in (">", ",", ":", "=")
+
+
+def _parse_impl(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
+    is_const, unsafe = p.eat("const"), p.eat("unsafe")
+    keyword = p.expect("impl")
+    if _at_impl_generics(p):
+        params = generics.parse_generics(p)
+    else:
+        params = ast.Generics(keyword.span.end(), [], [])
+    is_const |= p.eat("const")
+    negative = p.tok.text == "!" and types.can_begin_type(p.peek(), p.cx.edition) and p.eat("!")
+    self_ty = types.parse_type(p)
+    trait = None
+    if p.eat("for"):
+        if type(self_ty) is not ast.PathTy or self_ty.qself is not None:
+            raise failure(self_ty.span, "expected a trait, found a type")
+        trait, self_ty = self_ty.path, types.parse_type(p)
+    generics.parse_where_clause(p, params)
+    items = _parse_item_list(p, attrs, ast.ItemContext.IMPL)
+    span = p.since(start)
+    return ast.Impl(span, attrs, vis, params, trait, self_ty, items, unsafe, negative, is_const)
+
+
+def _parse_mod(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
+    unsafe = p.eat("unsafe")
+    p.expect("mod")
+    ident = p.ident()
+    inline = not p.eat(";")
+    items = _parse_item_list(p, attrs, ast.ItemContext.MODULE) if inline else []
+    return ast.Mod(p.since(start), attrs, vis, ident, items, inline, unsafe)
+
+
+def _parse_extern(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
+    if p.peek().text == "crate":
+        p.bump()
+        p.bump()
+        crate = Ident("self", p.bump().span) if p.tok.text == "self" else p.ident()
+        ident = _parse_name_or_underscore(p) if p.eat("as") else crate
+        p.expect_semicolon()
+        return ast.ExternCrate(p.since(start), attrs, vis, crate, ident)
+    unsafe = p.eat("unsafe")
+    abi = functions.parse_extern(p)
+    if abi is None:
+        raise p.unexpected("`extern`")
+    items = _parse_item_list(p, attrs, ast.ItemContext.FOREIGN)
+    return ast.ForeignMod(p.since(start), attrs, vis, abi, items, unsafe)
+
+
+def _parse_use(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
+    p.bump()
+    tree = _parse_use_tree(p)
+    p.expect_semicolon()
+    return ast.Use(p.since(start), attrs, vis, tree)
+
+
+def _parse_use_tree(p: Parser) -> ast.UseTree:
+    start = p.tok.span
+    if (p.peek() if p.tok.text == "::" else p.tok).text in ("*", "{"):
+        prefix = ast.Path(start.start(), [], p.eat("::"))
+    else:
+        prefix = paths.parse_module_path(p)
+        if not p.eat("::"):
+            rename = _parse_name_or_underscore(p) if p.eat("as") else None
+            return ast.UseTree(p.since(start), prefix, rename)
+    if p.eat("*"):
+        return ast.UseTree(p.since(start), prefix, is_glob=True)
+    children = p.enter("{").separated(_parse_use_tree)
+    return ast.UseTree(p.since(start), prefix, children=children)
+
+
+def _parse_macro_rules(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item | None:
+    if p.peek().text != "!" or p.peek(2).kind != IDENT:
+        return None
+    if vis is not None:
+        p.report(vis.span, "`macro_rules!` takes no visibility; export it with `#[macro_export]`")
+    p.bump()
+    p.bump()
+    ident = p.ident()
+    body = _parse_group(p, *CLOSERS)
+    if body.text != "{":
+        p.expect_semicolon()
+    return ast.MacroDef(p.since(start), attrs, None, ident, body, True)
+
+
+def _parse_macro(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
+    p.bump()
+    ident = p.ident()
+    body = _parse_group(p, "{", "(")
+    if body.text == "(":
+        arrow = Token(PUNCT, "=>", body.span.end())
+        result = _parse_group(p, "{")
+        body = Group("{", p.since(body.span), [body, arrow, result])
+    return ast.MacroDef(p.since(start), attrs, vis, ident, body, False)
+
+
+def _parse_group(p: Parser, *delimiters: str) -> Group:
+    group = p.tok
+    if type(group) is not Group or group.text not in delimiters:
+        raise p.unexpected(" or ".join([f"`{delimiter}`" for delimiter in delimiters]))
+    p.bump()
+    return group
+
+
+_BY_FIRST_TOKEN: dict[str, Callable[[Parser, Span, Attrs, Vis], ast.Item | None]] = {
+    **dict.fromkeys(("const", "unsafe", "safe", "auto"), _parse_qualified),
+    "enum": lambda p, start, attrs, vis: adts.parse_enum(p, start, attrs, vis),
+    "struct": lambda p, start, attrs, vis: adts.parse_struct(p, start, attrs, vis),
+    "union": lambda p, start, attrs, vis: adts.parse_union(p, start, attrs, vis),
+    "extern": _parse_extern,
+    "impl": _parse_impl,
+    "macro": _parse_macro,
+    "macro_rules": _parse_macro_rules,
+    "mod": _parse_mod,
+    "static": _parse_static,
+    "trait": _parse_trait,
+    "type": _parse_type_alias,
+    "use": _parse_use,
+}
+
+# Every token that can start an item other than a macro call.
+ITEM_STARTS = frozenset({*_BY_FIRST_TOKEN, "fn", "async", "default", "pub", "$vis", "$item"})

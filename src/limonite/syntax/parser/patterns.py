@@ -1,0 +1,193 @@
+"""Patterns.
+
+Invariant: a lone name is always an `IdentPat`; only name resolution knows whether it binds.
+"""
+
+from collections.abc import Callable
+
+from limonite.base.span import Span
+from limonite.syntax import ast
+from limonite.syntax.parser import attributes, exprs, paths
+from limonite.syntax.parser.cursor import Parser, failure
+from limonite.syntax.tokens import LITERAL
+
+_RANGE_OPERATORS = frozenset({"..", "..=", "..."})
+_LITERAL_STARTS = frozenset({"-", "true", "false", "$literal", "$expr", "$expr_2021"})
+_AFTER_PATH = _RANGE_OPERATORS | {"::", "(", "{", "!"}
+
+
+def parse_pattern(p: Parser) -> ast.Pat:
+    """A pattern that may have alternatives, and a leading `|`."""
+    start = p.tok.span
+    p.eat("|")
+    first = parse_single_pattern(p)
+    if p.tok.text != "|":
+        return first
+    alternatives = [first]
+    while p.eat("|"):
+        alternatives.append(parse_single_pattern(p))
+    return ast.OrPat(p.since(start), alternatives)
+
+
+def parse_single_pattern(p: Parser) -> ast.Pat:
+    """A pattern with no `|` outside brackets."""
+    tok = p.tok
+    parse = _BY_FIRST_TOKEN.get(tok.text)
+    if parse is not None:
+        p.descend()
+        pat = parse(p)
+        p.depth -= 1
+        return pat
+    if p.is_name(tok) and p.peek().text not in _AFTER_PATH:
+        return _finish_binding(p, tok.span, False, False)
+    if tok.kind == LITERAL or tok.text in _LITERAL_STARTS:
+        value = exprs.parse_signed_literal(p)
+        if p.tok.text in _RANGE_OPERATORS:
+            return _finish_range(p, tok.span, value)
+        return ast.LitPat(value.span, value)
+    if tok.text in ("<", "<<"):
+        return _finish_path_pattern(p, *paths.parse_qualified_path(p, False))
+    if paths.starts_path(p, tok):
+        return _finish_path_pattern(p, None, paths.parse_path(p, False))
+    raise p.unexpected("a pattern")
+
+
+def _parse_binding(p: Parser) -> ast.Pat:
+    start = p.tok.span
+    by_ref = p.eat("ref")
+    mutable = p.eat("mut")
+    if p.tok.text in ("$pat", "$pat_param"):
+        raise p.unexpected("an identifier")
+    return _finish_binding(p, start, by_ref, mutable)
+
+
+def _finish_binding(p: Parser, start: Span, by_ref: bool, mutable: bool) -> ast.IdentPat:
+    ident = p.ident()
+    sub = None
+    if p.tok.text == "@":
+        p.bump()
+        p.descend()
+        sub = parse_single_pattern(p)
+        p.depth -= 1
+    return ast.IdentPat(p.since(start), ident, by_ref, mutable, sub)
+
+
+def _finish_path_pattern(p: Parser, qself: ast.QSelf | None, path: ast.Path) -> ast.Pat:
+    following = p.tok.text
+    if following == "(":
+        elements = p.enter().separated(parse_pattern)
+        return ast.TupleStructPat(p.since(path.span), qself, path, elements)
+    if following == "{":
+        fields, has_rest = _parse_fields(p.enter())
+        return ast.StructPat(p.since(path.span), qself, path, fields, has_rest)
+    if following == "!" and qself is None:
+        call = paths.parse_macro_call(p, path)
+        return ast.MacroPat(call.span, call)
+    if following in _RANGE_OPERATORS:
+        return _finish_range(p, path.span, ast.PathExpr(path.span, qself, path))
+    return ast.PathPat(path.span, qself, path)
+
+
+def _parse_fields(p: Parser) -> tuple[list[ast.PatField], bool]:
+    fields: list[ast.PatField] = []
+    while not p.at_end:
+        attrs = attributes.parse_outer_attributes(p)
+        if p.eat(".."):
+            p.expect_end("`}`, as `..` must come last")
+            return fields, True
+        start = p.tok.span
+        if p.peek().text == ":":
+            ident = exprs.parse_field_name(p)
+            p.bump()
+            pat = parse_pattern(p)
+            fields.append(ast.PatField(p.since(start), attrs, ident, pat))
+        else:
+            by_ref, mutable, ident = p.eat("ref"), p.eat("mut"), p.ident()
+            pat = ast.IdentPat(p.since(start), ident, by_ref, mutable)
+            fields.append(ast.PatField(pat.span, attrs, ident, pat, True))
+        p.end_element()
+    return fields, False
+
+
+def _parse_range_end(p: Parser) -> ast.Expr | None:
+    tok = p.tok
+    if tok.kind == LITERAL or tok.text in _LITERAL_STARTS:
+        return exprs.parse_signed_literal(p)
+    if tok.text in ("<", "<<"):
+        qself, path = paths.parse_qualified_path(p, False)
+        return ast.PathExpr(path.span, qself, path)
+    if paths.starts_path(p, tok):
+        path = paths.parse_path(p, False)
+        return ast.PathExpr(path.span, None, path)
+    return None
+
+
+def _finish_range(p: Parser, start: Span, low: ast.Expr | None) -> ast.Pat:
+    edition = p.edition()
+    operator = p.bump()
+    high = _parse_range_end(p)
+    span = p.since(start)
+    if operator.text == "..":
+        if low is None and high is None:
+            return ast.RestPat(span)
+        return ast.RangePat(span, low, high, False)
+    if high is None:
+        p.report(operator.span, "an inclusive range needs an end", "E0586")
+    elif operator.text == "..." and low is None:
+        p.report(operator.span, "a range with no start is written with `..=`")
+    elif operator.text == "..." and edition >= 2021:
+        p.report(span, "since edition 2021, an inclusive range is written with `..=`", "E0783")
+    return ast.RangePat(span, low, high, high is not None)
+
+
+def _parse_reference(p: Parser) -> ast.Pat:
+    start = p.tok.span
+    p.eat_first("&")
+    mutable = p.eat("mut")
+    first = p.position
+    target = parse_single_pattern(p)
+    if type(target) is ast.RangePat:
+        # The old `&a...b` is still allowed, and a fragment has its own invisible parentheses.
+        if {"..", "..="} & {tree.text for tree in p.trees[first : p.position]}:
+            raise failure(target.span, "a range after `&` needs parentheses")
+    return ast.RefPat(p.since(start), mutable, target)
+
+
+def _parse_tuple(p: Parser) -> ast.Pat:
+    inner = p.enter()
+    elements = inner.separated(parse_pattern)
+    if len(elements) == 1 and inner.previous.text != "," and type(elements[0]) is not ast.RestPat:
+        return ast.ParenPat(inner.span, elements[0])
+    return ast.TuplePat(inner.span, elements)
+
+
+def _parse_slice(p: Parser) -> ast.Pat:
+    inner = p.enter()
+    return ast.SlicePat(inner.span, inner.separated(parse_pattern))
+
+
+def _parse_box(p: Parser) -> ast.Pat:
+    start = p.bump().span
+    target = parse_single_pattern(p)
+    return ast.BoxPat(p.since(start), target)
+
+
+def _parse_open_range(p: Parser) -> ast.Pat:
+    return _finish_range(p, p.tok.span, None)
+
+
+_BY_FIRST_TOKEN: dict[str, Callable[[Parser], ast.Pat]] = {
+    "$pat": lambda p: p.whole_group(parse_pattern),
+    "$pat_param": lambda p: p.whole_group(parse_pattern),
+    "_": lambda p: ast.WildPat(p.bump().span),
+    "&": _parse_reference,
+    "&&": _parse_reference,
+    "(": _parse_tuple,
+    "[": _parse_slice,
+    "..": _parse_open_range,
+    "..=": _parse_open_range,
+    "...": _parse_open_range,
+    "ref": _parse_binding,
+    "mut": _parse_binding,
+    "box": _parse_box,
+}

@@ -1,0 +1,162 @@
+"""Blocks and statements.
+
+Invariant: a statement that starts with a block-like expression ends with it, unless `.` or `?`
+follows. A statement with a syntax error is reported, skipped, and stands as an `ErrorExpr`.
+"""
+
+from limonite.base.operators import BinOp
+from limonite.syntax import ast
+from limonite.syntax.parser import attributes, exprs, items, patterns, types
+from limonite.syntax.parser.cursor import END_TOKEN, ParseContext, ParseError, Parser, failure
+from limonite.syntax.tokens import DOC, LIFETIME, Group
+
+_BLOCK_LIKE = frozenset({
+    ast.BlockExpr, ast.IfExpr, ast.MatchExpr, ast.WhileExpr, ast.LoopExpr, ast.ForExpr,
+    ast.ConstBlockExpr, ast.TryBlockExpr,
+})  # fmt: skip
+_BLOCK_LIKE_STARTS = frozenset({
+    "{", "if", "match", "while", "loop", "for", "unsafe", "const", "try", "$block", "$expr",
+    "$expr_2021",
+})  # fmt: skip
+
+
+def parse_block(p: Parser, attrs: list[ast.Attribute] | None = None) -> ast.Block:
+    """Adds the block's inner attributes to `attrs`; without that list, it may have none."""
+    while p.tok.text == "$block":
+        p = p.enter()
+    inner = p.enter("{")
+    found = attributes.parse_inner_attributes(inner)
+    if attrs is not None:
+        attrs += found
+    elif found:
+        p.report(found[0].span, "this block cannot have inner attributes")
+    return ast.Block(inner.span, parse_statements(inner, in_block=True))
+
+
+def parse_lazy_block(cx: ParseContext, lazy: ast.LazyBlock) -> ast.Block:
+    return parse_block(Parser(cx, [lazy.group], lazy.span), [])
+
+
+def parse_statements(p: Parser, in_block: bool = False) -> list[ast.Stmt]:
+    """A macro call that ends a block is an expression; one that ends an expansion is not."""
+    stmts: list[ast.Stmt] = []
+    depth = p.depth
+    while p.tok is not END_TOKEN:
+        start = p.tok.span
+        try:
+            stmt = parse_statement(p, in_block)
+            _finish_statement(p, stmt)
+        except ParseError as fault:
+            p.cx.sink.emit(fault.diagnostic)
+            p.depth = depth
+            while not p.at_end and p.bump().text != ";":
+                pass
+            # As a block's last statement, it also gives the block the error type.
+            stmt = ast.ExprStmt(start, [], ast.ErrorExpr(start), not p.at_end)
+        stmts.append(stmt)
+    return stmts
+
+
+def _finish_statement(p: Parser, stmt: ast.Stmt) -> None:
+    """Takes the `;` that `stmt` needs or may have."""
+    if type(stmt) is ast.LetStmt:
+        if p.previous.text != "$stmt" or p.tok.text == ";":
+            p.expect_semicolon()
+            stmt.span = p.since(stmt.span)
+    elif type(stmt) is ast.ExprStmt or type(stmt) is ast.MacroStmt:
+        if p.tok.text == ";" or (
+            type(stmt) is ast.ExprStmt
+            and not (p.at_end or is_block_like(stmt.expr) or p.previous.text == "$stmt")
+        ):
+            p.expect_semicolon()
+            stmt.semicolon = True
+            stmt.span = p.since(stmt.span)
+
+
+def parse_statement(p: Parser, in_block: bool = False) -> ast.Stmt:
+    """One statement, without the `;` of a `let`, an expression or a macro call."""
+    attrs = attributes.parse_outer_attributes(p)
+    first = p.tok
+    text = first.text
+    if text == "let" or (text == "super" and p.peek().text == "let"):
+        return _parse_let(p, attrs)
+    if text == "$stmt":
+        return _add_attributes(attrs, p.whole_group(parse_statement))
+    if text in items.ITEM_STARTS and (item := items.parse_item(p, attrs, False)) is not None:
+        if type(item) is ast.MacroItem:
+            return ast.MacroStmt(item.span, item.attrs, item.call, True)
+        return ast.ItemStmt(item.span, item)
+    if attrs and (text == ";" or first is END_TOKEN):
+        if attrs[-1].args and attrs[-1].args[0].kind == DOC:
+            raise failure(attrs[-1].span, "this doc comment documents nothing", "E0585")
+        raise failure(attrs[-1].span, "expected a statement after this attribute")
+    if text == ";":
+        return ast.EmptyStmt(p.bump().span)
+    if _at_macro_statement(p, in_block):
+        call = exprs.parse_path_expr(p, False)
+        assert type(call) is ast.MacroExpr
+        return ast.MacroStmt(call.span, attrs, call.call, False)
+    expr = parse_leading_expr(p)
+    return ast.ExprStmt(p.since(first.span), attrs, expr, False)
+
+
+def _add_attributes(attrs: list[ast.Attribute], stmt: ast.Stmt) -> ast.Stmt:
+    if isinstance(stmt, ast.ItemStmt):
+        stmt.item.attrs[:0] = attrs
+    elif not isinstance(stmt, ast.EmptyStmt):
+        stmt.attrs[:0] = attrs
+    return stmt
+
+
+def _at_macro_statement(p: Parser, in_block: bool) -> bool:
+    """Whether a macro call comes next that is a whole statement, not the start of an expression."""
+    bang = items.macro_bang_distance(p)
+    if bang == 0:
+        return False
+    args, following = p.peek(bang + 1), p.peek(bang + 2)
+    if type(args) is not Group:
+        return False
+    if args.text == "{":
+        return following.text not in (".", "?")
+    return following.text == ";" or (following is END_TOKEN and not in_block)
+
+
+def _parse_let(p: Parser, attrs: list[ast.Attribute]) -> ast.Stmt:
+    start = p.tok.span
+    is_super = p.eat("super")
+    p.bump()
+    pat = patterns.parse_single_pattern(p)
+    if p.tok.text == "|":
+        raise failure(pat.span, "in a `let`, alternatives need parentheses around them")
+    ty = types.parse_type(p) if p.eat(":") else None
+    init = otherwise = None
+    if p.eat("="):
+        init = exprs.parse_expr(p)
+        if p.tok.text == "else":
+            if p.previous.text == "{":
+                p.report(
+                    p.previous.span.last_character(), "`}` cannot come just before this `else`"
+                )
+            elif type(init) is ast.BinaryExpr and init.op in (BinOp.AND, BinOp.OR):
+                p.report(init.span, f"in `let ... else`, `{init.op}` needs parentheses around it")
+            p.bump()
+            otherwise = parse_block(p)
+    return ast.LetStmt(p.since(start), attrs, pat, ty, init, otherwise, is_super)
+
+
+def is_block_like(expr: ast.Expr) -> bool:
+    """Whether `expr` needs no `;` as a statement, and no `,` as a match arm."""
+    while type(expr) is ast.AttributedExpr:
+        expr = expr.expr
+    return type(expr) in _BLOCK_LIKE
+
+
+def parse_leading_expr(p: Parser) -> ast.Expr:
+    """An expression that starts a statement or is a match arm's body."""
+    first = p.tok
+    if first.text not in _BLOCK_LIKE_STARTS and first.kind != LIFETIME:
+        return exprs.parse_expr(p)
+    expr = exprs.parse_primary(p, True)
+    if is_block_like(expr) and p.tok.text not in (".", "?"):
+        return expr
+    return exprs.parse_operators(p, first.span, exprs.parse_postfixes(p, first.span, expr), True)
