@@ -92,6 +92,14 @@ class Store:
             data = row[0]
         return self._decoder.decode(data)
 
+    def keys(self, table: str, prefix: str) -> list[str]:
+        """The keys of `table` that start with `prefix`, in order."""
+        self.flush()
+        start = f"{table} {prefix}"
+        select = "SELECT key FROM items WHERE key >= ? AND key < ? ORDER BY key"
+        rows = self._connection.execute(select, (start, start + chr(sys.maxunicode)))
+        return [key.removeprefix(f"{table} ") for (key,) in rows]
+
     def put(self, table: str, key: str, value: object) -> None:
         self._pending[f"{table} {key}"] = encode(value)
 

@@ -1,0 +1,59 @@
+"""Checking the whole of a user's crate.
+
+Invariant: every item and body is checked, whether or not the program reaches it. A check runs
+only once the earlier ones that it relies on have found no error in its subject.
+"""
+
+from limonite.base.ids import DefId, DefKind
+from limonite.hir import queries as hir_queries
+from limonite.mir.queries import final_mir
+from limonite.query import Db
+from limonite.thir.checks import check_body
+from limonite.ty import queries
+from limonite.ty.instance import item_instance
+from limonite.typeck.collect.complete import collect_item
+from limonite.typeck.collect.signatures import has_known_type
+from limonite.typeck.results import typeck
+
+
+def analyse(db: Db) -> None:
+    for item in hir_queries.crate_items(db, db.local_crate):
+        collect_item(db, item)
+    owners = checkable_owners(db)
+    for owner in owners:
+        if not typeck(db, owner).has_errors:
+            check_body(db, owner)
+    if db.sink.error_count:
+        return
+    for owner in owners:
+        for definition in with_nested(db, owner):
+            final_mir(db, definition)
+    if not db.sink.error_count:
+        for owner in owners:
+            _evaluate(db, owner)
+
+
+def checkable_owners(db: Db) -> list[DefId]:
+    """Type-checks each body, those of anonymous constants last: their types come from the rest."""
+    owners = hir_queries.body_owners(db, db.local_crate)
+    owners.sort(key=lambda owner: owner.kind is DefKind.ANON_CONST)
+    checked = []
+    for owner in owners:
+        if owner.kind is not DefKind.ANON_CONST or has_known_type(db, owner):
+            typeck(db, owner)
+            checked.append(owner)
+    return checked
+
+
+def with_nested(db: Db, owner: DefId) -> list[DefId]:
+    """A body's owner, and its closures and inline constants."""
+    return [owner, *hir_queries.body(db, owner).nested]
+
+
+def _evaluate(db: Db, owner: DefId) -> None:
+    """A constant that fails is an error even if nothing uses it."""
+    if owner.kind is DefKind.STATIC:
+        queries.static_allocation(db, owner)
+    elif owner.kind in (DefKind.CONST, DefKind.ANON_CONST):
+        if not queries.generics_of(db, owner).params:
+            queries.evaluate_const(db, item_instance(owner), None)

@@ -1,0 +1,30 @@
+"""Starting a compilation: a database with every stage's providers, and the library if it needs one.
+
+Invariant: this is the only module that knows which packages provide queries.
+"""
+
+import limonite.hir.providers
+import limonite.interp.providers
+import limonite.mir.providers
+import limonite.traits.providers
+import limonite.typeck.providers  # noqa: F401
+from limonite.base.diagnostics import DiagnosticSink
+from limonite.base.options import Options
+from limonite.driver.library import open_library
+from limonite.driver.target_cfg import target_cfg
+from limonite.query import Db
+
+
+def open_session(options: Options, sink: DiagnosticSink, needs_library: bool = True) -> Db:
+    db = Db(options, sink)
+    if needs_library:
+        open_library(db)
+    return db
+
+
+def open_library_session(sink: DiagnosticSink) -> Db:
+    """For questions about the library alone, which is then seen from `std`."""
+    cfg = target_cfg(debug_assertions=False, overflow_checks=False, unstable=True)
+    db = open_session(Options(edition=2024, cfg=cfg, unstable_features=True), sink)
+    db.local_crate = "std"
+    return db

@@ -1,0 +1,1 @@
+"""Importing this installs the providers of constant evaluation and layout."""
