@@ -70,7 +70,7 @@ def normalize(infer: InferCtx, term: T, goals: list[Clause]) -> T:
 
 
 def bounds_of(infer: InferCtx, item: DefId, args: Args) -> list[Clause]:
-    """What using `item` with `args` requires, but for outlives bounds. Any goal may hold aliases."""
+    """What using `item` with `args` requires, but for outlives bounds. Not normalised."""
     return [clause for _, clause in instantiate_clauses(infer, item, args)]
 
 

@@ -129,10 +129,11 @@ class Fulfillment:
     def pending_on(self, variable: Term) -> list[Obligation]:
         """The undecided trait and projection obligations whose `Self` is `variable`."""
         infer = self.infer
-        if self._trail_seen != len(infer.trail):
-            self._wake()
         variable = infer.shallow(variable)
-        watchers = self._watchers.get(variable.head, []) if type(variable) is TyVar else []
+        # Nothing is woken here, as this may be asked inside a snapshot.
+        watchers: list[Obligation] = []
+        for index in (variable.head, *infer.trail[self._trail_seen :]):
+            watchers += self._watchers.get(index, ())
         found: dict[Obligation, None] = {}
         for obligation in [each for each in watchers if each.stalled] + self._ready:
             predicate = unbind(obligation.predicate)

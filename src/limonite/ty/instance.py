@@ -19,7 +19,7 @@ class InstanceKind(StrEnum):
 
     ITEM = "item"  # a function, closure, coroutine, constructor, constant or foreign function
     INTRINSIC = "intrinsic"  # as an ITEM, the same `def_id` is its fallback body
-    VIRTUAL = "virtual"  # a call through vtable entry `slot`; it has no body
+    VIRTUAL = "virtual"  # a call through vtable `slot`, which counts the header; it has no body
     VTABLE_SHIM = "vtable shim"  # takes `*mut Self` for a method that takes `self` by value
     REIFY_SHIM = "reify shim"  # a plain function that calls `FnDef(def_id, args)`
     FN_PTR_SHIM = "fn pointer shim"  # `Fn*::call*` of a function item or pointer

@@ -169,7 +169,8 @@ def vtable_entries(db: Db, trait_ref: TraitRef) -> tuple[VtableEntry, ...]:
 
 @declared()
 def upcast_slot(db: Db, source: Ty, target: Ty) -> int | None:
-    """Where `dyn source`'s vtable points to `dyn target`'s; None when it serves as it is."""
+    """The slot (counting drop, size and align) of the trait object `source`'s vtable that points
+    to `target`'s; None when it serves as it is."""
     raise NotImplementedError
 
 

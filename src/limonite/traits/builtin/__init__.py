@@ -1,0 +1,1 @@
+"""The traits that the compiler implements."""

@@ -1,0 +1,276 @@
+"""Choosing what proves a trait goal, by stable rustc's preferences.
+
+Invariant: `select` infers nothing and `confirm` commits. In order, a goal is proved by a where
+clause that mentions a parameter, an alias's own bound, a trait object's own trait, the compiler
+or an impl, and last a where clause without parameters. A later kind is not tried when an earlier
+one applies, even if that one then infers the wrong thing: programs rely on this guidance.
+"""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from limonite.base.ids import DefId
+from limonite.query import Db, query
+from limonite.traits import impls, normalize, orphan, relate, solver, specialize
+from limonite.traits.builtin import rules
+from limonite.traits.builtin.verdict import CANNOT_TELL, Rule
+from limonite.traits.clauses import (
+    apply_args,
+    by_subject,
+    declared_bounds,
+    erase_named,
+    item_goals,
+    principal_for,
+)
+from limonite.traits.elaborate import supertrait_ids, supertraits
+from limonite.traits.infer import InferCtx
+from limonite.ty.predicates import Clause, ParamEnv, TraitRef, unbind
+from limonite.ty.queries import impl_header, trait_def
+from limonite.ty.term import HAS_ALIAS, HAS_BOUND_VARS, HAS_TY_INFER, HAS_TY_PARAM, Args, Binder
+from limonite.ty.types import Dynamic, Opaque, Projection, Ty, TyVar
+
+__all__ = ["AMBIGUOUS", "CANNOT_TELL", "Assumption", "Candidate", "confirm", "reduce", "select"]
+
+
+class Assumption(Struct, frozen=True, eq=False, gc=False):
+    """A clause that may be assumed: of the environment, of an alias or of a trait object."""
+
+    clause: Clause
+    normal: bool
+    from_object: bool = False
+
+
+class Builtin(Struct, frozen=True, eq=False, gc=False):
+    rule: Rule
+
+
+Candidate = Assumption | Builtin | impls.Match
+
+AMBIGUOUS = Builtin(lambda infer, goal: CANNOT_TELL)
+
+
+@query
+def env_clauses(db: Db, env: ParamEnv) -> dict[DefId, list[Clause]]:
+    return by_subject(env.clauses)
+
+
+@query
+def global_part(db: Db, env: ParamEnv) -> ParamEnv:
+    """The clauses that mention no parameter."""
+    return ParamEnv(
+        tuple([each for each in env.clauses if not each.flags & HAS_TY_PARAM]), env.reveal
+    )
+
+
+def reduce(infer: InferCtx, goal: TraitRef) -> list[Clause] | None:
+    """The goals that `goal` comes down to; `CANNOT_TELL`; or None if nothing can prove it."""
+    candidate = select(infer, goal)
+    return None if candidate is None else confirm(infer, goal, candidate)
+
+
+def confirm(infer: InferCtx, goal: TraitRef, candidate: Candidate) -> list[Clause] | None:
+    if isinstance(candidate, Builtin):
+        return candidate.rule(infer, goal)
+    goals: list[Clause] = []
+    if isinstance(candidate, Assumption):
+        return goals if assume(infer, candidate, goal.args, goals) is not None else None
+    args = impls.instantiate_match(infer, candidate, goals)
+    return None if args is None else goals + item_goals(infer, candidate.impl, args)
+
+
+def select(infer: InferCtx, goal: TraitRef) -> Candidate | None:
+    """`goal` is resolved and normalised. A lone candidate is chosen without being tested."""
+    db = infer.db
+    self_ty = goal.self_ty
+    sort = type(self_ty)
+    if sort is TyVar or (infer.search.coherence and not orphan.is_knowable(db, goal)):
+        return AMBIGUOUS
+    last_resort: Candidate | None = None
+    if infer.env.clauses and (clauses := env_clauses(db, infer.env).get(goal.def_id)):
+        found = choose(infer, [Assumption(clause, True) for clause in clauses], goal.args)
+        if isinstance(found, Assumption) and _is_last_resort(infer, found, goal):
+            last_resort = found
+        elif found is not None:
+            return found
+    if sort is Projection or sort is Opaque:
+        if found := choose(infer, alias_assumptions(infer, self_ty, goal.def_id), goal.args):
+            return found
+    elif type(self_ty) is Dynamic:
+        if found := choose(infer, _object_assumptions(db, self_ty, goal.def_id), goal.args):
+            return found
+    trait = trait_def(db, goal.def_id)
+    if trait.lang is not None or trait.is_auto or trait.is_alias:
+        if (rule := rules.rule_for(infer, trait, goal)) is not None:
+            return Builtin(rule)
+    relevant = impls.relevant_impls(db, goal.def_id, self_ty)
+    chosen = _select_impl(infer, goal, relevant, last_resort is not None)
+    if chosen is None and (local := impls.body_local_impls(db, goal)):
+        chosen = _select_impl(infer, goal, (*local,), last_resort is not None)
+    return chosen or last_resort
+
+
+def _is_last_resort(infer: InferCtx, assumption: Assumption, goal: TraitRef) -> bool:
+    if not assumption.clause.flags & (HAS_TY_PARAM | HAS_BOUND_VARS):
+        return True
+    return infer.universe > 0 and _applies(infer, assumption, goal.args) is _LEAKS
+
+
+def alias_assumptions(infer: InferCtx, alias: Ty, subject: DefId) -> list[Assumption]:
+    """The bounds about a trait or associated type that a rigid alias was declared with.
+
+    Those of `<T as A>::X` may also bound `<<T as A>::X as B>::Y`, so its `Self` is asked too.
+    """
+    found: list[Assumption] = []
+    while type(alias) is Projection or type(alias) is Opaque:
+        for clause in declared_bounds(infer.db, alias.def_id).get(subject, ()):
+            found.append(Assumption(apply_args(infer, clause, alias.args), False))
+        if type(alias) is not Projection:
+            break
+        alias = alias.self_ty
+    return found
+
+
+def _object_assumptions(db: Db, object_ty: Dynamic, trait: DefId) -> list[Assumption]:
+    if trait in object_ty.auto_traits:
+        return [Assumption(TraitRef(trait, (object_ty,)), True, True)]
+    principal = principal_for(object_ty, object_ty)
+    if principal is None or trait not in supertrait_ids(db, unbind(principal).head):
+        return []
+    return [
+        Assumption(clause, False, True)
+        for clause in supertraits(db, principal)
+        if unbind(clause).head is trait
+    ]
+
+
+def assume(infer: InferCtx, assumption: Assumption, args: Args, goals: list[Clause]) -> Args | None:
+    """Unifies the clause's first arguments with `args`, and gives the others."""
+    clause = assumption.clause
+    predicate = infer.instantiate(clause) if isinstance(clause, Binder) else clause
+    for assumed, wanted in zip(predicate.args, args):
+        if assumed is wanted:
+            continue
+        if not assumption.normal and assumed.flags & HAS_ALIAS:
+            assumed = normalize.normalize(infer, assumed, goals)
+        if not relate.equate(infer, assumed, wanted):
+            return None
+    return predicate.args[len(args) :]
+
+
+_NO, _LEAKS, _MAYBE, _YES = range(4)
+
+
+def _applies(infer: InferCtx, assumption: Assumption, args: Args) -> int:
+    mark = infer.snapshot()
+    goals: list[Clause] | None = []
+    assert goals is not None
+    if assume(infer, assumption, args, goals) is None:
+        goals = None
+    return _judge(infer, goals, mark)
+
+
+def _judge(infer: InferCtx, goals: list[Clause] | None, mark: int) -> int:
+    """How a candidate with these nested goals fares. Rolls back to `mark`."""
+    if goals:
+        goals = solver.solve_all(infer, goals)
+    verdict = _NO if goals is None else _LEAKS if infer.leaked(mark) else _MAYBE if goals else _YES
+    infer.rollback(mark)
+    return verdict
+
+
+def choose(infer: InferCtx, assumptions: list[Assumption], args: Args) -> Candidate | None:
+    """The one assumption that applies to `args`; `AMBIGUOUS` if the choice would infer."""
+    applicable: list[Assumption] = []
+    leaking: Assumption | None = None
+    undetermined = any(arg.flags & HAS_TY_INFER for arg in args)
+    for assumption in assumptions:
+        verdict = _applies(infer, assumption, args)
+        if verdict == _LEAKS:
+            leaking = leaking or assumption
+        elif verdict != _NO:
+            if not undetermined:
+                return assumption
+            applicable.append(assumption)
+    if not applicable:
+        return leaking
+    if len(applicable) > 1 and len({_inferred(infer, each, args) for each in applicable}) > 1:
+        return AMBIGUOUS
+    return applicable[0]
+
+
+def _inferred(infer: InferCtx, assumption: Assumption, args: Args) -> Args:
+    mark = infer.snapshot()
+    assume(infer, assumption, args, [])
+    inferred = infer.resolve_all(args)
+    infer.rollback(mark)
+    return inferred
+
+
+def match_impl(infer: InferCtx, impl: DefId, goal: TraitRef) -> impls.Match | None:
+    """None also for an impl that proves nothing: a negative one, or a reservation."""
+    header = impl_header(infer.db, impl)
+    if header.trait_ref is None or header.negative:
+        return None
+    if header.reservation and not infer.search.coherence:
+        return None
+    written = header.trait_ref if infer.outlives is not None else erase_named(header.trait_ref)
+    return impls.match_header(impl, written, goal)
+
+
+def _select_impl(
+    infer: InferCtx, goal: TraitRef, relevant: tuple[DefId, ...], must_test: bool
+) -> Candidate | None:
+    matches = []
+    applicable: list[tuple[impls.Match, int]] = []
+    leaking: impls.Match | None = None
+    tested = 0
+    # Headers are loaded one by one: two unrelated impls that apply settle the matter.
+    for impl in relevant:
+        if (match := match_impl(infer, impl, goal)) is not None:
+            matches.append(match)
+        while tested < len(matches) and (len(matches) > 1 or must_test):
+            match = matches[tested]
+            tested += 1
+            mark = infer.snapshot()
+            verdict = _judge(infer, confirm(infer, goal, match), mark)
+            if verdict == _YES and not goal.flags & HAS_TY_INFER:
+                return match
+            if verdict == _LEAKS:
+                leaking = leaking or match
+            elif verdict != _NO:
+                for other, _ in applicable:
+                    if goal.flags & HAS_TY_INFER and not specialize.related(
+                        infer.db, other.impl, match.impl
+                    ):
+                        return AMBIGUOUS
+                applicable.append((match, verdict))
+    if not tested:
+        return matches[0] if matches else None
+    return _most_special(infer.db, applicable) if applicable else leaking
+
+
+def _most_special(db: Db, applicable: list[tuple[impls.Match, int]]) -> Candidate:
+    if len(applicable) == 1:
+        return applicable[0][0]
+    for match, verdict in applicable:
+        others = [other.impl for other, _ in applicable if other is not match]
+        if verdict == _YES and all(specialize.specializes(db, match.impl, each) for each in others):
+            return match
+    return AMBIGUOUS
+
+
+def applicable_impls(infer: InferCtx, goal: TraitRef) -> list[impls.Match]:
+    """Every impl whose bounds may hold; more than one only where they specialize."""
+    db = infer.db
+    relevant = impls.relevant_impls(db, goal.def_id, goal.self_ty)
+    every = dict.fromkeys((*relevant, *impls.body_local_impls(db, goal)))
+    matches = [match for impl in every if (match := match_impl(infer, impl, goal)) is not None]
+    if len(matches) < 2:
+        return matches
+    judged = []
+    for match in matches:
+        mark = infer.snapshot()
+        judged.append((match, _judge(infer, confirm(infer, goal, match), mark)))
+    fitting = [match for match, verdict in judged if verdict >= _MAYBE]
+    return fitting or [match for match, verdict in judged if verdict == _LEAKS]

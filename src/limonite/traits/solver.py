@@ -1,0 +1,315 @@
+"""Proving goals: the fast paths, the cache, and cycles.
+
+Invariant: a goal is answered once per canonical form. Where exactly one candidate applies, the
+answer commits to it, as stable rustc does: it carries what was inferred and the nested goals that
+still wait for a variable, and those take the goal's place.
+"""
+
+from __future__ import annotations
+
+from enum import IntEnum
+
+from limonite.traits import dyn_compat, normalize, opaque, project, select, well_formed
+from limonite.traits.builtin.sizedness import is_trivially_copy, is_trivially_sized
+from limonite.traits.canonical import Renaming, canonicalize, context_for, make_answer, take_answer
+from limonite.traits.infer import InferCtx
+from limonite.traits.search import (
+    INDEPENDENT,
+    PROVED,
+    REFUTED,
+    UNDECIDED,
+    Answer,
+    Frame,
+    Key,
+    Overflow,
+    Search,
+)
+from limonite.ty.predicates import (
+    Clause,
+    Coerces,
+    ConstHasType,
+    DynCompatible,
+    ProjectionPredicate,
+    Subtype,
+    TraitRef,
+    WellFormed,
+)
+from limonite.ty.queries import trait_def
+from limonite.ty.term import (
+    HAS_ALIAS,
+    HAS_ERROR,
+    HAS_INFER,
+    HAS_REGION_INFER,
+    HAS_REGION_PLACEHOLDER,
+    HAS_TY_PARAM,
+    Binder,
+    Term,
+)
+from limonite.ty.types import ERROR_TYPE, ConstVar, Projection, Ty, TyVar, Value
+
+
+class Outcome(IntEnum):
+    HOLDS = 0  # provided that the goals left in its place hold
+    STUCK = 1  # until more is known of its variables
+    FAILS = 2
+
+
+HOLDS, STUCK, FAILS = Outcome
+
+_NO_RENAMING: Renaming = {}
+
+
+def solve(infer: InferCtx, goal: Clause, rest: list[Clause]) -> Outcome:
+    """`goal` is resolved. If it holds, `rest` gains what is left to prove."""
+    if type(goal) is TraitRef:
+        self_ty = goal.args[0]
+        if type(self_ty) is TyVar:
+            return STUCK
+        tables = infer.search.tables
+        if goal.head is tables.sized:
+            if is_trivially_sized(infer.db, self_ty):
+                return HOLDS
+        elif goal.head is tables.copy and is_trivially_copy(self_ty):
+            return HOLDS
+        return _solve_cached(infer, goal, rest)
+    if type(goal) is ProjectionPredicate:
+        return _solve_projection(infer, goal, rest)
+    if type(goal) is WellFormed:
+        if not goal.term.args:
+            return STUCK if type(goal.term) is TyVar or type(goal.term) is ConstVar else HOLDS
+        return _solve_cached(infer, goal, rest)
+    if isinstance(goal, Binder):
+        return _solve_for_all(infer, goal, rest)
+    if type(goal) is Subtype or type(goal) is Coerces:
+        sub, sup = goal.args
+        if type(sub) is TyVar and type(sup) is TyVar and sub is not sup:
+            return STUCK
+        return HOLDS if infer.sub(sub, sup) else FAILS
+    if type(goal) is DynCompatible:
+        return HOLDS if dyn_compat.is_dyn_compatible(infer.db, goal.def_id) else FAILS
+    if type(goal) is ConstHasType and type(goal.const) is Value:
+        return HOLDS if infer.unify(goal.const.ty, goal.ty) else FAILS
+    return HOLDS  # what outlives what is the borrow checker's to prove
+
+
+def solve_all(infer: InferCtx, goals: list[Clause]) -> list[Clause] | None:
+    """Goes on until nothing more is inferred. Gives the undecided goals, or None on failure."""
+    stuck: list[Clause] = []
+    for _ in range(infer.search.tables.depth_limit):
+        for goal in goals:
+            if goal.flags & HAS_INFER:
+                goal = infer.resolve(goal)
+            outcome = solve(infer, goal, stuck)
+            if outcome is STUCK:
+                stuck.append(goal)
+            elif outcome is FAILS:
+                return None
+        if not stuck:
+            return stuck
+        goals = [goal for goal in stuck if infer.resolve(goal) is not goal]
+        if not goals:
+            return stuck
+        stuck = [goal for goal in stuck if goal not in goals]
+    raise Overflow(goals[0])
+
+
+def solve_alias(infer: InferCtx, alias: Projection, rest: list[Clause]) -> Ty | Outcome:
+    """The value of `alias`, which is resolved and has normal arguments; or why it has none."""
+    if type(alias.args[0]) is TyVar:
+        return STUCK
+    if alias.flags & HAS_ERROR:
+        return ERROR_TYPE
+    renaming: Renaming = {}
+    key = canonicalize(alias, renaming) if alias.flags & HAS_INFER else alias
+    answer = infer.search.answers.get((infer.env, key)) or _search(infer, key, renaming)
+    value = answer.value
+    if value is None:
+        return FAILS if answer is REFUTED else STUCK
+    if answer.bindings or answer.rest or answer.leaked or value.flags & HAS_INFER:
+        return take_answer(infer, answer, renaming, rest) or value
+    return value
+
+
+def _solve_cached(infer: InferCtx, goal: Term, rest: list[Clause]) -> Outcome:
+    if goal.flags & HAS_ERROR:
+        return HOLDS
+    renaming = _NO_RENAMING
+    if goal.flags & HAS_INFER:
+        renaming = {}
+        goal = canonicalize(goal, renaming)
+    answer = infer.search.answers.get((infer.env, goal)) or _search(infer, goal, renaming)
+    if answer is PROVED:
+        return HOLDS
+    if answer is UNDECIDED:
+        return STUCK
+    if answer is REFUTED:
+        return FAILS
+    take_answer(infer, answer, renaming, rest)
+    return HOLDS
+
+
+def _solve_projection(infer: InferCtx, goal: ProjectionPredicate, rest: list[Clause]) -> Outcome:
+    if type(goal.args[0]) is TyVar:
+        return STUCK
+    mark = len(infer.trail)
+    nested: list[Clause] = []
+    normal = goal
+    if goal.flags & HAS_ALIAS:
+        normal = infer.resolve(normalize.normalize(infer, goal, nested))
+    value = solve_alias(infer, normal.alias, nested)
+    if isinstance(value, Ty):
+        expected = opaque.open_opaques(infer, normal.term) if infer.defining else normal.term
+        if infer.unify(value, expected):
+            rest += nested
+            return HOLDS
+    elif value is STUCK:
+        if normal is goal:
+            return STUCK
+        rest += [*nested, normal]
+        return HOLDS
+    infer.rollback(mark)
+    return FAILS
+
+
+def _solve_for_all(infer: InferCtx, goal: Binder[Clause], rest: list[Clause]) -> Outcome:
+    predicate = goal.value
+    if type(predicate) is TraitRef or type(predicate) is ProjectionPredicate:
+        if type(predicate.args[0]) is TyVar:
+            return STUCK
+    mark = len(infer.trail)
+    left = solve_all(infer, [infer.enter_forall(goal)])
+    infer.leave_forall()
+    if left is None:
+        infer.rollback(mark)
+        return FAILS
+    for clause in left:
+        if clause.flags & (HAS_REGION_PLACEHOLDER | HAS_REGION_INFER):
+            return STUCK  # it means nothing outside the binder; what it inferred is kept
+    rest += left
+    return HOLDS
+
+
+def _search(infer: InferCtx, goal: Term, renaming: Renaming) -> Answer:
+    """Answers a canonical goal that is not in the cache."""
+    search = infer.search
+    key = (infer.env, goal)
+    if search.running and (known := _answer_from_stack(search, key)) is not None:
+        return known
+    if infer.env.clauses and not goal.flags & (HAS_TY_PARAM | HAS_INFER):
+        # Such a goal is mostly the same in every environment, so all of them share its answer.
+        bare = InferCtx(infer.db, select.global_part(infer.db, infer.env), search=search)
+        if bare.env is not infer.env:
+            answer = search.answers.get((bare.env, goal)) or _search(bare, goal, renaming)
+            if (bare.env, goal) in search.answers:
+                search.answers[key] = answer
+            return answer
+    depth = len(search.running)
+    if depth > search.tables.depth_limit:
+        raise Overflow(goal)
+    frame = search.running[key] = Frame(goal, depth, _is_coinductive(infer, goal))
+    outer_lowest, search.lowest = search.lowest, INDEPENDENT
+    first_provisional = len(search.provisional)
+    answer = _compute(context_for(infer, goal, renaming), goal)
+    if frame.cycled and answer.value is not None and answer.rest:
+        # An impl's bounds may name its own associated type: prove them again, knowing its value.
+        frame.assumed = Answer(answer.bindings, (), answer.value)
+        _forget_provisional(search, first_provisional)
+        answer = _compute(context_for(infer, goal, renaming), goal)
+    del search.running[key]
+    if search.lowest == INDEPENDENT:
+        search.answers[key] = answer
+    else:
+        _finish_dependent(search, key, frame, answer, first_provisional)
+    search.lowest = min(search.lowest, outer_lowest) if depth else INDEPENDENT
+    return answer
+
+
+def _compute(infer: InferCtx, goal: Term) -> Answer:
+    inputs = len(infer.values)
+    nested: list[Clause] | None = []
+    value: Ty | None = None
+    assert nested is not None
+    if type(goal) is TraitRef:
+        normal = normalize.normalize(infer, goal, nested) if goal.flags & HAS_ALIAS else goal
+        nested = select.reduce(infer, goal) if normal is goal else [*nested, normal]
+    elif type(goal) is Projection:
+        projected = project.project(infer, goal, nested)
+        if not isinstance(projected, Ty):
+            return REFUTED if projected is FAILS else UNDECIDED
+        value = projected
+    else:
+        nested = well_formed.requirements(infer, goal.args[0])
+    if nested is select.CANNOT_TELL:
+        return UNDECIDED
+    rest = solve_all(infer, nested) if nested else nested
+    return REFUTED if rest is None else make_answer(infer, inputs, rest, value)
+
+
+def _is_coinductive(infer: InferCtx, goal: Term) -> bool:
+    if type(goal) is not TraitRef:
+        return True
+    trait = trait_def(infer.db, goal.def_id)
+    return trait.is_auto or trait.is_coinductive
+
+
+def _answer_from_stack(search: Search, key: Key) -> Answer | None:
+    """The answer for a goal that is, or leans on, one that is being proved."""
+    goal = key[1]
+    frame = search.running.get(key)
+    if frame is not None:
+        frame.cycled = True
+        search.lowest = min(search.lowest, frame.depth)
+        if type(goal) is Projection:
+            return frame.assumed or UNDECIDED
+        cycle = list(search.running.values())[frame.depth :]
+        return PROVED if all(each.coinductive for each in cycle) else UNDECIDED
+    if (provisional := search.provisional.get(key)) is not None:
+        search.lowest = min(search.lowest, provisional[1])
+        return provisional[0]
+    if type(goal) is TraitRef and any(arg.flags & HAS_INFER and not arg.args for arg in goal.args):
+        # `&_: Add<_>` may lead to `&&_: Add<_>` and so on without end, learning nothing.
+        for frame in search.running.values():
+            if _generalizes(frame.goal, goal):
+                search.lowest = min(search.lowest, frame.depth)
+                return UNDECIDED
+    return None
+
+
+def _generalizes(general: Term, specific: Term) -> bool:
+    if general is specific or (general.flags & HAS_INFER and not general.args):
+        return True
+    if type(general) is not type(specific) or general.head != specific.head:
+        return False
+    if len(general.args) != len(specific.args):
+        return False
+    for left, right in zip(general.args, specific.args):
+        if not _generalizes(left, right):
+            return False
+    return True
+
+
+def _finish_dependent(search: Search, key: Key, frame: Frame, answer: Answer, first: int) -> None:
+    """Files the answer of a goal that met a cycle, and those found since provisional `first`."""
+    assumption_held = frame.coinductive and answer is PROVED
+    if search.lowest >= frame.depth:  # every cycle that it met ends here
+        if assumption_held:
+            for inner, (inner_answer, _) in list(search.provisional.items())[first:]:
+                if inner_answer is PROVED:
+                    search.answers[inner] = PROVED
+        _forget_provisional(search, first)
+        search.answers[key] = answer
+        search.lowest = INDEPENDENT
+    elif not frame.depth:
+        search.provisional.clear()
+    else:
+        if frame.cycled and not assumption_held:
+            _forget_provisional(search, first)
+        elif frame.cycled:
+            for inner, (inner_answer, _) in list(search.provisional.items())[first:]:
+                search.provisional[inner] = (inner_answer, search.lowest)
+        search.provisional[key] = (answer, search.lowest)
+
+
+def _forget_provisional(search: Search, first: int) -> None:
+    while len(search.provisional) > first:
+        search.provisional.popitem()

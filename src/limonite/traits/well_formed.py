@@ -1,0 +1,49 @@
+"""What must hold for a type to exist.
+
+Invariant: the requirements of a term cover all its parts, down to its variables. Nothing is
+required of a part that names a region of an enclosing binder, and nothing of regions.
+"""
+
+from __future__ import annotations
+
+from limonite.traits import normalize
+from limonite.traits.clauses import item_goals
+from limonite.traits.infer import InferCtx
+from limonite.ty import types as t
+from limonite.ty.predicates import Clause, DynCompatible, TraitRef, WellFormed
+from limonite.ty.term import Term
+
+
+def requirements(infer: InferCtx, term: Term) -> list[Clause]:
+    goals: list[Clause] = []
+    _collect(infer, term, goals, set())
+    return [goal for goal in goals if not goal.escape]
+
+
+def _collect(infer: InferCtx, term: Term, goals: list[Clause], seen: set[Term]) -> None:
+    if term in seen:
+        return
+    seen.add(term)
+    sort = type(term)
+    if sort is t.TyVar or sort is t.ConstVar:
+        goals.append(WellFormed(term))
+    elif sort is t.Adt or sort is t.FnDef or sort is t.Projection:
+        if term.args and not term.escape:
+            goals += item_goals(infer, term.head, term.args)
+    elif sort is t.Slice or sort is t.Array:
+        _require_sized(infer, term.args[:1], goals)
+    elif sort is t.Tuple:
+        _require_sized(infer, term.args[:-1], goals)
+    elif type(term) is t.Dynamic and term.principal is not None:
+        goals.append(DynCompatible(term.principal.value.def_id))
+    elif sort is t.Unevaluated:
+        normalize.normalize(infer, term, goals)  # evaluation reports its own errors
+    elif sort is t.Closure or sort is t.Coroutine or sort is t.CoroutineClosure:
+        return  # its parts are checked where the body makes them
+    for arg in term.args:
+        _collect(infer, arg, goals, seen)
+
+
+def _require_sized(infer: InferCtx, types: tuple[Term, ...], goals: list[Clause]) -> None:
+    if (sized := infer.search.tables.sized) is not None:
+        goals += [TraitRef(sized, (ty,)) for ty in types]
