@@ -11,6 +11,7 @@ from collections.abc import Callable
 from limonite.hir.queries import find_lang_item
 from limonite.query import Db, query
 from limonite.traits import normalize, select
+from limonite.traits.candidates import CANNOT_TELL
 from limonite.traits.infer import InferCtx
 from limonite.ty import types as t
 from limonite.ty.predicates import Clause, ParamEnv, TraitRef
@@ -37,7 +38,7 @@ def coerce_unsized(
             continue
         goal = infer.resolve(normalize.normalize(infer, goal, rest))
         nested = select.reduce(infer, goal)
-        if nested is select.CANNOT_TELL:
+        if nested is CANNOT_TELL:
             # `?T` to `dyn Trait` can only be an unsizing if `?T` is sized.
             from_ty, to_ty = goal.args
             if type(from_ty) is t.TyVar and type(to_ty) is t.Dynamic and is_known_sized(from_ty):

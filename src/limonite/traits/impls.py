@@ -11,6 +11,7 @@ from limonite.hir import impls as index
 from limonite.hir.queries import find_lang_item
 from limonite.query import Db, query
 from limonite.traits import normalize, relate
+from limonite.traits.candidates import Match
 from limonite.traits.clauses import apply_args, goals_of
 from limonite.traits.infer import InferCtx
 from limonite.ty import types as t
@@ -95,17 +96,6 @@ def body_local_impls(db: Db, goal: TraitRef) -> list[DefId]:
                 table = index.local_impls(db, owner).get(goal.def_id.key, {})
                 found += [def_id(key) for keys in table.values() for key in keys]
     return list(dict.fromkeys(found))
-
-
-class Match:
-    """An impl whose header has the goal's shape."""
-
-    __slots__ = ("args", "deferred", "impl")
-
-    def __init__(self, impl: DefId) -> None:
-        self.impl = impl
-        self.args: dict[int, Term] = {}  # by parameter index
-        self.deferred: list[tuple[Term, Term]] = []  # parts of the header and goal still to unify
 
 
 def match_header(impl: DefId, header: TraitRef, goal: TraitRef) -> Match | None:

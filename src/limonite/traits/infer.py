@@ -130,7 +130,7 @@ class InferCtx:
             value = self.values[term.head]
             if value is None:
                 return term
-            return self.resolve(value) if value.flags & HAS_INFER else value  # type: ignore[return-value]
+            return self.resolve(value) if value.flags & HAS_INFER else value  # type: ignore[no-any-return, return-value]
         resolved = tuple([self.resolve(arg) if arg.flags & HAS_INFER else arg for arg in args])
         return term if resolved == args else term.with_args(resolved)
 

@@ -11,6 +11,7 @@ from limonite.hir.queries import attrs, lang_item_name
 from limonite.query import Db, provides
 from limonite.traits import impls, report, select, solver, specialize, vtables
 from limonite.traits.builtin import callables, rules
+from limonite.traits.candidates import AMBIGUOUS, Assumption, Match
 from limonite.traits.clauses import item_goals
 from limonite.traits.infer import InferCtx
 from limonite.traits.search import Overflow
@@ -47,13 +48,13 @@ def _resolve_trait_item(infer: InferCtx, item: DefId, args: Args) -> Instance | 
     goal = TraitRef(trait.def_id, args[: len(generics_of(db, trait.def_id).params)])
     if goal.flags & HAS_TY_PARAM or type(goal.self_ty) is t.Dynamic:
         candidate = select.select(infer, goal)
-        if isinstance(candidate, select.Assumption):
+        if isinstance(candidate, Assumption):
             if not candidate.from_object or goal.flags & HAS_TY_PARAM:
                 return None
             slot = vtables.method_slot(db, goal, item)
             if slot is not None:
                 return Instance(InstanceKind.VIRTUAL, item, args, slot)
-        elif candidate is None or candidate is select.AMBIGUOUS:
+        elif candidate is None or candidate is AMBIGUOUS:
             return None
     if trait.lang is not None and rules.rule_for(infer, trait, goal) is not None:
         return _builtin_instance(db, trait.lang, item, args)
@@ -72,7 +73,7 @@ def _resolve_trait_item(infer: InferCtx, item: DefId, args: Args) -> Instance | 
     return item_instance(defined.def_id, impl_args + args[len(goal.args) :])
 
 
-def _impl_args(infer: InferCtx, match: impls.Match) -> Args | None:
+def _impl_args(infer: InferCtx, match: Match) -> Args | None:
     goals: list[Clause] = []
     args = impls.instantiate_match(infer, match, goals)
     if args is not None and flags_of(args) & HAS_INFER:

@@ -112,7 +112,7 @@ def _has_newer(term: Term, first_variable: int) -> bool:
 def _rebind(term: T, bound: dict[Region, Region], depth: int, first_variable: int) -> T:
     if not term.flags & _OPEN_REGIONS:
         return term
-    if type(term) is RegionVar and term.index >= first_variable:
+    if type(term) is RegionVar and term.head >= first_variable:
         return ERASED  # type: ignore[return-value]
     if isinstance(term, Region):
         return shift_in(bound.get(term, term), depth)  # type: ignore[return-value]

@@ -9,6 +9,7 @@ from __future__ import annotations
 from limonite.base.ids import DefId, DefKind
 from limonite.traits import impls, normalize, select, solver, specialize
 from limonite.traits.builtin import rules
+from limonite.traits.candidates import AMBIGUOUS, Assumption, Candidate, Match
 from limonite.traits.clauses import apply_args, item_goals, projections_for
 from limonite.traits.infer import InferCtx
 from limonite.ty.items import AssocItem
@@ -38,12 +39,12 @@ def project(infer: InferCtx, alias: Projection, goals: list[Clause]) -> Ty | sol
     """A normalised value, provided that what is added to `goals` holds."""
     trait_ref = trait_ref_of(infer, alias)
     stated = _stated_value(infer, alias)
-    if stated is select.AMBIGUOUS:
+    if stated is AMBIGUOUS:
         return solver.STUCK
-    if isinstance(stated, select.Assumption):
+    if isinstance(stated, Assumption):
         # Another bound on the same type, with no value stated, may be the one that is meant.
         if trait_ref.flags & HAS_TY_INFER and not stated.from_object:
-            if select.select(infer, trait_ref) is select.AMBIGUOUS:
+            if select.select(infer, trait_ref) is AMBIGUOUS:
                 return solver.STUCK
         remainder = select.assume(infer, stated, alias.args, goals)
         assert remainder is not None and isinstance(remainder[0], Ty)
@@ -56,12 +57,12 @@ def project(infer: InferCtx, alias: Projection, goals: list[Clause]) -> Ty | sol
         candidate = select.select(infer, trait_ref)
         if candidate is None:
             return solver.FAILS
-        if candidate is select.AMBIGUOUS:
+        if candidate is AMBIGUOUS:
             return solver.STUCK
-        if isinstance(candidate, select.Assumption):
+        if isinstance(candidate, Assumption):
             select.assume(infer, candidate, trait_ref.args, goals)
             return alias
-        if isinstance(candidate, impls.Match):
+        if isinstance(candidate, Match):
             return _from_impl(infer, alias, trait_ref, candidate, goals)
         value = rules.builtin_value(infer, trait, alias, goals)
     if isinstance(value, Ty) and value is not alias:
@@ -69,9 +70,9 @@ def project(infer: InferCtx, alias: Projection, goals: list[Clause]) -> Ty | sol
     return value
 
 
-def _stated_value(infer: InferCtx, alias: Projection) -> select.Candidate | None:
+def _stated_value(infer: InferCtx, alias: Projection) -> Candidate | None:
     if infer.env.clauses and (clauses := select.env_clauses(infer.db, infer.env).get(alias.def_id)):
-        assumptions = [select.Assumption(clause, True) for clause in clauses]
+        assumptions = [Assumption(clause, True) for clause in clauses]
         if found := select.choose(infer, assumptions, alias.args):
             return found
     self_ty = alias.self_ty
@@ -79,7 +80,7 @@ def _stated_value(infer: InferCtx, alias: Projection) -> select.Candidate | None
         assumptions = select.alias_assumptions(infer, self_ty, alias.def_id)
     elif type(self_ty) is Dynamic:
         assumptions = [
-            select.Assumption(clause, False, True)
+            Assumption(clause, False, True)
             for clause in projections_for(self_ty, self_ty)
             if unbind(clause).head is alias.def_id
         ]
@@ -89,7 +90,7 @@ def _stated_value(infer: InferCtx, alias: Projection) -> select.Candidate | None
 
 
 def _from_impl(
-    infer: InferCtx, alias: Projection, trait_ref: TraitRef, match: impls.Match, goals: list[Clause]
+    infer: InferCtx, alias: Projection, trait_ref: TraitRef, match: Match, goals: list[Clause]
 ) -> Ty | solver.Outcome:
     db = infer.db
     trait_item = trait_item_of(alias.def_id)

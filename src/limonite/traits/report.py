@@ -24,6 +24,7 @@ from limonite.traits import (
     well_formed,
 )
 from limonite.traits.builtin import callables
+from limonite.traits.candidates import Match
 from limonite.traits.canonical import variables_in
 from limonite.traits.elaborate import elaborate
 from limonite.traits.infer import InferCtx
@@ -110,7 +111,7 @@ def _nested_goals(infer: InferCtx, goal: Clause) -> list[Clause]:
     if type(goal) is not TraitRef:
         return []
     candidate = select.select(infer, goal) or _lone_impl(infer, goal)
-    if isinstance(candidate, impls.Match):
+    if isinstance(candidate, Match):
         if attrs(infer.db, candidate.impl).has("diagnostic::do_not_recommend"):
             return []
     return [] if candidate is None else select.confirm(infer, goal, candidate) or []
@@ -122,7 +123,7 @@ def _value_goals(infer: InferCtx, alias: t.Projection) -> list[Clause]:
     return goals
 
 
-def _lone_impl(infer: InferCtx, goal: TraitRef) -> impls.Match | None:
+def _lone_impl(infer: InferCtx, goal: TraitRef) -> Match | None:
     unifying = []
     for impl in impls.relevant_impls(infer.db, goal.def_id, goal.self_ty):
         if (match := select.match_impl(infer, impl, goal)) is not None:

@@ -8,13 +8,11 @@ one applies, even if that one then infers the wrong thing: programs rely on this
 
 from __future__ import annotations
 
-from msgspec import Struct
-
 from limonite.base.ids import DefId
 from limonite.query import Db, query
 from limonite.traits import impls, normalize, orphan, relate, solver, specialize
 from limonite.traits.builtin import rules
-from limonite.traits.builtin.verdict import CANNOT_TELL, Rule
+from limonite.traits.candidates import AMBIGUOUS, Assumption, Builtin, Candidate, Match
 from limonite.traits.clauses import (
     apply_args,
     by_subject,
@@ -29,25 +27,6 @@ from limonite.ty.predicates import Clause, ParamEnv, TraitRef, unbind
 from limonite.ty.queries import impl_header, trait_def
 from limonite.ty.term import HAS_ALIAS, HAS_BOUND_VARS, HAS_TY_INFER, HAS_TY_PARAM, Args, Binder
 from limonite.ty.types import Dynamic, Opaque, Projection, Ty, TyVar
-
-__all__ = ["AMBIGUOUS", "CANNOT_TELL", "Assumption", "Candidate", "confirm", "reduce", "select"]
-
-
-class Assumption(Struct, frozen=True, eq=False, gc=False):
-    """A clause that may be assumed: of the environment, of an alias or of a trait object."""
-
-    clause: Clause
-    normal: bool
-    from_object: bool = False
-
-
-class Builtin(Struct, frozen=True, eq=False, gc=False):
-    rule: Rule
-
-
-Candidate = Assumption | Builtin | impls.Match
-
-AMBIGUOUS = Builtin(lambda infer, goal: CANNOT_TELL)
 
 
 @query
@@ -207,7 +186,7 @@ def _inferred(infer: InferCtx, assumption: Assumption, args: Args) -> Args:
     return inferred
 
 
-def match_impl(infer: InferCtx, impl: DefId, goal: TraitRef) -> impls.Match | None:
+def match_impl(infer: InferCtx, impl: DefId, goal: TraitRef) -> Match | None:
     """None also for an impl that proves nothing: a negative one, or a reservation."""
     header = impl_header(infer.db, impl)
     if header.trait_ref is None or header.negative:
@@ -222,8 +201,8 @@ def _select_impl(
     infer: InferCtx, goal: TraitRef, relevant: tuple[DefId, ...], must_test: bool
 ) -> Candidate | None:
     matches = []
-    applicable: list[tuple[impls.Match, int]] = []
-    leaking: impls.Match | None = None
+    applicable: list[tuple[Match, int]] = []
+    leaking: Match | None = None
     tested = 0
     # Headers are loaded one by one: two unrelated impls that apply settle the matter.
     for impl in relevant:
@@ -250,7 +229,7 @@ def _select_impl(
     return _most_special(infer.db, applicable) if applicable else leaking
 
 
-def _most_special(db: Db, applicable: list[tuple[impls.Match, int]]) -> Candidate:
+def _most_special(db: Db, applicable: list[tuple[Match, int]]) -> Candidate:
     if len(applicable) == 1:
         return applicable[0][0]
     for match, verdict in applicable:
@@ -260,7 +239,7 @@ def _most_special(db: Db, applicable: list[tuple[impls.Match, int]]) -> Candidat
     return AMBIGUOUS
 
 
-def applicable_impls(infer: InferCtx, goal: TraitRef) -> list[impls.Match]:
+def applicable_impls(infer: InferCtx, goal: TraitRef) -> list[Match]:
     """Every impl whose bounds may hold; more than one only where they specialize."""
     db = infer.db
     relevant = impls.relevant_impls(db, goal.def_id, goal.self_ty)

@@ -11,6 +11,7 @@ from enum import IntEnum
 
 from limonite.traits import dyn_compat, normalize, opaque, project, select, well_formed
 from limonite.traits.builtin.sizedness import is_trivially_copy, is_trivially_sized
+from limonite.traits.candidates import CANNOT_TELL
 from limonite.traits.canonical import Renaming, canonicalize, context_for, make_answer, take_answer
 from limonite.traits.infer import InferCtx
 from limonite.traits.search import (
@@ -239,7 +240,7 @@ def _compute(infer: InferCtx, goal: Term) -> Answer:
         value = projected
     else:
         nested = well_formed.requirements(infer, goal.args[0])
-    if nested is select.CANNOT_TELL:
+    if nested is CANNOT_TELL:
         return UNDECIDED
     rest = solve_all(infer, nested) if nested else nested
     return REFUTED if rest is None else make_answer(infer, inputs, rest, value)

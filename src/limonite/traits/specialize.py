@@ -9,6 +9,7 @@ from limonite.base.ids import DefId
 from limonite.crates.api import has_feature
 from limonite.query import Db, on_cycle, query
 from limonite.traits import impls, normalize, select, solver
+from limonite.traits.candidates import Match
 from limonite.traits.infer import InferCtx
 from limonite.ty.fold import erase_regions
 from limonite.ty.items import AssocItem
@@ -50,12 +51,12 @@ def _not_while_deciding(db: Db, special: DefId, general: DefId) -> bool:
 
 def defining_impl(
     infer: InferCtx, goal: TraitRef, trait_item: DefId
-) -> tuple[impls.Match, AssocItem | None] | None:
+) -> tuple[Match, AssocItem | None] | None:
     """The most special impl that defines the item, with its definition; if none does, any that
     applies, as the trait's default then serves. None if no impl applies."""
     db = infer.db
     applicable = select.applicable_impls(infer, goal)
-    best: tuple[impls.Match, AssocItem | None] | None = None
+    best: tuple[Match, AssocItem | None] | None = None
     for match in applicable:
         item = counterpart(db, trait_item, match.impl)
         if item is not None and (best is None or specializes(db, match.impl, best[0].impl)):

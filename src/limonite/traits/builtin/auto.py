@@ -7,7 +7,7 @@ known, so goals about them wait and their answers are never cached.
 from __future__ import annotations
 
 from limonite.traits import opaque
-from limonite.traits.builtin.verdict import CANNOT_TELL
+from limonite.traits.candidates import CANNOT_TELL
 from limonite.traits.clauses import apply_args
 from limonite.traits.infer import InferCtx
 from limonite.traits.search import DEPENDS_ON_BODY

@@ -10,7 +10,7 @@ from limonite.base.ids import DefKind
 from limonite.hir.queries import attrs, lang_item
 from limonite.query import Db
 from limonite.traits import normalize, relate
-from limonite.traits.builtin.verdict import CANNOT_TELL
+from limonite.traits.candidates import CANNOT_TELL
 from limonite.traits.clauses import apply_args
 from limonite.traits.infer import InferCtx
 from limonite.ty import types as t

@@ -12,7 +12,7 @@ from limonite.hir.queries import lang_item
 from limonite.traits import impls, solver
 from limonite.traits.builtin import auto, callables, unsize
 from limonite.traits.builtin.sizedness import sized_part
-from limonite.traits.builtin.verdict import CANNOT_TELL, Rule
+from limonite.traits.candidates import CANNOT_TELL, Rule
 from limonite.traits.clauses import apply_args
 from limonite.traits.infer import InferCtx
 from limonite.ty import types as t

@@ -9,7 +9,7 @@ from __future__ import annotations
 from limonite.base.ids import DefId, DefKind
 from limonite.query import Db, query
 from limonite.traits import normalize, relate, select
-from limonite.traits.builtin.verdict import CANNOT_TELL
+from limonite.traits.candidates import AMBIGUOUS, CANNOT_TELL, Assumption
 from limonite.traits.clauses import apply_args, principal_for, projections_for
 from limonite.traits.elaborate import supertrait_ids, supertraits
 from limonite.traits.infer import InferCtx
@@ -70,14 +70,14 @@ def _follows_from(
     """Unifies `wanted` with the one offered clause that fits; None if several do."""
     subject = unbind(wanted).head
     assumptions = [
-        select.Assumption(clause, False) for clause in offered if unbind(clause).head is subject
+        Assumption(clause, False) for clause in offered if unbind(clause).head is subject
     ]
     predicate = infer.enter_forall(wanted if isinstance(wanted, Binder) else Binder(wanted))
     chosen = select.choose(infer, assumptions, infer.resolve_all(predicate.args))
-    if isinstance(chosen, select.Assumption):
+    if isinstance(chosen, Assumption):
         select.assume(infer, chosen, predicate.args, goals)
     infer.leave_forall()
-    return None if chosen is select.AMBIGUOUS else chosen is not None
+    return None if chosen is AMBIGUOUS else chosen is not None
 
 
 def _struct_tail(
