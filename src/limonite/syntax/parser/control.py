@@ -10,6 +10,8 @@ from limonite.syntax.parser.cursor import ParseError, Parser
 from limonite.syntax.tokens import LIFETIME
 
 BLOCK_STARTS = ("{", "$block")
+# Generated code has `else if` chains of many thousand arms, and nobody sees those as nesting.
+_ELSE_IFS_PER_LEVEL = 10
 
 
 def _parse_label(p: Parser) -> Ident:
@@ -73,15 +75,26 @@ def _parse_async(p: Parser, structs: bool) -> ast.Expr:
 
 
 def _parse_if(p: Parser, structs: bool) -> ast.Expr:
-    start = p.bump().span
-    condition = exprs.parse_expr(p, False)
-    then = statements.parse_block(p)
-    otherwise = None
-    if p.eat("else"):
-        if p.tok.text not in ("if", *BLOCK_STARTS):
-            raise p.unexpected("`{` or `if`")
-        otherwise = exprs.parse_primary(p, structs)
-    return ast.IfExpr(p.since(start), condition, then, otherwise)
+    depth = p.depth
+    chain = []
+    last: ast.Expr | None = None
+    while True:
+        start = p.bump().span
+        condition = exprs.parse_expr(p, False)
+        chain.append(ast.IfExpr(start, condition, statements.parse_block(p), None))
+        if not p.eat("else"):
+            break
+        if p.tok.text != "if":
+            block = statements.parse_block(p)
+            last = ast.BlockExpr(block.span, block)
+            break
+        if len(chain) % _ELSE_IFS_PER_LEVEL == 0:
+            p.descend()
+    p.depth = depth
+    for link in reversed(chain):
+        link.span, link.otherwise = p.since(link.span), last
+        last = link
+    return chain[0]
 
 
 def _parse_while(p: Parser, structs: bool) -> ast.Expr:

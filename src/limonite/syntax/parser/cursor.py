@@ -147,9 +147,7 @@ class Parser:
         if type(group) is not Group or (delimiter and group.text != delimiter):
             raise self.unexpected(f"`{delimiter}`")
         self.bump()
-        if self.depth >= NESTING_LIMIT:
-            raise self.cx.sink.fatal(errors.nested_too_deeply(group.span))
-        return Parser(self.cx, group.trees, group.span, 0, self.depth + 1)
+        return Parser(self.cx, group.trees, group.span, 0, self.depth)
 
     def whole_group(self, parse: Callable[[Parser], T]) -> T:
         """Steps over a group whose contents are one thing, which `parse` reads."""
@@ -173,7 +171,7 @@ class Parser:
             raise self.unexpected("`,` or the end of the list")
 
     def descend(self) -> None:
-        """Counts a level of nesting that is not a group. The caller restores `depth`."""
+        """Counts a level of nesting, which the caller undoes. The lexer bounds groups."""
         self.depth += 1
         if self.depth > NESTING_LIMIT:
             raise self.cx.sink.fatal(errors.nested_too_deeply(self.here()))

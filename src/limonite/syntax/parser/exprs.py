@@ -313,9 +313,7 @@ def _parse_struct_field(p: Parser) -> ast.ExprField:
 
 
 def _parse_tuple(p: Parser, structs: bool) -> ast.Expr:
-    p.depth -= 1  # the group is the level
     inner = p.enter()
-    p.depth += 1
     elements = inner.separated(parse_expr)
     if len(elements) == 1 and inner.previous.text != ",":
         return ast.ParenExpr(inner.span, elements[0])

@@ -80,8 +80,6 @@ def parse_params(p: Parser, sig: ast.FnSig, need_names: bool) -> None:
     """Reads `(params)` into `sig`."""
     inner = p.enter("(")
     while not inner.at_end:
-        if sig.variadic is not None:
-            raise failure(sig.variadic.span, "`...` must be the last parameter")
         attrs = attributes.parse_outer_attributes(inner)
         if _at_self(inner):
             if sig.params:

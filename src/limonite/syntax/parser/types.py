@@ -128,8 +128,6 @@ def _finish_fn_pointer(p: Parser, start: Span, binder: list[ast.GenericParam]) -
     p.expect("fn")
     sig = ast.FnSig(start, [], None)
     functions.parse_params(p, sig, need_names=False)
-    if sig.has_self:
-        p.report(sig.params[0].span, "only an associated function can take `self`")
     output = parse_type(p, False) if p.eat("->") else None
     variadic = sig.variadic is not None
     return ast.FnPtrTy(p.since(start), binder, unsafe, abi, sig.params, variadic, output)

@@ -1,0 +1,283 @@
+"""Rules of form that the parser leaves alone, since `cfg` or a macro may yet remove the code.
+
+Invariant: runs once on a user's crate, after expansion. It needs no names and changes no node.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from limonite.base.diagnostics import DiagnosticSink, error
+from limonite.base.operators import BinOp, LitKind
+from limonite.base.span import Span
+from limonite.syntax import ast, errors, literals, visit
+
+_ABIS = frozenset({"Rust", "efiapi", "rust-call", "rust-cold", "unadjusted"}) | {
+    name + unwind
+    for name in (
+        "C",
+        "system",
+        "cdecl",
+        "sysv64",
+        "win64",
+        "stdcall",
+        "fastcall",
+        "thiscall",
+        "aapcs",
+    )
+    for unwind in ("", "-unwind")
+}
+
+
+class _Context(Struct):
+    sink: DiagnosticSink
+    edition: int
+    allowed_lets: set[ast.LetExpr] = set()
+
+    def report(self, span: Span, message: str, code: str | None = None) -> None:
+        self.sink.emit(error(code, span, message))
+
+
+Container = ast.Trait | ast.Impl | ast.ForeignMod | None
+
+
+def validate_crate(items: Sequence[ast.Item], edition: int, sink: DiagnosticSink) -> None:
+    cx = _Context(sink, edition)
+    pending: list[tuple[ast.Node, Container]] = [(item, None) for item in reversed(items)]
+    while pending:
+        node, container = pending.pop()
+        if (check := _CHECKS.get(type(node))) is not None:
+            check(cx, node)
+        if isinstance(node, ast.ItemBase):
+            _check_item(cx, node, container)
+        holder = node if isinstance(node, ast.Trait | ast.Impl | ast.ForeignMod) else None
+        pending += [(child, holder) for child in reversed(visit.children(node))]
+
+
+def _check_item(cx: _Context, item: ast.ItemBase, container: Container) -> None:
+    in_trait_impl = isinstance(container, ast.Impl) and container.trait is not None
+    if in_trait_impl or isinstance(container, ast.Trait):
+        _refuse_visibility(cx, item.vis, "a trait's items are as visible as the trait")
+    if isinstance(item, ast.Fn):
+        _check_definition(cx, item, "function", item.body, container)
+        _check_safety(cx, item, item.sig.safety, container)
+        _check_qualifiers(cx, item, container)
+        _check_params(cx, item, container)
+    elif isinstance(item, ast.Const):
+        _check_definition(cx, item, "constant", item.value, container)
+        if container is not None and item.ident.name == "_":
+            cx.report(item.ident.span, "an associated constant needs a name")
+    elif isinstance(item, ast.Static):
+        _check_definition(cx, item, "static", item.value, container)
+        _check_safety(cx, item, item.safety, container)
+        if item.safety is ast.Safety.UNSAFE and container is None:
+            cx.report(item.span, "only a static in an `extern` block can be `unsafe`")
+    elif isinstance(item, ast.TypeAlias):
+        _check_definition(cx, item, "type", item.ty, container)
+        if item.bounds and not isinstance(container, ast.Trait):
+            cx.report(item.bounds[0].span, "only a type in a trait can have bounds")
+
+
+def _refuse_visibility(cx: _Context, vis: ast.Visibility | None, reason: str) -> None:
+    if vis is not None:
+        cx.sink.emit(error("E0449", vis.span, "a visibility is not allowed here").note(reason))
+
+
+def _check_definition(
+    cx: _Context,
+    item: ast.Fn | ast.Const | ast.Static | ast.TypeAlias,
+    what: str,
+    definition: ast.Node | None,
+    container: Container,
+) -> None:
+    if isinstance(container, ast.ForeignMod):
+        if definition is not None:
+            cx.report(item.ident.span, f"a {what} in an `extern` block cannot be defined there")
+    elif definition is None and not isinstance(container, ast.Trait):
+        cx.report(item.span, f"this {what} is declared but not defined")
+
+
+def _check_safety(cx: _Context, item: ast.Item, safety: ast.Safety, container: Container) -> None:
+    if not isinstance(container, ast.ForeignMod):
+        if safety is ast.Safety.SAFE:
+            cx.report(item.span, "only an item in an `unsafe extern` block can be `safe`")
+    elif safety is not ast.Safety.DEFAULT and not container.unsafe:
+        cx.report(item.span, f"to mark its items `{safety}`, the block must be `unsafe extern`")
+
+
+def _check_qualifiers(cx: _Context, fn: ast.Fn, container: Container) -> None:
+    sig = fn.sig
+    _check_abi(cx, sig.span, sig.abi)
+    if isinstance(container, ast.ForeignMod):
+        if sig.is_const or sig.is_async or sig.abi is not None:
+            cx.report(sig.span, "a foreign function cannot be `const`, `async` or `extern`")
+    elif sig.is_const and sig.is_async:
+        cx.report(sig.span, "a function cannot be both `const` and `async`")
+    elif sig.is_const and container is not None:
+        if isinstance(container, ast.Trait) or container.trait is not None:
+            cx.report(sig.span, "a trait's functions cannot be `const`", "E0379")
+
+
+def _is_plain_name(pat: ast.Pat, may_be_mutable: bool = False) -> bool:
+    if isinstance(pat, ast.IdentPat):
+        return not pat.by_ref and pat.sub is None and (may_be_mutable or not pat.mutable)
+    return isinstance(pat, ast.WildPat)
+
+
+def _check_params(cx: _Context, fn: ast.Fn, container: Container) -> None:
+    sig = fn.sig
+    if sig.has_self and not isinstance(container, ast.Trait | ast.Impl):
+        cx.report(sig.params[0].span, "only an associated function can take `self`")
+    if sig.variadic is not None:
+        if sig.params and sig.params[-1].span.lo > sig.variadic.span.lo:
+            cx.report(sig.variadic.span, "`...` must be the last parameter")
+        elif not isinstance(container, ast.ForeignMod):
+            cx.report(sig.variadic.span, "only a foreign function can take `...`", "E0658")
+    for param in sig.params:
+        for attribute in param.attrs:
+            if attribute.name == "doc":
+                cx.report(attribute.span, "a parameter cannot be documented")
+        if isinstance(container, ast.ForeignMod):
+            if not _is_plain_name(param.pat):
+                cx.report(param.pat.span, "a foreign function cannot take patterns", "E0130")
+        elif fn.body is None and not _is_plain_name(param.pat, may_be_mutable=True):
+            cx.report(param.pat.span, "a function without a body cannot take patterns", "E0642")
+
+
+def _check_abi(cx: _Context, span: Span, abi: str | None) -> None:
+    if abi is not None and abi not in _ABIS:
+        cx.report(span, f"there is no ABI named `{abi}`", "E0703")
+
+
+def _check_impl(cx: _Context, impl: ast.Impl) -> None:
+    _refuse_visibility(cx, impl.vis, "an impl has none of its own")
+    if impl.trait is None and impl.unsafe:
+        cx.report(impl.self_ty.span, "an inherent impl cannot be `unsafe`", "E0197")
+    elif impl.trait is None and impl.negative:
+        cx.report(impl.self_ty.span, "an inherent impl cannot be negative")
+    elif impl.trait is not None and impl.negative and impl.unsafe:
+        cx.report(impl.trait.span, "a negative impl cannot be `unsafe`", "E0198")
+
+
+def _check_foreign_mod(cx: _Context, block: ast.ForeignMod) -> None:
+    _refuse_visibility(cx, block.vis, "put it on the block's items")
+    _check_abi(cx, block.span, block.abi)
+    if not block.unsafe and block.span.edition(cx.edition) >= 2024:
+        cx.report(block.span, "since edition 2024, an `extern` block is written `unsafe extern`")
+
+
+def _check_mod(cx: _Context, module: ast.Mod) -> None:
+    if module.unsafe:
+        cx.report(module.span, "a module cannot be `unsafe`")
+
+
+def _check_union(cx: _Context, union: ast.Union) -> None:
+    if not union.fields:
+        cx.report(union.span, "a union needs at least one field")
+
+
+def _check_variant(cx: _Context, variant: ast.Variant) -> None:
+    for vis in [variant.vis, *[field.vis for field in variant.fields]]:
+        _refuse_visibility(cx, vis, "variants and their fields are as visible as the enum")
+
+
+def _check_generics(cx: _Context, generics: ast.Generics) -> None:
+    past_lifetimes = False
+    defaulted: ast.GenericParam | None = None
+    for param in generics.params:
+        if isinstance(param, ast.LifetimeParam):
+            if past_lifetimes:
+                cx.report(param.ident.span, "lifetimes must come before types and constants")
+            continue
+        past_lifetimes = True
+        if param.default is not None:
+            defaulted = param
+        elif defaulted is not None:
+            cx.report(defaulted.ident.span, "parameters with defaults must come last")
+
+
+def _check_angle_args(cx: _Context, args: ast.AngleArgs) -> None:
+    for earlier, later in zip(args.args, args.args[1:]):
+        if isinstance(earlier, ast.AssocConstraint) and not isinstance(later, ast.AssocConstraint):
+            cx.report(later.span, "generic arguments must come before constraints")
+
+
+def _check_fn_pointer(cx: _Context, ty: ast.FnPtrTy) -> None:
+    _check_abi(cx, ty.span, ty.abi)
+    for param in ty.params:
+        if isinstance(param.pat, ast.IdentPat) and param.pat.ident.name == "self":
+            cx.report(param.span, "only an associated function can take `self`")
+        elif not _is_plain_name(param.pat):
+            cx.report(param.pat.span, "a function pointer type cannot take patterns", "E0561")
+
+
+def _check_dyn(cx: _Context, ty: ast.DynTy) -> None:
+    lifetimes = [bound for bound in ty.bounds if isinstance(bound, ast.Lifetime)]
+    if len(lifetimes) > 1:
+        cx.report(lifetimes[1].span, "a trait object can have only one lifetime bound", "E0226")
+
+
+def _check_impl_trait(cx: _Context, ty: ast.ImplTy) -> None:
+    if not any(isinstance(bound, ast.TraitBound) for bound in ty.bounds):
+        cx.report(ty.span, "`impl` needs at least one trait")
+    pending = visit.children(ty)
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.ImplTy):
+            cx.report(node.span, "`impl Trait` cannot be an argument of `impl Trait`", "E0666")
+        elif isinstance(node, ast.ParenArgs):
+            pending += node.inputs
+        elif not isinstance(node, ast.AssocConstraint | ast.AnonConst):
+            pending += visit.children(node)
+
+
+def _check_literal(cx: _Context, literal: ast.LitExpr) -> None:
+    if literal.value.kind is LitKind.ERROR and literal.text:
+        fault = literals.fault_of(literal.text)
+        if fault is not None and not fault.is_lexical:
+            cx.sink.emit(errors.bad_literal(fault, literal.span))
+
+
+def _allow_lets(cx: _Context, condition: ast.Expr | None) -> list[ast.LetExpr]:
+    """Permits, and returns, the `let`s among the operands of a chain of `&&`."""
+    lets = []
+    pending = [condition]
+    while pending:
+        operand = pending.pop()
+        if isinstance(operand, ast.LetExpr):
+            lets.append(operand)
+        elif isinstance(operand, ast.BinaryExpr) and operand.op is BinOp.AND:
+            pending += [operand.right, operand.left]
+    cx.allowed_lets.update(lets)
+    return lets
+
+
+def _check_condition(cx: _Context, expr: ast.IfExpr | ast.WhileExpr) -> None:
+    for let in _allow_lets(cx, expr.condition):
+        if let is not expr.condition and let.span.edition(cx.edition) < 2024:
+            cx.report(let.span, "`let` in a chain of `&&` needs edition 2024")
+
+
+def _check_let(cx: _Context, let: ast.LetExpr) -> None:
+    if let not in cx.allowed_lets:
+        cx.report(let.span, "`let` is an expression only in a condition, alone or joined by `&&`")
+
+
+_CHECKS: dict[type[ast.Node], Callable[[_Context, Any], object]] = {
+    ast.Impl: _check_impl,
+    ast.ForeignMod: _check_foreign_mod,
+    ast.Mod: _check_mod,
+    ast.Union: _check_union,
+    ast.Variant: _check_variant,
+    ast.Generics: _check_generics,
+    ast.AngleArgs: _check_angle_args,
+    ast.FnPtrTy: _check_fn_pointer,
+    ast.DynTy: _check_dyn,
+    ast.ImplTy: _check_impl_trait,
+    ast.LitExpr: _check_literal,
+    ast.IfExpr: _check_condition,
+    ast.WhileExpr: _check_condition,
+    ast.Arm: lambda cx, arm: _allow_lets(cx, arm.guard),
+    ast.LetExpr: _check_let,
+}
