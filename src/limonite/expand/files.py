@@ -36,14 +36,14 @@ class ModuleDir(Struct, frozen=True):
 NO_DIRECTORY = ModuleDir("", is_block=True)
 
 
-def load_root(cx: ExpandContext, path: Path | str) -> tuple[ast.File, ModuleDir]:
-    name = str(path)
+def load_root(cx: ExpandContext, root: Path | SourceFile) -> tuple[ast.File, ModuleDir]:
+    """`root` is a `SourceFile` if it has been read already, as standard input has."""
     try:
-        file = open_source(cx, name, None)
+        file = root if isinstance(root, SourceFile) else open_source(cx, str(root), None)
     except ExpansionError as failure:
         assert failure.diagnostic is not None
         raise cx.db.sink.fatal(failure.diagnostic) from None
-    directory = ModuleDir(os.path.dirname(name), open_files=(os.path.realpath(name),))
+    directory = ModuleDir(beside(cx, file, ""), open_files=(os.path.realpath(file.path),))
     return parse_file(cx.parse, file), directory
 
 

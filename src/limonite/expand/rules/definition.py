@@ -87,6 +87,6 @@ def _without_docs(group: Group) -> Group:
 
 
 def _is_doc_attribute(brackets: Group) -> bool:
-    """One that holds a lone variable stays: it may be all that drives a repetition."""
-    trees = brackets.trees
-    return len(trees) > 2 and trees[0].text == "doc" and trees[2].text != "$"
+    """One that passes a variable on stays: it may be all that drives a repetition."""
+    texts = [tree.text for tree in brackets.trees[:3]]
+    return texts[:2] == ["doc", "="] and texts[2:] != ["$"]
