@@ -11,7 +11,7 @@ from limonite.base.options import Cfg
 from limonite.query import Db, Layer, declared, query
 
 
-class CrateInfo(Struct, frozen=True, kw_only=True):
+class CrateInfo(Struct, frozen=True):
     crate: CrateId
     edition: int
     dependencies: tuple[CrateId, ...]  # direct ones

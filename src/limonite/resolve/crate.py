@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from limonite.base.hygiene import ExpansionKeys
 from limonite.base.ids import CrateId, DefId, crate_root
+from limonite.base.source import SourceFile
 from limonite.base.span import Expansion, Ident
 from limonite.crates.api import CrateInfo, crate_info
 from limonite.expand.api import ExpandContext, configure, load_root
@@ -61,7 +62,7 @@ def unexpanded_body(db: Db, owner: DefId) -> StoredBody:
 
 
 def expand_crate(
-    db: Db, root_path: Path, externs: Mapping[str, CrateId] | None = None
+    db: Db, source: Path | SourceFile, externs: Mapping[str, CrateId] | None = None
 ) -> ExpandedCrate:
     """Reads, expands and resolves the imports of `db.local_crate`, and feeds its `crate_info`.
 
@@ -69,7 +70,7 @@ def expand_crate(
     """
     resolver = Resolver(db, db.local_crate, db.options.edition, Preludes())
     cx = ExpandContext(db, resolver.edition, resolver.is_trusted)
-    file, directory = load_root(cx, root_path)
+    file, directory = load_root(cx, source)
     if not configure(cx, file.attrs):
         file.items.clear()
     settings = crate_attributes.read(cx, file.attrs)
