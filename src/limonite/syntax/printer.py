@@ -156,8 +156,10 @@ def _method_call(node: ast.MethodCallExpr) -> str:
 
 def _struct(node: ast.StructExpr) -> str:
     parts = [_show(field) for field in node.fields]
-    if node.base is not None or node.rest is not None:
-        parts.append(".." + _after("", node.base))
+    if node.base is not None:
+        parts.append(".." + _operand(node.base, exprs.OR))
+    elif node.rest is not None:
+        parts.append("..")
     return f"{_value_path(node)} {_braces(parts, ', ')}"
 
 
