@@ -1,0 +1,1 @@
+"""Checking items apart from their bodies."""

@@ -1,0 +1,83 @@
+"""The checks of one item's signature.
+
+Invariant: `check_item` reads no body, so it can run before any is checked; `check_opaque_type`
+needs the body that defines the type.
+"""
+
+from __future__ import annotations
+
+from limonite.base.ids import DefId, DefKind
+from limonite.hir import nodes as hir
+from limonite.hir import queries as hir_queries
+from limonite.query import Db
+from limonite.query.engine import def_span
+from limonite.traits.fulfill import Fulfillment
+from limonite.traits.infer import InferCtx
+from limonite.ty import queries
+from limonite.ty.fold import walk
+from limonite.ty.generics import ParamKind, Variance
+from limonite.ty.predicates import ProjectionPredicate, unbind
+from limonite.ty.term import HAS_ERROR
+from limonite.typeck.items import compare, errors, recursion, well_formed
+
+
+def check_item(db: Db, definition: DefId) -> None:
+    item = hir_queries.item(db, definition)
+    if not isinstance(item, hir.GenericDefinition | hir.StaticItem):
+        return
+    if definition.kind is DefKind.TYPE_ALIAS or definition.kind is DefKind.FOREIGN_TYPE:
+        return  # an alias is checked wherever it is used
+    if isinstance(item, hir.AdtItem):
+        recursion.check_representable(db, definition)
+        _check_parameters_used(db, item)
+    pending = Fulfillment(InferCtx(db, queries.param_env(db, definition)))
+    well_formed.check_where_clauses(pending, definition)
+    match item:
+        case hir.FnItem():
+            well_formed.check_function(pending, item)
+        case hir.ConstItem() | hir.StaticItem():
+            well_formed.check_value(pending, item)
+        case hir.AdtItem():
+            well_formed.check_fields(pending, item)
+        case hir.ImplItem():
+            well_formed.check_impl_header(pending, item)
+        case hir.TypeItem():
+            well_formed.check_associated_type(pending, item)
+    pending.finish(tainted=db.sink.error_count > 0)
+    _check_against_trait(db, definition)
+
+
+def _check_against_trait(db: Db, definition: DefId) -> None:
+    impl = definition if definition.kind is DefKind.IMPL else definition.container
+    if impl.kind is not DefKind.IMPL:
+        return
+    header = queries.impl_header(db, impl)
+    if header.trait_ref is None or header.trait_ref.flags & HAS_ERROR or header.negative:
+        return
+    if definition is impl:
+        compare.check_complete(db, impl, header.trait_ref)
+    else:
+        compare.compare_item(db, definition, header.trait_ref)
+
+
+def _check_parameters_used(db: Db, item: hir.AdtItem) -> None:
+    params = queries.generics_of(db, item.def_id).params
+    if not params:
+        return
+    fields = [queries.type_of(db, field.def_id) for each in item.variants for field in each.fields]
+    if any(ty.flags & HAS_ERROR for ty in fields):
+        return
+    bounds = [unbind(clause) for clause in queries.own_predicates(db, item.def_id)]
+    fixed = {
+        part for each in bounds if type(each) is ProjectionPredicate for part in walk(each.term)
+    }
+    for param, variance in zip(params, queries.variances_of(db, item.def_id)):
+        if variance is Variance.BIVARIANT and param.kind is not ParamKind.CONST:
+            if param.as_term() not in fixed:
+                db.emit(errors.unused_parameter(def_span(db, param.def_id), param.name))
+
+
+def check_opaque_type(db: Db, opaque: DefId) -> None:
+    owner = opaque.container
+    if owner.kind is DefKind.TYPE_ALIAS or hir_queries.has_body(db, owner):
+        recursion.check_opaque(db, opaque)

@@ -1,0 +1,151 @@
+"""Whether an impl supplies what its trait declares.
+
+Invariant: an impl that passes can stand in for the trait at any call, up to regions, which are
+the borrow checker's to compare.
+"""
+
+from __future__ import annotations
+
+from limonite.base.diagnostics import Diagnostic
+from limonite.base.ids import DefId, DefKind
+from limonite.base.span import Span
+from limonite.hir import nodes as hir
+from limonite.hir.queries import item_as
+from limonite.query import Db
+from limonite.query.engine import def_span
+from limonite.traits import api, specialize
+from limonite.traits.clauses import goals_of, is_outlives
+from limonite.traits.environment import environment_of
+from limonite.traits.fulfill import Cause, Fulfillment
+from limonite.traits.infer import InferCtx
+from limonite.ty import queries
+from limonite.ty.fold import erase_regions, instantiate_erased, subst
+from limonite.ty.generics import GenericParam, ParamKind
+from limonite.ty.items import AssocItem
+from limonite.ty.predicates import TraitRef
+from limonite.ty.regions import ERASED
+from limonite.ty.term import HAS_ERROR, Args
+from limonite.typeck.collect.opaques import returned_opaques
+from limonite.typeck.items import errors
+
+
+def check_complete(db: Db, impl: DefId, trait_ref: TraitRef) -> None:
+    missing = [
+        item
+        for item in queries.associated_items(db, trait_ref.def_id)
+        if not item.has_value and queries.counterpart(db, item.def_id, impl) is None
+    ]
+    if not missing:
+        return
+    infer = InferCtx(db, queries.param_env(db, impl))
+    names = [item.name for item in missing if not _may_omit(infer, impl, trait_ref, item.def_id)]
+    if names:
+        db.emit(errors.missing_items(def_span(db, impl), trait_ref.def_id, names))
+
+
+def _may_omit(infer: InferCtx, impl: DefId, trait_ref: TraitRef, item: DefId) -> bool:
+    db = infer.db
+    goal = queries.normalize_erasing(db, infer.env, erase_regions(trait_ref))
+    if api.requires_sized_self(db, item) and not api.is_sized(db, infer.env, goal.self_ty):
+        return True
+    if not specialize.may_specialize(db, impl):
+        return False
+    inherited = specialize.defining_impl(infer, goal, item)
+    return item_as(db, impl, hir.ImplItem).is_default or bool(inherited and inherited[1])
+
+
+def compare_item(db: Db, item: DefId, trait_ref: TraitRef) -> None:
+    declared = queries.counterpart(db, item, trait_ref.def_id)
+    defined = queries.counterpart(db, item, item.container)
+    if declared is None or defined is None or defined.def_id is not item:
+        return  # name resolution reports an item that is not the trait's, or is there twice
+    if (mismatch := _shape_mismatch(db, declared, defined)) is not None:
+        db.emit(mismatch)
+        return
+    generics = queries.generics_of(db, item)
+    args = erase_regions(
+        TraitRef(trait_ref.def_id, trait_ref.args + generics.identity[generics.parent_count :])
+    ).args
+    # The impl's item is checked knowing only what the trait's callers promise.
+    promised = [subst(clause, args) for clause in queries.own_predicates(db, declared.def_id)]
+    env = environment_of(db, item, [*goals_of(db, item.container), *promised])
+    for bound, span in zip(queries.own_predicates(db, item), queries.predicate_spans(db, item)):
+        if not is_outlives(bound) and not api.holds(db, env, bound):
+            db.emit(errors.stricter_bound(span, bound))
+            return
+    pending = Fulfillment(InferCtx(db, env))
+    if item.kind is DefKind.ASSOC_FN:
+        _compare_signatures(pending, declared.def_id, item, args)
+    elif item.kind is DefKind.ASSOC_CONST:
+        _compare_const_types(pending, declared.def_id, item, args)
+    elif not defined.is_default and (written := item_as(db, item, hir.TypeItem).ty) is not None:
+        _require_bounds(pending, declared.def_id, args, written.span)
+    pending.finish(tainted=True)
+
+
+def _shape_mismatch(db: Db, declared: AssocItem, defined: AssocItem) -> Diagnostic | None:
+    name, item = defined.name, defined.def_id
+    span = def_span(db, item)
+    if declared.has_self != defined.has_self:
+        return errors.self_mismatch(span, name, defined.has_self)
+    expected, found = _typed_params(db, declared.def_id), _typed_params(db, item)
+    if len(expected) != len(found):
+        span = def_span(db, found[0].def_id) if found else span
+        return errors.generic_count_mismatch(span, name, len(expected), len(found))
+    for wanted, param in zip(expected, found):
+        if wanted.kind is not param.kind:
+            return errors.generic_kind_mismatch(def_span(db, param.def_id), name)
+        if wanted.synthetic != param.synthetic:
+            return errors.impl_trait_mismatch(def_span(db, param.def_id), name)
+    if item.kind is DefKind.ASSOC_FN:
+        counts = [len(queries.fn_sig(db, each).value.inputs) for each in (declared.def_id, item)]
+        if counts[0] != counts[1]:
+            inputs = item_as(db, item, hir.FnItem).decl.inputs
+            return errors.input_count_mismatch(inputs[0].span if inputs else span, name, *counts)
+    if len({len(queries.generics_of(db, each).own_params) for each in (declared.def_id, item)}) > 1:
+        return errors.lifetime_count_mismatch(span, name)
+    return None
+
+
+def _typed_params(db: Db, item: DefId) -> list[GenericParam]:
+    params = queries.generics_of(db, item).own_params
+    return [param for param in params if param.kind is not ParamKind.LIFETIME]
+
+
+def _compare_signatures(pending: Fulfillment, declared: DefId, method: DefId, args: Args) -> None:
+    infer = pending.infer
+    db = infer.db
+    cause = Cause(def_span(db, method))
+    expected = erase_regions(subst(instantiate_erased(queries.fn_sig(db, declared)), args))
+    found = erase_regions(instantiate_erased(queries.fn_sig(db, method)))
+    if (expected.flags | found.flags) & HAS_ERROR:
+        return
+    expected, found = pending.normalize(expected, cause), pending.normalize(found, cause)
+    decl = item_as(db, method, hir.FnItem).decl
+    spans = [*[written.span for written in decl.inputs], decl.output_span]
+    for span, wanted, given in zip(spans, expected.args, found.args):
+        if not infer.unify(wanted, given):
+            db.emit(errors.signature_mismatch(span, method.name, infer.resolve(wanted), given))
+            return
+    if (expected.abi, expected.variadic) != (
+        found.abi,
+        found.variadic,
+    ) or found.unsafe > expected.unsafe:
+        db.emit(errors.signature_mismatch(cause.span, method.name, expected, found))
+    for opaque in returned_opaques(db, declared):
+        captured = (ERASED,) * len(queries.generics_of(db, opaque).own_params)
+        _require_bounds(pending, opaque, args + captured, decl.output_span)
+
+
+def _compare_const_types(pending: Fulfillment, declared: DefId, const: DefId, args: Args) -> None:
+    db = pending.infer.db
+    cause = Cause(item_as(db, const, hir.ConstItem).ty.span)
+    expected = pending.normalize(erase_regions(subst(queries.type_of(db, declared), args)), cause)
+    found = pending.normalize(erase_regions(queries.type_of(db, const)), cause)
+    if not pending.infer.unify(expected, found):
+        db.emit(errors.const_type_mismatch(cause.span, const.name, expected, found))
+
+
+def _require_bounds(pending: Fulfillment, alias: DefId, args: Args, span: Span) -> None:
+    for bound in queries.item_bounds(pending.infer.db, alias):
+        pending.add(erase_regions(subst(bound, args)), Cause(span, alias))

@@ -1,0 +1,148 @@
+"""Whether the types and bounds in an item's signature can exist.
+
+Invariant: each is checked in the item's own environment, at the span where it is written.
+"""
+
+from __future__ import annotations
+
+from limonite.base.ids import DefId
+from limonite.base.span import Span
+from limonite.hir import nodes as hir
+from limonite.hir import queries as hir_queries
+from limonite.traits import api
+from limonite.traits.clauses import goals_of, is_outlives
+from limonite.traits.fulfill import Cause, Fulfillment
+from limonite.traits.infer import InferCtx
+from limonite.ty import queries
+from limonite.ty import types as t
+from limonite.ty.fold import erase_regions, instantiate_erased, subst
+from limonite.ty.predicates import EMPTY_ENV, Clause, ProjectionPredicate, TraitRef
+from limonite.ty.term import HAS_BOUND_VARS, HAS_ERROR, HAS_PARAM, Binder, Term
+from limonite.typeck.items import errors
+
+
+def _require(pending: Fulfillment, term: Term, span: Span) -> None:
+    pending.add_well_formed(erase_regions(term), Cause(span))
+
+
+def _require_trait(pending: Fulfillment, ty: t.Ty, lang: str, cause: Cause) -> None:
+    if (trait := hir_queries.find_lang_item(pending.infer.db, lang)) is not None:
+        pending.add(TraitRef(trait, (erase_regions(ty),)), cause)
+
+
+def check_where_clauses(pending: Fulfillment, item: DefId) -> None:
+    db = pending.infer.db
+    for clause, span in zip(queries.own_predicates(db, item), queries.predicate_spans(db, item)):
+        if clause.head is not item:  # a trait's own `Self: Trait`
+            check_bound(pending, clause, span)
+        if not clause.flags & (HAS_PARAM | HAS_BOUND_VARS) and not is_outlives(clause):
+            # Nothing that a user of the item chooses could make it true.
+            alone = Fulfillment(InferCtx(db, EMPTY_ENV))
+            alone.add(erase_regions(clause), Cause(span))
+            alone.finish()
+
+
+def check_bound(pending: Fulfillment, clause: Clause, span: Span) -> None:
+    """A bound's arguments must satisfy its trait's own bounds."""
+    if isinstance(clause, Binder):
+        return
+    if type(clause) is TraitRef:
+        if clause.def_id is not pending.infer.search.tables.sized:
+            _require_trait_bounds(pending, clause, span)
+    elif type(clause) is ProjectionPredicate:
+        _require(pending, clause.alias, span)
+    for arg in clause.args:
+        _require(pending, arg, span)
+
+
+def _require_trait_bounds(pending: Fulfillment, trait_ref: TraitRef, span: Span) -> None:
+    for bound in goals_of(pending.infer.db, trait_ref.def_id)[:-1]:  # the last is the trait itself
+        pending.add(erase_regions(subst(bound, trait_ref.args)), Cause(span, trait_ref.def_id))
+
+
+def check_function(pending: Fulfillment, item: hir.FnItem) -> None:
+    db = pending.infer.db
+    signature = erase_regions(instantiate_erased(queries.fn_sig(db, item.def_id)))
+    for ty, written in zip(signature.inputs, item.decl.inputs):
+        _require(pending, ty, written.span)
+    _require(pending, signature.output, item.decl.output_span)
+    if item.decl.self_kind is hir.SelfKind.EXPLICIT:
+        _check_receiver(pending, item, signature.inputs[0])
+
+
+def _check_receiver(pending: Fulfillment, method: hir.FnItem, receiver: t.Ty) -> None:
+    infer = pending.infer
+    db, env = infer.db, infer.env
+    container = hir_queries.item(db, method.def_id.container)
+    is_impl = isinstance(container, hir.ImplItem)
+    self_ty = queries.type_of(db, container.def_id) if is_impl else t.SELF
+    self_ty = queries.normalize_erasing(db, env, self_ty)
+    target = hir_queries.find_lang_item(db, "deref_target")
+    ty = queries.normalize_erasing(db, env, receiver)
+    for _ in range(infer.search.tables.depth_limit):
+        if (ty.flags | self_ty.flags) & HAS_ERROR or infer.can_unify(ty, self_ty):
+            return
+        if type(ty) is t.Ref or type(ty) is t.RawPtr:
+            ty = ty.pointee
+        elif target is not None and api.implements(db, env, ty, "deref"):
+            ty = queries.normalize_erasing(db, env, t.Projection(target, (ty,)))
+        else:
+            break
+    db.emit(errors.invalid_receiver(method.decl.inputs[0].span, receiver))
+
+
+def check_value(pending: Fulfillment, item: hir.ConstItem | hir.StaticItem) -> None:
+    ty = queries.type_of(pending.infer.db, item.def_id)
+    span = item.ty.span
+    _require(pending, ty, span)
+    if item.has_body:
+        _require_trait(pending, ty, "sized", Cause(span, note="its value needs a known size"))
+        if isinstance(item, hir.StaticItem) and not item.mutable:
+            if not item.attrs.has("thread_local"):
+                cause = Cause(span, note="every thread shares a static")
+                _require_trait(pending, ty, "sync", cause)
+
+
+def check_fields(pending: Fulfillment, item: hir.AdtItem) -> None:
+    db = pending.infer.db
+    adt = queries.adt_def(db, item.def_id)
+    may_end_unsized = not adt.is_enum and not adt.is_union
+    for variant in item.variants:
+        for field in variant.fields:
+            ty = queries.type_of(db, field.def_id)
+            _require(pending, ty, field.ty.span)
+            if not (may_end_unsized and field is variant.fields[-1]):
+                note = "only the last field of a struct may be unsized"
+                _require_trait(pending, ty, "sized", Cause(field.ty.span, note=note))
+            if adt.is_union and not _may_be_union_field(pending, ty):
+                db.emit(errors.union_field_needs_drop(field.span))
+
+
+def _may_be_union_field(pending: Fulfillment, ty: t.Ty) -> bool:
+    db, env = pending.infer.db, pending.infer.env
+    ty = queries.normalize_erasing(db, env, ty)
+    if type(ty) is t.Tuple:
+        return False not in [_may_be_union_field(pending, element) for element in ty.elements]
+    if type(ty) is t.Array:
+        return _may_be_union_field(pending, ty.element)
+    if type(ty) is t.Adt and queries.adt_def(db, ty.def_id).lang == "manually_drop":
+        return True
+    return type(ty) is t.Ref or api.is_copy(db, env, ty)
+
+
+def check_impl_header(pending: Fulfillment, item: hir.ImplItem) -> None:
+    header = queries.impl_header(pending.infer.db, item.def_id)
+    _require(pending, header.self_ty, item.self_ty.span)
+    if header.trait_ref is not None and item.trait is not None and not header.negative:
+        _require_trait_bounds(pending, header.trait_ref, item.self_ty.span)
+        for arg in header.trait_ref.args[1:]:
+            _require(pending, arg, item.trait.span)
+
+
+def check_associated_type(pending: Fulfillment, item: hir.TypeItem) -> None:
+    db = pending.infer.db
+    if item.ty is not None:
+        _require(pending, queries.type_of(db, item.def_id), item.ty.span)
+    if item.bounds:
+        for bound in queries.item_bounds(db, item.def_id):
+            check_bound(pending, bound, item.bounds[0].span)
