@@ -88,7 +88,8 @@ def test_precedence(text, meaning):
 
 
 PROGRAM = """
-# [ a ] pub ( crate ) struct S < 'a , T : ? Sized = u8 , const N : usize = 1 > ( & 'a T ) where T : X ;
+# [ a ] pub ( crate ) struct S < 'a , T : ? Sized = u8 , const N : usize = 1 > ( & 'a T )
+where T : X ;
 enum E { A = 1 , B { b : fn ( u8 ) -> ! } } use a :: { b as _ , c :: * } ; m ! { }
 unsafe impl < T > X for [ T ; 2 ] { type Y = dyn Fn ( ) + Send ; const C : u8 = 0 ; }
 extern "C" { fn g ( a : * const u8 , ... ) ; } trait X { async fn h ( & mut self ) ; }
