@@ -9,17 +9,26 @@ from limonite.hir import queries as hir_queries
 from limonite.mir.queries import final_mir
 from limonite.query import Db
 from limonite.thir.checks import check_body
+from limonite.traits.coherence.check import check_coherence
 from limonite.ty import queries
 from limonite.ty.instance import item_instance
 from limonite.typeck.collect.complete import collect_item
 from limonite.typeck.collect.signatures import has_known_type
+from limonite.typeck.items.check import check_item, check_opaque_type
 from limonite.typeck.results import typeck
 
 
 def analyse(db: Db) -> None:
-    for item in hir_queries.crate_items(db, db.local_crate):
+    items = hir_queries.crate_items(db, db.local_crate)
+    for item in items:
         collect_item(db, item)
+    check_coherence(db)
+    for item in items:
+        check_item(db, item)
     owners = checkable_owners(db)
+    for item in items:
+        if item.kind is DefKind.OPAQUE_TYPE:
+            check_opaque_type(db, item)
     for owner in owners:
         if not typeck(db, owner).has_errors:
             check_body(db, owner)

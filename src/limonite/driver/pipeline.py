@@ -20,10 +20,13 @@ def compile_crate(job: Job, sink: DiagnosticSink) -> None:
     from limonite.driver.session import open_session
     from limonite.hir.lower.crate import lower_crate
     from limonite.resolve.api import expand_crate
+    from limonite.syntax.validate import validate_crate
 
     db = open_session(job.options, sink, job.needs_library)
     try:
-        lower_crate(db, expand_crate(db, Path(job.source.path)))
+        expanded = expand_crate(db, job.source)
+        validate_crate(expanded.root.items, job.options.edition, sink)
+        lower_crate(db, expanded)
         analyse(db)
         if not sink.error_count:
             _write_outputs(db, job.outputs)
@@ -60,8 +63,4 @@ def library_is_ready() -> bool:
 
 
 def prepare_library(progress: Progress | None) -> None:
-    def report(crate: str, done: int, total: int) -> None:
-        if progress is not None:
-            progress(f"Preparing {crate}", done / total)
-
-    prepare_names(report)
+    prepare_names(progress)

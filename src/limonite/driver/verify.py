@@ -128,7 +128,7 @@ def _chosen_items(db: Db, arguments: argparse.Namespace) -> list[DefId]:
     if arguments.match:
         items = [item for item in items if re.search(arguments.match, repr(item))]
     items.sort(key=lambda item: stable_hash(arguments.seed + item.key))
-    chosen = []
+    chosen: list[DefId] = []
     for item in items:
         if len(chosen) == arguments.sample:
             break

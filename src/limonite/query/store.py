@@ -23,7 +23,7 @@ _PLAIN_GLOBALS = {
     ("builtins", "set"),
     ("builtins", "bytearray"),
     ("builtins", "range"),
-    ("msgspec._core", "_rebuild"),
+    ("msgspec._utils", "rebuild"),
     (copyreg.__name__, "__newobj__"),
 }
 

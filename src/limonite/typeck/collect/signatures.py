@@ -1,6 +1,6 @@
 """The type of each definition, and the signature of each function.
 
-Invariant: no body is read, so editing a body leaves its users checked.
+Invariant: only a closure's type reads a body, so editing a body leaves its users checked.
 """
 
 from __future__ import annotations
@@ -16,6 +16,7 @@ from limonite.ty.term import Binder, Term
 from limonite.typeck.lower.consts import lower_const
 from limonite.typeck.lower.context import Lowering
 from limonite.typeck.lower.types import lower_signature, lower_type
+from limonite.typeck.results import typeck
 
 _CONST_NODES = (hir.ConstParam, hir.ConstLiteral, hir.AnonConst)
 
@@ -27,6 +28,9 @@ def _type_of(db: Db, definition: DefId) -> t.Ty:
         param = hir_queries.generic_param(db, definition)
         assert param is not None and param.ty is not None
         return lower_type(Lowering(db, definition.container), param.ty)
+    if kind is DefKind.CLOSURE:
+        nested = typeck(db, hir_queries.body_owner(definition)).nested_types
+        return nested.get(definition, t.ERROR_TYPE)
     identity = queries.generics_of(db, definition).identity
     if kind is DefKind.CTOR:
         if hir_queries.variant(db, definition).shape is hir.VariantShape.TUPLE:

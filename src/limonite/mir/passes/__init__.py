@@ -1,0 +1,1 @@
+"""The passes that turn MIR as built into the final MIR that runs."""

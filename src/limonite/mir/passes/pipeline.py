@@ -1,0 +1,89 @@
+"""The order of the passes.
+
+Invariant: a pass changes a private copy of the body, so the earlier stages stay as they were.
+"""
+
+from __future__ import annotations
+
+from limonite.base.ids import DefId
+from limonite.mir import cfg, queries
+from limonite.mir import nodes as mir
+from limonite.mir.passes import cleanup, coroutine, unwinding
+from limonite.mir.passes.drop_elaboration import elaborate_drops
+from limonite.mir.passes.suspension import saved_locals
+from limonite.query import Db, Layer, provides, stored
+from limonite.traits.api import monomorphize
+from limonite.traits.instances import coroutine_instance
+from limonite.ty import queries as ty_queries
+from limonite.ty import types as t
+from limonite.ty.instance import InstanceKind
+from limonite.ty.predicates import MONO_ENV
+
+
+@provides(queries.final_mir)
+def _final_mir(db: Db, definition: DefId) -> mir.Body:
+    source = queries.mir_promoted(db, definition)
+    if source.yield_ty is not None:
+        return _state_machine(db, definition).resume
+    return _finish(db, _elaborated(db, source))
+
+
+@stored(Layer.MEANING)
+def _state_machine(db: Db, definition: DefId) -> coroutine.StateMachine:
+    return _lower(db, queries.mir_promoted(db, definition))
+
+
+@stored(Layer.MEANING)
+def _by_move_state_machine(db: Db, definition: DefId) -> coroutine.StateMachine:
+    return _lower(db, queries.mir_by_move(db, definition))
+
+
+def state_machine_of(db: Db, ty: t.Coroutine) -> coroutine.StateMachine:
+    by_move = coroutine_instance(db, ty).kind is InstanceKind.BY_MOVE_BODY
+    return (_by_move_state_machine if by_move else _state_machine)(db, ty.def_id)
+
+
+def _lower(db: Db, source: mir.Body) -> coroutine.StateMachine:
+    machine = coroutine.lower(db, _elaborated(db, source))
+    _finish(db, machine.resume)
+    _finish(db, machine.drop)
+    return machine
+
+
+def _elaborated(db: Db, source: mir.Body) -> mir.Body:
+    body = source.copy()
+    env = ty_queries.revealed_env(db, body.def_id)
+    cleanup.remove_analysis_aids(body)
+    cleanup.reveal_opaque_types(db, env, body)
+    elaborate_drops(db, env, body)
+    body.promoted = tuple([_finish(db, _elaborated(db, each)) for each in body.promoted])
+    return body
+
+
+def _finish(db: Db, body: mir.Body) -> mir.Body:
+    cleanup.remove_idle_markers(body)
+    unwinding.skip_empty_cleanup(body)
+    unwinding.apply_abi(db, body)
+    cfg.tidy(body)
+    return body
+
+
+@provides(ty_queries.coroutine_witnesses)
+def _coroutine_witnesses(db: Db, definition: DefId) -> tuple[t.Ty, ...]:
+    body = queries.mir_built(db, definition)
+    if body.has_errors:
+        return ()
+    held = [body.locals[local] for local in saved_locals(body).all]
+    # The address of a static, and the task's context, are the same for every thread that polls.
+    resume_ty = body.locals[coroutine.RESUME_LOCAL].ty
+    ignored = (mir.LocalKind.STATIC_REF, mir.LocalKind.FAKE_BORROW)
+    types = [decl.ty for decl in held if decl.kind not in ignored and decl.ty is not resume_ty]
+    return tuple(dict.fromkeys(types))
+
+
+@provides(ty_queries.coroutine_states)
+def _coroutine_states(db: Db, ty: t.Ty) -> tuple[tuple[t.Ty, ...], tuple[tuple[int, ...], ...]]:
+    assert isinstance(ty, t.Coroutine)
+    machine = state_machine_of(db, ty)
+    types = [monomorphize(db, MONO_ENV, saved, ty.args) for saved in machine.saved_types]
+    return tuple(types), machine.states
