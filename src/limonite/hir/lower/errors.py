@@ -95,10 +95,6 @@ def bad_capture(span: Span, message: str) -> Diagnostic:
     return error(None, span, message)
 
 
-def not_a_capturable_parameter(span: Span, is_self: bool) -> Diagnostic:
-    return error("E0799" if is_self else "E0800", span, "`use<..>` lists only generic parameters")
-
-
 # Patterns
 
 

@@ -39,7 +39,9 @@ def _declare(cx: Context, params: Sequence[ast.GenericParam]) -> list[DefId]:
     return declared
 
 
-def lower_written(cx: Context, node: ast.Generics) -> hir.Generics:
+def lower_written(
+    cx: Context, node: ast.Generics, in_inline_bounds: types.ImplTrait = _IN_BOUNDS
+) -> hir.Generics:
     """Declares an item's parameters in the innermost rib, which the caller has pushed."""
     if not node.params and not node.predicates:
         return hir.NO_GENERICS
@@ -49,20 +51,20 @@ def lower_written(cx: Context, node: ast.Generics) -> hir.Generics:
     predicates: list[hir.Predicate] = []
     for param, def_id in zip(node.params, declared):
         if not isinstance(param, ast.ConstParam) and param.bounds:
-            predicates.append(_inline_bounds(cx, param, def_id))
+            predicates.append(_inline_bounds(cx, param, def_id, in_inline_bounds))
     predicates += [_predicate(cx, predicate) for predicate in node.predicates]
     cx.elision = outer
     return hir.Generics(tuple(params), tuple(predicates))
 
 
-def with_implicit(written: hir.Generics, rib: Rib, implied: hir.Generics) -> hir.Generics:
+def with_implicit(written: hir.Generics, rib: Rib, implied: types.Universal) -> hir.Generics:
     """Adds the lifetimes that were elided under `rib`, and the parameters for `impl Trait`."""
     if not rib.elided and not implied.params:
         return written
     named = [param for param in written.params if param.def_id.kind is DefKind.LIFETIME_PARAM]
     others = [param for param in written.params if param.def_id.kind is not DefKind.LIFETIME_PARAM]
     params = (*named, *_elided(rib), *others, *implied.params)
-    return hir.Generics(params, written.predicates + implied.predicates)
+    return hir.Generics(params, (*written.predicates, *implied.predicates))
 
 
 def _elided(rib: Rib) -> list[hir.GenericParam]:
@@ -84,7 +86,8 @@ def _parameter(
         for later, later_id in zip(written[index:], declared[index:]):
             banned[generic_key(later_id, later.ident.span)] = later_id
         if cx.owner.kind in _ADTS:
-            banned[Namespace.TYPE, "Self", ROOT] = hir.ERROR_RES
+            for namespace in (Namespace.TYPE, Namespace.VALUE):
+                banned[namespace, "Self", ROOT] = hir.ERROR_RES
         if isinstance(param.default, ast.AnonConst):
             role = hir.AnonConstRole.PARAM_DEFAULT
             default = types.lower_const_arg(cx, param.default.value, role, parent=def_id)
@@ -97,13 +100,16 @@ def _parameter(
 
 
 def _inline_bounds(
-    cx: Context, param: ast.LifetimeParam | ast.TypeParam, def_id: DefId
+    cx: Context,
+    param: ast.LifetimeParam | ast.TypeParam,
+    def_id: DefId,
+    impl_trait: types.ImplTrait,
 ) -> hir.Predicate:
     span = param.ident.span
     if isinstance(param, ast.LifetimeParam):
         return hir.RegionPredicate(hir.Lifetime(def_id, span), _outlived(cx, param.bounds), span)
     bounded = types.named_ty(cx, def_id, def_id.name, span)
-    return hir.BoundPredicate(bounded, types.lower_bounds(cx, param.bounds, _IN_BOUNDS), param.span)
+    return hir.BoundPredicate(bounded, types.lower_bounds(cx, param.bounds, impl_trait), param.span)
 
 
 def _predicate(cx: Context, node: ast.WherePredicate) -> hir.Predicate:

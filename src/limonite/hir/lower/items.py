@@ -101,8 +101,9 @@ def _function(
 ) -> hir.Item:
     rib, sig = cx.scopes.ribs[-1], node.sig
     is_foreign = foreign_abi is not None
-    written = generics.lower_written(cx, node.generics)
-    decl, implied = signatures.lower_fn_decl(cx, node, rib, impl_self, is_foreign)
+    implied = types.Universal([], [])
+    written = generics.lower_written(cx, node.generics, implied)
+    decl = signatures.lower_fn_decl(cx, node, impl_self, None if is_foreign else implied)
     abi = foreign_abi if is_foreign else sig.abi
     item = hir.FnItem(
         *_header(cx, node, node.ident.span, sig.span),
@@ -236,7 +237,7 @@ def _impl(cx: Context, node: ast.Impl) -> hir.Item:
         members = _members_of_trait(cx, node.items, scopes.current_trait)
     return hir.ImplItem(
         *_header(cx, node, node.self_ty.span, node.self_ty.span),
-        generics.with_implicit(written, rib, hir.NO_GENERICS),
+        generics.with_implicit(written, rib, types.Universal([], [])),
         trait,
         self_ty,
         members,

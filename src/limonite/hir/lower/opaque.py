@@ -135,13 +135,8 @@ def _captured_parameter(cx: Context, path: ast.Path) -> hir.Res:
     idents = [segment.ident for segment in path.segments]
     is_type = resolution.peek(cx.scopes, idents[0], Namespace.TYPE) is not None
     is_value = not is_type and resolution.peek(cx.scopes, idents[0], Namespace.VALUE) is not None
-    position = resolution.VALUE if is_value else resolution.TYPE
-    res, _ = resolution.resolve(cx.scopes, idents, path.is_global, position, path.span)
-    is_param = isinstance(res, DefId) and res.kind in (DefKind.TYPE_PARAM, DefKind.CONST_PARAM)
-    if is_param or isinstance(res, hir.SelfTyParam | hir.ErrorRes):
-        return res
-    cx.emit(errors.not_a_capturable_parameter(path.span, isinstance(res, hir.SelfTyAlias)))
-    return hir.ERROR_RES
+    position = resolution.CAPTURED_CONST if is_value else resolution.CAPTURED_TYPE
+    return resolution.resolve(cx.scopes, idents, path.is_global, position, path.span)[0]
 
 
 def _required_captures(cx: Context) -> list[hir.Res]:

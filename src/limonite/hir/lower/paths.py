@@ -15,7 +15,7 @@ from limonite.hir.lower import declarations, errors, signatures, types
 from limonite.hir.lower.context import Context
 from limonite.resolve.api import Namespace
 from limonite.resolve.late import paths as resolution
-from limonite.resolve.late.lifetimes import Fresh, Spelling
+from limonite.resolve.late.lifetimes import FORBIDDEN, Fresh, Spelling
 from limonite.resolve.late.paths import Partial, Position
 from limonite.resolve.late.scopes import Rib, RibKind, traits_with_item
 from limonite.syntax import ast
@@ -235,7 +235,9 @@ def _type_or_const(cx: Context, node: ast.PathTy, impl_trait: ImplTrait) -> hir.
 
 
 def _constraint(cx: Context, node: ast.AssocConstraint, impl_trait: ImplTrait) -> hir.Constraint:
+    outer, cx.elision = cx.elision, FORBIDDEN
     args = None if node.args is None else _angle_args(cx, node.args, _IN_PATHS)
+    cx.elision = outer
     ty: hir.Ty | None = None
     if isinstance(node.term, ast.AnonConst):
         cx.emit(errors.unstable(node.span, "constraints on associated constants"))

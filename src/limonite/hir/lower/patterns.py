@@ -13,7 +13,7 @@ from limonite.base.ids import DefId, DefKind
 from limonite.base.operators import LitKind, UnOp
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
-from limonite.hir.lower import declarations, errors, paths
+from limonite.hir.lower import declarations, errors, exprs, paths
 from limonite.hir.lower.context import Context
 from limonite.resolve.api import Namespace
 from limonite.resolve.late import errors as resolution_errors
@@ -177,7 +177,7 @@ def _constant(cx: Context, node: ast.Expr, allows_path: bool) -> hir.LitPat | hi
             cx.emit(errors.variable_in_range_pattern(node.span))
             return None
         return hir.PathPat(cx.new_id(), node.span, path)
-    if not isinstance(inner, ast.ErrorExpr):
+    if not isinstance(exprs.lower_expr(cx, inner), hir.ErrorExpr):
         cx.emit(errors.expression_in_pattern(node.span))
     return None
 

@@ -16,7 +16,6 @@ from limonite.hir.lower import opaque, types
 from limonite.hir.lower.context import Context
 from limonite.resolve.late import lifetimes
 from limonite.resolve.late.lifetimes import Fresh
-from limonite.resolve.late.scopes import Rib
 from limonite.syntax import ast
 
 if TYPE_CHECKING:
@@ -26,14 +25,13 @@ _NOMINAL = (DefKind.STRUCT, DefKind.ENUM, DefKind.UNION)
 
 
 def lower_fn_decl(
-    cx: Context, node: ast.Fn, rib: Rib, impl_self: hir.Ty | None, is_foreign: bool
-) -> tuple[hir.FnDecl, hir.Generics]:
-    """Also gives the type parameters that `impl Trait` declared. Elided lifetimes go to `rib`."""
+    cx: Context, node: ast.Fn, impl_self: hir.Ty | None, implied: types.Universal | None
+) -> hir.FnDecl:
+    """Elided lifetimes go to the innermost rib. `implied` is None for a foreign function."""
     sig = node.sig
-    universal = types.Universal([], [])
-    in_params: ImplTrait = "foreign functions" if is_foreign else universal
-    in_output: ImplTrait = in_params if is_foreign else types.Existential(hir.OpaqueOrigin.RETURN)
-    fresh = Fresh(rib, allows_hidden=not sig.is_async)
+    in_params: ImplTrait = implied or "foreign functions"
+    in_output: ImplTrait = types.Existential(hir.OpaqueOrigin.RETURN) if implied else in_params
+    fresh = Fresh(cx.scopes.ribs[-1], allows_hidden=not sig.is_async)
     inputs, seen = _lower_inputs(cx, [param.ty for param in sig.params], fresh, in_params)
     self_kind = _self_kind(sig.params[0].ty) if sig.has_self else hir.SelfKind.NONE
     output, output_span = None, sig.span.end()
@@ -48,10 +46,7 @@ def lower_fn_decl(
         output_span = output.span
     if sig.is_async:
         output = opaque.future_of(cx, output, output_span)
-    decl = hir.FnDecl(inputs, output, output_span, self_kind, sig.variadic is not None)
-    if not universal.params:
-        return decl, hir.NO_GENERICS
-    return decl, hir.Generics(tuple(universal.params), tuple(universal.predicates))
+    return hir.FnDecl(inputs, output, output_span, self_kind, sig.variadic is not None)
 
 
 def lower_inputs_and_output(

@@ -20,9 +20,13 @@ def no_self_value(span: Span) -> Diagnostic:
     return error("E0424", span, "there is no `self` value here", "needs a `self` parameter")
 
 
-def no_self_type(span: Span) -> Diagnostic:
-    label = "only impls, traits and type definitions have one"
-    return error("E0411", span, "there is no `Self` type here", label)
+def no_self_type(span: Span, wanted: str) -> Diagnostic:
+    label = "it is a type, and only in impls, traits and type definitions"
+    return error("E0411", span, f"`Self` is not a {wanted} here", label)
+
+
+def variant_has_no_members(variant: Ident) -> Diagnostic:
+    return error("E0433", variant.span, f"`{variant.name}` is a variant, not a module or a type")
 
 
 def self_in_impl_self_type(span: Span) -> Diagnostic:

@@ -69,6 +69,12 @@ PATTERN = Position(
 TUPLE_STRUCT = Position(
     Namespace.VALUE, "tuple struct or tuple variant", _CONSTRUCTORS, "E0532", "E0531", True
 )
+CAPTURED_TYPE = Position(
+    Namespace.TYPE, "generic parameter", frozenset({_K.TYPE_PARAM, SelfTyParam}), "E0799", "E0800"
+)
+CAPTURED_CONST = Position(
+    Namespace.VALUE, "generic parameter", frozenset({_K.CONST_PARAM}), "E0799", "E0800"
+)
 _TRAIT_ITEM = {
     Namespace.TYPE: Position(
         Namespace.TYPE,
@@ -97,7 +103,8 @@ def resolve(
     if type(found) is tuple:
         res, unresolved = found
         if unresolved:
-            if position.may_be_type_relative:
+            is_variant = type(res) is DefId and res.kind is DefKind.VARIANT
+            if position.may_be_type_relative and not is_variant:
                 return found
         elif (res.kind if type(res) is DefId else type(res)) in position.accepts:
             return found
@@ -122,7 +129,11 @@ def resolve_qualified(
     rest = len(idents) - trait_length - 1
     wanted = _TRAIT_ITEM[Namespace.TYPE if rest else position.namespace]
     found = resolve(scopes, idents[: trait_length + 1], is_global, wanted, span)
-    return found if found is FAILED else (found[0], rest)
+    res = found[0]
+    if isinstance(res, DefId) and not rest and res.kind not in position.accepts:
+        scopes.emit(wrong_kind(idents, position, span, res))
+        return FAILED
+    return found if found is FAILED else (res, rest)
 
 
 def try_resolve(
@@ -185,15 +196,21 @@ def _explain(
     found: Partial | PathFailure,
 ) -> Diagnostic:
     last = idents[-1]
-    if isinstance(found, PathFailure):
-        if found.index < len(idents) - 1:
-            return found.diagnostic
-    elif not found[1] and not (last.name == "self" and position.namespace is Namespace.VALUE):
-        return wrong_kind(idents, position, span, found[0])
     if len(idents) == 1 and last.name == "self" and position.namespace is Namespace.VALUE:
-        return errors.no_self_value(span)
+        if isinstance(found, PathFailure):
+            return errors.no_self_value(span)
     if len(idents) == 1 and last.name == "Self" and position.namespace is Namespace.TYPE:
-        return errors.no_self_type(span)
+        if isinstance(found, PathFailure) or not position.may_be_type_relative:
+            return errors.no_self_type(span, position.wanted)
+    if last.name in ("super", "crate"):
+        found = try_resolve(scopes, idents, is_global, Namespace.TYPE)
+    if isinstance(found, PathFailure):
+        if found.index < len(idents) - 1 or last.name in ("super", "crate"):
+            return found.diagnostic
+    elif not found[1]:
+        return wrong_kind(idents, position, span, found[0])
+    elif isinstance(found[0], DefId) and found[0].kind is DefKind.VARIANT:
+        return errors.variant_has_no_members(idents[-found[1] - 1])
     other = Namespace.TYPE if position.namespace is Namespace.VALUE else Namespace.VALUE
     for namespace in (other, Namespace.MACRO):
         if (res := _in_namespace(scopes, idents, is_global, namespace)) is not None:
