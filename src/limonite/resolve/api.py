@@ -103,10 +103,12 @@ def lookup_in_block(resolver: Resolver, block: Module, ident: Ident, ns: Namespa
     return found.res if isinstance(found, Binding) else None
 
 
-def lookup_lexical(resolver: Resolver, scope: Module, ident: Ident, ns: Namespace) -> Res | None:
+def lookup_lexical(
+    resolver: Resolver, scope: Module, ident: Ident, ns: Namespace, quiet: bool = False
+) -> Res | None:
     """A lone name in `scope` (the innermost block or `mod`), the blocks around it, the preludes
     and the primitive types. It is not for `self`, `super`, `crate` or `$crate`."""
-    found = _late_walk(resolver, scope).segment(paths.Start.SCOPE, ident, ns)
+    found = _late_walk(resolver, scope, not quiet).segment(paths.Start.SCOPE, ident, ns)
     return found.res if isinstance(found, Binding) else None
 
 
@@ -135,8 +137,8 @@ def resolve_path(
     return outcome
 
 
-def _late_walk(resolver: Resolver, scope: Module) -> paths.Walk:
-    return paths.Walk(resolver, Scope(scope), reports=True, is_late=True)
+def _late_walk(resolver: Resolver, scope: Module, reports: bool = True) -> paths.Walk:
+    return paths.Walk(resolver, Scope(scope), reports, is_late=True)
 
 
 def _is_mod(res: Res) -> bool:

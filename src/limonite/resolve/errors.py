@@ -138,6 +138,8 @@ def bad_glob(failed: Import, reason: str) -> Diagnostic:
 
 def private_reexport(failed: Import, source: Ident, ns: int, binding: Binding) -> Diagnostic:
     message = f"`{source.name}` is less visible than this import, and cannot be re-exported"
+    if binding.is_extern_crate and failed.visibility is None:
+        return error("pub_use_of_private_extern_crate", failed.span, message)
     diagnostic = error("E0365" if ns == Namespace.TYPE else "E0364", failed.span, message)
     if ns == Namespace.MACRO:
         return diagnostic.help("a `macro_rules!` is public only with `#[macro_export]`")

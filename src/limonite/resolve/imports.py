@@ -6,6 +6,7 @@ Invariant: an import is decided one namespace at a time, and a decision is never
 from __future__ import annotations
 
 from limonite.base.ids import DefId, DefKind
+from limonite.base.span import Ident
 from limonite.resolve import errors, lookup, paths
 from limonite.resolve.modules import Binding, Glob, Import, Key, Module, name_of
 from limonite.resolve.names import ERROR_RES, Builtin, Namespace, is_at_least, narrower
@@ -34,7 +35,6 @@ def add(resolver: Resolver, new: Import) -> None:
         new.open_namespaces = [Namespace.TYPE] if is_module else list(Namespace)
         new.bindings = [None, None, None]
         module.open_imports.setdefault(new.target, []).append(new)
-    resolver.imports.append(new)
     resolver.open_imports.append(new)
 
 
@@ -56,38 +56,33 @@ def _undecided(batch: list[Import]) -> int:
 
 def may_define(resolver: Resolver, candidate: Import, ns: int) -> bool:
     """Whether an open import can still succeed, without the imports that are waiting for it."""
+    if candidate.place is None or candidate.source is None:
+        return True
     resolver.ignored_imports.append(candidate)
-    walk = paths.Walk(resolver, candidate.scope)
-    place = walk.to_place(candidate.path)
-    if isinstance(place, paths.PathFailure):
-        may = False
-    elif isinstance(place, Module | paths.Start) and candidate.source is not None:
-        may = walk.segment(place, candidate.source, ns) is not None
-    else:
-        may = True
+    found = paths.Walk(resolver, candidate.scope).segment(candidate.place, candidate.source, ns)
     resolver.ignored_imports.pop()
-    return may
+    return found is not None
 
 
 def _attempt(resolver: Resolver, current: Import) -> bool:
     """True once the import is closed, whether it found anything or not."""
     resolver.ignored_imports.append(current)
     walk = paths.Walk(resolver, current.scope)
-    place = walk.to_place(current.path)
+    place = current.place or walk.to_place(current.path)
     if isinstance(place, Module | paths.Start):
+        current.place = place
         if current.target is None:
             _add_glob(resolver, current, place)
         else:
             _import_names(walk, current, place)
-    elif resolver.is_forced:
-        place = lookup.Undetermined.WEAK  # a guess may find a name, but never rules one out
-    elif not isinstance(place, lookup.Undetermined):
-        current.open_namespaces = []
+        is_closed = not current.open_namespaces
+    else:
+        # A guess may find a name, but never rules one out.
+        is_closed = not (isinstance(place, lookup.Undetermined) or resolver.is_forced)
     resolver.ignored_imports.pop()
-    if isinstance(place, lookup.Undetermined) or current.open_namespaces:
-        return False
-    _close(resolver, current)
-    return True
+    if is_closed:
+        _close(resolver, current)
+    return is_closed
 
 
 def _add_glob(resolver: Resolver, current: Import, place: paths.Place) -> None:
@@ -108,7 +103,7 @@ def _import_names(walk: paths.Walk, current: Import, place: paths.Place) -> None
         if current.source is not None:
             found = walk.segment(place, current.source, ns)
         else:
-            found = Binding(place.def_id, None) if isinstance(place, Module) else None
+            found = _binding_of_module(walk.resolver, place)
         if isinstance(found, Binding):
             current.bindings[ns] = found
             visibility = current.visibility
@@ -121,9 +116,19 @@ def _import_names(walk: paths.Walk, current: Import, place: paths.Place) -> None
     current.open_namespaces = still_open
 
 
+def _binding_of_module(resolver: Resolver, place: paths.Place) -> Binding | None:
+    """For `use crate as name` and the like."""
+    if place is paths.Start.ROOT_OR_CRATES:
+        return Binding(resolver.root, None)
+    if isinstance(place, Module):
+        return Binding(place.def_id, resolver.visibilities.get(place.def_id))
+    return None
+
+
 def _close(resolver: Resolver, current: Import) -> None:
     module = current.scope.module
     current.open_namespaces = []
+    resolver.imports.append(current)
     if current.is_prelude:
         resolver.has_open_prelude = False
     elif current.target is None:
@@ -142,21 +147,25 @@ def settle(resolver: Resolver) -> None:
     resolver.is_settled = True
     for module in resolver.modules:
         module.seal()
-    failed = [each for each in resolver.imports if each.target and not any(each.bindings)]
-    for each in failed:
-        _define_as_error(each)
+    # A failure is reported before those that follow from it, which then find an error and stop.
     for each in resolver.imports:
-        if not resolver.is_trusted or not any(each.bindings):
+        has_failed = not any(each.bindings)
+        if has_failed or not resolver.is_trusted:
             resolver.ignored_imports.append(each)
             _check(resolver, each)
             resolver.ignored_imports.pop()
+        if has_failed and each.target is not None:
+            _define_as_error(resolver, each)
 
 
-def _define_as_error(failed: Import) -> None:
+def _define_as_error(resolver: Resolver, failed: Import) -> None:
     assert failed.target is not None
     module = failed.scope.module
     for ns in Namespace:
         module.bindings[ns].setdefault(failed.target, Binding(ERROR_RES, None, via=failed))
+    for each in resolver.modules:
+        if each.glob_cache:
+            each.seal()
 
 
 def _check(resolver: Resolver, current: Import) -> None:
@@ -181,6 +190,8 @@ def _check(resolver: Resolver, current: Import) -> None:
         _check_glob(resolver, current, place, errors_before)
     elif current.source is not None:
         _check_single(walk, current, place, errors_before)
+    else:
+        _check_reexport(resolver, current, current.path[-1])
 
 
 def _check_glob(
@@ -188,9 +199,13 @@ def _check_glob(
 ) -> None:
     if resolver.db.sink.error_count > errors_before:
         resolver.has_failed_glob = True
+    elif current.place is None:
+        resolver.has_failed_glob = True
+        resolver.db.emit(errors.bad_glob(current, "it depends on imports that depend on it"))
     elif not isinstance(place, Module):
         resolver.db.emit(errors.bad_glob(current, "cannot glob-import all possible crates"))
     elif place is current.scope.module:
+        resolver.has_failed_glob = True
         resolver.db.emit(errors.bad_glob(current, "cannot glob-import a module into itself"))
     elif place.def_id.kind is DefKind.TRAIT:
         resolver.gated.append(("import_trait_associated_functions", current.span, _TRAIT_ITEMS))
@@ -223,8 +238,13 @@ def _check_single(
             if made.via is current and not binding.is_extern_crate:
                 made.visibility = narrower(current.visibility, again.visibility)
         _check_importable(resolver, current, binding)
-    if not any(is_at_least(binding.visibility, current.visibility) for _, binding in found):
-        ns, binding = found[0]
+    _check_reexport(resolver, current, source)
+
+
+def _check_reexport(resolver: Resolver, current: Import, source: Ident) -> None:
+    found = [(ns, binding) for ns, binding in enumerate(current.bindings) if binding is not None]
+    if found and not any(is_at_least(each.visibility, current.visibility) for _, each in found):
+        ns, binding = found[-1]
         resolver.db.emit(errors.private_reexport(current, source, ns, binding))
 
 
@@ -253,6 +273,6 @@ def _report_missing(
         module = place.def_id if isinstance(place, Module) else None
         resolver.db.emit(errors.unresolved_import(current, source, module))
     elif resolver.db.sink.error_count == errors_before:
-        # It leads to an import that failed. Of a cycle of those, one must be reported.
-        if not resolver.db.sink.error_count:
+        if any(binding.res is not ERROR_RES for binding in present.values()):
+            # It is there only because this import, which it waited for, was given up.
             resolver.db.emit(errors.unresolved_import(current, source, None))

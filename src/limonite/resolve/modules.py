@@ -17,6 +17,7 @@ from limonite.query import Db, Layer, declared, feed
 from limonite.resolve.names import Res, Visibility
 
 if TYPE_CHECKING:
+    from limonite.resolve.paths import Place
     from limonite.resolve.scopes import Origin, Scope
 
 # A name, with its context if a `macro` wrote it and so hides it from the code around.
@@ -55,6 +56,7 @@ class Import(Struct, eq=False, kw_only=True):
     span: Span
     scope: Scope
     is_prelude: bool = False
+    place: Place | None = None  # where `path` leads, once that is known
     open_namespaces: list[int] = []  # those in which it may still define `target`
     bindings: list[Binding | None] = []  # by namespace: what it found
 

@@ -94,7 +94,7 @@ class Walk(Struct, frozen=True, eq=False):
         last = len(segments) - 1
         for index, ident in enumerate(segments):
             ns = last_ns if index == last and last_ns is not None else Namespace.TYPE
-            if ident.name in PATH_KEYWORDS and ns == Namespace.TYPE:
+            if ident.name in PATH_KEYWORDS and (ns == Namespace.TYPE or ident.name == "super"):
                 after = self._keyword(place, segments, index)
                 if isinstance(after, PathFailure):
                     return after
@@ -117,7 +117,7 @@ class Walk(Struct, frozen=True, eq=False):
                 return ResolvedPath(res)
             elif isinstance(res, Builtin) and res.kind is BuiltinKind.TOOL and index < last:
                 return ResolvedPath(Builtin(BuiltinKind.TOOL_ATTRIBUTE, segments[-1].name))
-            elif self.is_late or index == last:
+            elif index == last or (self.is_late and not _is_variant(res)):
                 return ResolvedPath(res, last - index)
             else:
                 return PathFailure(index, None, errors.not_a_module(ident, res))
@@ -184,6 +184,10 @@ class Walk(Struct, frozen=True, eq=False):
             elif not finds_private:
                 return None
         return found
+
+
+def _is_variant(res: Res) -> bool:
+    return isinstance(res, DefId) and res.kind is DefKind.VARIANT
 
 
 def report_rivals(resolver: Resolver, ident: Ident, binding: Binding) -> None:

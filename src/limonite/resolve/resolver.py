@@ -55,7 +55,7 @@ class Resolver:
         self.modules: list[Module] = []
         self._siblings: dict[tuple[DefId, DefKind, str], int] = {}
 
-        self.imports: list[Import] = []
+        self.imports: list[Import] = []  # the closed ones, in the order of their closing
         self.open_imports: list[Import] = []
         self.ignored_imports: list[Import] = []  # those being resolved: none may rely on itself
         self.gated: list[tuple[str, Span, str]] = []  # unstable things: feature, place, what

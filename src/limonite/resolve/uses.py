@@ -101,7 +101,7 @@ def _add(
     new = Import(
         path=path,
         source=source,
-        target=None if name is None else _key(name, use.definition, len(resolver.imports)),
+        target=None if name is None else _key(name, use.definition, len(resolver.open_imports)),
         only_types=only_types,
         visibility=resolver.visibilities[use.definition],
         span=tree.span,

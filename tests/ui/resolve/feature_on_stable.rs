@@ -1,0 +1,4 @@
+//@ stable
+#![feature(decl_macro)] //~ ERROR E0554
+
+fn main() {}
