@@ -39,10 +39,11 @@ def lower_part(cx: Context, node: ast.Pat, bindings: PatternBindings) -> hir.Pat
 
 def _name(cx: Context, node: ast.IdentPat, bindings: PatternBindings) -> hir.Pat:
     ident = node.ident
-    res = resolution.peek(cx.scopes, ident, Namespace.VALUE)
+    is_bare = not (node.by_ref or node.mutable or node.sub)
+    res = resolution.peek(cx.scopes, ident, Namespace.VALUE, quiet=not is_bare)
     if type(res) is DefId and res.kind in _UNSHADOWABLE:
         is_unit = res.kind is DefKind.CTOR and declarations.is_unit_constructor(cx.run, res)
-        if (is_unit or res.kind in _CONSTANTS) and not (node.by_ref or node.mutable or node.sub):
+        if (is_unit or res.kind in _CONSTANTS) and is_bare:
             segment = hir.PathSegment(ident.name, ident.span, None, True)
             return hir.PathPat(cx.new_id(), node.span, hir.Path(res, (segment,), ident.span))
         found = resolution.describe(res)

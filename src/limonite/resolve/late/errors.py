@@ -25,10 +25,6 @@ def no_self_type(span: Span, wanted: str) -> Diagnostic:
     return error("E0411", span, f"`Self` is not a {wanted} here", label)
 
 
-def variant_has_no_members(variant: Ident) -> Diagnostic:
-    return error("E0433", variant.span, f"`{variant.name}` is a variant, not a module or a type")
-
-
 def self_in_impl_self_type(span: Span) -> Diagnostic:
     return error(None, span, "`Self` cannot be part of the type that an impl is for")
 

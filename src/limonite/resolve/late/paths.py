@@ -103,13 +103,14 @@ def resolve(
     if type(found) is tuple:
         res, unresolved = found
         if unresolved:
-            is_variant = type(res) is DefId and res.kind is DefKind.VARIANT
-            if position.may_be_type_relative and not is_variant:
+            if position.may_be_type_relative:
                 return found
         elif (res.kind if type(res) is DefId else type(res)) in position.accepts:
             return found
         if type(res) is ErrorRes:
             return FAILED
+    elif scopes.resolver.has_failed_glob:
+        return FAILED  # the name may be one that the import would have brought
     scopes.emit(_explain(scopes, idents, is_global, position, span, found))
     return FAILED
 
@@ -151,14 +152,14 @@ def try_resolve(
     return _meaning(found.res), found.unresolved
 
 
-def peek(scopes: Scopes, ident: Ident, namespace: Namespace) -> Res | None:
-    """What a lone name would mean, whether or not it can be used from here."""
+def peek(scopes: Scopes, ident: Ident, namespace: Namespace, quiet: bool = True) -> Res | None:
+    """What a lone name would mean, usable here or not. Unless `quiet`, it reports ambiguity."""
     found = find(scopes, ident, namespace)
     if found is not None:
         return found[0]
     if ident.name in ("self", "Self", "super", "crate", "$crate"):
         return None
-    res = api.lookup_lexical(scopes.resolver, scopes.module, ident, namespace)
+    res = api.lookup_lexical(scopes.resolver, scopes.module, ident, namespace, quiet=quiet)
     return None if res is None else _meaning(res)
 
 
@@ -209,8 +210,6 @@ def _explain(
             return found.diagnostic
     elif not found[1]:
         return wrong_kind(idents, position, span, found[0])
-    elif isinstance(found[0], DefId) and found[0].kind is DefKind.VARIANT:
-        return errors.variant_has_no_members(idents[-found[1] - 1])
     other = Namespace.TYPE if position.namespace is Namespace.VALUE else Namespace.VALUE
     for namespace in (other, Namespace.MACRO):
         if (res := _in_namespace(scopes, idents, is_global, namespace)) is not None:
