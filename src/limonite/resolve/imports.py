@@ -230,7 +230,7 @@ def _check_single(
             if resolver.db.sink.error_count == errors_before and binding.res is not ERROR_RES:
                 reason = "its meaning changed as macros were expanded"
                 resolver.db.emit(errors.ambiguous(source, reason, again, binding))
-        elif isinstance(again, Binding):
+        elif isinstance(again, Binding) and is_at_least(again.visibility, binding.visibility):
             # A later glob may have widened it.
             binding.visibility = again.visibility
             assert current.target is not None

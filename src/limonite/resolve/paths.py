@@ -195,7 +195,11 @@ def report_rivals(resolver: Resolver, ident: Ident, binding: Binding) -> None:
     assert binding.rival is not None
     if binding.span.file.path and not resolver.is_trusted:
         reason = "several glob imports bring in this name"
-        resolver.db.emit(errors.ambiguous(ident, reason, binding, binding.rival))
+        diagnostic = errors.ambiguous(ident, reason, binding, binding.rival)
+        if binding.span == binding.rival.span:
+            # The globs that disagree are behind another one. That was once accepted.
+            diagnostic.code = "ambiguous_glob_imports"
+        resolver.db.emit(diagnostic)
 
 
 def _crate_named_by(resolver: Resolver, ident: Ident) -> DefId:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Ident, SyntaxContext
-from limonite.query import Db
+from limonite.query import Db, query
 from limonite.resolve import lexical, lookup
-from limonite.resolve.modules import Module, name_of
+from limonite.resolve.modules import Module, ModuleGraph, name_of
 from limonite.resolve.names import Namespace
 from limonite.resolve.resolver import Resolver
 
@@ -60,9 +60,11 @@ def _traits_of(resolver: Resolver, module: Module) -> list[DefId]:
 
 def _has_item(resolver: Resolver, trait: DefId, name: str, ns: int) -> bool:
     """An alias has no items of its own, so it may have any."""
-    if trait.kind is not DefKind.TRAIT:
-        return True
-    bindings = resolver.graph.module(trait).bindings[ns]
-    if name in bindings:
-        return True
-    return any(type(key) is tuple and name_of(key) == name for key in bindings)
+    return trait.kind is not DefKind.TRAIT or name in trait_item_names(resolver.db, trait)[ns]
+
+
+@query
+def trait_item_names(db: Db, trait: DefId) -> list[set[str]]:
+    """By namespace, and without hygiene."""
+    module = db.state(ModuleGraph).module(trait)
+    return [{name_of(key) for key in bindings} for bindings in module.bindings]

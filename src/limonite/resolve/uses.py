@@ -13,7 +13,7 @@ from limonite.crates.search import find_crate
 from limonite.resolve import definitions, errors, imports, lookup
 from limonite.resolve.collector import Collector
 from limonite.resolve.modules import Binding, Import, Key, key_of, name_of
-from limonite.resolve.names import ERROR_RES, Namespace, Res
+from limonite.resolve.names import ERROR_RES, Namespace, Res, enclosing_mod
 from limonite.resolve.paths import PATH_KEYWORDS, PATH_ROOT, root_segment
 from limonite.resolve.scopes import Scope
 from limonite.syntax import ast
@@ -46,7 +46,7 @@ def _add_tree(use: _Declaration, tree: ast.UseTree, outer: list[Ident] | None) -
         if not is_anchored and span.edition(use.collector.resolver.edition) == 2015:
             path.insert(0, root_segment(span))
     if tree.is_glob:
-        _add(use, tree, path, None, None)
+        _import(use, tree, path, None, None)
     elif tree.children is None:
         _add_leaf(use, tree, path, is_bare_child=outer is not None and len(own) == 1)
     else:
@@ -55,7 +55,8 @@ def _add_tree(use: _Declaration, tree: ast.UseTree, outer: list[Ident] | None) -
             _add_tree(use, child, path)
         if not tree.children and path and path[-1].name not in PATH_KEYWORDS:
             # `use a::{};` imports nothing, but `a` must exist.
-            _add(use, tree, path[:-1], path[-1], Ident("_", tree.span), only_types=True)
+            stem = _import(use, tree, path[:-1], path[-1], Ident("_", tree.span), only_types=True)
+            stem.visibility = enclosing_mod(use.scope.module.def_id)
 
 
 def _check_one_self(use: _Declaration, children: list[ast.UseTree]) -> None:
@@ -80,23 +81,23 @@ def _add_leaf(use: _Declaration, tree: ast.UseTree, path: list[Ident], is_bare_c
     source = path[-1]
     name = tree.rename or Ident(source.name, written.span)
     if source.name not in PATH_KEYWORDS:
-        _add(use, tree, path[:-1], source, name, only_types)
+        _import(use, tree, path[:-1], source, name, only_types)
     elif source.name == PATH_ROOT and source.span.edition(use.collector.resolver.edition) >= 2018:
         emit(errors.extern_prelude_imported(tree.span))
     elif tree.rename is None:
         emit(errors.unnamed_import(written))
     else:
-        _add(use, tree, path, None, name)
+        _import(use, tree, path, None, name)
 
 
-def _add(
+def _import(
     use: _Declaration,
     tree: ast.UseTree,
     path: list[Ident],
     source: Ident | None,
     name: Ident | None,
     only_types: bool = False,
-) -> None:
+) -> Import:
     resolver = use.collector.resolver
     new = Import(
         path=path,
@@ -109,6 +110,7 @@ def _add(
         is_prelude=use.is_prelude and name is None,
     )
     imports.add(resolver, new)
+    return new
 
 
 def _key(name: Ident, definition: DefId, index: int) -> Key:
