@@ -112,7 +112,7 @@ def test_a_shebang_is_skipped_but_an_inner_attribute_is_not():
 def test_a_mismatched_delimiter_is_reported_once_with_both_ends():
     trees, (diagnostic,) = lex("{ ( } ] }")
     assert trees is None
-    assert (diagnostic.span.lo, diagnostic.labels[0].span.lo) == (2, 4)
+    assert (diagnostic.span.lo, diagnostic.labels[0].span.lo) == (4, 2)
 
 
 @pytest.mark.parametrize(

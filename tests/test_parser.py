@@ -124,10 +124,13 @@ def test_a_damaged_program_gives_items_or_a_diagnostic():
         assert len(items) == 8 or diagnostics
 
 
-def test_parsing_resumes_at_the_next_statement_and_item():
-    items, diagnostics = check("fn a() { let = 1; b(; ); c() }\nstruct 1 {}\nfn d() {}")
-    assert [item.ident.name for item in items] == ["a", "d"]
-    assert [diagnostic.span.snippet() for diagnostic in diagnostics] == ["=", ";", "1"]
+def test_parsing_resumes_after_a_bad_block_but_not_after_a_bad_item():
+    items, diagnostics = check("fn a() { let = 1; b(; ); c() }\nfn d() { + }\nfn e() {}")
+    assert [item.ident.name for item in items] == ["a", "d", "e"]
+    assert [each.span.snippet() for each in diagnostics] == ["=", "+"]
+
+    _, diagnostics = check("struct 1 {}\nstruct 2 {}")
+    assert [each.span.snippet() for each in diagnostics] == ["1"]
 
 
 def test_later_keywords_are_names_in_earlier_editions():

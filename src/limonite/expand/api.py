@@ -26,7 +26,7 @@ has `local_inner_macros`. Built-in macros name the library through a semi-opaque
 """
 
 from limonite.expand.cfg import configure
-from limonite.expand.context import ExpandContext, Fragment, Host, Position
+from limonite.expand.context import ExpandContext, Host, Output, Position
 from limonite.expand.files import ModuleDir, enter_module, load_root
 from limonite.expand.invoke import (
     add_semicolon,
@@ -39,7 +39,7 @@ from limonite.expand.invoke import (
 from limonite.expand.macros import Macro, MacroKind, define_macro, new_expansion
 
 __all__ = [
-    "ExpandContext", "Fragment", "Host", "Macro", "MacroKind", "ModuleDir", "Position",
+    "ExpandContext", "Output", "Host", "Macro", "MacroKind", "ModuleDir", "Position",
     "add_semicolon", "configure", "define_macro", "derive_paths", "enter_module", "error_fragment",
     "expand_attribute", "expand_call", "expand_derive", "load_root", "new_expansion",
 ]  # fmt: skip

@@ -11,6 +11,7 @@ from limonite.expand import errors
 from limonite.expand.context import ExpandContext
 from limonite.expand.trees import flatten_invisible, split_commas, string_value
 from limonite.syntax import ast, visit
+from limonite.syntax.errors import unstable
 from limonite.syntax.parser import ParseError, Parser, parse_attribute_body
 from limonite.syntax.tokens import IDENT, LITERAL, Group, TokenTree, is_reserved, name_of
 
@@ -159,7 +160,7 @@ def evaluate(cx: ExpandContext, trees: list[TokenTree], span: Span) -> bool:
             cx.emit(errors.cfg_value(span if is_literal else trees[2].span, is_literal))
             return False
     if name in _UNSTABLE_NAMES and not cx.allows(_UNSTABLE_NAMES[name], head.span):
-        cx.emit(errors.unstable(head.span, _UNSTABLE_NAMES[name], f"`cfg({name})`"))
+        cx.emit(unstable(head.span, _UNSTABLE_NAMES[name], f"`cfg({name})`"))
     return (name, value) in cx.cfg
 
 
@@ -167,7 +168,7 @@ def _combine(cx: ExpandContext, head: TokenTree, parts: list[list[TokenTree]], s
     name = name_of(head)
     if name in ("version", "target"):
         feature = "cfg_version" if name == "version" else "cfg_target_compact"
-        cx.emit(errors.unstable(head.span, feature, f"`cfg({name}(..))`"))
+        cx.emit(unstable(head.span, feature, f"`cfg({name}(..))`"))
         return False
     if name not in ("all", "any", "not"):
         cx.emit(errors.unknown_predicate(head.span, name))

@@ -16,6 +16,7 @@ from limonite.base.source import SourceFile
 from limonite.base.span import ROOT, Expansion, Span, Transparency
 from limonite.query import Db
 from limonite.syntax import ast
+from limonite.syntax.gates import is_allowed
 from limonite.syntax.parser import ParseContext, Parser
 from limonite.syntax.tokens import Group
 
@@ -39,10 +40,7 @@ class ExpandContext:
 
     def allows(self, feature: str, span: Span) -> bool:
         """Whether the code at `span` may use an unstable feature."""
-        if self.library or feature in self.features:
-            return True
-        expansion = span.ctxt.expansion
-        return expansion is not None and feature in expansion.allow_internal_unstable
+        return self.library or is_allowed(feature, self.features, span)
 
 
 class Position(StrEnum):
@@ -58,7 +56,7 @@ class Position(StrEnum):
     FOREIGN_ITEMS = "foreign item"
 
 
-Fragment = ast.Expr | ast.Pat | ast.Ty | list[ast.Stmt] | list[ast.Item]
+Output = ast.Expr | ast.Pat | ast.Ty | list[ast.Stmt] | list[ast.Item]
 
 
 class Host(Protocol):

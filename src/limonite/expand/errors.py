@@ -3,17 +3,8 @@
 from limonite.base.diagnostics import Diagnostic, error
 from limonite.base.span import Expansion, Ident, Span
 from limonite.syntax import ast
-from limonite.syntax.tokens import Group, TokenTree
-
-
-def describe(tree: TokenTree) -> str:
-    if isinstance(tree, Group) and tree.is_invisible:
-        return f"a captured `{tree.text[1:].removesuffix('_2021')}`"
-    return f"`{tree.text}`"
-
-
-def unstable(span: Span, feature: str, what: str) -> Diagnostic:
-    return error("E0658", span, f"{what} is unstable").note(f"it needs the feature `{feature}`")
+from limonite.syntax.errors import describe
+from limonite.syntax.tokens import TokenTree
 
 
 def malformed(attribute: ast.Attribute, usage: str, code: str | None = None) -> Diagnostic:
@@ -91,4 +82,4 @@ def derive_literal(span: Span) -> Diagnostic:
 
 
 def derive_arguments(span: Span) -> Diagnostic:
-    return error(None, span, "a trait in `derive` takes no arguments or value")
+    return error(None, span, "`derive` takes plain paths, with no arguments or values")

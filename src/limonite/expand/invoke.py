@@ -10,17 +10,17 @@ from limonite.expand import errors
 from limonite.expand.context import (
     ExpandContext,
     ExpansionError,
-    Fragment,
     Host,
     Invocation,
+    Output,
     Position,
 )
-from limonite.expand.fragments import parse_output
 from limonite.expand.macros import Macro
+from limonite.expand.output import parse_output
 from limonite.expand.rules.apply import apply_rules
 from limonite.syntax import ast
 from limonite.syntax.parser import ParseError, Parser, parse_attribute_body
-from limonite.syntax.tokens import Group
+from limonite.syntax.tokens import LITERAL, Group
 
 
 def expand_call(
@@ -30,7 +30,7 @@ def expand_call(
     position: Position,
     expansion: Expansion,
     host: Host,
-) -> Fragment:
+) -> Output:
     """Expands `path!(..)`. An expression, pattern or type is one node; the rest are lists."""
     try:
         if not macro.builtin:
@@ -48,7 +48,7 @@ def expand_call(
         return error_fragment(position, call.span)
 
 
-def error_fragment(position: Position, span: Span) -> Fragment:
+def error_fragment(position: Position, span: Span) -> Output:
     """What stands for a call that could not be expanded."""
     match position:
         case Position.EXPR:
@@ -96,13 +96,13 @@ def derive_paths(cx: ExpandContext, attribute: ast.Attribute, item: ast.Node) ->
     parser = Parser(cx.parse, group.trees, group.span)
     try:
         while not parser.at_end:
-            if parser.tok.kind == "literal":
+            if parser.tok.kind == LITERAL:
                 cx.emit(errors.derive_literal(parser.tok.span))
                 parser.bump()
             else:
                 entry = parse_attribute_body(parser)
-                if entry.args:
-                    cx.emit(errors.derive_arguments(entry.args[0].span))
+                if entry.args or entry.unsafe:
+                    cx.emit(errors.derive_arguments(entry.span))
                 paths.append(entry.path)
             if not parser.at_end:
                 parser.expect(",")

@@ -9,10 +9,10 @@ from msgspec import Struct
 from limonite.base.hygiene import register
 from limonite.base.ids import DefId
 from limonite.base.span import Expansion, ExpansionKind, Span, Transparency
-from limonite.expand import errors
 from limonite.expand.context import ExpandContext
 from limonite.expand.rules.definition import Rule, read_rules
 from limonite.syntax import ast
+from limonite.syntax.errors import unstable
 from limonite.syntax.tokens import IDENT, Group, TokenTree
 
 MacroKind = ExpansionKind  # BANG, ATTRIBUTE or DERIVE
@@ -62,7 +62,7 @@ def define_macro(cx: ExpandContext, item: ast.MacroDef, def_id: DefId, module: D
     if not macro.builtin:
         macro.rules = read_rules(cx, item)
     elif not cx.allows("rustc_attrs", item.span):
-        cx.emit(errors.unstable(item.span, "rustc_attrs", "`#[rustc_builtin_macro]`"))
+        cx.emit(unstable(item.span, "rustc_attrs", "`#[rustc_builtin_macro]`"))
     return macro
 
 

@@ -20,6 +20,10 @@ def describe(tree: TokenTree) -> str:
     return f"`{tree.text}`"
 
 
+def unstable(span: Span, feature: str, what: str) -> Diagnostic:
+    return error("E0658", span, f"{what} is unstable").note(f"it needs the feature `{feature}`")
+
+
 def nested_too_deeply(span: Span) -> Diagnostic:
     message = f"this is nested more than {NESTING_LIMIT} levels deep"
     return error(None, span, message).note("each step of an operator or method chain is a level")

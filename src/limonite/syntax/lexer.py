@@ -40,7 +40,7 @@ _WORD = r"[a-zA-Z_][a-zA-Z0-9_]*+"
 _SUFFIX = rf"(?:{_WORD})?+"
 _EXPONENT = r"[eE][+-]?[0-9_]*+"
 _NUMBER = (
-    r"0[xob][a-zA-Z0-9_]*+|[0-9][0-9_]*+"
+    r"0[xob][a-zA-Z0-9_]*+(?:\.[0-9][a-zA-Z0-9_]*+)?|[0-9][0-9_]*+"
     rf"(?:\.[0-9][0-9_]*+(?:{_EXPONENT})?|\.(?![.\w])|{_EXPONENT})?{_SUFFIX}"
 )
 _STRING = rf'"[^"\\]*+(?:\\.[^"\\]*+)*+"{_SUFFIX}'
@@ -164,15 +164,16 @@ def _check_doc(text: str, span: Span, sink: DiagnosticSink) -> None:
 
 def _mismatched_delimiter(file: SourceFile, opened: int | None, closed: int | None) -> Diagnostic:
     source = file.text
-    at = Span(file, len(source), len(source)) if closed is None else Span(file, closed, closed + 1)
+    position = len(source) - 1 if closed is None else closed
+    at = Span(file, position, position + 1)
     if opened is None:
         return error(None, at, f"this `{at.snippet()}` closes nothing")
     opener = Span(file, opened, opened + 1)
     if closed is None:
         message = f"the file ends inside an unclosed `{source[opened]}`"
         return error(None, at, message).label(opener, "opened here")
-    message = f"this `{source[opened]}` is closed by `{source[closed]}`"
-    return error(None, opener, message, "opened here").label(at, "the wrong delimiter")
+    message = f"this `{source[closed]}` does not close the `{source[opened]}` that is open"
+    return error(None, at, message, "the wrong delimiter").label(opener, "opened here")
 
 
 class _RareTokens:

@@ -28,7 +28,7 @@ def _print_tree(tree: TokenTree) -> str:
     contents = print_trees(tree.trees)
     if tree.is_invisible:
         return contents
-    if tree.text == "{" and tree.trees and tree.trees[0].span.lo != tree.span.lo + 1:
+    if tree.text == "{" and tree.trees and tree.span.snippet()[1:2].isspace():
         return f"{{ {contents} }}"
     return tree.text + contents + CLOSERS[tree.text]
 
@@ -51,7 +51,8 @@ def _needs_space(left: TokenTree, right: TokenTree) -> bool:
         return False
     if right.text in (",", ";", ".") and left.kind != PUNCT:
         return False
-    if left.kind == IDENT and right.text == "(":
+    # A name in another context than its `(` came from an `$ident`, and is no longer a plain name.
+    if left.kind == IDENT and right.text == "(" and left.span.ctxt is right.span.ctxt:
         return left.text in KEYWORDS and left.text not in ("fn", "Self", "pub")
     return (left.text, right.text) != ("#", "[") and (left.text, right.kind) != ("$", IDENT)
 

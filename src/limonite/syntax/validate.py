@@ -8,25 +8,16 @@ from typing import Any
 
 from msgspec import Struct
 
-from limonite.base.diagnostics import DiagnosticSink, error
+from limonite.base.diagnostics import DiagnosticSink, error, unsupported
 from limonite.base.operators import BinOp, LitKind
 from limonite.base.span import Span
-from limonite.syntax import ast, errors, literals, visit
+from limonite.syntax import ast, errors, gates, literals, visit
 
-_ABIS = frozenset({"Rust", "efiapi", "rust-call", "rust-cold", "unadjusted"}) | {
-    name + unwind
-    for name in (
-        "C",
-        "system",
-        "cdecl",
-        "sysv64",
-        "win64",
-        "stdcall",
-        "fastcall",
-        "thiscall",
-        "aapcs",
-    )
-    for unwind in ("", "-unwind")
+_C_LIKE_ABIS = (
+    "C", "system", "cdecl", "sysv64", "win64", "stdcall", "fastcall", "thiscall", "aapcs",
+)  # fmt: skip
+_ABIS = frozenset({"Rust", "efiapi", *gates.ABI_FEATURES}) | {
+    name + unwind for name in _C_LIKE_ABIS for unwind in ("", "-unwind")
 }
 
 
@@ -42,17 +33,25 @@ class _Context(Struct):
 Container = ast.Trait | ast.Impl | ast.ForeignMod | None
 
 
-def validate_crate(items: Sequence[ast.Item], edition: int, sink: DiagnosticSink) -> None:
+def validate_crate(
+    items: Sequence[ast.Item],
+    edition: int,
+    sink: DiagnosticSink,
+    features: frozenset[str] | None = None,
+) -> None:
+    """`features` are those that the crate enables with `#![feature(..)]`; None opens every gate."""
     cx = _Context(sink, edition)
-    pending: list[tuple[ast.Node, Container]] = [(item, None) for item in reversed(items)]
+    pending: list[tuple[ast.Node, ast.Node | None]] = [(item, None) for item in reversed(items)]
     while pending:
-        node, container = pending.pop()
+        node, parent = pending.pop()
         if (check := _CHECKS.get(type(node))) is not None:
             check(cx, node)
         if isinstance(node, ast.ItemBase):
-            _check_item(cx, node, container)
-        holder = node if isinstance(node, ast.Trait | ast.Impl | ast.ForeignMod) else None
-        pending += [(child, holder) for child in reversed(visit.children(node))]
+            holder = parent if isinstance(parent, ast.Trait | ast.Impl | ast.ForeignMod) else None
+            _check_item(cx, node, holder)
+        if features is not None:
+            gates.check(node, parent, features, sink)
+        pending += [(child, node) for child in reversed(visit.children(node))]
 
 
 def _check_item(cx: _Context, item: ast.ItemBase, container: Container) -> None:
@@ -205,6 +204,7 @@ def _check_angle_args(cx: _Context, args: ast.AngleArgs) -> None:
 
 def _check_fn_pointer(cx: _Context, ty: ast.FnPtrTy) -> None:
     _check_abi(cx, ty.span, ty.abi)
+    _check_binder(cx, ty.binder)
     for param in ty.params:
         if isinstance(param.pat, ast.IdentPat) and param.pat.ident.name == "self":
             cx.report(param.span, "only an associated function can take `self`")
@@ -214,6 +214,9 @@ def _check_fn_pointer(cx: _Context, ty: ast.FnPtrTy) -> None:
 
 def _check_dyn(cx: _Context, ty: ast.DynTy) -> None:
     lifetimes = [bound for bound in ty.bounds if isinstance(bound, ast.Lifetime)]
+    for bound in ty.bounds:
+        if isinstance(bound, ast.TraitBound) and bound.polarity == "?":
+            cx.report(bound.span, "a trait object cannot have a `?` bound")
     if len(lifetimes) > 1:
         cx.report(lifetimes[1].span, "a trait object can have only one lifetime bound", "E0226")
 
@@ -264,6 +267,17 @@ def _check_let(cx: _Context, let: ast.LetExpr) -> None:
         cx.report(let.span, "`let` is an expression only in a condition, alone or joined by `&&`")
 
 
+def _check_error(cx: _Context, expr: ast.ErrorExpr) -> None:
+    if expr.unstable_keyword:
+        cx.sink.emit(unsupported(expr.span, f"unstable `{expr.unstable_keyword}` expressions"))
+
+
+def _check_binder(cx: _Context, binder: list[ast.GenericParam]) -> None:
+    for param in binder:
+        if isinstance(param, ast.LifetimeParam) and param.bounds:
+            cx.report(param.bounds[0].span, "a lifetime in `for<...>` cannot have bounds")
+
+
 _CHECKS: dict[type[ast.Node], Callable[[_Context, Any], object]] = {
     ast.Impl: _check_impl,
     ast.ForeignMod: _check_foreign_mod,
@@ -280,4 +294,7 @@ _CHECKS: dict[type[ast.Node], Callable[[_Context, Any], object]] = {
     ast.WhileExpr: _check_condition,
     ast.Arm: lambda cx, arm: _allow_lets(cx, arm.guard),
     ast.LetExpr: _check_let,
+    ast.ErrorExpr: _check_error,
+    ast.TraitBound: lambda cx, bound: _check_binder(cx, bound.binder),
+    ast.BoundPredicate: lambda cx, predicate: _check_binder(cx, predicate.binder),
 }

@@ -7,8 +7,8 @@ operand's type, is a matter for the target.
 from limonite.expand.builtin import errors
 from limonite.expand.builtin.arguments import expanded, string_of
 from limonite.expand.builtin.format_string import FormatString, Reference
-from limonite.expand.context import ExpansionError, Fragment, Invocation, Position
-from limonite.expand.fragments import from_expr
+from limonite.expand.context import ExpansionError, Invocation, Output, Position
+from limonite.expand.output import from_expr
 from limonite.expand.trees import flatten_invisible, split_commas, string_value
 from limonite.syntax import ast
 from limonite.syntax.parser import Parser, parse_block, parse_expr
@@ -23,15 +23,15 @@ _OPTIONS = (
 _EXCLUSIVE_OPTIONS = (("nomem", "readonly"), ("pure", "noreturn"))
 
 
-def asm(call: Invocation) -> Fragment:
+def asm(call: Invocation) -> Output:
     return from_expr(call, _expand(call, "asm"))
 
 
-def naked_asm(call: Invocation) -> Fragment:
+def naked_asm(call: Invocation) -> Output:
     return from_expr(call, _expand(call, "naked_asm"))
 
 
-def global_asm(call: Invocation) -> Fragment:
+def global_asm(call: Invocation) -> Output:
     item = ast.GlobalAsm(call.span, [], None, _expand(call, "global_asm"))
     if call.position is Position.ITEMS:
         items: list[ast.Item] = [item]

@@ -4,8 +4,8 @@ from limonite.base.operators import Literal, LitKind, UnOp
 from limonite.base.span import Span
 from limonite.expand import cfg as conditions
 from limonite.expand.builtin import errors
-from limonite.expand.context import ExpansionError, Fragment, Invocation, Position
-from limonite.expand.fragments import from_expr, parse_output, string_expr
+from limonite.expand.context import ExpansionError, Invocation, Output, Position
+from limonite.expand.output import from_expr, parse_output, string_expr
 from limonite.expand.trees import split_commas
 from limonite.syntax import ast
 from limonite.syntax.parser import parse_expr, parse_pattern, parse_type
@@ -13,7 +13,7 @@ from limonite.syntax.printer import print_expr
 from limonite.syntax.tokens import Group, TokenTree
 
 
-def cfg(call: Invocation) -> Fragment:
+def cfg(call: Invocation) -> Output:
     parts = split_commas(call.args.trees)
     if len(parts) != 1:
         raise ExpansionError(errors.arguments(call.expansion, "one predicate"))
@@ -21,7 +21,7 @@ def cfg(call: Invocation) -> Fragment:
     return from_expr(call, ast.LitExpr(call.span, Literal(LitKind.BOOL, holds)))
 
 
-def cfg_select(call: Invocation) -> Fragment:
+def cfg_select(call: Invocation) -> Output:
     """`predicate => { tokens }` or `predicate => expression,`, any number of times."""
     parser = call.parser()
     selected = None
@@ -30,6 +30,8 @@ def cfg_select(call: Invocation) -> Fragment:
         while not parser.at_end and parser.tok.text != "=>":
             predicate.append(parser.tok)
             parser.bump()
+        if not predicate:
+            raise parser.unexpected("a predicate")
         parser.expect("=>")
         body = parser.tok
         if type(body) is Group and body.text == "{":
@@ -49,17 +51,17 @@ def cfg_select(call: Invocation) -> Fragment:
     return parse_output(call.cx, selected, call.position, call.expansion)
 
 
-def panic(call: Invocation) -> Fragment:
+def panic(call: Invocation) -> Output:
     name = "panic_2021" if _panics_as_2021(call) else "panic_2015"
     return from_expr(call, _panic_macro(call.span, name, call.args))
 
 
-def unreachable(call: Invocation) -> Fragment:
+def unreachable(call: Invocation) -> Output:
     name = "unreachable_2021" if _panics_as_2021(call) else "unreachable_2015"
     return from_expr(call, _panic_macro(call.span, name, call.args))
 
 
-def assert_(call: Invocation) -> Fragment:
+def assert_(call: Invocation) -> Output:
     """`if !condition { panic }`."""
     if not call.args.trees:
         raise ExpansionError(errors.arguments(call.expansion, "a condition"))
@@ -84,7 +86,7 @@ def assert_(call: Invocation) -> Fragment:
     return from_expr(call, ast.IfExpr(span, ast.UnaryExpr(span, UnOp.NOT, condition), then, None))
 
 
-def pattern_type(call: Invocation) -> Fragment:
+def pattern_type(call: Invocation) -> Output:
     """`Type is pattern`, or `Type is !null`."""
     if call.position is not Position.TY:
         raise ExpansionError(errors.expected(call.expansion.call_site, "this macro in a type"))

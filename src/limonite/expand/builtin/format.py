@@ -10,8 +10,8 @@ from limonite.base.span import Ident
 from limonite.expand.builtin import errors
 from limonite.expand.builtin.arguments import expanded, string_of
 from limonite.expand.builtin.format_string import Field, FormatString, Reference
-from limonite.expand.context import ExpansionError, Fragment, Invocation
-from limonite.expand.fragments import from_expr
+from limonite.expand.context import ExpansionError, Invocation, Output
+from limonite.expand.output import from_expr
 from limonite.syntax import ast
 from limonite.syntax.parser import Parser, parse_expr
 from limonite.syntax.tokens import IDENT, name_of
@@ -64,11 +64,11 @@ class _Arguments:
         return index
 
 
-def format_args(call: Invocation) -> Fragment:
+def format_args(call: Invocation) -> Output:
     return from_expr(call, _expand(call))
 
 
-def format_args_nl(call: Invocation) -> Fragment:
+def format_args_nl(call: Invocation) -> Output:
     expr = _expand(call)
     if expr.pieces and isinstance(expr.pieces[-1], str):
         expr.pieces[-1] += "\n"

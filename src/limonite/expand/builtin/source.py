@@ -8,9 +8,9 @@ from limonite.base.span import Span
 from limonite.expand import errors as expand_errors
 from limonite.expand.builtin import errors
 from limonite.expand.builtin.arguments import expressions, no_arguments, single_string, string_of
-from limonite.expand.context import ExpansionError, Fragment, Invocation, Position
+from limonite.expand.context import ExpansionError, Invocation, Output, Position
 from limonite.expand.files import beside, open_source
-from limonite.expand.fragments import from_expr, parse_output, string_expr
+from limonite.expand.output import from_expr, parse_output, string_expr
 from limonite.expand.quote import quote
 from limonite.syntax import ast
 from limonite.syntax.lexer import tokenize
@@ -20,39 +20,39 @@ from limonite.syntax.printer import print_trees
 from limonite.syntax.tokens import Group
 
 
-def line(call: Invocation) -> Fragment:
+def line(call: Invocation) -> Output:
     place = _place(call)
     return _u32(call, place.file.position(place.lo)[0])
 
 
-def column(call: Invocation) -> Fragment:
+def column(call: Invocation) -> Output:
     place = _place(call)
     return _u32(call, place.file.position(place.lo)[1])
 
 
-def file(call: Invocation) -> Fragment:
+def file(call: Invocation) -> Output:
     return _string(call, _place(call).file.name)
 
 
-def module_path(call: Invocation) -> Fragment:
+def module_path(call: Invocation) -> Output:
     no_arguments(call)
     return _string(call, call.host.module_path())
 
 
-def stringify(call: Invocation) -> Fragment:
+def stringify(call: Invocation) -> Output:
     return _string(call, print_trees(call.args.trees))
 
 
-def concat(call: Invocation) -> Fragment:
+def concat(call: Invocation) -> Output:
     return _string(call, "".join([_text_of(expr) for expr in expressions(call)]))
 
 
-def compile_error(call: Invocation) -> Fragment:
+def compile_error(call: Invocation) -> Output:
     message, _ = single_string(call)
     raise ExpansionError(errors.requested(call.expansion.call_site, message))
 
 
-def env(call: Invocation) -> Fragment:
+def env(call: Invocation) -> Output:
     strings = [string_of(expr) for expr in expressions(call)]
     if len(strings) not in (1, 2):
         raise ExpansionError(errors.arguments(call.expansion, "one or two arguments"))
@@ -64,7 +64,7 @@ def env(call: Invocation) -> Fragment:
     raise ExpansionError(errors.missing_variable(call.expansion.call_site, strings[0]))
 
 
-def option_env(call: Invocation) -> Fragment:
+def option_env(call: Invocation) -> Output:
     value = _variable(call, single_string(call)[0])
     span = call.span
     if value is None:
@@ -74,7 +74,7 @@ def option_env(call: Invocation) -> Fragment:
     return from_expr(call, parse_expr(Parser(call.cx.parse, trees, span)))
 
 
-def include(call: Invocation) -> Fragment:
+def include(call: Invocation) -> Output:
     cx = call.cx
     source = open_source(cx, _path(call), call.expansion.call_site)
     cx.included.add(source)
@@ -86,7 +86,7 @@ def include(call: Invocation) -> Fragment:
     return from_expr(call, parse_expr(Parser(cx.parse, contents.trees, contents.span)))
 
 
-def include_str(call: Invocation) -> Fragment:
+def include_str(call: Invocation) -> Output:
     path = _path(call)
     try:
         return _string(call, _read_bytes(call, path).decode())
@@ -96,7 +96,7 @@ def include_str(call: Invocation) -> Fragment:
         ) from None
 
 
-def include_bytes(call: Invocation) -> Fragment:
+def include_bytes(call: Invocation) -> Output:
     data = _read_bytes(call, _path(call))
     return from_expr(call, ast.LitExpr(call.span, Literal(LitKind.BYTE_STR, data)))
 
@@ -106,11 +106,11 @@ def _place(call: Invocation) -> Span:
     return call.expansion.call_site.source_call_site()
 
 
-def _string(call: Invocation, text: str) -> Fragment:
+def _string(call: Invocation, text: str) -> Output:
     return from_expr(call, string_expr(call.span, text))
 
 
-def _u32(call: Invocation, number: int) -> Fragment:
+def _u32(call: Invocation, number: int) -> Output:
     return from_expr(call, ast.LitExpr(call.span, Literal(LitKind.INT, number, "u32")))
 
 

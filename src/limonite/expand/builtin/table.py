@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from limonite.expand.builtin import asm, control, format, source
-from limonite.expand.context import Fragment, Invocation
+from limonite.expand.context import Invocation, Output
 
-CALLS: dict[str, Callable[[Invocation], Fragment]] = {
+CALLS: dict[str, Callable[[Invocation], Output]] = {
     "asm": asm.asm,
     "assert": control.assert_,
     "cfg": control.cfg,

@@ -120,7 +120,8 @@ def hash_(subject: Subject) -> list[ast.Impl]:
         otherwise = subject.quote("{}") if len(arms) < len(subject.cases) else None
         body += subject.match_self(arms, otherwise)
     method = subject.quote(
-        "#[inline] fn hash<__H: $crate::hash::Hasher>(&self, __state: &mut __H) { $body }",
+        "#[inline] fn hash<$H: $crate::hash::Hasher>(&self, __state: &mut $H) { $body }",
+        H=subject.unused_type_name("__H"),
         body=body,
     )
     return [trait_impl(subject, ("hash", "Hash"), method)]

@@ -87,6 +87,12 @@ class Subject:
     def quote(self, template: str, /, **holes: TokenTree | Trees) -> Trees:
         return quote(self.span, template, **holes)
 
+    def unused_type_name(self, name: str) -> Token:
+        taken = [self.item.ident.name, *[param.ident.name for param in self.item.generics.params]]
+        while name in taken:
+            name += "_"
+        return Token(IDENT, name, self.span)
+
     def place(self, field: Field, owner: str) -> Trees:
         """The field of `*owner`. In an enum, this is only good under the case's `pattern`."""
         if self.is_enum:

@@ -1,7 +1,6 @@
 """What a macro's rules must satisfy where they are defined, whether or not they are ever used."""
 
 from limonite.base.span import Span
-from limonite.expand import errors as expand_errors
 from limonite.expand.context import ExpandContext
 from limonite.expand.rules import errors
 from limonite.expand.rules.elements import (
@@ -13,6 +12,7 @@ from limonite.expand.rules.elements import (
     VariableKey,
     key_of,
 )
+from limonite.syntax.errors import unstable
 from limonite.syntax.tokens import IDENT, LIFETIME, Fragment, Token
 
 # What may follow each fragment that has no clear end. The rest may be followed by anything.
@@ -48,7 +48,7 @@ def check_transcriber(cx: ExpandContext, elements: list[Element]) -> None:
         elif isinstance(element, Computed):
             feature = "macro_metavar_expr" + ("_concat" if element.function == "concat" else "")
             if not cx.allows(feature, element.span):
-                cx.emit(expand_errors.unstable(element.span, feature, "this `$` form"))
+                cx.emit(unstable(element.span, feature, "this `$` form"))
 
 
 def _check_bindings(

@@ -5,12 +5,12 @@ Invariant: a definition with an error has no rules at all, and its calls expand 
 
 from msgspec import Struct
 
-from limonite.expand import errors as expand_errors
 from limonite.expand.context import ExpandContext, ExpansionError
 from limonite.expand.rules import errors
 from limonite.expand.rules.checks import check_matcher, check_transcriber
 from limonite.expand.rules.elements import read_elements
 from limonite.syntax import ast
+from limonite.syntax.errors import unstable
 from limonite.syntax.tokens import DOC, Group, TokenTree
 
 
@@ -44,9 +44,7 @@ def _split(item: ast.MacroDef) -> list[Rule]:
         matcher, *rest = trees[start : start + 4]
         if matcher.text in ("attr", "derive") and rest and rest[0].text == "(":
             what = f"a `{matcher.text}` rule"
-            raise ExpansionError(
-                expand_errors.unstable(matcher.span, f"macro_{matcher.text}", what)
-            )
+            raise ExpansionError(unstable(matcher.span, f"macro_{matcher.text}", what))
         if rest and rest[0].text != "=>":
             raise ExpansionError(errors.expected(rest[0].span, "`=>`"))
         if len(rest) < 2:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from limonite.base.diagnostics import Diagnostic, error
 from limonite.base.span import Span
-from limonite.expand.errors import describe
+from limonite.syntax.errors import describe
 from limonite.syntax.tokens import TokenTree
 
 if TYPE_CHECKING:

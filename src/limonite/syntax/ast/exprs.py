@@ -348,7 +348,9 @@ class MacroExpr(Node):
 
 
 class ErrorExpr(Node):
-    """Reported already."""
+    """Reported already, or else unstable syntax, which validation reports."""
+
+    unstable_keyword: str = ""
 
 
 Expr = (

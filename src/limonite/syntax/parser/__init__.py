@@ -1,13 +1,13 @@
 """The recursive-descent parser: modules of functions around one cursor over token trees.
 
     cx = ParseContext(sink, edition, library=False)
-    parse_file(cx, file) -> ast.File               # raises FatalError for bad delimiters
+    parse_file(cx, file) -> ast.File               # raises FatalError unless it can recover
     parse_lazy_block(cx, lazy) -> ast.Block        # nested functions' bodies are lazy in turn
 
     p = Parser(cx, trees, span, position=0)        # `span` surrounds `trees`, for errors at the end
     p.tok, p.at_end, p.bump(), p.peek(n), p.eat(","), p.expect("="), p.expect_end(), p.ident()
 
-    parse_items(p, ast.ItemContext.X) -> list[ast.Item]    # to the end; reports and recovers
+    parse_items(p, ast.ItemContext.X) -> list[ast.Item]    # to the end
     parse_statements(p) -> list[ast.Stmt]                  # to the end; reports and recovers
     parse_expr(p), parse_type(p), parse_pattern(p), parse_block(p), parse_path(p)
     parse_outer_attributes(p), parse_inner_attributes(p) -> list[ast.Attribute]

@@ -4,7 +4,7 @@ from limonite.base.span import Span
 from limonite.syntax import ast
 from limonite.syntax.parser import attributes, exprs, generics, paths, types
 from limonite.syntax.parser.cursor import Parser, failure
-from limonite.syntax.tokens import DOC, Group
+from limonite.syntax.tokens import DOC, IDENT, Group
 
 
 def parse_visibility(p: Parser, before_type: bool = False) -> ast.Visibility | None:
@@ -99,6 +99,8 @@ def _parse_named_field(p: Parser) -> ast.FieldDef:
     ident = p.ident()
     p.expect(":")
     ty = types.parse_type(p)
+    if p.tok.text in ("#", "pub") or p.tok.kind == IDENT:
+        raise failure(p.previous.span.end(), "expected `,` after this field")
     return ast.FieldDef(p.since((vis or ident).span), attrs, vis, ident, ty)
 
 

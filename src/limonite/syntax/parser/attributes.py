@@ -85,6 +85,8 @@ def parse_attribute_body(p: Parser, inner: bool = False) -> ast.Attribute:
     if p.tok.text == "$meta" or (p.tok.text == "unsafe" and p.peek().text == "("):
         unsafe = p.eat("unsafe")
         attribute = p.whole_group(parse_attribute_body)
+        if unsafe and attribute.unsafe:
+            raise failure(attribute.span, "an attribute takes `unsafe(...)` only once")
         attribute.inner = inner
         attribute.unsafe |= unsafe
         return attribute

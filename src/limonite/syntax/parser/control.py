@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from limonite.base.diagnostics import unsupported
 from limonite.base.span import Ident
 from limonite.syntax import ast
 from limonite.syntax.parser import attributes, exprs, generics, patterns, statements, types
-from limonite.syntax.parser.cursor import ParseError, Parser
+from limonite.syntax.parser.cursor import Parser, failure
 from limonite.syntax.tokens import LIFETIME
 
 BLOCK_STARTS = ("{", "$block")
@@ -24,7 +23,7 @@ def _parse_label(p: Parser) -> Ident:
 def parse_labelled(p: Parser) -> ast.Expr:
     label = _parse_label(p)
     p.expect(":")
-    if p.tok.text not in ("loop", "while", "for", *BLOCK_STARTS):
+    if p.tok.text not in ("loop", "while", "for", "{"):
         raise p.unexpected("a loop or a block after the label")
     expr = exprs.parse_primary(p, True)
     target = expr.expr if type(expr) is ast.AttributedExpr else expr
@@ -81,6 +80,8 @@ def _parse_if(p: Parser, structs: bool) -> ast.Expr:
     while True:
         start = p.bump().span
         condition = exprs.parse_expr(p, False)
+        if p.at_end or p.tok.text == "else":
+            raise failure(start, "this `if` has no block after its condition")
         chain.append(ast.IfExpr(start, condition, statements.parse_block(p), None))
         if not p.eat("else"):
             break
@@ -140,6 +141,8 @@ def _parse_arm(p: Parser) -> ast.Arm:
     start = p.tok.span
     pat = patterns.parse_pattern(p)
     guard = exprs.parse_expr(p) if p.eat("if") else None
+    if p.at_end:
+        raise failure(p.since(start), "this arm has no body")
     p.expect("=>")
     body = statements.parse_leading_expr(p)
     arm = ast.Arm(p.since(start), attrs, pat, guard, body)
@@ -202,8 +205,13 @@ def _parse_continue(p: Parser, structs: bool) -> ast.Expr:
     return ast.ContinueExpr(p.since(start), label)
 
 
-def _refuse_unstable(p: Parser, structs: bool) -> ast.Expr:
-    raise ParseError(unsupported(p.tok.span, f"unstable `{p.tok.text}` expressions"))
+def _parse_unstable(p: Parser, structs: bool) -> ast.Expr:
+    """`yield x`, `do yeet x` and the like, which a macro may match and then discard."""
+    keyword = p.bump()
+    p.eat("yeet")
+    if exprs.can_begin_expr(p.tok, p.cx.edition):
+        exprs.parse_expr(p, structs)
+    return ast.ErrorExpr(p.since(keyword.span), keyword.text)
 
 
 BY_FIRST_TOKEN: dict[str, Callable[[Parser, bool], ast.Expr]] = {
@@ -224,5 +232,5 @@ BY_FIRST_TOKEN: dict[str, Callable[[Parser, bool], ast.Expr]] = {
     "return": _parse_return,
     "break": _parse_break,
     "continue": _parse_continue,
-    **dict.fromkeys(("box", "do", "static", "yield"), _refuse_unstable),
+    **dict.fromkeys(("become", "box", "do", "static", "yield"), _parse_unstable),
 }

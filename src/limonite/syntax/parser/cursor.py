@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from limonite.base.diagnostics import Diagnostic, DiagnosticSink, error
 from limonite.base.limits import NESTING_LIMIT
-from limonite.base.span import NO_SPAN, Ident, Span
+from limonite.base.span import NO_SPAN, ROOT, Ident, Span
 from limonite.syntax import errors
 from limonite.syntax.tokens import (
     EDITION_KEYWORDS,
@@ -109,6 +109,10 @@ class Parser:
         self.tok = Token(PUNCT, tok.text[1:], Span(span.file, span.lo + 1, span.hi, span.ctxt))
         return True
 
+    def skip_rest(self) -> None:
+        while self.tok is not END_TOKEN:
+            self.bump()
+
     def expect_end(self, expected: str = "nothing more") -> None:
         if self.tok is not END_TOKEN:
             raise self.unexpected(expected)
@@ -119,7 +123,8 @@ class Parser:
             self.bump()
             return
         last, here = self.previous.span, self.here()
-        if last.file is not here.file or "\n" not in last.file.text[last.hi : here.lo]:
+        is_written = last.file is here.file and last.ctxt is here.ctxt is ROOT
+        if not is_written or "\n" not in last.file.text[last.hi : here.lo]:
             raise self.unexpected("`;`")
         missing = error(None, last.end(), f"expected `;`, found {self._found()}")
         self.cx.sink.emit(missing.suggest("add `;` here", last.end(), ";"))

@@ -34,17 +34,8 @@ _EXPRS = frozenset({"$expr", "$expr_2021"})
 # Fragments that may turn out to hold a path.
 _PATH_LIKE = _EXPRS | {"$literal", "$meta", "$pat", "$pat_param", "$path", "$stmt", "$ty"}
 _PATTERN_STARTS = (_PATH_LIKE - {"$stmt"}) | {
-    "(",
-    "[",
-    "&",
-    "&&",
-    "-",
-    "..",
-    "...",
-    "::",
-    "<",
-    "<<",
-}
+    "(", "[", "&", "&&", "-", "..", "...", "::", "<", "<<",
+}  # fmt: skip
 
 
 def _is_literal(tree: TokenTree) -> bool:
@@ -76,7 +67,7 @@ def may_begin_fragment(fragment: Fragment, tree: TokenTree, edition: int) -> boo
         case "$lifetime":
             return kind == LIFETIME
         case "$block":
-            return kind == LIFETIME or text in ("{", "$block", "$stmt", "$literal", *_EXPRS)
+            return text in ("{", "$block", "$stmt", "$literal", *_EXPRS)
         case "$vis":
             is_fragment = type(tree) is Group and tree.is_invisible
             return (

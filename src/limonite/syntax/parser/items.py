@@ -1,7 +1,7 @@
 """Files and items.
 
-Invariant: an item with a syntax error is reported and left out, and parsing goes on after the next
-`;` or `{...}`. A function that returns None for "no item here" has taken no token.
+Invariant: a syntax error in an item's header ends the file, since every use of a missing item
+would be an error too. A function that returns None for "no item here" has taken no token.
 """
 
 from collections.abc import Callable
@@ -29,38 +29,22 @@ def parse_file(cx: ParseContext, file: SourceFile) -> ast.File:
     p = Parser(cx, trees, Span(file, 0, len(file.text.rstrip())))
     try:
         attrs = attributes.parse_inner_attributes(p)
+        return ast.File(p.span, attrs, parse_items(p, ast.ItemContext.MODULE))
     except ParseError as fault:
         raise cx.sink.fatal(fault.diagnostic) from None
-    return ast.File(p.span, attrs, parse_items(p, ast.ItemContext.MODULE))
 
 
 def parse_items(p: Parser, context: ast.ItemContext) -> list[ast.Item]:
     items = []
     allowed = _ALLOWED_ITEMS.get(context)
     in_trait = context is ast.ItemContext.TRAIT
-    depth = p.depth
     while p.tok is not END_TOKEN:
-        first = p.position
-        try:
-            item = expect_item(p, in_trait)
-        except ParseError as fault:
-            p.cx.sink.emit(fault.diagnostic)
-            p.depth = depth
-            _skip_item(p, first)
-            continue
+        item = expect_item(p, in_trait)
         if allowed is None or type(item) in allowed:
             items.append(item)
         else:
             p.report(item.span, f"this kind of item cannot be in this {context}")
     return items
-
-
-def _skip_item(p: Parser, first: int) -> None:
-    if p.position == first:
-        p.bump()
-    while not p.at_end and p.previous.text not in (";", "{"):
-        p.bump()
-    p.eat(";")
 
 
 def expect_item(p: Parser, in_trait: bool = False) -> ast.Item:
@@ -71,6 +55,8 @@ def expect_item(p: Parser, in_trait: bool = False) -> ast.Item:
     if p.at_end and p.previous.kind == DOC:
         code = "E0584" if in_trait else None
         raise failure(p.previous.span, "this doc comment documents nothing", code)
+    if p.at_end and attrs:
+        raise failure(attrs[-1].span, "expected an item after this attribute")
     raise p.unexpected("an item")
 
 
@@ -98,7 +84,7 @@ def parse_item(
     if item is None and macro_calls and macro_bang_distance(p):
         item = _parse_macro_item(p, start, attrs, vis)
     if item is None and (vis is not None or is_default):
-        raise p.unexpected("an item")
+        raise failure(p.since(start), "expected an item after this")
     if is_default:
         if not isinstance(item, ast.Fn | ast.Const | ast.TypeAlias | ast.Impl):
             raise failure(start, "this kind of item cannot be `default`")

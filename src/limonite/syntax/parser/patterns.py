@@ -25,6 +25,9 @@ def parse_pattern(p: Parser) -> ast.Pat:
         return first
     alternatives = [first]
     while p.eat("|"):
+        if p.at_end or p.tok.text in ("=>", "if", "=", ":", ","):
+            p.report(p.previous.span, "a pattern cannot end with `|`")
+            break
         alternatives.append(parse_single_pattern(p))
     return ast.OrPat(p.since(start), alternatives)
 
@@ -92,7 +95,7 @@ def _parse_fields(p: Parser) -> tuple[list[ast.PatField], bool]:
     fields: list[ast.PatField] = []
     while not p.at_end:
         attrs = attributes.parse_outer_attributes(p)
-        if p.eat(".."):
+        if not attrs and p.eat(".."):
             p.expect_end("`}`, as `..` must come last")
             return fields, True
         start = p.tok.span
@@ -131,6 +134,9 @@ def _finish_range(p: Parser, start: Span, low: ast.Expr | None) -> ast.Pat:
         if low is None and high is None:
             return ast.RestPat(span)
         return ast.RangePat(span, low, high, False)
+    if high is None and low is None and operator.text == "...":
+        p.report(operator.span, "the rest of a pattern is written `..`")
+        return ast.RestPat(span)
     if high is None:
         p.report(operator.span, "an inclusive range needs an end", "E0586")
     elif operator.text == "..." and low is None:

@@ -1,7 +1,8 @@
 """Blocks and statements.
 
 Invariant: a statement that starts with a block-like expression ends with it, unless `.` or `?`
-follows. A statement with a syntax error is reported, skipped, and stands as an `ErrorExpr`.
+follows. A syntax error is reported, and an `ErrorExpr` stands for the rest of its block: where the
+next statement starts would be a guess.
 """
 
 from limonite.base.operators import BinOp
@@ -45,19 +46,18 @@ def parse_statements(p: Parser, in_block: bool = False) -> list[ast.Stmt]:
         start = p.tok.span
         try:
             stmt = parse_statement(p, in_block)
-            _finish_statement(p, stmt)
+            stmt = _finish_statement(p, stmt)
         except ParseError as fault:
             p.cx.sink.emit(fault.diagnostic)
             p.depth = depth
-            while not p.at_end and p.bump().text != ";":
-                pass
+            p.skip_rest()
             # As a block's last statement, it also gives the block the error type.
-            stmt = ast.ExprStmt(start, [], ast.ErrorExpr(start), not p.at_end)
+            stmt = ast.ExprStmt(start, [], ast.ErrorExpr(start), False)
         stmts.append(stmt)
     return stmts
 
 
-def _finish_statement(p: Parser, stmt: ast.Stmt) -> None:
+def _finish_statement(p: Parser, stmt: ast.Stmt) -> ast.Stmt:
     """Takes the `;` that `stmt` needs or may have."""
     if type(stmt) is ast.LetStmt:
         if p.previous.text != "$stmt" or p.tok.text == ";":
@@ -71,6 +71,10 @@ def _finish_statement(p: Parser, stmt: ast.Stmt) -> None:
             p.expect_semicolon()
             stmt.semicolon = True
             stmt.span = p.since(stmt.span)
+            if type(stmt) is ast.ExprStmt and type(stmt.expr) is ast.MacroExpr:
+                # `$e;`, where `$e` is a macro call: it may expand to statements after all.
+                return ast.MacroStmt(stmt.span, stmt.attrs, stmt.expr.call, True)
+    return stmt
 
 
 def parse_statement(p: Parser, in_block: bool = False) -> ast.Stmt:

@@ -3,7 +3,7 @@
 from limonite.base.operators import Literal, LitKind
 from limonite.base.span import Expansion, Span
 from limonite.expand import errors
-from limonite.expand.context import ExpandContext, ExpansionError, Fragment, Invocation, Position
+from limonite.expand.context import ExpandContext, ExpansionError, Invocation, Output, Position
 from limonite.syntax import ast
 from limonite.syntax.parser import (
     Parser,
@@ -25,7 +25,7 @@ _ITEM_CONTEXTS = {
 
 def parse_output(
     cx: ExpandContext, output: Group, position: Position, expansion: Expansion
-) -> Fragment:
+) -> Output:
     """Parses the contents of `output`, all of which must be used."""
     parser = Parser(cx.parse, output.trees, output.span)
     if position in _ITEM_CONTEXTS:
@@ -34,7 +34,7 @@ def parse_output(
         return parse_statements(parser)
     if not output.trees:
         raise ExpansionError(errors.empty_expansion(expansion.call_site, position))
-    node: Fragment
+    node: Output
     if position is Position.EXPR:
         node = parse_expr(parser)
         parser.eat(";")  # tolerated for old macros' sake
@@ -47,7 +47,7 @@ def parse_output(
     return node
 
 
-def from_expr(call: Invocation, expr: ast.Expr) -> Fragment:
+def from_expr(call: Invocation, expr: ast.Expr) -> Output:
     """The result of a built-in macro that makes an expression."""
     if call.position is Position.EXPR:
         return expr
