@@ -1,0 +1,11 @@
+fn main() {
+    let x = 1;
+    format!("{} {}", x); //~ ERROR refers to argument 1
+    format!("{}", x, x); //~ ERROR never uses
+    format!("{"); //~ ERROR invalid format string
+    format!("}"); //~ ERROR invalid format string
+    format!("{:q}", x); //~ ERROR unknown format trait
+    format!("{a}", a = 1, a = 2); //~ ERROR two arguments named
+    format!(concat!("{x}")); //~ ERROR no argument named
+    format!(x); //~ ERROR string literal
+}
