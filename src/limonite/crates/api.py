@@ -58,3 +58,9 @@ def crate_edition(db: Db, crate: CrateId) -> int:
 
 def has_feature(db: Db, crate: CrateId, feature: str) -> bool:
     return feature in crate_info(db, crate).features
+
+
+def essential_crate(db: Db, name: str) -> CrateId | None:
+    """`core`, `alloc` or `std`, which are never looked for on the search path."""
+    is_essential = name in ("core", "alloc", "std") and name in db.stored_crates
+    return name if is_essential and name != db.local_crate else None

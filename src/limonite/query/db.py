@@ -15,7 +15,7 @@ from limonite.base.diagnostics import Diagnostic, DiagnosticSink
 from limonite.base.ids import CrateId, crate_id
 from limonite.base.options import Options
 from limonite.base.sharing import SharedObjects
-from limonite.query.store import Decoder, Store
+from limonite.query.store import Answers, Decoder, Store
 
 T = TypeVar("T")
 
@@ -37,6 +37,7 @@ class Db:
         self.stores: dict[Layer, Store] = {}
         # The crates whose results outlive this compilation: those of the standard library.
         self.stored_crates: set[CrateId] = set()
+        self.compiled_crates: dict[CrateId, Answers] = {}  # those read from `.rlib` files
         self.memo: defaultdict[str, dict[Any, Any]] = defaultdict(dict)
         self.stack: dict[tuple[str, Any], None] = {}  # the running queries, outermost first
         self._decoder = Decoder(self.shared)

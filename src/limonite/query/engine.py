@@ -17,10 +17,10 @@ from functools import update_wrapper
 from typing import Any, TypeVar, cast
 
 from limonite.base.diagnostics import Diagnostic, error
-from limonite.base.ids import DefId
+from limonite.base.ids import CrateId, DefId
 from limonite.base.span import Span
 from limonite.query.db import Db, Layer
-from limonite.query.store import MISSING, Store
+from limonite.query.store import MISSING, Answers
 
 F = TypeVar("F", bound=Callable[..., Any])
 QueryFrame = tuple[str, tuple[Any, ...]]
@@ -94,6 +94,17 @@ def peek(db: Db, target: Callable[..., Any], key: Any, default: Any = None) -> A
             if value is not MISSING:
                 db.memo[spec.name][(key,)] = value
     return default if value is MISSING else value
+
+
+def stored_answers(db: Db, crate: CrateId) -> list[tuple[str, str, object]]:
+    """The table, key and value of each answer about `crate` that is worth keeping."""
+    return [
+        (spec.name, _text(key), value)
+        for spec in _QUERIES.values()
+        if spec.layer is not None
+        for (key,), value in db.memo[spec.name].items()
+        if (key if isinstance(key, str) else key.crate) == crate
+    ]
 
 
 def is_running(db: Db, target: Callable[..., Any], *key: object) -> bool:
@@ -171,9 +182,9 @@ def cycle_error(db: Db, repeated: QueryFrame) -> Diagnostic:
     return diagnostic
 
 
-def _store_for(db: Db, layer: Layer, key: DefId | str) -> Store | None:
+def _store_for(db: Db, layer: Layer, key: DefId | str) -> Answers | None:
     crate = key if isinstance(key, str) else key.crate
-    return db.stores.get(layer) if crate in db.stored_crates else None
+    return db.stores.get(layer) if crate in db.stored_crates else db.compiled_crates.get(crate)
 
 
 def _text(key: DefId | str) -> str:

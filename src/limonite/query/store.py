@@ -12,7 +12,7 @@ import pickle
 import sqlite3
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from limonite.base.sharing import SharedObjects
 
@@ -62,6 +62,14 @@ def _find_global(module: str, name: str) -> Any:
         raise pickle.UnpicklingError(f"stored data may not name {module}.{name}")
     __import__(module)
     return getattr(sys.modules[module], name)
+
+
+class Answers(Protocol):
+    """Somewhere that queries' answers are kept: a `Store`, or a compiled crate."""
+
+    def get(self, table: str, key: str, default: Any = MISSING) -> Any: ...
+
+    def put(self, table: str, key: str, value: object) -> None: ...
 
 
 class Store:

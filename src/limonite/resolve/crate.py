@@ -101,7 +101,7 @@ def expand_crate(
         env=db.options.env,
     )
     feed(db, crate_info, resolver.crate, info)
-    if resolver.is_trusted:
+    if db.options.crate_type != "bin":
         _store(collector)
     return ExpandedCrate(resolver, file)
 

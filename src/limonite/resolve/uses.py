@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from limonite.base.ids import CrateId, DefId, crate_root, stable_hash
 from limonite.base.span import Ident
-from limonite.crates.search import find_crate
+from limonite.crates.api import essential_crate
 from limonite.resolve import definitions, errors, imports, lookup
 from limonite.resolve.collector import Collector
 from limonite.resolve.modules import Binding, Import, Key, key_of, name_of
@@ -150,7 +150,17 @@ def add_extern_crate(collector: Collector, item: ast.ExternCrate, definition: De
 
 
 def load_crate(collector: Collector, name: Ident) -> CrateId | None:
-    crate = collector.externs.get(name.name) or find_crate(collector.resolver.db, name.name)
+    db = collector.resolver.db
+    crate = collector.externs.get(name.name) or essential_crate(db, name.name)
+    if crate is None:
+        from limonite.crates.search import CrateError, find_crate
+
+        try:
+            crate = find_crate(db, name.name, name.span)
+        except CrateError as failure:
+            raise db.sink.fatal(failure.diagnostic) from None
+        if crate in db.stored_crates:
+            collector.resolver.gated.append(("rustc_private", name.span, f"the crate `{crate}`"))
     if crate is None:
         collector.cx.emit(errors.crate_not_found(name))
     else:
