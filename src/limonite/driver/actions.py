@@ -47,7 +47,7 @@ def set_up_library(reporter: Reporter) -> None:
             library_source()
     else:
         library_source()
-    from limonite.driver.pipeline import library_is_ready, prepare_library
+    from limonite.driver.set_up import library_is_ready, prepare_library
 
     if not library_is_ready():
         with progress_bar(reporter) as progress:

@@ -14,8 +14,10 @@ from limonite.ty import queries
 from limonite.ty.instance import item_instance
 from limonite.typeck.collect.complete import collect_item
 from limonite.typeck.collect.signatures import has_known_type
+from limonite.typeck.entry import check_entry
 from limonite.typeck.items.check import check_item, check_opaque_type
 from limonite.typeck.results import typeck
+from limonite.typeck.transmutes import check_transmutes
 
 
 def analyse(db: Db) -> None:
@@ -25,12 +27,14 @@ def analyse(db: Db) -> None:
     check_coherence(db)
     for item in items:
         check_item(db, item)
+    check_entry(db)
     owners = checkable_owners(db)
     for item in items:
         if item.kind is DefKind.OPAQUE_TYPE:
             check_opaque_type(db, item)
     for owner in owners:
         if not typeck(db, owner).has_errors:
+            check_transmutes(db, owner)
             check_body(db, owner)
     if db.sink.error_count:
         return

@@ -62,7 +62,8 @@ def _options(arguments: Namespace, codegen: CodegenFlags, name: str, crate_type:
     return Options(
         crate_name=name,
         crate_type=crate_type,
-        metadata=codegen.metadata,
+        # A library and a program of one name are different crates, so `foo` can use `libfoo`.
+        metadata=codegen.metadata + " lib" * (crate_type == "lib"),
         edition=int(arguments.edition),
         cfg=cfg | {_cfg(word) for word in arguments.cfg},
         unstable_features=unstable,

@@ -1,0 +1,67 @@
+"""The checks of a program's `main`.
+
+Invariant: once these pass, `main` can be handed to the `start` lang item as `fn() -> T`.
+"""
+
+from __future__ import annotations
+
+from limonite.base.diagnostics import error
+from limonite.base.ids import DefId, crate_name, crate_root
+from limonite.crates.api import crate_info
+from limonite.hir import nodes as hir
+from limonite.hir import queries as hir_queries
+from limonite.query import Db
+from limonite.query.engine import def_span
+from limonite.traits.fulfill import Cause, Fulfillment
+from limonite.traits.infer import InferCtx
+from limonite.ty import queries
+from limonite.ty.fold import erase_regions, instantiate_erased
+from limonite.ty.predicates import EMPTY_ENV, TraitRef
+
+
+def check_entry(db: Db) -> None:
+    crate = db.local_crate
+    if db.options.crate_type != "bin" or "no_main" in crate_info(db, crate).attributes:
+        return
+    main = hir_queries.crate_summary(db, crate).entry
+    if main is None:
+        message = f"the crate `{crate_name(crate)}` has no `main` function"
+        span = def_span(db, crate_root(crate)).end()
+        db.emit(error("E0601", span, message).help("add one, or pass `--crate-type=lib`"))
+    elif _check_header(db, hir_queries.item_as(db, main, hir.FnItem)):
+        _check_signature(db, main)
+
+
+def _check_header(db: Db, item: hir.FnItem) -> bool:
+    generics = item.generics
+    written = [param for param in generics.params if not param.synthetic]
+    if hir_queries.is_foreign(item.def_id):
+        fault = error(None, item.span, "`main` cannot be declared in an `extern` block")
+    elif written:
+        fault = error("E0131", written[0].span, "`main` cannot have generic parameters")
+    elif generics.predicates:
+        fault = error("E0646", generics.predicates[0].span, "`main` cannot have a `where` clause")
+    elif item.is_async:
+        fault = error("E0752", item.span, "`main` cannot be `async`")
+    elif (
+        attribute := item.attrs.get("track_caller") or item.attrs.get("target_feature")
+    ) is not None:
+        fault = error(None, attribute.span, f"`main` cannot have `#[{attribute.name}]`")
+    else:
+        return True
+    db.emit(fault)
+    return False
+
+
+def _check_signature(db: Db, main: DefId) -> None:
+    item = hir_queries.item_as(db, main, hir.FnItem)
+    signature = erase_regions(instantiate_erased(queries.fn_sig(db, main)))
+    if signature.inputs or signature.unsafe or signature.abi != "Rust":
+        label = f"expected `fn()`, found `{signature}`"
+        db.emit(error("E0308", item.span, "`main` has the wrong type", label))
+    termination = hir_queries.find_lang_item(db, "termination")
+    if termination is not None:
+        pending = Fulfillment(InferCtx(db, EMPTY_ENV))
+        cause = Cause(item.decl.output_span)
+        pending.add(TraitRef(termination, (pending.normalize(signature.output, cause),)), cause)
+        pending.finish()

@@ -1,0 +1,83 @@
+"""Checking that each `transmute` keeps its value's size.
+
+Invariant: this runs after type checking, as a layout may need a body's hidden type.
+"""
+
+from __future__ import annotations
+
+from limonite.base.diagnostics import error
+from limonite.base.ids import DefId
+from limonite.query import Db
+from limonite.traits.api import is_sized, struct_tail
+from limonite.ty import queries
+from limonite.ty import types as t
+from limonite.ty.layout.nodes import LayoutError
+from limonite.ty.predicates import ParamEnv
+from limonite.ty.term import HAS_ERROR, HAS_TY_PARAM
+from limonite.typeck.results import typeck
+
+_POINTER_SIZE = t.POINTER_BITS // 8
+
+# A size in bytes; or, for a pointer whose size is not known yet, the type that decides it.
+_Size = int | t.Ty | None
+
+
+def check_transmutes(db: Db, owner: DefId) -> None:
+    for written_source, written_target, span in typeck(db, owner).transmutes:
+        env = queries.revealed_env(db, owner)
+        source = queries.normalize_erasing(db, env, written_source)
+        target = queries.normalize_erasing(db, env, written_target)
+        if source is target or (source.flags | target.flags) & HAS_ERROR:
+            continue
+        before, after = _size(db, env, source), _size(db, env, target)
+        if before is not None and before == after:
+            continue
+        if isinstance(source, t.FnDef) and after == _POINTER_SIZE:
+            message = "a function item has no size; cast it to a function pointer first"
+            db.emit(error("E0591", span, message))
+        else:
+            fault = error("E0512", span, "cannot transmute between types whose sizes may differ")
+            db.emit(fault.note(_describe(source, before)).note(_describe(target, after)))
+
+
+def _describe(ty: t.Ty, size: _Size) -> str:
+    if isinstance(size, int):
+        return f"`{ty}` has {size * 8} bits"
+    return f"the size of `{ty}` depends on {'its parameters' if size is None else f'`{size}`'}"
+
+
+def _size(db: Db, env: ParamEnv, ty: t.Ty) -> _Size:
+    if isinstance(ty, t.Ref | t.RawPtr) and ty.flags & HAS_TY_PARAM:
+        tail = struct_tail(db, env, ty.pointee)
+        if isinstance(tail, t.Slice | t.Str | t.Dynamic):
+            return 2 * _POINTER_SIZE
+        return _POINTER_SIZE if is_sized(db, env, tail) else tail
+    try:
+        return queries.layout_of(db, _with_known_pointees(db, env, ty)).size
+    except LayoutError:
+        return _size_of_wrapper(db, env, ty) if isinstance(ty, t.Adt) else None
+
+
+def _with_known_pointees(db: Db, env: ParamEnv, ty: t.Ty) -> t.Ty:
+    """`ty`, with `()` for what a thin pointer in it points to: the layout is the same."""
+    if not ty.flags & HAS_TY_PARAM:
+        return ty
+    if isinstance(ty, t.Ref | t.RawPtr) and is_sized(db, env, ty.pointee):
+        return ty.with_args((*ty.args[:-1], t.UNIT))
+    if isinstance(ty, t.Tuple):
+        return t.Tuple(tuple([_with_known_pointees(db, env, each) for each in ty.elements]))
+    if isinstance(ty, t.Array):
+        return t.Array(_with_known_pointees(db, env, ty.element), ty.length)
+    return ty
+
+
+def _size_of_wrapper(db: Db, env: ParamEnv, ty: t.Adt) -> _Size:
+    """A struct around one pointer, or an `Option` of one, is as large as the pointer."""
+    adt = queries.adt_def(db, ty.def_id)
+    if adt.is_union or len(adt.variants) > 2 or adt.repr.align is not None:
+        return None
+    fields = [
+        each for variant in adt.variants for each in queries.field_types(db, env, ty, variant.index)
+    ]
+    sizes = [size for size in [_size(db, env, each) for each in fields] if size != 0]
+    return sizes[0] if len(sizes) == 1 else None

@@ -1,0 +1,94 @@
+"""The query engine, the store and fingerprints."""
+
+import pickle
+
+import pytest
+
+from limonite.base.diagnostics import DiagnosticSink, FatalError, error
+from limonite.base.ids import DefKind, crate_root, def_id
+from limonite.base.options import Options
+from limonite.base.sharing import SharedObjects
+from limonite.base.source import SourceFile
+from limonite.driver.session import open_session
+from limonite.hir import queries as hir
+from limonite.hir.lower.crate import lower_crate
+from limonite.query import Db, Layer, query, stored
+from limonite.query.engine import def_span
+from limonite.query.fingerprint import fingerprint
+from limonite.query.store import Decoder, encode
+from limonite.resolve.api import expand_crate
+
+RUNS = []
+
+
+@stored(Layer.MEANING)
+def name_length(db, definition):
+    RUNS.append(definition.name)
+    if definition.name == "broken":
+        db.emit(error(None, None, "broken"))
+    return len(definition.name)
+
+
+@query
+def chases_itself(db, step):
+    return chases_itself(db, (step + 1) % 3)
+
+
+def library_session(folder):
+    db = Db(Options())
+    db.open_store(Layer.MEANING, folder / "store.sqlite")
+    db.stored_crates.add("lib")
+    return db
+
+
+def test_only_sound_results_about_the_library_outlive_a_compilation(tmp_path):
+    RUNS.clear()
+    asked = [("lib", "kept"), ("lib", "broken"), ("user", "local")]
+    for _ in range(2):
+        db = library_session(tmp_path)
+        for crate, name in asked * 2:
+            assert name_length(db, crate_root(crate).child(DefKind.FN, name)) == len(name)
+        db.close()
+    assert RUNS == ["kept", "broken", "local", "broken", "local"]
+
+
+def test_a_cycle_is_a_diagnostic():
+    db = Db(Options())
+    with pytest.raises(FatalError):
+        chases_itself(db, 0)
+    assert [each.code for each in db.sink.diagnostics] == ["E0391"]
+    assert not db.stack
+
+
+def test_a_definition_is_its_path():
+    method = crate_root("lib").child(DefKind.IMPL, "", 2).child(DefKind.ASSOC_FN, "größe")
+    assert def_id(method.key) is method is Decoder(SharedObjects()).decode(encode(method))
+    assert repr(method) == "lib::{impl#2}::größe"
+
+
+def test_a_deep_tree_can_be_stored():
+    tree = []
+    for _ in range(300):
+        tree = [(tree,)]
+    assert Decoder(SharedObjects()).decode(encode(tree)) == tree
+
+
+def test_stored_data_cannot_name_foreign_code():
+    with pytest.raises(pickle.UnpicklingError, match="builtins.print"):
+        Decoder(SharedObjects()).decode(pickle.dumps(print))
+
+
+def body_fingerprint(text):
+    db = open_session(Options(unstable_features=True), DiagnosticSink(), needs_library=False)
+    source = SourceFile("main.rs", "", f"#![feature(no_core)] #![no_core]\n{text}")
+    lower_crate(db, expand_crate(db, source))
+    assert not db.sink.diagnostics
+    function = crate_root("main").child(DefKind.FN, "pick")
+    return fingerprint(hir.body(db, function), def_span(db, function))
+
+
+def test_a_fingerprint_follows_the_body_and_not_its_place():
+    function = "fn pick(a: u8, b: u8) -> u8 { let chosen = a; chosen }"
+    original = body_fingerprint(function)
+    assert body_fingerprint(f"// a remark\nfn earlier() {{}}\n{function}") == original
+    assert body_fingerprint(function.replace("= a", "= b")) != original
