@@ -12,7 +12,7 @@ from __future__ import annotations
 from limonite.base.ids import CrateId, DefId, DefKind, def_id
 from limonite.crates.api import all_crates
 from limonite.hir import queries
-from limonite.query import Db, Layer, peek, query, stored
+from limonite.query import Db, Layer, declared, feed, peek, query, stored
 
 BLANKET = "_"  # a parameter, a projection or an opaque type: such an impl may apply to any type
 NEVER = "!"
@@ -91,26 +91,28 @@ def lazy_owners(db: Db, inner: DefId) -> list[DefId]:
     return owners
 
 
+@declared(Layer.NAMES)
+def impl_index(db: Db, crate: CrateId) -> ImplIndex:
+    """Of a user's crate. The library's are stored subject by subject."""
+    raise NotImplementedError
+
+
 def publish(db: Db, crate: CrateId, index: ImplIndex) -> None:
-    db.state(_unstored_indexes)[crate] = index
-    if crate in db.stored_crates and (store := db.stores.get(Layer.NAMES)) is not None:
+    if crate in db.stored_crates:
         for subject, table in index.items():
-            store.put(_STORE_TABLE, f"{crate} {subject}", table)
-
-
-def _unstored_indexes(db: Db) -> dict[CrateId, ImplIndex]:
-    return {}
+            db.stores[Layer.NAMES].put(_STORE_TABLE, f"{crate} {subject}", table)
+    else:
+        feed(db, impl_index, crate, index)
 
 
 @query
 def _impl_table(db: Db, subject: str) -> ImplTable:
-    in_memory = db.state(_unstored_indexes)
     tables: list[ImplTable] = []
     for crate in all_crates(db):
-        if crate in in_memory:
-            tables.append(in_memory[crate].get(subject, {}))
-        else:
+        if crate in db.stored_crates:
             tables.append(db.stores[Layer.NAMES].get(_STORE_TABLE, f"{crate} {subject}", {}))
+        else:
+            tables.append(impl_index(db, crate).get(subject, {}))
     tables += _body_tables(db, subject, subject)
     merged: ImplTable = {}
     for table in tables:

@@ -55,7 +55,8 @@ def _marked(lowered: list[hir.Item]) -> dict[str, tuple[DefId, ...]]:
 
 def _entry(run: Run) -> DefId | None:
     root = api.module_of(run.resolver, crate_root(run.db.local_crate))
-    found = api.lookup_lexical(run.resolver, root, Ident("main", NO_SPAN), api.Namespace.VALUE)
+    name = Ident("main", NO_SPAN)
+    found = api.lookup_lexical(run.resolver, root, name, api.Namespace.VALUE, quiet=True)
     return found if isinstance(found, DefId) and found.kind is DefKind.FN else None
 
 

@@ -109,8 +109,6 @@ def resolve(
             return found
         if type(res) is ErrorRes:
             return FAILED
-    elif scopes.resolver.has_failed_glob:
-        return FAILED  # the name may be one that the import would have brought
     scopes.emit(_explain(scopes, idents, is_global, position, span, found))
     return FAILED
 
