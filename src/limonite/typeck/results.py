@@ -15,6 +15,7 @@ from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.query import Db, declared
+from limonite.ty.predicates import Clause
 from limonite.ty.term import Args, Binder
 from limonite.ty.types import FnSig, Opaque, Ty
 
@@ -155,6 +156,8 @@ class BodyTypes(Struct, eq=False):
     fake_reads: dict[DefId, tuple[tuple[Place, Span], ...]] = {}
     hidden_types: dict[DefId, tuple[Opaque, Ty]] = {}  # in the opaque type's own parameters
     transmutes: list[tuple[Ty, Ty, Span]] = []  # their sizes are still to be compared
+    # Auto-trait goals on its own coroutines, for `traits.api.check_deferred` once it has MIR.
+    deferred_goals: list[tuple[Clause, Span]] = []
     # As written, not normalised, with a `CanonicalVar` for each part left to inference. They are
     # kept for the user's crate only, and only where they name a region or a parameter.
     user_types: dict[int, Ty] = {}  # by the id of the written type

@@ -1,0 +1,1 @@
+"""Type checking of bodies: inference, coercions, methods, patterns and captures."""

@@ -1,0 +1,258 @@
+"""Coercions: the conversions that happen by themselves where a type is expected.
+
+Invariant: a coercion that fails leaves inference as it was.
+"""
+
+from __future__ import annotations
+
+from limonite.base.span import Span
+from limonite.hir import nodes as hir
+from limonite.hir import queries as hir_queries
+from limonite.query import Db, query
+from limonite.traits import api
+from limonite.traits.fulfill import Cause
+from limonite.ty import types as t
+from limonite.ty.fold import anonymize, erase_regions, subst
+from limonite.ty.predicates import ParamEnv, unbind
+from limonite.ty.queries import fn_sig
+from limonite.ty.regions import ERASED
+from limonite.ty.term import HAS_ERROR, HAS_INFER, Binder, Term
+from limonite.typeck.body import errors, place
+from limonite.typeck.body.autoderef import Autoderef
+from limonite.typeck.body.context import BodyContext
+from limonite.typeck.results import Adjust, Adjustment
+
+Steps = list[Adjustment]
+
+
+def demand(
+    cx: BodyContext, node: hir.Expr, source: t.Ty, target: t.Ty, poison: bool = False
+) -> t.Ty:
+    """Coerces or reports. After a mistake it gives `target`, or with `poison`, the error type."""
+    if source is target and type(source) is not t.Ref and not source.flags & HAS_INFER:
+        return target
+    target = cx.resolve(target)
+    coerced = attempt(cx, node, source, target)
+    if coerced is not None:
+        return coerced
+    cx.report_mismatch(target, source, blamed_span(node))
+    return t.ERROR_TYPE if poison else target
+
+
+def attempt(
+    cx: BodyContext, node: hir.Expr, source: t.Ty, target: t.Ty, two_phase: bool = False
+) -> t.Ty | None:
+    if source.flags & HAS_INFER:
+        source = cx.resolve(source)
+    steps = find(cx, source, target, node.span, two_phase)
+    if steps is None:
+        return None
+    if steps:
+        apply(cx, node, steps)
+    return t.ERROR_TYPE if source.flags & HAS_ERROR else target
+
+
+def blamed_span(node: hir.Expr) -> Span:
+    """A block's value is blamed on the expression that ends it."""
+    while type(node) is hir.Block and node.tail is not None:
+        node = node.tail
+    return node.span
+
+
+def never_to_any(cx: BodyContext, node: hir.Expr) -> t.Ty:
+    variable = cx.infer.new_ty(node.span)
+    apply(cx, node, [Adjustment(Adjust.NEVER_TO_ANY, variable)])
+    return variable
+
+
+def apply(cx: BodyContext, node: hir.Expr, steps: Steps) -> None:
+    if not steps:
+        return
+    last = steps[-1]
+    if last.kind is Adjust.NEVER_TO_ANY and type(last.target) is t.TyVar:
+        cx.postponed.diverging.append(last.target)
+    table = cx.results.adjustments
+    earlier = table.get(node.id)
+    if earlier is None:
+        table[node.id] = steps
+    elif earlier[0].kind is Adjust.NEVER_TO_ANY:
+        table[node.id] = [Adjustment(Adjust.NEVER_TO_ANY, last.target)]
+    elif _is_reborrow(earlier) and steps[0].kind is Adjust.DEREF:
+        table[node.id] = steps
+    else:
+        table[node.id] = earlier + steps
+    for step in steps:
+        if step.mutable and step.kind is Adjust.BORROW:
+            place.make_mutable(cx, node)
+            break
+
+
+def _is_reborrow(steps: Steps) -> bool:
+    return len(steps) == 2 and steps[0].kind is Adjust.DEREF and steps[1].kind is Adjust.BORROW
+
+
+def find(
+    cx: BodyContext, source: t.Ty, target: t.Ty, span: Span, two_phase: bool = False
+) -> Steps | None:
+    """The adjustments that make a `source` into a `target`, or None."""
+    infer = cx.infer
+    if target.flags & HAS_INFER:
+        target = infer.resolve(target)
+    if source is t.NEVER:
+        return [] if target is t.NEVER else [Adjustment(Adjust.NEVER_TO_ANY, target)]
+    if source is t.ERROR_TYPE:
+        infer.unify(source, target)
+        return []
+    if type(source) is t.Ref:
+        if type(target) is t.Ref:
+            return _between_references(cx, source, target, span, two_phase)
+        if type(target) is t.RawPtr:
+            return _to_raw_pointer(cx, source, target, span)
+    elif source is target:
+        return []
+    elif type(source) is t.Adt:
+        if type(target) is t.Adt and source.def_id is target.def_id:
+            if (steps := _unsize(cx, source, target, span)) is not None:
+                return steps
+    elif type(source) is t.RawPtr:
+        if type(target) is t.RawPtr:
+            return _to_raw_pointer(cx, source, target, span)
+    elif type(target) is t.FnPtr and type(source) in (t.FnDef, t.FnPtr, t.Closure):
+        return _to_fn_pointer(cx, source, target, span)
+    return [] if infer.sub(source, target) else None
+
+
+def _between_references(
+    cx: BodyContext, source: t.Ref, target: t.Ref, span: Span, two_phase: bool
+) -> Steps | None:
+    mutable = target.mutable
+    if mutable and not source.mutable:
+        return None
+    pointee = source.pointee
+    # A mutable trait object is unsized even to its own type, which may shorten its lifetime.
+    if pointee is not target.pointee or (mutable and type(pointee) is t.Dynamic):
+        borrowed = t.Ref(ERASED, pointee, mutable)
+        if (unsizing := _unsize(cx, borrowed, target, span)) is not None:
+            return [*_reborrow(pointee, mutable), *unsizing]
+    relate = cx.infer.unify if mutable else cx.infer.sub
+    if relate(pointee, target.pointee):
+        return _reborrow(pointee, mutable, two_phase) if source.mutable else []
+    mark = cx.infer.snapshot()
+    chain = Autoderef(cx, source, span)
+    chain.advance()
+    while chain.advance():
+        if relate(chain.ty, target.pointee):
+            borrow = Adjustment(Adjust.BORROW, target, mutable, two_phase and mutable)
+            return [*chain.commit(), borrow]
+    cx.infer.rollback(mark)
+    return None
+
+
+def _reborrow(pointee: t.Ty, mutable: bool, two_phase: bool = False) -> Steps:
+    borrowed = t.Ref(ERASED, pointee, mutable)
+    borrow = Adjustment(Adjust.BORROW, borrowed, mutable, two_phase and mutable)
+    return [Adjustment(Adjust.DEREF, pointee), borrow]
+
+
+def _to_raw_pointer(
+    cx: BodyContext, source: t.Ref | t.RawPtr, target: t.RawPtr, span: Span
+) -> Steps | None:
+    if target.mutable and not source.mutable:
+        return None
+    pointer = t.RawPtr(source.pointee, target.mutable)
+    steps = []
+    if type(source) is t.Ref:
+        borrow = Adjustment(Adjust.RAW_BORROW, pointer, target.mutable)
+        steps = [Adjustment(Adjust.DEREF, source.pointee), borrow]
+    elif source.mutable != target.mutable:
+        steps = [Adjustment(Adjust.MUT_TO_CONST_POINTER, pointer)]
+    if (unsizing := _unsize(cx, pointer, target, span)) is not None:
+        return steps + unsizing
+    return steps if cx.infer.sub(pointer, target) else None
+
+
+def _unsize(cx: BodyContext, source: t.Ty, target: t.Ty, span: Span) -> Steps | None:
+    """`source` and `target` are the same kind of pointer."""
+    if not _may_unsize(source, target) and not _assumes_unsizing(cx.db, cx.env):
+        return None
+    infer = cx.infer
+    if isinstance(source, t.Ref | t.RawPtr) and isinstance(target, t.Ref | t.RawPtr):
+        array, sequence = source.pointee, target.pointee
+        if type(array) is t.Array and type(sequence) is t.Slice:
+            same_elements = infer.unify(array.element, sequence.element)
+            return [Adjustment(Adjust.UNSIZE, target)] if same_elements else None
+    sized = {part for part in _variables(source) if cx.is_known_sized(part)}
+    mark = infer.snapshot()
+    goals = api.coerce_unsized(infer, source, target, sized.__contains__)
+    if goals is None:
+        infer.rollback(mark)
+        return None
+    cx.pending.add_all(goals, Cause(span, note=f"it is converted to `{target}` here"))
+    return [Adjustment(Adjust.UNSIZE, target)]
+
+
+def _variables(term: Term) -> list[t.Ty]:
+    if type(term) is t.TyVar:
+        return [term]
+    return [found for arg in term.args if arg.flags & HAS_INFER for found in _variables(arg)]
+
+
+def _may_unsize(source: Term, target: Term) -> bool:
+    """A quick test, which spares the solver nearly every coercion between pointers."""
+    sort = type(target)
+    if sort is t.Dynamic:
+        return True
+    if sort is t.Slice:
+        return type(source) is t.Array
+    if sort is type(source) and (sort is t.Ref or sort is t.RawPtr or sort is t.Adt):
+        if sort is not t.Adt or source.head is target.head:
+            for left, right in zip(source.args, target.args):
+                if _may_unsize(left, right):
+                    return True
+    return False
+
+
+@query
+def _assumes_unsizing(db: Db, env: ParamEnv) -> bool:
+    traits = [hir_queries.find_lang_item(db, name) for name in ("unsize", "coerce_unsized")]
+    return any(unbind(clause).head in traits for clause in env.clauses if unbind(clause).head)
+
+
+def _to_fn_pointer(cx: BodyContext, source: t.Ty, target: t.FnPtr, span: Span) -> Steps | None:
+    signature = pointer_signature(cx, source, span)
+    if signature is None:
+        return None
+    kind = None
+    if target.signature.value.unsafe and not signature.value.unsafe:
+        kind, signature = Adjust.UNSAFE_FN_POINTER, as_unsafe(signature)
+    if type(source) is t.Closure:
+        kind = Adjust.CLOSURE_FN_POINTER
+    elif type(source) is t.FnDef:
+        kind = Adjust.REIFY_FN_POINTER
+        if hir_queries.attrs(cx.db, source.def_id).has("rustc_intrinsic"):
+            cx.db.emit(errors.intrinsic_as_pointer(span))
+    pointer = t.FnPtr(signature)
+    if not cx.infer.sub(pointer, target):
+        return None
+    return [] if kind is None else [Adjustment(kind, pointer)]
+
+
+def pointer_signature(cx: BodyContext, ty: t.Ty, span: Span) -> Binder[t.FnSig] | None:
+    """The signature of the function pointer that `ty` can become."""
+    if type(ty) is t.FnPtr:
+        return ty.signature
+    if type(ty) is t.FnDef:
+        declared = subst(erase_regions(fn_sig(cx.db, ty.def_id)), ty.args)
+        return anonymize(cx.normalize(declared, span))
+    if type(ty) is not t.Closure or hir_queries.closure(cx.db, ty.def_id).upvars:
+        return None
+    pointer = ty.signature_ty
+    assert isinstance(pointer, t.FnPtr)
+    tupled = pointer.signature.value
+    assert isinstance(tupled.inputs[0], t.Tuple)
+    return Binder(t.FnSig(tupled.inputs[0].elements, tupled.output), pointer.signature.count)
+
+
+def as_unsafe(binder: Binder[t.FnSig]) -> Binder[t.FnSig]:
+    safe = binder.value
+    return Binder(t.FnSig(safe.inputs, safe.output, True, safe.abi, safe.variadic), binder.count)

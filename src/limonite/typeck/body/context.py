@@ -1,0 +1,203 @@
+"""The state of checking one body, which the rules in the sibling modules share.
+
+Invariant: every type that a rule handles is normalised and has its free regions erased.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from limonite.base.diagnostics import Diagnostic
+from limonite.base.ids import DefId
+from limonite.base.span import Span
+from limonite.crates.api import crate_info
+from limonite.hir import nodes as hir
+from limonite.hir.queries import lang_item, visibility
+from limonite.hir.visit import find_all
+from limonite.query import Db
+from limonite.traits.fulfill import Cause, Fulfillment
+from limonite.traits.infer import InferCtx
+from limonite.ty import types as t
+from limonite.ty.fold import erase_regions, subst, walk
+from limonite.ty.predicates import TraitRef
+from limonite.ty.queries import generics_of, param_env, type_of
+from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_INFER, Args, T, Term
+from limonite.typeck.body import errors
+from limonite.typeck.body.written import BodyLowering
+from limonite.typeck.results import BodyTypes
+
+if TYPE_CHECKING:
+    from limonite.typeck.body.join import Join
+
+_ALWAYS_SIZED = frozenset(
+    {t.Int, t.Float, t.Bool, t.Char, t.Ref, t.RawPtr, t.IntVar, t.FloatVar, t.FnDef, t.FnPtr}
+    | {t.Never, t.Array, t.Closure, t.ErrorType}
+)
+
+
+class Breakable(Struct):
+    """A loop or labelled block. `values` is None for `while` and `for`, which take none."""
+
+    values: Join | None
+    may_break: bool = False
+
+
+class Postponed(Struct):
+    """Checks that wait until more of the body's types are known."""
+
+    repeats: list[tuple[hir.Repeat, t.Ty, t.Const]] = []
+    casts: list[tuple[hir.Cast, t.Ty, t.Ty]] = []
+    operators: list[hir.Expr] = []  # overloaded, unless their operands prove to be primitive
+    negations: list[tuple[t.Ty, Span]] = []  # of integers whose type is still open
+    sized: list[tuple[t.Ty, Span, str]] = []  # with what needs the size
+    calls: dict[DefId, list[Callable[[], None]]] = {}  # of a closure whose kind is still open
+    diverging: list[t.TyVar] = []  # the variables that a `!` was coerced to
+
+
+class BodyContext:
+    __slots__ = (
+        "body",
+        "breakables",
+        "crate",
+        "db",
+        "diverges",
+        "env",
+        "errors_before",
+        "identity",
+        "in_plain_let",
+        "infer",
+        "locals",
+        "lowering",
+        "owner",
+        "pending",
+        "postponed",
+        "results",
+        "returns",
+        "trusted",
+        "types",
+    )
+
+    def __init__(self, db: Db, body: hir.Body, defining: frozenset[DefId]) -> None:
+        owner = body.owner
+        self.db = db
+        self.body = body
+        self.owner = owner
+        self.crate = crate_info(db, owner.crate)
+        # The library's bodies skip the checks that can only reject a program.
+        self.trusted = owner.crate in db.stored_crates
+        self.errors_before = db.sink.error_count
+        self.identity: Args = tuple(map(erase_regions, generics_of(db, owner).identity))
+        self.env = param_env(db, owner)
+        self.infer = InferCtx(db, self.env, owner, defining)
+        self.pending = Fulfillment(self.infer)
+        self.results = BodyTypes(owner)
+        self.types = self.results.node_types
+        self.lowering = BodyLowering(self)
+        self.postponed = Postponed()
+        self.locals: dict[int, t.Ty] = {}
+        self.breakables: dict[int, Breakable] = {}
+        self.returns: Join | None = None  # of the innermost function or closure
+        self.in_plain_let = False  # in a pattern that cannot fail, where `[a, b]` means an array
+        self.diverges = False  # whether the code being checked follows something that never ends
+
+    def fail(self, diagnostic: Diagnostic) -> t.Ty:
+        self.db.emit(diagnostic)
+        return t.ERROR_TYPE
+
+    def is_tainted(self) -> bool:
+        """Whether a mistake has been reported that could explain a missing type."""
+        count = self.db.sink.error_count
+        if count == 0:
+            return False
+        if count != self.errors_before or self.body.has_errors or self.env.flags & HAS_ERROR:
+            return True
+        return any(self.infer.resolve(ty).flags & HAS_ERROR for ty in self.types.values())
+
+    def edition(self, span: Span) -> int:
+        return span.edition(self.crate.edition)
+
+    def resolve(self, term: T) -> T:
+        """All that is known of `term`, proving pending obligations if that might tell more."""
+        if term.flags & HAS_INFER:
+            infer = self.infer
+            term = infer.resolve(term)
+            if term.flags & HAS_INFER:
+                before = len(infer.trail)
+                self.pending.run()
+                if len(infer.trail) != before:
+                    return infer.resolve(term)
+        return term
+
+    def known(self, ty: t.Ty, span: Span) -> t.Ty:
+        """As `resolve`, where checking cannot go on without the type's outermost constructor."""
+        ty = self.resolve(ty)
+        if type(ty) is not t.TyVar:
+            return ty
+        self.report_unknown(ty, span)
+        self.infer.unify(ty, t.ERROR_TYPE)
+        return t.ERROR_TYPE
+
+    def report_unknown(self, variable: Term, span: Span) -> None:
+        self.pending.report_failures()
+        if not self.is_tainted():
+            self.db.emit(errors.annotations_needed(self.where_to_annotate(variable) or span))
+
+    def where_to_annotate(self, variable: Term) -> Span | None:
+        """The first variable whose type holds the unknown."""
+        for binding in find_all(self.body, hir.BindingPat):
+            ty = self.locals.get(binding.local)
+            if ty is not None and binding.span.ctxt.expansion is None:
+                if variable in walk(self.infer.resolve(ty), HAS_INFER):
+                    return binding.span
+        return None
+
+    def normalize(self, term: T, span: Span) -> T:
+        if term.flags & HAS_ALIAS:
+            return self.pending.normalize(self.infer.resolve(term), Cause(span))
+        return term
+
+    def type_of(self, definition: DefId, args: Args, span: Span) -> t.Ty:
+        return self.normalize(subst(erase_regions(type_of(self.db, definition)), args), span)
+
+    def demand_equal(self, expected: t.Ty, found: t.Ty, span: Span) -> bool:
+        if self.infer.unify(expected, found):
+            return True
+        self.report_mismatch(expected, found, span)
+        return False
+
+    def demand_subtype(self, expected: t.Ty, found: t.Ty, span: Span) -> bool:
+        if self.infer.sub(found, expected):
+            return True
+        self.report_mismatch(expected, found, span)
+        return False
+
+    def report_mismatch(self, expected: t.Ty, found: t.Ty, span: Span) -> None:
+        expected, found = self.infer.resolve(expected), self.infer.resolve(found)
+        if not (expected.flags | found.flags) & HAS_ERROR:
+            self.db.emit(errors.mismatch(span, expected, found))
+
+    def require(self, ty: t.Ty, lang_trait: str, span: Span, note: str | None = None) -> None:
+        self.pending.add(TraitRef(lang_item(self.db, lang_trait), (ty,)), Cause(span, note=note))
+
+    def require_sized(self, ty: t.Ty, span: Span, what: str) -> None:
+        if type(ty) not in _ALWAYS_SIZED and ty is not t.UNIT:
+            self.postponed.sized.append((ty, span, what))
+
+    def is_known_sized(self, variable: t.Ty) -> bool:
+        shallow = self.infer.shallow
+        variable = shallow(variable)
+        if any(shallow(ty) is variable for ty, _, _ in self.postponed.sized):
+            return True
+        return self.pending.is_known_sized(variable)
+
+    def can_see(self, definition: DefId, name_span: Span) -> bool:
+        """A name that a `macro` wrote also sees what the macro's own module does."""
+        module = visibility(self.db, definition)
+        if module is None or self.owner.is_within(module):
+            return True
+        expansion = name_span.ctxt.opaque.expansion
+        author = None if expansion is None else expansion.module
+        return author is not None and author.is_within(module)

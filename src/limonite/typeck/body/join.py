@@ -1,0 +1,107 @@
+"""Finding one type for several values, such as the branches of an `if`.
+
+Invariant: each value added so far has been coerced to `Join.merged`.
+"""
+
+from __future__ import annotations
+
+from limonite.base.span import Span
+from limonite.hir import nodes as hir
+from limonite.ty import types as t
+from limonite.ty.term import HAS_ERROR, Binder
+from limonite.typeck.body import coerce
+from limonite.typeck.body.context import BodyContext
+from limonite.typeck.results import Adjust, Adjustment
+
+
+class Join:
+    __slots__ = ("body", "expected", "merged", "reached", "values", "written")
+
+    def __init__(self, expected: t.Ty) -> None:
+        self.expected = expected
+        self.merged = expected
+        self.reached = False
+        self.values: list[hir.Expr] = []
+        # For what a function returns: its body, and where its return type is written.
+        self.body: hir.Expr | None = None
+        self.written: Span | None = None
+
+    def add(self, cx: BodyContext, value: hir.Expr, ty: t.Ty) -> None:
+        merged: t.Ty | None
+        if (ty.flags | self.merged.flags) & HAS_ERROR:
+            merged = t.ERROR_TYPE
+        elif self.reached:
+            merged = _least_upper_bound(cx, self.values, self.merged, value, ty)
+        else:
+            merged = coerce.attempt(cx, value, ty, self.expected)
+        if merged is None:
+            self.give_up(cx, ty, coerce.blamed_span(value))
+        else:
+            self.merged, self.reached = merged, True
+            self.values.append(value)
+
+    def add_unit(self, cx: BodyContext) -> bool:
+        """For a path that brings no value, such as a missing `else`. False if it does not fit."""
+        self.reached = True
+        return cx.infer.unify(self.merged, t.UNIT)
+
+    def give_up(self, cx: BodyContext, found: t.Ty, span: Span) -> None:
+        cx.report_mismatch(self.merged, found, span)
+        self.merged, self.reached = t.ERROR_TYPE, True
+
+    def result(self) -> t.Ty:
+        return self.merged if self.reached else t.NEVER
+
+
+def _least_upper_bound(
+    cx: BodyContext, earlier: list[hir.Expr], earlier_ty: t.Ty, new: hir.Expr, new_ty: t.Ty
+) -> t.Ty | None:
+    earlier_ty, new_ty = cx.resolve(earlier_ty), cx.resolve(new_ty)
+    if earlier_ty is new_ty and not (type(new_ty) is t.Ref and new_ty.mutable):
+        return earlier_ty
+    if type(earlier_ty) in _FUNCTIONS and type(new_ty) in _FUNCTIONS:
+        if cx.infer.unify(earlier_ty, new_ty):
+            return earlier_ty
+        return _common_pointer(cx, earlier, earlier_ty, new, new_ty)
+    if new.id not in cx.results.adjustments:
+        steps = coerce.find(cx, new_ty, earlier_ty, new.span)
+        if steps is not None:
+            coerce.apply(cx, new, steps)
+            return _least_general(cx, earlier_ty, new_ty)
+    steps = coerce.find(cx, earlier_ty, new_ty, new.span)
+    if steps is None:
+        return None
+    for value in earlier:
+        coerce.apply(cx, value, list(steps))
+    return new_ty
+
+
+_FUNCTIONS = (t.FnDef, t.Closure)
+
+
+def _least_general(cx: BodyContext, merged: t.Ty, new: t.Ty) -> t.Ty:
+    """Of two function pointers, the one with fewer bound regions is a supertype of the other."""
+    if type(merged) is t.FnPtr and type(new) is t.FnPtr:
+        if new.signature.count < merged.signature.count and cx.infer.sub(merged, new):
+            return new
+    return merged
+
+
+def _common_pointer(
+    cx: BodyContext, earlier: list[hir.Expr], earlier_ty: t.Ty, new: hir.Expr, new_ty: t.Ty
+) -> t.Ty | None:
+    """Different functions, and closures that capture nothing, meet as a function pointer."""
+    first = coerce.pointer_signature(cx, earlier_ty, new.span)
+    second = coerce.pointer_signature(cx, new_ty, new.span)
+    if first is None or second is None:
+        return None
+    if first.value.unsafe or second.value.unsafe:
+        first, second = coerce.as_unsafe(first), coerce.as_unsafe(second)
+    signature: Binder[t.FnSig] = second if second.count < first.count else first
+    if not cx.infer.sub(first if signature is second else second, signature):
+        return None
+    pointer = t.FnPtr(signature)
+    for value, ty in [*[(value, earlier_ty) for value in earlier], (new, new_ty)]:
+        kind = Adjust.REIFY_FN_POINTER if type(ty) is t.FnDef else Adjust.CLOSURE_FN_POINTER
+        coerce.apply(cx, value, [Adjustment(kind, pointer)])
+    return pointer

@@ -1,0 +1,188 @@
+"""Paths to values: variables, functions, constants, constructors and `Type::name`.
+
+Invariant: once a path is typed, its generic arguments are recorded and its item's bounds are
+required of them.
+"""
+
+from __future__ import annotations
+
+from limonite.base.ids import DefId, DefKind
+from limonite.base.span import Span
+from limonite.hir import nodes as hir
+from limonite.traits.fulfill import Cause
+from limonite.ty import types as t
+from limonite.ty.fold import erase_regions, subst
+from limonite.ty.items import VariantDef
+from limonite.ty.queries import adt_def, type_of
+from limonite.ty.term import HAS_ERROR, Args
+from limonite.typeck.body import errors, probe, stability, written
+from limonite.typeck.body.context import BodyContext
+from limonite.typeck.body.expectation import Expectation
+from limonite.typeck.body.rules import rule
+from limonite.typeck.lower.arguments import forbid_arguments, lower_arguments
+from limonite.typeck.lower.paths import lower_path, lower_relative
+from limonite.typeck.lower.types import lower_type
+
+# What a path names, and its type. The first is None for a variable and after an error.
+Named = tuple[DefId | None, t.Ty]
+_FAILED: Named = (None, t.ERROR_TYPE)
+
+
+@rule(hir.PathExpr)
+def _path_expression(cx: BodyContext, node: hir.PathExpr, expected: Expectation) -> t.Ty:
+    path = node.path
+    if type(path) is hir.Path and type(path.res) is hir.Local:
+        if path.segments[-1].args is not None:
+            forbid_arguments(cx.lowering, path.segments)
+        return cx.locals.get(path.res.id, t.ERROR_TYPE)
+    return check_value(cx, node.id, path)[1]
+
+
+def check_value(cx: BodyContext, node: int, path: hir.QPath) -> Named:
+    if isinstance(path, hir.TypeRelative):
+        return _type_relative(cx, node, path)
+    meaning = path.res
+    if isinstance(meaning, hir.SelfCtor):
+        return _self_constructor(cx, node, path, meaning.impl)
+    if not isinstance(meaning, DefId):
+        return _FAILED
+    if meaning.kind is DefKind.VARIANT:
+        return None, cx.fail(errors.struct_variant_as_value(path.span, meaning))
+    if meaning.kind is DefKind.CONST_PARAM:
+        forbid_arguments(cx.lowering, path.segments)
+        return meaning, cx.type_of(meaning, cx.identity, path.span)
+    args = _written_arguments(cx, meaning, path)
+    written.record_user_args(cx, node, meaning, args)
+    return meaning, _use(cx, node, meaning, written.adopt_args(cx, args, path.span), path.span)
+
+
+def _written_arguments(cx: BodyContext, item: DefId, path: hir.Path) -> Args:
+    lowering, segments = cx.lowering, path.segments
+    parent_args: Args = ()
+    unused = segments[:-1]
+    if item.kind is DefKind.CTOR:
+        item = item.container
+        if item.kind is DefKind.VARIANT:
+            item = item.container
+            if path.through_enum and segments[-2].args is not None:
+                unused, segments = (*segments[:-2], segments[-1]), segments[:-1]
+    elif item.kind is DefKind.ASSOC_FN or item.kind is DefKind.ASSOC_CONST:
+        self_ty = None if path.qself is None else lower_type(lowering, path.qself)
+        segment = segments[-2] if len(segments) > 1 else None
+        parent_args = lower_arguments(
+            lowering, item.container, (), segment, self_ty, span=path.span
+        )
+        unused = segments[:-2]
+    if unused:
+        forbid_arguments(lowering, unused)
+    return lower_arguments(lowering, item, parent_args, segments[-1])
+
+
+def _use(cx: BodyContext, node: int, item: DefId, args: Args, span: Span) -> t.Ty:
+    cx.results.node_args[node] = args
+    if args or item.kind is not DefKind.CTOR:
+        cx.pending.add_bounds(item, args, Cause(span, item, node))
+    if item.kind is DefKind.FN or item.kind is DefKind.ASSOC_FN:
+        return t.FnDef(item, args)
+    return cx.type_of(item, args, span)
+
+
+def _self_constructor(cx: BodyContext, node: int, path: hir.Path, impl: DefId) -> Named:
+    forbid_arguments(cx.lowering, path.segments)
+    ty = cx.normalize(erase_regions(type_of(cx.db, impl)), path.span)
+    if ty.flags & HAS_ERROR:
+        return _FAILED
+    adt = adt_def(cx.db, ty.def_id) if type(ty) is t.Adt else None
+    constructor = None if adt is None or adt.is_enum else adt.variants[0].ctor
+    if constructor is None:
+        return None, cx.fail(errors.self_is_no_constructor(path.span))
+    if not cx.can_see(constructor, path.span):
+        cx.db.emit(errors.private_constructor(path.span, ty))
+    cx.results.resolutions[node] = constructor
+    return constructor, _use(cx, node, constructor, ty.args, path.span)
+
+
+def _base_type(cx: BodyContext, path: hir.TypeRelative) -> tuple[t.Ty, t.Ty]:
+    """The type before the last `::`, as written and as inference sees it."""
+    as_written = lower_type(cx.lowering, path.base)
+    ty = cx.types[path.base.id] = written.adopt(cx, as_written, path.base.span)
+    return as_written, cx.resolve(ty)
+
+
+def _variant_named(cx: BodyContext, ty: t.Ty, name: str) -> VariantDef | None:
+    if type(ty) is t.Adt and ty.def_id.kind is DefKind.ENUM:
+        for variant in adt_def(cx.db, ty.def_id).variants:
+            if variant.name == name:
+                return variant
+    return None
+
+
+def _type_relative(cx: BodyContext, node: int, path: hir.TypeRelative) -> Named:
+    as_written, ty = _base_type(cx, path)
+    segment = path.segment
+    if ty.flags & HAS_ERROR:
+        return _FAILED
+    if (variant := _variant_named(cx, ty, segment.name)) is not None:
+        if variant.ctor is None:
+            return None, cx.fail(errors.struct_variant_as_value(path.span, variant.def_id))
+        forbid_arguments(cx.lowering, (segment,))
+        cx.results.resolutions[node] = variant.ctor
+        written.record_user_args(cx, node, variant.ctor, (), as_written)
+        return variant.ctor, _use(cx, node, variant.ctor, ty.args, path.span)
+    pick = probe.find(cx, ty, segment.name, segment.span, path.traits, False)
+    if pick is None:
+        return _FAILED
+    item = cx.results.resolutions[node] = pick.candidate.item
+    stability.check_use(cx, item, segment.span)
+    parent_args = _container_arguments(cx, item.container, ty, path.span)
+    args = lower_arguments(cx.lowering, item, parent_args, segment)
+    written.record_user_args(cx, node, item, args, as_written)
+    if segment.args is not None:
+        args = parent_args + written.adopt_args(cx, args[len(parent_args) :], segment.span)
+    return item, _use(cx, node, item, args, path.span)
+
+
+def _container_arguments(cx: BodyContext, container: DefId, self_ty: t.Ty, span: Span) -> Args:
+    if container.kind is not DefKind.IMPL:
+        return lower_arguments(cx.lowering, container, (), None, self_ty, span=span)
+    args = cx.infer.fresh_args(container, span)
+    if not args:
+        return args
+    impl_ty = cx.normalize(subst(erase_regions(type_of(cx.db, container)), args), span)
+    cx.demand_equal(impl_ty, self_ty, span)
+    return cx.infer.resolve_all(args)
+
+
+def check_struct(cx: BodyContext, node: int, path: hir.QPath) -> tuple[t.Adt, VariantDef] | None:
+    """The path before `{` in an expression or pattern."""
+    variant = None
+    if isinstance(path, hir.TypeRelative):
+        as_written, ty = _base_type(cx, path)
+        variant = _variant_named(cx, ty, path.segment.name)
+        if variant is not None:
+            forbid_arguments(cx.lowering, (path.segment,))
+            cx.results.resolutions[node] = variant.def_id
+        elif type(ty) is t.Adt and ty.def_id.kind is DefKind.ENUM:
+            cx.db.emit(errors.no_item(path.segment.span, path.segment.name, ty, False, False))
+            return None
+        else:
+            as_written = lower_relative(cx.lowering, as_written, path)
+            ty = written.adopt(cx, as_written, path.span)
+    else:
+        as_written = lower_path(cx.lowering, path)
+        ty = cx.normalize(erase_regions(as_written), path.span)
+        if isinstance(path.res, DefId) and path.res.kind is DefKind.VARIANT:
+            variant = adt_def(cx.db, path.res.container).variant_of(path.res)
+    ty = cx.resolve(ty)
+    if ty.flags & HAS_ERROR:
+        return None
+    if type(ty) is not t.Adt or (variant is None and ty.def_id.kind is DefKind.ENUM):
+        cx.db.emit(errors.not_a_struct(path.span, ty))
+        return None
+    variant = variant or adt_def(cx.db, ty.def_id).variants[0]
+    cx.results.variants[node] = variant.index
+    cx.results.node_args[node] = ty.args
+    written.record_user_args(cx, node, ty.def_id, (), as_written)
+    if ty.args:
+        cx.pending.add_bounds(ty.def_id, ty.args, Cause(path.span, ty.def_id, node))
+    return ty, variant
