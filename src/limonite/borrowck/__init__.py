@@ -1,0 +1,1 @@
+"""Moves, regions, loans and the drop checker."""

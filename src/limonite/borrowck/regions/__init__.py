@@ -1,0 +1,1 @@
+"""Region inference: where each reference of a body must be valid."""

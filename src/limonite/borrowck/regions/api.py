@@ -1,0 +1,75 @@
+"""What the check of loans asks of region inference.
+
+Invariant: a loan is named by the point of its `Assign` of a `Borrow`, in `mir_promoted`.
+"""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import Protocol
+
+from msgspec import Struct
+
+from limonite.base.ids import DefId
+from limonite.base.span import Span
+from limonite.borrowck.regions.points import Point, Points
+from limonite.mir.nodes import Local
+from limonite.query import Db, declared
+
+
+class Category(StrEnum):
+    """What makes one region outlive another. The values read as the subject of a sentence."""
+
+    RETURN = "returning this value"
+    OPAQUE_TYPE = "the opaque type"
+    YIELD = "yielding this value"
+    USE_AS_CONST = "using this value as a constant"
+    USE_AS_STATIC = "using this value as a static"
+    ANNOTATION = "the type annotation"
+    CAST = "the cast"
+    CALL_ARGUMENT = "this argument"
+    COPY_BOUND = "copying this value"
+    ASSIGNMENT = "the assignment"
+    CLOSURE_UPVAR = "the closure's capture"
+    GENERIC_ARGUMENT = "the generic argument"
+    PREDICATE = "a bound"
+    BORING = "this use"
+    INTERNAL = "the signature"
+
+
+class LaterUse(Struct, frozen=True):
+    """`local`, whose type holds the reference, is used or dropped at `point`."""
+
+    local: Local
+    point: Point
+    is_drop: bool
+
+
+class MustOutlive(Struct, frozen=True):
+    """The reference must be valid for a region that outlasts the body."""
+
+    region: str  # as the user would write it: `'a`, `'static`, or `'1` if it has no name
+    category: Category
+    span: Span  # of what `category` names
+    from_closure: bool  # whether it is a closure's body that requires this
+
+
+class Regions(Protocol):
+    points: Points
+
+    def loan_points(self, loan: Point) -> int:
+        """The points, as bits, at which the reference may still be used. The loan is in scope
+        along each path from its successor until the first point that is not among them."""
+
+    def outlives_body(self, loan: Point) -> bool:
+        """Whether the reference must still be valid once the body has returned."""
+
+    def explain(self, loan: Point, at: Point) -> LaterUse | MustOutlive | None:
+        """Why the loan is still in scope at `at`."""
+
+
+@declared()
+def regions_of(db: Db, definition: DefId) -> Regions:
+    """Of `mir_promoted(definition)`, which has no errors. It reports the body's lifetime errors,
+    and asks for those of its closures first."""
+    raise NotImplementedError
