@@ -1,5 +1,4 @@
-#![feature(no_core, trait_alias)]
-#![no_core]
+#![feature(trait_alias)]
 #![crate_type = "lib"]
 
 trait Plain {}
@@ -12,4 +11,4 @@ unsafe extern "C" {
 }
 
 #[cfg(false)]
-const trait Removed {}
+auto trait Removed {}
