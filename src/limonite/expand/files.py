@@ -17,6 +17,7 @@ from limonite.base.span import Span
 from limonite.expand import errors
 from limonite.expand.context import ExpandContext, ExpansionError
 from limonite.expand.trees import string_value
+from limonite.query import Db
 from limonite.syntax import ast
 from limonite.syntax.parser import parse_file
 
@@ -36,6 +37,11 @@ class ModuleDir(Struct, frozen=True):
 NO_DIRECTORY = ModuleDir("", is_block=True)
 
 
+def source_files(db: Db) -> list[SourceFile]:
+    """For `db.state`: the files that the local crate was read from."""
+    return []
+
+
 def load_root(cx: ExpandContext, root: Path | SourceFile) -> tuple[ast.File, ModuleDir]:
     """`root` is a `SourceFile` if it has been read already, as standard input has."""
     try:
@@ -43,6 +49,7 @@ def load_root(cx: ExpandContext, root: Path | SourceFile) -> tuple[ast.File, Mod
     except ExpansionError as failure:
         assert failure.diagnostic is not None
         raise cx.db.sink.fatal(failure.diagnostic) from None
+    _record(cx, file)
     directory = ModuleDir(beside(cx, file, ""), open_files=(os.path.realpath(file.path),))
     return parse_file(cx.parse, file), directory
 
@@ -58,7 +65,14 @@ def open_source(cx: ExpandContext, path: str, span: Span | None) -> SourceFile:
         _, folder, below = absolute.rpartition("/library/")
         name = f"library/{below}" if folder else "/".join(absolute.split("/")[-3:])
     file: SourceFile = cx.db.shared.share(absolute, SourceFile, name, absolute, text)
+    _record(cx, file)
     return file
+
+
+def _record(cx: ExpandContext, file: SourceFile) -> None:
+    files = cx.db.state(source_files)
+    if not cx.library and file not in files:
+        files.append(file)
 
 
 def beside(cx: ExpandContext, file: SourceFile, relative: str) -> str:

@@ -37,9 +37,9 @@ def validate_crate(
     items: Sequence[ast.Item],
     edition: int,
     sink: DiagnosticSink,
-    features: frozenset[str] | None = None,
+    features: frozenset[str] = frozenset(),
 ) -> None:
-    """`features` are those that the crate enables with `#![feature(..)]`; None opens every gate."""
+    """`features` are those that the crate enables with `#![feature(..)]`."""
     cx = _Context(sink, edition)
     pending: list[tuple[ast.Node, ast.Node | None]] = [(item, None) for item in reversed(items)]
     while pending:
@@ -49,8 +49,7 @@ def validate_crate(
         if isinstance(node, ast.ItemBase):
             holder = parent if isinstance(parent, ast.Trait | ast.Impl | ast.ForeignMod) else None
             _check_item(cx, node, holder)
-        if features is not None:
-            gates.check(node, parent, features, sink)
+        gates.check(node, parent, features, sink)
         pending += [(child, node) for child in reversed(visit.children(node))]
 
 
