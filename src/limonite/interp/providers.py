@@ -1,1 +1,5 @@
-"""Importing this installs the providers of constant evaluation and layout."""
+"""Installs the providers of layouts and constants."""
+
+import limonite.interp.type_consts
+import limonite.ty.layout.compute
+import limonite.ty.layout.discriminants  # noqa: F401

@@ -28,6 +28,20 @@ class Scalar(Struct, frozen=True):
     end: int
     maybe_uninit: bool = False  # within a union or some variant's padding: any bytes will do
 
+    @property
+    def mask(self) -> int:
+        return (1 << 8 * self.size) - 1
+
+    @property
+    def spare(self) -> int:
+        """How many bit patterns are invalid."""
+        return (self.start - self.end - 1) & self.mask
+
+    def allows(self, bits: int) -> bool:
+        if self.start <= self.end:
+            return self.start <= bits <= self.end
+        return bits >= self.start or bits <= self.end
+
 
 class Shape(StrEnum):
     """How a value can travel outside memory."""
@@ -59,7 +73,11 @@ class Tag(Struct, frozen=True):
 
 
 class Layout(Struct, eq=False, kw_only=True):
-    """The layout of a type, or of one variant of an enum or coroutine."""
+    """The layout of a type, or of one variant of an enum or coroutine.
+
+    A variant has the size, alignment, shape and scalars of the whole. So a field of a `SCALAR` or
+    `PAIR` is zero-sized, or all of it, or the half that its offset names.
+    """
 
     ty: Ty
     size: int  # of an unsized type: its sized prefix
@@ -79,6 +97,26 @@ class Layout(Struct, eq=False, kw_only=True):
     variants: tuple[Layout, ...] = ()  # of an enum or coroutine: one for each, even without a tag
     niche: Niche | None = None  # the largest
 
+    @property
+    def is_zst(self) -> bool:
+        return self.sized and not self.size
+
+    @property
+    def is_1zst(self) -> bool:
+        """Zero-sized and unaligned: such a field changes no layout."""
+        return self.sized and not self.size and self.align == 1
+
+
+class LayoutProblem(StrEnum):
+    GENERIC = "depends on a generic parameter"
+    TOO_LARGE = "is too large for the target"
+    RECURSIVE = "depends on itself"
+    UNSIZED_FIELD = "has an unsized field where none may be"
+    REPORTED = "holds an error"
+
 
 class LayoutError(Exception):
-    """The type is too generic, too large, recursive, or holds an error."""
+    def __init__(self, ty: Ty, problem: LayoutProblem) -> None:
+        super().__init__(f"the layout of `{ty}` {problem}")
+        self.ty = ty
+        self.problem = problem
