@@ -69,6 +69,9 @@ def _written_arguments(cx: BodyContext, item: DefId, path: hir.Path) -> Args:
     elif item.kind is DefKind.ASSOC_FN or item.kind is DefKind.ASSOC_CONST:
         self_ty = None if path.qself is None else lower_type(lowering, path.qself)
         segment = segments[-2] if len(segments) > 1 else None
+        if segment is not None and self_ty is not None:
+            # In `<T as Trait>::item`, omitted arguments of the trait take their defaults.
+            segment = hir.PathSegment(segment.name, segment.span, segment.args)
         parent_args = lower_arguments(
             lowering, item.container, (), segment, self_ty, span=path.span
         )
@@ -146,8 +149,6 @@ def _container_arguments(cx: BodyContext, container: DefId, self_ty: t.Ty, span:
     if container.kind is not DefKind.IMPL:
         return lower_arguments(cx.lowering, container, (), None, self_ty, span=span)
     args = cx.infer.fresh_args(container, span)
-    if not args:
-        return args
     impl_ty = cx.normalize(subst(erase_regions(type_of(cx.db, container)), args), span)
     cx.demand_equal(impl_ty, self_ty, span)
     return cx.infer.resolve_all(args)
