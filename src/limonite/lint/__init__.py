@@ -1,0 +1,1 @@
+"""The lints that no earlier stage raises, and the level of every lint."""
