@@ -9,8 +9,9 @@ Every lookup applies item hygiene and the edition's path rules itself, and repor
 ambiguity errors. Locals, labels, generic parameters and `Self` are late resolution's.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+from limonite.base.diagnostics import Diagnostic
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Ident
 from limonite.resolve import lookup, paths
@@ -49,6 +50,7 @@ __all__ = [
     "ResolvedPath",
     "Resolver",
     "Visibility",
+    "add_help",
     "block_module",
     "constructor_of",
     "def_id_of",
@@ -145,6 +147,24 @@ def _late_walk(resolver: Resolver, scope: Module, reports: bool = True) -> paths
 
 def _is_mod(res: Res) -> bool:
     return isinstance(res, DefId) and res.kind is DefKind.MOD
+
+
+def add_help(
+    resolver: Resolver,
+    scope: Module,
+    failure: PathFailure,
+    ident: Ident,
+    ns: Namespace,
+    accepts: Callable[[Res], bool],
+    diagnostic: Diagnostic,
+    rib_names: Iterable[str] = (),
+) -> Diagnostic:
+    """Adds imports or a similar name to the `diagnostic` for `ident`, the segment that failed."""
+    from limonite.resolve.suggestions import help_in_module, help_in_scope
+
+    if failure.module is not None:
+        return help_in_module(resolver, Scope(scope), failure.module, ident, [ns], diagnostic)
+    return help_in_scope(resolver, Scope(scope), ident, ns, accepts, diagnostic, rib_names)
 
 
 def traits_in_scope(

@@ -19,7 +19,7 @@ from limonite.crates.api import CrateInfo, crate_info
 from limonite.expand.api import ExpandContext, configure, load_root
 from limonite.expand.files import NO_DIRECTORY
 from limonite.query import Db, Layer, declared, feed
-from limonite.resolve import crate_attributes, definitions, errors, uses, walk
+from limonite.resolve import crate_attributes, definitions, uses, walk
 from limonite.resolve.collector import Collector, Site
 from limonite.resolve.expansion import Expander
 from limonite.resolve.macros import macro_definition
@@ -74,7 +74,7 @@ def expand_crate(
     if not configure(cx, file.attrs):
         file.items.clear()
     settings = crate_attributes.read(cx, file.attrs)
-    cx.features = settings.features
+    cx.features = resolver.features = settings.features
     resolver.preludes.tools = settings.tools
 
     root = resolver.new_module(resolver.root, None, ())
@@ -86,9 +86,6 @@ def expand_crate(
     walk.require_inert(collector, file.attrs)
     file.items[:] = walk.items(collector, file.items, file.items)
     Expander(collector, ExpansionKeys(resolver.root, "macros"), settings.recursion_limit).run()
-    for feature, span, what in resolver.gated:
-        if not cx.allows(feature, span):
-            db.emit(errors.unstable(span, feature, what))
 
     info = CrateInfo(
         crate=resolver.crate,

@@ -196,6 +196,9 @@ def imported_macro_not_found(span: Span) -> Diagnostic:
 # Macros and attributes
 
 
+TEXTUAL_SCOPE = "this `macro_rules!` is in scope only below itself, to the end of its module"
+
+
 def macro_not_found(ident: Ident, kind: ExpansionKind) -> Diagnostic:
     return error(None, ident.span, f"cannot find {_MACRO_KINDS[kind]} `{ident.name}` in this scope")
 
@@ -247,6 +250,11 @@ def malformed_feature(span: Span) -> Diagnostic:
 def unstable(span: Span, feature: str, what: str) -> Diagnostic:
     diagnostic = error("E0658", span, f"{what} is experimental")
     return diagnostic.note(f"it needs the unstable feature `{feature}`")
+
+
+def unstable_item(ident: Ident, feature: str) -> Diagnostic:
+    message = f"`{ident.name}` is part of the unstable library feature `{feature}`"
+    return error("E0658", ident.span, message)
 
 
 def attribute_value_not_literal(span: Span) -> Diagnostic:

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Ident
-from limonite.resolve import errors, lookup, paths
+from limonite.resolve import errors, lookup, paths, stability
 from limonite.resolve.modules import Binding, Glob, Import, Key, Module, name_of
-from limonite.resolve.names import ERROR_RES, Builtin, Namespace, is_at_least, narrower
+from limonite.resolve.names import ERROR_RES, Builtin, Namespace, Res, is_at_least, narrower
 from limonite.resolve.resolver import Resolver
 
 
@@ -178,7 +178,7 @@ def _check(resolver: Resolver, current: Import) -> None:
         is_last = place.index == len(current.path) - 1
         segment = current.path[place.index]
         if is_last and segment.name not in paths.PATH_KEYWORDS:
-            resolver.db.emit(errors.unresolved_import(current, segment, place.module))
+            _report_unresolved(resolver, current, segment, place.module)
         else:
             resolver.db.emit(place.diagnostic)
     elif isinstance(place, paths.ResolvedPath):
@@ -192,6 +192,8 @@ def _check(resolver: Resolver, current: Import) -> None:
         _check_single(walk, current, place, errors_before)
     else:
         _check_reexport(resolver, current, current.path[-1])
+    if resolver.db.sink.error_count == errors_before:
+        stability.check_path(resolver, walk.trail)
 
 
 def _check_glob(
@@ -208,7 +210,9 @@ def _check_glob(
         resolver.has_failed_glob = True
         resolver.db.emit(errors.bad_glob(current, "cannot glob-import a module into itself"))
     elif place.def_id.kind is DefKind.TRAIT:
-        resolver.gated.append(("import_trait_associated_functions", current.span, _TRAIT_ITEMS))
+        stability.require_feature(
+            resolver, "import_trait_associated_functions", current.span, _TRAIT_ITEMS
+        )
 
 
 _TRAIT_ITEMS = "importing a trait's items"
@@ -256,7 +260,9 @@ def _check_importable(resolver: Resolver, current: Import, binding: Binding) -> 
     if res.kind is DefKind.ASSOC_TYPE:
         resolver.db.emit(errors.not_importable(current, res))
     elif res.kind in (DefKind.ASSOC_FN, DefKind.ASSOC_CONST):
-        resolver.gated.append(("import_trait_associated_functions", current.span, _TRAIT_ITEMS))
+        stability.require_feature(
+            resolver, "import_trait_associated_functions", current.span, _TRAIT_ITEMS
+        )
 
 
 def _report_missing(
@@ -271,8 +277,26 @@ def _report_missing(
     present = {ns: binding for ns, binding in found.items() if isinstance(binding, Binding)}
     if not present:
         module = place.def_id if isinstance(place, Module) else None
-        resolver.db.emit(errors.unresolved_import(current, source, module))
+        _report_unresolved(resolver, current, source, module)
     elif resolver.db.sink.error_count == errors_before:
         if any(binding.res is not ERROR_RES for binding in present.values()):
             # It is there only because this import, which it waited for, was given up.
             resolver.db.emit(errors.unresolved_import(current, source, None))
+
+
+def _report_unresolved(
+    resolver: Resolver, current: Import, missing: Ident, module: DefId | None
+) -> None:
+    from limonite.resolve import suggestions
+
+    diagnostic = errors.unresolved_import(current, missing, module)
+    scope = current.scope
+    if module is not None:
+        suggestions.help_in_module(resolver, scope, module, missing, Namespace, diagnostic)
+    if not diagnostic.remarks:
+        suggestions.help_in_scope(resolver, scope, missing, Namespace.TYPE, _is_item, diagnostic)
+    resolver.db.emit(diagnostic)
+
+
+def _is_item(res: Res) -> bool:
+    return isinstance(res, DefId)

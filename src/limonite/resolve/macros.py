@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from msgspec import Struct
 
+from limonite.base.diagnostics import Diagnostic
 from limonite.base.ids import DefId, DefKind
-from limonite.base.span import ExpansionKind, Ident
+from limonite.base.span import ExpansionKind, Ident, Transparency
 from limonite.expand.api import Macro
 from limonite.query import Db, Layer, declared
-from limonite.resolve import errors, lexical, lookup, paths
+from limonite.resolve import errors, lexical, lookup, paths, stability
 from limonite.resolve.modules import Binding
 from limonite.resolve.names import ERROR_RES, Namespace, Res
 from limonite.resolve.resolver import Resolver
@@ -100,6 +101,7 @@ def _resolve(
     if not isinstance(found, Binding):
         return found
     if reports:
+        stability.check_path(resolver, [(ident, found.res)])
         lexical.check_unambiguous(resolver, use.scope, ident, Namespace.MACRO, accepts)
         if found.rival is not None:
             paths.report_rivals(resolver, ident, found)
@@ -122,10 +124,10 @@ def _check_outcome(
         emit(outcome.diagnostic)
         return
     if outcome is None or isinstance(outcome, lookup.Undetermined):
-        emit(errors.macro_not_found(use.segments[-1], use.kind))
+        emit(_not_found(resolver, use))
         return
     macro = macro_of(resolver, outcome)
-    kind = ExpansionKind.ATTRIBUTE if macro is None else macro.kind
+    kind = _kind_of(resolver, outcome)
     if kind is not use.kind:
         emit(errors.wrong_macro_kind(use.segments, use.kind, kind))
     elif use.must_be_inert:
@@ -133,3 +135,23 @@ def _check_outcome(
             emit(errors.misplaced_attribute_macro(use.segments, macro.is_derive_attribute))
     elif outcome != use.chosen and not resolver.db.sink.error_count:
         emit(errors.undetermined_macro(use.segments[-1]))
+
+
+def _kind_of(resolver: Resolver, res: Res) -> ExpansionKind:
+    macro = macro_of(resolver, res)
+    return ExpansionKind.ATTRIBUTE if macro is None else macro.kind
+
+
+def _not_found(resolver: Resolver, use: MacroUse) -> Diagnostic:
+    from limonite.resolve.suggestions import help_in_scope
+
+    ident = use.segments[-1]
+    diagnostic = errors.macro_not_found(ident, use.kind)
+    for macro in resolver.macros.values():
+        if macro.name == ident.name and macro.transparency is Transparency.SEMI_OPAQUE:
+            return diagnostic.note(errors.TEXTUAL_SCOPE, macro.span)
+
+    def accepts(res: Res) -> bool:
+        return _kind_of(resolver, res) is use.kind
+
+    return help_in_scope(resolver, use.scope, ident, Namespace.MACRO, accepts, diagnostic)

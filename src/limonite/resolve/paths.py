@@ -14,7 +14,7 @@ from msgspec import Struct
 from limonite.base.diagnostics import Diagnostic
 from limonite.base.ids import DefId, DefKind, crate_root
 from limonite.base.span import Ident, Span, Transparency
-from limonite.resolve import errors, lexical, lookup
+from limonite.resolve import errors, lexical, lookup, stability
 from limonite.resolve.modules import Binding, Module, key_of
 from limonite.resolve.names import (
     ERROR_RES,
@@ -70,11 +70,14 @@ class Walk(Struct, frozen=True, eq=False):
     scope: Scope
     reports: bool = False
     is_late: bool = False  # in a signature or a body, not in an import or a macro call
+    trail: list[tuple[Ident, Res]] = []  # if it `reports`: each segment found, and its meaning
 
     def to_item(
         self, segments: Sequence[Ident], ns: int
     ) -> ResolvedPath | PathFailure | lookup.Undetermined:
         outcome = self._walk(segments, ns)
+        if self.reports and not self.resolver.is_trusted and not isinstance(outcome, PathFailure):
+            stability.check_path(self.resolver, self.trail)
         if isinstance(outcome, Module):
             return ResolvedPath(outcome.def_id)
         if isinstance(outcome, Start):
@@ -149,39 +152,37 @@ class Walk(Struct, frozen=True, eq=False):
         home = lookup.seen_from(module, ident.span.ctxt)[1] or module.def_id
         return self.resolver.graph.module(enclosing_mod(home))
 
-    def segment(
-        self, place: Place, ident: Ident, ns: int, finds_private: bool = False
-    ) -> lookup.Found:
-        """A private name is absent, unless the walk `reports` it or `finds_private`."""
+    def segment(self, place: Place, ident: Ident, ns: int) -> lookup.Found:
+        """A private name is absent, unless the walk `reports` it."""
         resolver = self.resolver
         if place is Start.SCOPE:
             found = lexical.in_scope(resolver, self.scope, ident, ns)
             if self.reports and not self.is_late:
                 lexical.check_unambiguous(resolver, self.scope, ident, ns)
         elif isinstance(place, Module):
-            found = self._in_module(place, ident, ns, finds_private)
+            found = self._in_module(place, ident, ns)
         else:
             found = None
             if place is Start.ROOT_OR_CRATES:
                 root = resolver.graph.module(_crate_named_by(resolver, ident))
-                found = self._in_module(root, ident, ns, finds_private)
+                found = self._in_module(root, ident, ns)
             if found is not lookup.Undetermined.STRONG and not isinstance(found, Binding):
                 if ns == Namespace.TYPE:
                     found = lexical.in_extern_prelude(resolver, ident.name) or found
-        if self.reports and isinstance(found, Binding) and found.rival is not None:
-            report_rivals(resolver, ident, found)
+        if self.reports and isinstance(found, Binding):
+            self.trail.append((ident, found.res))
+            if found.rival is not None:
+                report_rivals(resolver, ident, found)
         return found
 
-    def _in_module(
-        self, module: Module, ident: Ident, ns: int, finds_private: bool
-    ) -> lookup.Found:
+    def _in_module(self, module: Module, ident: Ident, ns: int) -> lookup.Found:
         ctxt, macro_home = lookup.seen_from(module, ident.span.ctxt)
         viewer = macro_home or self.scope.module.def_id
         found = lookup.in_module(self.resolver, module, key_of(ident.name, ctxt), ns, viewer)
         if isinstance(found, Binding) and not is_accessible(found.visibility, viewer):
             if self.reports:
                 self.resolver.db.emit(errors.private(ident, found))
-            elif not finds_private:
+            else:
                 return None
         return found
 

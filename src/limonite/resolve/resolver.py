@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from limonite.base.ids import CrateId, DefId, DefKind, crate_root
-from limonite.base.span import Expansion, Span
+from limonite.base.span import Expansion
 from limonite.query import Db, Layer, declared
 from limonite.resolve.modules import Binding, Import, Module, ModuleGraph
 from limonite.resolve.names import Visibility
@@ -43,6 +43,7 @@ class Resolver:
         self.edition = edition
         self.preludes = preludes
         self.is_trusted = crate in db.stored_crates  # the library: no need to look for its errors
+        self.features: frozenset[str] = frozenset()
         self.graph = db.state(ModuleGraph)
         self.outer_macros: StoredTextualScope | None = None  # those above a lazy body
 
@@ -58,7 +59,6 @@ class Resolver:
         self.imports: list[Import] = []  # the closed ones, in the order of their closing
         self.open_imports: list[Import] = []
         self.ignored_imports: list[Import] = []  # those being resolved: none may rely on itself
-        self.gated: list[tuple[str, Span, str]] = []  # unstable things: feature, place, what
         self.macro_uses: list[MacroUse] = []  # to check again at the end
         self.has_open_prelude = False
         self.has_failed_glob = False  # if so, a missing name is likely a follow-on error

@@ -10,7 +10,7 @@ from msgspec import Struct
 from limonite.base.ids import CrateId, DefId, crate_root, stable_hash
 from limonite.base.span import Ident
 from limonite.crates.api import essential_crate
-from limonite.resolve import definitions, errors, imports, lookup
+from limonite.resolve import definitions, errors, imports, lookup, stability
 from limonite.resolve.collector import Collector
 from limonite.resolve.modules import Binding, Import, Key, key_of, name_of
 from limonite.resolve.names import ERROR_RES, Namespace, Res, enclosing_mod
@@ -160,7 +160,9 @@ def load_crate(collector: Collector, name: Ident) -> CrateId | None:
         except CrateError as failure:
             raise db.sink.fatal(failure.diagnostic) from None
         if crate in db.stored_crates:
-            collector.resolver.gated.append(("rustc_private", name.span, f"the crate `{crate}`"))
+            stability.require_feature(
+                collector.resolver, "rustc_private", name.span, f"the crate `{crate}`"
+            )
     if crate is None:
         collector.cx.emit(errors.crate_not_found(name))
     else:

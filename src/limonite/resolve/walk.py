@@ -12,7 +12,7 @@ from typing import Any
 from limonite.base.ids import DefKind
 from limonite.base.span import ExpansionKind
 from limonite.expand.api import Position, configure
-from limonite.resolve import definitions, errors, macros
+from limonite.resolve import definitions, errors, macros, stability
 from limonite.resolve.attribute_values import macro_value
 from limonite.resolve.builtin_attributes import (
     BUILTIN_ATTRIBUTES,
@@ -106,8 +106,10 @@ def _is_inert(collector: Collector, attribute: ast.Attribute) -> bool:
     else:
         tool, separator, _ = name.partition("::")
         return (bool(separator) and tool in TOOLS) or attribute in collector.inert_attributes
-    if feature is not None and not collector.cx.allows(feature, attribute.span):
-        collector.resolver.gated.append((feature, attribute.span, f"the `#[{name}]` attribute"))
+    if feature is not None:
+        stability.require_feature(
+            collector.resolver, feature, attribute.span, f"the `#[{name}]` attribute"
+        )
     return True
 
 
