@@ -34,7 +34,7 @@ def mir_promoted(db: Db, definition: DefId) -> Body:
 def mir_by_move(db: Db, coroutine: DefId) -> Body:
     """As `mir_promoted`, for the coroutine of an async closure when it owns the closure's captures.
 
-    The kind in the type of local 1 is `FnOnce`; `Promoted` constants name the ordinary body's.
+    The kind in the type of local 1 is `FnOnce`. It has `promoted` bodies of its own.
     """
     raise NotImplementedError
 

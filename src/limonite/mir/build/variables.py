@@ -1,0 +1,99 @@
+"""The locals of a pattern's variables, and their storage.
+
+Invariant: a pattern's variables are dropped in reverse of the order in which its first alternative
+writes them, whichever alternative matched.
+"""
+
+from __future__ import annotations
+
+from limonite.mir import nodes as mir
+from limonite.mir.build.context import SCALARS, Builder, user_type
+from limonite.mir.build.scopes import Scope
+from limonite.thir import nodes as thir
+from limonite.ty import types as t
+
+UserTypes = tuple[mir.UserType, ...]
+
+
+def declare(cx: Builder, pattern: thir.Pat) -> list[thir.BindingPat]:
+    """Gives each variable a local, unless it has one from an earlier copy of a guard."""
+    found: list[thir.BindingPat] = []
+    _declare(cx, pattern, (), found)
+    return found
+
+
+def _declare(
+    cx: Builder, pattern: thir.Pat, written: UserTypes, found: list[thir.BindingPat]
+) -> None:
+    if type(pattern) is thir.BindingPat:
+        if pattern.subpattern is not None:
+            _declare(cx, pattern.subpattern, written, found)
+        found.append(pattern)
+        if pattern.variable not in cx.variables:
+            cx.variables[pattern.variable] = cx.add_local(variable_decl(pattern, written))
+    elif type(pattern) is thir.FieldsPat:
+        for index, field in pattern.fields:
+            steps = (mir.Downcast(pattern.variant), mir.Field(index, field.ty)) if written else ()
+            _declare(cx, field, _project(written, *steps), found)
+    elif type(pattern) is thir.DerefPat:
+        _declare(cx, pattern.subpattern, _project(written, mir.DEREF), found)
+    elif type(pattern) is thir.OrPat:
+        _declare(cx, pattern.alternatives[0], written, found)
+    elif type(pattern) is thir.AscribedPat:
+        _declare(cx, pattern.subpattern, (*written, user_type(pattern.annotation)), found)
+    elif type(pattern) is thir.SlicePat:
+        of_element = _project(written, mir.ConstantIndex(0, 1, False))
+        for element in pattern.before:
+            _declare(cx, element, of_element, found)
+        if pattern.rest is not None:
+            rest = mir.Subslice(len(pattern.before), len(pattern.after), True)
+            is_slice = type(pattern.ty) is t.Slice
+            _declare(cx, pattern.rest, _project(written, rest) if is_slice else (), found)
+        for element in pattern.after:
+            _declare(cx, element, of_element, found)
+
+
+def _project(written: UserTypes, *steps: mir.Projection) -> UserTypes:
+    if not written:
+        return ()
+    return tuple(
+        [
+            mir.UserType(each.annotation, each.inferred, each.span, each.projection + steps)
+            for each in written
+        ]
+    )
+
+
+def variable_decl(binding: thir.BindingPat, written: UserTypes = ()) -> mir.LocalDecl:
+    """A written type describes what a `ref` binding points to, so it is not the variable's."""
+    if binding.by_ref:
+        written = ()
+    kind = mir.LocalKind.VARIABLE
+    return mir.LocalDecl(
+        binding.variable_ty, binding.span, kind, binding.name, binding.mutable, written
+    )
+
+
+def _has_storage_markers(cx: Builder, binding: thir.BindingPat) -> bool:
+    if cx.marks_all_storage:
+        return True
+    return binding.variable in cx.source.borrowed and type(binding.variable_ty) not in SCALARS
+
+
+def begin_storage(cx: Builder, binding: thir.BindingPat) -> bool:
+    """Whether a marker was needed."""
+    marked = _has_storage_markers(cx, binding)
+    if marked:
+        cx.statements.append(mir.StorageLive(cx.variables[binding.variable].local, binding.span))
+    return marked
+
+
+def schedule_drops(cx: Builder, declared: list[thir.BindingPat], scope: Scope | None) -> None:
+    if scope is None:
+        return
+    for binding in declared:
+        local = cx.variables[binding.variable].local
+        if _has_storage_markers(cx, binding):
+            cx.scopes.schedule_storage_end(scope, local)
+        if cx.needs_drop(binding.variable_ty):
+            cx.scopes.schedule_drop(scope, local)

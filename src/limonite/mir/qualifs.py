@@ -1,0 +1,114 @@
+"""What a constant value holds, as opposed to what its type could hold.
+
+Invariant: an answer of False is certain. `None::<Cell<u8>>` has nothing mutable inside and
+`None::<String>` nothing to drop; wherever the value is not evident, the type decides.
+"""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from limonite.base.ids import DefId, DefKind
+from limonite.hir.queries import body_owner
+from limonite.mir import nodes as mir
+from limonite.mir import visit
+from limonite.mir.queries import mir_built
+from limonite.mir.types import place_type
+from limonite.query import Db, Layer, on_cycle, stored
+from limonite.traits.api import is_freeze
+from limonite.ty import types as t
+from limonite.ty.queries import adt_def, destructor, needs_drop, param_env
+
+
+class Qualif(StrEnum):
+    INTERIOR_MUTABLE = "holds an `UnsafeCell`"
+    NEEDS_DROP = "needs to be dropped"
+
+
+class Qualifs:
+    """For the locals of one body, whichever path through it is taken."""
+
+    def __init__(self, db: Db, body: mir.Body) -> None:
+        self.db = db
+        self.body = body
+        self.env = param_env(db, body_owner(body.def_id))
+        self._sources: dict[mir.Local, list[mir.Rvalue | None]] | None = None
+        self._known: dict[tuple[Qualif, mir.Local], bool] = {}
+
+    def in_type(self, qualif: Qualif, ty: t.Ty) -> bool:
+        if qualif is Qualif.NEEDS_DROP:
+            return needs_drop(self.db, self.env, ty)
+        return not is_freeze(self.db, self.env, ty)
+
+    def in_local(self, qualif: Qualif, local: mir.Local) -> bool:
+        if not self.in_type(qualif, self.body.locals[local].ty):
+            return False
+        if (qualif, local) not in self._known:
+            self._known[qualif, local] = True  # for a local that is assigned from itself
+            sources = self._sources_of(local)
+            found = [value is None or self._in_rvalue(qualif, value) for value in sources]
+            self._known[qualif, local] = any(found)
+        return self._known[qualif, local]
+
+    def _sources_of(self, local: mir.Local) -> list[mir.Rvalue | None]:
+        """What is stored in the local or a part of it; None for a value that is not evident."""
+        if self._sources is None:
+            found: dict[mir.Local, list[mir.Rvalue | None]] = {}
+            for block in self.body.blocks:
+                for statement in block.statements:
+                    if type(statement) is mir.Assign:
+                        value = statement.value
+                        found.setdefault(statement.place.local, []).append(value)
+                        if isinstance(value, (mir.Borrow, mir.RawBorrow)) and _may_write(value):
+                            found.setdefault(value.place.local, []).append(None)
+                if type(block.terminator) is mir.Call:
+                    found.setdefault(block.terminator.destination.local, []).append(None)
+            self._sources = found
+        return self._sources.get(local, [None])
+
+    def _in_rvalue(self, qualif: Qualif, value: mir.Rvalue) -> bool:
+        if type(value) is mir.Aggregate and type(value.ty) is t.Adt:
+            adt = adt_def(self.db, value.ty.def_id)
+            if adt.is_union:
+                return self.in_type(qualif, value.ty)
+            if qualif is Qualif.INTERIOR_MUTABLE and adt.lang == "unsafe_cell":
+                return True
+            if qualif is Qualif.NEEDS_DROP and destructor(self.db, adt.def_id) is not None:
+                return True
+        return any([self._in_operand(qualif, operand) for operand in visit.operands(value)])
+
+    def _in_operand(self, qualif: Qualif, operand: mir.Operand) -> bool:
+        if not isinstance(operand, mir.Constant):
+            place = operand.place
+            if not self.in_type(qualif, place_type(self.body, place)):
+                return False
+            return place.is_indirect or self.in_local(qualif, place.local)
+        if not self.in_type(qualif, operand.ty):
+            return False
+        value = operand.value
+        if type(value) is mir.ConstItem and value.def_id.container.kind is not DefKind.TRAIT:
+            return qualif in constant_qualifs(self.db, value.def_id)
+        return True
+
+
+def _may_write(borrow: mir.Borrow | mir.RawBorrow) -> bool:
+    if borrow.place.is_indirect:
+        return False
+    if isinstance(borrow, mir.RawBorrow):
+        return True
+    return borrow.kind in mir.MUTABLE_BORROWS
+
+
+@stored(Layer.MEANING)
+def constant_qualifs(db: Db, constant: DefId) -> tuple[Qualif, ...]:
+    body = mir_built(db, constant)
+    if body.has_errors:
+        return ()
+    qualifs = Qualifs(db, body)
+    return tuple([qualif for qualif in Qualif if qualifs.in_local(qualif, mir.RETURN_LOCAL)])
+
+
+@on_cycle(constant_qualifs)
+def _defined_by_itself(db: Db, constant: DefId) -> tuple[Qualif, ...]:
+    """Evaluating the constant reports the cycle."""
+    return tuple(Qualif)

@@ -1,0 +1,1 @@
+"""From HIR and the results of type checking to THIR."""

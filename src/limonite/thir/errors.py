@@ -1,0 +1,78 @@
+"""The diagnostics of THIR building, exhaustiveness and unsafety checking."""
+
+from __future__ import annotations
+
+from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.span import Span
+from limonite.ty.types import Ty
+
+_WITNESSES_SHOWN = 3
+
+
+def generic_constant_in_pattern(span: Span) -> Diagnostic:
+    message = "a constant in a pattern cannot depend on generic parameters"
+    return error("E0158", span, message, "its value is not known here")
+
+
+def constant_not_structural(span: Span, ty: Ty) -> Diagnostic:
+    message = f"a constant of type `{ty}` cannot be used as a pattern"
+    return error(None, span, message).note("the type must have `#[derive(PartialEq)]`")
+
+
+def nan_in_pattern(span: Span) -> Diagnostic:
+    message = "NaN cannot be used as a pattern"
+    return error(None, span, message, "it equals nothing").help("use `is_nan` in a guard")
+
+
+def bound_out_of_range(span: Span, ty: Ty) -> Diagnostic:
+    return error(None, span, f"this literal is out of range for `{ty}`")
+
+
+def empty_range(span: Span, inclusive: bool) -> Diagnostic:
+    if inclusive:
+        return error("E0030", span, "the start of this range is greater than its end")
+    return error("E0579", span, "the start of this range is not less than its end")
+
+
+def _list_witnesses(witnesses: list[str]) -> str:
+    shown = [f"`{each}`" for each in witnesses[:_WITNESSES_SHOWN]]
+    if len(witnesses) > len(shown):
+        shown.append(f"{len(witnesses) - len(shown)} more")
+    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
+
+
+def not_exhaustive(span: Span, ty: Ty, witnesses: list[str]) -> Diagnostic:
+    missing = _list_witnesses(witnesses)
+    found = error("E0004", span, f"this `match` does not cover {missing}", f"{missing} not covered")
+    return found.note(f"the value has the type `{ty}`").help("add an arm for what is missing")
+
+
+def refutable(span: Span, ty: Ty, position: str, witnesses: list[str]) -> Diagnostic:
+    message = f"the pattern of {position} must match every value"
+    found = error("E0005", span, message, f"{_list_witnesses(witnesses)} not covered")
+    return found.note(f"the value has the type `{ty}`")
+
+
+def moved_and_borrowed(span: Span, name: str, other: Span) -> Diagnostic:
+    found = error(None, span, f"`{name}` moves a value that the same pattern borrows", "moved here")
+    return found.label(other, "borrowed here")
+
+
+def borrowed_and_moved(span: Span, name: str, other: Span) -> Diagnostic:
+    message = f"the same pattern moves out of the value that `{name}` borrows"
+    return error(None, span, message, "borrowed here").label(other, "moved here")
+
+
+def borrowed_twice(span: Span, name: str, other: Span) -> Diagnostic:
+    message = f"`{name}` and another binding borrow the same value, and one of them is mutable"
+    return error(None, span, message, "borrowed here").label(other, "and also here")
+
+
+def needs_unsafe(span: Span, operation: str, reason: str) -> Diagnostic:
+    message = f"{operation} needs an `unsafe` block or function"
+    return error("E0133", span, message, "unsafe operation").note(reason)
+
+
+def unaligned_reference(span: Span) -> Diagnostic:
+    message = "a reference to a field of a packed struct may be unaligned"
+    return error("E0793", span, message).help("copy the field, or take `&raw const` of it")

@@ -1,0 +1,162 @@
+"""Finding the operations that need `unsafe`, and references that could be unaligned.
+
+Invariant: closures and inline constants are checked where they are written, so an `unsafe` block
+around one covers its body.
+"""
+
+from __future__ import annotations
+
+from limonite.base.ids import DefId, DefKind
+from limonite.base.span import Span
+from limonite.crates.api import crate_edition
+from limonite.hir import nodes as hir
+from limonite.hir import queries as hir_queries
+from limonite.query import Db
+from limonite.thir import errors, visit
+from limonite.thir import nodes as thir
+from limonite.thir.queries import thir_body
+from limonite.ty import types as t
+from limonite.ty.layout.nodes import LayoutError
+from limonite.ty.queries import adt_def, fn_sig, layout_of
+from limonite.ty.term import HAS_ALIAS, HAS_TY_PARAM
+
+_UNION_READ = "reading a field of a union", "the field may not hold a valid value"
+
+
+def check_unsafety(db: Db, owner: DefId) -> None:
+    item = hir_queries.item(db, owner)
+    _Checker(db, owner).body(owner, isinstance(item, hir.FnItem) and item.unsafe)
+
+
+def _is_union(ty: t.Ty) -> bool:
+    return type(ty) is t.Adt and ty.def_id.kind is DefKind.UNION
+
+
+class _Checker:
+    """In each method, `allowed` says whether the code is in an `unsafe` block or function."""
+
+    def __init__(self, db: Db, owner: DefId) -> None:
+        self.db = db
+        self.owner = owner
+
+    def body(self, definition: DefId, allowed: bool) -> None:
+        body = thir_body(self.db, definition)
+        if body is not None:
+            for node in (*body.params, body.value):
+                self.visit(node, allowed)
+
+    def visit(self, node: thir.Node, allowed: bool) -> None:
+        if type(node) is thir.Block:
+            allowed = allowed or node.safety is not hir.BlockSafety.SAFE
+        elif type(node) is thir.Closure:
+            self.body(node.def_id, allowed)
+            return
+        elif type(node) is thir.NamedConst and node.def_id.kind is DefKind.INLINE_CONST:
+            self.body(node.def_id, allowed)
+        elif type(node) is thir.Assign:
+            self.visit(_outside_fields(node.target), allowed)
+            self.visit(node.value, allowed)
+            return
+        elif type(node) is thir.RawBorrow:
+            place = node.place
+            if type(place) is not thir.Deref or type(place.pointer) is not thir.StaticRef:
+                self.visit(_outside_fields(place), allowed)
+            return
+        elif type(node) is thir.Borrow:
+            self._check_alignment(node.place.ty, self._packing(node.place), node.span)
+        elif type(node) is thir.FieldsPat:
+            self._check_ref_bindings(node)
+        if not allowed and isinstance(node, (thir.Expr, thir.FieldsPat)):
+            if (operation := self._unsafe_operation(node)) is not None:
+                self.db.emit(errors.needs_unsafe(_blamed(node), *operation))
+        for child in visit.children(node):
+            self.visit(child, allowed)
+
+    def _unsafe_operation(self, node: thir.Expr | thir.FieldsPat) -> tuple[str, str] | None:
+        """What the node does, and why that is unsafe."""
+        match node:
+            case thir.Call():
+                return self._unsafe_call(node)
+            case thir.Deref(pointer=thir.StaticRef(def_id=static)):
+                item = hir_queries.item_as(self.db, static, hir.StaticItem)
+                if item.mutable:
+                    return "using a mutable static", "other threads may be changing it"
+                if item.unsafe:
+                    return "using an extern static", "Rust's rules do not govern its value"
+            case thir.Deref() if type(node.pointer.ty) is t.RawPtr:
+                return "dereferencing a raw pointer", "it may be null, dangling or unaligned"
+            case thir.Field() if _is_union(node.base.ty):
+                return _UNION_READ
+            case thir.FieldsPat() if _is_union(node.ty):
+                if any([type(field) is not thir.WildPat for _, field in node.fields]):
+                    return _UNION_READ
+            case thir.InlineAsm():
+                return "inline assembly", "nothing about it is checked"
+            case thir.Construct(ty=t.Adt(def_id=adt)):
+                if adt_def(self.db, adt).valid_range != (None, None):
+                    return f"making a `{adt.name}`", "its value must be within its valid range"
+        return None
+
+    def _unsafe_call(self, call: thir.Call) -> tuple[str, str] | None:
+        db, callee = self.db, call.function.ty
+        reason = "its documentation says what the caller must guarantee"
+        if type(callee) is t.FnPtr and callee.signature.value.unsafe:
+            return "calling an unsafe function", reason
+        if type(callee) is not t.FnDef:
+            return None
+        name, attrs = callee.def_id.name, hir_queries.attrs(db, callee.def_id)
+        item = hir_queries.definition(db, callee.def_id)
+        if attrs.has("target_feature") and isinstance(item, hir.FnItem) and not item.unsafe:
+            if hir_queries.attrs(db, self.owner).has("target_feature"):
+                return None
+            return f"calling `{name}`", "the processor may lack its target features"
+        if not fn_sig(db, callee.def_id).value.unsafe:
+            return None
+        edition = call.span.edition(crate_edition(db, self.owner.crate))
+        if edition < 2024 and attrs.has("rustc_deprecated_safe_2024"):
+            return None
+        return f"calling the unsafe function `{name}`", reason
+
+    def _pack_of(self, ty: t.Ty) -> int | None:
+        return adt_def(self.db, ty.def_id).repr.pack if type(ty) is t.Adt else None
+
+    def _packing(self, place: thir.Expr) -> int | None:
+        """The least packing of the structs that `place` is inside."""
+        packs = []
+        while type(place) is thir.Field or type(place) is thir.Index:
+            place = place.base
+            packs.append(self._pack_of(place.ty))
+        return min([pack for pack in packs if pack], default=None)
+
+    def _check_ref_bindings(self, pattern: thir.FieldsPat) -> None:
+        pack = self._pack_of(pattern.ty)
+        pending = visit.children(pattern) if pack else []
+        for part in pending:
+            if type(part) is thir.BindingPat and part.by_ref:
+                self._check_alignment(part.ty, pack, part.span)
+            if type(part) is not thir.DerefPat:
+                pending += visit.children(part)
+
+    def _check_alignment(self, ty: t.Ty, pack: int | None, span: Span) -> None:
+        if pack is None:
+            return
+        while type(ty) is t.Array or type(ty) is t.Slice:
+            ty = ty.element
+        try:
+            is_known = not ty.flags & (HAS_TY_PARAM | HAS_ALIAS) and type(ty) is not t.Dynamic
+            is_aligned = is_known and layout_of(self.db, ty).align <= pack
+        except LayoutError:
+            is_aligned = False
+        if not is_aligned:
+            self.db.emit(errors.unaligned_reference(span))
+
+
+def _outside_fields(place: thir.Expr) -> thir.Expr:
+    """Writing to a union's field, or taking its raw address, does not read it."""
+    while type(place) is thir.Field:
+        place = place.base
+    return place
+
+
+def _blamed(node: thir.Expr | thir.FieldsPat) -> Span:
+    return node.fields[0][1].span if isinstance(node, thir.FieldsPat) else node.span
