@@ -14,6 +14,7 @@ from limonite.ty import queries
 from limonite.ty.instance import item_instance
 from limonite.typeck.collect.complete import collect_item
 from limonite.typeck.collect.signatures import has_known_type
+from limonite.typeck.declarations import check_declaration, check_representation
 from limonite.typeck.entry import check_entry
 from limonite.typeck.items.check import check_item, check_opaque_type
 from limonite.typeck.results import typeck
@@ -26,6 +27,7 @@ def analyse(db: Db) -> None:
         collect_item(db, item)
     check_coherence(db)
     for item in items:
+        check_declaration(db, item)
         check_item(db, item)
     check_entry(db)
     owners = checkable_owners(db)
@@ -38,6 +40,8 @@ def analyse(db: Db) -> None:
             check_body(db, owner)
     if db.sink.error_count:
         return
+    for item in items:
+        check_representation(db, item)
     for owner in owners:
         for definition in with_nested(db, owner):
             final_mir(db, definition)

@@ -16,6 +16,7 @@ from limonite.hir.lower.crate import lower_crate
 from limonite.mir.queries import final_mir
 from limonite.query import Db
 from limonite.resolve.api import expand_crate
+from limonite.resolve.attribute_checks import check_attributes
 from limonite.syntax.validate import validate_crate
 
 
@@ -34,6 +35,7 @@ def check_crate(db: Db, job: Job) -> None:
     expanded = expand_crate(db, job.source, load_externs(db, job.externs))
     features = crate_info(db, db.local_crate).features
     validate_crate(expanded.root.items, job.options.edition, db.sink, features)
+    check_attributes(db, expanded.root)
     lower_crate(db, expanded)
     analyse(db)
 

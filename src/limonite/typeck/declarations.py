@@ -1,0 +1,143 @@
+"""Rules on the shape of declarations that need no solver: representations, fields, foreign items.
+
+Invariant: runs once on each of a user's items, after its signature has been lowered.
+"""
+
+from __future__ import annotations
+
+from limonite.base.diagnostics import error
+from limonite.base.ids import DefId, DefKind
+from limonite.base.span import Span
+from limonite.hir import nodes as hir
+from limonite.hir import queries as hir_queries
+from limonite.query import Db
+from limonite.ty import queries
+from limonite.ty import types as t
+from limonite.ty.fold import walk
+from limonite.ty.generics import ParamKind
+from limonite.ty.items import AdtDef
+from limonite.ty.layout.nodes import LayoutError
+from limonite.ty.term import HAS_ERROR, HAS_TY_PARAM
+
+
+def check_declaration(db: Db, definition: DefId) -> None:
+    item = hir_queries.item(db, definition)
+    if isinstance(item, hir.GenericDefinition):
+        _check_parameters(db, item)
+    if isinstance(item, hir.AdtItem):
+        adt = queries.adt_def(db, definition)
+        _check_field_names(db, item)
+        _check_hints(db, item, adt)
+        if adt.is_enum:
+            _check_enum(db, item, adt)
+    elif definition.kind is DefKind.TYPE_ALIAS:
+        _check_alias_uses_parameters(db, definition)
+
+
+def _check_parameters(db: Db, item: hir.GenericDefinition) -> None:
+    is_foreign = hir_queries.is_foreign(item.def_id)
+    for param in item.generics.params:
+        kind = param.def_id.kind
+        if is_foreign and kind is not DefKind.LIFETIME_PARAM:
+            db.emit(error("E0044", item.span, "a foreign item can be generic only in lifetimes"))
+        if kind is DefKind.CONST_PARAM and param.ty is not None:
+            ty = queries.type_of(db, param.def_id)
+            ty = queries.normalize_erasing(db, queries.param_env(db, item.def_id), ty)
+            if not isinstance(ty, t.Int | t.Bool | t.Char) and not ty.flags & HAS_ERROR:
+                message = f"a const parameter must be an integer, `bool` or `char`, not `{ty}`"
+                db.emit(error(None, param.ty.span, message))
+        if param.default is not None and isinstance(item, hir.FnItem | hir.ImplItem):
+            message = "a parameter can have a default only on a type or a trait"
+            lint = "invalid_type_param_default" if kind is DefKind.TYPE_PARAM else None
+            db.emit(error(lint, param.span, message))
+
+
+def _check_alias_uses_parameters(db: Db, alias: DefId) -> None:
+    ty = queries.type_of(db, alias)
+    if ty.flags & HAS_ERROR:
+        return
+    used = walk(ty, HAS_TY_PARAM)
+    for param in queries.generics_of(db, alias).params:
+        if param.kind is ParamKind.TYPE and param.as_term() not in used:
+            written = hir_queries.generic_param(db, param.def_id)
+            span = None if written is None else written.span
+            db.emit(error("E0091", span, f"the type parameter `{param.name}` is never used"))
+
+
+def _check_field_names(db: Db, item: hir.AdtItem) -> None:
+    for variant in item.variants:
+        seen: dict[tuple[str, object], Span] = {}
+        for field in variant.fields:
+            name = field.def_id.name
+            first = seen.setdefault((name, field.name_span.ctxt.opaque), field.span)
+            if first is not field.span:
+                fault = error("E0124", field.span, f"the field `{name}` is declared twice")
+                db.emit(fault.label(first, "first declared here"))
+
+
+def _check_hints(db: Db, item: hir.AdtItem, adt: AdtDef) -> None:
+    hints = item.attrs.items("repr")
+    names = [hint.name for hint in hints]
+    integers = [name for name in names if name in t.INTS]
+    has_fields = any([variant.fields for variant in adt.variants])
+    if adt.repr.transparent and len(hints) > 1:
+        db.emit(error("E0692", hints[0].span, "`transparent` excludes other representations"))
+    elif ("Rust" in names and (adt.repr.c or integers)) or len(set(integers)) > 1:
+        db.emit(error("E0566", hints[0].span, "these representations conflict"))
+    elif adt.repr.c and integers and adt.is_enum and not has_fields:
+        db.emit(error("conflicting_repr_hints", hints[0].span, "these representations conflict"))
+    if adt.repr.pack is None:
+        return
+    packs = {hint.items[0].value if hint.items else 1 for hint in hints if hint.name == "packed"}
+    if len(packs) > 1:
+        db.emit(error("E0634", item.span, "this type is packed in two different ways"))
+    elif adt.repr.align is not None:
+        db.emit(error("E0587", item.span, "a type cannot be both packed and aligned"))
+    elif _holds_aligned(db, adt, set()):
+        db.emit(error("E0588", item.span, "a packed type cannot hold a `repr(align)` type"))
+
+
+def _holds_aligned(db: Db, adt: AdtDef, seen: set[DefId]) -> bool:
+    seen.add(adt.def_id)
+    for field in () if adt.is_enum else adt.variants[0].fields:
+        ty = queries.type_of(db, field.def_id)
+        if isinstance(ty, t.Adt) and ty.def_id not in seen:
+            inner = queries.adt_def(db, ty.def_id)
+            if not inner.is_enum and (inner.repr.align or _holds_aligned(db, inner, seen)):
+                return True
+    return False
+
+
+def _check_enum(db: Db, item: hir.AdtItem, adt: AdtDef) -> None:
+    hints = item.attrs.items("repr")
+    if not adt.variants and (adt.repr.c or adt.repr.int_type or adt.repr.transparent):
+        db.emit(error("E0084", hints[0].span, "an enum with no variants has no representation"))
+    if adt.repr.transparent and len(adt.variants) != 1:
+        db.emit(error("E0731", item.span, "a transparent enum needs exactly one variant"))
+    if adt.repr.int_type is None and any([variant.discriminant for variant in adt.variants]):
+        if any([variant.shape is not hir.VariantShape.UNIT for variant in item.variants]):
+            message = "an enum with both fields and discriminants needs `#[repr(integer type)]`"
+            db.emit(error("E0732", item.span, message))
+
+
+def check_representation(db: Db, definition: DefId) -> None:
+    """What needs constants and layouts, and so a crate that has no other error."""
+    if definition.kind not in (DefKind.STRUCT, DefKind.ENUM):
+        return
+    adt = queries.adt_def(db, definition)
+    if adt.is_enum:
+        queries.discriminants(db, definition)
+    ty = queries.type_of(db, definition)
+    if adt.repr.transparent and isinstance(ty, t.Adt):
+        fields = queries.field_types(db, queries.revealed_env(db, definition), ty, 0)
+        if len([field for field in fields if not _is_trivial(db, field)]) > 1:
+            message = "all but one field of a transparent type must have no size and no alignment"
+            db.emit(error("E0691", hir_queries.item(db, definition).span, message))
+
+
+def _is_trivial(db: Db, ty: t.Ty) -> bool:
+    try:
+        layout = queries.layout_of(db, ty)
+    except LayoutError:
+        return False
+    return layout.sized and layout.size == 0 and layout.align == 1
