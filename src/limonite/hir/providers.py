@@ -13,6 +13,7 @@ from limonite.hir.lower.lazy import lower_lazy_body
 from limonite.query import Db, peek, provides
 from limonite.query.engine import def_span
 from limonite.resolve.names import enclosing_mod, narrower
+from limonite.resolve.stability import Stability, stability_of
 
 _PARAMETERS = (DefKind.TYPE_PARAM, DefKind.CONST_PARAM, DefKind.LIFETIME_PARAM)
 
@@ -49,6 +50,16 @@ def _visibility(db: Db, def_id: DefId) -> hir.Visibility:
         if visibility is None and found.attrs.has("non_exhaustive"):
             return crate_root(def_id.crate)
     return visibility
+
+
+@provides(stability_of)
+def _stability_of(db: Db, def_id: DefId) -> Stability:
+    own = queries.attrs(db, def_id)
+    if (unstable := own.get("unstable")) is not None and (feature := unstable.get("feature")):
+        return Stability(str(feature.value))
+    if own.has("stable") or def_id.parent is None:
+        return Stability(None, own.has("rustc_allowed_through_unstable_modules"))
+    return stability_of(db, def_id.parent)
 
 
 @provides(def_span)

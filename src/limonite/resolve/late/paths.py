@@ -75,6 +75,7 @@ CAPTURED_TYPE = Position(
 CAPTURED_CONST = Position(
     Namespace.VALUE, "generic parameter", frozenset({_K.CONST_PARAM}), "E0799", "E0800"
 )
+_MODULE_OR_TYPE = Position(Namespace.TYPE, "module or type", _TYPES | {_K.MOD}, "E0433", "E0433")
 _TRAIT_ITEM = {
     Namespace.TYPE: Position(
         Namespace.TYPE,
@@ -205,7 +206,8 @@ def _explain(
         found = try_resolve(scopes, idents, is_global, Namespace.TYPE)
     if isinstance(found, PathFailure):
         if found.index < len(idents) - 1 or last.name in ("super", "crate"):
-            return found.diagnostic
+            ident = idents[found.index]
+            return _with_help(scopes, found, ident, _MODULE_OR_TYPE, found.diagnostic)
     elif not found[1]:
         return wrong_kind(idents, position, span, found[0])
     other = Namespace.TYPE if position.namespace is Namespace.VALUE else Namespace.VALUE
@@ -213,7 +215,24 @@ def _explain(
         if (res := _in_namespace(scopes, idents, is_global, namespace)) is not None:
             return wrong_kind(idents, position, span, res)
     place = "::".join([ident.name for ident in idents[:-1]])
-    return errors.not_found(position.missing_code, last, position.wanted, place)
+    missing = errors.not_found(position.missing_code, last, position.wanted, place)
+    if isinstance(found, PathFailure):
+        return _with_help(scopes, found, last, position, missing)
+    return missing
+
+
+def _with_help(
+    scopes: Scopes, failure: PathFailure, ident: Ident, position: Position, error: Diagnostic
+) -> Diagnostic:
+    def accepts(candidate: api.Res) -> bool:
+        res = _meaning(candidate)
+        return (res.kind if isinstance(res, DefId) else type(res)) in position.accepts
+
+    namespace = position.namespace
+    nearby = [name for rib in scopes.ribs for space, name, _ in rib.names if space == namespace]
+    return api.add_help(
+        scopes.resolver, scopes.module, failure, ident, namespace, accepts, error, nearby
+    )
 
 
 def _in_namespace(
