@@ -14,9 +14,9 @@ from msgspec.structs import replace
 from limonite.base.ids import DefId, DefKind
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
+from limonite.mir import checks, queries, visit
 from limonite.mir import nodes as mir
-from limonite.mir import queries, visit
-from limonite.mir.build.bodies import build_by_move
+from limonite.mir.build.bodies import build_by_move, error_body
 from limonite.mir.cfg import tidy
 from limonite.mir.nodes import Local, Place
 from limonite.mir.qualifs import Qualif, Qualifs
@@ -37,7 +37,12 @@ _STORAGE_USES = (visit.Use.STORE, visit.Use.DROP, visit.Use.STORAGE_LIVE, visit.
 
 @provides(queries.mir_promoted)
 def _mir_promoted(db: Db, definition: DefId) -> mir.Body:
-    return _promote(db, queries.mir_built(db, definition), InstanceKind.ITEM)
+    body = queries.mir_built(db, definition)
+    if definition.crate not in db.stored_crates and not body.has_errors:
+        checks.check_sized(db, body)
+        if not checks.check_constness(db, body):
+            return error_body(db, definition)
+    return _promote(db, body, InstanceKind.ITEM)
 
 
 @provides(queries.mir_by_move)

@@ -6,6 +6,7 @@ Invariant: an answer of False is certain. `None::<Cell<u8>>` has nothing mutable
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from enum import StrEnum
 
 from limonite.base.ids import DefId, DefKind
@@ -23,6 +24,10 @@ from limonite.ty.queries import adt_def, destructor, needs_drop, param_env
 class Qualif(StrEnum):
     INTERIOR_MUTABLE = "holds an `UnsafeCell`"
     NEEDS_DROP = "needs to be dropped"
+
+
+# Whether a local holds the qualif at some point; by default, whether it does at any.
+LocalFacts = Callable[[mir.Local], bool]
 
 
 class Qualifs:
@@ -46,7 +51,7 @@ class Qualifs:
         if (qualif, local) not in self._known:
             self._known[qualif, local] = True  # for a local that is assigned from itself
             sources = self._sources_of(local)
-            found = [value is None or self._in_rvalue(qualif, value) for value in sources]
+            found = [value is None or self.in_rvalue(qualif, value) for value in sources]
             self._known[qualif, local] = any(found)
         return self._known[qualif, local]
 
@@ -59,14 +64,14 @@ class Qualifs:
                     if type(statement) is mir.Assign:
                         value = statement.value
                         found.setdefault(statement.place.local, []).append(value)
-                        if isinstance(value, (mir.Borrow, mir.RawBorrow)) and _may_write(value):
+                        if isinstance(value, (mir.Borrow, mir.RawBorrow)) and may_write(value):
                             found.setdefault(value.place.local, []).append(None)
                 if type(block.terminator) is mir.Call:
                     found.setdefault(block.terminator.destination.local, []).append(None)
             self._sources = found
         return self._sources.get(local, [None])
 
-    def _in_rvalue(self, qualif: Qualif, value: mir.Rvalue) -> bool:
+    def in_rvalue(self, qualif: Qualif, value: mir.Rvalue, facts: LocalFacts | None = None) -> bool:
         if type(value) is mir.Aggregate and type(value.ty) is t.Adt:
             adt = adt_def(self.db, value.ty.def_id)
             if adt.is_union:
@@ -75,14 +80,18 @@ class Qualifs:
                 return True
             if qualif is Qualif.NEEDS_DROP and destructor(self.db, adt.def_id) is not None:
                 return True
-        return any([self._in_operand(qualif, operand) for operand in visit.operands(value)])
+        return any([self.in_operand(qualif, each, facts) for each in visit.operands(value)])
 
-    def _in_operand(self, qualif: Qualif, operand: mir.Operand) -> bool:
+    def in_operand(
+        self, qualif: Qualif, operand: mir.Operand, facts: LocalFacts | None = None
+    ) -> bool:
         if not isinstance(operand, mir.Constant):
             place = operand.place
             if not self.in_type(qualif, place_type(self.body, place)):
                 return False
-            return place.is_indirect or self.in_local(qualif, place.local)
+            if place.is_indirect:
+                return True
+            return self.in_local(qualif, place.local) if facts is None else facts(place.local)
         if not self.in_type(qualif, operand.ty):
             return False
         value = operand.value
@@ -91,7 +100,7 @@ class Qualifs:
         return True
 
 
-def _may_write(borrow: mir.Borrow | mir.RawBorrow) -> bool:
+def may_write(borrow: mir.Borrow | mir.RawBorrow) -> bool:
     if borrow.place.is_indirect:
         return False
     if isinstance(borrow, mir.RawBorrow):

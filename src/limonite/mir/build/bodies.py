@@ -33,14 +33,14 @@ def _mir_built(db: Db, definition: DefId) -> mir.Body:
     if definition.kind is DefKind.CTOR:
         return _constructor(db, definition)
     source = _valid_thir(db, definition)
-    return _error_body(db, definition) if source is None else _build(db, source)
+    return error_body(db, definition) if source is None else _build(db, source)
 
 
 def build_by_move(db: Db, coroutine: DefId) -> mir.Body:
     """The same code, but its captures are the arguments and then the async closure's own."""
     source = _valid_thir(db, coroutine)
     if source is None:
-        return _error_body(db, coroutine)
+        return error_body(db, coroutine)
     closure = coroutine.container
     argument_count = len(hir_queries.closure(db, closure).params)
     inherited = typeck(db, hir_queries.body_owner(closure)).captures.get(closure, ())
@@ -143,7 +143,7 @@ def _constructor(db: Db, constructor: DefId) -> mir.Body:
     return mir.Body(constructor, decls, [mir.Block([made], mir.Return(span))], len(fields), span)
 
 
-def _error_body(db: Db, definition: DefId) -> mir.Body:
+def error_body(db: Db, definition: DefId) -> mir.Body:
     span = def_span(db, definition)
     block = mir.Block([], mir.Unreachable(span))
     return mir.Body(

@@ -31,7 +31,7 @@ def build_call(cx: Builder, destination: Place | None, expr: thir.Call) -> None:
             in_place(cx, destination, expr)
             return
     function = values.as_operand(cx, callee, False)
-    args = tuple(values.as_arguments(cx, expr.args))
+    args = tuple(values.as_arguments(cx, expr))
     following = cx.new_block()
     diverges = ty is t.NEVER or (cx.checked and is_uninhabited(cx.db, cx.env, ty, cx.source.def_id))
     target, unwind = None if diverges else following, cx.scopes.unwind()

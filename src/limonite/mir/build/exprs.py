@@ -36,18 +36,18 @@ def into(cx: Builder, destination: Place | None, expr: thir.Expr) -> None:
 
 def into_scoped(cx: Builder, destination: Place | None, expr: thir.Expr) -> None:
     """As `into`, and then drops the expression's temporaries."""
-    cx.scopes.push_temporaries(expr.span)
+    cx.scopes.push_temporaries(expr.span).root = expr
     into(cx, destination, expr)
     cx.pop_scope(expr.span)
 
 
 def for_effect(cx: Builder, expr: thir.Expr) -> None:
     """An expression statement."""
-    if expr.ty is t.UNIT or expr.ty is t.NEVER:
-        into_scoped(cx, None, expr)
-        return
     scope = cx.scopes.push_temporaries(expr.span)
-    places.as_temporary(cx, expr, scope if cx.needs_drop(expr.ty) else None, False)
+    if expr.ty is t.UNIT or expr.ty is t.NEVER:
+        into(cx, None, expr)
+    else:
+        places.as_temporary(cx, expr, scope if cx.needs_drop(expr.ty) else None, False)
     cx.pop_scope(expr.span)
 
 

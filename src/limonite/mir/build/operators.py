@@ -17,7 +17,9 @@ from limonite.ty import types as t
 from limonite.ty.queries import adt_def
 from limonite.ty.types import Ty
 
-_OPERATORS = {op: mir.BinOp[op.name] for op in BinOp if op not in (BinOp.AND, BinOp.OR)}
+_OPERATORS: dict[BinOp, mir.BinOp] = {
+    op: mir.BinOp[op.name] for op in BinOp if op not in (BinOp.AND, BinOp.OR)
+}
 _OVERFLOWING = {
     BinOp.ADD: (mir.BinOp.ADD_WITH_OVERFLOW, AssertKind.ADD_OVERFLOW),
     BinOp.SUB: (mir.BinOp.SUB_WITH_OVERFLOW, AssertKind.SUB_OVERFLOW),
@@ -41,7 +43,7 @@ def build_unary(cx: Builder, expr: thir.Unary, direct: bool) -> Rvalue:
 
 
 def build_binary(cx: Builder, expr: thir.Binary, direct: bool) -> Rvalue:
-    left, right = values.as_operands(cx, (expr.left, expr.right), direct)
+    left, right = values.as_operands(cx, expr, (expr.left, expr.right), direct)
     return apply_binary(cx, expr.op, left, right, expr.ty, expr.span)
 
 

@@ -13,10 +13,11 @@ from limonite.mir.nodes import BlockId, Local, Unwind
 
 
 class Scope:
-    __slots__ = ("cleanup", "cleanup_count", "drops", "outer_temporaries", "span")
+    __slots__ = ("cleanup", "cleanup_count", "drops", "outer_temporaries", "root", "span")
 
     def __init__(self, span: Span, outer_temporaries: Scope | None) -> None:
         self.span = span
+        self.root: object = None  # the expression, if the scope is that of exactly one
         self.outer_temporaries = outer_temporaries
         # In the order scheduled. `local` drops the value; `~local` ends the storage.
         self.drops: list[Local] = []
@@ -59,6 +60,11 @@ class Scopes:
             if inner is scope:
                 break
             inner.cleanup = None
+
+    def cancel_drops(self, scope: Scope, moved: set[Local]) -> None:
+        """For values of the innermost scope that are about to be moved away."""
+        scope.drops = [local for local in scope.drops if local not in moved]
+        scope.cleanup = None
 
     def forget(self) -> None:
         """Closes the innermost scope, all of whose values are about to be moved away."""

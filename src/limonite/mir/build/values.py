@@ -56,32 +56,39 @@ def as_operand(cx: Builder, expr: thir.Expr, direct: bool = True) -> Operand:
     return cx.compute(expr.ty, value, expr.span)
 
 
-def as_operands(cx: Builder, parts: Sequence[thir.Expr], direct: bool = True) -> list[Operand]:
-    """Operands that the caller consumes at once. If one panics, those before it are dropped."""
+def as_operands(
+    cx: Builder, whole: thir.Expr, parts: Sequence[thir.Expr], direct: bool = True
+) -> list[Operand]:
+    """Operands that `whole` consumes at once. If one panics, those before it are dropped."""
     last_effect = len(parts) - 1
     while last_effect > 0 and is_inert(parts[last_effect]):
         last_effect -= 1
     if last_effect <= 0:
         return [as_operand(cx, expr, direct) for expr in parts]
-    pending = cx.scopes.push(parts[-1].span)
-    operands = []
+    # They come before the statement's temporaries, unless those belong to `whole` as well.
+    shared = cx.scopes.stack[-1].root is whole
+    pending = cx.scopes.stack[-1] if shared else cx.scopes.push(whole.span)
+    operands, scheduled = [], []
     for index, expr in enumerate(parts):
         operand = as_operand(cx, expr, direct and index >= last_effect)
         operands.append(operand)
         if index < last_effect and type(operand) is mir.Move and cx.needs_drop(expr.ty):
+            scheduled.append(operand.place.local)
             cx.scopes.schedule_drop(pending, operand.place.local)
-    cx.scopes.forget()
+    if shared:
+        cx.scopes.cancel_drops(pending, set(scheduled))
+    else:
+        cx.scopes.forget()
     return operands
 
 
-def as_arguments(cx: Builder, args: Sequence[thir.Expr]) -> list[Operand]:
+def as_arguments(cx: Builder, call: thir.Call) -> list[Operand]:
     """As `as_operands`. An unsized argument fits in no temporary, so it is passed where it is."""
-    if not args or not cx.checked or type(args[0]) not in thir.PLACES:
-        return as_operands(cx, args)
-    if has_feature(cx.db, cx.source.def_id.crate, "unsized_fn_params"):
-        if not is_sized(cx.db, cx.env, args[0].ty):
-            return [mir.Move(places.as_place(cx, args[0])), *as_arguments(cx, args[1:])]
-    return as_operands(cx, args)
+    if not cx.checked or not has_feature(cx.db, cx.source.def_id.crate, "unsized_fn_params"):
+        return as_operands(cx, call, call.args)
+    sized = [arg for arg in call.args if is_sized(cx.db, cx.env, arg.ty)]
+    built = dict(zip(sized, as_operands(cx, call, sized)))
+    return [built.get(arg) or mir.Move(places.as_place(cx, arg)) for arg in call.args]
 
 
 def is_unchanging(cx: Builder, place: Place) -> bool:
@@ -110,12 +117,12 @@ def is_inert(expr: thir.Expr) -> bool:
 def _literal(cx: Builder, expr: thir.Literal, direct: bool) -> Rvalue:
     if not cx.checked:
         return mir.Constant(expr.ty, expr.value)
-    annotation = expr.annotation and user_type(expr.annotation)
+    annotation = user_type(expr.annotation) if expr.annotation else None
     return mir.Constant(expr.ty, expr.value, expr.span, annotation)
 
 
 def _named_const(cx: Builder, expr: thir.NamedConst, direct: bool) -> Rvalue:
-    annotation = expr.annotation and user_type(expr.annotation)
+    annotation = user_type(expr.annotation) if expr.annotation else None
     constant = mir.Constant(expr.ty, mir.ConstItem(expr.def_id, expr.args), expr.span, annotation)
     cx.required_consts.append(constant)
     return constant
@@ -166,7 +173,7 @@ def _coerce(cx: Builder, expr: thir.Coerce, direct: bool) -> Rvalue:
 def _sequence(cx: Builder, expr: thir.Sequence, direct: bool) -> Rvalue:
     if expr.ty is t.UNIT:
         return UNIT_VALUE
-    return mir.Aggregate(expr.ty, 0, tuple(as_operands(cx, expr.elements, direct)))
+    return mir.Aggregate(expr.ty, 0, tuple(as_operands(cx, expr, expr.elements, direct)))
 
 
 def _repeat(cx: Builder, expr: thir.Repeat, direct: bool) -> Rvalue:
@@ -181,11 +188,11 @@ def _repeat(cx: Builder, expr: thir.Repeat, direct: bool) -> Rvalue:
 
 
 def _construct(cx: Builder, expr: thir.Construct, direct: bool) -> Rvalue:
-    annotation = expr.annotation and user_type(expr.annotation)
+    annotation = user_type(expr.annotation) if expr.annotation else None
     written = [field for _, field in expr.fields]
     if expr.base is not None:
         return mir.Aggregate(expr.ty, expr.variant, _update(cx, expr, expr.base), annotation)
-    operands = as_operands(cx, written, direct)
+    operands = as_operands(cx, expr, written, direct)
     if type(expr.ty) is t.Adt and expr.ty.def_id.kind is DefKind.UNION:
         return mir.Aggregate(expr.ty, expr.fields[0][0], tuple(operands), annotation)
     ordered = operands.copy()
