@@ -7,16 +7,19 @@ of every `match` is taken.
 from __future__ import annotations
 
 from limonite.base.ids import DefId, DefKind
+from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.query import Db, query
 from limonite.thir import errors, visit
 from limonite.thir import nodes as thir
-from limonite.thir.exhaustiveness import Matcher
+from limonite.thir.constructors import Splitter
+from limonite.thir.exhaustiveness import uncovered, unreachable
 from limonite.thir.queries import thir_body
 from limonite.thir.unsafety import check_unsafety
 from limonite.traits.api import is_copy
 from limonite.ty import types as t
+from limonite.ty.queries import adt_def
 
 
 @query
@@ -24,51 +27,84 @@ def check_body(db: Db, owner: DefId) -> bool:
     """Checks `owner` with its closures and inline constants. Gives whether MIR can be built."""
     bodies = [thir_body(db, each) for each in (owner, *hir_queries.body(db, owner).nested)]
     errors_before = db.sink.error_count
-    matcher = Matcher(db, owner)
+    splitter = Splitter(db, owner)
     for body in bodies:
         if body is None or body.has_errors:
             return False
         for node in visit.descendants(body):
-            _check_node(matcher, node)
+            _check_node(splitter, node)
     patterns_pass = db.sink.error_count == errors_before
     check_unsafety(db, owner)
     return patterns_pass
 
 
-def _check_node(matcher: Matcher, node: thir.Node) -> None:
+def _check_node(splitter: Splitter, node: thir.Node) -> None:
     if type(node) is thir.Match:
-        _check_match(matcher, node)
+        _check_match(splitter, node)
     elif type(node) is thir.Let and node.otherwise is None:
         valid = node.init is None or _holds_valid_data(node.init)
-        _check_irrefutable(matcher, node.pat, valid, "a `let` without `else`")
+        _check_irrefutable(splitter, node.pat, valid, "a `let` without `else`")
+    elif type(node) is thir.Let and node.init is not None:
+        _check_refutable(splitter, node.init, node.pat, node.span)
+    elif type(node) is thir.If or type(node) is thir.Arm:
+        condition = node.condition if isinstance(node, thir.If) else node.guard
+        if type(condition) is thir.LetCondition:
+            _check_refutable(splitter, condition.scrutinee, condition.pat, condition.span)
     elif type(node) is thir.Param and node.pat is not None:
-        _check_irrefutable(matcher, node.pat, True, "a parameter")
+        _check_irrefutable(splitter, node.pat, True, "a parameter")
     elif type(node) is thir.BindingPat and node.subpattern is not None:
-        _check_bindings_within(matcher, node, node.subpattern)
+        _check_bindings_within(splitter, node, node.subpattern)
+    elif type(node) is thir.BindingPat:
+        _check_binding_name(splitter.db, node)
 
 
-def _check_match(matcher: Matcher, node: thir.Match) -> None:
+def _check_match(splitter: Splitter, node: thir.Match) -> None:
     if node.source is hir.MatchSource.FOR and len(node.arms) == 2:
         some = node.arms[1].pat
         if type(some) is thir.FieldsPat:
-            _check_irrefutable(matcher, some.fields[0][1], True, "a `for` loop")
+            _check_irrefutable(splitter, some.fields[0][1], True, "a `for` loop")
     elif node.source is hir.MatchSource.MATCH:
         scrutinee = node.scrutinee
         patterns = [arm.pat for arm in node.arms if arm.guard is None]
-        missing = matcher.uncovered(scrutinee.ty, _holds_valid_data(scrutinee), patterns)
+        missing = uncovered(splitter, scrutinee.ty, _holds_valid_data(scrutinee), patterns)
         if missing:
             found = errors.not_exhaustive(scrutinee.span, scrutinee.ty, missing)
             if len(patterns) < len(node.arms):
                 found.note("an arm with a guard does not count")
-            matcher.db.emit(found)
+            splitter.db.emit(found)
+        _check_reachable(splitter, [(arm.pat, arm.guard is not None) for arm in node.arms])
 
 
-def _check_irrefutable(matcher: Matcher, pattern: thir.Pat, valid: bool, position: str) -> None:
+def _check_reachable(splitter: Splitter, arms: list[tuple[thir.Pat, bool]]) -> None:
+    for pattern in unreachable(splitter, arms[0][0].ty, arms) if arms else ():
+        splitter.db.emit(errors.unreachable_pattern(pattern.span))
+
+
+def _check_refutable(splitter: Splitter, scrutinee: thir.Expr, pat: thir.Pat, span: Span) -> None:
+    _check_reachable(splitter, [(pat, False)])
+    if not uncovered(splitter, pat.ty, _holds_valid_data(scrutinee), [pat]):
+        splitter.db.emit(errors.irrefutable_let(span))
+
+
+def _check_binding_name(db: Db, binding: thir.BindingPat) -> None:
+    ty = binding.ty
+    while type(ty) is t.Ref:
+        ty = ty.pointee
+    if binding.by_ref or binding.mutable or type(ty) is not t.Adt:
+        return
+    adt = adt_def(db, ty.def_id)
+    for variant in adt.variants if adt.is_enum else ():
+        if variant.name == binding.name and variant.ctor is not None and not variant.is_tuple:
+            db.emit(errors.binding_with_variant_name(binding.span, ty.def_id.name, binding.name))
+
+
+def _check_irrefutable(splitter: Splitter, pattern: thir.Pat, valid: bool, position: str) -> None:
     if type(pattern) is thir.BindingPat and pattern.subpattern is None:
         return
-    missing = matcher.uncovered(pattern.ty, valid, [pattern])
+    missing = uncovered(splitter, pattern.ty, valid, [pattern])
     if missing:
-        matcher.db.emit(errors.refutable(pattern.span, pattern.ty, position, missing))
+        splitter.db.emit(errors.refutable(pattern.span, pattern.ty, position, missing))
+    _check_reachable(splitter, [(pattern, False)])
 
 
 def _holds_valid_data(place: thir.Expr) -> bool:
@@ -79,12 +115,12 @@ def _holds_valid_data(place: thir.Expr) -> bool:
     return type(place) is not thir.Deref
 
 
-def _check_bindings_within(matcher: Matcher, whole: thir.BindingPat, part: thir.Pat) -> None:
+def _check_bindings_within(splitter: Splitter, whole: thir.BindingPat, part: thir.Pat) -> None:
     """In `whole @ part`, the bindings overlap, so they must be able to exist together."""
-    db = matcher.db
+    db = splitter.db
 
     def moves(binding: thir.BindingPat) -> bool:
-        return not binding.by_ref and not is_copy(db, matcher.env, binding.ty)
+        return not binding.by_ref and not is_copy(db, splitter.env, binding.ty)
 
     for inner in visit.descendants(part):
         if type(inner) is not thir.BindingPat:

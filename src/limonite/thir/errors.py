@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.diagnostics import Diagnostic, error, warning
 from limonite.base.span import Span
 from limonite.ty.types import Ty
 
@@ -53,6 +53,22 @@ def refutable(span: Span, ty: Ty, position: str, witnesses: list[str]) -> Diagno
     return found.note(f"the value has the type `{ty}`")
 
 
+def unreachable_pattern(span: Span) -> Diagnostic:
+    label = "earlier patterns match all that this does"
+    return warning("unreachable_patterns", span, "unreachable pattern", label)
+
+
+def irrefutable_let(span: Span) -> Diagnostic:
+    found = warning("irrefutable_let_patterns", span, "this pattern always matches")
+    return found.help("a plain `let` would do")
+
+
+def binding_with_variant_name(span: Span, enum: str, name: str) -> Diagnostic:
+    message = f"`{name}` here is a new variable, not the variant of `{enum}`"
+    found = warning("bindings_with_variant_name", span, message)
+    return found.suggest("to match the variant, name its enum", span, f"{enum}::{name}")
+
+
 def moved_and_borrowed(span: Span, name: str, other: Span) -> Diagnostic:
     found = error(None, span, f"`{name}` moves a value that the same pattern borrows", "moved here")
     return found.label(other, "borrowed here")
@@ -71,6 +87,16 @@ def borrowed_twice(span: Span, name: str, other: Span) -> Diagnostic:
 def needs_unsafe(span: Span, operation: str, reason: str) -> Diagnostic:
     message = f"{operation} needs an `unsafe` block or function"
     return error("E0133", span, message, "unsafe operation").note(reason)
+
+
+def unsafe_in_unsafe_fn(span: Span, operation: str, reason: str) -> Diagnostic:
+    message = f"{operation} should be in an `unsafe` block, even in an `unsafe fn`"
+    return warning("unsafe_op_in_unsafe_fn", span, message).note(reason)
+
+
+def unused_unsafe(block: Span) -> Diagnostic:
+    keyword = Span(block.file, block.lo, min(block.hi, block.lo + len("unsafe")), block.ctxt)
+    return warning("unused_unsafe", keyword, "this `unsafe` block is not needed")
 
 
 def unaligned_reference(span: Span) -> Diagnostic:

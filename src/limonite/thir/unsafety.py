@@ -6,6 +6,8 @@ around one covers its body.
 
 from __future__ import annotations
 
+from msgspec import Struct
+
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.crates.api import crate_edition
@@ -25,7 +27,13 @@ _UNION_READ = "reading a field of a union", "the field may not hold a valid valu
 
 def check_unsafety(db: Db, owner: DefId) -> None:
     item = hir_queries.item(db, owner)
-    _Checker(db, owner).body(owner, isinstance(item, hir.FnItem) and item.unsafe)
+    _Checker(db, owner, isinstance(item, hir.FnItem) and item.unsafe).body(owner, None)
+
+
+class _UnsafeBlock(Struct, eq=False):
+    span: Span
+    is_used: bool = False
+    nested: list[_UnsafeBlock] = []  # those directly within it that are used
 
 
 def _is_union(ty: t.Ty) -> bool:
@@ -33,44 +41,75 @@ def _is_union(ty: t.Ty) -> bool:
 
 
 class _Checker:
-    """In each method, `allowed` says whether the code is in an `unsafe` block or function."""
+    """In each method, `within` is the innermost `unsafe` block around the code."""
 
-    def __init__(self, db: Db, owner: DefId) -> None:
+    def __init__(self, db: Db, owner: DefId, in_unsafe_fn: bool) -> None:
         self.db = db
+        self.in_unsafe_fn = in_unsafe_fn
         self.owner = owner
 
-    def body(self, definition: DefId, allowed: bool) -> None:
+    def body(self, definition: DefId, within: _UnsafeBlock | None) -> None:
         body = thir_body(self.db, definition)
         if body is not None:
             for node in (*body.params, body.value):
-                self.visit(node, allowed)
+                self.visit(node, within)
 
-    def visit(self, node: thir.Node, allowed: bool) -> None:
-        if type(node) is thir.Block:
-            allowed = allowed or node.safety is not hir.BlockSafety.SAFE
-        elif type(node) is thir.Closure:
-            self.body(node.def_id, allowed)
+    def visit(self, node: thir.Node, within: _UnsafeBlock | None) -> None:
+        if type(node) is thir.Block and node.safety is not hir.BlockSafety.SAFE:
+            self._unsafe_block(node, within)
             return
-        elif type(node) is thir.NamedConst and node.def_id.kind is DefKind.INLINE_CONST:
-            self.body(node.def_id, allowed)
+        if type(node) is thir.Closure:
+            self.body(node.def_id, within)
+            return
+        if type(node) is thir.NamedConst and node.def_id.kind is DefKind.INLINE_CONST:
+            self.body(node.def_id, within)
         elif type(node) is thir.Assign:
-            self.visit(_outside_fields(node.target), allowed)
-            self.visit(node.value, allowed)
+            self.visit(_outside_fields(node.target), within)
+            self.visit(node.value, within)
             return
         elif type(node) is thir.RawBorrow:
             place = node.place
             if type(place) is not thir.Deref or type(place.pointer) is not thir.StaticRef:
-                self.visit(_outside_fields(place), allowed)
+                self.visit(_outside_fields(place), within)
             return
         elif type(node) is thir.Borrow:
             self._check_alignment(node.place.ty, self._packing(node.place), node.span)
         elif type(node) is thir.FieldsPat:
             self._check_ref_bindings(node)
-        if not allowed and isinstance(node, (thir.Expr, thir.FieldsPat)):
-            if (operation := self._unsafe_operation(node)) is not None:
-                self.db.emit(errors.needs_unsafe(_blamed(node), *operation))
+        if isinstance(node, (thir.Expr, thir.FieldsPat)):
+            self._check_operation(node, within)
         for child in visit.children(node):
-            self.visit(child, allowed)
+            self.visit(child, within)
+
+    def _unsafe_block(self, node: thir.Block, within: _UnsafeBlock | None) -> None:
+        block = _UnsafeBlock(node.span)
+        for child in visit.children(node):
+            self.visit(child, block)
+        if node.safety is hir.BlockSafety.COMPILER_UNSAFE:
+            return
+        for needless in block.nested if block.is_used else [block]:
+            self.db.emit(errors.unused_unsafe(needless.span))
+        if within is not None:
+            within.nested += [block] if block.is_used else block.nested
+
+    def _check_operation(
+        self, node: thir.Expr | thir.FieldsPat, within: _UnsafeBlock | None
+    ) -> None:
+        operation = self._unsafe_operation(node)
+        if operation is None:
+            return
+        if within is not None:
+            within.is_used = True
+        elif not self._is_safe_in_old_editions(node):
+            report = errors.unsafe_in_unsafe_fn if self.in_unsafe_fn else errors.needs_unsafe
+            self.db.emit(report(_blamed(node), *operation))
+
+    def _is_safe_in_old_editions(self, node: thir.Expr | thir.FieldsPat) -> bool:
+        if type(node) is not thir.Call or type(node.function.ty) is not t.FnDef:
+            return False
+        attrs = hir_queries.attrs(self.db, node.function.ty.def_id)
+        edition = node.span.edition(crate_edition(self.db, self.owner.crate))
+        return edition < 2024 and attrs.has("rustc_deprecated_safe_2024")
 
     def _unsafe_operation(self, node: thir.Expr | thir.FieldsPat) -> tuple[str, str] | None:
         """What the node does, and why that is unsafe."""
@@ -111,9 +150,6 @@ class _Checker:
                 return None
             return f"calling `{name}`", "the processor may lack its target features"
         if not fn_sig(db, callee.def_id).value.unsafe:
-            return None
-        edition = call.span.edition(crate_edition(db, self.owner.crate))
-        if edition < 2024 and attrs.has("rustc_deprecated_safe_2024"):
             return None
         return f"calling the unsafe function `{name}`", reason
 
