@@ -19,11 +19,12 @@ from pathlib import Path
 
 from limonite.base.diagnostics import Diagnostic, DiagnosticSink, FatalError, Level, error
 from limonite.base.ids import DefId, DefKind, def_id, stable_hash
+from limonite.borrowck.check import borrow_check
 from limonite.driver.analysis import with_nested
 from limonite.driver.process import on_big_stack
 from limonite.driver.session import open_library_session
 from limonite.hir import queries as hir_queries
-from limonite.mir.queries import final_mir, mir_built
+from limonite.mir.queries import check_library_bodies, final_mir, mir_built
 from limonite.mir.verify import verify_body
 from limonite.query import Db, Layer
 from limonite.query.engine import def_span, describe, query_stack_of
@@ -32,7 +33,7 @@ from limonite.typeck.collect.signatures import has_known_type
 from limonite.typeck.results import typeck
 
 CRATES = ("core", "alloc", "std")
-STAGES = ("signatures", "hir", "typeck", "mir", "final")
+STAGES = ("signatures", "hir", "typeck", "mir", "final", "borrowck")
 _VECTOR_SOURCES = ("/stdarch/", "/portable-simd/")
 _FLUSH_EVERY = 500
 
@@ -46,7 +47,7 @@ def verify_library(sink: DiagnosticSink, progress: Callable[[str, float], None] 
         if _is_vector_code(db, outermost):
             continue
         for item in _with_inner_items(db, outermost):
-            bodies += check_item(db, item, STAGES[-1])
+            bodies += check_item(db, item, "final")
         if position % _FLUSH_EVERY == 0:
             db.flush()
             if progress is not None:
@@ -91,6 +92,8 @@ def check_item(db: Db, item: DefId, last_stage: str) -> bool:
             faults = verify_body(db, final_mir(db, definition))
         for fault in faults:
             db.emit(error(None, def_span(db, definition), f"broken MIR: {fault}"))
+    if "borrowck" in stages:
+        borrow_check(db, item)
     return True
 
 
@@ -140,6 +143,8 @@ def _chosen_items(db: Db, arguments: argparse.Namespace) -> list[DefId]:
 
 def _survey(arguments: argparse.Namespace) -> int:
     db = open_library_session(DiagnosticSink())
+    if arguments.stage == "borrowck":
+        check_library_bodies(db)
     if not arguments.store:
         db.stores.pop(Layer.MEANING).close()
     failures: dict[str, list[tuple[DefId, str]]] = defaultdict(list)

@@ -53,13 +53,13 @@ def _visibility(db: Db, def_id: DefId) -> hir.Visibility:
 
 
 @provides(stability_of)
-def _stability_of(db: Db, def_id: DefId) -> Stability:
-    own = queries.attrs(db, def_id)
+def _stability_of(db: Db, definition: DefId) -> Stability:
+    own = queries.attrs(db, definition)
     if (unstable := own.get("unstable")) is not None and (feature := unstable.get("feature")):
         return Stability(str(feature.value))
-    if own.has("stable") or def_id.parent is None:
+    if own.has("stable") or definition.parent is None:
         return Stability(None, own.has("rustc_allowed_through_unstable_modules"))
-    return stability_of(db, def_id.parent)
+    return stability_of(db, definition.parent)
 
 
 @provides(def_span)

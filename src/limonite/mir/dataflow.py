@@ -65,3 +65,11 @@ def members(bits: int) -> list[int]:
         found.append(lowest.bit_length() - 1)
         bits ^= lowest
     return found
+
+
+def mask_of(numbers: Iterable[int]) -> int:
+    """The inverse of `members`."""
+    bits = 0
+    for number in numbers:
+        bits |= 1 << number
+    return bits

@@ -61,6 +61,22 @@ class MovePaths:
             found = self._covered[place, through_union] = self._descend(place, through_union)
         return found
 
+    def closest(self, place: mir.Place) -> tuple[MovePath, tuple[mir.Projection, ...]]:
+        """The innermost existing path that holds `place`, and the steps from there to it."""
+        path = self.roots[place.local]
+        for position, step in enumerate(place.projection):
+            child = None
+            if type(step) is mir.Field:
+                child = path.children.get(step.index)
+            elif type(step) is mir.ConstantIndex:
+                child = path.children.get(step.offset)
+            elif type(step) is mir.Deref or type(step) is mir.Downcast:
+                child = path.children.get(step)
+            if child is None:
+                return path, place.projection[position:]
+            path = child
+        return path, ()
+
     def _descend(self, place: mir.Place, through_union: bool) -> list[MovePath]:
         path = self.roots.get(place.local)
         if path is None:

@@ -1,0 +1,76 @@
+"""Borrow-checking a body: every access against moves, mutability and loans.
+
+Invariant: accesses are visited in control-flow order, with unwinding paths last, so each mistake
+is reported where the user would first meet it.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from limonite.base.ids import DefId
+from limonite.borrowck import conflicts, loans, moves, mutability
+from limonite.borrowck.accesses import Access, Action, list_accesses
+from limonite.borrowck.context import Checker
+from limonite.borrowck.initialisation import initialisation_of
+from limonite.borrowck.points import Points
+from limonite.borrowck.regions.api import regions_of
+from limonite.hir import queries as hir_queries
+from limonite.mir import cfg
+from limonite.mir import nodes as mir
+from limonite.mir.queries import mir_promoted
+from limonite.query import Db, query
+
+
+@query
+def borrow_check(db: Db, owner: DefId) -> bool:
+    """Checks a body with its closures and inline constants. Gives whether it passed."""
+    errors_before = db.sink.error_count
+    definitions = [*hir_queries.body(db, owner).nested, owner]
+    if any(mir_promoted(db, definition).has_errors for definition in definitions):
+        return False
+    for definition in definitions:
+        _check_body(db, definition)
+    return db.sink.error_count == errors_before
+
+
+def _check_body(db: Db, definition: DefId) -> None:
+    init = initialisation_of(db, definition)
+    points = init.points
+    cx = Checker(db, points.body, points, list_accesses(points), init, regions_of(db, definition))
+    violations = loans.find_violations(cx)
+    blocks = cx.body.blocks
+    for block in sorted(cfg.reverse_postorder(cx.body), key=lambda each: blocks[each].is_cleanup):
+        for accesses in cx.accesses[points.starts[block] : points.ends[block] + 1]:
+            for access in accesses:
+                _check_access(cx, access, violations)
+    for promoted in cx.body.promoted:
+        _check_promoted(cx, promoted)
+    for error in sorted(cx.errors.values(), key=lambda each: each.span.lo if each.span else 0):
+        db.emit(error)
+
+
+def _check_promoted(owner: Checker, promoted: mir.Body) -> None:
+    """It borrows only constants, so all that can be wrong is a move out of one."""
+    cx = replace(owner, body=promoted, points=Points(promoted))
+    for accesses in list_accesses(cx.points):
+        for access in accesses:
+            if access.action is Action.MOVE:
+                moves.check_movable(cx, access)
+
+
+def _check_access(cx: Checker, access: Access, violations: dict[Access, loans.Loan]) -> None:
+    action = access.action
+    if action is Action.MOVE:
+        moves.check_movable(cx, access)
+    if access in violations and not _reservation_failed(cx, access, violations):
+        conflicts.report(cx, access, violations[access])
+    if action in mutability.WRITES:
+        mutability.check_mutable(cx, access)
+    moves.check_initialised(cx, access)
+
+
+def _reservation_failed(cx: Checker, access: Access, violations: dict[Access, loans.Loan]) -> bool:
+    if access.action is not Action.ACTIVATE:
+        return False
+    return any(earlier in violations for earlier in cx.accesses[access.origin])

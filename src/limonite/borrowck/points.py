@@ -1,0 +1,47 @@
+"""Numbering the places in a body's control flow.
+
+Invariant: each statement and terminator is one point, and a block's points are consecutive, so a
+set of points is a bit mask in which a straight run of code is a run of bits.
+"""
+
+from __future__ import annotations
+
+from limonite.mir import cfg
+from limonite.mir import nodes as mir
+
+Point = int
+Instruction = mir.Statement | mir.Terminator
+
+
+class Points:
+    def __init__(self, body: mir.Body) -> None:
+        self.body = body
+        self.nodes: list[Instruction] = []
+        self.block_of: list[mir.BlockId] = []
+        self.starts: list[Point] = []  # of each block
+        self.ends: list[Point] = []  # each block's terminator
+        for index, block in enumerate(body.blocks):
+            self.starts.append(len(self.nodes))
+            self.nodes += block.statements
+            self.ends.append(len(self.nodes))
+            self.nodes.append(block.terminator)
+            self.block_of += [index] * (len(block.statements) + 1)
+        self.successors = [cfg.successors(block.terminator) for block in body.blocks]
+        self.predecessors = cfg.predecessors(body)
+
+    def after(self, point: Point) -> list[Point]:
+        block = self.block_of[point]
+        if point < self.ends[block]:
+            return [point + 1]
+        return [self.starts[target] for target in self.successors[block]]
+
+    def before(self, point: Point) -> list[Point]:
+        block = self.block_of[point]
+        if point > self.starts[block]:
+            return [point - 1]
+        return [self.ends[source] for source in self.predecessors[block]]
+
+    def return_block(self, point: Point) -> mir.BlockId | None:
+        """Where a call, yield or `asm!` goes on once it has written its result."""
+        node = self.nodes[point]
+        return node.target if isinstance(node, mir.Call | mir.Yield | mir.InlineAsm) else None
