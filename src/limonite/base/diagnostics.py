@@ -33,6 +33,7 @@ class Remark(Struct, frozen=True):
     text: str
     span: Span | None = None
     replacement: str | None = None
+    is_certain: bool = False  # the edit can be applied unseen
 
 
 class Diagnostic(Struct, eq=False):
@@ -58,6 +59,11 @@ class Diagnostic(Struct, eq=False):
 
     def suggest(self, text: str, span: Span, replacement: str) -> Diagnostic:
         self.remarks.append(Remark(Level.HELP, text, span, replacement))
+        return self
+
+    def fix(self, text: str, span: Span, replacement: str) -> Diagnostic:
+        """A suggestion that is sure to be right."""
+        self.remarks.append(Remark(Level.HELP, text, span, replacement, is_certain=True))
         return self
 
 

@@ -73,10 +73,6 @@ def _inline(meta: MetaItem) -> Diagnostic | None:
     return None if known else _malformed(meta, "E0539", "(always)")
 
 
-def _lint_level(meta: MetaItem) -> Diagnostic | None:
-    return None if meta.items is not None else _malformed(meta, None, "(lint_name)")
-
-
 def _macro_use(meta: MetaItem) -> Diagnostic | None:
     if meta.value is None and all([is_word(item) for item in meta.items or []]):
         return None
@@ -171,7 +167,6 @@ def _alignment(hint: MetaItem) -> Diagnostic | None:
 
 
 RULES: dict[str, Rule] = {
-    **dict.fromkeys(("allow", "deny", "expect", "forbid", "warn"), _lint_level),
     **dict.fromkeys(("crate_name", "crate_type", "link_name", "link_section"), _text),
     **dict.fromkeys(("recursion_limit", "type_length_limit"), _text),
     **dict.fromkeys(("automatically_derived", "cold", "naked", "no_implicit_prelude"), _word),

@@ -91,7 +91,7 @@ def _super_predicates(db: Db, trait: DefId) -> tuple[Clause, ...]:
         lowered += bounds.lower_bounds(cx, t.SELF, written, binder)
     for clause, _ in lowered:
         # Asking for each supertrait's own makes a cycle among traits a cycle among queries.
-        if isinstance(clause.value, TraitRef) and clause.value.self_ty is t.SELF:
+        if isinstance(clause.value, TraitRef):
             queries.super_predicates(db, clause.value.def_id)
     return tuple(_clauses(lowered))
 

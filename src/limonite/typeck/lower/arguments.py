@@ -16,13 +16,12 @@ from limonite.ty import types as t
 from limonite.ty.fold import subst
 from limonite.ty.generics import GenericParam, Generics, ParamKind
 from limonite.ty.queries import generics_of, param_default, type_of
-from limonite.ty.regions import ERROR_REGION, STATIC, Region
+from limonite.ty.regions import ERROR_REGION, Region
 from limonite.ty.term import Args, Term
 from limonite.typeck.lower import consts, errors, types
 from limonite.typeck.lower.context import Lowering, parameter_terms
 
 _CONST_NODES = (hir.ConstParam, hir.ConstLiteral, hir.AnonConst)
-_STATIC_BOUND = -1
 
 
 def lower_arguments(
@@ -109,7 +108,7 @@ def _regions(
 ) -> list[Region]:
     if len(written) == len(params):
         return [types.lower_region(cx, lifetime) for lifetime in written]
-    if not written and (definition.kind is not DefKind.ASSOC_TYPE or cx.can_infer):
+    if not written and definition.kind is not DefKind.ASSOC_TYPE:
         return [cx.infer_region(span) for _ in params]
     if generics.late_bound:
         # rustc only lints this in a method call, which is the common way to write it.
@@ -175,28 +174,28 @@ def _argument(
     if isinstance(node, _CONST_NODES):
         cx.db.emit(errors.wrong_argument_kind(node.span, "constant", "type"))
         return t.ERROR_TYPE
-    object_bound = None
-    if type(node) is hir.DynTy:
-        index = object_lifetime_defaults(cx.db, definition).get(param.index)
-        found = None if index is None else STATIC if index == _STATIC_BOUND else earlier[index]
-        object_bound = found if isinstance(found, Region) else None
-    return types.lower_type(cx, node, object_bound)
+    if type(node) is not hir.DynTy:
+        return types.lower_type(cx, node)
+    declared = object_regions(cx.db, definition).get(param.index, [])
+    if len(declared) != 1:
+        return types.lower_type(cx, node, types.NO_DEFAULT if declared else None)
+    return types.lower_type(cx, node, subst(declared[0], tuple(earlier)))
 
 
 @stored(Layer.MEANING)
-def object_lifetime_defaults(db: Db, definition: DefId) -> dict[int, int]:
-    """For each type parameter declared `T: 'a`, the index of `'a`: `dyn X` there means `+ 'a`."""
+def object_regions(db: Db, definition: DefId) -> dict[int, list[Region]]:
+    """By index, each type parameter's `'a` in `T: 'a`: `dyn X` given for `T` means `dyn X + 'a`."""
+    cx = Lowering(db, definition)
     terms = parameter_terms(db, definition)
-    defaults = {}
+    defaults: dict[int, list[Region]] = {}
     for predicate in hir_queries.generics(db, definition).predicates:
-        if isinstance(predicate, hir.BoundPredicate):
+        if isinstance(predicate, hir.BoundPredicate) and not predicate.binder:
             bounded = terms.get(named_parameter(predicate.ty) or definition)
             for bound in predicate.bounds:
                 if isinstance(bounded, t.Param) and isinstance(bound, hir.Lifetime):
-                    if bound.res is hir.LifetimeKind.STATIC:
-                        defaults[bounded.index] = _STATIC_BOUND
-                    elif isinstance(bound.res, DefId) and bound.res in terms:
-                        defaults[bounded.index] = terms[bound.res].head[0]
+                    regions = defaults.setdefault(bounded.index, [])
+                    if (region := types.lower_region(cx, bound)) not in regions:
+                        regions.append(region)
     return defaults
 
 

@@ -17,6 +17,7 @@ from limonite.query import Db
 from limonite.ty import types as t
 from limonite.ty.predicates import Predicate, ProjectionPredicate, TraitRef, TypeOutlives
 from limonite.ty.queries import trait_def
+from limonite.ty.regions import Region
 from limonite.ty.term import Binder
 from limonite.typeck.lower import arguments, errors, supertraits, types
 from limonite.typeck.lower.context import Lowering
@@ -103,6 +104,7 @@ def _lower_in_binder(
 ) -> None:
     declared = cx.binders[-1]
     outer_count = len(declared)
+    relaxed: Span | None = None
     for bound in written:
         if isinstance(bound, hir.Lifetime):
             outlives = TypeOutlives(self_ty, types.lower_region(cx, bound))
@@ -115,6 +117,11 @@ def _lower_in_binder(
         if bound.polarity is not hir.Polarity.POSITIVE:
             if lang != "sized" or not may_relax:
                 cx.db.emit(errors.relaxed_bound_not_allowed(bound.span))
+            elif relaxed is not None:
+                cx.db.emit(errors.relaxed_twice(relaxed))
+            else:
+                relaxed = bound.span
+                lower_trait_ref(cx, self_ty, bound.path, allow_constraints=False)
         elif lang not in _WEAK_SIZEDNESS:
             declared += [param.def_id for param in bound.binder]
             _lower_trait_bound(cx, self_ty, bound, lowered)
@@ -150,6 +157,7 @@ def _lower_constraint(
     if constraint.ty is None:
         _lower_in_binder(cx, t.Projection(item, args), constraint.bounds, False, lowered)
         return
-    term = types.lower_type(cx, constraint.ty)
+    has_regions = any([isinstance(arg, Region) for arg in args])
+    term = types.lower_type(cx, constraint.ty, types.NO_DEFAULT if has_regions else None)
     types.check_output_regions(cx, args, term, span, in_constraint=True)
     lowered.append((Binder(ProjectionPredicate(item, args, term), bound.count), span))

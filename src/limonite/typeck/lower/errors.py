@@ -119,5 +119,21 @@ def object_default_mentions_self(span: Span) -> Diagnostic:
     return error("E0393", span, message)
 
 
+def ambiguous_object_region(span: Span) -> Diagnostic:
+    return error("E0227", span, "this object's traits give it several lifetime bounds; write one")
+
+
+def no_default_object_region(span: Span) -> Diagnostic:
+    return error("E0228", span, "this object's lifetime bound cannot be deduced here; write one")
+
+
+def constrained_twice(span: Span, name: str) -> Diagnostic:
+    return error("E0719", span, f"the associated type `{name}` is given a value twice")
+
+
+def relaxed_twice(span: Span) -> Diagnostic:
+    return error("E0203", span, "this type has more than one relaxed bound")
+
+
 def relaxed_bound_not_allowed(span: Span) -> Diagnostic:
     return error(None, span, "`?` applies only to `Sized`, where a type parameter is declared")

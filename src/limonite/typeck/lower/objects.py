@@ -11,6 +11,7 @@ from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.query import Db
+from limonite.traits.api import requires_sized_self
 from limonite.ty import types as t
 from limonite.ty.fold import anonymize, erase_regions, instantiate, walk
 from limonite.ty.predicates import (
@@ -21,8 +22,8 @@ from limonite.ty.predicates import (
     bound_count,
     unbind,
 )
-from limonite.ty.queries import own_predicates, super_predicates, trait_def
-from limonite.ty.regions import STATIC, Region
+from limonite.ty.queries import super_predicates, trait_def
+from limonite.ty.regions import ERROR_REGION, STATIC, Region
 from limonite.ty.term import Args, Binder, Term
 from limonite.typeck.lower import bounds, errors, supertraits, types
 from limonite.typeck.lower.context import Lowering
@@ -43,6 +44,8 @@ def lower_object(cx: Lowering, node: hir.DynTy, implied_bound: Region | None) ->
         if isinstance(predicate, TraitRef) and predicate.self_ty is _HIDDEN:
             traits.append((Binder(predicate, clause.count), span))
         elif isinstance(predicate, ProjectionPredicate) and predicate.self_ty is _HIDDEN:
+            if predicate.alias in [each.value.alias for each in written]:
+                db.emit(errors.constrained_twice(span, predicate.def_id.name))
             written.append(Binder(predicate, clause.count))
     if not traits:
         db.emit(errors.object_without_trait(node.span))
@@ -106,8 +109,17 @@ def _object_region(
         if isinstance(clause.value, TypeOutlives) and clause.value.ty is _HIDDEN:
             if clause.value.region.escape != 1:
                 declared.append(instantiate(Binder(clause.value.region), ()))
+    if STATIC in declared:
+        return STATIC
+    if len(set(declared)) > 1:
+        cx.db.emit(errors.ambiguous_object_region(lifetime.span))
     if declared:
-        return STATIC if STATIC in declared else declared[0]
+        return declared[0]
+    if outer is types.NO_DEFAULT:
+        if not cx.can_infer:
+            cx.db.emit(errors.no_default_object_region(lifetime.span))
+            return ERROR_REGION
+        outer = None
     return outer or cx.infer_region(lifetime.span)
 
 
@@ -158,15 +170,12 @@ def _hide_self(term: Term) -> Term:
 
 def _required_types(db: Db, trait: DefId) -> list[DefId]:
     """Its associated types, but for those that exist only `where Self: Sized`, and generic ones."""
-    sized = hir_queries.find_lang_item(db, "sized")
     required = []
     for item in hir_queries.item_as(db, trait, hir.TraitItem).items:
         if item.kind is DefKind.ASSOC_TYPE:
             generics = hir_queries.generics(db, item)
             if generics.params:
                 continue
-            if generics.predicates and sized is not None:
-                if TraitRef(sized, (t.SELF,)) in own_predicates(db, item):
-                    continue
-            required.append(item)
+            if not (generics.predicates and requires_sized_self(db, item)):
+                required.append(item)
     return required

@@ -14,10 +14,13 @@ from limonite.hir import nodes as hir
 from limonite.ty import types as t
 from limonite.ty.fold import anonymize
 from limonite.ty.queries import generics_of
-from limonite.ty.regions import ERROR_REGION, STATIC, BoundRegion, Region
+from limonite.ty.regions import ERROR_REGION, STATIC, BoundRegion, Region, RegionVar
 from limonite.ty.term import Binder, Term
 from limonite.typeck.lower import consts, errors, objects, paths
 from limonite.typeck.lower.context import Lowering
+
+# As an `object_bound`: the surrounding type suggests several lifetimes, and so none.
+NO_DEFAULT = RegionVar(-1)
 
 
 def lower_type(cx: Lowering, node: hir.Ty, object_bound: Region | None = None) -> t.Ty:
