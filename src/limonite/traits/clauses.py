@@ -42,8 +42,8 @@ def erase_named(term: T) -> T:
     return found  # type: ignore[return-value]
 
 
-def apply_args(infer: InferCtx, term: T, args: Args) -> T:
-    if term.flags & HAS_FREE_REGION and infer.outlives is None:
+def apply_args(term: T, args: Args) -> T:
+    if term.flags & HAS_FREE_REGION:
         term = erase_named(term)
     return subst(term, args)
 
@@ -60,13 +60,11 @@ def goals_of(db: Db, item: DefId) -> tuple[Clause, ...]:
 
 def instantiate_clauses(infer: InferCtx, item: DefId, args: Args) -> list[tuple[Clause, Clause]]:
     """Each bound of `item` as it is written, and for `args`."""
-    bounds = goals_of if infer.outlives is None else predicates_of
-    return [(clause, apply_args(infer, clause, args)) for clause in bounds(infer.db, item)]
+    return [(clause, apply_args(clause, args)) for clause in goals_of(infer.db, item)]
 
 
 def item_goals(infer: InferCtx, item: DefId, args: Args) -> list[Clause]:
-    bounds = goals_of if infer.outlives is None else predicates_of
-    return [apply_args(infer, clause, args) for clause in bounds(infer.db, item)]
+    return [apply_args(clause, args) for clause in goals_of(infer.db, item)]
 
 
 def by_subject(clauses: list[Clause] | tuple[Clause, ...]) -> dict[DefId, list[Clause]]:

@@ -149,7 +149,7 @@ def instantiate_match(infer: InferCtx, match: Match, goals: list[Clause]) -> Arg
     params = generics_of(infer.db, match.impl).params
     args = tuple([known.get(param.index) or infer.new_arg(param.kind) for param in params])
     for pattern, term in match.deferred:
-        expected = apply_args(infer, pattern, args)
+        expected = apply_args(pattern, args)
         if pattern.flags & HAS_ALIAS:
             expected = normalize.normalize(infer, expected, goals)
         if not relate.equate(infer, expected, term):

@@ -38,7 +38,6 @@ class InferCtx:
         "env",
         "hidden_types",
         "origins",
-        "outlives",
         "search",
         "trail",
         "universe",
@@ -68,8 +67,6 @@ class InferCtx:
         self.universes: dict[int, int] = {}
         # The defining uses so far. A `Fulfillment` proves the bounds of each hidden type.
         self.hidden_types: list[tuple[Opaque, Term]] = []
-        # Set to a list to keep regions: relations then add (longer, shorter) pairs to it.
-        self.outlives: list[tuple[Region, Region]] | None = None
 
     def new_variable(self, sort: type[T]) -> T:
         index = len(self.values)
@@ -99,7 +96,7 @@ class InferCtx:
         return variable
 
     def new_region(self) -> Region:
-        if self.universe or self.outlives is not None:
+        if self.universe:
             return self.new_variable(RegionVar)
         return ERASED
 

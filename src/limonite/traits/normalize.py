@@ -66,7 +66,7 @@ def _fold(infer: InferCtx, term: Term, mask: int, goals: list[Clause], reveals: 
     if type(term) is Opaque and mask == HAS_ALIAS:
         if reveals > infer.search.tables.depth_limit:
             raise Overflow(term)
-        hidden = apply_args(infer, opaque_hidden_type(infer.db, term.def_id), term.args)
+        hidden = apply_args(opaque_hidden_type(infer.db, term.def_id), term.args)
         return _fold(infer, hidden, mask, goals, reveals + 1) if hidden.flags & mask else hidden
     if type(term) is Unevaluated:
         const = _close_regions(infer.resolve(term))

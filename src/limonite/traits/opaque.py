@@ -39,7 +39,7 @@ def hidden_type_bounds(infer: InferCtx, opaque: Opaque, hidden: Term) -> list[Cl
         return None
 
     return [
-        replace(apply_args(infer, bound, opaque.args), HAS_OPAQUE | HAS_PROJECTION, reveal)
+        replace(apply_args(bound, opaque.args), HAS_OPAQUE | HAS_PROJECTION, reveal)
         for bound in item_bounds(infer.db, opaque.def_id)
         if not is_outlives(bound)
     ]

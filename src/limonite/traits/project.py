@@ -123,10 +123,10 @@ def _defined_value(infer: InferCtx, alias: Projection, item: AssocItem | None, a
             return ERROR_TYPE
         if trait_item is not alias.def_id:
             return Opaque(alias.def_id, alias.args)
-        return apply_args(infer, type_of(db, trait_item), alias.args)
+        return apply_args(type_of(db, trait_item), alias.args)
     if trait_item is not alias.def_id:
         refined = refined_return_types(db, item.def_id).get(alias.def_id, ERROR_TYPE)
-        return apply_args(infer, refined, args)
+        return apply_args(refined, args)
     if len(generics_of(db, item.def_id).params) != len(args):
         return ERROR_TYPE
-    return apply_args(infer, type_of(db, item.def_id), args)
+    return apply_args(type_of(db, item.def_id), args)

@@ -128,16 +128,14 @@ def _confine(infer: InferCtx, term: Term, universe: int) -> Term:
         return ERASED
     if _universe_of(infer, term) > universe:
         infer.universes[term.head] = universe
-        if type(term) is RegionVar and not universe and infer.outlives is None:
+        if type(term) is RegionVar and not universe:
             bind(infer, term, ERASED)
             return ERASED
     return term
 
 
 def _equate_regions(infer: InferCtx, a: Region, b: Region) -> None:
-    if infer.outlives is not None:
-        infer.outlives += [(a, b), (b, a)]
-    elif type(a) is RegionVar and not (type(b) is RegionVar and a.index < b.index):
+    if type(a) is RegionVar and not (type(b) is RegionVar and a.index < b.index):
         bind(infer, a, b)
     elif type(b) is RegionVar:
         bind(infer, b, a)
@@ -165,10 +163,11 @@ def subtype(infer: InferCtx, sub: Term, sup: Term) -> bool:
     sub, sup = infer.shallow(sub), infer.shallow(sup)
     if sub is sup:
         return True
-    if not (sub.flags | sup.flags) & _HIGHER_RANKED and infer.outlives is None:
+    if not (sub.flags | sup.flags) & _HIGHER_RANKED:
         return equate(infer, sub, sup)  # with regions erased, only binders tell the two apart
     if isinstance(sub, Region) and isinstance(sup, Region):
-        _require_outlives(infer, sub, sup)
+        if type(sub) is PlaceholderRegion and type(sup) is not RegionVar:
+            infer.note_leak()
         return True
     if isinstance(sub, Binder) and isinstance(sup, Binder):
         general = infer.enter_forall(sup)
@@ -210,10 +209,3 @@ def _variances(infer: InferCtx, term: Term) -> tuple[Variance, ...]:
         case Dynamic():
             return (co, *[invariant] * (len(term.args) - 1))
     return (invariant,) * len(term.args)
-
-
-def _require_outlives(infer: InferCtx, longer: Region, shorter: Region) -> None:
-    if infer.outlives is not None:
-        infer.outlives.append((longer, shorter))
-    elif type(longer) is PlaceholderRegion and type(shorter) is not RegionVar:
-        infer.note_leak()

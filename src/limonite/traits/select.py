@@ -103,7 +103,7 @@ def alias_assumptions(infer: InferCtx, alias: Ty, subject: DefId) -> list[Assump
     found: list[Assumption] = []
     while type(alias) is Projection or type(alias) is Opaque:
         for clause in declared_bounds(infer.db, alias.def_id).get(subject, ()):
-            found.append(Assumption(apply_args(infer, clause, alias.args), False))
+            found.append(Assumption(apply_args(clause, alias.args), False))
         if type(alias) is not Projection:
             break
         alias = alias.self_ty
@@ -193,8 +193,7 @@ def match_impl(infer: InferCtx, impl: DefId, goal: TraitRef) -> Match | None:
         return None
     if header.reservation and not infer.search.coherence:
         return None
-    written = header.trait_ref if infer.outlives is not None else erase_named(header.trait_ref)
-    return impls.match_header(impl, written, goal)
+    return impls.match_header(impl, erase_named(header.trait_ref), goal)
 
 
 def _select_impl(

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from limonite.base.ids import DefId
 from limonite.base.span import Span
-from limonite.borrowck.regions.points import Point, Points
+from limonite.borrowck.points import Point
 from limonite.mir.nodes import Local
 from limonite.query import Db, declared
 
@@ -52,17 +52,13 @@ class MustOutlive(Struct, frozen=True):
     category: Category
     span: Span  # of what `category` names
     from_closure: bool  # whether it is a closure's body that requires this
+    upvar: int | None = None  # the capture whose type holds the region
 
 
 class Regions(Protocol):
-    points: Points
-
     def loan_points(self, loan: Point) -> int:
         """The points, as bits, at which the reference may still be used. The loan is in scope
         along each path from its successor until the first point that is not among them."""
-
-    def outlives_body(self, loan: Point) -> bool:
-        """Whether the reference must still be valid once the body has returned."""
 
     def explain(self, loan: Point, at: Point) -> LaterUse | MustOutlive | None:
         """Why the loan is still in scope at `at`."""

@@ -33,7 +33,7 @@ def _contents(infer: InferCtx, ty: Term) -> Args:
             if adt.lang == "phantom_data":
                 return ty.args
             fields = [field.def_id for variant in adt.variants for field in variant.fields]
-            return tuple([apply_args(infer, type_of(db, field), ty.args) for field in fields])
+            return tuple([apply_args(type_of(db, field), ty.args) for field in fields])
         case t.Tuple():
             return ty.args
         case t.Ref() | t.RawPtr():
@@ -47,8 +47,8 @@ def _contents(infer: InferCtx, ty: Term) -> Args:
         case t.Closure() | t.CoroutineClosure():
             return (ty.upvars_ty,)
         case t.Coroutine():
-            held = [apply_args(infer, each, ty.args) for each in coroutine_witnesses(db, ty.def_id)]
+            held = [apply_args(each, ty.args) for each in coroutine_witnesses(db, ty.def_id)]
             return (ty.upvars_ty, *held)
         case t.Opaque():
-            return (apply_args(infer, opaque_hidden_type(db, ty.def_id), ty.args),)
+            return (apply_args(opaque_hidden_type(db, ty.def_id), ty.args),)
     return ()

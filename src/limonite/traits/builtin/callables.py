@@ -42,7 +42,7 @@ def signature_of(infer: InferCtx, callee: Term, goals: list[Clause]) -> t.FnSig 
         if type(callee) is t.FnDef:
             if attrs(infer.db, callee.def_id).has("target_feature"):
                 return None
-            binder = apply_args(infer, fn_sig(infer.db, callee.def_id), callee.args)
+            binder = apply_args(fn_sig(infer.db, callee.def_id), callee.args)
         else:
             assert type(callee) is t.FnPtr
             binder = callee.signature

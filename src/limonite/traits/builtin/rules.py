@@ -76,7 +76,7 @@ def _sized(infer: InferCtx, goal: TraitRef) -> list[Clause]:
 
 
 def _trait_alias(infer: InferCtx, goal: TraitRef) -> list[Clause]:
-    return [apply_args(infer, each, goal.args) for each in super_predicates(infer.db, goal.def_id)]
+    return [apply_args(each, goal.args) for each in super_predicates(infer.db, goal.def_id)]
 
 
 def _auto_rule(infer: InferCtx, trait: TraitDef, ty: t.Ty) -> Rule | None:

@@ -91,7 +91,7 @@ def _struct_tail(
             return None
     tail = type_of(infer.db, adt_def(infer.db, source.def_id).variants[0].fields[-1].def_id)
     goals: list[Clause] = []
-    tails = (apply_args(infer, tail, source.args), apply_args(infer, tail, target.args))
+    tails = (apply_args(tail, source.args), apply_args(tail, target.args))
     nested = normalize.normalize(infer, TraitRef(trait, tails), goals)
     return [*goals, nested]
 

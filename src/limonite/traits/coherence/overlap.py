@@ -75,9 +75,7 @@ def intersection(db: Db, a: DefId, b: DefId) -> Term | None:
     for position, impl in enumerate((a, b)):
         args = infer.fresh_args(impl)
         goals += item_goals(infer, impl, args)
-        subjects[position] = api.normalize(
-            infer, apply_args(infer, subjects[position], args), goals
-        )
+        subjects[position] = api.normalize(infer, apply_args(subjects[position], args), goals)
     mark = infer.snapshot()
     if not infer.unify(*subjects) or infer.leaked(mark) or api.try_prove(infer, goals) is None:
         return None

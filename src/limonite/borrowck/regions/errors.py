@@ -1,0 +1,78 @@
+"""The diagnostics about lifetimes.
+
+Invariant: each function makes a record from facts; none looks at the constraints.
+"""
+
+from __future__ import annotations
+
+from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.span import Span
+from limonite.borrowck.regions.api import Category
+from limonite.ty.term import Term
+
+
+def _needs(category: Category, longer: str, shorter: str) -> str:
+    return f"{category} requires that `{longer}` outlives `{shorter}`"
+
+
+def too_short(span: Span, category: Category, longer: str, shorter: str) -> Diagnostic:
+    return error(None, span, "lifetime may not live long enough", _needs(category, longer, shorter))
+
+
+def escapes(span: Span, category: Category, longer: str, shorter: str, what: str) -> Diagnostic:
+    message = f"borrowed data escapes from the {what}"
+    return error("E0521", span, message, _needs(category, longer, shorter))
+
+
+def capture_escapes(span: Span) -> Diagnostic:
+    diagnostic = error(None, span, "a captured variable cannot escape from an `FnMut` closure")
+    return diagnostic.note("the closure has its captures only for the length of one call")
+
+
+def explicit_lifetime_needed(span: Span, name: str, parameter: Span) -> Diagnostic:
+    message = f"a parameter's type needs the explicit lifetime `{name}`"
+    return error("E0621", span, message, f"`{name}` is needed here").label(
+        parameter, f"add `{name}` to this type"
+    )
+
+
+def type_too_short(span: Span, ty: Term, region: str | None) -> Diagnostic:
+    code = "E0311" if region is None else "E0310" if region == "'static" else "E0309"
+    diagnostic = error(code, span, f"the type `{ty}` may not live long enough")
+    if region is None:
+        return diagnostic.help(f"give the lifetime a name `'a`, and add the bound `{ty}: 'a`")
+    return diagnostic.help(f"add the bound `{ty}: {region}`")
+
+
+def not_general_enough(span: Span, category: Category) -> Diagnostic:
+    if category is Category.PREDICATE:
+        message = "an implementation is not general enough"
+        return error(
+            None, span, message, "it must hold for every lifetime, but holds only for some"
+        )
+    return error("E0308", span, "mismatched types", "one type is more general than the other")
+
+
+def hidden_type_captures(span: Span, region: str, opaque: Span) -> Diagnostic:
+    message = f"the hidden type holds the lifetime `{region}`, which its bounds do not name"
+    diagnostic = error("E0700", span, message).label(opaque, "the opaque type is here")
+    return diagnostic.help(f"add `+ use<{region}>` to the opaque type")
+
+
+def signature_mismatch(span: Span, name: str, declared: Span) -> Diagnostic:
+    message = f"the lifetimes of `{name}` are not those that the trait gives it"
+    return error("E0308", span, message).label(declared, "the trait declares it here")
+
+
+def stricter_outlives(span: Span, bound: Term) -> Diagnostic:
+    return error("E0276", span, f"the impl requires `{bound}`, which the trait does not")
+
+
+def reference_outlives_data(span: Span, longer: str, shorter: str) -> Diagnostic:
+    message = f"a reference for `{shorter}` points to data that lasts only for `{longer}`"
+    return error("E0491", span, message)
+
+
+def bound_not_satisfied(span: Span, longer: str, shorter: str, of_type: bool) -> Diagnostic:
+    message = f"a lifetime bound is not met: `{longer}` must outlive `{shorter}`"
+    return error("E0477" if of_type else "E0478", span, message)

@@ -1,0 +1,165 @@
+"""Solving outlives constraints.
+
+Invariant: a region's value is the least that satisfies them: all that the regions it outlives
+hold. Regions that outlive each other form one component and share a value. Nodes are the universal
+regions by index, then the variables; a set of universal regions and placeholders is a bit mask.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from limonite.borrowck.regions.constraints import Constraints, Reason
+from limonite.borrowck.regions.outlives import Edge
+from limonite.borrowck.regions.universal import STATIC_INDEX, UniversalRegions
+from limonite.ty.regions import RegionVar
+from limonite.ty.term import Term
+
+Node = int
+Step = tuple[Node, Reason]  # an edge, by the node that it leads to
+
+
+class RegionGraph:
+    def __init__(self, cx: Constraints, universal: UniversalRegions, edges: list[Edge]) -> None:
+        self.universal = universal
+        self.offset = len(universal.regions)
+        self.universal_mask = (1 << self.offset) - 1
+        self.universes = [0] * self.offset + cx.universes
+        # The node of each bit: universal regions are their own, placeholders follow.
+        self.elements = [
+            *range(self.offset),
+            *[self.offset + each for each in sorted(cx.placeholders)],
+        ]
+        self.edges: list[list[Step]] = [[] for _ in self.universes]
+        for longer, shorter, reason in edges:
+            source, target = self.node(longer), self.node(shorter)
+            if source is not None and target is not None:
+                self.edges[source].append((target, reason))
+        self.components: list[list[Node]] = []  # each after all that it outlives
+        self.component_of = [-1] * len(self.edges)
+        self._find_components()
+        self.held: list[int] = []  # by component: its universal regions and placeholders
+        self.points: list[int] = []
+
+    def node(self, region: Term) -> Node | None:
+        """None for a region that is unknown."""
+        found = self.universal.index.get(region)
+        return self.offset + region.head if found is None and type(region) is RegionVar else found
+
+    def value(self, node: Node) -> int:
+        return self.held[self.component_of[node]]
+
+    def _find_components(self) -> None:
+        """Tarjan's algorithm, with its own stack."""
+        edges, component_of = self.edges, self.component_of
+        lowest = [0] * len(edges)  # one more than the lowest stack position reached
+        stack: list[Node] = []
+        for root in range(len(edges)):
+            path = [] if lowest[root] else [(root, 0, 0)]
+            while path:
+                node, position, own = path.pop()
+                if not own:
+                    stack.append(node)
+                    own = lowest[node] = len(stack)
+                steps = edges[node]
+                while position < len(steps):
+                    target = steps[position][0]
+                    if not lowest[target]:
+                        path += [(node, position, own), (target, 0, 0)]
+                        break
+                    if component_of[target] < 0 and lowest[target] < lowest[node]:
+                        lowest[node] = lowest[target]
+                    position += 1
+                else:
+                    if lowest[node] == own:
+                        self._add_component(stack[own - 1 :])
+                        del stack[own - 1 :]
+
+    def _add_component(self, members: list[Node]) -> None:
+        for member in members:
+            self.component_of[member] = len(self.components)
+        self.components.append(members)
+
+    def propagate(self, adjust: Callable[[int, int], int] | None = None) -> None:
+        """Finds `held`. `adjust` may add to a component's value before others take it."""
+        held = self.held = [0] * len(self.components)
+        component_of, universes = self.component_of, self.universes
+        for bit, node in enumerate(self.elements):
+            held[component_of[node]] |= 1 << bit
+        for component, members in enumerate(self.components):
+            value = held[component]
+            for member in members:
+                for target, _ in self.edges[member]:
+                    value |= held[component_of[target]]
+            if value > self.universal_mask:
+                value = self._confine(value, min([universes[member] for member in members]))
+            held[component] = value if adjust is None else adjust(component, value)
+
+    def _confine(self, value: int, universe: int) -> int:
+        """To outlive a placeholder that it cannot name, a region must outlive everything."""
+        placeholders = value >> self.offset
+        while placeholders:
+            bit = placeholders.bit_length() - 1
+            placeholders ^= 1 << bit
+            if self.universes[self.elements[self.offset + bit]] > universe:
+                value = value ^ 1 << self.offset + bit | 1 << STATIC_INDEX
+        return value
+
+    def propagate_points(self, live: dict[int, int], everywhere: int) -> None:
+        """`live` is by variable."""
+        points = self.points = [0] * len(self.components)
+        component_of = self.component_of
+        for variable, where in live.items():
+            points[component_of[self.offset + variable]] |= where
+        for component, members in enumerate(self.components):
+            if self.held[component] & self.universal_mask:
+                points[component] = everywhere
+                continue
+            value = points[component]
+            for member in members:
+                for target, _ in self.edges[member]:
+                    if more := points[component_of[target]]:
+                        value = value | more if value else more
+            points[component] = value
+
+    def upper_bounds(self) -> list[int]:
+        """By component: the universal regions that must outlive it."""
+        bounds = [0] * len(self.components)
+        for node in range(self.offset):
+            bounds[self.component_of[node]] |= 1 << node
+        for component in reversed(range(len(self.components))):
+            for member in self.components[component] if bounds[component] else ():
+                for target, _ in self.edges[member]:
+                    bounds[self.component_of[target]] |= bounds[component]
+        return bounds
+
+    def equal_universal(self, region: Term) -> Node | None:
+        node = self.node(region)
+        if node is None or node < self.offset:
+            return node
+        least = min(self.components[self.component_of[node]])
+        return least if least < self.offset else None
+
+    def path(self, start: Node, is_goal: Callable[[Node], bool]) -> list[Step] | None:
+        """A shortest chain of constraints from `start` to a goal; empty if `start` is one."""
+        came_from: dict[Node, tuple[Node, Reason] | None] = {start: None}
+        queue = [start]
+        for node in queue:
+            if is_goal(node):
+                steps: list[Step] = []
+                while (origin := came_from[node]) is not None:
+                    steps.append((node, origin[1]))
+                    node = origin[0]
+                return steps[::-1]
+            for target, reason in self.edges[node]:
+                if target not in came_from:
+                    came_from[target] = (node, reason)
+                    queue.append(target)
+        return None
+
+    def path_to_universal(self, start: Node, goal: Node) -> list[Step]:
+        found = self.path(start, lambda node: node == goal)
+        if found is None:  # `'static` is also reached through a placeholder
+            placeholders = set(self.elements[self.offset :]) - {start}
+            found = self.path(start, lambda node: node in placeholders)
+        return found or []

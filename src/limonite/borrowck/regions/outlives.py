@@ -1,0 +1,83 @@
+"""Constraints on type parameters and aliases, as opposed to regions.
+
+Invariant: `T: 'r` never makes a region grow. Unless there is just one way for it to hold, it is
+left as a test, which is made once every region is known.
+"""
+
+from __future__ import annotations
+
+from limonite.base.ids import DefId
+from limonite.borrowck.regions import terms
+from limonite.borrowck.regions.constraints import Constraints, Reason
+from limonite.borrowck.regions.universal import UniversalRegions
+from limonite.query import Db, query
+from limonite.traits.elaborate import elaborate
+from limonite.ty import types as t
+from limonite.ty.fold import instantiate, subst
+from limonite.ty.predicates import TypeOutlives, unbind
+from limonite.ty.queries import item_bounds
+from limonite.ty.regions import STATIC, Region
+from limonite.ty.term import HAS_FREE_REGION, Args, Binder, Term
+
+Edge = tuple[Region, Region, Reason]
+TypeTest = tuple[Term, Region, Reason]
+
+
+@query
+def _declared_outlives(db: Db, alias: DefId) -> tuple[TypeOutlives, ...]:
+    found = []
+    for clause in elaborate(db, item_bounds(db, alias)):
+        if type(unbind(clause)) is TypeOutlives:
+            bound = (
+                instantiate(clause, [STATIC] * clause.count)
+                if isinstance(clause, Binder)
+                else clause
+            )
+            assert type(bound) is TypeOutlives
+            found.append(bound)
+    return tuple(found)
+
+
+def declared_bounds(cx: Constraints, ty: Term) -> list[Region]:
+    """The regions that an alias is declared to outlive, by itself or by an alias in its `Self`."""
+    found = []
+    alias = ty
+    while type(alias) is t.Projection or type(alias) is t.Opaque:
+        for declared in _declared_outlives(cx.db, alias.def_id):
+            bound = subst(declared, alias.args)
+            if bound.ty.head is ty.head:
+                found.append(bound.region)
+        alias = alias.self_ty if type(alias) is t.Projection else t.UNIT
+    return found
+
+
+def bounds_of(cx: Constraints, universal: UniversalRegions, ty: Term) -> list[Region]:
+    found = declared_bounds(cx, ty) + universal.type_bounds.get(terms.erased(ty), [])
+    return [STATIC] if STATIC in found else found
+
+
+def alias_parts(cx: Constraints, alias: Term) -> Args:
+    return terms.captured_args(cx.db, alias) if type(alias) is t.Opaque else alias.args
+
+
+def sort_constraints(
+    cx: Constraints, universal: UniversalRegions
+) -> tuple[list[Edge], list[TypeTest]]:
+    edges: list[Edge] = []
+    tests: list[TypeTest] = []
+    for longer, shorter, reason in cx.outlives:  # which grows as aliases are taken apart
+        if isinstance(longer, Region):
+            edges.append((longer, shorter, reason))
+            continue
+        cx.reason = reason
+        bounds = bounds_of(cx, universal, longer)
+        if bounds == [STATIC]:
+            continue
+        if not bounds and (type(longer) is t.Opaque or longer.flags & HAS_FREE_REGION):
+            for part in alias_parts(cx, longer):
+                cx.require(part, shorter)
+        elif len(set(bounds)) == 1 and declared_bounds(cx, longer):
+            cx.require_region(bounds[0], shorter)
+        else:
+            tests.append((longer, shorter, reason))
+    return edges, tests

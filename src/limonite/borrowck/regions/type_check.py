@@ -1,0 +1,292 @@
+"""The type check of MIR that yields its outlives constraints.
+
+Invariant: every region in a local's, constant's or cast's type is a variable of its own. MIR is
+never rewritten: the types with regions live beside it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from limonite.base.ids import DefId, DefKind
+from limonite.base.span import Span
+from limonite.borrowck.points import Point, Points
+from limonite.borrowck.regions import annotations, builtin, goals, places, relate, terms
+from limonite.borrowck.regions.api import Category
+from limonite.borrowck.regions.constraints import Constraints, Reason
+from limonite.borrowck.regions.signature import Signature, external_regions
+from limonite.borrowck.regions.well_formed import require_well_formed
+from limonite.hir.queries import body_owner, find_lang_item
+from limonite.mir import nodes as mir
+from limonite.mir import visit
+from limonite.mir.types import rvalue_type
+from limonite.ty import queries
+from limonite.ty import types as t
+from limonite.ty.fold import instantiate, subst
+from limonite.ty.generics import Variance
+from limonite.ty.predicates import TraitRef
+from limonite.ty.regions import Region
+from limonite.ty.term import HAS_FREE_REGION, Args, Binder, Term
+from limonite.ty.values import Pointer, StaticRef
+from limonite.typeck.results import typeck
+
+# What a nested body needs of its external regions, which are its first variables.
+Requirement = tuple[Term, Region, Reason]
+
+
+class TypeCheck:
+    def __init__(
+        self,
+        cx: Constraints,
+        points: Points,
+        signature: Signature,
+        requirements_of: Callable[[DefId], list[Requirement]],
+    ) -> None:
+        self.cx = cx
+        self.points = points
+        self.body = points.body
+        self.signature = signature
+        self.requirements_of = requirements_of
+        self.identity = queries.generics_of(cx.db, body_owner(self.body.def_id)).identity
+        self.locals = [cx.fresh(decl.ty) for decl in self.body.locals]
+        self.loans: dict[Point, Region] = {}
+        self.span: Span = self.body.span  # of the statement being checked
+        self._places: dict[mir.Place, list[t.Ty]] = {}
+
+    def because(self, category: Category, span: Span | None = None) -> None:
+        self.cx.reason = Reason(category, span or self.span)
+
+    def types_along(self, place: mir.Place) -> list[t.Ty]:
+        found = self._places.get(place)
+        if found is None:
+            self.because(Category.BORING)
+            found = self._places[place] = places.types_along(
+                self.cx, self.locals[place.local], place
+            )
+        return found
+
+    def place(self, place: mir.Place) -> t.Ty:
+        return self.types_along(place)[-1] if place.projection else self.locals[place.local]
+
+
+def check_body(tc: TypeCheck) -> None:
+    cx, body = tc.cx, tc.body
+    for local, ty in enumerate((tc.signature.output, *tc.signature.inputs)[: body.arg_count + 1]):
+        tc.because(Category.INTERNAL, body.locals[local].span)
+        relate.equate(cx, ty, tc.locals[local])
+    written = typeck(cx.db, body_owner(body.def_id)).user_signatures.get(body.def_id)
+    if written is not None and tc.signature.coroutine is None:
+        annotations.ascribe_signature(cx, written, body, tc.locals)
+    for decl, ty in zip(body.locals, tc.locals):
+        for user in decl.user_types:
+            annotations.ascribe(cx, ty, user, Variance.INVARIANT)
+    for point, node in enumerate(tc.points.nodes):
+        tc.span = node.span
+        if type(node) is mir.Assign:
+            _flow_into(tc, _rvalue(tc, node.value, point), node.place)
+        elif type(node) is mir.Call:
+            _call(tc, node)
+        elif type(node) is mir.AscribeUserType:
+            annotations.ascribe(cx, tc.place(node.place), node.user_type, node.variance)
+        elif type(node) is mir.Yield and tc.signature.coroutine is not None:
+            value = _operand(tc, node.value)
+            tc.because(Category.YIELD)
+            relate.subtype(cx, value, tc.signature.coroutine.yield_ty)
+            relate.subtype(cx, tc.signature.coroutine.resume_ty, tc.place(node.resume_place))
+
+
+def _flow_into(tc: TypeCheck, ty: t.Ty, place: mir.Place) -> None:
+    target = tc.place(place)
+    if ty is target:
+        return
+    if place.projection or tc.body.locals[place.local].kind is mir.LocalKind.VARIABLE:
+        tc.because(Category.ASSIGNMENT)
+    elif place.local == mir.RETURN_LOCAL:
+        tc.because(_RESULT_CATEGORIES.get(tc.body.def_id.kind, Category.RETURN))
+    else:
+        tc.because(Category.BORING)
+    relate.subtype(tc.cx, ty, target)
+
+
+_RESULT_CATEGORIES = {
+    DefKind.STATIC: Category.USE_AS_STATIC,
+    DefKind.CONST: Category.USE_AS_CONST,
+    DefKind.ASSOC_CONST: Category.USE_AS_CONST,
+    DefKind.ANON_CONST: Category.USE_AS_CONST,
+    DefKind.INLINE_CONST: Category.USE_AS_CONST,
+}
+
+
+def _operand(tc: TypeCheck, operand: mir.Operand) -> t.Ty:
+    if isinstance(operand, mir.Constant):
+        ty = _constant(tc, operand)
+        if type(ty) is t.FnDef and ty.args:
+            tc.because(Category.PREDICATE, operand.span)
+            tc.cx.apply(_item_bounds, ty)
+        return ty
+    ty = tc.place(operand.place)
+    if type(operand) is mir.Copy and type(ty) is t.Adt and ty.flags & HAS_FREE_REGION:
+        if (copy := find_lang_item(tc.cx.db, "copy")) is not None:
+            tc.because(Category.COPY_BOUND)
+            goals.prove(tc.cx, TraitRef(copy, (ty,)))
+    return ty
+
+
+def _constant(tc: TypeCheck, constant: mir.Constant) -> t.Ty:
+    cx = tc.cx
+    value, user = constant.value, constant.user_type
+    if type(value) is mir.ConstItem:
+        return _named_constant(tc, constant, value)
+    if type(value) is Pointer and type(value.target) is StaticRef:
+        return _static_pointer(tc, value.target.def_id, constant.ty)
+    ty = cx.fresh(constant.ty)
+    if user is not None and type(ty) is t.FnDef:
+        annotations.ascribe_args(cx, ty.def_id, ty.args, user)
+    elif user is not None:
+        annotations.ascribe(cx, ty, user, Variance.INVARIANT)
+    return ty
+
+
+def _named_constant(tc: TypeCheck, constant: mir.Constant, item: mir.ConstItem) -> t.Ty:
+    cx = tc.cx
+    if item.def_id.kind is DefKind.INLINE_CONST:
+        ty = cx.fresh(constant.ty)
+        _meet_requirements(tc, item.def_id, (ty,))
+        return ty
+    args = tuple([cx.fresh(arg) for arg in item.args])
+    if constant.user_type is not None:
+        annotations.ascribe_args(cx, item.def_id, args, constant.user_type)
+    tc.because(Category.PREDICATE, constant.span)
+    goals.prove_bounds(cx, item.def_id, args)
+    return goals.normalize(cx, subst(queries.type_of(cx.db, item.def_id), args))
+
+
+def _static_pointer(tc: TypeCheck, static: DefId, pointer: t.Ty) -> t.Ty:
+    pointee = goals.normalize(tc.cx, queries.type_of(tc.cx.db, static))
+    return tc.cx.fresh(pointer.with_args((*pointer.args[:-1], pointee)))
+
+
+def _item_bounds(cx: Constraints, item: t.FnDef | t.Adt) -> None:
+    goals.prove_bounds(cx, item.def_id, item.args)
+    require_well_formed(cx, item)
+
+
+def _rvalue(tc: TypeCheck, value: mir.Rvalue, point: Point) -> t.Ty:
+    if isinstance(value, mir.Move | mir.Copy | mir.Constant):
+        return _operand(tc, value)
+    if type(value) is mir.Borrow:
+        return _borrow(tc, value, point)
+    if type(value) is mir.RawBorrow:
+        return t.RawPtr(tc.place(value.place), value.mutable)
+    if type(value) is mir.Aggregate:
+        return _aggregate(tc, value)
+    if type(value) is mir.Cast:
+        return _cast(tc, value)
+    if type(value) is mir.Repeat:
+        return t.Array(_operand(tc, value.operand), value.count)
+    if type(value) is mir.ThreadLocalRef:
+        return _static_pointer(tc, value.def_id, value.ty)
+    for operand in visit.operands(value):
+        _operand(tc, operand)
+    return rvalue_type(tc.body, value)
+
+
+def _borrow(tc: TypeCheck, borrow: mir.Borrow, point: Point) -> t.Ty:
+    """What is reached through a reference can be borrowed only for as long as that lasts."""
+    place = borrow.place
+    region = tc.loans[point] = tc.cx.new_region()
+    if mir.DEREF in place.projection:
+        types = tc.types_along(place)
+        is_upvar = place.local == 1 and bool(tc.body.upvars)
+        tc.because(Category.CLOSURE_UPVAR if is_upvar else Category.BORING)
+        for base, step in reversed(list(zip(types, place.projection))):
+            if type(step) is mir.Deref and type(base) is not t.Adt:
+                if type(base) is t.Ref:
+                    tc.cx.require_region(base.region, region)
+                if type(base) is not t.Ref or not base.mutable:
+                    break  # a shared reference could have been copied out of whatever holds it
+    return t.Ref(region, tc.place(place), borrow.kind in mir.MUTABLE_BORROWS)
+
+
+def _aggregate(tc: TypeCheck, aggregate: mir.Aggregate) -> t.Ty:
+    cx = tc.cx
+    values = [_operand(tc, operand) for operand in aggregate.operands]
+    if type(aggregate.ty) is t.Tuple:
+        return t.Tuple(tuple(values))
+    ty = aggregate.ty
+    if isinstance(ty, t.Closure | t.CoroutineClosure | t.Coroutine):
+        own_args = tuple([cx.fresh(arg) for arg in ty.args[len(tc.identity) :]])
+        ty = ty.with_args(tc.identity + own_args)
+        _meet_requirements(tc, ty.def_id, own_args)
+    else:
+        ty = cx.fresh(ty)
+    if aggregate.user_type is not None:
+        annotations.ascribe(cx, ty, aggregate.user_type, Variance.INVARIANT)
+    if type(ty) is t.Adt and ty.args:
+        tc.because(Category.PREDICATE)
+        cx.apply(_item_bounds, ty)
+    tc.because(Category.BORING)
+    for index, value in enumerate(values):
+        if type(ty) is t.Array:
+            field: t.Ty | None = ty.element
+        elif type(ty) is t.Adt and ty.def_id.kind is DefKind.UNION:
+            field = places.field_type(cx, ty, 0, aggregate.variant)
+        else:
+            field = places.field_type(cx, ty, aggregate.variant, index)
+        relate.subtype(cx, value, field or value)
+    return ty
+
+
+def _meet_requirements(tc: TypeCheck, nested: DefId, own_args: Args) -> None:
+    regions = external_regions(own_args)
+    for longer, shorter, reason in tc.requirements_of(nested):
+        tc.cx.reason = reason
+        tc.cx.require_region(terms.rename(longer, regions), terms.rename(shorter, regions))
+
+
+def _cast(tc: TypeCheck, cast: mir.Cast) -> t.Ty:
+    cx = tc.cx
+    source = _operand(tc, cast.operand)
+    target = cx.fresh(cast.ty)
+    tc.because(Category.CAST)
+    if cast.kind is mir.CastKind.UNSIZE:
+        if (trait := find_lang_item(cx.db, "coerce_unsized")) is not None:
+            goals.prove(cx, TraitRef(trait, (source, target)))
+    elif cast.kind is mir.CastKind.MUT_TO_CONST_POINTER:
+        relate.subtype(cx, source.args[-1], target.args[-1])
+    elif cast.kind is mir.CastKind.ARRAY_TO_POINTER and type(source.args[-1]) is t.Array:
+        relate.subtype(cx, source.args[-1].args[0], target.args[-1])
+    elif type(target) is t.FnPtr and cast.kind is not mir.CastKind.TRANSMUTE:
+        if (binder := builtin.signature_of(cx, source)) is not None:
+            if type(source) is t.Closure:
+                spread = (*binder.value.inputs[0].args, binder.value.output)
+                binder = Binder(binder.value.with_args(spread), binder.count)
+            relate.subtype(cx, goals.normalize(cx, binder), target.signature)
+    return target
+
+
+def _call(tc: TypeCheck, call: mir.Call) -> None:
+    cx = tc.cx
+    callee = _operand(tc, call.function)
+    tc.because(Category.BORING)
+    signature = cx.apply(_open_signature, callee)
+    args = [_operand(tc, arg) for arg in call.args]
+    if signature is None:
+        return
+    tc.because(Category.CALL_ARGUMENT)
+    for arg, parameter in zip(args, signature.inputs):
+        relate.subtype(cx, arg, parameter)
+    if call.target is not None:
+        _flow_into(tc, signature.output, call.destination)
+
+
+def _open_signature(cx: Constraints, callee: t.Ty) -> Term | None:
+    """The signature for one call, which must be well formed: the callee assumes that it is."""
+    binder = builtin.signature_of(cx, callee)
+    if binder is None:
+        return None
+    written = instantiate(binder, [cx.new_region() for _ in range(binder.count)])
+    signature = goals.normalize(cx, written)
+    for form in dict.fromkeys((written, signature)):
+        require_well_formed(cx, form)
+    return signature

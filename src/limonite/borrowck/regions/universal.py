@@ -1,0 +1,123 @@
+"""The regions that a body does not choose, and what is known of them.
+
+Invariant: a region is external to a closure if its creator chooses it. What the closure's body
+needs of external regions is not checked there, but passed to the creator.
+"""
+
+from __future__ import annotations
+
+from limonite.base.ids import DefId, DefKind
+from limonite.borrowck.regions import goals, terms, well_formed
+from limonite.borrowck.regions.constraints import Constraints
+from limonite.query import Db
+from limonite.traits.clauses import is_outlives
+from limonite.ty import queries
+from limonite.ty import types as t
+from limonite.ty.fold import instantiate, liberate
+from limonite.ty.regions import STATIC, EarlyRegion, LateRegion, Region
+from limonite.ty.term import Binder, Term
+
+STATIC_INDEX = 0
+
+
+class UniversalRegions:
+    """Each has an index; a set of them is a bit mask."""
+
+    def __init__(self) -> None:
+        self.regions: list[Region] = []
+        self.index: dict[Term, int] = {}
+        self.local = 0  # those that are neither external nor `'static`
+        self.outlived: list[int] = []  # by index: the regions that it is known to outlive
+        self.type_bounds: dict[Term, list[Region]] = {}  # by erased parameter or alias
+        self.add(STATIC, False)
+
+    def add(self, region: Region, is_local: bool) -> None:
+        if region not in self.index:
+            bit = 1 << len(self.regions)
+            self.index[region] = len(self.regions)
+            self.regions.append(region)
+            self.outlived.append(-1 if region is STATIC else bit)
+            self.local |= bit * is_local
+
+    def add_parameters(self, db: Db, item: DefId, is_local: bool) -> None:
+        generics = queries.generics_of(db, item)
+        for arg in generics.identity:
+            if isinstance(arg, Region):
+                self.add(arg, is_local)
+        for var in range(len(generics.late_bound)):
+            self.add(LateRegion(item, var), is_local)
+
+    def outlives(self, longer: int, shorter: int) -> bool:
+        return bool(self.outlived[longer] >> shorter & 1)
+
+    def assume(self, cx: Constraints, longer: Term, shorter: Region) -> None:
+        if shorter not in self.index:
+            return
+        components: list[Term] = []
+        terms.components(cx.db, longer, components)
+        for part in components:
+            if not isinstance(part, Region):
+                self.type_bounds.setdefault(terms.erased(part), []).append(shorter)
+            elif part in self.index:
+                bit, gained = 1 << self.index[part], self.outlived[self.index[shorter]]
+                self.outlived = [each | gained if each & bit else each for each in self.outlived]
+
+    def assume_where_clauses(self, cx: Constraints) -> None:
+        for clause in cx.assumptions.clauses:
+            if is_outlives(clause):
+                # `for<'a> T: 'a` says as much as `T: 'static`.
+                bound = (
+                    instantiate(clause, [STATIC] * clause.count)
+                    if isinstance(clause, Binder)
+                    else clause
+                )
+                longer, shorter = bound.args
+                assert isinstance(shorter, Region)
+                self.assume(cx, goals.normalize(cx, longer), shorter)
+
+    def assume_well_formed(self, cx: Constraints, term: Term) -> None:
+        """The implied bounds of a type that the caller has shown to exist."""
+        for form in dict.fromkeys((term, goals.normalize(cx, term))):
+            for longer, shorter in well_formed.requirements(cx.db, form):
+                self.assume(cx, goals.normalize(cx, longer), shorter)
+
+    def assume_signature(self, cx: Constraints, item: DefId) -> None:
+        db = cx.db
+        if item.kind is DefKind.FN or item.kind is DefKind.ASSOC_FN:
+            self.assume_well_formed(cx, liberate(queries.fn_sig(db, item), item))
+        impl = item if item.kind is DefKind.IMPL else item.container
+        if impl.kind is DefKind.IMPL and item.kind is not DefKind.ANON_CONST:
+            header = queries.impl_header(db, impl)
+            self.assume_well_formed(cx, header.trait_ref or header.self_ty)
+        elif item.kind in (DefKind.STRUCT, DefKind.ENUM, DefKind.UNION):
+            self.assume_well_formed(cx, t.Adt(item, queries.generics_of(db, item).identity))
+
+    def external_bounds(self, index: int, above: bool) -> list[int]:
+        """The nearest regions that are not local, among those that outlive it or that it does."""
+        if not self.local >> index & 1:
+            return [index]
+
+        def ordered(near: int, far: int) -> bool:
+            return self.outlives(far, near) if above else self.outlives(near, far)
+
+        found = [
+            each
+            for each in range(len(self.regions))
+            if not self.local >> each & 1 and ordered(index, each)
+        ]
+        return [
+            each
+            for each in found
+            if not any(ordered(other, each) and not ordered(each, other) for other in found)
+        ]
+
+
+def written_name(db: Db, region: Region) -> str | None:
+    name = None
+    if region is STATIC:
+        name = "'static"
+    elif type(region) is EarlyRegion:
+        name = region.name
+    elif type(region) is LateRegion and region.scope.kind is not DefKind.CLOSURE:
+        name = queries.generics_of(db, region.scope).late_bound[region.var].name
+    return None if name == "'_" else name
