@@ -11,6 +11,7 @@ from limonite.base.ids import DefId
 from limonite.base.span import Expansion, ExpansionKind, Span, Transparency
 from limonite.expand.context import ExpandContext
 from limonite.expand.rules.definition import Rule, read_rules
+from limonite.expand.trees import string_value
 from limonite.syntax import ast
 from limonite.syntax.errors import unstable
 from limonite.syntax.tokens import IDENT, Group, TokenTree
@@ -43,6 +44,7 @@ class Macro(Struct, eq=False):
     allow_internal_unstable: tuple[str, ...] = ()
     allow_internal_unsafe: bool = False
     local_inner_macros: bool = False
+    unstable_feature: str | None = None  # what a user needs to call this macro of the library
 
     @property
     def name(self) -> str:
@@ -101,8 +103,19 @@ def _apply_attribute(macro: Macro, attribute: ast.Attribute) -> None:
             macro.allow_internal_unstable += _words(attribute.args)
         case "allow_internal_unsafe":
             macro.allow_internal_unsafe = True
+        case "unstable":
+            macro.unstable_feature = _feature_named(attribute.args)
         case "macro_export":
             macro.local_inner_macros = "local_inner_macros" in _words(attribute.args)
+
+
+def _feature_named(args: list[TokenTree]) -> str | None:
+    """From `(feature = "name", ...)`."""
+    trees = args[0].trees if args and isinstance(args[0], Group) else []
+    for key, value in zip(trees, trees[2:]):
+        if key.text == "feature":
+            return string_value(value)
+    return None
 
 
 def _words(trees: list[TokenTree]) -> tuple[str, ...]:

@@ -29,11 +29,15 @@ def read(cx: ExpandContext, attrs: list[ast.Attribute]) -> CrateSettings:
             settings.features |= _features(cx, attribute, meta)
         elif attribute.name == "register_tool":
             settings.tools.update(entry.name for entry in meta.items or ())
-        elif meta.value is not None and str(meta.value.value).isdecimal():
+        elif meta.value is not None and _is_limit(str(meta.value.value)):
             settings.recursion_limit = int(meta.value.value)
         else:
             cx.emit(errors.bad_recursion_limit(attribute.span))
     return settings
+
+
+def _is_limit(text: str) -> bool:
+    return text.isdecimal() and len(text) <= 20 and int(text) < 1 << 64
 
 
 def _features(cx: ExpandContext, attribute: ast.Attribute, meta: ast.MetaItem) -> set[str]:

@@ -11,7 +11,7 @@ from typing import Any
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Expansion, Ident
 from limonite.expand.api import Position, configure, define_macro, enter_module
-from limonite.resolve import imports, uses, walk
+from limonite.resolve import errors, imports, uses, walk
 from limonite.resolve.collector import Collector, DeferredBody, Site
 from limonite.resolve.modules import Binding, Module, key_of
 from limonite.resolve.names import Namespace, narrower
@@ -228,6 +228,9 @@ def _module(collector: Collector, item: ast.Mod) -> bool:
     module = _new_module(collector, definition)
     if has_attribute(item.attrs, "no_implicit_prelude"):
         module.has_prelude = False
+    for attribute in item.attrs:
+        if attribute.name == "macro_use" and attribute.args:
+            collector.cx.emit(errors.macro_use_arguments(attribute.span))
     textual = collector.textual
     _members(collector, Site(module, definition, directory), item.items)
     if not (has_attribute(item.attrs, "macro_use") or has_attribute(item.attrs, "macro_escape")):

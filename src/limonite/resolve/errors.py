@@ -259,3 +259,15 @@ def unstable_item(ident: Ident, feature: str) -> Diagnostic:
 
 def attribute_value_not_literal(span: Span) -> Diagnostic:
     return error(None, span, "an attribute's value must be a literal")
+
+
+def imported_attribute(ident: Ident) -> Diagnostic:
+    return error(None, ident.span, "a built-in or tool attribute cannot be used through an import")
+
+
+def macro_use_arguments(span: Span) -> Diagnostic:
+    return error(None, span, "on a module, `#[macro_use]` takes no list")
+
+
+def non_ascii_crate(name: Ident) -> Diagnostic:
+    return error(None, name.span, f"a crate's name must be ASCII, and `{name.name}` is not")

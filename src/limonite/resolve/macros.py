@@ -15,7 +15,7 @@ from limonite.expand.api import Macro
 from limonite.query import Db, Layer, declared
 from limonite.resolve import errors, lexical, lookup, paths, stability
 from limonite.resolve.modules import Binding
-from limonite.resolve.names import ERROR_RES, Namespace, Res
+from limonite.resolve.names import ERROR_RES, Builtin, BuiltinKind, Namespace, Res
 from limonite.resolve.resolver import Resolver
 from limonite.resolve.scopes import Scope
 from limonite.syntax import ast
@@ -101,6 +101,7 @@ def _resolve(
     if not isinstance(found, Binding):
         return found
     if reports:
+        resolver.name_uses.append((ident, Namespace.MACRO, found))
         stability.check_path(resolver, [(ident, found.res)])
         lexical.check_unambiguous(resolver, use.scope, ident, Namespace.MACRO, accepts)
         if found.rival is not None:
@@ -130,11 +131,20 @@ def _check_outcome(
     kind = _kind_of(resolver, outcome)
     if kind is not use.kind:
         emit(errors.wrong_macro_kind(use.segments, use.kind, kind))
+    elif isinstance(outcome, Builtin) and _is_imported(resolver, outcome, use):
+        emit(errors.imported_attribute(use.segments[0]))
     elif use.must_be_inert:
         if macro is not None:
             emit(errors.misplaced_attribute_macro(use.segments, macro.is_derive_attribute))
     elif outcome != use.chosen and not resolver.db.sink.error_count:
         emit(errors.undetermined_macro(use.segments[-1]))
+
+
+def _is_imported(resolver: Resolver, attribute: Builtin, use: MacroUse) -> bool:
+    """Built-in attributes and tools that are spelled as usual are never looked up."""
+    if attribute.kind is BuiltinKind.TOOL_ATTRIBUTE:
+        return use.segments[0].name not in resolver.preludes.tools
+    return attribute.kind is BuiltinKind.ATTRIBUTE
 
 
 def _kind_of(resolver: Resolver, res: Res) -> ExpansionKind:

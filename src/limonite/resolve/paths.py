@@ -171,6 +171,7 @@ class Walk(Struct, frozen=True, eq=False):
                     found = lexical.in_extern_prelude(resolver, ident.name) or found
         if self.reports and isinstance(found, Binding):
             self.trail.append((ident, found.res))
+            resolver.name_uses.append((ident, ns, found))
             if found.rival is not None:
                 report_rivals(resolver, ident, found)
         return found

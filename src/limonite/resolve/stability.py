@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from limonite.base.ids import DefId
 from limonite.base.span import Ident, Span
-from limonite.query import Db, query
-from limonite.resolve import errors
+from limonite.query import Db, declared
+from limonite.resolve import errors, macros
 from limonite.resolve.names import Res
 from limonite.resolve.resolver import Resolver
 
@@ -22,10 +22,20 @@ class Stability(Struct, frozen=True):
     excuses_its_path: bool = False
 
 
-@query
+_STABLE = Stability()
+
+
+@declared()
 def stability_of(db: Db, definition: DefId) -> Stability:
     """For a definition of the standard library."""
-    return Stability()
+    raise NotImplementedError
+
+
+def of(resolver: Resolver, res: Res) -> Stability:
+    if not isinstance(res, DefId) or res.crate not in resolver.db.stored_crates:
+        return _STABLE
+    macro = macros.macro_of(resolver, res)
+    return stability_of(resolver.db, res) if macro is None else Stability(macro.unstable_feature)
 
 
 def is_allowed(resolver: Resolver, feature: str, span: Span) -> bool:
@@ -46,13 +56,12 @@ def require_feature(resolver: Resolver, feature: str, span: Span, what: str) -> 
 
 def check_path(resolver: Resolver, trail: list[tuple[Ident, Res]]) -> None:
     """`trail` holds each segment with its meaning. Only the last unstable one is reported."""
-    db = resolver.db
     for ident, res in reversed(trail):
-        if isinstance(res, DefId) and res.crate in db.stored_crates:
-            stability = stability_of(db, res)
-            if stability.feature is not None:
-                if not is_allowed(resolver, stability.feature, ident.span):
-                    db.emit(errors.unstable_item(ident, stability.feature))
-                    return
-            elif stability.excuses_its_path:
-                return
+        stability = of(resolver, res)
+        if stability.excuses_its_path:
+            return
+        if stability.feature is not None and not is_allowed(
+            resolver, stability.feature, ident.span
+        ):
+            resolver.db.emit(errors.unstable_item(ident, stability.feature))
+            return

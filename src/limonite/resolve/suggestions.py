@@ -151,6 +151,4 @@ def _inner_modules(resolver: Resolver, module: Module, viewer: DefId) -> list[tu
 
 
 def _is_stable(resolver: Resolver, res: Res) -> bool:
-    if not isinstance(res, DefId) or res.crate not in resolver.db.stored_crates:
-        return True
-    return stability.stability_of(resolver.db, res).feature is None
+    return stability.of(resolver, res).feature is None

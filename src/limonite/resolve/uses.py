@@ -151,6 +151,9 @@ def add_extern_crate(collector: Collector, item: ast.ExternCrate, definition: De
 
 def load_crate(collector: Collector, name: Ident) -> CrateId | None:
     db = collector.resolver.db
+    if not name.name.isascii():
+        db.emit(errors.non_ascii_crate(name))
+        return None
     crate = collector.externs.get(name.name) or essential_crate(db, name.name)
     if crate is None:
         from limonite.crates.search import CrateError, find_crate

@@ -83,9 +83,7 @@ def _macro(item: ast.MacroDef, parent: Parent) -> Gate:
 def _bound(bound: ast.TraitBound, parent: Parent) -> Gate:
     if bound.constness:
         return _CONST_TRAITS, f"a `{bound.constness}` bound"
-    if bound.is_async:
-        return "async_trait_bounds", "an `async` bound"
-    return ("negative_bounds", "a negative bound") if bound.polarity == "!" else None
+    return ("async_trait_bounds", "an `async` bound") if bound.is_async else None
 
 
 def _parameter(param: ast.TypeParam | ast.ConstParam, parent: Parent) -> Gate:

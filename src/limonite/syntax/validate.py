@@ -13,6 +13,7 @@ from limonite.base.operators import BinOp, LitKind
 from limonite.base.span import Span
 from limonite.syntax import ast, errors, gates, literals, visit
 
+PARAMETER_LIMIT = 65_535
 _C_LIKE_ABIS = (
     "C", "system", "cdecl", "sysv64", "win64", "stdcall", "fastcall", "thiscall", "aapcs",
 )  # fmt: skip
@@ -75,6 +76,8 @@ def _check_item(cx: _Context, item: ast.ItemBase, container: Container) -> None:
         _check_definition(cx, item, "type", item.ty, container)
         if item.bounds and not isinstance(container, ast.Trait):
             cx.report(item.bounds[0].span, "only a type in a trait can have bounds")
+        if item.late_where is not None and container is None:
+            cx.report(item.late_where, "a type alias has its `where` clause before the `=`")
 
 
 def _refuse_visibility(cx: _Context, vis: ast.Visibility | None, reason: str) -> None:
@@ -127,6 +130,8 @@ def _check_params(cx: _Context, fn: ast.Fn, container: Container) -> None:
     sig = fn.sig
     if sig.has_self and not isinstance(container, ast.Trait | ast.Impl):
         cx.report(sig.params[0].span, "only an associated function can take `self`")
+    if len(sig.params) > PARAMETER_LIMIT:
+        cx.report(sig.params[0].span, f"a function can have at most {PARAMETER_LIMIT} parameters")
     if sig.variadic is not None:
         if sig.params and sig.params[-1].span.lo > sig.variadic.span.lo:
             cx.report(sig.variadic.span, "`...` must be the last parameter")
@@ -277,6 +282,12 @@ def _check_binder(cx: _Context, binder: list[ast.GenericParam]) -> None:
             cx.report(param.bounds[0].span, "a lifetime in `for<...>` cannot have bounds")
 
 
+def _check_bound(cx: _Context, bound: ast.TraitBound) -> None:
+    _check_binder(cx, bound.binder)
+    if bound.polarity == "!":
+        cx.report(bound.span, "negative bounds are not supported")
+
+
 _CHECKS: dict[type[ast.Node], Callable[[_Context, Any], object]] = {
     ast.Impl: _check_impl,
     ast.ForeignMod: _check_foreign_mod,
@@ -294,6 +305,6 @@ _CHECKS: dict[type[ast.Node], Callable[[_Context, Any], object]] = {
     ast.Arm: lambda cx, arm: _allow_lets(cx, arm.guard),
     ast.LetExpr: _check_let,
     ast.ErrorExpr: _check_error,
-    ast.TraitBound: lambda cx, bound: _check_binder(cx, bound.binder),
+    ast.TraitBound: _check_bound,
     ast.BoundPredicate: lambda cx, predicate: _check_binder(cx, predicate.binder),
 }

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from limonite.base.span import Ident
+from limonite.base.span import Ident, Span
 from limonite.syntax.ast.common import (
     AnonConst,
     Attribute,
@@ -85,6 +85,7 @@ class TypeAlias(ItemBase):
     bounds: list[Bound]
     ty: Ty | None
     is_default: bool = False
+    late_where: Span | None = None  # the `where` after the type, if there is one
 
 
 class Shape(StrEnum):

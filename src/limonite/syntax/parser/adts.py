@@ -100,7 +100,10 @@ def _parse_named_field(p: Parser) -> ast.FieldDef:
     p.expect(":")
     ty = types.parse_type(p)
     if p.tok.text in ("#", "pub") or p.tok.kind == IDENT:
-        raise failure(p.previous.span.end(), "expected `,` after this field")
+        gap = p.previous.span.end()
+        fault = failure(gap, "expected `,` after this field")
+        fault.diagnostic.suggest("add `,` here", gap, ",")
+        raise fault
     return ast.FieldDef(p.since((vis or ident).span), attrs, vis, ident, ty)
 
 

@@ -133,7 +133,7 @@ def parse_meta_item(p: Parser) -> ast.MetaItem:
 def _parse_meta_arguments(p: Parser, name: str, start: Span) -> ast.MetaItem:
     value = items = None
     if p.tok.text == "(":
-        items = p.enter().separated(parse_meta_item)
+        items = p.enter().separated(parse_meta_item, recovers=False)
     elif p.eat("="):
         value = _parse_literal(p)
     return ast.MetaItem(p.since(start), name, value, items)

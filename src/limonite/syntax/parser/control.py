@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from limonite.base.span import Ident
 from limonite.syntax import ast
-from limonite.syntax.parser import attributes, exprs, generics, patterns, statements, types
-from limonite.syntax.parser.cursor import Parser, failure
+from limonite.syntax.parser import attributes, exprs, generics, patterns, repairs, statements, types
+from limonite.syntax.parser.cursor import ParseError, Parser, failure
 from limonite.syntax.tokens import LIFETIME
 
 BLOCK_STARTS = ("{", "$block")
@@ -132,7 +132,11 @@ def _parse_match(p: Parser, structs: bool) -> ast.Expr:
     attrs = attributes.parse_inner_attributes(inner)
     arms = []
     while not inner.at_end:
-        arms.append(_parse_arm(inner))
+        position = inner.position
+        try:
+            arms.append(_parse_arm(inner))
+        except ParseError as fault:
+            arms.append(repairs.repaired(inner, position, fault, _parse_arm))
     return exprs.with_attributes(attrs, ast.MatchExpr(p.since(start), scrutinee, arms))
 
 
@@ -149,7 +153,7 @@ def _parse_arm(p: Parser) -> ast.Arm:
     if statements.is_block_like(body):
         p.eat(",")
     else:
-        p.end_element()
+        p.end_element(_parse_arm)
     return arm
 
 

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from limonite.base.diagnostics import Diagnostic, DiagnosticSink, error
+from limonite.base.diagnostics import Diagnostic, DiagnosticSink, FatalError, error
 from limonite.base.limits import NESTING_LIMIT
 from limonite.base.span import NO_SPAN, ROOT, Ident, Span
 from limonite.syntax import errors
@@ -39,6 +39,7 @@ class ParseContext(Struct, frozen=True):
     sink: DiagnosticSink
     edition: int  # the crate's; a token from a macro has the macro's
     library: bool = False  # function bodies stay unparsed, and doc comments are dropped
+    is_trial: bool = False  # a repair is being tried, and no other may be tried within it
 
 
 class ParseError(Exception):
@@ -80,6 +81,23 @@ class Parser:
         trees = self.trees
         self.tok = trees[position] if position < len(trees) else END_TOKEN
         return tree
+
+    def seek(self, position: int) -> None:
+        self.position = position - 1
+        self.tok = self.trees[position - 1]
+        self.bump()
+
+    def attempt(self, trees: list[TokenTree], parse: Callable[[Parser], T]) -> tuple[T, int] | None:
+        """What `parse` makes of the front of `trees`, and how many it takes. Reports nothing."""
+        if self.cx.is_trial:
+            return None
+        cx = ParseContext(DiagnosticSink(), self.cx.edition, self.cx.library, is_trial=True)
+        trial = Parser(cx, trees, self.span, 0, self.depth)
+        try:
+            parsed = parse(trial)
+        except (ParseError, FatalError):
+            return None
+        return None if cx.sink.error_count else (parsed, trial.position)
 
     def peek(self, distance: int = 1) -> TokenTree:
         position = self.position + distance
@@ -161,19 +179,26 @@ class Parser:
         inner.expect_end()
         return parsed
 
-    def separated(self, parse: Callable[[Parser], T]) -> list[T]:
+    def separated(self, parse: Callable[[Parser], T], recovers: bool = True) -> list[T]:
         """Reads things with commas between them, up to the end."""
         parsed = []
         while self.tok is not END_TOKEN:
             parsed.append(parse(self))
-            self.end_element()
+            self.end_element(parse if recovers else None)
         return parsed
 
-    def end_element(self) -> None:
+    def end_element(self, parse: Callable[[Parser], object] | None = None) -> None:
+        """Takes the `,` after an element. One missing before what `parse` reads is assumed."""
         if self.tok.text == ",":
             self.bump()
         elif self.tok is not END_TOKEN:
-            raise self.unexpected("`,` or the end of the list")
+            fault = self.unexpected("`,` or the end of the list")
+            following = None if parse is None else self.attempt(self.trees[self.position :], parse)
+            if following is None or self.peek(following[1]).text not in (",", ""):
+                raise fault
+            self.cx.sink.emit(
+                fault.diagnostic.suggest("add `,` here", self.previous.span.end(), ",")
+            )
 
     def descend(self) -> None:
         """Counts a level of nesting, which the caller undoes. The lexer bounds groups."""

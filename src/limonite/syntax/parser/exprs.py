@@ -120,8 +120,10 @@ def parse_operators(
 def _chained_comparison(first: ast.BinaryExpr, second: Span) -> ParseError:
     fault = failure(first.op_span, "comparisons cannot be chained")
     fault.diagnostic.label(second, "the second comparison")
-    if first.op is BinOp.LT:
+    if first.op is BinOp.LT and first.op_span.lo == first.left.span.hi:
         fault.diagnostic.help("in an expression, generic arguments are written `::<...>`")
+    else:
+        fault.diagnostic.help("join two comparisons with `&&`")
     return fault
 
 
@@ -295,12 +297,12 @@ def _finish_struct(p: Parser, qself: ast.QSelf | None, path: ast.Path) -> ast.Ex
                 expr.base = parse_expr(inner)
             inner.expect_end("`}`, as `..` must come last")
         else:
-            expr.fields.append(_parse_struct_field(inner))
-            inner.end_element()
+            expr.fields.append(parse_struct_field(inner))
+            inner.end_element(parse_struct_field)
     return expr
 
 
-def _parse_struct_field(p: Parser) -> ast.ExprField:
+def parse_struct_field(p: Parser) -> ast.ExprField:
     attrs = attributes.parse_outer_attributes(p)
     if p.peek().text != ":":
         name = p.ident()
@@ -329,7 +331,7 @@ def _parse_array(p: Parser, structs: bool) -> ast.Expr:
         count = parse_anon_const(inner)
         inner.expect_end("`]`")
         return ast.RepeatExpr(inner.span, first, count)
-    inner.end_element()
+    inner.end_element(parse_expr)
     return ast.ArrayExpr(inner.span, [first, *inner.separated(parse_expr)])
 
 

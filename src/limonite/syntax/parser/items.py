@@ -1,6 +1,6 @@
 """Files and items.
 
-Invariant: a syntax error in an item's header ends the file, since every use of a missing item
+Invariant: a syntax error in an item's header ends the file unless it can be repaired, since every use of a missing item
 would be an error too. A function that returns None for "no item here" has taken no token.
 """
 
@@ -9,7 +9,16 @@ from collections.abc import Callable
 from limonite.base.source import SourceFile
 from limonite.base.span import Ident, Span
 from limonite.syntax import ast, lexer
-from limonite.syntax.parser import adts, attributes, exprs, functions, generics, paths, types
+from limonite.syntax.parser import (
+    adts,
+    attributes,
+    exprs,
+    functions,
+    generics,
+    paths,
+    repairs,
+    types,
+)
 from limonite.syntax.parser.cursor import END_TOKEN, ParseContext, ParseError, Parser, failure
 from limonite.syntax.tokens import CLOSERS, DOC, IDENT, LIFETIME, PUNCT, Group, Token
 
@@ -39,7 +48,11 @@ def parse_items(p: Parser, context: ast.ItemContext) -> list[ast.Item]:
     allowed = _ALLOWED_ITEMS.get(context)
     in_trait = context is ast.ItemContext.TRAIT
     while p.tok is not END_TOKEN:
-        item = expect_item(p, in_trait)
+        start = p.position
+        try:
+            item = expect_item(p, in_trait)
+        except ParseError as fault:
+            item = repairs.repaired(p, start, fault, lambda trial: expect_item(trial, in_trait))
         if allowed is None or type(item) in allowed:
             items.append(item)
         else:
@@ -175,12 +188,15 @@ def _parse_type_alias(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Ite
     params = generics.parse_generics(p)
     bounds = generics.parse_bounds(p) if p.eat(":") else []
     generics.parse_where_clause(p, params)
-    ty = None
+    ty = late_where = None
     if p.eat("="):
         ty = types.parse_type(p)
+        if p.tok.text == "where":
+            late_where = p.tok.span
         generics.parse_where_clause(p, params)
     p.expect_semicolon()
-    return ast.TypeAlias(p.since(start), attrs, vis, ident, params, bounds, ty)
+    span = p.since(start)
+    return ast.TypeAlias(span, attrs, vis, ident, params, bounds, ty, late_where=late_where)
 
 
 def _parse_trait(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:

@@ -7,7 +7,7 @@ next statement starts would be a guess.
 
 from limonite.base.operators import BinOp
 from limonite.syntax import ast
-from limonite.syntax.parser import attributes, exprs, items, patterns, types
+from limonite.syntax.parser import attributes, exprs, items, patterns, repairs, types
 from limonite.syntax.parser.cursor import END_TOKEN, ParseContext, ParseError, Parser, failure
 from limonite.syntax.tokens import DOC, LIFETIME, Group
 
@@ -43,18 +43,33 @@ def parse_statements(p: Parser, in_block: bool = False) -> list[ast.Stmt]:
     stmts: list[ast.Stmt] = []
     depth = p.depth
     while p.tok is not END_TOKEN:
-        start = p.tok.span
+        start = p.position
         try:
-            stmt = parse_statement(p, in_block)
-            stmt = _finish_statement(p, stmt)
+            stmt = _finish_statement(p, parse_statement(p, in_block))
         except ParseError as fault:
-            p.cx.sink.emit(fault.diagnostic)
             p.depth = depth
-            p.skip_rest()
-            # As a block's last statement, it also gives the block the error type.
-            stmt = ast.ExprStmt(start, [], ast.ErrorExpr(start), False)
+            stmt = _recover(p, start, fault, in_block)
         stmts.append(stmt)
     return stmts
+
+
+def _recover(p: Parser, start: int, fault: ParseError, in_block: bool) -> ast.Stmt:
+    def whole_statement(trial: Parser) -> ast.Stmt:
+        return _finish_statement(trial, parse_statement(trial, in_block))
+
+    diagnostic = None
+    if in_block and start == 0:
+        diagnostic = repairs.misused_braces(p, exprs.parse_expr, exprs.parse_struct_field)
+    if diagnostic is None:
+        try:
+            return repairs.repaired(p, start, fault, whole_statement)
+        except ParseError:
+            diagnostic = fault.diagnostic
+    p.cx.sink.emit(diagnostic)
+    p.skip_rest()
+    # As a block's last statement, it also gives the block the error type.
+    span = p.trees[start].span
+    return ast.ExprStmt(span, [], ast.ErrorExpr(span), False)
 
 
 def _finish_statement(p: Parser, stmt: ast.Stmt) -> ast.Stmt:
