@@ -93,7 +93,6 @@ def _let_else(cx: Builder, statement: thir.Let, otherwise: thir.Expr, block: thi
     cx.enter(start)
     scope = scopes.of_let[statement.id] = scopes.push(block.span)
     scopes.push_temporaries(statement.span)
-    scrutinee = matches.build_scrutinee(cx, statement.init)
-    matches.build_refutable(cx, scrutinee, statement.pat, failed, scope)
+    matches.build_refutable(cx, statement.init, statement.pat, failed, scope)
     cx.pop_scope(statement.span)
     return scope

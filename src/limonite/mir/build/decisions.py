@@ -7,6 +7,7 @@ candidate before them has failed.
 
 from __future__ import annotations
 
+from limonite.base.span import Span
 from limonite.mir import nodes as mir
 from limonite.mir.build import tests
 from limonite.mir.build.candidates import Candidate, sort_pairs
@@ -14,8 +15,11 @@ from limonite.mir.build.context import Builder
 from limonite.mir.nodes import BlockId
 
 
-def decide(cx: Builder, start: BlockId, candidates: list[Candidate]) -> BlockId:
-    """Fills in each leaf's `matched` and `rest`. Gives the block where none has matched."""
+def decide(cx: Builder, start: BlockId, candidates: list[Candidate], span: Span) -> BlockId:
+    """Fills in each leaf's `matched` and `rest`. Gives the block where none has matched.
+
+    `span` is that of the matched value.
+    """
     at = 0
     last_alternatives = _last_with_alternatives(candidates)
     while at < len(candidates):
@@ -27,9 +31,9 @@ def decide(cx: Builder, start: BlockId, candidates: list[Candidate]) -> BlockId:
             start = first.rest = cx.new_block()
             at += 1
         elif at <= last_alternatives:
-            start, at = _expand_alternatives(cx, start, candidates, at)
+            start, at = _expand_alternatives(cx, start, candidates, at, span)
         else:
-            start, at = _test(cx, start, candidates, at)
+            start, at = _test(cx, start, candidates, at, span)
     return start
 
 
@@ -44,7 +48,9 @@ def _link(cx: Builder, block: BlockId, target: BlockId) -> None:
     cx.blocks[block].terminator = mir.Goto(target, cx.body.span)
 
 
-def _test(cx: Builder, start: BlockId, candidates: list[Candidate], at: int) -> tuple[BlockId, int]:
+def _test(
+    cx: Builder, start: BlockId, candidates: list[Candidate], at: int, span: Span
+) -> tuple[BlockId, int]:
     test = candidates[at].pairs[0]
     branches: dict[int, list[Candidate]] = {}
     while at < len(candidates):
@@ -64,14 +70,14 @@ def _test(cx: Builder, start: BlockId, candidates: list[Candidate], at: int) -> 
     targets = {}
     for branch, members in branches.items():
         targets[branch] = cx.new_block()
-        _link(cx, decide(cx, targets[branch], members), remainder)
+        _link(cx, decide(cx, targets[branch], members, span), remainder)
     cx.enter(start)
-    tests.perform(cx, test, targets, remainder)
+    tests.perform(cx, test, targets, remainder, span)
     return remainder, at
 
 
 def _expand_alternatives(
-    cx: Builder, start: BlockId, candidates: list[Candidate], at: int
+    cx: Builder, start: BlockId, candidates: list[Candidate], at: int, span: Span
 ) -> tuple[BlockId, int]:
     """Replaces or-patterns by their alternatives, up to a candidate that has more than one."""
     taken: list[Candidate] = []
@@ -88,11 +94,11 @@ def _expand_alternatives(
         expanded += candidate.children
         if candidate.pairs:
             break
-    remainder = decide(cx, start, expanded)
+    remainder = decide(cx, start, expanded, span)
     for candidate in taken:
         _merge_children(cx, candidate)
     if taken[-1].pairs:
-        _match_remaining_pairs(cx, taken[-1])
+        _match_remaining_pairs(cx, taken[-1], span)
     return remainder, at + len(taken)
 
 
@@ -111,7 +117,7 @@ def _merge_children(cx: Builder, candidate: Candidate) -> None:
     candidate.children = []
 
 
-def _match_remaining_pairs(cx: Builder, candidate: Candidate) -> None:
+def _match_remaining_pairs(cx: Builder, candidate: Candidate, span: Span) -> None:
     """After one or-pattern has matched, tests the candidate's others."""
     leaves = candidate.leaves()
     remaining, candidate.pairs = candidate.pairs, []
@@ -120,4 +126,4 @@ def _match_remaining_pairs(cx: Builder, candidate: Candidate) -> None:
         # Without a guard, what fails after this alternative would fail after the others too.
         otherwise = leaf.rest if leaf.guarded else after_all
         leaf.pairs = remaining.copy()
-        _link(cx, decide(cx, leaf.matched, [leaf]), otherwise)
+        _link(cx, decide(cx, leaf.matched, [leaf], span), otherwise)

@@ -104,8 +104,7 @@ def build_condition(cx: Builder, expr: thir.Expr, otherwise: Exit, scope: Scope 
     span = expr.span
     if type(expr) is thir.LetCondition:
         assert scope is not None
-        scrutinee = matches.build_scrutinee(cx, expr.scrutinee)
-        matches.build_refutable(cx, scrutinee, expr.pat, otherwise, scope)
+        matches.build_refutable(cx, expr.scrutinee, expr.pat, otherwise, scope)
     elif type(expr) is thir.Logical and expr.is_and:
         build_condition(cx, expr.left, otherwise, scope)
         build_condition(cx, expr.right, otherwise, scope)

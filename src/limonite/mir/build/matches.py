@@ -66,12 +66,12 @@ def build_irrefutable(cx: Builder, place: Place, pattern: thir.Pat, scope: Scope
 
 
 def build_refutable(
-    cx: Builder, place: Place, pattern: thir.Pat, otherwise: Exit, scope: Scope
+    cx: Builder, scrutinee: thir.Expr, pattern: thir.Pat, otherwise: Exit, scope: Scope
 ) -> None:
     """Goes on where the pattern has matched."""
-    candidate = Candidate(flatten(cx, place, pattern), False)
+    candidate = Candidate(flatten(cx, build_scrutinee(cx, scrutinee), pattern), False)
     declared = variables.declare(cx, pattern)
-    failed = decide(cx, cx.current, [candidate])
+    failed = decide(cx, cx.current, [candidate], scrutinee.span)
     if cx.checked:
         _add_false_edges(cx, [candidate], failed, pattern.span)
     cx.blocks[failed].terminator = mir.Goto(cx.way_to(otherwise), pattern.span)
@@ -80,7 +80,7 @@ def build_refutable(
 
 
 def _choose_exhaustively(cx: Builder, place: Place, arms: list[Candidate], span: Span) -> None:
-    cx.enter(decide(cx, cx.current, arms))
+    cx.enter(decide(cx, cx.current, arms, span))
     cx.blocks[cx.current].terminator = mir.Unreachable(span)
     if cx.checked:
         # Only a place that is initialised shows that there is no value left to match.

@@ -87,19 +87,21 @@ def _compare(tested: tuple[int, int], wanted: tuple[int, int]) -> Outcome | None
     return None
 
 
-def perform(cx: Builder, test: Pair, targets: dict[int, BlockId], remainder: BlockId) -> None:
+def perform(
+    cx: Builder, test: Pair, targets: dict[int, BlockId], remainder: BlockId, matched: Span
+) -> None:
     """Ends the current block with the test. A branch without a target goes to `remainder`."""
     pattern, place = test.pattern, places.close(cx, test.place)
     ty, span = pattern.ty, pattern.span
     failed = targets.pop(FAILED, remainder)
     if type(pattern) is thir.FieldsPat:
-        _switch_on_variant(cx, place, pattern, targets, failed)
+        _switch_on_variant(cx, place, ty, targets, failed, matched)
         return
     if type(pattern) is thir.ConstPat and type(ty) in _SWITCHABLE:
         if ty is t.BOOL:
             targets, failed = {0: targets.get(0, failed)}, targets.get(1, failed)
         switch = mir.SwitchInt(
-            mir.Copy(place), tuple(targets), tuple(targets.values()), failed, span
+            mir.Copy(place), tuple(targets), tuple(targets.values()), failed, matched
         )
         cx.blocks[cx.current].terminator = switch
         return
@@ -118,10 +120,10 @@ def perform(cx: Builder, test: Pair, targets: dict[int, BlockId], remainder: Blo
 
 
 def _switch_on_variant(
-    cx: Builder, place: Place, pattern: thir.Pat, targets: dict[int, BlockId], failed: BlockId
+    cx: Builder, place: Place, ty: t.Ty, targets: dict[int, BlockId], failed: BlockId, span: Span
 ) -> None:
-    assert isinstance(pattern.ty, t.Adt)
-    enum, span = adt_def(cx.db, pattern.ty.def_id), pattern.span
+    assert isinstance(ty, t.Adt)
+    enum = adt_def(cx.db, ty.def_id)
     tag_ty = enum.repr.int_type or t.ISIZE
     tags = tuple(targets)
     if any([variant.discriminant for variant in enum.variants]):
