@@ -37,15 +37,15 @@ class Autoderef:
     def advance(self) -> bool:
         """Dereferences once more, if the type allows it."""
         cx = self.cx
+        if len(self.steps) > cx.crate.recursion_limit:
+            cx.db.emit(errors.autoderef_limit(self.span, self.ty))
+            return False
         kind = Adjust.DEREF
         target = builtin_pointee(cx.db, self.ty, self.through_raw)
         if target is None:
             kind, target = Adjust.OVERLOADED_DEREF, self._overloaded_target()
             if target is None:
                 return False
-        if len(self.steps) > cx.crate.recursion_limit:
-            cx.db.emit(errors.autoderef_limit(self.span, self.ty))
-            return False
         self.ty = cx.infer.resolve(target)
         self.steps.append(Adjustment(kind, self.ty))
         return True

@@ -60,6 +60,7 @@ def _call_function(cx: BodyContext, node: hir.Call, ty: t.FnDef, expected: Expec
     inputs, output = function.inputs, function.output
     check_arguments(cx, node.callee.span, node.args, inputs, output, expected, variadic)
     if not cx.trusted:
+        cx.require_sized(output, node.span, "what a function returns")
         if ty.def_id.kind is DefKind.ASSOC_FN:
             if ty.def_id.parent is find_lang_item(cx.db, "drop"):
                 cx.db.emit(errors.explicit_destructor(node.callee.span))
@@ -180,8 +181,6 @@ def check_arguments(
     tupled: bool = False,
 ) -> None:
     output = cx.resolve(output)
-    if not cx.trusted:
-        cx.require_sized(output, span, "what a function returns")
     if len(args) != len(inputs) and not (variadic and len(args) > len(inputs)):
         cx.db.emit(errors.wrong_argument_count(span, len(inputs), len(args), variadic, tupled))
         check_unusable_arguments(cx, args)

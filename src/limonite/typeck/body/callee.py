@@ -17,7 +17,7 @@ from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, instantiate_erased, subst, subst_all
 from limonite.ty.predicates import TraitRef
 from limonite.ty.queries import fn_sig, items_by_name
-from limonite.ty.term import HAS_ALIAS, Args
+from limonite.ty.term import HAS_ALIAS, HAS_ERROR, Args
 from limonite.typeck.body.context import BodyContext
 
 
@@ -37,7 +37,7 @@ def instantiate(cx: BodyContext, function: DefId, args: Args, span: Span) -> Cal
     """The signature alone; the caller sees to the bounds."""
     declared = erased_signature(cx.db, function)
     inputs, output = subst_all(declared.inputs, args), subst(declared.output, args)
-    if declared.flags & HAS_ALIAS:
+    if declared.flags & (HAS_ALIAS | HAS_ERROR):
         inputs = tuple([cx.normalize(ty, span) for ty in inputs])
         output = cx.normalize(output, span)
     return Callee(function, args, inputs, output)

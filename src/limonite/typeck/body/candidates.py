@@ -15,9 +15,9 @@ from limonite.query import Db, query
 from limonite.traits import api
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, instantiate_erased
-from limonite.ty.predicates import ParamEnv, TraitRef
+from limonite.ty.predicates import Clause, ParamEnv, TraitRef
 from limonite.ty.queries import items_by_name, trait_def
-from limonite.ty.term import Binder
+from limonite.ty.term import HAS_PROJECTION, Binder
 from limonite.typeck.body.callee import erased_signature
 
 
@@ -33,6 +33,7 @@ class Candidate(Struct, frozen=True, eq=False):
     receiver: t.Ty | None  # the type of `self` in the item's own parameters; None if it has none
     bound: TraitRef | None = None
     is_object: bool = False
+    output: t.Ty | None = None  # an inherent method's, if it has associated types: they must exist
 
 
 def _declared_in(
@@ -45,9 +46,14 @@ def _declared_in(
 ) -> list[Candidate]:
     found = []
     for item in items_by_name(db, container).get(name, ()):
+        receiver = output = None
+        if item.has_self:
+            signature = erased_signature(db, item.def_id)
+            receiver = signature.inputs[0]
+            if source is Source.IMPL and signature.output.flags & HAS_PROJECTION:
+                output = signature.output
         if item.def_id.kind is not DefKind.ASSOC_TYPE:
-            receiver = erased_signature(db, item.def_id).inputs[0] if item.has_self else None
-            found.append(Candidate(item.def_id, source, receiver, bound, is_object))
+            found.append(Candidate(item.def_id, source, receiver, bound, is_object, output))
     return found
 
 
@@ -65,8 +71,10 @@ def inherent(db: Db, env: ParamEnv, ty: t.Ty, name: str) -> list[Candidate]:
     return found
 
 
-def _opened(bound: TraitRef | Binder[TraitRef]) -> TraitRef:
-    return erase_regions(instantiate_erased(bound) if isinstance(bound, Binder) else bound)
+def _opened(bound: Clause) -> TraitRef:
+    opened = instantiate_erased(bound) if isinstance(bound, Binder) else bound
+    assert isinstance(opened, TraitRef)
+    return erase_regions(opened)
 
 
 @query

@@ -34,6 +34,11 @@ def check_function(
     output = signature.output
     if output.flags & HAS_OPAQUE:
         output = cx.pending.open_opaques(output, Cause(decl.output_span))
+    cx.require_sized(output, decl.output_span, "what a function returns")
+    if type(output) in (t.Dynamic, t.Str, t.Slice):
+        if type(output) is t.Dynamic and type(decl.output) in (hir.DynTy, type(None)):
+            cx.db.emit(errors.returns_bare_object(cx.postponed.sized.pop()[1]))
+        output = t.ERROR_TYPE  # no value could have it, so mismatches would tell nothing
     outer = cx.returns, cx.diverges
     join = cx.returns = Join(output)
     join.body, join.written = body, None if decl.output is None else decl.output_span
@@ -42,7 +47,6 @@ def check_function(
         cx.types[param.id] = ty
         if type(param.pat) is not hir.BindingPat:
             cx.require_sized(ty, param.span, "a parameter")
-    cx.require_sized(signature.output, decl.output_span, "what a function returns")
     cx.diverges = False
     join.add(cx, body, expr.check(cx, body, output))
     cx.demand_subtype(output, join.result(), body.span)

@@ -5,6 +5,7 @@ Invariant: a coercion that fails leaves inference as it was.
 
 from __future__ import annotations
 
+from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
@@ -14,7 +15,7 @@ from limonite.traits.fulfill import Cause
 from limonite.ty import types as t
 from limonite.ty.fold import anonymize, erase_regions, subst
 from limonite.ty.predicates import ParamEnv, unbind
-from limonite.ty.queries import fn_sig
+from limonite.ty.queries import adt_def, fn_sig, type_of
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_ERROR, HAS_INFER, Binder, Term
 from limonite.typeck.body import errors, place
@@ -173,7 +174,7 @@ def _to_raw_pointer(
 
 def _unsize(cx: BodyContext, source: t.Ty, target: t.Ty, span: Span) -> Steps | None:
     """`source` and `target` are the same kind of pointer."""
-    if not _may_unsize(source, target) and not _assumes_unsizing(cx.db, cx.env):
+    if not _may_unsize(cx.db, source, target) and not _assumes_unsizing(cx.db, cx.env):
         return None
     infer = cx.infer
     if isinstance(source, t.Ref | t.RawPtr) and isinstance(target, t.Ref | t.RawPtr):
@@ -197,7 +198,7 @@ def _variables(term: Term) -> list[t.Ty]:
     return [found for arg in term.args if arg.flags & HAS_INFER for found in _variables(arg)]
 
 
-def _may_unsize(source: Term, target: Term) -> bool:
+def _may_unsize(db: Db, source: Term, target: Term) -> bool:
     """A quick test, which spares the solver nearly every coercion between pointers."""
     sort = type(target)
     if sort is t.Dynamic:
@@ -207,9 +208,17 @@ def _may_unsize(source: Term, target: Term) -> bool:
     if sort is type(source) and (sort is t.Ref or sort is t.RawPtr or sort is t.Adt):
         if sort is not t.Adt or source.head is target.head:
             for left, right in zip(source.args, target.args):
-                if _may_unsize(left, right):
+                if _may_unsize(db, left, right):
                     return True
+            return sort is t.Adt and source is not target and _ends_in_alias(db, source.head)
     return False
+
+
+@query
+def _ends_in_alias(db: Db, adt: DefId) -> bool:
+    """If so, its arguments do not show whether it is sized."""
+    fields = adt_def(db, adt).variants[0].fields if adt.kind is DefKind.STRUCT else ()
+    return bool(fields) and type(type_of(db, fields[-1].def_id)) is t.Projection
 
 
 @query
@@ -229,8 +238,6 @@ def _to_fn_pointer(cx: BodyContext, source: t.Ty, target: t.FnPtr, span: Span) -
         kind = Adjust.CLOSURE_FN_POINTER
     elif type(source) is t.FnDef:
         kind = Adjust.REIFY_FN_POINTER
-        if hir_queries.attrs(cx.db, source.def_id).has("rustc_intrinsic"):
-            cx.db.emit(errors.intrinsic_as_pointer(span))
     pointer = t.FnPtr(signature)
     if not cx.infer.sub(pointer, target):
         return None
@@ -243,6 +250,11 @@ def pointer_signature(cx: BodyContext, ty: t.Ty, span: Span) -> Binder[t.FnSig] 
         return ty.signature
     if type(ty) is t.FnDef:
         declared = subst(erase_regions(fn_sig(cx.db, ty.def_id)), ty.args)
+        attributes = hir_queries.attrs(cx.db, ty.def_id)
+        if attributes.has("rustc_intrinsic"):
+            cx.db.emit(errors.intrinsic_as_pointer(span))
+        if not _has_target_features(cx, attributes):
+            declared = as_unsafe(declared)
         return anonymize(cx.normalize(declared, span))
     if type(ty) is not t.Closure or hir_queries.closure(cx.db, ty.def_id).upvars:
         return None
@@ -251,6 +263,17 @@ def pointer_signature(cx: BodyContext, ty: t.Ty, span: Span) -> Binder[t.FnSig] 
     tupled = pointer.signature.value
     assert isinstance(tupled.inputs[0], t.Tuple)
     return Binder(t.FnSig(tupled.inputs[0].elements, tupled.output), pointer.signature.count)
+
+
+def _has_target_features(cx: BodyContext, function: hir.Attrs) -> bool:
+    """A function that needs processor features is safe to call only where they are known."""
+
+    def enabled(attributes: hir.Attrs) -> set[str]:
+        items = attributes.items("target_feature")
+        return {name for item in items for name in str(item.value).split(",")}
+
+    needed = enabled(function)
+    return not needed or needed <= enabled(hir_queries.attrs(cx.db, cx.owner))
 
 
 def as_unsafe(binder: Binder[t.FnSig]) -> Binder[t.FnSig]:

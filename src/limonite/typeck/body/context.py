@@ -16,7 +16,6 @@ from limonite.base.span import Span
 from limonite.crates.api import crate_info
 from limonite.hir import nodes as hir
 from limonite.hir.queries import lang_item, visibility
-from limonite.hir.visit import find_all
 from limonite.query import Db
 from limonite.traits.fulfill import Cause, Fulfillment
 from limonite.traits.infer import InferCtx
@@ -25,7 +24,7 @@ from limonite.ty.fold import erase_regions, subst, walk
 from limonite.ty.predicates import TraitRef
 from limonite.ty.queries import generics_of, param_env, type_of
 from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_INFER, Args, T, Term
-from limonite.typeck.body import errors
+from limonite.typeck.body import errors, unknowns
 from limonite.typeck.body.written import BodyLowering
 from limonite.typeck.results import BodyTypes
 
@@ -53,6 +52,7 @@ class Postponed(Struct):
     operators: list[hir.Expr] = []  # overloaded, unless their operands prove to be primitive
     negations: list[tuple[t.Ty, Span]] = []  # of integers whose type is still open
     sized: list[tuple[t.Ty, Span, str]] = []  # with what needs the size
+    privacy: list[Diagnostic] = []  # reported only if the types are right
     calls: dict[DefId, list[Callable[[], None]]] = {}  # of a closure whose kind is still open
     diverging: list[t.TyVar] = []  # the variables that a `!` was coerced to
 
@@ -67,7 +67,7 @@ class BodyContext:
         "env",
         "errors_before",
         "identity",
-        "in_plain_let",
+        "current_let",
         "infer",
         "locals",
         "lowering",
@@ -76,6 +76,7 @@ class BodyContext:
         "postponed",
         "results",
         "returns",
+        "saw_error",
         "trusted",
         "types",
     )
@@ -100,7 +101,8 @@ class BodyContext:
         self.locals: dict[int, t.Ty] = {}
         self.breakables: dict[int, Breakable] = {}
         self.returns: Join | None = None  # of the innermost function or closure
-        self.in_plain_let = False  # in a pattern that cannot fail, where `[a, b]` means an array
+        self.current_let: hir.LetStmt | None = None  # the one whose pattern is being checked
+        self.saw_error = False  # an error type from a signature, which may be in no node's type
         self.diverges = False  # whether the code being checked follows something that never ends
 
     def fail(self, diagnostic: Diagnostic) -> t.Ty:
@@ -112,7 +114,9 @@ class BodyContext:
         count = self.db.sink.error_count
         if count == 0:
             return False
-        if count != self.errors_before or self.body.has_errors or self.env.flags & HAS_ERROR:
+        if count != self.errors_before or self.saw_error:
+            return True
+        if self.body.has_errors or self.env.flags & HAS_ERROR:
             return True
         return any(self.infer.resolve(ty).flags & HAS_ERROR for ty in self.types.values())
 
@@ -140,23 +144,15 @@ class BodyContext:
         self.infer.unify(ty, t.ERROR_TYPE)
         return t.ERROR_TYPE
 
-    def report_unknown(self, variable: Term, span: Span) -> None:
+    def report_unknown(self, variable: Term, span: Span, code: str = "E0282") -> None:
         self.pending.report_failures()
         if not self.is_tainted():
-            self.db.emit(errors.annotations_needed(self.where_to_annotate(variable) or span))
-
-    def where_to_annotate(self, variable: Term) -> Span | None:
-        """The first variable whose type holds the unknown."""
-        for binding in find_all(self.body, hir.BindingPat):
-            ty = self.locals.get(binding.local)
-            if ty is not None and binding.span.ctxt.expansion is None:
-                if variable in walk(self.infer.resolve(ty), HAS_INFER):
-                    return binding.span
-        return None
+            self.db.emit(unknowns.describe_unknown(self, variable, span, code))
 
     def normalize(self, term: T, span: Span) -> T:
-        if term.flags & HAS_ALIAS:
-            return self.pending.normalize(self.infer.resolve(term), Cause(span))
+        if term.flags & (HAS_ALIAS | HAS_ERROR):
+            term = self.pending.normalize(self.infer.resolve(term), Cause(span))
+            self.saw_error = self.saw_error or bool(term.flags & HAS_ERROR)
         return term
 
     def type_of(self, definition: DefId, args: Args, span: Span) -> t.Ty:
@@ -176,7 +172,9 @@ class BodyContext:
 
     def report_mismatch(self, expected: t.Ty, found: t.Ty, span: Span) -> None:
         expected, found = self.infer.resolve(expected), self.infer.resolve(found)
-        if not (expected.flags | found.flags) & HAS_ERROR:
+        if type(expected) is t.TyVar and expected in walk(found, HAS_INFER):
+            self.db.emit(errors.infinite_type(span, found))
+        elif not (expected.flags | found.flags) & HAS_ERROR:
             self.db.emit(errors.mismatch(span, expected, found))
 
     def require(self, ty: t.Ty, lang_trait: str, span: Span, note: str | None = None) -> None:

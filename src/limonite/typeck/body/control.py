@@ -72,13 +72,14 @@ def _let_statement(cx: BodyContext, node: hir.LetStmt) -> None:
     else:
         ty = declared or cx.infer.new_ty(node.pat.span)
     cx.types[node.id] = ty
-    cx.in_plain_let = node.otherwise is None
+    cx.current_let = node
     pattern.check(cx, node.pat, ty)
-    cx.in_plain_let = False
+    cx.current_let = None
     if node.otherwise is not None:
         diverged = cx.diverges
-        ty = expr.check(cx, node.otherwise, t.NEVER)
-        coerce.demand(cx, node.otherwise, ty, t.NEVER)
+        ty = expr.check(cx, node.otherwise)
+        if coerce.attempt(cx, node.otherwise, ty, t.NEVER) is None:
+            cx.db.emit(errors.else_must_diverge(node.otherwise.span, cx.infer.resolve(ty)))
         cx.diverges = diverged
 
 

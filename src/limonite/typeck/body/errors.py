@@ -27,8 +27,23 @@ def mismatch(span: Span, expected: Ty, found: Ty) -> Diagnostic:
     return error("E0308", span, "mismatched types", f"expected `{expected}`, found `{found}`")
 
 
-def annotations_needed(span: Span) -> Diagnostic:
-    return error("E0282", span, "type annotations needed", "the type cannot be inferred")
+def infinite_type(span: Span, found: Ty) -> Diagnostic:
+    return error("E0275", span, f"this type would have to contain itself, as in `{found}`")
+
+
+def annotations_needed(code: str, span: Span, advice: str) -> Diagnostic:
+    diagnostic = error(code, span, "type annotations needed", "the type cannot be inferred")
+    return diagnostic.help(advice) if advice else diagnostic
+
+
+def trait_item_without_impl(span: Span, item: DefId) -> Diagnostic:
+    diagnostic = error("E0790", span, f"nothing tells whose `{item.name}` this is")
+    return diagnostic.help(f"name the type, as in `<Type as {item.container.name}>::{item.name}`")
+
+
+def returns_bare_object(span: Span) -> Diagnostic:
+    diagnostic = error("E0746", span, "a function cannot return a trait object by value")
+    return diagnostic.help("return `impl Trait`, or `Box<dyn Trait>`")
 
 
 def autoderef_limit(span: Span, ty: Ty) -> Diagnostic:
@@ -45,6 +60,12 @@ def unstable_feature(span: Span, feature: str) -> Diagnostic:
 def missing_else(span: Span, wanted: Ty) -> Diagnostic:
     label = f"without `else` this is `()`, but `{wanted}` is expected"
     return error("E0317", span, "`if` may be missing an `else`", label)
+
+
+def else_must_diverge(span: Span, found: Ty) -> Diagnostic:
+    message = "the `else` of `let ... else` must not end normally"
+    diagnostic = error("E0308", span, message, f"expected `!`, found `{found}`")
+    return diagnostic.help("end it with `return`, `break`, `continue` or a panic")
 
 
 def return_outside_function(span: Span) -> Diagnostic:
@@ -244,6 +265,11 @@ def variadic_argument(span: Span, ty: Ty, promoted: str) -> Diagnostic:
 def closure_arity(span: Span, wanted: int, given: int) -> Diagnostic:
     message = f"this closure should take {_counted(wanted, 'argument')}, but takes {given}"
     return error("E0593", span, message)
+
+
+def late_bound_arguments(span: Span) -> Diagnostic:
+    message = "lifetime arguments cannot be given to a function with late-bound lifetimes"
+    return error("E0794", span, message)
 
 
 def intrinsic_as_pointer(span: Span) -> Diagnostic:

@@ -202,11 +202,16 @@ def _repeat(cx: BodyContext, node: hir.Repeat, expected: Expectation) -> t.Ty:
 
 def check_repeats(cx: BodyContext) -> None:
     """An element that is repeated must be `Copy`, unless it is a constant."""
+    copied = []
     for node, element_ty, count in cx.postponed.repeats:
-        length = t.known_length(cx.resolve(count))
-        if (length is None or length > 1) and not _is_constant(cx, node.element):
-            note = "the element of `[element; count]` is copied"
-            cx.require(element_ty, "copy", node.element.span, note)
+        if not _is_constant(cx, node.element):
+            count = cx.resolve(count)
+            if type(count) is t.ConstVar:
+                cx.report_unknown(count, node.count.span)
+            elif t.known_length(count) not in (0, 1):
+                copied.append((element_ty, node.element.span))
+    for element_ty, span in copied:
+        cx.require(element_ty, "copy", span, "the element of `[element; count]` is copied")
 
 
 def _is_constant(cx: BodyContext, node: hir.Expr) -> bool:

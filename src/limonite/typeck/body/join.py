@@ -35,7 +35,7 @@ class Join:
         else:
             merged = coerce.attempt(cx, value, ty, self.expected)
         if merged is None:
-            self.give_up(cx, ty, coerce.blamed_span(value))
+            self.give_up(cx, ty, _last_part(value))
         else:
             self.merged, self.reached = merged, True
             self.values.append(value)
@@ -53,6 +53,12 @@ class Join:
         return self.merged if self.reached else t.NEVER
 
 
+def _last_part(node: hir.Expr) -> Span:
+    while type(node) is hir.Block and node.tail is not None:
+        node = node.tail
+    return node.stmts[-1].span if type(node) is hir.Block and node.stmts else node.span
+
+
 def _least_upper_bound(
     cx: BodyContext, earlier: list[hir.Expr], earlier_ty: t.Ty, new: hir.Expr, new_ty: t.Ty
 ) -> t.Ty | None:
@@ -60,8 +66,10 @@ def _least_upper_bound(
     if earlier_ty is new_ty and not (type(new_ty) is t.Ref and new_ty.mutable):
         return earlier_ty
     if type(earlier_ty) in _FUNCTIONS and type(new_ty) in _FUNCTIONS:
-        if cx.infer.unify(earlier_ty, new_ty):
+        mark = cx.infer.snapshot()
+        if cx.infer.unify(earlier_ty, new_ty) and not cx.infer.leaked(mark):
             return earlier_ty
+        cx.infer.rollback(mark)
         return _common_pointer(cx, earlier, earlier_ty, new, new_ty)
     if new.id not in cx.results.adjustments:
         steps = coerce.find(cx, new_ty, earlier_ty, new.span)

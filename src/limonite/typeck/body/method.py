@@ -59,8 +59,6 @@ def _confirm(cx: BodyContext, node: hir.MethodCall, pick: Pick, ty: t.Ty) -> cal
         if candidate.is_object and api.requires_sized_self(cx.db, item):
             cx.db.emit(errors.not_callable_on_object(span, item.name))
             return method
-        if "unsized_fn_params" not in cx.crate.features:
-            cx.require_sized(ty, node.receiver.span, "a receiver that is passed by value")
     cx.pending.add_bounds(item, args, Cause(span, item, node.id))
     return method
 

@@ -6,7 +6,10 @@ Invariant: a hidden type is recorded in its opaque type's own parameters.
 from __future__ import annotations
 
 from limonite.base.ids import DefId, DefKind
+from limonite.base.span import Span
+from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
+from limonite.hir.visit import find_all
 from limonite.query import Db, on_cycle, provides
 from limonite.query.engine import def_span, report_cycle
 from limonite.ty import queries
@@ -54,7 +57,7 @@ def record_hidden_type(cx: BodyContext, opaque: t.Opaque, hidden: t.Ty) -> None:
     for arg, param in zip(opaque.args, identity.args):
         if not isinstance(arg, Region):
             if type(arg) not in (t.Param, t.ConstParam) or arg in renaming:
-                cx.db.emit(errors.not_a_defining_use(span, opaque))
+                cx.db.emit(errors.not_a_defining_use(_first_use(cx, opaque) or span, opaque))
                 return
             renaming[arg] = param
     hidden = replace(hidden, HAS_TY_PARAM, renaming.get)
@@ -63,6 +66,13 @@ def record_hidden_type(cx: BodyContext, opaque: t.Opaque, hidden: t.Ty) -> None:
         cx.db.emit(errors.hidden_types_differ(span, earlier, hidden))
     elif _contains_itself(opaque.def_id, hidden):
         cx.results.hidden_types[opaque.def_id] = (identity, cx.fail(errors.recursive_opaque(span)))
+
+
+def _first_use(cx: BodyContext, opaque: t.Opaque) -> Span | None:
+    for node in find_all(cx.body, hir.Numbered):
+        if cx.types.get(node.id) is opaque and isinstance(node, hir.Call | hir.MethodCall):
+            return node.span
+    return None
 
 
 def _contains_itself(opaque: DefId, term: Term) -> bool:
@@ -86,6 +96,8 @@ def _opaque_hidden_type(db: Db, opaque: DefId) -> t.Ty:
             return results.hidden_types[opaque][1]
         if results.has_errors:
             return t.ERROR_TYPE
+    if definers == (writer,):
+        return t.UNIT  # the function only ever returns what it gets from itself
     db.emit(errors.unconstrained_opaque(def_span(db, opaque)))
     return t.ERROR_TYPE
 

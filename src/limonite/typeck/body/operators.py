@@ -101,8 +101,8 @@ def _assign_op(cx: BodyContext, node: hir.AssignOp, expected: Expectation) -> t.
 @rule(hir.Assign)
 def _assign(cx: BodyContext, node: hir.Assign, expected: Expectation) -> t.Ty:
     if expected is t.BOOL:
-        expr.check(cx, node.target)
-        expr.check(cx, node.value)
+        if (expr.check(cx, node.target).flags | expr.check(cx, node.value).flags) & HAS_ERROR:
+            return t.ERROR_TYPE
         return cx.fail(errors.assignment_as_condition(node.span))
     ty = expr.check_mutable_place(cx, node.target)
     expr.check_coercible(cx, node.value, ty)

@@ -12,8 +12,9 @@ from limonite.hir import nodes as hir
 from limonite.traits.fulfill import Cause
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, subst
+from limonite.ty.generics import ParamKind
 from limonite.ty.items import VariantDef
-from limonite.ty.queries import adt_def, type_of
+from limonite.ty.queries import adt_def, generics_of, type_of
 from limonite.ty.term import HAS_ERROR, Args
 from limonite.typeck.body import errors, probe, stability, written
 from limonite.typeck.body.context import BodyContext
@@ -141,8 +142,17 @@ def _type_relative(cx: BodyContext, node: int, path: hir.TypeRelative) -> Named:
     args = lower_arguments(cx.lowering, item, parent_args, segment)
     written.record_user_args(cx, node, item, args, as_written)
     if segment.args is not None:
+        _check_lifetime_arguments(cx, item, segment.args)
         args = parent_args + written.adopt_args(cx, args[len(parent_args) :], segment.span)
     return item, _use(cx, node, item, args, path.span)
+
+
+def _check_lifetime_arguments(cx: BodyContext, item: DefId, given: hir.GenericArgs) -> None:
+    generics = generics_of(cx.db, item)
+    lifetimes = [arg for arg in given.args if isinstance(arg, hir.Lifetime)]
+    early = [param for param in generics.own_params if param.kind is ParamKind.LIFETIME]
+    if generics.late_bound and lifetimes and len(lifetimes) != len(early):
+        cx.db.emit(errors.late_bound_arguments(lifetimes[0].span))
 
 
 def _container_arguments(cx: BodyContext, container: DefId, self_ty: t.Ty, span: Span) -> Args:

@@ -65,6 +65,8 @@ def _peel(cx: BodyContext, pat: hir.Pat, ty: t.Ty, default: ByRef) -> tuple[t.Ty
     ty = cx.resolve(ty)
     if type(ty) is not t.Ref:
         return ty, default
+    if cx.current_let is not None and cx.current_let.source is hir.LetSource.ASSIGNMENT:
+        return ty, default
     peeled: list[t.Ty] = []
     while type(ty) is t.Ref:
         peeled.append(ty)
@@ -141,7 +143,10 @@ def _range(cx: BodyContext, pat: hir.RangePat, expected: t.Ty, default: ByRef) -
             return cx.fail(errors.range_of_wrong_type(end.span, ty))
     for end in ends:
         cx.demand_equal(expected, cx.types[end.id], end.span)
-    return cx.known(expected, pat.span)
+    ty = cx.known(expected, pat.span)
+    if type(ty) not in _RANGE_ENDS and type(cx.types[ends[0].id]) is t.TyVar:
+        return ty if ty is t.ERROR_TYPE else cx.fail(errors.range_of_wrong_type(pat.span, ty))
+    return ty
 
 
 def _path(cx: BodyContext, pat: hir.PathPat, expected: t.Ty, default: ByRef) -> t.Ty:
@@ -280,7 +285,8 @@ def _reference(cx: BodyContext, pat: hir.RefPat, expected: t.Ty, default: ByRef)
 def _slice(cx: BodyContext, pat: hir.SlicePat, expected: t.Ty, default: ByRef) -> t.Ty:
     expected, default = _peel(cx, pat, expected, default)
     least = len(pat.before) + len(pat.after)
-    if type(expected) is t.TyVar and pat.rest is None and cx.in_plain_let:
+    cannot_fail = cx.current_let is not None and cx.current_let.otherwise is None
+    if type(expected) is t.TyVar and pat.rest is None and cannot_fail:
         cx.infer.unify(expected, t.Array(cx.infer.new_ty(pat.span), t.usize_value(least)))
     ty = rest_ty = cx.known(expected, pat.span)
     if type(ty) is t.Array:

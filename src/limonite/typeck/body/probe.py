@@ -88,12 +88,12 @@ def find(
     search = _Search(cx, span, is_call)
     mark = cx.infer.snapshot()
     steps = _receiver_steps(cx, ty, span) if is_call else [_Step(ty, 0)]
+    cx.infer.rollback(mark)  # a later step must not decide the variables of an earlier one
     last = steps[-1]
     unknown = is_call and type(last.ty) is t.TyVar
     if last.ty is t.ERROR_TYPE or (
         unknown and not (last.behind_raw_pointer and cx.crate.edition < 2018)
     ):
-        cx.infer.rollback(mark)
         cx.known(last.ty, span)
         return None
     _gather(search, steps, name, traits)
@@ -102,8 +102,6 @@ def find(
     except _Ambiguous as ambiguous:
         cx.db.emit(errors.ambiguous_item(span, name, ambiguous.items))
         return None
-    finally:
-        cx.infer.rollback(mark)
     if pick is None:
         _report_missing(search, ty, name)
     elif key is not None:
@@ -126,15 +124,15 @@ def _report_missing(search: _Search, ty: t.Ty, name: str) -> None:
         return
     if search.private is not None:
         cx.db.emit(errors.private_item(span, search.private))
-    elif type(ty) in (t.IntVar, t.FloatVar) and _is_numeric_method(cx, ty, name):
+    elif type(ty) in (t.IntVar, t.FloatVar) and (search.extension or _is_numeric(cx, name)):
         cx.db.emit(errors.ambiguous_number(span, name, ty))
     else:
         cx.db.emit(errors.no_item(span, name, ty, search.is_call, search.unmet_bounds))
 
 
-def _is_numeric_method(cx: BodyContext, ty: t.Ty, name: str) -> bool:
-    examples = (t.I32, t.U32) if type(ty) is t.IntVar else (t.F64,)
-    return any(candidates.inherent(cx.db, cx.env, example, name) for example in examples)
+def _is_numeric(cx: BodyContext, name: str) -> bool:
+    numbers = (*t.INTS.values(), t.F32, t.F64)
+    return any(candidates.inherent(cx.db, cx.env, number, name) for number in numbers)
 
 
 def _receiver_steps(cx: BodyContext, ty: t.Ty, span: Span) -> list[_Step]:
@@ -238,17 +236,21 @@ def _fits(search: _Search, candidate: Candidate, receiver: t.Ty) -> bool:
     mark = infer.snapshot()
     args = infer.fresh_args(container) if candidate.bound is None else candidate.bound.args
     goals: list[Clause] = []
-    wanted = subst(wanted, _padded(cx, candidate.item, args))
-    fits = infer.sub(receiver, api.normalize(infer, wanted, goals))
+    all_args = _padded(cx, candidate.item, args)
+    relate = infer.sub if search.is_call else infer.unify
+    fits = relate(receiver, api.normalize(infer, subst(wanted, all_args), goals))
     if fits:
         if candidate.source is Source.IMPL:
             goals += api.bounds_of(infer, container, infer.resolve_all(args))
+            if candidate.output is not None:
+                api.normalize(infer, infer.resolve(subst(candidate.output, all_args)), goals)
         elif candidate.source is Source.TRAIT:
             goals.append(infer.resolve(TraitRef(container, args)))
             fits = not (search.is_call and _is_hidden(search, container, receiver))
         if fits and goals and api.try_prove(infer, goals) is None:
             search.unmet_bounds = search.unmet_bounds or candidate.source is Source.IMPL
             fits = False
+    fits = fits and not infer.leaked(mark)
     infer.rollback(mark)
     return fits
 

@@ -24,6 +24,7 @@ from limonite.typeck.body import (  # noqa: F401 - importing a module registers 
     opaque,
     operators,
     path,
+    unknowns,
     writeback,
 )
 from limonite.typeck.body.callee import erased_signature
@@ -44,13 +45,18 @@ def _typeck(db: Db, owner: DefId) -> BodyTypes:
     writeback.apply_fallback(cx)
     cast.check_casts(cx)
     writeback.settle_operators(cx)
-    if body.nested:
+    if body.nested and not cx.is_tainted():
         captures.analyse_closures(cx)
     if not cx.trusted:
         operators.check_negations(cx)
         _check_sizes(cx)
     deferred = cx.pending.take_deferred()
     cx.results.deferred_goals = [(each.predicate, each.cause.span) for each in deferred]
+    cx.pending.report_failures()
+    if not cx.is_tainted():
+        undecided = unknowns.describe_undecided(cx, cx.pending.pending())
+        for diagnostic in cx.postponed.privacy if undecided is None else [undecided]:
+            db.emit(diagnostic)
     cx.pending.finish(cx.is_tainted())
     writeback.write_back(cx)
     return cx.results

@@ -98,7 +98,8 @@ class _Finisher:
             return ERASED
         cx = self.cx
         origins = [span for index, span in cx.infer.origins.items() if self._is(index, term)]
-        cx.report_unknown(term, origins[0] if origins else cx.body.value.span)
+        code = "E0282" if isinstance(term, t.Ty) else "E0284"
+        cx.report_unknown(term, origins[0] if origins else cx.body.value.span, code)
         return t.ERROR_TYPE if isinstance(term, t.Ty) else t.ERROR_CONST
 
     def _is(self, index: int, variable: Term) -> bool:
