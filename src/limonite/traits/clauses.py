@@ -6,7 +6,7 @@ regions that the item names itself and leaves those of the arguments, placeholde
 
 from __future__ import annotations
 
-from limonite.base.ids import DefId
+from limonite.base.ids import DefId, DefKind
 from limonite.query import Db, query
 from limonite.traits.elaborate import elaborate, supertraits
 from limonite.traits.infer import InferCtx
@@ -20,7 +20,7 @@ from limonite.ty.predicates import (
     bind,
     unbind,
 )
-from limonite.ty.queries import item_bounds, predicates_of
+from limonite.ty.queries import generics_of, item_bounds, own_predicates, predicates_of
 from limonite.ty.regions import ERASED, EarlyRegion
 from limonite.ty.term import HAS_FREE_REGION, Args, T, Term
 from limonite.ty.types import Dynamic, Opaque, Projection, Ty
@@ -80,7 +80,16 @@ def by_subject(clauses: list[Clause] | tuple[Clause, ...]) -> dict[DefId, list[C
 @query
 def declared_bounds(db: Db, alias: DefId) -> dict[DefId, list[Clause]]:
     """An associated or opaque type's elaborated bounds, `by_subject`."""
-    return by_subject(elaborate(db, item_bounds(db, alias)))
+    bounds = list(item_bounds(db, alias))
+    if alias.kind is DefKind.ASSOC_TYPE and generics_of(db, alias).own_params:
+        # `trait T where for<'a> Self::A<'a>: Bound` bounds `A` too.
+        for clause in own_predicates(db, alias.container):
+            subject = unbind(clause).args[0]
+            while type(subject) is Projection and subject.def_id is not alias:
+                subject = subject.self_ty
+            if type(subject) is Projection:
+                bounds.append(clause)
+    return by_subject(elaborate(db, bounds))
 
 
 def alias_bounds(db: Db, alias: Projection | Opaque) -> list[Clause]:

@@ -203,7 +203,7 @@ class InferCtx:
         """Records a defining use, which must agree with an earlier one of the same arguments."""
         opaque = self.resolve(opaque)
         for earlier, earlier_hidden in self.hidden_types:
-            if self.resolve(earlier) is opaque:
+            if self.resolve(earlier) is opaque and self.resolve(earlier_hidden) is not opaque:
                 return relate.equate(self, earlier_hidden, hidden)
         self.hidden_types.append((opaque, hidden))
         self.trail.append(_HIDDEN_TYPE)

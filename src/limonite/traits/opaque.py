@@ -61,3 +61,13 @@ def waits_for_body(infer: InferCtx, clause: Clause) -> bool:
     if trait_def(infer.db, goal.def_id).is_auto or goal is not clause:
         return any(is_unfinished(infer, part) for part in walk(goal))
     return False
+
+
+def may_define(infer: InferCtx, a: Term, b: Term) -> bool:
+    """Whether the two would unify if this context could define the body's opaque types."""
+    if not infer.search.defining:
+        return False
+    infer.defining = infer.search.defining
+    unifies = infer.can_unify(a, b)
+    infer.defining = frozenset()
+    return unifies

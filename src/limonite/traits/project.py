@@ -44,8 +44,13 @@ def project(infer: InferCtx, alias: Projection, goals: list[Clause]) -> Ty | sol
     if isinstance(stated, Assumption):
         # Another bound on the same type, with no value stated, may be the one that is meant.
         if trait_ref.flags & HAS_TY_INFER and not stated.from_object:
-            if select.select(infer, trait_ref) is AMBIGUOUS:
+            bound = select.select(infer, trait_ref)
+            if bound is AMBIGUOUS:
                 return solver.STUCK
+            if isinstance(bound, Assumption):
+                select.assume(infer, bound, trait_ref.args, goals)
+                if infer.resolve(alias) is not alias:
+                    return normalize.normalize(infer, alias, goals)
         remainder = select.assume(infer, stated, alias.args, goals)
         assert remainder is not None and isinstance(remainder[0], Ty)
         return normalize.normalize(infer, remainder[0], goals)

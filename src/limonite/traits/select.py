@@ -21,9 +21,10 @@ from limonite.traits.clauses import (
     item_goals,
     principal_for,
 )
-from limonite.traits.elaborate import supertrait_ids, supertraits
+from limonite.traits.elaborate import directly_implied, supertrait_ids, supertraits
 from limonite.traits.infer import InferCtx
-from limonite.ty.predicates import Clause, ParamEnv, TraitRef, unbind
+from limonite.ty.fold import erase_regions
+from limonite.ty.predicates import Clause, ParamEnv, ProjectionPredicate, TraitRef, unbind
 from limonite.ty.queries import impl_header, trait_def
 from limonite.ty.term import HAS_ALIAS, HAS_BOUND_VARS, HAS_TY_INFER, HAS_TY_PARAM, Args, Binder
 from limonite.ty.types import Dynamic, Opaque, Projection, Ty, TyVar
@@ -36,10 +37,15 @@ def env_clauses(db: Db, env: ParamEnv) -> dict[DefId, list[Clause]]:
 
 @query
 def global_part(db: Db, env: ParamEnv) -> ParamEnv:
-    """The clauses that mention no parameter."""
-    return ParamEnv(
-        tuple([each for each in env.clauses if not each.flags & HAS_TY_PARAM]), env.reveal
-    )
+    """All of `env` that can bear on a goal without parameters."""
+    clauses = []
+    for clause in env.clauses:
+        predicate = unbind(clause)
+        if not clause.flags & HAS_TY_PARAM:
+            clauses.append(clause)
+        elif type(predicate) is ProjectionPredicate and not predicate.alias.flags & HAS_TY_PARAM:
+            return env  # `u8: Trait<Name = T>` leads from such a goal to one about `T`
+    return ParamEnv(tuple(clauses), env.reveal)
 
 
 def reduce(infer: InferCtx, goal: TraitRef) -> list[Clause] | None:
@@ -63,8 +69,13 @@ def select(infer: InferCtx, goal: TraitRef) -> Candidate | None:
     db = infer.db
     self_ty = goal.self_ty
     sort = type(self_ty)
-    if sort is TyVar or (infer.search.coherence and not orphan.is_knowable(db, goal)):
+    if sort is TyVar:
         return AMBIGUOUS
+    if infer.search.coherence and not orphan.is_knowable(db, goal):
+        # Even another crate could not implement the trait where a supertrait cannot hold.
+        mark = infer.snapshot()
+        implied = [erase_regions(clause) for clause in directly_implied(db, goal)]
+        return None if _judge(infer, implied, mark) == _NO else AMBIGUOUS
     last_resort: Candidate | None = None
     if infer.env.clauses and (clauses := env_clauses(db, infer.env).get(goal.def_id)):
         found = choose(infer, [Assumption(clause, True) for clause in clauses], goal.args)

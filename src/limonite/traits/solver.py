@@ -15,6 +15,7 @@ from limonite.traits.candidates import CANNOT_TELL
 from limonite.traits.canonical import Renaming, canonicalize, context_for, make_answer, take_answer
 from limonite.traits.infer import InferCtx
 from limonite.traits.search import (
+    DEPENDS_ON_BODY,
     INDEPENDENT,
     PROVED,
     REFUTED,
@@ -163,6 +164,11 @@ def _solve_projection(infer: InferCtx, goal: ProjectionPredicate, rest: list[Cla
         if infer.unify(value, expected):
             rest += nested
             return HOLDS
+        if not infer.defining and opaque.may_define(infer, value, expected):
+            # Only the body's own context can define an opaque type, so the goal is left to it.
+            infer.search.lowest = DEPENDS_ON_BODY
+            infer.rollback(mark)
+            return STUCK
     elif value is STUCK:
         if normal is goal:
             return STUCK

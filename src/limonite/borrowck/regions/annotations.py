@@ -12,29 +12,50 @@ from limonite.borrowck.regions import goals, relate, terms, well_formed
 from limonite.borrowck.regions.api import Category
 from limonite.borrowck.regions.constraints import Constraints, Reason
 from limonite.borrowck.regions.places import project
+from limonite.hir import nodes as hir
+from limonite.hir.queries import body as hir_body
+from limonite.hir.visit import find_all
 from limonite.mir import nodes as mir
 from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import instantiate, subst
 from limonite.ty.generics import Variance
-from limonite.ty.term import HAS_CANONICAL, Args, Binder, Term
-from limonite.typeck.results import UserArgs
+from limonite.ty.term import HAS_CANONICAL, HAS_FREE_REGION, Args, Binder, Term
+from limonite.typeck.results import UserArgs, typeck
 
 
 def complete(cx: Constraints, written: Term, inferred: Term) -> Any:
     """`written`, normalised, with its holes filled from the erased `inferred`."""
+    term = _fill_holes(cx, written, inferred, {})
+    well_formed.prove_well_formed(cx, term)
+    return goals.normalize(cx, term)
+
+
+def _fill_holes(cx: Constraints, written: Term, inferred: Term, holes: dict[Term, Term]) -> Term:
     if not written.flags & HAS_CANONICAL:
-        term = cx.fresh(written)
-        well_formed.require_well_formed(cx, term)
-        return goals.normalize(cx, term)
+        return cx.fresh(written)
+    if not written.args:
+        return holes.get(written) or holes.setdefault(written, cx.fresh(inferred))
     same_shape = type(written) is type(inferred) and written.head == inferred.head
     if not same_shape or len(written.args) != len(inferred.args) or type(written) is t.Projection:
         return cx.fresh(inferred)
-    term = written.with_args(
-        tuple([complete(cx, *pair) for pair in zip(written.args, inferred.args)])
-    )
-    well_formed.require_well_formed(cx, term)
-    return term
+    pairs = zip(written.args, inferred.args)
+    return written.with_args(tuple([_fill_holes(cx, part, known, holes) for part, known in pairs]))
+
+
+def check_written_types(cx: Constraints, owner: DefId) -> None:
+    """They must exist even where no code that can run mentions them."""
+    written = typeck(cx.db, owner).user_types
+    named = {
+        node: ty
+        for node, ty in written.items()
+        if ty.flags & HAS_FREE_REGION and not ty.flags & HAS_CANONICAL and ty.args
+    }
+    if named:
+        for node in find_all(hir_body(cx.db, owner), hir.LetStmt):
+            if node.ty is not None and node.ty.id in named:
+                cx.reason = Reason(Category.BORING, node.ty.span)
+                well_formed.require_well_formed(cx, named[node.ty.id])
 
 
 def ascribe(cx: Constraints, ty: t.Ty, user: mir.UserType, variance: Variance) -> None:
@@ -55,7 +76,9 @@ def ascribe(cx: Constraints, ty: t.Ty, user: mir.UserType, variance: Variance) -
                 variant = step.variant
             else:
                 annotated, variant = project(cx, annotated, variant, step), 0
-        if terms.erased(annotated).head == terms.erased(ty).head:
+        if annotated.head == ty.head:
+            if variance is Variance.INVARIANT and terms.erased(annotated) is not terms.erased(ty):
+                variance = Variance.COVARIANT  # a coercion left a more general function type
             relate.relate(cx, ty, annotated, variance)
 
 

@@ -30,6 +30,7 @@ class Category(StrEnum):
     CALL_ARGUMENT = "this argument"
     COPY_BOUND = "copying this value"
     ASSIGNMENT = "the assignment"
+    USAGE = "this use in a struct or variant"
     CLOSURE_UPVAR = "the closure's capture"
     GENERIC_ARGUMENT = "the generic argument"
     PREDICATE = "a bound"

@@ -28,8 +28,9 @@ def _rank(reason: Reason) -> int:
         return len(_RANKS)
     rank = _RANKS.get(reason.category, _ORDINARY)
     expansion = reason.span.ctxt.expansion
-    if expansion is not None and expansion.kind is ExpansionKind.DESUGARING and rank:
-        return max(rank, _RANKS[Category.BORING])
+    if expansion is not None and expansion.kind is ExpansionKind.DESUGARING:
+        if reason.category is not Category.RETURN:  # a `?` is a return that the user wrote
+            return max(rank, _RANKS[Category.BORING])
     return rank
 
 

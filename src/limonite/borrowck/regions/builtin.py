@@ -90,7 +90,7 @@ def _unsize(cx: Constraints, goal: TraitRef) -> None:
     source, target = goal.self_ty, goal.args[1]
     if type(target) is t.Dynamic:
         if type(source) is t.Dynamic:
-            _upcast(cx, source, target)
+            upcast(cx, source, target)
             return
         cx.require(source, target.region)
         for clause in (principal_for(target, source), *projections_for(target, source)):
@@ -108,7 +108,7 @@ def _unsize(cx: Constraints, goal: TraitRef) -> None:
         goals.prove(cx, TraitRef(goal.def_id, (subst(tail, source.args), subst(tail, target.args))))
 
 
-def _upcast(cx: Constraints, source: t.Dynamic, target: t.Dynamic) -> None:
+def upcast(cx: Constraints, source: t.Dynamic, target: t.Dynamic) -> None:
     cx.require_region(source.region, target.region)
     have, want = principal_for(source, source), principal_for(target, source)
     if have is None or want is None:

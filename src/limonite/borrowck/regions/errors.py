@@ -76,3 +76,12 @@ def reference_outlives_data(span: Span, longer: str, shorter: str) -> Diagnostic
 def bound_not_satisfied(span: Span, longer: str, shorter: str, of_type: bool) -> Diagnostic:
     message = f"a lifetime bound is not met: `{longer}` must outlive `{shorter}`"
     return error("E0477" if of_type else "E0478", span, message)
+
+
+def signature_too_specific(span: Span, name: str, declared: Span) -> Diagnostic:
+    message = f"`{name}` ties together lifetimes that the trait keeps apart"
+    return error(None, span, message).label(declared, "the trait declares it here")
+
+
+def mismatched_lifetimes(span: Span, longer: str, shorter: str) -> Diagnostic:
+    return error("E0308", span, "mismatched types", f"`{longer}` may not outlive `{shorter}`")

@@ -12,8 +12,8 @@ from limonite.borrowck.regions.constraints import Constraints
 from limonite.borrowck.regions.terms import HAS_REGION
 from limonite.traits import project, select
 from limonite.traits.candidates import Assumption, Match
-from limonite.traits.clauses import declared_bounds, principal_for, projections_for
-from limonite.traits.elaborate import supertraits
+from limonite.traits.clauses import declared_bounds, is_outlives, principal_for, projections_for
+from limonite.traits.elaborate import elaborate, supertraits
 from limonite.traits.infer import InferCtx
 from limonite.ty import queries
 from limonite.ty import types as t
@@ -91,6 +91,10 @@ def _prove_trait(cx: Constraints, goal: TraitRef) -> None:
         # Of several that differ only in their regions, any might be the one that is meant.
         if len(clauses := _assumptions(cx, goal.def_id, goal.args)) == 1:
             assume(cx, clauses[0], goal.args)
+        if candidate.from_object:
+            for implied in elaborate(cx.db, [goal]):
+                if is_outlives(implied):
+                    prove(cx, implied)
     elif isinstance(candidate, Match):
         prove_bounds(cx, candidate.impl, _impl_args(cx, candidate.impl, goal))
     elif candidate is not None:
@@ -170,6 +174,8 @@ def _impl_args(cx: Constraints, impl: DefId, goal: TraitRef) -> Args:
     params = queries.generics_of(cx.db, impl).params
     found: dict[int, Term] = {}
     terms.bind_parameters(header, goal, found)
+    if goal.flags & HAS_BOUND_VARS:  # a parameter cannot be a region that the goal binds
+        found = {index: cx.fresh(arg) for index, arg in found.items()}
     for param in params:
         if param.kind is ParamKind.LIFETIME and param.index not in found:
             found[param.index] = cx.new_region()

@@ -13,6 +13,7 @@ from limonite.borrowck.regions.api import Category
 from limonite.borrowck.regions.constraints import Constraints, Reason
 from limonite.borrowck.regions.graph import Node, RegionGraph
 from limonite.borrowck.regions.universal import STATIC_INDEX, UniversalRegions
+from limonite.borrowck.regions.well_formed import require_well_formed
 from limonite.mir.dataflow import members
 from limonite.ty import types as t
 from limonite.ty.fold import replace, subst
@@ -33,6 +34,7 @@ class Member(Struct, frozen=True, eq=False):
 def prove_hidden_types(cx: Constraints) -> None:
     for opaque, hidden, reason in cx.opaque_uses:  # which grows with each nested opaque type
         cx.reason = Reason(Category.PREDICATE, reason.span)
+        require_well_formed(cx, hidden)
 
         def reveal(part: Term, opaque: t.Opaque = opaque, hidden: Term = hidden) -> Term | None:
             is_itself = part.head is opaque.def_id and part.args == opaque.args

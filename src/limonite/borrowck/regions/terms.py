@@ -59,7 +59,7 @@ def rename(term: T, regions: list[Region], depth: int = 0) -> T:
         return term
     if type(term) is RegionVar:
         region = regions[term.head]
-        return shift_in(region, depth) if region.escape else region  # type: ignore[return-value]
+        return shift_in(region, depth) if region.escape else region  # type: ignore[no-any-return, return-value]
     depth += type(term) is Binder
     return term.with_args(tuple([rename(arg, regions, depth) for arg in term.args]))
 
@@ -97,8 +97,7 @@ def bind_parameters(pattern: Term, actual: Term, found: dict[int, Term]) -> None
     """Gives each generic parameter in `pattern` what stands where it first does."""
     if not pattern.args:
         if pattern.flags & HAS_TY_PARAM or (pattern.flags & HAS_FREE_REGION and pattern.head):
-            if not actual.escape:
-                found.setdefault(pattern.head[0], actual)
+            found.setdefault(pattern.head[0], erased(actual) if actual.escape else actual)
     elif _same_rigid_shape(pattern, actual):
         for part, actual_part in zip(pattern.args, actual.args):
             bind_parameters(part, actual_part, found)

@@ -16,7 +16,8 @@ from limonite.borrowck.regions.api import Category
 from limonite.borrowck.regions.constraints import Constraints, Reason
 from limonite.borrowck.regions.signature import Signature, external_regions
 from limonite.borrowck.regions.well_formed import require_well_formed
-from limonite.hir.queries import body_owner, find_lang_item
+from limonite.hir import nodes as hir
+from limonite.hir.queries import body_owner, closure, find_lang_item
 from limonite.mir import nodes as mir
 from limonite.mir import visit
 from limonite.mir.types import rvalue_type
@@ -77,6 +78,13 @@ def check_body(tc: TypeCheck) -> None:
     written = typeck(cx.db, body_owner(body.def_id)).user_signatures.get(body.def_id)
     if written is not None and tc.signature.coroutine is None:
         annotations.ascribe_signature(cx, written, body, tc.locals)
+    if body_owner(body.def_id) is body.def_id:
+        annotations.check_written_types(cx, body.def_id)
+    _check_code(tc)
+
+
+def _check_code(tc: TypeCheck) -> None:
+    cx, body = tc.cx, tc.body
     for decl, ty in zip(body.locals, tc.locals):
         for user in decl.user_types:
             annotations.ascribe(cx, ty, user, Variance.INVARIANT)
@@ -99,13 +107,22 @@ def _flow_into(tc: TypeCheck, ty: t.Ty, place: mir.Place) -> None:
     target = tc.place(place)
     if ty is target:
         return
-    if place.projection or tc.body.locals[place.local].kind is mir.LocalKind.VARIABLE:
+    if type(ty) is t.Coroutine and _is_whole_body(tc, ty):
+        tc.because(Category.BORING)
+    elif place.projection or tc.body.locals[place.local].kind is mir.LocalKind.VARIABLE:
         tc.because(Category.ASSIGNMENT)
     elif place.local == mir.RETURN_LOCAL:
         tc.because(_RESULT_CATEGORIES.get(tc.body.def_id.kind, Category.RETURN))
     else:
         tc.because(Category.BORING)
     relate.subtype(tc.cx, ty, target)
+
+
+def _is_whole_body(tc: TypeCheck, coroutine: t.Coroutine) -> bool:
+    """The user did not write the coroutine of an `async fn`, so returning it explains nothing."""
+    if coroutine.def_id.parent is not tc.body.def_id:
+        return False
+    return closure(tc.cx.db, coroutine.def_id).kind is not hir.ClosureKind.ASYNC_BLOCK
 
 
 _RESULT_CATEGORIES = {
@@ -125,11 +142,17 @@ def _operand(tc: TypeCheck, operand: mir.Operand) -> t.Ty:
             tc.cx.apply(_item_bounds, ty)
         return ty
     ty = tc.place(operand.place)
-    if type(operand) is mir.Copy and type(ty) is t.Adt and ty.flags & HAS_FREE_REGION:
+    if type(operand) is mir.Copy:
+        _require_copy(tc, ty)
+    return ty
+
+
+def _require_copy(tc: TypeCheck, ty: t.Ty) -> None:
+    """`impl Copy for Name<'static>` holds for only some regions."""
+    if type(ty) is t.Adt and ty.flags & HAS_FREE_REGION:
         if (copy := find_lang_item(tc.cx.db, "copy")) is not None:
             tc.because(Category.COPY_BOUND)
             goals.prove(tc.cx, TraitRef(copy, (ty,)))
-    return ty
 
 
 def _constant(tc: TypeCheck, constant: mir.Constant) -> t.Ty:
@@ -137,6 +160,12 @@ def _constant(tc: TypeCheck, constant: mir.Constant) -> t.Ty:
     value, user = constant.value, constant.user_type
     if type(value) is mir.ConstItem:
         return _named_constant(tc, constant, value)
+    if type(value) is mir.Promoted and value.index < len(tc.body.promoted):
+        points = Points(tc.body.promoted[value.index])
+        promoted = TypeCheck(cx, points, tc.signature, tc.requirements_of)
+        promoted.identity = tc.identity
+        _check_code(promoted)
+        return promoted.locals[mir.RETURN_LOCAL]
     if type(value) is Pointer and type(value.target) is StaticRef:
         return _static_pointer(tc, value.target.def_id, constant.ty)
     ty = cx.fresh(constant.ty)
@@ -157,7 +186,7 @@ def _named_constant(tc: TypeCheck, constant: mir.Constant, item: mir.ConstItem) 
     if constant.user_type is not None:
         annotations.ascribe_args(cx, item.def_id, args, constant.user_type)
     tc.because(Category.PREDICATE, constant.span)
-    goals.prove_bounds(cx, item.def_id, args)
+    _path_bounds(cx, item.def_id, args)
     return goals.normalize(cx, subst(queries.type_of(cx.db, item.def_id), args))
 
 
@@ -167,8 +196,20 @@ def _static_pointer(tc: TypeCheck, static: DefId, pointer: t.Ty) -> t.Ty:
 
 
 def _item_bounds(cx: Constraints, item: t.FnDef | t.Adt) -> None:
-    goals.prove_bounds(cx, item.def_id, item.args)
-    require_well_formed(cx, item)
+    _path_bounds(cx, item.def_id, item.args)
+    if type(item) is t.Adt:
+        require_well_formed(cx, item)
+    else:
+        require_well_formed(cx, subst(queries.fn_sig(cx.db, item.def_id), item.args).value.output)
+
+
+def _path_bounds(cx: Constraints, item: DefId, args: Args) -> None:
+    """An item assumes its bounds, and that its arguments and its impl's type exist."""
+    goals.prove_bounds(cx, item, args)
+    for arg in args:
+        require_well_formed(cx, arg)
+    if item.container.kind is DefKind.IMPL and item.kind in (DefKind.ASSOC_FN, DefKind.ASSOC_CONST):
+        require_well_formed(cx, subst(queries.type_of(cx.db, item.container), args))
 
 
 def _rvalue(tc: TypeCheck, value: mir.Rvalue, point: Point) -> t.Ty:
@@ -183,11 +224,19 @@ def _rvalue(tc: TypeCheck, value: mir.Rvalue, point: Point) -> t.Ty:
     if type(value) is mir.Cast:
         return _cast(tc, value)
     if type(value) is mir.Repeat:
-        return t.Array(_operand(tc, value.operand), value.count)
+        element = _operand(tc, value.operand)
+        if type(value.operand) is mir.Move and t.known_length(value.count) not in (0, 1):
+            _require_copy(tc, element)
+        return t.Array(element, value.count)
     if type(value) is mir.ThreadLocalRef:
         return _static_pointer(tc, value.def_id, value.ty)
-    for operand in visit.operands(value):
-        _operand(tc, operand)
+    types = [_operand(tc, operand) for operand in visit.operands(value)]
+    if len(types) == 2 and isinstance(types[0], t.RawPtr | t.FnPtr):
+        if (shape := terms.erased(types[0])) is terms.erased(types[1]):
+            common = tc.cx.fresh(shape)  # pointers are compared at a type that both have
+            tc.because(Category.BORING)
+            for ty in types:
+                relate.subtype(tc.cx, ty, common)
     return rvalue_type(tc.body, value)
 
 
@@ -225,7 +274,7 @@ def _aggregate(tc: TypeCheck, aggregate: mir.Aggregate) -> t.Ty:
     if type(ty) is t.Adt and ty.args:
         tc.because(Category.PREDICATE)
         cx.apply(_item_bounds, ty)
-    tc.because(Category.BORING)
+    tc.because(Category.USAGE if type(ty) is t.Adt else Category.BORING)
     for index, value in enumerate(values):
         if type(ty) is t.Array:
             field: t.Ty | None = ty.element
@@ -256,11 +305,17 @@ def _cast(tc: TypeCheck, cast: mir.Cast) -> t.Ty:
         relate.subtype(cx, source.args[-1], target.args[-1])
     elif cast.kind is mir.CastKind.ARRAY_TO_POINTER and type(source.args[-1]) is t.Array:
         relate.subtype(cx, source.args[-1].args[0], target.args[-1])
+    elif cast.kind is mir.CastKind.PTR_TO_PTR:
+        before, after = source.args[-1], target.args[-1]
+        if type(before) is t.Dynamic and type(after) is t.Dynamic and after.principal is not None:
+            builtin.upcast(cx, before, after)  # the vtable is kept, so it must still be right
     elif type(target) is t.FnPtr and cast.kind is not mir.CastKind.TRANSMUTE:
         if (binder := builtin.signature_of(cx, source)) is not None:
             if type(source) is t.Closure:
                 spread = (*binder.value.inputs[0].args, binder.value.output)
                 binder = Binder(binder.value.with_args(spread), binder.count)
+            else:
+                require_well_formed(cx, binder)
             relate.subtype(cx, goals.normalize(cx, binder), target.signature)
     return target
 

@@ -39,9 +39,9 @@ class UniversalRegions:
             self.outlived.append(-1 if region is STATIC else bit)
             self.local |= bit * is_local
 
-    def add_parameters(self, db: Db, item: DefId, is_local: bool) -> None:
+    def add_parameters(self, db: Db, item: DefId, is_local: bool, late_only: bool = False) -> None:
         generics = queries.generics_of(db, item)
-        for arg in generics.identity:
+        for arg in () if late_only else generics.identity:
             if isinstance(arg, Region):
                 self.add(arg, is_local)
         for var in range(len(generics.late_bound)):

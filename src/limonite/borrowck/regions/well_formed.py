@@ -10,11 +10,13 @@ from limonite.base.ids import DefId
 from limonite.borrowck.regions import goals, terms
 from limonite.borrowck.regions.constraints import Constraints
 from limonite.query import Db, Layer, peek, stored
-from limonite.traits.clauses import is_outlives
+from limonite.traits.clauses import is_outlives, principal_for
+from limonite.traits.elaborate import elaborate
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import subst
+from limonite.ty.fold import subst, walk
 from limonite.ty.generics import ParamKind
+from limonite.ty.predicates import TypeOutlives
 from limonite.ty.regions import EarlyRegion, Region
 from limonite.ty.term import HAS_FREE_REGION, HAS_TY_PARAM, Binder, Term, parts
 
@@ -27,6 +29,14 @@ _CLOSURE_LIKE = (t.Closure, t.Coroutine, t.CoroutineClosure)
 def require_well_formed(cx: Constraints, term: Term) -> None:
     for longer, shorter in requirements(cx.db, term):
         cx.require(goals.normalize(cx, longer), shorter)
+
+
+def prove_well_formed(cx: Constraints, term: Term) -> None:
+    """Also the trait bounds of its parts, which no one may assume."""
+    require_well_formed(cx, term)
+    for part in walk(term, HAS_FREE_REGION | HAS_TY_PARAM):
+        if (type(part) is t.Adt or type(part) is t.Projection) and not part.escape:
+            goals.prove_bounds(cx, part.def_id, part.args)
 
 
 def requirements(db: Db, term: Term) -> list[Outlives]:
@@ -47,13 +57,22 @@ def _collect(db: Db, term: Term, found: list[Outlives], estimates: _Estimates | 
         own = [*_declared(db, term.def_id), *_inferred(db, term.def_id, estimates)]
     elif type(term) is t.Projection:
         own = _declared(db, term.def_id)
+    elif type(term) is t.Dynamic:
+        own = [(region, term.region) for region in object_bounds(db, term)]
     for longer, shorter in own:
-        if type(term) is not t.Ref:
+        if type(term) is t.Adt or type(term) is t.Projection:
             longer, shorter = subst(longer, term.args), subst(shorter, term.args)
         if not longer.escape and not shorter.escape:
             found.append((longer, shorter))
     for arg in term.args:
         _collect(db, arg, found, estimates)
+
+
+def object_bounds(db: Db, ty: t.Dynamic) -> list[Region]:
+    """The regions that the object's traits make every implementor outlive."""
+    principal = principal_for(ty, t.UNIT)
+    implied = [] if principal is None else elaborate(db, [principal])
+    return [each.region for each in implied if type(each) is TypeOutlives and each.ty is t.UNIT]
 
 
 def _declared(db: Db, item: DefId) -> list[Outlives]:
@@ -74,7 +93,8 @@ def _inferred(db: Db, adt: DefId, estimates: _Estimates | None) -> tuple[Outlive
 @stored(Layer.MEANING)
 def inferred_outlives(db: Db, adt: DefId) -> tuple[Outlives, ...]:
     """What the fields need of the type's parameters. Types that hold one another grow together."""
-    estimates: _Estimates = {adt: {}}
+    estimates: _Estimates = {}
+    _inferred(db, adt, estimates)
     for _ in range(_MAX_ROUNDS):
         before = len(estimates) + sum(map(len, estimates.values()))
         for each in list(estimates):
@@ -89,7 +109,7 @@ def inferred_outlives(db: Db, adt: DefId) -> tuple[Outlives, ...]:
                 estimates[each].update({(part, shorter): None for part in components})
         if before == len(estimates) + sum(map(len, estimates.values())):
             break
-    return tuple(estimates[adt])
+    return tuple(estimates.get(adt, ()))
 
 
 _MAX_ROUNDS = 32  # a type that holds itself with ever larger projections never settles

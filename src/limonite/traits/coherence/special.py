@@ -14,9 +14,10 @@ from limonite.query import Db
 from limonite.query.engine import def_span
 from limonite.traits import api
 from limonite.traits.builtin.callables import FN_KINDS
-from limonite.traits.clauses import goals_of, is_outlives
+from limonite.traits.clauses import apply_args, goals_of
 from limonite.traits.coherence import errors
 from limonite.traits.environment import environment_of
+from limonite.traits.infer import InferCtx
 from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, subst
@@ -72,8 +73,15 @@ def _check_drop(db: Db, impl: DefId, ty: t.Ty) -> None:
         db.emit(errors.specialized_drop(def_span(db, impl), ty))
         return
     env = environment_of(db, impl, [subst(clause, ty.args) for clause in goals_of(db, ty.def_id)])
-    for bound, span in zip(queries.own_predicates(db, impl), queries.predicate_spans(db, impl)):
-        if not is_outlives(bound) and not api.holds(db, env, bound):
+    infer = InferCtx(db, env)
+    # A parameter that the type does not name is whatever one of the bounds makes it.
+    args = tuple(
+        erase_regions(param.as_term()) if param.as_term() in ty.args else infer.new_arg(param.kind)
+        for param in queries.generics_of(db, impl).params
+    )
+    bounds = queries.own_predicates(db, impl)
+    for bound, span in zip(bounds, queries.predicate_spans(db, impl)):
+        if api.try_prove(infer, [apply_args(bound, args)]) is None:
             db.emit(errors.drop_with_extra_bound(span, bound))
 
 

@@ -1,0 +1,246 @@
+"""The regions of items, apart from their bodies.
+
+Invariant: each demand on an item is made with its own `Reason`, which says how to word its failure.
+The same demands have already been proved with regions erased.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from limonite.base.diagnostics import Diagnostic
+from limonite.base.ids import DefId, DefKind
+from limonite.base.span import Span
+from limonite.borrowck.regions import errors, goals, outlives, relate, verify, well_formed
+from limonite.borrowck.regions.api import Category
+from limonite.borrowck.regions.constraints import Assumptions, Constraints, Reason, assumptions_of
+from limonite.borrowck.regions.graph import RegionGraph
+from limonite.borrowck.regions.universal import UniversalRegions
+from limonite.hir import nodes as hir
+from limonite.hir import queries as hir_queries
+from limonite.query import Db
+from limonite.query.engine import def_span
+from limonite.traits.clauses import is_outlives
+from limonite.traits.coherence.errors import drop_with_extra_bound
+from limonite.traits.environment import environment_of
+from limonite.ty import queries
+from limonite.ty import types as t
+from limonite.ty.fold import instantiate, liberate, subst
+from limonite.ty.predicates import Clause, RegionOutlives, TraitRef, TypeOutlives, unbind
+from limonite.ty.term import HAS_BOUND_VARS, HAS_FREE_REGION, HAS_TY_PARAM, Args, Term
+
+# Given the region that is too short, the one that it must outlive, and whether a choice of some
+# variable lay between them.
+Wording = Callable[[str, str, bool], Diagnostic]
+
+_MAY_FAIL = HAS_FREE_REGION | HAS_TY_PARAM | HAS_BOUND_VARS
+
+
+class Demands:
+    def __init__(self, assumptions: Assumptions, item: DefId) -> None:
+        self.cx = Constraints(assumptions)
+        self.item = item
+        self.universal = UniversalRegions()
+        self.universal.add_parameters(assumptions.db, item, True)
+        self.universal.assume_where_clauses(self.cx)
+        self._wordings: dict[Reason, Wording] = {}
+        self._same_for_types: set[Reason] = set()
+
+    def next(self, span: Span, wording: Wording, same_for_types: bool = False) -> None:
+        """A type parameter that is too short has an error of its own, unless `same_for_types`."""
+        self.cx.reason = Reason(Category.PREDICATE, span)
+        self._wordings[self.cx.reason] = wording
+        if same_for_types:
+            self._same_for_types.add(self.cx.reason)
+
+    def bound(self, clause: Clause, span: Span) -> None:
+        predicate = unbind(clause)
+        if is_outlives(clause):
+            of_type = type(predicate) is TypeOutlives
+            self.next(span, lambda a, b, _: errors.bound_not_satisfied(span, a, b, of_type))
+        else:
+            self.next(span, lambda a, b, _: errors.mismatched_lifetimes(span, a, b))
+        goals.prove(self.cx, clause)
+
+    def well_formed(self, term: Term, span: Span) -> None:
+        if not term.flags & _MAY_FAIL or isinstance(term, t.Closure | t.Coroutine):
+            return
+        db = self.cx.db
+        if not term.escape:
+            if type(term) is t.Adt or type(term) is t.Projection:
+                for clause in queries.predicates_of(db, term.def_id):
+                    self.bound(subst(clause, term.args), span)
+            if type(term) is t.Adt:
+                for longer, shorter in well_formed.inferred_outlives(db, term.def_id):
+                    self.next(span, lambda a, b, _: errors.reference_outlives_data(span, a, b))
+                    normal = goals.normalize(self.cx, subst(longer, term.args))
+                    self.cx.require(normal, subst(shorter, term.args))
+            elif type(term) is t.Ref:
+                self.next(span, lambda a, b, _: errors.reference_outlives_data(span, a, b))
+                self.cx.require(goals.normalize(self.cx, term.pointee), term.region)
+            elif type(term) is t.Dynamic:
+                for region in well_formed.object_bounds(db, term):
+                    self.bound(RegionOutlives(region, term.region), span)
+        for arg in term.args:
+            self.well_formed(arg, span)
+
+    def finish(self) -> None:
+        cx = self.cx
+        if not cx.outlives:
+            return
+        edges, tests = outlives.sort_constraints(cx, self.universal)
+        graph = RegionGraph(cx, self.universal, edges)
+        graph.propagate()
+        verifier = verify.Verifier(cx, graph, self.item)
+        failed: dict[Span, Diagnostic] = {}
+        for reason in verify.leaking_placeholders(graph):
+            if reason in self._same_for_types:
+                failed[reason.span] = self._wordings[reason]("'_", "'_", False)
+            else:
+                failed[reason.span] = errors.not_general_enough(
+                    verifier.span(reason), reason.category
+                )
+        for longer, shorter in verify.unproved_pairs(graph):
+            path = graph.path_to_universal(longer, shorter)
+            # A chain through a third universal region fails at one of its links as well.
+            if path and all(node >= graph.offset for node, _ in path[:-1]):
+                if (wording := self._wordings.get(reason := path[-1][1])) is not None:
+                    names = verifier.names
+                    failed.setdefault(
+                        reason.span, wording(names.of(longer), names.of(shorter), len(path) > 1)
+                    )
+        for ty, region, reason in tests:
+            node = graph.node(region)
+            if reason in self._same_for_types and node is not None:
+                if not verify.type_outlives(cx, graph, ty, node):
+                    failed.setdefault(
+                        reason.span, self._wordings[reason](str(ty), str(region), False)
+                    )
+        own_tests = [
+            test for test in tests if test[2] in self._wordings.keys() - self._same_for_types
+        ]
+        verify.check_type_tests(verifier, own_tests)
+        for diagnostic in failed.values():
+            cx.db.emit(diagnostic)
+
+
+def check_item_regions(db: Db, definition: DefId) -> None:
+    """For an item whose signature has no other error."""
+    item = hir_queries.item(db, definition)
+    if not isinstance(item, hir.GenericDefinition | hir.StaticItem):
+        return
+    if definition.kind is DefKind.TYPE_ALIAS or definition.kind is DefKind.FOREIGN_TYPE:
+        return
+    impl = definition if definition.kind is DefKind.IMPL else definition.container
+    header = queries.impl_header(db, impl) if impl.kind is DefKind.IMPL else None
+    trait_ref = None if header is None or header.negative else header.trait_ref
+    demands = Demands(assumptions_of(db, definition), definition)
+    demands.universal.assume_signature(demands.cx, definition)
+    _demand_well_formed(demands, item, trait_ref)
+    demands.finish()
+    if trait_ref is None:
+        return
+    if definition is not impl:
+        _compare_with_trait(db, definition, trait_ref)
+    elif queries.trait_def(db, trait_ref.def_id).lang == "drop":
+        _check_drop_impl(db, impl, trait_ref.self_ty)
+
+
+def _demand_well_formed(demands: Demands, item: hir.Definition, trait_ref: TraitRef | None) -> None:
+    db, definition = demands.cx.db, item.def_id
+    clauses = queries.own_predicates(db, definition)
+    for clause, span in zip(clauses, queries.predicate_spans(db, definition)):
+        if type(clause) is TraitRef and clause.def_id is not definition:
+            _demand_trait_bounds(demands, clause, span)
+    match item:
+        case hir.FnItem():
+            signature = liberate(queries.fn_sig(db, definition), definition)
+            spans = [*[written.span for written in item.decl.inputs], item.decl.output_span]
+            for ty, span in zip(signature.args, spans):
+                demands.well_formed(ty, span)
+        case hir.AdtItem():
+            for variant in item.variants:
+                for field in variant.fields:
+                    demands.well_formed(queries.type_of(db, field.def_id), field.ty.span)
+        case hir.ImplItem():
+            demands.well_formed(queries.type_of(db, definition), item.self_ty.span)
+            if trait_ref is not None:
+                _demand_trait_bounds(demands, trait_ref, item.self_ty.span)
+        case hir.ConstItem() | hir.StaticItem() | hir.TypeItem() if item.ty is not None:
+            demands.well_formed(queries.type_of(db, definition), item.ty.span)
+            if isinstance(item, hir.TypeItem) and trait_ref is not None:
+                if (declared := queries.counterpart(db, definition, trait_ref.def_id)) is not None:
+                    args = _trait_args(db, definition, trait_ref)
+                    for bound in queries.item_bounds(db, declared.def_id):
+                        demands.bound(subst(bound, args), item.ty.span)
+
+
+def _demand_trait_bounds(demands: Demands, trait_ref: TraitRef, span: Span) -> None:
+    if trait_ref.flags & _MAY_FAIL:
+        # The last is the trait itself.
+        for bound in queries.own_predicates(demands.cx.db, trait_ref.def_id)[:-1]:
+            demands.bound(subst(bound, trait_ref.args), span)
+        for arg in trait_ref.args:
+            demands.well_formed(arg, span)
+
+
+def _trait_args(db: Db, item: DefId, trait_ref: TraitRef) -> Args:
+    generics = queries.generics_of(db, item)
+    return trait_ref.args + generics.identity[generics.parent_count :]
+
+
+def _compare_with_trait(db: Db, item: DefId, trait_ref: TraitRef) -> None:
+    counterpart = queries.counterpart(db, item, trait_ref.def_id)
+    if counterpart is None:
+        return
+    declared, impl = counterpart.def_id, item.container
+    args = _trait_args(db, item, trait_ref)
+    promised = [subst(clause, args) for clause in queries.own_predicates(db, declared)]
+    written = [*queries.predicates_of(db, impl), *promised]
+    if promised or queries.own_predicates(db, item):
+        demands = Demands(Assumptions(db, environment_of(db, item, written), written), item)
+    else:
+        demands = Demands(assumptions_of(db, impl), item)
+    cx = demands.cx
+    demands.universal.add_parameters(db, declared, True, late_only=True)
+    demands.universal.assume_signature(cx, impl)
+    span, origin = def_span(db, item), def_span(db, declared)
+
+    def mismatch(longer: str, shorter: str, through_variable: bool) -> Diagnostic:
+        wording = errors.signature_too_specific if through_variable else errors.signature_mismatch
+        return wording(span, item.name, origin)
+
+    demands.next(span, mismatch, same_for_types=True)
+    if item.kind is DefKind.ASSOC_FN:
+        expected = subst(liberate(queries.fn_sig(db, declared), declared), args)
+        demands.universal.assume_well_formed(cx, expected)
+        binder = queries.fn_sig(db, item)
+        found = instantiate(binder, [cx.new_region() for _ in range(binder.count)])
+        relate.subtype(cx, goals.normalize(cx, found), goals.normalize(cx, expected))
+    elif item.kind is DefKind.ASSOC_CONST:
+        expected_ty = goals.normalize(cx, subst(queries.type_of(db, declared), args))
+        relate.subtype(cx, goals.normalize(cx, queries.type_of(db, item)), expected_ty)
+    _demand_own_bounds(demands, errors.stricter_outlives)
+    demands.finish()
+
+
+def _demand_own_bounds(demands: Demands, wording: Callable[[Span, Clause], Diagnostic]) -> None:
+    db, item = demands.cx.db, demands.item
+    for bound, span in zip(queries.own_predicates(db, item), queries.predicate_spans(db, item)):
+
+        def word(*_: object, span: Span = span, bound: Clause = bound) -> Diagnostic:
+            return wording(span, bound)
+
+        demands.next(span, word, same_for_types=True)
+        goals.prove(demands.cx, bound)
+
+
+def _check_drop_impl(db: Db, impl: DefId, ty: t.Ty) -> None:
+    params = queries.generics_of(db, impl).identity
+    if type(ty) is not t.Adt or not params or set(params) != set(ty.args):
+        return
+    written = [subst(clause, ty.args) for clause in queries.predicates_of(db, ty.def_id)]
+    demands = Demands(Assumptions(db, environment_of(db, impl, written), written), impl)
+    demands.universal.assume_well_formed(demands.cx, ty)
+    _demand_own_bounds(demands, drop_with_extra_bound)
+    demands.finish()
