@@ -12,6 +12,7 @@ from limonite.borrowck.accesses import Access, Action
 from limonite.borrowck.context import Checker
 from limonite.borrowck.loans import Loan
 from limonite.borrowck.naming import Site
+from limonite.borrowck.points import Instruction
 from limonite.borrowck.regions.api import Category, LaterUse, MustOutlive
 from limonite.mir import nodes as mir
 from limonite.ty import types as t
@@ -120,9 +121,14 @@ def _outermost_destructor(cx: Checker, place: mir.Place) -> t.Ty | None:
 
 
 def _closure_escapes(cx: Checker, why: Explanation) -> bool:
-    if isinstance(why, LaterUse) and not why.is_drop:
-        return naming.site_of(cx, why.point, mir.Place(why.local)).inside_closure is not None
-    return isinstance(why, MustOutlive) and why.category in _ESCAPES_WITH_CLOSURE
+    """From the function, or from the block that initialises a variable."""
+    if isinstance(why, MustOutlive):
+        return why.category in _ESCAPES_WITH_CLOSURE and not why.from_closure
+    return why is not None and _is_let(cx.points.nodes[why.point])
+
+
+def _is_let(node: Instruction) -> bool:
+    return type(node) is mir.FakeRead and node.cause is mir.FakeReadCause.LET
 
 
 def _describe_owner(cx: Checker, place: mir.Place, name: str | None) -> str:
@@ -141,7 +147,7 @@ def _explained(cx: Checker, error: Diagnostic, access: Access, why: Explanation)
         node = cx.points.nodes[why.point]
         if site.inside_closure is not None:
             text = f"the borrow is captured later by this {site.closure_noun}"
-        elif type(node) is mir.FakeRead and node.cause is mir.FakeReadCause.LET:
+        elif _is_let(node):
             text = "the borrow is stored here"
         elif type(node) is mir.Call:
             text = "the borrow is used later by this call"

@@ -153,9 +153,7 @@ def returns_borrow_of_local(returned: Span, borrow: Span, what: str) -> Diagnost
 
 
 def closure_outlives_variable(site: Site, name: str) -> Diagnostic:
-    message = (
-        f"this {site.closure_noun} borrows `{name}`, but may outlive the function that owns it"
-    )
+    message = f"this {site.closure_noun} borrows `{name}`, but may outlive it"
     diagnostic = _at("E0373", site, message, f"may outlive `{name}`")
     return diagnostic.help(f"with `move`, it would own `{name}`")
 

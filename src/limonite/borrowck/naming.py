@@ -81,12 +81,21 @@ def static_of(cx: Checker, local: mir.Local) -> DefId | None:
     return None
 
 
+def variable_name(body: mir.Body, local: mir.Local) -> str:
+    """Empty for a temporary, or a variable that only a desugaring or another crate's macro sees."""
+    decl = body.locals[local]
+    made_by = decl.span.ctxt.expansion
+    if made_by is not None and (made_by.macro is None or made_by.macro.crate != body.def_id.crate):
+        return ""
+    return decl.name
+
+
 def name_of(cx: Checker, place: mir.Place) -> str | None:
     """None for a part of a temporary."""
     body = cx.body
     decl = body.locals[place.local]
     static = static_of(cx, place.local)
-    name = decl.name if static is None else static.name
+    name = variable_name(body, place.local) if static is None else static.name
     is_indirect = static is not None or decl.kind is mir.LocalKind.GUARD_REF
     variant = 0
     for index, (ty, step) in enumerate(steps_with_types(body, place)):

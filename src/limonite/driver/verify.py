@@ -24,10 +24,12 @@ from limonite.driver.analysis import with_nested
 from limonite.driver.process import on_big_stack
 from limonite.driver.session import open_library_session
 from limonite.hir import queries as hir_queries
+from limonite.mir.optimise.runtime import runtime_mir
 from limonite.mir.queries import check_library_bodies, final_mir, mir_built
 from limonite.mir.verify import verify_body
 from limonite.query import Db, Layer
 from limonite.query.engine import def_span, describe, query_stack_of
+from limonite.ty.instance import item_instance
 from limonite.typeck.collect.complete import collect_item
 from limonite.typeck.collect.signatures import has_known_type
 from limonite.typeck.results import typeck
@@ -35,6 +37,7 @@ from limonite.typeck.results import typeck
 CRATES = ("core", "alloc", "std")
 STAGES = ("signatures", "hir", "typeck", "mir", "final", "borrowck")
 _VECTOR_SOURCES = ("/stdarch/", "/portable-simd/")
+_FUNCTIONS = (DefKind.FN, DefKind.ASSOC_FN, DefKind.CLOSURE)
 _FLUSH_EVERY = 500
 
 
@@ -90,6 +93,8 @@ def check_item(db: Db, item: DefId, last_stage: str) -> bool:
         faults = verify_body(db, mir_built(db, definition))
         if "final" in stages and not faults:
             faults = verify_body(db, final_mir(db, definition))
+        if "final" in stages and not faults and definition.kind in _FUNCTIONS:
+            faults = verify_body(db, runtime_mir(db, item_instance(definition), False))
         for fault in faults:
             db.emit(error(None, def_span(db, definition), f"broken MIR: {fault}"))
     if "borrowck" in stages:

@@ -141,7 +141,7 @@ class CrateSummary(Struct, frozen=True, eq=False):
     marked: dict[str, tuple[DefId, ...]]
     # For a type alias, the items with `#[define_opaque(alias)]`.
     opaque_definers: dict[DefId, tuple[DefId, ...]]
-    entry: DefId | None  # `main` in the crate root, if there is one
+    entry: DefId | None  # a generated `#[rustc_main]`, or `main` in the crate root
 
 
 @declared(Layer.NAMES)

@@ -33,11 +33,12 @@ def lower_crate(db: Db, expanded: api.ExpandedCrate) -> None:
     )
     items.lower_module(run, crate_root(crate), root.items)
 
+    marked = _marked(run.items)
     summary = queries.CrateSummary(
         {name: def_id for name, def_id in run.lang_items.items() if name not in inherited},
-        _marked(run.items),
+        marked,
         {alias: tuple(definers) for alias, definers in run.opaque_definers.items()},
-        _entry(run),
+        marked["rustc_main"][0] if "rustc_main" in marked else _entry(run),
     )
     feed(db, queries.crate_summary, crate, summary)
     feed(db, queries.crate_items, crate, _parents_first(run.items))
