@@ -41,6 +41,8 @@ def build_match(cx: Builder, destination: Place | None, expr: thir.Match) -> Non
     joined = cx.new_block()
     for arm, candidate in zip(expr.arms, candidates):
         declared = variables.declare(cx, arm.pat)
+        if arm.guard is not None:  # references are bound before the guard, and so outlive the rest
+            declared.sort(key=lambda binding: not binding.by_ref)
         variables.schedule_drops(cx, declared, cx.scopes.push(arm.span))
         if arm.guard is None:
             _bind_leaves(cx, candidate, arm.span)

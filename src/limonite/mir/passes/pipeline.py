@@ -8,7 +8,7 @@ from __future__ import annotations
 from limonite.base.ids import DefId
 from limonite.mir import cfg, queries
 from limonite.mir import nodes as mir
-from limonite.mir.passes import cleanup, coroutine, unwinding
+from limonite.mir.passes import cleanup, coroutine, packed, unwinding
 from limonite.mir.passes.drop_elaboration import elaborate_drops
 from limonite.mir.passes.suspension import saved_locals
 from limonite.query import Db, Layer, provides, stored
@@ -56,6 +56,7 @@ def _elaborated(db: Db, source: mir.Body) -> mir.Body:
     cleanup.remove_analysis_aids(body)
     cleanup.reveal_opaque_types(db, env, body)
     elaborate_drops(db, env, body)
+    packed.realign_drops(db, env, body)
     body.promoted = tuple([_finish(db, _elaborated(db, each)) for each in body.promoted])
     return body
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 from limonite.mir import nodes as mir
 from limonite.mir.nodes import BlockId, Place
 from limonite.mir.passes.drop_ladder import Exit, Piece
+from limonite.mir.passes.packed import realign_drops
 from limonite.mir.passes.pipeline import state_machine_of
 from limonite.mir.shims.frame import Shim
 from limonite.mir.types import pointee_type
@@ -29,7 +30,9 @@ def drop_glue(db: Db, instance: Instance) -> mir.Body:
         return body
     shim = Shim(db, instance.def_id, t.FnSig((t.RawPtr(ty, True),), t.UNIT))
     pieces = _pieces(shim, shim.arguments[0].deref(), ty) if shim.needs_drop(ty) else []
-    return shim.finish(shim.ladder(pieces, shim.returning))
+    body = shim.finish(shim.ladder(pieces, shim.returning))
+    realign_drops(db, MONO_ENV, body)
+    return body
 
 
 class _Instantiator(Rewriter):

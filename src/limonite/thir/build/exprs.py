@@ -47,6 +47,8 @@ def build_optional(cx: Context, node: hir.Expr | None) -> thir.Expr | None:
 
 def _adjust(cx: Context, operand: thir.Expr, step: Adjustment) -> thir.Expr:
     kind, ty, span = step.kind, step.target, operand.span
+    if type(operand) is thir.Block and (kind is Adjust.DEREF or kind is Adjust.UNSIZE):
+        span = _innermost_tail(operand).span  # where an error about the reborrow belongs
     if kind is Adjust.DEREF:
         return thir.Deref(ty, span, operand)
     if kind is Adjust.BORROW:
@@ -66,6 +68,12 @@ def _adjust(cx: Context, operand: thir.Expr, step: Adjustment) -> thir.Expr:
         receiver = thir.Borrow(t.Ref(ERASED, operand.ty, step.mutable), span, operand, step.mutable)
         return _overloaded_place(ty, span, function_item(method, (operand.ty,), span), (receiver,))
     return thir.Coerce(ty, span, kind, operand)
+
+
+def _innermost_tail(expr: thir.Expr) -> thir.Expr:
+    while type(expr) is thir.Block and expr.tail is not None:
+        expr = expr.tail.value if type(expr.tail) is thir.Scope else expr.tail
+    return expr
 
 
 def _is_fresh_reference(pointer: thir.Expr, ty: Ty) -> bool:
