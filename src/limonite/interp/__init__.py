@@ -1,1 +1,1 @@
-"""The memory model and the MIR evaluator behind constants."""
+"""The memory model and the MIR evaluator, and constant evaluation on top of them."""

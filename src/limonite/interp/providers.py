@@ -1,5 +1,7 @@
 """Installs the providers of layouts and constants."""
 
-import limonite.interp.type_consts
+import limonite.interp.consts.evaluation
+import limonite.interp.consts.type_consts
+import limonite.interp.vtables
 import limonite.ty.layout.compute
 import limonite.ty.layout.discriminants  # noqa: F401

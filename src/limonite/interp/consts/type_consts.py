@@ -6,6 +6,12 @@ Invariant: a constant that still depends on a parameter is left as it is, withou
 from __future__ import annotations
 
 from limonite.base.ids import DefId, DefKind
+from limonite.interp import encoding
+from limonite.interp.consts import errors
+from limonite.interp.consts.machine import ConstMachine
+from limonite.interp.consts.value_trees import tree_of
+from limonite.interp.evaluator import as_fault
+from limonite.interp.faults import AlreadyReported, Fault, TooGeneric
 from limonite.query import Db, on_cycle, provides
 from limonite.query.engine import report_cycle
 from limonite.traits.api import is_sized, monomorphize
@@ -15,6 +21,7 @@ from limonite.ty import types as t
 from limonite.ty.fold import erase_regions
 from limonite.ty.layout import api
 from limonite.ty.layout.discriminants import literal_bits
+from limonite.ty.layout.nodes import LayoutError
 from limonite.ty.predicates import MONO_ENV, ParamEnv
 from limonite.ty.term import HAS_ERROR, HAS_TY_PARAM
 
@@ -41,7 +48,19 @@ def _evaluate_type_const(db: Db, env: ParamEnv, const: t.Unevaluated) -> t.Const
     value = queries.evaluate_const(db, instance, None)
     if value is None:
         return const if instance.flags & HAS_TY_PARAM else t.ERROR_CONST
-    return t.Value(ty, value) if isinstance(value, int) else t.ERROR_CONST
+    if isinstance(value, int) and isinstance(ty, t.Int | t.Bool | t.Char):
+        return t.Value(ty, value)
+    machine = db.state(ConstMachine)
+    try:
+        layout = queries.layout_of(db, ty)
+        with machine.evaluating(instance.def_id):
+            contents = encoding.to_bytes(layout, machine.globals.value(value, layout))
+            return t.Value(ty, tree_of(machine, contents, 0, layout))
+    except (Fault, LayoutError) as problem:
+        fault = as_fault(problem)
+        if not isinstance(fault, AlreadyReported | TooGeneric):
+            db.emit(errors.evaluation_failed(db, instance, fault))
+        return const if isinstance(fault, TooGeneric) else t.ERROR_CONST
 
 
 @on_cycle(queries.evaluate_type_const)

@@ -1,0 +1,1 @@
+"""Constant evaluation: the compile-time machine, and what becomes of its results."""

@@ -1,0 +1,164 @@
+"""The values of constants, promoted expressions and statics.
+
+Invariant: a failure is reported once, here, and its users see only None. A user's value has been
+checked for validity, through its references too; the library's is trusted.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from limonite.base.ids import DefId, DefKind
+from limonite.hir import nodes as hir
+from limonite.hir.queries import item_as
+from limonite.interp import encoding
+from limonite.interp.constants import constant_value
+from limonite.interp.consts import errors
+from limonite.interp.consts.interning import Interner
+from limonite.interp.consts.machine import ConstMachine
+from limonite.interp.encoding import Value
+from limonite.interp.evaluator import as_fault, evaluate
+from limonite.interp.faults import AlreadyReported, Fault, TooGeneric, UndefinedBehaviour
+from limonite.interp.machine import Machine, static_type
+from limonite.interp.memory import AllocationKind, Bytes, Pointer, Ptr
+from limonite.interp.validity import Validator
+from limonite.mir import nodes as mir
+from limonite.mir.queries import instance_mir
+from limonite.query import Db, Layer, on_cycle, provides, stored
+from limonite.query.engine import report_cycle
+from limonite.traits.api import is_freeze, monomorphize
+from limonite.ty import queries, values
+from limonite.ty import types as t
+from limonite.ty.instance import Instance, item_instance
+from limonite.ty.layout.nodes import Layout, LayoutError
+from limonite.ty.predicates import MONO_ENV
+from limonite.ty.term import HAS_ERROR, HAS_TY_PARAM
+
+R = TypeVar("R")
+
+
+class _FinalValidator(Validator):
+    """Goes on into the memory that this evaluation made. Other globals have had their own check."""
+
+    def __init__(self, machine: Machine, may_hold_mutable: bool) -> None:
+        super().__init__(machine)
+        self._may_hold_mutable = may_hold_mutable
+        self._seen: set[tuple[Pointer, Layout, Value]] = set()
+        self.pending: list[tuple[Bytes, Layout, Value]] = []
+
+    def follow(
+        self, pointer: Pointer, size: int, pointee: Layout, metadata: Value, ty: t.Ty
+    ) -> None:
+        if not size or type(pointer) is not Ptr or (pointer, pointee, metadata) in self._seen:
+            return
+        self._seen.add((pointer, pointee, metadata))
+        origin = pointer.allocation.origin
+        if type(ty) is t.Ref and ty.mutable and not self._is_mutable(origin):
+            raise UndefinedBehaviour("a mutable reference points to read-only memory")
+        if pointer.allocation.kind is not AllocationKind.GLOBAL or (
+            type(origin) is values.Allocation and not origin.mutable
+        ):
+            self.pending.append((self.machine.memory.load(pointer, size, 1), pointee, metadata))
+
+    def _is_mutable(self, origin: values.PointerTarget | None) -> bool:
+        if type(origin) is values.StaticRef:
+            return _is_mutable_static(self.machine.db, origin.def_id)
+        return origin.mutable if type(origin) is values.Allocation else self._may_hold_mutable
+
+
+def _is_declared_mutable(db: Db, definition: DefId) -> bool:
+    return definition.kind is DefKind.STATIC and item_as(db, definition, hir.StaticItem).mutable
+
+
+def _is_mutable_static(db: Db, static: DefId) -> bool:
+    return _is_declared_mutable(db, static) or not is_freeze(db, MONO_ENV, static_type(db, static))
+
+
+def _run(
+    db: Db, instance: Instance, body: mir.Body, finish: Callable[[Value, Layout], R]
+) -> R | None:
+    machine, definition = db.state(ConstMachine), instance.def_id
+    try:
+        with machine.evaluating(definition):
+            ty = monomorphize(db, MONO_ENV, body.locals[mir.RETURN_LOCAL].ty, instance.args)
+            layout = queries.layout_of(db, ty)
+            value = evaluate(machine, instance, body)
+            if definition.crate not in db.stored_crates:
+                validator = _FinalValidator(machine, _is_declared_mutable(db, definition))
+                validator.pending.append((encoding.to_bytes(layout, value), layout, None))
+                while validator.pending:
+                    validator.validate(*validator.pending.pop())
+            return finish(value, layout)
+    except (Fault, LayoutError) as problem:
+        fault = as_fault(problem)
+        if not isinstance(fault, AlreadyReported | TooGeneric):
+            db.emit(errors.evaluation_failed(db, instance, fault))
+        elif not instance.flags & HAS_TY_PARAM and not db.sink.error_count:
+            raise AssertionError(f"evaluating {instance} failed, and nothing says why") from fault
+        return None
+
+
+def _forwarded(body: mir.Body) -> mir.Constant | None:
+    """The constant that is the whole of a body, as in `const N: u8 = 3`."""
+    statements = body.blocks[mir.START_BLOCK].statements
+    if len(body.blocks) == 1 and len(statements) == 1 and len(body.required_consts) <= 1:
+        only = statements[0]
+        if type(only) is mir.Assign and type(only.value) is mir.Constant:
+            if only.place == mir.RETURN_PLACE and set(body.required_consts) <= {only.value}:
+                return only.value
+    return None
+
+
+def _constant(db: Db, instance: Instance, promoted: int | None) -> values.ConstValue | None:
+    body = instance_mir(db, instance)
+    if body.has_errors:
+        return None
+    if promoted is not None:
+        body = body.promoted[promoted]
+    elif (forwarded := _forwarded(body)) is not None:
+        return constant_value(db, forwarded, instance.args)
+    return _run(db, instance, body, Interner(db).constant)
+
+
+@stored(Layer.MEANING)
+def _plain_constant(db: Db, constant: DefId) -> values.ConstValue | None:
+    """One without generic parameters, whose value the library's cache can keep."""
+    return _constant(db, item_instance(constant), None)
+
+
+@provides(queries.evaluate_const)
+def _evaluate_const(db: Db, const: Instance, promoted: int | None) -> values.ConstValue | None:
+    if const.flags & HAS_ERROR:
+        return None
+    if promoted is None and not const.args:
+        return _plain_constant(db, const.def_id)
+    return _constant(db, const, promoted)
+
+
+@on_cycle(queries.evaluate_const)
+def _constant_needs_itself(
+    db: Db, const: Instance, promoted: int | None
+) -> values.ConstValue | None:
+    report_cycle(db, queries.evaluate_const, const, promoted)
+    return None
+
+
+@provides(queries.static_allocation)
+def _static_allocation(db: Db, static: DefId) -> values.Allocation | None:
+    instance, interner = (
+        item_instance(static),
+        Interner(db, static, _is_declared_mutable(db, static)),
+    )
+
+    def finish(value: Value, layout: Layout) -> values.Allocation:
+        contents = encoding.to_bytes(layout, value)
+        return interner.allocation(contents, layout.align, _is_mutable_static(db, static))
+
+    return _run(db, instance, instance_mir(db, instance), finish)
+
+
+@on_cycle(queries.static_allocation)
+def _static_needs_itself(db: Db, static: DefId) -> values.Allocation | None:
+    report_cycle(db, queries.static_allocation, static)
+    return None

@@ -1,0 +1,129 @@
+"""Which rule serves each intrinsic, and the rules that ask about types or steer control."""
+
+from __future__ import annotations
+
+from limonite.interp import builtin_values, encoding, shapes
+from limonite.interp.encoding import NOTHING, Value
+from limonite.interp.faults import Abort, TooGeneric, UndefinedBehaviour
+from limonite.interp.intrinsics import integers, pointers, reals
+from limonite.interp.intrinsics.request import Native, Request, Rule
+from limonite.interp.machine import Machine, vtable_at
+from limonite.interp.memory import Bytes, Pointer
+from limonite.ty.instance import Instance
+from limonite.ty.layout import api
+from limonite.ty.queries import fn_sig, layout_of
+from limonite.ty.term import HAS_TY_PARAM
+from limonite.ty.values import Indirect, TypeIdRef
+
+
+def native_intrinsic(machine: Machine, intrinsic: Instance) -> Native | None:
+    """None if it is left to its fallback body."""
+    rule = _RULES.get(intrinsic.def_id.name)
+    return None if rule is None else rule(Request(machine, intrinsic))
+
+
+def _nullary(request: Request) -> Native:
+    db, instance = request.machine.db, request.instance
+    if instance.flags & HAS_TY_PARAM and request.name not in ("size_of", "align_of"):
+        raise TooGeneric
+    constant = builtin_values.nullary_intrinsic(db, request.name, instance.args)
+    assert constant is not None
+    layout = None
+    if type(constant) is Indirect:
+        layout = layout_of(db, fn_sig(db, instance.def_id).value.output)
+    value = request.machine.globals.value(constant, layout)
+    return lambda: value
+
+
+def _of_value(request: Request) -> Native:
+    db, layout, which = request.machine.db, request.layout(), request.name == "align_of_val"
+
+    def measure(pointer: Value) -> int:
+        metadata = pointer[1] if type(pointer) is tuple else None
+        return shapes.size_and_align(db, layout, metadata)[which]
+
+    return measure
+
+
+def _of_vtable(request: Request) -> Native:
+    db, attribute = request.machine.db, request.name.removeprefix("vtable_")
+    return lambda pointer: getattr(layout_of(db, vtable_at(pointer).ty), attribute)
+
+
+def _offset_of(request: Request) -> Native:
+    layout = request.layout()
+    return lambda variant, field: api.variant_layout(layout, variant).offsets[field]
+
+
+def _discriminant_value(request: Request) -> Native:
+    machine, layout = request.machine, request.layout()
+    discriminant = shapes.discriminant_with_tag(machine, layout)
+    if layout.tag is None:
+        return lambda pointer: discriminant(0)
+    skip, tag = shapes.tag_member(layout)
+    decode, for_reading = encoding.decoder(machine.memory, tag), machine.memory.for_reading
+
+    def read(pointer: Pointer) -> Value:
+        return discriminant(decode(*for_reading(pointer, skip, tag.size)))
+
+    return read
+
+
+def _type_id_eq(left: Bytes, right: Bytes) -> int:
+    words = [each.pointer_at(0) for each in (left, right)]
+    origins = [None if word is None else word.allocation.origin for word in words]
+    if not all([type(origin) is TypeIdRef for origin in origins]):
+        raise UndefinedBehaviour("a `TypeId` is compared that no type has")
+    return int(origins[0] == origins[1])
+
+
+def _assert_valid(request: Request) -> Native:
+    complaint = builtin_values.can_be_filled(request.machine.db, request.type(), request.name)
+
+    def check() -> Value:
+        if complaint is not None:
+            raise Abort(complaint)
+        return NOTHING
+
+    return check
+
+
+def _assume(holds: int) -> Value:
+    if not holds:
+        raise UndefinedBehaviour("`assume` is called with `false`")
+    return NOTHING
+
+
+def _unreachable() -> Value:
+    raise UndefinedBehaviour("unreachable code is reached")
+
+
+def _abort() -> Value:
+    raise Abort("the program aborted")
+
+
+_RULES: dict[str, Rule] = {
+    **integers.RULES,
+    **reals.RULES,
+    **pointers.RULES,
+    **dict.fromkeys(builtin_values.NULLARY_INTRINSICS, _nullary),
+    "size_of_val": _of_value,
+    "align_of_val": _of_value,
+    "vtable_size": _of_vtable,
+    "vtable_align": _of_vtable,
+    "offset_of": _offset_of,
+    "discriminant_value": _discriminant_value,
+    "assert_inhabited": _assert_valid,
+    "assert_zero_valid": _assert_valid,
+    "assert_mem_uninitialized_valid": _assert_valid,
+    "type_id_eq": lambda request: _type_id_eq,
+    "assume": lambda request: _assume,
+    "unreachable": lambda request: _unreachable,
+    "abort": lambda request: _abort,
+    "breakpoint": lambda request: _abort,
+    "black_box": lambda request: encoding.same,
+    "forget": lambda request: lambda value: NOTHING,
+    "cold_path": lambda request: lambda: NOTHING,
+    "ub_checks": lambda request: lambda: int(request.machine.ub_checks),
+    "overflow_checks": lambda request: lambda: int(request.machine.overflow_checks),
+}

@@ -1,0 +1,157 @@
+"""What the evaluator leaves open: memory, globals, and the functions that have no MIR.
+
+Invariant: the evaluator never asks which machine it runs on, only what this interface says.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING
+
+from limonite.base.ids import DefId
+from limonite.hir.queries import is_foreign
+from limonite.interp import encoding
+from limonite.interp.encoding import NOTHING, Value
+from limonite.interp.faults import AlreadyReported, UndefinedBehaviour
+from limonite.interp.memory import (
+    Allocation,
+    AllocationKind,
+    Bytes,
+    Memory,
+    Pointer,
+    Ptr,
+    plain_bytes,
+    wrapping_offset,
+)
+from limonite.query import Db
+from limonite.traits.api import monomorphize
+from limonite.ty import values
+from limonite.ty.instance import Instance
+from limonite.ty.layout.nodes import Layout
+from limonite.ty.predicates import MONO_ENV
+from limonite.ty.queries import layout_of, static_allocation, type_of
+from limonite.ty.types import Ty
+
+if TYPE_CHECKING:
+    from limonite.interp.routine import Frame
+
+# Takes the caller's frame and the result of its call, and moves the caller on.
+Resume = Callable[["Frame", Value], None]
+# Takes the caller's frame, the arguments and how to resume; gives the frame to run next.
+Callee = Callable[["Frame", list[Value], Resume], "Frame"]
+
+
+class Machine(ABC):
+    at_compile_time: bool  # which side `const_eval_select` takes
+    overflow_checks: bool
+    ub_checks: bool
+
+    def __init__(self, db: Db, memory: Memory, globals_: Globals) -> None:
+        self.db = db
+        self.memory = memory
+        self.globals = globals_
+        self.callees: dict[Instance, Callee] = {}
+
+    @abstractmethod
+    def intercept(self, instance: Instance) -> Callee | None:
+        """What to do instead of running the instance's MIR. Asked once for each."""
+
+    @abstractmethod
+    def thread_local(self, static: DefId) -> Pointer: ...
+
+    @abstractmethod
+    def check_depth(self, depth: int) -> None:
+        """Hears how deep the stack is at each call."""
+
+    @abstractmethod
+    def tick(self) -> None:
+        """Hears of each call and each turn of a loop."""
+
+
+def static_type(db: Db, static: DefId) -> Ty:
+    return monomorphize(db, MONO_ENV, type_of(db, static), ())
+
+
+class Globals:
+    """Finished constants, statics, functions and vtables, as allocations of one machine."""
+
+    def __init__(self, db: Db, memory: Memory) -> None:
+        self._db = db
+        self._memory = memory
+        self._known: dict[Hashable, Ptr] = {}
+
+    def pointer_to(self, target: values.PointerTarget) -> Ptr:
+        key = (target.identity or target) if type(target) is values.Allocation else target
+        pointer = self._known.get(key)
+        if pointer is None:
+            allocation = Allocation(*self._extent(target), AllocationKind.GLOBAL)
+            allocation.origin = target
+            pointer = self._known[key] = self._memory.place(allocation)
+        return pointer
+
+    def _extent(self, target: values.PointerTarget) -> tuple[int, int]:
+        if type(target) is values.Allocation:
+            return len(target.data), target.align
+        if type(target) is values.StaticRef:
+            layout = layout_of(self._db, static_type(self._db, target.def_id))
+            return layout.size, layout.align
+        return 0, 1
+
+    def fetch(self, allocation: Allocation) -> values.Allocation:
+        """Fills in a global's contents, and gives the constant memory that they come from."""
+        source = allocation.origin
+        if type(source) is values.StaticRef and not is_foreign(source.def_id):
+            source = static_allocation(self._db, source.def_id)
+            if source is None:
+                raise AlreadyReported
+        if type(source) is not values.Allocation:
+            raise UndefinedBehaviour("memory is accessed that holds no data, such as a function")
+        if len(allocation.data) != allocation.size:
+            contents = self._contents(source)
+            allocation.data, allocation.init = contents.data, contents.init
+            allocation.pointers = contents.pointers
+        return source
+
+    def _contents(self, source: values.Allocation) -> Bytes:
+        contents = plain_bytes(source.data)
+        if source.init is not None:
+            contents.init[:] = source.init
+        for offset, pointer in source.pointers:
+            contents.put_pointer(offset, self.value(pointer, None))
+        return contents
+
+    def value(self, constant: values.ConstValue, layout: Layout | None) -> Value:
+        """`layout` is needed only for an `Indirect`."""
+        if isinstance(constant, int):
+            return int(constant)
+        if isinstance(constant, values.Pointer):
+            return wrapping_offset(self.pointer_to(constant.target), constant.offset)
+        if isinstance(constant, values.SliceValue):
+            return self.pointer_to(constant.allocation), constant.length
+        if isinstance(constant, values.ZeroSized):
+            return NOTHING
+        assert layout is not None
+        decode = encoding.decoder(self._memory, layout)
+        return decode(self._contents(constant.allocation), constant.offset)
+
+
+def origin_of(pointer: Value) -> values.PointerTarget | None:
+    """The global that a pointer points to the very start of."""
+    if type(pointer) is Ptr and pointer.address == pointer.allocation.base:
+        return pointer.allocation.origin
+    return None
+
+
+def function_at(pointer: Value) -> Instance:
+    origin = origin_of(pointer)
+    if type(origin) is not Instance:
+        raise UndefinedBehaviour("a function pointer does not point to a function")
+    return origin
+
+
+def vtable_at(pointer: Value) -> values.VtableRef:
+    origin = origin_of(pointer)
+    if type(origin) is not values.VtableRef:
+        raise UndefinedBehaviour("the metadata of a trait object does not point to a vtable")
+    return origin

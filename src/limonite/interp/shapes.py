@@ -1,0 +1,111 @@
+"""What layouts say about values: their variant, their fields, and their size when it is dynamic.
+
+Invariant: a tag is treated as one more member of its enum, beside the fields.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from limonite.interp import encoding
+from limonite.interp.encoding import Conversion, Member, Value
+from limonite.interp.faults import UndefinedBehaviour
+from limonite.interp.machine import Machine, vtable_at
+from limonite.interp.memory import MAX_SIZE
+from limonite.query import Db
+from limonite.ty import types as t
+from limonite.ty.layout import api
+from limonite.ty.layout.nodes import Layout
+from limonite.ty.layout.scalars import scalar_layout, unrestricted
+from limonite.ty.queries import layout_of
+
+
+def members(db: Db, layout: Layout) -> list[Member]:
+    """The fields of a struct or of one variant, or the elements of an array."""
+    if type(layout.ty) is t.Array:
+        element = api.element_layout(db, layout)
+        return [(index * element.size, element) for index in range(layout.count)]
+    return [(offset, layout_of(db, ty)) for offset, ty in zip(layout.offsets, layout.field_types)]
+
+
+def tag_member(layout: Layout) -> Member:
+    assert layout.tag is not None
+    return layout.tag.offset, scalar_layout(layout.ty, unrestricted(layout.tag.scalar))
+
+
+def constructor(
+    machine: Machine, layout: Layout, variant: int = 0
+) -> Callable[[Sequence[Value]], Value]:
+    """Makes a value of one variant from its fields."""
+    db = machine.db
+    is_coroutine = type(layout.ty) is t.Coroutine  # made from its captures, which no state lists
+    fields = members(db, layout if is_coroutine else api.variant_layout(layout, variant))
+    tag = api.tag_for_variant(db, layout, variant)
+    if tag is None:
+        return encoding.assembler(machine.memory, layout, fields)
+    assemble = encoding.assembler(machine.memory, layout, [*fields, tag_member(layout)])
+    return lambda values: assemble([*values, tag])
+
+
+def field_extractors(machine: Machine, layout: Layout) -> list[Conversion]:
+    fields = members(machine.db, layout)
+    return [encoding.extractor(machine.memory, layout, *field) for field in fields]
+
+
+def variant_with_tag(machine: Machine, layout: Layout, tag: Value) -> int:
+    """`tag` is what `tag_member` holds; it is ignored if there is none."""
+    variant: int | None = layout.variant
+    if layout.tag is not None:
+        niche = layout.tag.niche
+        if type(tag) is int:
+            variant = api.variant_for_tag(machine.db, layout, tag)
+        elif niche is not None and niche.start == 0 and not machine.memory.may_be_null(tag):
+            variant = niche.untagged
+        else:
+            variant = api.variant_for_tag(machine.db, layout, machine.memory.address(tag))
+    if variant is None:
+        raise UndefinedBehaviour(f"a value of `{layout.ty}` has the tag of no variant")
+    if layout.uninhabited or api.variant_layout(layout, variant).uninhabited:
+        raise UndefinedBehaviour(f"a value of `{layout.ty}` is of a variant that cannot exist")
+    return variant
+
+
+def discriminant_with_tag(machine: Machine, layout: Layout) -> Conversion:
+    db, known = machine.db, dict[int, int]()
+    ty = api.discriminant_type(db, layout.ty)
+
+    def discriminant(tag: Value) -> int:
+        bits = known.get(tag)
+        if bits is None:
+            variant = variant_with_tag(machine, layout, tag)
+            bits = ty.to_bits(api.discriminant_of(db, layout.ty, variant))
+            if type(tag) is int and len(known) <= len(layout.variants):
+                known[tag] = bits
+        return bits
+
+    return discriminant
+
+
+def size_and_align(db: Db, layout: Layout, metadata: Value) -> tuple[int, int]:
+    ty = layout.ty
+    if layout.sized or type(ty) is t.Foreign:
+        return layout.size, layout.align
+    if type(ty) is t.Dynamic:
+        hidden = layout_of(db, vtable_at(metadata).ty)
+        return hidden.size, hidden.align
+    if layout.offsets:
+        offset, tail_size, tail_align = tail_extent(db, layout, metadata)
+        align = max(layout.align, tail_align)
+        size = api.align_up(offset + tail_size, align)
+    else:
+        size, align = api.element_layout(db, layout).size * metadata, layout.align
+    if size > MAX_SIZE:
+        raise UndefinedBehaviour(f"a value of `{ty}` is larger than `isize::MAX` bytes")
+    return size, align
+
+
+def tail_extent(db: Db, layout: Layout, metadata: Value) -> tuple[int, int, int]:
+    """The offset, size and alignment of an unsized struct's last field."""
+    size, align = size_and_align(db, api.field_layout(db, layout, -1), metadata)
+    align = min(align, api.packing(db, layout.ty) or align)
+    return api.align_up(layout.offsets[-1], align), size, align
