@@ -11,6 +11,7 @@ from limonite.borrowck.regions import places
 from limonite.borrowck.regions.constraints import Constraints
 from limonite.ty import queries
 from limonite.ty import types as t
+from limonite.ty.fold import erase_regions
 from limonite.ty.term import HAS_FREE_REGION, HAS_PARAM, Term, intern
 
 
@@ -52,6 +53,10 @@ def _owned(cx: Constraints, ty: Term, used: list[Term]) -> tuple[Term, ...]:
         case t.Closure() | t.CoroutineClosure():
             return (ty.upvars_ty,)
         case t.Coroutine():
+            held = queries.coroutine_witnesses(cx.db, ty.def_id)
+            env = queries.param_env(cx.db, ty.def_id)
+            if not any(queries.needs_drop(cx.db, env, erase_regions(each)) for each in held):
+                return (ty.upvars_ty,)
             used += [ty.upvars_ty, ty.resume_ty]  # its locals may borrow from either
         case t.Dynamic() | t.Projection() | t.Opaque():
             used.append(ty)

@@ -176,6 +176,8 @@ def _impl_args(cx: Constraints, impl: DefId, goal: TraitRef) -> Args:
     terms.bind_parameters(header, goal, found)
     if goal.flags & HAS_BOUND_VARS:  # a parameter cannot be a region that the goal binds
         found = {index: cx.fresh(arg) for index, arg in found.items()}
+    if len(found) < len(params):
+        _bind_through_projections(cx, impl, found, len(params))
     for param in params:
         if param.kind is ParamKind.LIFETIME and param.index not in found:
             found[param.index] = cx.new_region()

@@ -70,11 +70,9 @@ def _regions(cx: Constraints, term: Term) -> list[Term]:
         return []
     if isinstance(term, Region):
         return [term]
-    args = term.args
+    args = terms.captured_args(cx.db, term)
     if isinstance(term, t.Closure | t.CoroutineClosure | t.Coroutine):
         args = args[len(term.parent_args) :]
-    elif type(term) is t.Opaque:
-        args = terms.captured_args(cx.db, term)
     return [region for arg in args for region in _regions(cx, arg)]
 
 

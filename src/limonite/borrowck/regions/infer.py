@@ -41,7 +41,7 @@ class BodyRegions:
         }
 
     def loan_points(self, loan: Point) -> int:
-        return self._graph.points[self._graph.component_of[self._loans[loan]]] | 1 << loan
+        return self._graph.points[self._graph.component_of[self._loans[loan]]]
 
     def _outlives_body(self, loan: Point) -> bool:
         return bool(self._graph.value(self._loans[loan]) & self._graph.universal_mask)

@@ -137,7 +137,7 @@ def _variables(cx: Constraints, universal: UniversalRegions, roots: tuple[Term, 
             if len(bounds := set(outlives.bounds_of(cx, universal, term))) == 1:
                 pending += bounds
             else:
-                pending += terms.captured_args(cx.db, term) if type(term) is t.Opaque else term.args
+                pending += terms.captured_args(cx.db, term)
         else:
             pending += term.args
     return list(found)

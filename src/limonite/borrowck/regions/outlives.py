@@ -17,7 +17,7 @@ from limonite.ty.fold import instantiate, subst
 from limonite.ty.predicates import TypeOutlives, unbind
 from limonite.ty.queries import item_bounds
 from limonite.ty.regions import STATIC, Region
-from limonite.ty.term import HAS_FREE_REGION, Args, Binder, Term
+from limonite.ty.term import HAS_FREE_REGION, Binder, Term
 
 Edge = tuple[Region, Region, Reason]
 TypeTest = tuple[Term, Region, Reason]
@@ -56,10 +56,6 @@ def bounds_of(cx: Constraints, universal: UniversalRegions, ty: Term) -> list[Re
     return [STATIC] if STATIC in found else found
 
 
-def alias_parts(cx: Constraints, alias: Term) -> Args:
-    return terms.captured_args(cx.db, alias) if type(alias) is t.Opaque else alias.args
-
-
 def sort_constraints(
     cx: Constraints, universal: UniversalRegions
 ) -> tuple[list[Edge], list[TypeTest]]:
@@ -73,8 +69,8 @@ def sort_constraints(
         bounds = bounds_of(cx, universal, longer)
         if bounds == [STATIC]:
             continue
-        if not bounds and (type(longer) is t.Opaque or longer.flags & HAS_FREE_REGION):
-            for part in alias_parts(cx, longer):
+        if not bounds and (terms.is_opaque(longer) or longer.flags & HAS_FREE_REGION):
+            for part in terms.captured_args(cx.db, longer):
                 cx.require(part, shorter)
         elif len(set(bounds)) == 1 and declared_bounds(cx, longer):
             cx.require_region(bounds[0], shorter)

@@ -20,7 +20,7 @@ from limonite.ty.term import HAS_BOUND_VARS, HAS_FREE_REGION, HAS_OPAQUE, Binder
 
 _CO, _CONTRA, _INVARIANT = Variance.COVARIANT, Variance.CONTRAVARIANT, Variance.INVARIANT
 _RELEVANT = HAS_FREE_REGION | HAS_BOUND_VARS | HAS_OPAQUE
-_COVARIANT_SORTS = frozenset({t.Tuple, t.Slice, t.Array, t.FnPtr, t.PatternType})
+_COVARIANT_SORTS = frozenset({t.Tuple, t.Slice, t.Array, t.FnPtr, t.PatternType, t.Dynamic})
 
 
 def subtype(cx: Constraints, sub: Term, sup: Term) -> None:
@@ -62,16 +62,14 @@ def _relate(cx: Constraints, a: Term, b: Term, invariant: bool) -> None:
 
 def _variances(cx: Constraints, term: Term, invariant: bool) -> tuple[Variance, ...]:
     count = len(term.args)
-    if type(term) is t.Opaque or (type(term) is t.Adt and not invariant):
-        return variances_of(cx.db, term.def_id)
+    if (type(term) is t.Adt and not invariant) or terms.is_opaque(term):
+        return variances_of(cx.db, term.head)
     if invariant:
         return (_INVARIANT,) * count
     if type(term) in _COVARIANT_SORTS or (type(term) is t.RawPtr and not term.mutable):
         return (_CO,) * count
     if type(term) is t.FnSig:
         return (*[_CONTRA] * (count - 1), _CO)
-    if type(term) is t.Dynamic:
-        return (_CO, *[_INVARIANT] * (count - 1))
     return (_INVARIANT,) * count
 
 

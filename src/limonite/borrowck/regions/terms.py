@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from limonite.base.ids import DefKind
 from limonite.query import Db
 from limonite.ty import types as t
 from limonite.ty.fold import shift_in
@@ -64,11 +65,18 @@ def rename(term: T, regions: list[Region], depth: int = 0) -> T:
     return term.with_args(tuple([rename(arg, regions, depth) for arg in term.args]))
 
 
-def captured_args(db: Db, opaque: t.Opaque) -> Args:
-    variances = variances_of(db, opaque.def_id)
-    return tuple(
-        [arg for arg, each in zip(opaque.args, variances) if each is not Variance.BIVARIANT]
-    )
+def is_opaque(term: Term) -> bool:
+    """Also the `impl Trait` of a trait's method."""
+    is_alias = type(term) is t.Opaque or type(term) is t.Projection
+    return is_alias and term.head.kind is DefKind.OPAQUE_TYPE
+
+
+def captured_args(db: Db, term: Term) -> Args:
+    """Its arguments; of an opaque type, only those that its hidden type may use."""
+    if not is_opaque(term):
+        return term.args
+    pairs = zip(term.args, variances_of(db, term.head))
+    return tuple([arg for arg, variance in pairs if variance is not Variance.BIVARIANT])
 
 
 def components(db: Db, term: Term, found: list[Term]) -> None:
@@ -81,6 +89,7 @@ def components(db: Db, term: Term, found: list[Term]) -> None:
         if not term.escape:
             found.append(term)
             return
+        args = captured_args(db, term)
     elif not args:
         if sort is not t.ConstParam and sort is not BoundRegion:
             found.append(term)
@@ -89,7 +98,9 @@ def components(db: Db, term: Term, found: list[Term]) -> None:
         args = (term.upvars_ty,)
     elif type(term) is t.Coroutine:
         args = (term.upvars_ty, term.resume_ty)
-    for arg in captured_args(db, term) if type(term) is t.Opaque else args:
+    elif sort is t.FnDef:  # it holds no data, so its own lifetime arguments cannot dangle
+        args = tuple([arg for arg in args if not isinstance(arg, Region)])
+    for arg in args:
         components(db, arg, found)
 
 

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.borrowck.points import Point, Points
-from limonite.borrowck.regions import annotations, builtin, goals, places, relate, terms
+from limonite.borrowck.regions import builtin, goals, places, relate, terms, user_types
 from limonite.borrowck.regions.api import Category
 from limonite.borrowck.regions.constraints import Constraints, Reason
 from limonite.borrowck.regions.signature import Signature, external_regions
@@ -77,9 +77,9 @@ def check_body(tc: TypeCheck) -> None:
         relate.equate(cx, ty, tc.locals[local])
     written = typeck(cx.db, body_owner(body.def_id)).user_signatures.get(body.def_id)
     if written is not None and tc.signature.coroutine is None:
-        annotations.ascribe_signature(cx, written, body, tc.locals)
+        user_types.ascribe_signature(cx, written, body, tc.locals)
     if body_owner(body.def_id) is body.def_id:
-        annotations.check_written_types(cx, body.def_id)
+        user_types.check_written_types(cx, body.def_id)
     _check_code(tc)
 
 
@@ -87,7 +87,7 @@ def _check_code(tc: TypeCheck) -> None:
     cx, body = tc.cx, tc.body
     for decl, ty in zip(body.locals, tc.locals):
         for user in decl.user_types:
-            annotations.ascribe(cx, ty, user, Variance.INVARIANT)
+            user_types.ascribe(cx, ty, user, Variance.INVARIANT)
     for point, node in enumerate(tc.points.nodes):
         tc.span = node.span
         if type(node) is mir.Assign:
@@ -95,7 +95,7 @@ def _check_code(tc: TypeCheck) -> None:
         elif type(node) is mir.Call:
             _call(tc, node)
         elif type(node) is mir.AscribeUserType:
-            annotations.ascribe(cx, tc.place(node.place), node.user_type, node.variance)
+            user_types.ascribe(cx, tc.place(node.place), node.user_type, node.variance)
         elif type(node) is mir.Yield and tc.signature.coroutine is not None:
             value = _operand(tc, node.value)
             tc.because(Category.YIELD)
@@ -170,9 +170,9 @@ def _constant(tc: TypeCheck, constant: mir.Constant) -> t.Ty:
         return _static_pointer(tc, value.target.def_id, constant.ty)
     ty = cx.fresh(constant.ty)
     if user is not None and type(ty) is t.FnDef:
-        annotations.ascribe_args(cx, ty.def_id, ty.args, user)
+        user_types.ascribe_args(cx, ty.def_id, ty.args, user)
     elif user is not None:
-        annotations.ascribe(cx, ty, user, Variance.INVARIANT)
+        user_types.ascribe(cx, ty, user, Variance.INVARIANT)
     return ty
 
 
@@ -184,7 +184,7 @@ def _named_constant(tc: TypeCheck, constant: mir.Constant, item: mir.ConstItem) 
         return ty
     args = tuple([cx.fresh(arg) for arg in item.args])
     if constant.user_type is not None:
-        annotations.ascribe_args(cx, item.def_id, args, constant.user_type)
+        user_types.ascribe_args(cx, item.def_id, args, constant.user_type)
     tc.because(Category.PREDICATE, constant.span)
     _path_bounds(cx, item.def_id, args)
     return goals.normalize(cx, subst(queries.type_of(cx.db, item.def_id), args))
@@ -270,7 +270,7 @@ def _aggregate(tc: TypeCheck, aggregate: mir.Aggregate) -> t.Ty:
     else:
         ty = cx.fresh(ty)
     if aggregate.user_type is not None:
-        annotations.ascribe(cx, ty, aggregate.user_type, Variance.INVARIANT)
+        user_types.ascribe(cx, ty, aggregate.user_type, Variance.INVARIANT)
     if type(ty) is t.Adt and ty.args:
         tc.because(Category.PREDICATE)
         cx.apply(_item_bounds, ty)

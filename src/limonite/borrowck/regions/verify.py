@@ -62,7 +62,12 @@ def check_universal_regions(verifier: Verifier, returns_from_fn_mut: bool) -> No
     for longer, shorter in unproved_pairs(graph):
         reason = best_reason(graph.path_to_universal(longer, shorter))
         if verifier.is_nested and (bounds := universal.external_bounds(longer, above=False)):
-            verifier.pass_on(universal.regions[bounds[0]], shorter, reason)
+            above = universal.external_bounds(shorter, above=True)
+            pairs = [(low, high) for low in bounds for high in above]
+            # Any one of them would do; those that the body needs anyway cost the creator nothing.
+            needed = [pair for pair in pairs if _outlives_by_value(graph, *pair)]
+            for low, high in needed or pairs:
+                verifier.pass_on(universal.regions[low], high, reason)
         elif graph.component_of[longer] not in reported:
             reported.add(graph.component_of[longer])
             verifier.cx.db.emit(_too_short(verifier, longer, shorter, reason, returns_from_fn_mut))
@@ -167,25 +172,27 @@ def _universal_part(graph: RegionGraph, node: Node) -> int:
     return value & graph.universal_mask | (value > graph.universal_mask) << STATIC_INDEX
 
 
+def _outlives_by_value(graph: RegionGraph, longer: Node, shorter: Node) -> bool:
+    outlived = 0
+    for each in members(graph.value(longer) & graph.universal_mask):
+        outlived |= graph.universal.outlived[each]
+    is_same = graph.component_of[longer] == graph.component_of[shorter]
+    return is_same or not _universal_part(graph, shorter) & ~outlived
+
+
 def type_outlives(cx: Constraints, graph: RegionGraph, term: Term, node: Node) -> bool:
     """`term` is a region, a type parameter or an alias."""
-    needed = _universal_part(graph, node)
-    if not needed:
+    if not _universal_part(graph, node):
         return True  # whatever a body can name outlasts it
     bounds = [term] if isinstance(term, Region) else outlives.bounds_of(cx, graph.universal, term)
     for bound in bounds:
         start = graph.node(bound)
-        if start is None or graph.component_of[start] == graph.component_of[node]:
-            return True
-        outlived = 0
-        for each in members(graph.value(start) & graph.universal_mask):
-            outlived |= graph.universal.outlived[each]
-        if not needed & ~outlived:
+        if start is None or _outlives_by_value(graph, start, node):
             return True
     if type(term) is not t.Projection and type(term) is not t.Opaque:
         return False
     components: list[Term] = []
-    for part in outlives.alias_parts(cx, term):
+    for part in terms.captured_args(cx.db, term):
         terms.components(cx.db, part, components)
     return False not in [type_outlives(cx, graph, part, node) for part in components]
 

@@ -15,7 +15,7 @@ from limonite.traits.elaborate import supertrait_ids, supertraits
 from limonite.traits.infer import InferCtx
 from limonite.ty import types as t
 from limonite.ty.fold import walk
-from limonite.ty.predicates import Clause, DynCompatible, TraitRef, unbind
+from limonite.ty.predicates import Clause, TraitRef, unbind
 from limonite.ty.queries import adt_def, type_of
 from limonite.ty.term import HAS_TY_PARAM, Binder
 
@@ -38,7 +38,7 @@ def unsize(infer: InferCtx, goal: TraitRef) -> list[Clause] | None:
 def _to_object(infer: InferCtx, source: t.Ty, target: t.Dynamic) -> list[Clause]:
     goals: list[Clause] = []
     if (principal := principal_for(target, source)) is not None:
-        goals += [DynCompatible(unbind(principal).head), principal]
+        goals.append(principal)
     goals += projections_for(target, source)
     traits = [*target.auto_traits, infer.search.tables.sized]
     return goals + [TraitRef(trait, (source,)) for trait in traits if trait is not None]
