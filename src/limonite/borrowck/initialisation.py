@@ -1,7 +1,8 @@
 """Which places hold a value at each point.
 
 Invariant: every state is a mask of move paths that says what *may* be so on entry to a point. A
-temporary that is plainly `Copy` has no path, and counts as always initialised.
+temporary that no pattern takes apart and nothing drops is used just once, by the compiler: it has
+no path, and counts as always initialised.
 """
 
 from __future__ import annotations
@@ -13,7 +14,6 @@ from limonite.mir import nodes as mir
 from limonite.mir.move_paths import MovePath, MovePaths
 from limonite.mir.queries import mir_promoted
 from limonite.query import Db, query
-from limonite.traits.builtin.sizedness import is_trivially_copy
 
 # The bits that a point sets, and those that it clears.
 Effect = tuple[int, int]
@@ -32,17 +32,12 @@ def initialisation_of(db: Db, definition: DefId) -> Initialisation:
 class Initialisation:
     def __init__(self, db: Db, points: Points) -> None:
         body = points.body
-        tracked = [
-            local
-            for local, decl in enumerate(body.locals)
-            if decl.kind is mir.LocalKind.VARIABLE or not is_trivially_copy(decl.ty)
-        ]
-        self.paths = paths = MovePaths(db, body, tracked)
+        self.paths = paths = MovePaths(db, body, _tracked_locals(points))
         self.changes: list[list[Change]] = [self._changes_of(node) for node in points.nodes]
         self.points = points
         arguments = 0
         for local in range(1, body.arg_count + 1):
-            arguments |= paths.roots[local].mask if local in paths.roots else 0
+            arguments |= paths.roots[local].mask
         everything = (1 << len(paths.all)) - 1
 
         during, on_return = self._effects()
@@ -109,6 +104,18 @@ class Initialisation:
 
         dataflow.forward(points.body, start, transfer)
         return states
+
+
+def _tracked_locals(points: Points) -> list[mir.Local]:
+    body = points.body
+    tracked = set(range(1, body.arg_count + 1))
+    for local, decl in enumerate(body.locals):
+        if decl.kind is mir.LocalKind.VARIABLE:
+            tracked.add(local)
+    for node in points.nodes:
+        if type(node) is mir.Drop or type(node) is mir.PlaceMention:
+            tracked.add(node.place.local)
+    return sorted(tracked)
 
 
 def _apply(state: int, effect: Effect) -> int:
