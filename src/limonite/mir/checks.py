@@ -11,9 +11,9 @@ from limonite.base.span import Span
 from limonite.crates.api import has_feature
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
-from limonite.mir import cfg, dataflow, errors, visit
+from limonite.mir import cfg, errors
 from limonite.mir import nodes as mir
-from limonite.mir.qualifs import Qualif, Qualifs, may_write
+from limonite.mir.qualifs import Flow, Qualif, Qualifs, may_write
 from limonite.mir.types import operand_type, place_type
 from limonite.query import Db
 from limonite.traits.api import is_sized
@@ -133,21 +133,15 @@ class _ConstChecker:
         return f"calling `{function.name}`, which is not a `const fn`,"
 
     def check_drops(self) -> None:
-        """The state is the set of locals that may hold something to drop."""
-        body, qualifs = self.body, self.qualifs
-        droppable = [qualifs.in_type(Qualif.NEEDS_DROP, decl.ty) for decl in body.locals]
-        if not any(droppable):
-            return
-        flow = _DropFlow(qualifs, droppable)
-        on_entry = sum([droppable[local] << local for local in range(1, body.arg_count + 1)])
-        for index, state in enumerate(dataflow.forward(body, on_entry, flow.transfer)):
+        body = self.body
+        for index, state in enumerate(Flow(self.qualifs, Qualif.NEEDS_DROP).before_terminators()):
             block = body.blocks[index]
             end = block.terminator
-            if state is None or block.is_cleanup or type(end) is not mir.Drop:
+            if block.is_cleanup or type(end) is not mir.Drop:
                 continue
             place, span = end.place, end.span
             if not place.projection:
-                if not flow.before_terminator(block, state) >> place.local & 1:
+                if not state >> place.local & 1:
                     continue
                 span = body.locals[place.local].span
             self.db.emit(
@@ -172,10 +166,8 @@ class _ConstChecker:
             place = value.place
             if place.is_indirect or place.local in transient:
                 continue
-            ty = place_type(body, place)
             if value.mutable if isinstance(value, mir.RawBorrow) else may_write(value):
-                is_empty = type(ty) is t.Array and t.known_length(ty.length) == 0
-                if not is_mutable_static and not is_empty:
+                if not is_mutable_static:
                     self.db.emit(errors.escaping_mutable_borrow(span, self.context))
             elif self.qualifs.in_operand(Qualif.INTERIOR_MUTABLE, mir.Copy(place)):
                 self.db.emit(errors.escaping_cell_borrow(span, self.context))
@@ -187,43 +179,3 @@ def _is_text(ty: t.Ty, references: int) -> bool:
             return False
         ty = ty.pointee
     return ty is t.STR
-
-
-class _DropFlow:
-    def __init__(self, qualifs: Qualifs, droppable: list[bool]) -> None:
-        self.qualifs = qualifs
-        self.droppable = droppable
-        self.blocks = qualifs.body.blocks
-
-    def before_terminator(self, block: mir.Block, state: int) -> int:
-        for statement in block.statements:
-            if type(statement) is mir.StorageDead:
-                state &= ~(1 << statement.local)
-            elif type(statement) is mir.Assign:
-                state = self._assign(statement, state)
-        return state
-
-    def _assign(self, statement: mir.Assign, state: int) -> int:
-        place, value = statement.place, statement.value
-        holds = self.droppable[place.local] and self.qualifs.in_rvalue(
-            Qualif.NEEDS_DROP, value, lambda local: bool(state >> local & 1)
-        )
-        after = _after_moves(statement, state)
-        if isinstance(value, (mir.Borrow, mir.RawBorrow)) and may_write(value):
-            after |= self.droppable[value.place.local] << value.place.local
-        return after | (holds and not place.is_indirect) << place.local
-
-    def transfer(self, index: mir.BlockId, state: int) -> list[tuple[mir.BlockId, int]]:
-        block = self.blocks[index]
-        end = block.terminator
-        state = _after_moves(end, self.before_terminator(block, state))
-        if type(end) is mir.Call:
-            state |= self.droppable[end.destination.local] << end.destination.local
-        return [(target, state) for target in cfg.successors(end)]
-
-
-def _after_moves(node: mir.Statement | mir.Terminator, state: int) -> int:
-    for operand in visit.operands(node):
-        if type(operand) is mir.Move and not operand.place.projection:
-            state &= ~(1 << operand.place.local)
-    return state

@@ -11,8 +11,8 @@ from enum import StrEnum
 
 from limonite.base.ids import DefId, DefKind
 from limonite.hir.queries import body_owner
+from limonite.mir import cfg, dataflow, visit
 from limonite.mir import nodes as mir
-from limonite.mir import visit
 from limonite.mir.queries import mir_built
 from limonite.mir.types import place_type
 from limonite.query import Db, Layer, on_cycle, stored
@@ -108,13 +108,71 @@ def may_write(borrow: mir.Borrow | mir.RawBorrow) -> bool:
     return borrow.kind in mir.MUTABLE_BORROWS
 
 
+class Flow:
+    """Which locals may hold one qualif at each point; a state has one bit for each local."""
+
+    def __init__(self, qualifs: Qualifs, qualif: Qualif) -> None:
+        self._qualifs = qualifs
+        self._qualif = qualif
+        self._body = qualifs.body
+        self._possible = [qualifs.in_type(qualif, decl.ty) for decl in self._body.locals]
+
+    def before_terminators(self) -> list[int]:
+        body = self._body
+        if not any(self._possible):
+            return [0] * len(body.blocks)
+        arguments = sum([self._possible[local] << local for local in range(1, body.arg_count + 1)])
+        states = dataflow.forward(body, arguments, self._transfer)
+        return [self._run(block, state or 0) for block, state in zip(body.blocks, states)]
+
+    def _run(self, block: mir.Block, state: int) -> int:
+        for statement in block.statements:
+            if type(statement) is mir.StorageDead:
+                state &= ~(1 << statement.local)
+            elif type(statement) is mir.Assign:
+                state = self._assign(statement, state)
+        return state
+
+    def _assign(self, statement: mir.Assign, state: int) -> int:
+        place, value, qualifs = statement.place, statement.value, self._qualifs
+        after = _after_moves(statement, state)
+        if isinstance(value, (mir.Borrow, mir.RawBorrow)) and not value.place.is_indirect:
+            ty = place_type(self._body, value.place)
+            if may_write(value) or qualifs.in_type(Qualif.INTERIOR_MUTABLE, ty):
+                after |= qualifs.in_type(self._qualif, ty) << value.place.local
+        if self._possible[place.local] and not place.is_indirect:
+            holds = qualifs.in_rvalue(self._qualif, value, lambda local: bool(state >> local & 1))
+            after |= holds << place.local
+        return after
+
+    def _transfer(self, index: mir.BlockId, state: int) -> list[tuple[mir.BlockId, int]]:
+        block = self._body.blocks[index]
+        end = block.terminator
+        state = _after_moves(end, self._run(block, state))
+        if type(end) is mir.Call:
+            state |= self._possible[end.destination.local] << end.destination.local
+        return [(target, state) for target in cfg.successors(end)]
+
+
+def _after_moves(node: mir.Statement | mir.Terminator, state: int) -> int:
+    for operand in visit.operands(node):
+        if type(operand) is mir.Move and not operand.place.projection:
+            state &= ~(1 << operand.place.local)
+    return state
+
+
 @stored(Layer.MEANING)
 def constant_qualifs(db: Db, constant: DefId) -> tuple[Qualif, ...]:
     body = mir_built(db, constant)
     if body.has_errors:
         return ()
     qualifs = Qualifs(db, body)
-    return tuple([qualif for qualif in Qualif if qualifs.in_local(qualif, mir.RETURN_LOCAL)])
+    found = []
+    for qualif in Qualif:
+        for block, state in zip(body.blocks, Flow(qualifs, qualif).before_terminators()):
+            if type(block.terminator) is mir.Return and state >> mir.RETURN_LOCAL & 1:
+                found.append(qualif)
+    return tuple(found)
 
 
 @on_cycle(constant_qualifs)

@@ -7,6 +7,7 @@ them. Intrinsics stay calls, but for the two that say where their argument is to
 from __future__ import annotations
 
 from limonite.base.diagnostics import unsupported
+from limonite.base.span import Span
 from limonite.hir.queries import attrs
 from limonite.mir import nodes as mir
 from limonite.mir.build import exprs, places, values
@@ -35,8 +36,23 @@ def build_call(cx: Builder, destination: Place | None, expr: thir.Call) -> None:
     following = cx.new_block()
     diverges = ty is t.NEVER or (cx.checked and is_uninhabited(cx.db, cx.env, ty, cx.source.def_id))
     target, unwind = None if diverges else following, cx.scopes.unwind()
+    if cx.checked:
+        unwind = _through_moved_argument(cx, args, unwind, expr.span)
     call = mir.Call(function, args, destination, target, unwind, expr.span, expr.caller_span)
     cx.end(call, following)
+
+
+def _through_moved_argument(
+    cx: Builder, args: tuple[mir.Operand, ...], unwind: mir.Unwind, span: Span
+) -> mir.Unwind:
+    """A drop that does nothing, as the argument has been moved. It keeps this edge apart from the
+    shared cleanup for one block, where the borrow checker sees that what was moved is gone."""
+    for arg in args:
+        if type(arg) is mir.Move and not arg.place.projection:
+            if cx.needs_drop(cx.locals[arg.place.local].ty):
+                drop = mir.Drop(arg.place, unwind, mir.UNWIND_TERMINATE, span)
+                return cx.body.add_block(mir.Block([], drop, True))
+    return unwind
 
 
 def _write_via_move(cx: Builder, destination: Place, expr: thir.Call) -> None:

@@ -8,7 +8,8 @@ from __future__ import annotations
 from limonite.base.ids import DefId
 from limonite.mir import cfg, queries
 from limonite.mir import nodes as mir
-from limonite.mir.passes import cleanup, coroutine, packed, unwinding
+from limonite.mir.passes import cleanup, packed, unwinding
+from limonite.mir.passes.coroutine import RESUME_LOCAL, StateMachine, lower
 from limonite.mir.passes.drop_elaboration import elaborate_drops
 from limonite.mir.passes.suspension import saved_locals
 from limonite.query import Db, Layer, provides, stored
@@ -29,22 +30,22 @@ def _final_mir(db: Db, definition: DefId) -> mir.Body:
 
 
 @stored(Layer.MEANING)
-def _state_machine(db: Db, definition: DefId) -> coroutine.StateMachine:
+def _state_machine(db: Db, definition: DefId) -> StateMachine:
     return _lower(db, queries.mir_promoted(db, definition))
 
 
 @stored(Layer.MEANING)
-def _by_move_state_machine(db: Db, definition: DefId) -> coroutine.StateMachine:
+def _by_move_state_machine(db: Db, definition: DefId) -> StateMachine:
     return _lower(db, queries.mir_by_move(db, definition))
 
 
-def state_machine_of(db: Db, ty: t.Coroutine) -> coroutine.StateMachine:
+def state_machine_of(db: Db, ty: t.Coroutine) -> StateMachine:
     by_move = coroutine_instance(db, ty).kind is InstanceKind.BY_MOVE_BODY
     return (_by_move_state_machine if by_move else _state_machine)(db, ty.def_id)
 
 
-def _lower(db: Db, source: mir.Body) -> coroutine.StateMachine:
-    machine = coroutine.lower(db, _elaborated(db, source))
+def _lower(db: Db, source: mir.Body) -> StateMachine:
+    machine = lower(db, _elaborated(db, source))
     _finish(db, machine.resume)
     _finish(db, machine.drop)
     return machine
@@ -70,21 +71,23 @@ def _finish(db: Db, body: mir.Body) -> mir.Body:
 
 
 @provides(ty_queries.coroutine_witnesses)
-def _coroutine_witnesses(db: Db, definition: DefId) -> tuple[t.Ty, ...]:
-    body = queries.mir_built(db, definition)
+def _coroutine_witnesses(db: Db, coroutine: DefId) -> tuple[t.Ty, ...]:
+    body = queries.mir_built(db, coroutine)
     if body.has_errors:
         return ()
     held = [body.locals[local] for local in saved_locals(body).all]
     # The address of a static, and the task's context, are the same for every thread that polls.
-    resume_ty = body.locals[coroutine.RESUME_LOCAL].ty
+    resume_ty = body.locals[RESUME_LOCAL].ty
     ignored = (mir.LocalKind.STATIC_REF, mir.LocalKind.FAKE_BORROW)
     types = [decl.ty for decl in held if decl.kind not in ignored and decl.ty is not resume_ty]
     return tuple(dict.fromkeys(types))
 
 
 @provides(ty_queries.coroutine_states)
-def _coroutine_states(db: Db, ty: t.Ty) -> tuple[tuple[t.Ty, ...], tuple[tuple[int, ...], ...]]:
-    assert isinstance(ty, t.Coroutine)
-    machine = state_machine_of(db, ty)
-    types = [monomorphize(db, MONO_ENV, saved, ty.args) for saved in machine.saved_types]
+def _coroutine_states(
+    db: Db, coroutine: t.Ty
+) -> tuple[tuple[t.Ty, ...], tuple[tuple[int, ...], ...]]:
+    assert isinstance(coroutine, t.Coroutine)
+    machine = state_machine_of(db, coroutine)
+    types = [monomorphize(db, MONO_ENV, saved, coroutine.args) for saved in machine.saved_types]
     return tuple(types), machine.states
