@@ -15,7 +15,7 @@ from limonite.hir.queries import attrs, find_lang_item
 from limonite.ty import types as t
 from limonite.ty.fold import instantiate_erased, replace
 from limonite.ty.term import HAS_ERROR, HAS_INFER, Term
-from limonite.typeck.body import callee, closure, coerce, errors, expr
+from limonite.typeck.body import callee, closure, coerce, errors, expr, mismatch
 from limonite.typeck.body.autoderef import Autoderef
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.expectation import Expectation, for_rvalue
@@ -204,7 +204,7 @@ def check_arguments(
         _check_variadic_argument(cx, arg)
     if len(mismatches) == 1:
         arg, wanted = mismatches[0]
-        cx.report_mismatch(wanted, cx.types[arg.id], coerce.blamed_span(arg))
+        mismatch.report(cx, arg, wanted, cx.types[arg.id])
     elif mismatches:
         resolve = cx.infer.resolve
         found = [(arg.span, resolve(ty), resolve(cx.types[arg.id])) for arg, ty in mismatches]

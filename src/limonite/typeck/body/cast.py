@@ -22,7 +22,7 @@ from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.expectation import Expectation, Hint
 from limonite.typeck.body.rules import rule
 from limonite.typeck.body.written import written_type
-from limonite.typeck.results import CastKind
+from limonite.typeck.results import Adjust, CastKind
 
 _NUMBERS = (t.Int, t.Float, t.IntVar, t.FloatVar)
 _INTEGERS = (t.Int, t.IntVar)
@@ -59,13 +59,22 @@ def check_casts(cx: BodyContext) -> None:
             continue
         outcome: CastKind | Diagnostic
         if coerce.attempt(cx, node.operand, source, target) is not None:
-            outcome = CastKind.COERCION
+            outcome = _coercion_kind(cx, node, source, target)
         else:
             outcome = _convert(cx, node, source, target)
         if isinstance(outcome, CastKind):
             cx.results.cast_kinds[node.id] = outcome
         else:
             cx.db.emit(outcome)
+
+
+def _coercion_kind(cx: BodyContext, node: hir.Cast, source: t.Ty, target: t.Ty) -> CastKind:
+    """Between raw pointers, a cast may change lifetimes, which a coercion may not."""
+    steps = cx.results.adjustments.get(node.operand.id, [])
+    if type(source) is t.RawPtr and type(target) is t.RawPtr:
+        if not any(step.kind is Adjust.UNSIZE for step in steps):
+            return CastKind.POINTER_TO_POINTER
+    return CastKind.COERCION
 
 
 def _convert(cx: BodyContext, node: hir.Cast, source: t.Ty, target: t.Ty) -> CastKind | Diagnostic:

@@ -45,7 +45,7 @@ def check_function(
     for param, ty in zip(params, signature.inputs):
         pattern.check(cx, param.pat, ty)
         cx.types[param.id] = ty
-        if type(param.pat) is not hir.BindingPat:
+        if type(param.pat) is not hir.BindingPat or param.pat.by_ref is not hir.ByRef.NO:
             cx.require_sized(ty, param.span, "a parameter")
     cx.diverges = False
     join.add(cx, body, expr.check(cx, body, output))

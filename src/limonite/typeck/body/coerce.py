@@ -18,7 +18,7 @@ from limonite.ty.predicates import ParamEnv, unbind
 from limonite.ty.queries import adt_def, fn_sig, type_of
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_ERROR, HAS_INFER, Binder, Term
-from limonite.typeck.body import errors, place
+from limonite.typeck.body import errors, mismatch, place
 from limonite.typeck.body.autoderef import Autoderef
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.results import Adjust, Adjustment
@@ -36,7 +36,7 @@ def demand(
     coerced = attempt(cx, node, source, target)
     if coerced is not None:
         return coerced
-    cx.report_mismatch(target, source, blamed_span(node))
+    mismatch.report(cx, node, target, source)
     return t.ERROR_TYPE if poison else target
 
 
@@ -51,13 +51,6 @@ def attempt(
     if steps:
         apply(cx, node, steps)
     return t.ERROR_TYPE if source.flags & HAS_ERROR else target
-
-
-def blamed_span(node: hir.Expr) -> Span:
-    """A block's value is blamed on the expression that ends it."""
-    while type(node) is hir.Block and node.tail is not None:
-        node = node.tail
-    return node.span
 
 
 def never_to_any(cx: BodyContext, node: hir.Expr) -> t.Ty:

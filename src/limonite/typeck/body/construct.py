@@ -10,7 +10,7 @@ from limonite.hir import nodes as hir
 from limonite.ty import types as t
 from limonite.ty.items import FieldDef, VariantDef
 from limonite.ty.queries import adt_def
-from limonite.typeck.body import errors, expr, path, place, stability
+from limonite.typeck.body import advice, errors, expr, path, place, stability
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.expectation import Expectation, wanted_type
 from limonite.typeck.body.rules import rule
@@ -66,7 +66,9 @@ def _check_fields(
         name = field.name
         found = place.find_field(variant, name.name)
         if found is None:
-            field_ty = cx.fail(errors.unknown_field_in_literal(name.span, name.name, variant))
+            diagnostic = errors.unknown_field_in_literal(name.span, name.name, variant)
+            names = [each.name for each in variant.fields]
+            field_ty = cx.fail(advice.for_field(diagnostic, name.name, name.span, names))
         elif found[0] in given:
             field_ty = cx.fail(errors.field_given_twice(name.span, name.name))
         else:

@@ -24,7 +24,7 @@ from limonite.ty.fold import erase_regions, subst, walk
 from limonite.ty.predicates import TraitRef
 from limonite.ty.queries import generics_of, param_env, type_of
 from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_INFER, Args, T, Term
-from limonite.typeck.body import errors, unknowns
+from limonite.typeck.body import blame, errors, unknowns
 from limonite.typeck.body.written import BodyLowering
 from limonite.typeck.results import BodyTypes
 
@@ -145,7 +145,7 @@ class BodyContext:
         return t.ERROR_TYPE
 
     def report_unknown(self, variable: Term, span: Span, code: str = "E0282") -> None:
-        self.pending.report_failures()
+        self.report_unmet_bounds()
         if not self.is_tainted():
             self.db.emit(unknowns.describe_unknown(self, variable, span, code))
 
@@ -171,11 +171,22 @@ class BodyContext:
         return False
 
     def report_mismatch(self, expected: t.Ty, found: t.Ty, span: Span) -> None:
+        if (diagnostic := self.describe_mismatch(expected, found, span)) is not None:
+            self.db.emit(diagnostic)
+
+    def describe_mismatch(self, expected: t.Ty, found: t.Ty, span: Span) -> Diagnostic | None:
+        """None if an earlier error explains it."""
         expected, found = self.infer.resolve(expected), self.infer.resolve(found)
+        if (expected.flags | found.flags) & HAS_ERROR:
+            return None
         if type(expected) is t.TyVar and expected in walk(found, HAS_INFER):
-            self.db.emit(errors.infinite_type(span, found))
-        elif not (expected.flags | found.flags) & HAS_ERROR:
-            self.db.emit(errors.mismatch(span, expected, found))
+            return errors.infinite_type(span, found)
+        return errors.mismatch(span, expected, found)
+
+    def report_unmet_bounds(self) -> None:
+        for failure in self.pending.failures:
+            blame.refine(self, failure)
+        self.pending.report_failures()
 
     def require(self, ty: t.Ty, lang_trait: str, span: Span, note: str | None = None) -> None:
         self.pending.add(TraitRef(lang_item(self.db, lang_trait), (ty,)), Cause(span, note=note))

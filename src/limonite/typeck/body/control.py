@@ -8,7 +8,7 @@ from __future__ import annotations
 from limonite.hir import nodes as hir
 from limonite.ty import types as t
 from limonite.ty.term import HAS_ERROR
-from limonite.typeck.body import coerce, errors, expr, pattern
+from limonite.typeck.body import coerce, errors, expr, mismatch, pattern
 from limonite.typeck.body.context import BodyContext, Breakable
 from limonite.typeck.body.expectation import Expectation, for_branches, wanted_type
 from limonite.typeck.body.join import Join
@@ -39,7 +39,10 @@ def _report_missing_value(cx: BodyContext, node: hir.Block, expected: t.Ty) -> N
     span = node.span
     if cx.returns is not None and cx.returns.body is node and cx.returns.written is not None:
         span = cx.returns.written
-    cx.report_mismatch(expected, t.UNIT, span)
+    diagnostic = cx.describe_mismatch(expected, t.UNIT, span)
+    if diagnostic is not None:
+        mismatch.suggest_removing_semicolon(cx, node, expected, diagnostic)
+        cx.db.emit(diagnostic.note("a block that does not end in an expression gives `()`"))
 
 
 def _breakable_block(cx: BodyContext, node: hir.Block, expected: Expectation) -> t.Ty:

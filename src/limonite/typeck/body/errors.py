@@ -9,6 +9,7 @@ from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.resolve.names import describe
 from limonite.ty.items import VariantDef
+from limonite.ty.predicates import Clause
 from limonite.ty.types import Ty
 
 
@@ -184,11 +185,14 @@ def update_needs_struct(span: Span) -> Diagnostic:
 # Paths and methods
 
 
-def no_item(span: Span, name: str, ty: Ty, is_call: bool, unmet_bounds: bool) -> Diagnostic:
+def no_item(span: Span, name: str, ty: Ty, is_call: bool) -> Diagnostic:
     what = "method" if is_call else "variant or associated item"
-    if unmet_bounds:
-        return error("E0599", span, f"`{ty}` does not meet the bounds of its {what} `{name}`")
     return error("E0599", span, f"no {what} named `{name}` found for `{ty}`")
+
+
+def item_with_unmet_bound(span: Span, name: str, ty: Ty, bound: Clause) -> Diagnostic:
+    diagnostic = error("E0599", span, f"`{ty}` has `{name}`, but does not meet its bounds")
+    return diagnostic.note(f"it needs `{bound}`")
 
 
 def private_item(span: Span, item: DefId) -> Diagnostic:

@@ -15,7 +15,7 @@ from limonite.ty import types as t
 from limonite.ty.fold import erase_regions
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_ERROR, HAS_INFER
-from limonite.typeck.body import coerce, errors, place
+from limonite.typeck.body import coerce, errors, mismatch, place
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.expectation import (
     Expectation,
@@ -57,8 +57,8 @@ def check_exactly(cx: BodyContext, node: hir.Expr, wanted: t.Ty) -> t.Ty:
     ty = check(cx, node, wanted)
     if ty is t.NEVER:
         ty = coerce.never_to_any(cx, node)
-    if ty is not wanted:
-        cx.demand_subtype(wanted, ty, coerce.blamed_span(node))
+    if ty is not wanted and not cx.infer.sub(ty, wanted):
+        mismatch.report(cx, node, wanted, ty)
     return ty
 
 

@@ -9,7 +9,7 @@ from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.ty import types as t
 from limonite.ty.term import HAS_ERROR, Binder
-from limonite.typeck.body import coerce
+from limonite.typeck.body import coerce, mismatch
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.results import Adjust, Adjustment
 
@@ -35,7 +35,7 @@ class Join:
         else:
             merged = coerce.attempt(cx, value, ty, self.expected)
         if merged is None:
-            self.give_up(cx, ty, _last_part(value))
+            self._report(cx, value, ty)
         else:
             self.merged, self.reached = merged, True
             self.values.append(value)
@@ -45,18 +45,23 @@ class Join:
         self.reached = True
         return cx.infer.unify(self.merged, t.UNIT)
 
+    def _report(self, cx: BodyContext, value: hir.Expr, ty: t.Ty) -> None:
+        diagnostic = mismatch.describe(cx, value, self.merged, ty)
+        if diagnostic is not None:
+            if self.values and not diagnostic.labels:
+                earlier = self.values[-1]
+                while type(earlier) is hir.Block and earlier.tail is not None:
+                    earlier = earlier.tail
+                diagnostic.label(earlier.span, "expected because of this")
+            cx.db.emit(diagnostic)
+        self.merged, self.reached = t.ERROR_TYPE, True
+
     def give_up(self, cx: BodyContext, found: t.Ty, span: Span) -> None:
         cx.report_mismatch(self.merged, found, span)
         self.merged, self.reached = t.ERROR_TYPE, True
 
     def result(self) -> t.Ty:
         return self.merged if self.reached else t.NEVER
-
-
-def _last_part(node: hir.Expr) -> Span:
-    while type(node) is hir.Block and node.tail is not None:
-        node = node.tail
-    return node.stmts[-1].span if type(node) is hir.Block and node.stmts else node.span
 
 
 def _least_upper_bound(

@@ -81,10 +81,7 @@ def _binary(cx: BodyContext, node: hir.Binary, expected: Expectation) -> t.Ty:
         expr.check_coercible(cx, node.right, t.BOOL)
         cx.diverges = left_diverges
         return t.BOOL
-    left = expr.check_value(cx, node.left)
-    if type(left) is t.Ref and left.mutable:
-        coerce.demand(cx, node.left, left, left)
-    return _apply(cx, node, node.left, left, node.right)
+    return _apply(cx, node, node.left, expr.check_value(cx, node.left), node.right)
 
 
 @rule(hir.AssignOp)

@@ -93,7 +93,8 @@ def _use(cx: BodyContext, node: int, item: DefId, args: Args, span: Span) -> t.T
 
 def _self_constructor(cx: BodyContext, node: int, path: hir.Path, impl: DefId) -> Named:
     forbid_arguments(cx.lowering, path.segments)
-    ty = cx.normalize(erase_regions(type_of(cx.db, impl)), path.span)
+    as_written = type_of(cx.db, impl)
+    ty = cx.normalize(erase_regions(as_written), path.span)
     if ty.flags & HAS_ERROR:
         return _FAILED
     adt = adt_def(cx.db, ty.def_id) if type(ty) is t.Adt else None
@@ -103,6 +104,7 @@ def _self_constructor(cx: BodyContext, node: int, path: hir.Path, impl: DefId) -
     if not cx.can_see(constructor, path.span):
         cx.db.emit(errors.private_constructor(path.span, ty))
     cx.results.resolutions[node] = constructor
+    written.record_user_args(cx, node, constructor, (), as_written)
     return constructor, _use(cx, node, constructor, ty.args, path.span)
 
 
@@ -174,7 +176,7 @@ def check_struct(cx: BodyContext, node: int, path: hir.QPath) -> tuple[t.Adt, Va
             forbid_arguments(cx.lowering, (path.segment,))
             cx.results.resolutions[node] = variant.def_id
         elif type(ty) is t.Adt and ty.def_id.kind is DefKind.ENUM:
-            cx.db.emit(errors.no_item(path.segment.span, path.segment.name, ty, False, False))
+            cx.db.emit(errors.no_item(path.segment.span, path.segment.name, ty, False))
             return None
         else:
             as_written = lower_relative(cx.lowering, as_written, path)

@@ -18,7 +18,7 @@ from limonite.ty.items import VariantDef
 from limonite.ty.queries import adt_def
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_ERROR
-from limonite.typeck.body import construct, errors, expr, path, place
+from limonite.typeck.body import advice, construct, errors, expr, path, place
 from limonite.typeck.body.autoderef import builtin_pointee
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.results import BindingMode
@@ -95,6 +95,8 @@ def _binding(cx: BodyContext, pat: hir.BindingPat, expected: t.Ty, default: ByRe
         cx.locals[pat.local] = ty
         if "unsized_fn_params" not in cx.crate.features:
             cx.require_sized(ty, pat.span, "a variable")
+            if type(ty) in (t.Str, t.Slice, t.Dynamic) and not cx.trusted:
+                cx.locals[pat.local] = t.ERROR_TYPE  # each use would repeat that error
     else:
         cx.demand_equal(cx.locals.setdefault(pat.local, ty), ty, pat.span)
     if pat.subpattern is not None:
@@ -233,7 +235,9 @@ def _struct(cx: BodyContext, pat: hir.StructPat, expected: t.Ty, default: ByRef)
         name = field.name
         declared = place.find_field(variant, name.name)
         if declared is None:
-            field_ty = cx.fail(errors.unknown_field_in_pattern(field.span, name.name, variant))
+            diagnostic = errors.unknown_field_in_pattern(field.span, name.name, variant)
+            names = [each.name for each in variant.fields]
+            field_ty = cx.fail(advice.for_field(diagnostic, name.name, name.span, names))
             all_valid = False
         elif declared[0] in mentioned:
             field_ty = cx.fail(errors.field_bound_twice(field.span, name.name))

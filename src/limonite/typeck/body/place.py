@@ -18,7 +18,7 @@ from limonite.ty.predicates import TraitRef
 from limonite.ty.queries import adt_def
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_ERROR
-from limonite.typeck.body import callee, coerce, errors, expr, probe, stability
+from limonite.typeck.body import advice, callee, coerce, errors, expr, probe, stability
 from limonite.typeck.body.autoderef import Autoderef, builtin_pointee
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.expectation import Expectation
@@ -81,7 +81,11 @@ def _report_missing_field(cx: BodyContext, name: Ident, ty: t.Ty, private: t.Ty 
         return cx.fail(errors.method_as_field(name.span, name.name, ty))
     if type(ty) in (t.Int, t.Float, t.Bool, t.Char, t.IntVar, t.FloatVar):
         return cx.fail(errors.primitive_has_no_fields(name.span, ty))
-    return cx.fail(errors.no_field(name.span, name.name, ty))
+    diagnostic = errors.no_field(name.span, name.name, ty)
+    if type(ty) is t.RawPtr:
+        diagnostic.help(f"a raw pointer is not followed by itself: write `(*pointer).{name.name}`")
+    fields = advice.visible_fields(cx, ty, name.span)
+    return cx.fail(advice.for_field(diagnostic, name.name, name.span, fields))
 
 
 @rule(hir.OffsetOf)

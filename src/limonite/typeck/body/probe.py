@@ -24,7 +24,7 @@ from limonite.ty.predicates import Clause, TraitRef
 from limonite.ty.queries import adt_def, generics_of, type_of
 from limonite.ty.regions import ERASED, Region
 from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_INFER, HAS_OPAQUE, Args, Term
-from limonite.typeck.body import candidates, errors, stability
+from limonite.typeck.body import advice, candidates, errors, stability
 from limonite.typeck.body.autoderef import Autoderef
 from limonite.typeck.body.candidates import Candidate, Source
 from limonite.typeck.body.context import BodyContext
@@ -67,7 +67,7 @@ class _Search(Struct):
     private: DefId | None = None
     skipped_unstable: bool = False
     allow_unstable: bool = False
-    unmet_bounds: bool = False
+    unmet: Clause | None = None  # a bound that ruled out an inherent item
 
 
 def _picks(db: Db) -> dict[tuple[object, ...], Pick]:
@@ -103,7 +103,7 @@ def find(
         cx.db.emit(errors.ambiguous_item(span, name, ambiguous.items))
         return None
     if pick is None:
-        _report_missing(search, ty, name)
+        _report_missing(search, steps, name)
     elif key is not None:
         cx.db.state(_picks)[key] = pick
     return pick
@@ -118,16 +118,19 @@ def has_method(cx: BodyContext, ty: t.Ty, name: Ident) -> bool:
     return bool(search.inherent)
 
 
-def _report_missing(search: _Search, ty: t.Ty, name: str) -> None:
-    cx, span = search.cx, search.span
+def _report_missing(search: _Search, steps: list[_Step], name: str) -> None:
+    cx, span, ty = search.cx, search.span, steps[0].ty
     if ty.flags & HAS_ERROR:
         return
     if search.private is not None:
         cx.db.emit(errors.private_item(span, search.private))
     elif type(ty) in (t.IntVar, t.FloatVar) and (search.extension or _is_numeric(cx, name)):
         cx.db.emit(errors.ambiguous_number(span, name, ty))
+    elif search.unmet is not None:
+        cx.db.emit(errors.item_with_unmet_bound(span, name, ty, search.unmet))
     else:
-        cx.db.emit(errors.no_item(span, name, ty, search.is_call, search.unmet_bounds))
+        diagnostic = errors.no_item(span, name, ty, search.is_call)
+        cx.db.emit(advice.for_item(cx, diagnostic, [step.ty for step in steps], name, span))
 
 
 def _is_numeric(cx: BodyContext, name: str) -> bool:
@@ -247,9 +250,13 @@ def _fits(search: _Search, candidate: Candidate, receiver: t.Ty) -> bool:
         elif candidate.source is Source.TRAIT:
             goals.append(infer.resolve(TraitRef(container, args)))
             fits = not (search.is_call and _is_hidden(search, container, receiver))
+        before_proof = infer.snapshot()
         if fits and goals and api.try_prove(infer, goals) is None:
-            search.unmet_bounds = search.unmet_bounds or candidate.source is Source.IMPL
             fits = False
+            if candidate.source is Source.IMPL:
+                infer.rollback(before_proof)
+                failed = [goal for goal in goals if not api.may_hold(infer, goal)]
+                search.unmet = infer.resolve((failed or goals)[0])
     fits = fits and not infer.leaked(mark)
     infer.rollback(mark)
     return fits

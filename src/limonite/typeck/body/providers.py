@@ -52,7 +52,7 @@ def _typeck(db: Db, owner: DefId) -> BodyTypes:
         _check_sizes(cx)
     deferred = cx.pending.take_deferred()
     cx.results.deferred_goals = [(each.predicate, each.cause.span) for each in deferred]
-    cx.pending.report_failures()
+    cx.report_unmet_bounds()
     if not cx.is_tainted():
         undecided = unknowns.describe_undecided(cx, cx.pending.pending())
         for diagnostic in cx.postponed.privacy if undecided is None else [undecided]:

@@ -24,7 +24,7 @@ def apply_fallback(cx: BodyContext) -> None:
     """Integers become `i32`, floats `f64`, and what only ever diverges `!` (`()` before 2024)."""
     infer = cx.infer
     cx.pending.run()
-    cx.pending.report_failures()
+    cx.report_unmet_bounds()
     tainted = cx.is_tainted()
     for variable in infer.unbound_variables():
         if type(variable) is t.IntVar:
