@@ -7,24 +7,32 @@ from __future__ import annotations
 
 from limonite.base.ids import DefId, DefKind
 from limonite.query import Db
+from limonite.traits.api import elaborate
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, subst
-from limonite.ty.predicates import TraitRef
+from limonite.ty.predicates import ProjectionPredicate, TraitRef, unbind
 from limonite.ty.queries import generics_of, impl_header, param_default, trait_def
 from limonite.ty.regions import BoundRegion, Region
 from limonite.ty.term import Args, Term
 
 _UNNAMED = {
     DefKind.CLOSURE: "{{closure}}",
+    DefKind.CTOR: "{{constructor}}",
+    DefKind.FOREIGN_MOD: "{{extern}}",
     DefKind.ANON_CONST: "{{constant}}",
     DefKind.INLINE_CONST: "{{constant}}",
 }
+_ESCAPES = {"\0": r"\0", "\t": r"\t", "\n": r"\n", "\r": r"\r", "'": r"\'", "\\": r"\\"}
 _NOMINAL = (t.Adt, t.Foreign, t.FnDef, t.Closure, t.CoroutineClosure, t.Coroutine)
 _BARE_IN_PATHS = (t.Adt, t.Foreign, t.Bool, t.Char, t.Int, t.Float, t.Str)
 
 
 def name_of_type(db: Db, term: Term) -> str:
     match term:
+        case t.Coroutine() if t.CLOSURE_KINDS.get(term.kind_ty) is t.ClosureKind.FN_ONCE:
+            return _path(db, term.def_id, term.args) + "::{{call_once}}"
+        case t.Value() if term.ty is t.CHAR and isinstance(term.value, int):
+            return f"'{_ESCAPES.get(chr(term.value), chr(term.value))}'"
         case _ if isinstance(term, (*_NOMINAL, t.Projection)):
             return _path(db, term.head, term.args)
         case t.Ref():
@@ -73,7 +81,11 @@ def _trait_object(db: Db, ty: t.Dynamic) -> str:
         if trait_def(db, trait.def_id).paren_sugar and len(values) == 1:
             name += f"({_list(db, trait.args[0].args)}){_returning(db, values[0].term)}"
         else:
-            own = _own_arguments(db, trait.def_id, (t.SELF, *trait.args))
+            own_args = (t.SELF, *trait.args)
+            own = _own_arguments(db, trait.def_id, own_args)
+            implied = [unbind(each) for each in elaborate(db, [TraitRef(trait.def_id, own_args)])]
+            fixed = [each.def_id for each in implied if type(each) is ProjectionPredicate]
+            values = [value for value in values if value.def_id not in fixed]
             values.sort(key=lambda value: value.def_id.name)
             own += [f"{value.def_id.name} = {name_of_type(db, value.term)}" for value in values]
             name = _with_arguments(name, own)
@@ -104,8 +116,6 @@ def _path(db: Db, definition: DefId, args: Args) -> str:
         return definition.name
     if kind is DefKind.IMPL:
         return _impl(db, definition, args)
-    if kind is DefKind.CTOR or kind is DefKind.FOREIGN_MOD:
-        return _path(db, parent, args)
     if kind in _UNNAMED or kind is DefKind.VARIANT:
         return f"{_path(db, parent, args)}::{_UNNAMED.get(kind, definition.name)}"
     if not args:

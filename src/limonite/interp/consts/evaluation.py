@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from limonite.base.ids import DefId, DefKind
 from limonite.hir import nodes as hir
-from limonite.hir.queries import item_as
+from limonite.hir.queries import is_foreign, item_as
 from limonite.interp import encoding
 from limonite.interp.constants import constant_value
 from limonite.interp.consts import errors
@@ -21,7 +21,7 @@ from limonite.interp.encoding import Value
 from limonite.interp.evaluator import as_fault, evaluate
 from limonite.interp.faults import AlreadyReported, Fault, TooGeneric, UndefinedBehaviour
 from limonite.interp.machine import Machine, static_type
-from limonite.interp.memory import AllocationKind, Bytes, Pointer, Ptr
+from limonite.interp.memory import Bytes, Pointer, Ptr
 from limonite.interp.validity import Validator
 from limonite.mir import nodes as mir
 from limonite.mir.queries import instance_mir
@@ -39,11 +39,13 @@ R = TypeVar("R")
 
 
 class _FinalValidator(Validator):
-    """Goes on into the memory that this evaluation made. Other globals have had their own check."""
+    """Goes on through references, into any memory whose contents are settled."""
 
-    def __init__(self, machine: Machine, may_hold_mutable: bool) -> None:
+    def __init__(self, machine: Machine, subject: DefId) -> None:
         super().__init__(machine)
-        self._may_hold_mutable = may_hold_mutable
+        self._may_hold_mutable = _is_declared_mutable(machine.db, subject)
+        # Statics may point to each other, so only a constant can wait for one's value.
+        self._enters_statics = subject.kind in (DefKind.CONST, DefKind.ASSOC_CONST)
         self._seen: set[tuple[Pointer, Layout, Value]] = set()
         self.pending: list[tuple[Bytes, Layout, Value]] = []
 
@@ -56,9 +58,10 @@ class _FinalValidator(Validator):
         origin = pointer.allocation.origin
         if type(ty) is t.Ref and ty.mutable and not self._is_mutable(origin):
             raise UndefinedBehaviour("a mutable reference points to read-only memory")
-        if pointer.allocation.kind is not AllocationKind.GLOBAL or (
-            type(origin) is values.Allocation and not origin.mutable
-        ):
+        if type(origin) is values.StaticRef:
+            if not self._enters_statics or is_foreign(origin.def_id):
+                return
+        if origin is None or not self._is_mutable(origin):
             self.pending.append((self.machine.memory.load(pointer, size, 1), pointee, metadata))
 
     def _is_mutable(self, origin: values.PointerTarget | None) -> bool:
@@ -84,8 +87,8 @@ def _run(
             ty = monomorphize(db, MONO_ENV, body.locals[mir.RETURN_LOCAL].ty, instance.args)
             layout = queries.layout_of(db, ty)
             value = evaluate(machine, instance, body)
-            if definition.crate not in db.stored_crates:
-                validator = _FinalValidator(machine, _is_declared_mutable(db, definition))
+            if definition.crate not in db.stored_crates and body is instance_mir(db, instance):
+                validator = _FinalValidator(machine, definition)
                 validator.pending.append((encoding.to_bytes(layout, value), layout, None))
                 while validator.pending:
                     validator.validate(*validator.pending.pop())

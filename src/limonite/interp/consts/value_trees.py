@@ -11,6 +11,7 @@ from limonite.interp import constants, encoding, shapes
 from limonite.interp.consts.interning import Interner
 from limonite.interp.consts.machine import ConstMachine
 from limonite.interp.encoding import Value
+from limonite.interp.faults import Unsupported
 from limonite.interp.machine import Machine
 from limonite.interp.memory import AllocationKind, Bytes
 from limonite.query import Db, provides
@@ -37,7 +38,10 @@ def tree_of(
             return ()
         value, pointee = encoding.decoder(memory, layout)(source, offset), layout_of(db, ty.pointee)
         pointer, length = value if type(value) is tuple else (value, 0)
-        contents = memory.load(pointer, shapes.size_and_align(db, pointee, length)[0], 1)
+        try:
+            contents = memory.load(pointer, shapes.size_and_align(db, pointee, length)[0], 1)
+        except Unsupported:  # it points to a mutable or extern static
+            return ()
         return tree_of(machine, contents, 0, pointee, length)
     if isinstance(ty, t.Slice | t.Str):
         element = api.element_layout(db, layout)

@@ -23,7 +23,7 @@ _C_INT_SIZE = 4
 def enum_layout(ty: Ty, variants: Sequence[Fields], repr_: Repr, values: Sequence[int]) -> Layout:
     """`values` are the variants' discriminants."""
     is_fixed = repr_.c or repr_.int_type is not None
-    present = [index for index, fields in enumerate(variants) if is_fixed or not _is_absent(fields)]
+    present = [index for index, fields in enumerate(variants) if repr_.c or not _is_absent(fields)]
     if not present or (len(present) == 1 and not is_fixed):
         return _untagged(ty, variants, repr_, present)
     best = _with_tag(ty, variants, repr_, values)
