@@ -44,13 +44,14 @@ _FLUSH_EVERY = 500
 def verify_library(sink: DiagnosticSink, progress: Callable[[str, float], None] | None) -> int:
     """Gives the number of bodies checked."""
     db = open_library_session(sink)
+    check_library_bodies(db)
     items = [item for crate in CRATES for item in hir_queries.crate_items(db, crate)]
     bodies = 0
     for position, outermost in enumerate(items):
         if _is_vector_code(db, outermost):
             continue
         for item in _with_inner_items(db, outermost):
-            bodies += check_item(db, item, "final")
+            bodies += check_item(db, item, STAGES[-1])
         if position % _FLUSH_EVERY == 0:
             db.flush()
             if progress is not None:
