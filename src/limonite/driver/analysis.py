@@ -5,6 +5,8 @@ only once the earlier ones that it relies on have found no error in its subject.
 """
 
 from limonite.base.ids import DefId, DefKind
+from limonite.borrowck.check import borrow_check
+from limonite.borrowck.regions.items import check_item_regions
 from limonite.hir import queries as hir_queries
 from limonite.mir.queries import final_mir
 from limonite.query import Db
@@ -27,27 +29,37 @@ def analyse(db: Db) -> None:
         collect_item(db, item)
     check_coherence(db)
     for item in items:
-        check_declaration(db, item)
-        check_item(db, item)
+        _check_signature(db, item)
     check_entry(db)
     owners = checkable_owners(db)
     for item in items:
         if item.kind is DefKind.OPAQUE_TYPE:
             check_opaque_type(db, item)
-    for owner in owners:
-        if not typeck(db, owner).has_errors:
-            check_transmutes(db, owner)
-            check_body(db, owner)
-    if db.sink.error_count:
-        return
+    sound = [owner for owner in owners if _check_code(db, owner)]
     for item in items:
         check_representation(db, item)
-    for owner in owners:
-        for definition in with_nested(db, owner):
-            final_mir(db, definition)
+    for owner in sound:
+        _evaluate(db, owner)
     if not db.sink.error_count:
         for owner in owners:
-            _evaluate(db, owner)
+            for definition in with_nested(db, owner):
+                final_mir(db, definition)
+
+
+def _check_signature(db: Db, item: DefId) -> None:
+    errors_before = db.sink.error_count
+    check_declaration(db, item)
+    check_item(db, item)
+    if db.sink.error_count == errors_before:
+        check_item_regions(db, item)
+
+
+def _check_code(db: Db, owner: DefId) -> bool:
+    if typeck(db, owner).has_errors:
+        return False
+    check_transmutes(db, owner)
+    check_body(db, owner)
+    return borrow_check(db, owner)
 
 
 def checkable_owners(db: Db) -> list[DefId]:

@@ -121,14 +121,14 @@ def _check_enum(db: Db, item: hir.AdtItem, adt: AdtDef) -> None:
 
 
 def check_representation(db: Db, definition: DefId) -> None:
-    """What needs constants and layouts, and so a crate that has no other error."""
+    """What needs constants and layouts, and so comes after the bodies are checked."""
     if definition.kind not in (DefKind.STRUCT, DefKind.ENUM):
         return
     adt = queries.adt_def(db, definition)
     if adt.is_enum:
         queries.discriminants(db, definition)
     ty = queries.type_of(db, definition)
-    if adt.repr.transparent and isinstance(ty, t.Adt):
+    if adt.repr.transparent and adt.variants and isinstance(ty, t.Adt):
         fields = queries.field_types(db, queries.revealed_env(db, definition), ty, 0)
         if len([field for field in fields if not _is_trivial(db, field)]) > 1:
             message = "all but one field of a transparent type must have no size and no alignment"
