@@ -89,6 +89,9 @@ def _under_binder(infer: InferCtx, alias: Projection, goals: list[Clause]) -> Ty
     nested: list[Clause] = []
     value = solver.solve_alias(infer, map_escaping(alias, open_region), nested)
     infer.universe -= 1
+    if value is solver.FAILS:
+        closed = map_escaping(alias, lambda region, depth: ERASED)
+        goals.append(ProjectionPredicate(alias.def_id, closed.args, infer.new_ty()))
     if not isinstance(value, Ty):
         return alias
     value = infer.resolve(value)

@@ -43,6 +43,8 @@ from limonite.ty.term import HAS_ERROR, HAS_TY_INFER, Binder, Term
 if TYPE_CHECKING:
     from limonite.traits.fulfill import Obligation
 
+_CLOSURES = (t.Closure, t.CoroutineClosure)
+
 
 def overflow(infer: InferCtx, goal: Term, span: Span | None) -> FatalError:
     return infer.db.sink.fatal(errors.overflow(span, goal, infer.search.tables.depth_limit))
@@ -167,6 +169,12 @@ def _describe(infer: InferCtx, path: list[Clause], span: Span) -> Diagnostic:
     if trait_def(db, leaf.def_id).is_auto and trait_def(db, leaf.def_id).lang != "unpin":
         if any(type(step) is TraitRef and type(step.self_ty) is t.Coroutine for step in path):
             return errors.not_auto_in_coroutine(span, leaf)
+    if trait_def(db, leaf.def_id).lang == "async_fn_kind_helper":
+        closures = [step.args[0] for step in map(unbind, path) if type(step.args[0]) in _CLOSURES]
+        kinds = [t.CLOSURE_KINDS[arg] for arg in leaf.args if isinstance(arg, t.Ty)]
+        return errors.closure_kind_mismatch(
+            def_span(db, closures[-1].head) if closures else span, *kinds
+        )
     return _describe_call(infer, leaf, span) or errors.not_implemented(
         span, leaf, _custom_message(infer, leaf)
     )
@@ -176,9 +184,6 @@ def _describe_call(infer: InferCtx, goal: TraitRef, span: Span) -> Diagnostic | 
     """For a function or closure that is callable, but not in the way that is needed."""
     lang = trait_def(infer.db, goal.def_id).lang or ""
     callee = goal.self_ty
-    if lang == "async_fn_kind_helper":
-        kinds = [t.CLOSURE_KINDS[arg] for arg in goal.args if isinstance(arg, t.Ty)]
-        return errors.closure_kind_mismatch(span, *kinds)
     wanted = (callables.FN_KINDS | callables.ASYNC_FN_KINDS).get(lang)
     if wanted is None or type(callee) not in callables.CALLABLES:
         return None

@@ -8,7 +8,7 @@ one applies, even if that one then infers the wrong thing: programs rely on this
 
 from __future__ import annotations
 
-from limonite.base.ids import DefId
+from limonite.base.ids import DefId, DefKind
 from limonite.query import Db, query
 from limonite.traits import impls, normalize, orphan, relate, solver, specialize
 from limonite.traits.builtin import rules
@@ -18,6 +18,7 @@ from limonite.traits.clauses import (
     by_subject,
     declared_bounds,
     erase_named,
+    is_outlives,
     item_goals,
     principal_for,
 )
@@ -25,7 +26,15 @@ from limonite.traits.elaborate import directly_implied, supertrait_ids, supertra
 from limonite.traits.infer import InferCtx
 from limonite.ty.fold import erase_regions
 from limonite.ty.predicates import Clause, ParamEnv, ProjectionPredicate, TraitRef, unbind
-from limonite.ty.queries import impl_header, trait_def
+from limonite.ty.queries import (
+    associated_items,
+    generics_of,
+    impl_header,
+    item_bounds,
+    own_predicates,
+    super_predicates,
+    trait_def,
+)
 from limonite.ty.term import HAS_ALIAS, HAS_BOUND_VARS, HAS_TY_INFER, HAS_TY_PARAM, Args, Binder
 from limonite.ty.types import Dynamic, Opaque, Projection, Ty, TyVar
 
@@ -59,7 +68,13 @@ def confirm(infer: InferCtx, goal: TraitRef, candidate: Candidate) -> list[Claus
         return candidate.rule(infer, goal)
     goals: list[Clause] = []
     if isinstance(candidate, Assumption):
-        return goals if assume(infer, candidate, goal.args, goals) is not None else None
+        if assume(infer, candidate, goal.args, goals) is None:
+            return None
+        if candidate.from_object:
+            goals += [
+                apply_args(each, goal.args) for each in _object_promises(infer.db, goal.def_id)
+            ]
+        return goals
     args = impls.instantiate_match(infer, candidate, goals)
     return None if args is None else goals + item_goals(infer, candidate.impl, args)
 
@@ -132,6 +147,17 @@ def _object_assumptions(db: Db, object_ty: Dynamic, trait: DefId) -> list[Assump
         for clause in supertraits(db, principal)
         if unbind(clause).head is trait
     ]
+
+
+@query
+def _object_promises(db: Db, trait: DefId) -> tuple[Clause, ...]:
+    """What an impl would have had to show, and so a trait object's written types must."""
+    promised = list(super_predicates(db, trait))
+    for item in associated_items(db, trait):
+        if item.def_id.kind is DefKind.ASSOC_TYPE and not own_predicates(db, item.def_id):
+            if not generics_of(db, item.def_id).own_params:
+                promised += item_bounds(db, item.def_id)
+    return tuple([clause for clause in promised if not is_outlives(clause)])
 
 
 def assume(infer: InferCtx, assumption: Assumption, args: Args, goals: list[Clause]) -> Args | None:

@@ -217,7 +217,7 @@ def _search(infer: InferCtx, goal: Term, renaming: Renaming) -> Answer:
     outer_lowest, search.lowest = search.lowest, INDEPENDENT
     first_provisional = len(search.provisional)
     answer = _compute(context_for(infer, goal, renaming), goal)
-    if frame.cycled and answer.value is not None and answer.rest:
+    if frame.cycled and answer.rest and answer.value and type(answer.value) is not TyVar:
         # An impl's bounds may name its own associated type: prove them again, knowing its value.
         frame.assumed = Answer(answer.bindings, (), answer.value)
         _forget_provisional(search, first_provisional)

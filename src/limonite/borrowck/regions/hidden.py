@@ -18,7 +18,7 @@ from limonite.mir.dataflow import members
 from limonite.ty import types as t
 from limonite.ty.fold import replace, subst
 from limonite.ty.queries import item_bounds
-from limonite.ty.regions import Region
+from limonite.ty.regions import STATIC, Region
 from limonite.ty.term import HAS_FREE_REGION, HAS_OPAQUE, HAS_PROJECTION, Term
 
 
@@ -42,6 +42,16 @@ def prove_hidden_types(cx: Constraints) -> None:
 
         for bound in item_bounds(cx.db, opaque.def_id):
             goals.prove(cx, replace(subst(bound, opaque.args), HAS_OPAQUE | HAS_PROJECTION, reveal))
+
+
+def bound_in_closure(cx: Constraints) -> None:
+    """A closure cannot compare its creator's regions, so it settles only the plain choices."""
+    for opaque, hidden, reason in cx.opaque_uses:
+        captured = [arg for arg in terms.captured_args(cx.db, opaque) if isinstance(arg, Region)]
+        cx.reason = Reason(Category.OPAQUE_TYPE, reason.span)
+        if len(captured) < 2:
+            for region in _regions(cx, hidden):
+                cx.require_region(region, captured[0] if captured else STATIC)
 
 
 def hidden_regions(cx: Constraints, graph: RegionGraph) -> list[Member]:

@@ -95,6 +95,8 @@ def _regions_of(db: Db, definition: DefId) -> Regions:
     tc = TypeCheck(cx, init.points, signature, lambda nested: _requirements(db, nested))
     check_body(tc)
     hidden.prove_hidden_types(cx)
+    if owner is not definition:
+        hidden.bound_in_closure(cx)
     edges, tests = outlives.sort_constraints(cx, universal)
     graph = RegionGraph(cx, universal, edges)
     hidden_regions = hidden.hidden_regions(cx, graph) if owner is definition else []

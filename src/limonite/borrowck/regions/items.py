@@ -27,6 +27,7 @@ from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import instantiate, liberate, subst
 from limonite.ty.predicates import Clause, RegionOutlives, TraitRef, TypeOutlives, unbind
+from limonite.ty.regions import Region
 from limonite.ty.term import HAS_BOUND_VARS, HAS_FREE_REGION, HAS_TY_PARAM, Args, Term
 
 # Given the region that is too short, the one that it must outlive, and whether a choice of some
@@ -72,15 +73,16 @@ class Demands:
                     self.bound(subst(clause, term.args), span)
             if type(term) is t.Adt:
                 for longer, shorter in well_formed.inferred_outlives(db, term.def_id):
-                    self.next(span, lambda a, b, _: errors.reference_outlives_data(span, a, b))
-                    normal = goals.normalize(self.cx, subst(longer, term.args))
-                    self.cx.require(normal, subst(shorter, term.args))
+                    if isinstance(longer, t.Ty):
+                        self.bound(subst(TypeOutlives(longer, shorter), term.args), span)
+                    elif isinstance(longer, Region):
+                        self.bound(subst(RegionOutlives(longer, shorter), term.args), span)
             elif type(term) is t.Ref:
                 self.next(span, lambda a, b, _: errors.reference_outlives_data(span, a, b))
                 self.cx.require(goals.normalize(self.cx, term.pointee), term.region)
             elif type(term) is t.Dynamic:
                 for region in well_formed.object_bounds(db, term):
-                    self.bound(RegionOutlives(region, term.region), span)
+                    self.bound(RegionOutlives(term.region, region), span)
         for arg in term.args:
             self.well_formed(arg, span)
 
@@ -104,7 +106,9 @@ class Demands:
             path = graph.path_to_universal(longer, shorter)
             # A chain through a third universal region fails at one of its links as well.
             if path and all(node >= graph.offset for node, _ in path[:-1]):
-                if (wording := self._wordings.get(reason := path[-1][1])) is not None:
+                reasons = [each for _, each in path if each not in self._same_for_types]
+                reason = (reasons or [path[-1][1]])[-1]
+                if (wording := self._wordings.get(reason)) is not None:
                     names = verifier.names
                     failed.setdefault(
                         reason.span, wording(names.of(longer), names.of(shorter), len(path) > 1)
@@ -163,7 +167,8 @@ def _demand_well_formed(demands: Demands, item: hir.Definition, trait_ref: Trait
                 for field in variant.fields:
                     demands.well_formed(queries.type_of(db, field.def_id), field.ty.span)
         case hir.ImplItem():
-            demands.well_formed(queries.type_of(db, definition), item.self_ty.span)
+            self_ty = goals.normalize(demands.cx, queries.type_of(db, definition))
+            demands.well_formed(self_ty, item.self_ty.span)
             if trait_ref is not None:
                 _demand_trait_bounds(demands, trait_ref, item.self_ty.span)
         case hir.ConstItem() | hir.StaticItem() | hir.TypeItem() if item.ty is not None:
@@ -181,7 +186,7 @@ def _demand_trait_bounds(demands: Demands, trait_ref: TraitRef, span: Span) -> N
         for bound in queries.own_predicates(demands.cx.db, trait_ref.def_id)[:-1]:
             demands.bound(subst(bound, trait_ref.args), span)
         for arg in trait_ref.args:
-            demands.well_formed(arg, span)
+            demands.well_formed(goals.normalize(demands.cx, arg), span)
 
 
 def _trait_args(db: Db, item: DefId, trait_ref: TraitRef) -> Args:
@@ -216,7 +221,9 @@ def _compare_with_trait(db: Db, item: DefId, trait_ref: TraitRef) -> None:
         demands.universal.assume_well_formed(cx, expected)
         binder = queries.fn_sig(db, item)
         found = instantiate(binder, [cx.new_region() for _ in range(binder.count)])
-        relate.subtype(cx, goals.normalize(cx, found), goals.normalize(cx, expected))
+        found = goals.normalize(cx, found)
+        relate.subtype(cx, found, goals.normalize(cx, expected))
+        demands.well_formed(found, span)  # it may imply no more than the trait's does
     elif item.kind is DefKind.ASSOC_CONST:
         expected_ty = goals.normalize(cx, subst(queries.type_of(db, declared), args))
         relate.subtype(cx, goals.normalize(cx, queries.type_of(db, item)), expected_ty)

@@ -7,16 +7,17 @@ holds a value.
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Callable
+
+from msgspec import Struct
 
 from limonite.borrowck.initialisation import Initialisation
 from limonite.borrowck.points import Point, Points
 from limonite.borrowck.regions import drops, outlives, terms
 from limonite.borrowck.regions.constraints import Constraints
 from limonite.borrowck.regions.universal import UniversalRegions
+from limonite.mir import dataflow, visit
 from limonite.mir import nodes as mir
-from limonite.mir import visit
 from limonite.mir.visit import Use
 from limonite.ty import types as t
 from limonite.ty.regions import RegionVar
@@ -34,6 +35,15 @@ class Occurrences:
         self.definitions: list[Point] = []
         self.uses: list[Point] = []
         self.drops: list[Point] = []
+
+
+class Track(Struct, frozen=True, eq=False, gc=False):
+    """One local's part in a liveness analysis."""
+
+    bit: int
+    targets: list[Point]
+    definitions: list[Point]
+    variables: list[int]
 
 
 class Liveness:
@@ -54,58 +64,82 @@ class Liveness:
                 if found := [each for each in _variables(cx, universal, (ty,)) if matters(each)]:
                     self.variables[local] = found
         self.occurrences = _occurrences(points, self.variables)
+        self._mark_uses()
+        dropped: dict[mir.Local, list[int]] = {}
         for local, seen in self.occurrences.items():
-            self._mark(self.variables[local], self._reaching(seen.uses, seen.definitions, None))
+            seen.drops = [point for point in seen.drops if init.may_be_initialised(local, point)]
             if seen.drops:
                 if used := _variables(cx, universal, drops.used_by_drop(cx, types[local])):
-                    self._mark(used, self._reaching_drops(init, local))
+                    dropped[local] = used
+        if dropped:
+            self._mark_drops(init, dropped)
 
-    def _mark(self, variables: list[int], points: int) -> None:
-        for variable in variables:
-            self.live[variable] = self.live.get(variable, 0) | points
+    def _mark_uses(self) -> None:
+        tracks = [
+            Track(1 << position, seen.uses, seen.definitions, self.variables[local])
+            for position, (local, seen) in enumerate(self.occurrences.items())
+        ]
+        self._mark(tracks, None)
 
-    def _reaching(
-        self,
-        targets: list[Point],
-        definitions: list[Point],
-        may_leave: Callable[[int], bool] | None,
-    ) -> int:
-        """The points from which a target is reached without a definition, through the blocks
-        that `may_leave` allows."""
+    def _mark_drops(self, init: Initialisation, dropped: dict[mir.Local, list[int]]) -> None:
+        """Each local has its move path's bit, so that a state of `init` can mask them all."""
+        roots = init.paths.roots
+        tracks = []
+        for local, variables in dropped.items():
+            seen = self.occurrences[local]
+            tracks.append(Track(roots[local].bit, seen.drops, seen.definitions, variables))
+        in_parts = [roots[local] for local in dropped if roots[local].children]
+        filled = list(init.maybe_initialised)
+        for root in in_parts:
+            filled = [state | root.bit if state & root.mask else state for state in filled]
+        self._mark(tracks, filled)
+
+    def _mark(self, tracks: list[Track], allowed: list[int] | None) -> None:
+        """Makes each track's variables live wherever one of its targets is reached without a
+        definition, through the points at which `allowed` has its bit."""
         points = self.points
-        reached = 0
-        entered: set[mir.BlockId] = set()  # the blocks at whose start it is known to be live
-        pending = [(target, target - 1) for target in targets]
-        while pending:
-            last, before = pending.pop()
-            block = points.block_of[last]
-            first = points.starts[block]
-            position = bisect_right(definitions, before)
-            if position and definitions[position - 1] >= first:
-                first = definitions[position - 1] + 1
-            elif block not in entered:
-                entered.add(block)
-                for source in points.predecessors[block]:
-                    if may_leave is None or may_leave(source):
-                        pending.append((points.ends[source], points.ends[source]))
-            reached |= (1 << last + 1 - first) - 1 << first
-        return reached
+        made, ended = [0] * len(points.nodes), [0] * len(points.nodes)
+        for track in tracks:
+            for point in track.targets:
+                made[point] |= track.bit
+            for point in track.definitions:
+                ended[point] |= track.bit
+        states = [0] * len(points.nodes)
 
-    def _reaching_drops(self, init: Initialisation, local: mir.Local) -> int:
-        seen = self.occurrences[local]
-        seen.drops = [point for point in seen.drops if init.may_be_initialised(local, point)]
+        def transfer(block: mir.BlockId, state: int) -> int:
+            for point in range(points.ends[block], points.starts[block] - 1, -1):
+                if ended[point]:
+                    state &= ~ended[point]
+                if made[point]:
+                    state |= made[point]
+                if allowed is not None:
+                    state &= allowed[point]
+                states[point] = state
+            return state
 
-        def may_leave_filled(block: mir.BlockId) -> bool:
-            end = self.points.ends[block]
-            uses = [use for place, use in visit.uses(self.points.nodes[end]) if place == whole]
-            return (
-                init.may_be_initialised(local, end)
-                and Use.MOVE not in uses
-                and Use.DROP not in uses
-            )
+        dataflow.backward(points.body, transfer)
+        where = _transpose(states)
+        for track in tracks:
+            if reached := where.get(track.bit.bit_length() - 1):
+                for variable in track.variables:
+                    self.live[variable] = self.live.get(variable, 0) | reached
 
-        whole = mir.Place(local)
-        return self._reaching(seen.drops, seen.definitions, may_leave_filled)
+
+def _transpose(states: list[int]) -> dict[int, int]:
+    """For each bit, the points whose state has it. It costs only as much as the states change."""
+    where: dict[int, int] = {}
+    since: dict[int, Point] = {}
+    previous = 0
+    for point, state in enumerate((*states, 0)):
+        if state != previous:
+            for bit in dataflow.members(state ^ previous):
+                start = since.pop(bit, None)
+                if start is None:
+                    since[bit] = point
+                else:
+                    where[bit] = where.get(bit, 0) | (1 << point - start) - 1 << start
+            previous = state
+    return where
 
 
 def _occurrences(points: Points, tracked: dict[mir.Local, list[int]]) -> dict[int, Occurrences]:

@@ -10,7 +10,6 @@ from typing import Any
 
 from limonite.borrowck.regions import goals, terms
 from limonite.borrowck.regions.constraints import Constraints
-from limonite.borrowck.regions.terms import HAS_REGION
 from limonite.ty import types as t
 from limonite.ty.fold import instantiate
 from limonite.ty.generics import Variance
@@ -88,9 +87,9 @@ def _relate_binders(cx: Constraints, a: Binder[Any], b: Binder[Any], invariant: 
 def _define_opaque(cx: Constraints, a: Term, b: Term, invariant: bool) -> None:
     for opaque, other in ((b, a), (a, b)):
         if type(opaque) is t.Opaque and opaque.def_id in cx.defining and not other.escape:
-            hidden = other
-            if other.flags & HAS_REGION:
+            hidden = next((ty for used, ty, _ in cx.opaque_uses if used is opaque), None)
+            if hidden is None:
                 hidden = cx.fresh(terms.erased(other))
-                _relate(cx, *((other, hidden) if other is a else (hidden, other)), invariant)
-            cx.opaque_uses.append((opaque, hidden, cx.reason))
+                cx.opaque_uses.append((opaque, hidden, cx.reason))
+            _relate(cx, *((other, hidden) if other is a else (hidden, other)), invariant)
             return

@@ -88,7 +88,7 @@ class UniversalRegions:
         impl = item if item.kind is DefKind.IMPL else item.container
         if impl.kind is DefKind.IMPL and item.kind is not DefKind.ANON_CONST:
             header = queries.impl_header(db, impl)
-            self.assume_well_formed(cx, header.trait_ref or header.self_ty)
+            self.assume_well_formed(cx, goals.normalize(cx, header.trait_ref or header.self_ty))
         elif item.kind in (DefKind.STRUCT, DefKind.ENUM, DefKind.UNION):
             self.assume_well_formed(cx, t.Adt(item, queries.generics_of(db, item).identity))
 

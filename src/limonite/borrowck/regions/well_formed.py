@@ -58,7 +58,7 @@ def _collect(db: Db, term: Term, found: list[Outlives], estimates: _Estimates | 
     elif type(term) is t.Projection:
         own = _declared(db, term.def_id)
     elif type(term) is t.Dynamic:
-        own = [(region, term.region) for region in object_bounds(db, term)]
+        own = [(term.region, region) for region in object_bounds(db, term)]
     for longer, shorter in own:
         if type(term) is t.Adt or type(term) is t.Projection:
             longer, shorter = subst(longer, term.args), subst(shorter, term.args)

@@ -87,7 +87,7 @@ def _auto_rule(infer: InferCtx, trait: TraitDef, ty: t.Ty) -> Rule | None:
         return None
     # Any impl for the type's constructor, even one that does not apply, replaces the default.
     key = impls.self_key(ty)
-    if key is not None and trait_impls(infer.db, trait.def_id, key):
+    if key is not None and sort is not t.PatternType and trait_impls(infer.db, trait.def_id, key):
         return None
     return auto.by_contents
 

@@ -7,20 +7,34 @@ parameter overlaps nothing.
 from __future__ import annotations
 
 from limonite.base.ids import DefId, DefKind
+from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir.queries import crate_items, item_as
 from limonite.query import Db
+from limonite.query.engine import def_span
 from limonite.traits.coherence import overlap, parameters, placement, special
 from limonite.traits.impls import self_key
 from limonite.ty.queries import impl_header
 from limonite.ty.term import HAS_ERROR
 
 
+def incoherent_traits(db: Db) -> set[DefId]:
+    """For `db.state`: those with a misplaced or overlapping impl, which are checked no further."""
+    return set()
+
+
 def check_coherence(db: Db) -> None:
     sound: set[DefId] = set()
-    for impl in crate_items(db, db.local_crate):
-        if impl.kind is DefKind.IMPL and _check_impl(db, impl, sound):
+    impls = [item for item in crate_items(db, db.local_crate) if item.kind is DefKind.IMPL]
+    # Of two that overlap, the one that a macro wrote is blamed.
+    impls.sort(key=lambda impl: _position(def_span(db, impl)))
+    for impl in impls:
+        if _check_impl(db, impl, sound):
             sound.add(impl)
+
+
+def _position(span: Span) -> int:
+    return -1 if span.ctxt.expansion is None else span.source_call_site().lo
 
 
 def _check_impl(db: Db, impl: DefId, earlier: set[DefId]) -> bool:
@@ -32,10 +46,13 @@ def _check_impl(db: Db, impl: DefId, earlier: set[DefId]) -> bool:
     if trait_ref is not None:
         if not special.check_trait_impl(db, impl, trait_ref):
             return False
-        if not placement.check_orphan(db, impl, trait_ref) or not constrained:
-            return False
-        overlap.check_trait_impl(db, impl, trait_ref, earlier)
-        return True
+        errors_before = db.sink.error_count
+        in_order = placement.check_orphan(db, impl, trait_ref) and constrained
+        if in_order:
+            overlap.check_trait_impl(db, impl, trait_ref, earlier)
+        if db.sink.error_count != errors_before:
+            db.state(incoherent_traits).add(trait_ref.def_id)
+        return in_order
     is_inherent = item_as(db, impl, hir.ImplItem).trait is None
     if not is_inherent or not placement.check_inherent(db, impl, header.self_ty):
         return False

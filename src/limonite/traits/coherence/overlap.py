@@ -49,6 +49,12 @@ def check_trait_impl(db: Db, impl: DefId, trait_ref: TraitRef, earlier: set[DefI
 
 
 def check_inherent_impl(db: Db, impl: DefId, key: str, earlier: set[DefId]) -> None:
+    seen: dict[tuple[str, bool], DefId] = {}
+    for own in associated_items(db, impl):
+        first = seen.setdefault((own.name, own.def_id.kind is DefKind.ASSOC_TYPE), own.def_id)
+        if first is not own.def_id:
+            span = def_span(db, own.def_id)
+            db.emit(errors.duplicate_inherent_item(span, own.name, def_span(db, first)))
     for other in index.inherent_impls(db, key):
         if other not in earlier:
             continue

@@ -11,6 +11,7 @@ from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.query import Db
 from limonite.query.engine import def_span
+from limonite.traits.coherence.check import incoherent_traits
 from limonite.traits.fulfill import Fulfillment
 from limonite.traits.infer import InferCtx
 from limonite.ty import queries
@@ -23,6 +24,10 @@ from limonite.typeck.items import compare, errors, recursion, well_formed
 
 def check_item(db: Db, definition: DefId) -> None:
     item = hir_queries.item(db, definition)
+    if isinstance(item, hir.OpaqueItem) and item.origin is not hir.OpaqueOrigin.ALIAS:
+        pending = Fulfillment(InferCtx(db, queries.param_env(db, definition.container)))
+        well_formed.check_opaque_bounds(pending, item)
+        pending.finish(tainted=True)
     if not isinstance(item, hir.GenericDefinition | hir.StaticItem):
         return
     if definition.kind is DefKind.TYPE_ALIAS or definition.kind is DefKind.FOREIGN_TYPE:
@@ -54,6 +59,8 @@ def _check_against_trait(db: Db, definition: DefId) -> None:
     header = queries.impl_header(db, impl)
     if header.trait_ref is None or header.trait_ref.flags & HAS_ERROR or header.negative:
         return
+    if header.trait_ref.def_id in db.state(incoherent_traits):
+        return
     if definition is impl:
         compare.check_complete(db, impl, header.trait_ref)
     else:
@@ -64,7 +71,8 @@ def _check_parameters_used(db: Db, item: hir.AdtItem) -> None:
     params = queries.generics_of(db, item.def_id).params
     if not params:
         return
-    fields = [queries.type_of(db, field.def_id) for each in item.variants for field in each.fields]
+    written = [field for variant in item.variants for field in variant.fields]
+    fields = [queries.type_of(db, field.def_id) for field in written]
     if any(ty.flags & HAS_ERROR for ty in fields):
         return
     bounds = [unbind(clause) for clause in queries.own_predicates(db, item.def_id)]
@@ -73,7 +81,12 @@ def _check_parameters_used(db: Db, item: hir.AdtItem) -> None:
     }
     for param, variance in zip(params, queries.variances_of(db, item.def_id)):
         if variance is Variance.BIVARIANT and param.kind is not ParamKind.CONST:
-            if param.as_term() not in fixed:
+            if param.as_term() in fixed:
+                continue
+            uses = [field for field, ty in zip(written, fields) if param.as_term() in walk(ty)]
+            if uses and param.kind is ParamKind.TYPE:
+                db.emit(errors.only_used_recursively(uses[0].ty.span, param.name))
+            else:
                 db.emit(errors.unused_parameter(def_span(db, param.def_id), param.name))
 
 

@@ -93,7 +93,10 @@ def _shape_mismatch(db: Db, declared: AssocItem, defined: AssocItem) -> Diagnost
         span = def_span(db, found[0].def_id) if found else span
         return errors.generic_count_mismatch(span, name, len(expected), len(found))
     for wanted, param in zip(expected, found):
-        if wanted.kind is not param.kind:
+        if wanted.kind is not param.kind or (
+            param.kind is ParamKind.CONST
+            and queries.type_of(db, wanted.def_id) is not queries.type_of(db, param.def_id)
+        ):
             return errors.generic_kind_mismatch(def_span(db, param.def_id), name)
         if wanted.synthetic != param.synthetic:
             return errors.impl_trait_mismatch(def_span(db, param.def_id), name)
@@ -118,9 +121,9 @@ def _compare_signatures(pending: Fulfillment, declared: DefId, method: DefId, ar
     cause = Cause(def_span(db, method))
     expected = erase_regions(subst(instantiate_erased(queries.fn_sig(db, declared)), args))
     found = erase_regions(instantiate_erased(queries.fn_sig(db, method)))
+    expected, found = pending.normalize(expected, cause), pending.normalize(found, cause)
     if (expected.flags | found.flags) & HAS_ERROR:
         return
-    expected, found = pending.normalize(expected, cause), pending.normalize(found, cause)
     decl = item_as(db, method, hir.FnItem).decl
     spans = [*[written.span for written in decl.inputs], decl.output_span]
     for span, wanted, given in zip(spans, expected.args, found.args):

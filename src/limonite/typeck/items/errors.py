@@ -82,3 +82,8 @@ def unused_parameter(span: Span, name: str) -> Diagnostic:
 
 def union_field_needs_drop(span: Span) -> Diagnostic:
     return error("E0740", span, "a union's field must be `Copy`, a reference or `ManuallyDrop`")
+
+
+def only_used_recursively(span: Span, name: str) -> Diagnostic:
+    diagnostic = error(None, span, f"the parameter `{name}` is only passed on, never used")
+    return diagnostic.help("remove it, or name it in a `PhantomData` field")

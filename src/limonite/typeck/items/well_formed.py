@@ -9,6 +9,7 @@ from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
+from limonite.query import Db
 from limonite.traits import api
 from limonite.traits.clauses import goals_of, is_outlives
 from limonite.traits.fulfill import Cause, Fulfillment
@@ -16,13 +17,19 @@ from limonite.traits.infer import InferCtx
 from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, instantiate_erased, subst
-from limonite.ty.predicates import EMPTY_ENV, Clause, ProjectionPredicate, TraitRef
-from limonite.ty.term import HAS_BOUND_VARS, HAS_ERROR, HAS_PARAM, Binder, Term
+from limonite.ty.predicates import EMPTY_ENV, Clause, ProjectionPredicate, TraitRef, unbind
+from limonite.ty.term import HAS_BOUND_VARS, HAS_ERROR, HAS_PARAM, Term
 from limonite.typeck.items import errors
 
 
 def _require(pending: Fulfillment, term: Term, span: Span) -> None:
-    pending.add_well_formed(erase_regions(term), Cause(span))
+    if term.escape:  # only its parts can be checked without choosing the bound regions
+        for arg in term.args:
+            _require(pending, arg, span)
+        return
+    term = erase_regions(term)
+    pending.add_well_formed(term, Cause(span))
+    pending.normalize(term, Cause(span))
 
 
 def _require_trait(pending: Fulfillment, ty: t.Ty, lang: str, cause: Cause) -> None:
@@ -44,20 +51,21 @@ def check_where_clauses(pending: Fulfillment, item: DefId) -> None:
 
 def check_bound(pending: Fulfillment, clause: Clause, span: Span) -> None:
     """A bound's arguments must satisfy its trait's own bounds."""
-    if isinstance(clause, Binder):
-        return
-    if type(clause) is TraitRef:
-        if clause.def_id is not pending.infer.search.tables.sized:
-            _require_trait_bounds(pending, clause, span)
-    elif type(clause) is ProjectionPredicate:
-        _require(pending, clause.alias, span)
-    for arg in clause.args:
+    predicate = unbind(clause)
+    if type(predicate) is TraitRef:
+        if predicate.def_id is not pending.infer.search.tables.sized:
+            for bound in _trait_bounds(pending.infer.db, predicate):
+                if not bound.escape:
+                    pending.add(erase_regions(bound), Cause(span, predicate.def_id))
+    elif type(predicate) is ProjectionPredicate:
+        _require(pending, predicate.alias, span)
+    for arg in predicate.args:
         _require(pending, arg, span)
 
 
-def _require_trait_bounds(pending: Fulfillment, trait_ref: TraitRef, span: Span) -> None:
-    for bound in goals_of(pending.infer.db, trait_ref.def_id)[:-1]:  # the last is the trait itself
-        pending.add(erase_regions(subst(bound, trait_ref.args)), Cause(span, trait_ref.def_id))
+def _trait_bounds(db: Db, trait_ref: TraitRef) -> list[Clause]:
+    bounds = goals_of(db, trait_ref.def_id)[:-1]  # the last is the trait itself
+    return [subst(bound, trait_ref.args) for bound in bounds]
 
 
 def check_function(pending: Fulfillment, item: hir.FnItem) -> None:
@@ -95,12 +103,18 @@ def check_value(pending: Fulfillment, item: hir.ConstItem | hir.StaticItem) -> N
     ty = queries.type_of(pending.infer.db, item.def_id)
     span = item.ty.span
     _require(pending, ty, span)
-    if item.has_body:
+    if item.has_body or (isinstance(item, hir.StaticItem) and not _is_extern_type(pending, ty)):
         _require_trait(pending, ty, "sized", Cause(span, note="its value needs a known size"))
+    if item.has_body:
         if isinstance(item, hir.StaticItem) and not item.mutable:
             if not item.attrs.has("thread_local"):
                 cause = Cause(span, note="every thread shares a static")
                 _require_trait(pending, ty, "sync", cause)
+
+
+def _is_extern_type(pending: Fulfillment, ty: t.Ty) -> bool:
+    infer = pending.infer
+    return type(api.struct_tail(infer.db, infer.env, erase_regions(ty))) is t.Foreign
 
 
 def check_fields(pending: Fulfillment, item: hir.AdtItem) -> None:
@@ -111,11 +125,17 @@ def check_fields(pending: Fulfillment, item: hir.AdtItem) -> None:
         for field in variant.fields:
             ty = queries.type_of(db, field.def_id)
             _require(pending, ty, field.ty.span)
-            if not (may_end_unsized and field is variant.fields[-1]):
+            is_tail = may_end_unsized and field is variant.fields[-1]
+            if is_tail and adt.repr.pack is not None:  # it is moved to be aligned for its drop
+                env = pending.infer.env
+                is_tail = not queries.needs_drop(db, env, queries.normalize_erasing(db, env, ty))
+            if not is_tail:
                 note = "only the last field of a struct may be unsized"
                 _require_trait(pending, ty, "sized", Cause(field.ty.span, note=note))
-            if adt.is_union and not _may_be_union_field(pending, ty):
-                db.emit(errors.union_field_needs_drop(field.span))
+    for field in item.variants[0].fields if adt.is_union else ():
+        if not _may_be_union_field(pending, queries.type_of(db, field.def_id)):
+            db.emit(errors.union_field_needs_drop(field.span))
+            break
 
 
 def _may_be_union_field(pending: Fulfillment, ty: t.Ty) -> bool:
@@ -131,12 +151,43 @@ def _may_be_union_field(pending: Fulfillment, ty: t.Ty) -> bool:
 
 
 def check_impl_header(pending: Fulfillment, item: hir.ImplItem) -> None:
-    header = queries.impl_header(pending.infer.db, item.def_id)
+    db = pending.infer.db
+    header = queries.impl_header(db, item.def_id)
     _require(pending, header.self_ty, item.self_ty.span)
-    if header.trait_ref is not None and item.trait is not None and not header.negative:
-        _require_trait_bounds(pending, header.trait_ref, item.self_ty.span)
-        for arg in header.trait_ref.args[1:]:
-            _require(pending, arg, item.trait.span)
+    trait_ref = header.trait_ref
+    if trait_ref is None or item.trait is None or header.negative:
+        return
+    # What the supertraits imply is checked too, or two impls could vouch for each other.
+    for bound in api.elaborate(db, _trait_bounds(db, trait_ref)):
+        span = _defining_span(db, item, trait_ref, unbind(bound))
+        if span is None:
+            is_about_self = unbind(bound).args[0] is header.self_ty
+            span = item.self_ty.span if is_about_self else item.trait.span
+        pending.add(erase_regions(bound), Cause(span, trait_ref.def_id))
+    for arg in trait_ref.args[1:]:
+        _require(pending, arg, item.trait.span)
+
+
+def _defining_span(db: Db, impl: hir.ImplItem, trait_ref: TraitRef, bound: Term) -> Span | None:
+    """Where the impl defines the associated type that a bound of its trait is about."""
+    for part in (
+        (bound.args[-1], bound.args[0]) if type(bound) is ProjectionPredicate else bound.args[:1]
+    ):
+        if type(part) is t.Projection and part.def_id.parent is trait_ref.def_id:
+            if (defined := queries.counterpart(db, part.def_id, impl.def_id)) is not None:
+                written = hir_queries.item_as(db, defined.def_id, hir.TypeItem).ty
+                return None if written is None else written.span
+    return None
+
+
+def check_opaque_bounds(pending: Fulfillment, item: hir.OpaqueItem) -> None:
+    for bound in queries.item_bounds(pending.infer.db, item.def_id):
+        for arg in unbind(bound).args[1:]:
+            _require(pending, arg, item.span)
+        if type(bound) is TraitRef:
+            for needed in _trait_bounds(pending.infer.db, bound):
+                if unbind(needed).args[0] is not bound.self_ty:
+                    pending.add(erase_regions(needed), Cause(item.span, bound.def_id))
 
 
 def check_associated_type(pending: Fulfillment, item: hir.TypeItem) -> None:
