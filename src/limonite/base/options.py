@@ -12,6 +12,8 @@ Cfg = tuple[str, str | None]
 class Options(Struct, frozen=True, kw_only=True):
     crate_name: str = "main"
     crate_type: str = "bin"  # "bin" or "lib"
+    # "test" or "proc-macro" for a "bin" whose `main` the compiler writes.
+    harness: str = ""
     metadata: str = ""
     edition: int = 2015
     cfg: frozenset[Cfg] = frozenset()  # complete: the target's, the options' and the user's
@@ -28,3 +30,8 @@ class Options(Struct, frozen=True, kw_only=True):
     link_args: tuple[str, ...] = ()
     linker: str = "cc"
     cap_lints: str | None = None
+
+    @property
+    def makes_crate_file(self) -> bool:
+        """Whether the product is for other crates to use, rather than to be run."""
+        return self.crate_type == "lib" or self.harness == "proc-macro"

@@ -22,6 +22,8 @@ class CrateInfo(Struct, frozen=True):
     # What its lazy bodies are expanded with, whichever compilation reaches them.
     cfg: frozenset[Cfg] = frozenset()
     env: dict[str, str] = {}
+    is_proc_macro: bool = False  # its users run it, and do not link it
+    native_libraries: tuple[str, ...] = ()  # from `-l`, for the final link
 
     @property
     def name(self) -> str:
@@ -45,7 +47,8 @@ def all_crates(db: Db) -> tuple[CrateId, ...]:
     def visit(crate: CrateId) -> None:
         for dependency in crate_info(db, crate).dependencies:
             if dependency not in ordered and dependency != unused_runtime:
-                visit(dependency)
+                if not crate_info(db, dependency).is_proc_macro:
+                    visit(dependency)
         ordered[crate] = None
 
     visit(db.local_crate)
@@ -61,6 +64,6 @@ def has_feature(db: Db, crate: CrateId, feature: str) -> bool:
 
 
 def essential_crate(db: Db, name: str) -> CrateId | None:
-    """`core`, `alloc` or `std`, which are never looked for on the search path."""
-    is_essential = name in ("core", "alloc", "std") and name in db.stored_crates
+    """A stable crate of the standard library. Those are never looked for on the search path."""
+    is_essential = name in ("core", "alloc", "std", "proc_macro") and name in db.stored_crates
     return name if is_essential and name != db.local_crate else None

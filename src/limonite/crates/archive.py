@@ -2,6 +2,7 @@
 
 A file is `MAGIC`, a digest of the rest, and one MessagePack `Archive`. It holds the crate's stored
 query answers, MIR among them, and no machine code: the final program compiles what it reaches.
+A procedural macro crate's `.so` is the same, with the program that runs its macros.
 
 Invariant: a file from another compiler, or a damaged one, is refused before any answer in it is
 decoded, and decoding names only the compiler's own classes.
@@ -19,7 +20,7 @@ import msgspec
 from limonite import __version__
 from limonite.base.ids import CrateId
 from limonite.crates.api import crate_info
-from limonite.expand.files import source_files
+from limonite.expand.files import Inputs
 from limonite.query import Db, Layer
 from limonite.query.engine import stored_answers
 from limonite.query.store import MISSING, Decoder, encode
@@ -35,6 +36,7 @@ class Archive(msgspec.Struct, frozen=True):
     dependencies: dict[CrateId, bytes]  # the digest of each direct one, but for the library's
     sources: list[tuple[str, str, str]]  # name, path and text: the files may move or change
     rows: dict[str, bytes]
+    program: bytes  # the executable of a procedural macro crate
 
 
 class UnreadableCrate(Exception):
@@ -91,17 +93,19 @@ def read_crate(db: Db, path: Path) -> CompiledCrate:
     return CompiledCrate(db, path, digest, archive)
 
 
-def write_crate(db: Db, paths: list[Path]) -> None:
+def write_crate(db: Db, paths: list[Path], program: bytes = b"") -> None:
     """Writes the local crate, which has been checked in full, to each path."""
     crate = db.local_crate
     loaded = db.state(loaded_crates)
-    dependencies = crate_info(db, crate).dependencies
+    info = crate_info(db, crate)
+    dependencies = () if info.is_proc_macro else info.dependencies
     archive = Archive(
         _version(),
         crate,
         {each: loaded[each].digest for each in dependencies if each in loaded},
-        [(each.name, each.path, each.text) for each in db.state(source_files)],
+        [(each.name, each.path, each.text) for each in db.state(Inputs).sources],
         {f"{table} {key}": encode(value) for table, key, value in stored_answers(db, crate)},
+        program,
     )
     payload = msgspec.msgpack.encode(archive)
     for path in paths:

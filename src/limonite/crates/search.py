@@ -16,6 +16,7 @@ from limonite.base.span import Span
 from limonite.crates import errors
 from limonite.crates.api import essential_crate
 from limonite.crates.archive import CompiledCrate, UnreadableCrate, loaded_crates, read_crate
+from limonite.expand.macros import macro_programs
 from limonite.query import Db
 
 
@@ -49,7 +50,8 @@ def find_crate(db: Db, name: str, span: Span | None) -> CrateId | None:
         try:
             compiled = read_crate(db, path)
         except UnreadableCrate as failure:
-            unreadable = errors.unreadable(span, name, path, str(failure))
+            if path.suffix != ".so":  # more likely a native library
+                unreadable = errors.unreadable(span, name, path, str(failure))
         else:
             if crate_name(compiled.archive.crate) == name:
                 candidates[compiled.digest] = compiled
@@ -63,11 +65,11 @@ def find_crate(db: Db, name: str, span: Span | None) -> CrateId | None:
 
 
 def _files_named(name: str, folders: Iterable[str | Path]) -> list[Path]:
-    found = [path for folder in folders for path in sorted(Path(folder).glob(f"lib{name}*.r*"))]
+    found = [path for folder in folders for path in sorted(Path(folder).glob(f"lib{name}*"))]
     return [
         path
         for path in found
-        if path.suffix in (".rlib", ".rmeta") and path.stem.partition("-")[0] == f"lib{name}"
+        if path.suffix in (".rlib", ".rmeta", ".so") and path.stem.partition("-")[0] == f"lib{name}"
     ]
 
 
@@ -89,6 +91,7 @@ def _load(db: Db, compiled: CompiledCrate, span: Span | None) -> CrateId:
                 _load(db, _find_build(db, dependency, digest, compiled, span), span)
         for name, path, text in compiled.archive.sources:
             db.shared.setdefault(path or name, SourceFile(name, path, text))
+        db.state(macro_programs)[crate] = compiled.archive.program
         loaded[crate] = db.compiled_crates[crate] = compiled
     return crate
 

@@ -1,6 +1,7 @@
 """The meaning of `-C` options.
 
-Invariant: an option is honoured, or draws a warning, or is an error; the last of a name wins.
+Invariant: an option is honoured, or is only a hint, or draws a warning, or is an error;
+the last of a name wins.
 """
 
 from collections import defaultdict
@@ -23,10 +24,11 @@ _HONOURED = frozenset({
     "debug-assertions", "extra-filename", "link-arg", "link-args", "linker", "metadata",
     "opt-level", "overflow-checks", "panic", "strip", "target-cpu", "target-feature",
 })  # fmt: skip
+# Hints about how to go about the work, which cannot change what the program does.
+_HINTS = ("codegen-units", "incremental", "prefer-dynamic")
 # rustc's other options, each with the values that describe what limonite does anyway.
 _FIXED: dict[str, tuple[str, ...]] = {
     "code-model": ("small",),
-    "codegen-units": ("1",),
     "collapse-macro-debuginfo": (),
     "control-flow-guard": _NO,
     "debuginfo": ("0", "none"),
@@ -35,7 +37,6 @@ _FIXED: dict[str, tuple[str, ...]] = {
     "embed-bitcode": _NO,
     "force-frame-pointers": _NO,
     "force-unwind-tables": (),
-    "incremental": (),
     "instrument-coverage": _NO,
     "jump-tables": _YES,
     "link-dead-code": _NO,
@@ -50,7 +51,6 @@ _FIXED: dict[str, tuple[str, ...]] = {
     "no-vectorize-loops": (),
     "no-vectorize-slp": (),
     "passes": (),
-    "prefer-dynamic": _NO,
     "profile-generate": (),
     "profile-use": (),
     "relocation-model": ("pic",),
@@ -124,6 +124,8 @@ def _by_name(words: list[str], warn: Callable[[str], None]) -> defaultdict[str, 
             given["link-arg"] += value.split()
         elif name in _HONOURED:
             given[name].append(value)
+        elif name in _HINTS:
+            continue
         elif name not in _FIXED:
             raise UsageError(f"unknown codegen option `{name}`")
         elif value not in _FIXED[name]:

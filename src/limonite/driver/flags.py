@@ -12,7 +12,7 @@ from limonite.report.reporter import FORMATS
 LINT_LEVELS = ("allow", "warn", "deny", "forbid")
 
 # rustc's flags that we do not act on, by whether a build can be right without them.
-IGNORED_FLAGS = ("--check-cfg", "--diagnostic-width", "--json", "--remap-path-prefix")
+IGNORED_FLAGS = ("--remap-path-prefix",)
 REFUSED_FLAGS = ("--explain", "--sysroot", "-Z")
 
 
@@ -40,9 +40,9 @@ def add_compiler_flags(parser: ArgumentParser, default_edition: str) -> None:
     add("--edition", choices=editions, default=default_edition, help="default: %(default)s")
     add("-o", dest="output", metavar="FILE", help="write the output to FILE; - is stdout")
     add("--out-dir", metavar="DIR", help="write the outputs in DIR")
-    add_list("--emit", "KIND[=FILE],...", "metadata, mir, llvm-ir, asm, obj or link")
+    add_list("--emit", "KIND[=FILE],...", "dep-info, metadata, mir, llvm-ir, asm, obj or link")
     add("--crate-name", metavar="NAME")
-    add_list("--crate-type", "TYPE", "bin, lib or rlib")
+    add_list("--crate-type", "TYPE", "bin, lib, rlib or proc-macro")
     add_list("--cfg", 'NAME[="VALUE"]', "turn on a `cfg` condition")
     add_list("--extern", "NAME[=PATH]", "use a compiled crate")
     add_list("-L", "[KIND=]DIR", "look for libraries in DIR")
@@ -51,7 +51,11 @@ def add_compiler_flags(parser: ArgumentParser, default_edition: str) -> None:
     _add_codegen_flags(parser)
     _add_lint_flags(parser)
     add_report_flags(parser)
-    add("--test", action="store_true", help=SUPPRESS)
+    add("--test", action="store_true", help="build a program that runs the crate's tests")
+    add_list("--json", "OPTION,...", "with JSON errors: artifacts, diagnostic-rendered-ansi")
+    # cargo always passes these. They ask only for a lint, and for narrower messages.
+    add_list("--check-cfg", "SPEC", SUPPRESS)
+    add("--diagnostic-width", type=int, help=SUPPRESS)
     for flag in (*IGNORED_FLAGS, *REFUSED_FLAGS):
         add(flag, dest=flag, help=SUPPRESS)
 

@@ -15,12 +15,13 @@ STDOUT = Path("/dev/stdout")  # the path of an output that was asked for as `-`
 
 
 class Emit(StrEnum):
+    DEP_INFO = "dep-info"
     METADATA = "metadata"
     MIR = "mir"
     LLVM_IR = "llvm-ir"
     ASM = "asm"
     OBJ = "obj"
-    LINK = "link"  # an executable, or an `.rlib` when `options.crate_type` is "lib"
+    LINK = "link"  # an executable, or a crate file when `options.makes_crate_file`
 
 
 class Job(Struct, frozen=True, kw_only=True):

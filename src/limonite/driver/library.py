@@ -32,7 +32,7 @@ class LibraryCrate(Struct, frozen=True):
     name: str
     uses: tuple[str, ...] = ()
     share: int = 1  # of the set-up's time, roughly in per cent
-    is_support: bool = False  # our own stand-in for one of std's private dependencies
+    is_support: bool = False  # our own Rust, mostly standing in for a private dependency
     cfg: tuple[Cfg, ...] = ()
     env: dict[str, str] = {}
 
@@ -45,7 +45,7 @@ class LibraryCrate(Struct, frozen=True):
 
 
 _BEFORE_STD = (
-    LibraryCrate("core", share=70),
+    LibraryCrate("core", share=64),
     LibraryCrate("alloc", ("core",), share=8),
     LibraryCrate("libc", ("core",), is_support=True),
     LibraryCrate("cfg_if", ("core",), is_support=True),
@@ -65,6 +65,11 @@ LIBRARY = (
         cfg=(("backtrace_in_libstd", None),),
         env={"STD_ENV_ARCH": "x86_64"},
     ),
+    LibraryCrate("getopts", is_support=True),
+    LibraryCrate("test", ("getopts", "libc")),
+    LibraryCrate("rustc_literal_escaper", is_support=True),
+    LibraryCrate("proc_macro", ("rustc_literal_escaper",)),
+    LibraryCrate("macro_host", ("proc_macro",), is_support=True),
 )
 
 

@@ -26,7 +26,7 @@ def main() -> NoReturn:
 
 
 def limonite(words: list[str], sink: LevelledSink) -> int:
-    split = words.index("--") if words[:1] == ["run"] and "--" in words else len(words)
+    split = words.index("--") if words[:1] in (["run"], ["test"]) and "--" in words else len(words)
     arguments = _parser().parse_args(words[:split], Namespace(program_words=words[split + 1 :]))
     configure_reports(arguments, sink)
     status: int = arguments.action(arguments, sink)
@@ -40,6 +40,7 @@ def _parser() -> FlagParser:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, action, summary, operands in (
         ("run", _run, "compile a program and run it", "FILE [-- ARGS]"),
+        ("test", _test, "compile a crate's tests and run them", "FILE [-- ARGS]"),
         ("build", _build, "compile a program or a library", "FILE"),
         ("check", _check, "report errors, and write nothing", "FILE"),
     ):
@@ -72,7 +73,7 @@ def _run(arguments: Namespace, sink: LevelledSink) -> int:
     from tempfile import TemporaryDirectory
 
     job = _job_without_files(arguments, sink)
-    if job.options.crate_type != "bin":
+    if job.options.makes_crate_file:
         raise UsageError("a library cannot be run; use `limonite build`")
     with TemporaryDirectory(prefix="limonite-") as folder:
         program = Path(folder, job.outputs[Emit.LINK].name)
@@ -81,6 +82,11 @@ def _run(arguments: Namespace, sink: LevelledSink) -> int:
             return FAILURE
         sink.reporter.summarise()
         return _execute([str(program), *arguments.program_words])
+
+
+def _test(arguments: Namespace, sink: LevelledSink) -> int:
+    arguments.test = True
+    return _run(arguments, sink)
 
 
 def _job_without_files(arguments: Namespace, sink: LevelledSink) -> Job:

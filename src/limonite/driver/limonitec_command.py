@@ -1,23 +1,27 @@
 """`limonitec`: the compiler behind rustc's command line and defaults."""
 
+from argparse import Namespace
 from pathlib import Path
 from typing import NoReturn
 
+import msgspec
+
 from limonite import __version__
+from limonite.base.diagnostics import warning
 from limonite.base.source import SourceFile
 from limonite.driver.actions import configure_reports, run_job
 from limonite.driver.crate_root import STDIN_NAME, read_root
 from limonite.driver.flags import FlagParser, UsageError, add_compiler_flags
 from limonite.driver.job import Emit, Job
 from limonite.driver.lint_levels import LevelledSink
-from limonite.driver.make_job import make_job
+from limonite.driver.make_job import UNSUPPORTED_CRATE_TYPES, make_job
 from limonite.driver.process import run_process
 from limonite.driver.rust_src import RUST_VERSION
 from limonite.driver.target_cfg import TARGET_TRIPLE
 from limonite.query.versions import cache_root
 
 _ABOUT_THE_INPUT = ("crate-name", "file-names")
-_PRINTABLE = ("cfg", *_ABOUT_THE_INPUT, "host-tuple", "sysroot", "target-list")
+_PRINTABLE = ("cfg", *_ABOUT_THE_INPUT, "host-tuple", "split-debuginfo", "sysroot", "target-list")
 
 
 def main() -> NoReturn:
@@ -36,14 +40,35 @@ def limonitec(words: list[str], sink: LevelledSink) -> int:
         root = SourceFile(STDIN_NAME, "", "")
     else:
         raise UsageError("no input file was given (see `limonitec --help`)")
+    if arguments.print:
+        _print_answers(arguments, root, sink)
+        return 0
     job = make_job(arguments, root, sink)
-    for topic in arguments.print:
-        print(_answer(topic, job))
-    if not arguments.print:
-        if arguments.out_dir is not None:
-            Path(arguments.out_dir).mkdir(parents=True, exist_ok=True)
-        run_job(job, sink)
+    if arguments.out_dir is not None:
+        Path(arguments.out_dir).mkdir(parents=True, exist_ok=True)
+    json_options = ",".join(arguments.json).split(",")
+    if "diagnostic-rendered-ansi" in json_options:
+        sink.reporter.colour = "always"
+    run_job(job, sink)
+    if "artifacts" in json_options and not sink.error_count:
+        for kind, path in job.outputs.items():
+            notice = {"$message_type": "artifact", "artifact": str(path), "emit": kind.value}
+            print(msgspec.json.encode(notice).decode(), file=sink.reporter.stream)
     return 0
+
+
+def _print_answers(arguments: Namespace, root: SourceFile, sink: LevelledSink) -> None:
+    """cargo asks for the file names of every crate type at once, and reads the warnings."""
+    jobs = []
+    for crate_type in ",".join(arguments.crate_type).split(","):
+        if crate_type in UNSUPPORTED_CRATE_TYPES:
+            sink.emit(warning(None, None, f"dropping unsupported crate type `{crate_type}`"))
+        else:
+            arguments.crate_type = [crate_type] if crate_type else []
+            jobs.append(make_job(arguments, root, sink))
+    for topic in arguments.print:
+        for job in jobs if topic == "file-names" else jobs[:1]:
+            print(_answer(topic, job))
 
 
 def _parser() -> FlagParser:
@@ -88,6 +113,8 @@ def _answer(topic: str, job: Job) -> str:
         case "file-names":
             linked = job.outputs.get(Emit.LINK)
             return "\n".join([path.name for path in ([linked] if linked else job.outputs.values())])
+        case "split-debuginfo":
+            return "off"
         case "sysroot":
             return str(cache_root())
         case _:

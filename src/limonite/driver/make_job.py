@@ -19,8 +19,8 @@ from limonite.driver.job import Emit, Job
 from limonite.driver.outputs import default_name, place_outputs, requested_outputs
 from limonite.driver.target_cfg import TARGET_TRIPLE, target_cfg
 
-_CRATE_TYPES = {"bin": "bin", "lib": "lib", "rlib": "lib"}
-_OTHER_CRATE_TYPES = ("cdylib", "dylib", "proc-macro", "staticlib")
+_CRATE_TYPES = {"bin": "bin", "lib": "lib", "rlib": "lib", "proc-macro": "proc-macro"}
+UNSUPPORTED_CRATE_TYPES = ("cdylib", "dylib", "staticlib")
 _SEARCH_KINDS = ("all", "crate", "dependency", "framework", "native")
 
 
@@ -36,8 +36,8 @@ def make_job(arguments: Namespace, root: SourceFile, sink: DiagnosticSink) -> Jo
     options = _options(arguments, codegen, stem.replace("-", "_"), crate_type)
 
     def name_of(kind: Emit) -> str:
-        is_library = crate_type == "lib"
-        return default_name(kind, stem, options.crate_name, is_library, codegen.extra_filename)
+        product = "bin" if arguments.test else crate_type
+        return default_name(kind, stem, options.crate_name, product, codegen.extra_filename)
 
     requested = requested_outputs(arguments.emit)
     return Job(
@@ -59,18 +59,25 @@ def _options(arguments: Namespace, codegen: CodegenFlags, name: str, crate_type:
         target_features=codegen.target_features,
         unstable=unstable,
     )
+    harness = "test" if arguments.test else "proc-macro" if crate_type == "proc-macro" else ""
+    if arguments.test:
+        cfg |= {("test", None)}
+    if crate_type == "proc-macro":
+        cfg |= {("proc_macro", None)}
     return Options(
         crate_name=name,
-        crate_type=crate_type,
+        crate_type="bin" if harness else crate_type,
+        harness=harness,
         # A library and a program of one name are different crates, so `foo` can use `libfoo`.
-        metadata=codegen.metadata + " lib" * (crate_type == "lib"),
+        # A program may have the name of a library that it uses.
+        metadata=codegen.metadata + ("" if crate_type == "bin" or arguments.test else " lib"),
         edition=int(arguments.edition),
         cfg=cfg | {_cfg(word) for word in arguments.cfg},
         unstable_features=unstable,
         opt_level=codegen.opt_level,
         debug_assertions=codegen.debug_assertions,
         overflow_checks=codegen.overflow_checks,
-        panic=codegen.panic,
+        panic="unwind" if harness == "proc-macro" else codegen.panic,
         target_cpu=codegen.target_cpu,
         target_features=codegen.target_features,
         search_paths=tuple([_search_path(word) for word in arguments.L]),
@@ -82,7 +89,7 @@ def _options(arguments: Namespace, codegen: CodegenFlags, name: str, crate_type:
 
 
 def _check_unsupported_flags(arguments: Namespace, warn: Callable[[str], None]) -> None:
-    if refused := flags_given(arguments, REFUSED_FLAGS) + ["--test"] * arguments.test:
+    if refused := flags_given(arguments, REFUSED_FLAGS):
         raise UsageError(f"limonite does not support `{refused[0]}` yet")
     if arguments.target not in (None, TARGET_TRIPLE):
         raise UsageError(f"limonite's only target is {TARGET_TRIPLE}, not `{arguments.target}`")
@@ -110,13 +117,15 @@ def _stem(from_flag: str | None, from_attribute: str | None, root: SourceFile) -
 def _crate_type(lists: list[str]) -> str:
     chosen = set()
     for word in ",".join(lists).split(","):
-        if word in _OTHER_CRATE_TYPES:
+        if word in UNSUPPORTED_CRATE_TYPES:
             raise UsageError(f"limonite does not support the crate type `{word}` yet")
         if word not in _CRATE_TYPES:
-            raise UsageError(f"unknown crate type `{word}`: it must be bin, lib or rlib")
+            raise UsageError(
+                f"unknown crate type `{word}`: it must be bin, lib, rlib or proc-macro"
+            )
         chosen.add(_CRATE_TYPES[word])
     if len(chosen) > 1:
-        raise UsageError("a crate cannot be both a program and a library")
+        raise UsageError("a crate can have only one of the types bin, lib and proc-macro")
     return chosen.pop()
 
 

@@ -11,6 +11,7 @@ from limonite.driver.flags import UsageError
 from limonite.driver.job import STDOUT, Emit
 
 _SUFFIXES = {
+    Emit.DEP_INFO: ".d",
     Emit.METADATA: ".rmeta",
     Emit.MIR: ".mir",
     Emit.LLVM_IR: ".ll",
@@ -18,8 +19,8 @@ _SUFFIXES = {
     Emit.OBJ: ".o",
     Emit.LINK: "",
 }
-_TEXT_KINDS = (Emit.MIR, Emit.LLVM_IR, Emit.ASM)
-_UNSUPPORTED_KINDS = ("dep-info", "llvm-bc", "thin-link-bitcode")
+_TEXT_KINDS = (Emit.DEP_INFO, Emit.MIR, Emit.LLVM_IR, Emit.ASM)
+_UNSUPPORTED_KINDS = ("llvm-bc", "thin-link-bitcode")
 
 
 def requested_outputs(lists: list[str]) -> dict[Emit, Path | None]:
@@ -35,12 +36,12 @@ def requested_outputs(lists: list[str]) -> dict[Emit, Path | None]:
     return requested
 
 
-def default_name(kind: Emit, stem: str, crate: str, is_library: bool, extra: str) -> str:
+def default_name(kind: Emit, stem: str, crate: str, crate_type: str, extra: str) -> str:
     """`stem` is the crate's name as the input file spells it, which may be with `-`."""
     if kind is Emit.METADATA:
         return f"lib{crate}{extra}.rmeta"
-    if kind is Emit.LINK and is_library:
-        return f"lib{crate}{extra}.rlib"
+    if kind is Emit.LINK and crate_type != "bin":
+        return f"lib{crate}{extra}.{'rlib' if crate_type == 'lib' else 'so'}"
     return f"{stem}{extra}{_SUFFIXES[kind]}"
 
 

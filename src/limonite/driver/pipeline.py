@@ -10,6 +10,7 @@ from limonite.crates.api import crate_info
 from limonite.crates.archive import write_crate
 from limonite.crates.search import load_externs
 from limonite.driver.analysis import analyse, checkable_owners, with_nested
+from limonite.driver.dep_info import dep_info
 from limonite.driver.job import Emit, Job
 from limonite.driver.session import open_session
 from limonite.hir.lower.crate import lower_crate
@@ -44,10 +45,14 @@ def _write_outputs(db: Db, outputs: dict[Emit, Path]) -> None:
     remaining = dict(outputs)
     if Emit.MIR in remaining:
         remaining.pop(Emit.MIR).write_text(_crate_mir(db), encoding="utf-8")
-    if db.options.crate_type == "lib":
+    if Emit.DEP_INFO in remaining:
+        text = dep_info(db, list(outputs.values()))
+        remaining.pop(Emit.DEP_INFO).write_text(text, encoding="utf-8", errors="surrogateescape")
+    if db.options.makes_crate_file:
+        program = _macro_program(db) if db.options.harness and Emit.LINK in remaining else b""
         archives = [remaining.pop(kind) for kind in (Emit.METADATA, Emit.LINK) if kind in remaining]
-        if archives:
-            write_crate(db, archives)
+        if archives and not db.sink.error_count:
+            write_crate(db, archives, program)
     elif Emit.METADATA in remaining:
         # Nothing can depend on a program, so as with rustc its metadata is empty.
         remaining.pop(Emit.METADATA).write_bytes(b"")
@@ -55,6 +60,17 @@ def _write_outputs(db: Db, outputs: dict[Emit, Path]) -> None:
         from limonite.codegen.api import write_outputs
 
         write_outputs(db, {kind.value: path for kind, path in remaining.items()})
+
+
+def _macro_program(db: Db) -> bytes:
+    from tempfile import TemporaryDirectory
+
+    from limonite.codegen.api import write_outputs
+
+    with TemporaryDirectory(prefix="limonite-") as folder:
+        program = Path(folder, "macros")
+        write_outputs(db, {Emit.LINK.value: program})
+        return b"" if db.sink.error_count else program.read_bytes()
 
 
 def _crate_mir(db: Db) -> str:

@@ -13,7 +13,7 @@
     expand_call(cx, macro, call, position, expansion, host) -> node, or list of nodes
     error_fragment(position, span) -> node, or list of nodes
     add_semicolon(stmts)                              # for the statements of `m!(..);`
-    expand_attribute(cx, macro, attribute, item, expansion) -> list[ast.Item]
+    expand_attribute(cx, macro, attribute, item, expansion, position) -> list[ast.Item]
     derive_paths(cx, attribute, item) -> list[ast.Path]    # where `macro.is_derive_attribute`
     expand_derive(cx, macro, item, expansion, is_const, with_copy) -> list[ast.Item]
 

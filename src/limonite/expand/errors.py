@@ -83,3 +83,24 @@ def derive_literal(span: Span) -> Diagnostic:
 
 def derive_arguments(span: Span) -> Diagnostic:
     return error(None, span, "`derive` takes plain paths, with no arguments or values")
+
+
+def macro_panicked(expansion: Expansion, message: str) -> Diagnostic:
+    diagnostic = error(
+        None, expansion.call_site, f"the procedural macro `{expansion.name}` panicked"
+    )
+    return diagnostic.help(f"message: {message}") if message else diagnostic
+
+
+def macro_died(expansion: Expansion, how: str) -> Diagnostic:
+    message = f"the procedural macro `{expansion.name}` ended its process, with {how}"
+    return error(None, expansion.call_site, message)
+
+
+def macro_not_built(span: Span, crate: str) -> Diagnostic:
+    diagnostic = error(None, span, f"the macros of `{crate}` were only checked, and cannot be run")
+    return diagnostic.help(f"compile `{crate}` with `--emit=link`")
+
+
+def bad_test(span: Span, reason: str) -> Diagnostic:
+    return error(None, span, f"a test function {reason}")

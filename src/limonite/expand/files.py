@@ -37,9 +37,17 @@ class ModuleDir(Struct, frozen=True):
 NO_DIRECTORY = ModuleDir("", is_block=True)
 
 
-def source_files(db: Db) -> list[SourceFile]:
-    """For `db.state`: the files that the local crate was read from."""
-    return []
+class Inputs:
+    """What the local crate was read from. Get it from `db.state`."""
+
+    def __init__(self, db: Db) -> None:
+        self.sources: list[SourceFile] = []
+        self.other_files: list[str] = []
+        self.variables: dict[str, str | None] = {}
+
+    def read_variable(self, name: str) -> str | None:
+        value = self.variables[name] = os.environ.get(name)
+        return value
 
 
 def load_root(cx: ExpandContext, root: Path | SourceFile) -> tuple[ast.File, ModuleDir]:
@@ -70,7 +78,7 @@ def open_source(cx: ExpandContext, path: str, span: Span | None) -> SourceFile:
 
 
 def _record(cx: ExpandContext, file: SourceFile) -> None:
-    files = cx.db.state(source_files)
+    files = cx.db.state(Inputs).sources
     if not cx.library and file not in files:
         files.append(file)
 

@@ -16,11 +16,11 @@ from limonite.expand.context import (
     Position,
 )
 from limonite.expand.macros import Macro
-from limonite.expand.output import parse_output
+from limonite.expand.output import parse_item_output, parse_output
 from limonite.expand.rules.apply import apply_rules
 from limonite.syntax import ast
 from limonite.syntax.parser import ParseError, Parser, parse_attribute_body
-from limonite.syntax.tokens import LITERAL, Group
+from limonite.syntax.tokens import LITERAL, Group, TokenTree
 
 
 def expand_call(
@@ -33,6 +33,11 @@ def expand_call(
 ) -> Output:
     """Expands `path!(..)`. An expression, pattern or type is one node; the rest are lists."""
     try:
+        if macro.procedure is not None:
+            from limonite.expand.procedural.call import run
+
+            output = run(cx, macro, expansion, call.args.trees)
+            return parse_output(cx, output, position, expansion)
         if not macro.builtin:
             output = apply_rules(cx, macro, call, expansion)
             return parse_output(cx, output, position, expansion)
@@ -71,9 +76,27 @@ def add_semicolon(stmts: list[ast.Stmt]) -> None:
 
 
 def expand_attribute(
-    cx: ExpandContext, macro: Macro, attribute: ast.Attribute, item: ast.Item, expansion: Expansion
+    cx: ExpandContext,
+    macro: Macro,
+    attribute: ast.Attribute,
+    item: ast.Item,
+    expansion: Expansion,
+    position: Position,
 ) -> list[ast.Item]:
     """What replaces `item`. Not for `derive`, nor `define_opaque`, which stays on its item."""
+    if macro.procedure is not None:
+        from limonite.expand.procedural.subject import item_trees
+
+        args: list[TokenTree]
+        match attribute.args:
+            case []:
+                args = []
+            case [Group(trees=args)]:
+                pass
+            case _:
+                cx.emit(errors.malformed(attribute, f"#[{attribute.name}(...)]"))
+                return [item]
+        return _procedural_items(cx, macro, expansion, position, args, item_trees(cx, item))
     from limonite.expand.builtin.attributes import ATTRIBUTES
 
     expander = ATTRIBUTES.get(macro.builtin)
@@ -123,7 +146,29 @@ def expand_derive(
 
     `with_copy` says that the item also derives the built-in `Copy`.
     """
+    if macro.procedure is not None:
+        from limonite.expand.procedural.subject import configured_item_trees
+
+        trees = configured_item_trees(cx, item)
+        return _procedural_items(cx, macro, expansion, Position.ITEMS, trees)
     from limonite.expand.derive.table import derive
 
     assert isinstance(item, ast.Struct | ast.Enum | ast.Union)
     return derive(cx, macro.builtin, item, expansion, is_const, with_copy)
+
+
+def _procedural_items(
+    cx: ExpandContext,
+    macro: Macro,
+    expansion: Expansion,
+    position: Position,
+    *inputs: list[TokenTree],
+) -> list[ast.Item]:
+    from limonite.expand.procedural.call import run
+
+    try:
+        return parse_item_output(cx, run(cx, macro, expansion, *inputs), position)
+    except (ExpansionError, ParseError) as failure:
+        if failure.diagnostic is not None:
+            cx.emit(failure.diagnostic)
+        return []

@@ -7,11 +7,12 @@ so a library macro that no program calls costs next to nothing.
 from msgspec import Struct
 
 from limonite.base.hygiene import register
-from limonite.base.ids import DefId
+from limonite.base.ids import CrateId, DefId
 from limonite.base.span import Expansion, ExpansionKind, Span, Transparency
 from limonite.expand.context import ExpandContext
 from limonite.expand.rules.definition import Rule, read_rules
 from limonite.expand.trees import string_value
+from limonite.query import Db
 from limonite.syntax import ast
 from limonite.syntax.errors import unstable
 from limonite.syntax.tokens import IDENT, Group, TokenTree
@@ -45,6 +46,7 @@ class Macro(Struct, eq=False):
     allow_internal_unsafe: bool = False
     local_inner_macros: bool = False
     unstable_feature: str | None = None  # what a user needs to call this macro of the library
+    procedure: int | None = None  # a procedural macro's place in its program's list
 
     @property
     def name(self) -> str:
@@ -53,6 +55,11 @@ class Macro(Struct, eq=False):
     @property
     def is_derive_attribute(self) -> bool:
         return self.builtin in ("derive", "derive_const")
+
+
+def macro_programs(db: Db) -> dict[CrateId, bytes]:
+    """For `db.state`: the executable of each procedural macro crate that has been loaded."""
+    return {}
 
 
 def define_macro(cx: ExpandContext, item: ast.MacroDef, def_id: DefId, module: DefId) -> Macro:

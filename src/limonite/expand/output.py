@@ -27,9 +27,9 @@ def parse_output(
     cx: ExpandContext, output: Group, position: Position, expansion: Expansion
 ) -> Output:
     """Parses the contents of `output`, all of which must be used."""
-    parser = Parser(cx.parse, output.trees, output.span)
     if position in _ITEM_CONTEXTS:
-        return parse_items(parser, _ITEM_CONTEXTS[position])
+        return parse_item_output(cx, output, position)
+    parser = Parser(cx.parse, output.trees, output.span)
     if position is Position.STMTS:
         return parse_statements(parser)
     if not output.trees:
@@ -45,6 +45,12 @@ def parse_output(
     if not parser.at_end:
         cx.emit(errors.leftover_tokens(parser.tok, expansion, position))
     return node
+
+
+def parse_item_output(cx: ExpandContext, output: Group, position: Position) -> list[ast.Item]:
+    """Items among statements are as those of a module."""
+    context = _ITEM_CONTEXTS.get(position, ast.ItemContext.MODULE)
+    return parse_items(Parser(cx.parse, output.trees, output.span), context)
 
 
 def from_expr(call: Invocation, expr: ast.Expr) -> Output:

@@ -12,7 +12,7 @@ from typing import Any
 from msgspec import Struct
 
 from limonite.base.ids import CrateId, DefId
-from limonite.expand.api import ExpandContext, ModuleDir, Position
+from limonite.expand.api import ExpandContext, Macro, ModuleDir, Position
 from limonite.resolve.macros import MacroUse
 from limonite.resolve.modules import Module
 from limonite.resolve.resolver import Resolver
@@ -74,6 +74,7 @@ class Collector:
         self.inert_attributes: set[ast.Attribute] = set()
         self.copy_items: set[ast.Item] = set()  # those that derive `Copy`
         self.lazy_bodies: list[DeferredBody] = []
+        self.procedural_macros: list[Macro] = []
         self.dependencies: dict[CrateId, None] = {}
 
     def scope(self) -> Scope:

@@ -19,7 +19,7 @@ from limonite.crates.api import CrateInfo, crate_info
 from limonite.expand.api import ExpandContext, configure, load_root
 from limonite.expand.files import NO_DIRECTORY
 from limonite.query import Db, Layer, declared, feed
-from limonite.resolve import crate_attributes, definitions, uses, walk
+from limonite.resolve import crate_attributes, definitions, imports, uses, walk
 from limonite.resolve.collector import Collector, Site
 from limonite.resolve.expansion import Expander
 from limonite.resolve.macros import macro_definition
@@ -81,11 +81,16 @@ def expand_crate(
     root.has_prelude = not definitions.has_attribute(file.attrs, "no_implicit_prelude")
     resolver.definitions[file] = resolver.root
     resolver.visibilities[resolver.root] = None
-    collector = Collector(resolver, cx, Site(root, resolver.root, directory), externs or {})
+    site = Site(root, resolver.root, directory)
+    collector = Collector(resolver, cx, site, externs or {})
     _link_standard_crates(collector, file)
     walk.require_inert(collector, file.attrs)
     file.items[:] = walk.items(collector, file.items, file.items)
-    Expander(collector, ExpansionKeys(resolver.root, "macros"), settings.recursion_limit).run()
+    expander = Expander(collector, ExpansionKeys(resolver.root, "macros"), settings.recursion_limit)
+    if db.options.harness:
+        expander.expand_all()
+        _add_main(collector, site, file)
+    expander.finish()
 
     info = CrateInfo(
         crate=resolver.crate,
@@ -96,9 +101,13 @@ def expand_crate(
         recursion_limit=settings.recursion_limit,
         cfg=db.options.cfg,
         env=db.options.env,
+        is_proc_macro=db.options.harness == "proc-macro",
+        native_libraries=db.options.native_libraries,
     )
     feed(db, crate_info, resolver.crate, info)
-    if db.options.crate_type != "bin":
+    if db.options.harness == "proc-macro":
+        _store_procedural_macros(collector)
+    elif db.options.crate_type == "lib":
         _store(collector)
     return ExpandedCrate(resolver, file)
 
@@ -127,6 +136,26 @@ def _link_standard_crates(collector: Collector, file: ast.File) -> None:
         assert isinstance(res, DefId)
         prelude = res
     resolver.preludes.standard = prelude
+
+
+def _add_main(collector: Collector, root: Site, file: ast.File) -> None:
+    from limonite.resolve.harness import macro_host_main, test_main
+
+    is_test = collector.resolver.db.options.harness == "test"
+    main = test_main(collector, file) if is_test else macro_host_main(collector, file)
+    collector.site, collector.origin, collector.helpers = root, None, ()
+    file.items += walk.items(collector, main, file.items)
+
+
+def _store_procedural_macros(collector: Collector) -> None:
+    """To its users, such a crate holds its macros and nothing else."""
+    resolver = collector.resolver
+    exported = Module(resolver.root, None, (), True)
+    for macro in collector.procedural_macros:
+        binding = Binding(macro.def_id, None, macro.span)
+        imports.define(resolver, exported, macro.name, Namespace.MACRO, binding)
+        feed(resolver.db, macro_definition, macro.def_id, macro)
+    store_module(resolver.db, exported)
 
 
 def _store(collector: Collector) -> None:
@@ -165,5 +194,5 @@ def expand_lazy_body(db: Db, owner: DefId) -> ExpandedBody:
         collector.origin = Origin(None, 0, stored.expansions)
     block = parse_lazy_block(cx.parse, stored.block)
     walk.block(collector, block)
-    Expander(collector, ExpansionKeys(owner, "macros"), info.recursion_limit).run()
+    Expander(collector, ExpansionKeys(owner, "macros"), info.recursion_limit).finish()
     return ExpandedBody(resolver, module, block)

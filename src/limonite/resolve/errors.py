@@ -271,3 +271,12 @@ def macro_use_arguments(span: Span) -> Diagnostic:
 
 def non_ascii_crate(name: Ident) -> Diagnostic:
     return error(None, name.span, f"a crate's name must be ASCII, and `{name.name}` is not")
+
+
+def private_procedural_macro(span: Span, attribute: str) -> Diagnostic:
+    return error(None, span, f"a function with `#[{attribute}]` must be `pub`")
+
+
+def malformed_derive_declaration(span: Span) -> Diagnostic:
+    diagnostic = error(None, span, "malformed `proc_macro_derive` attribute")
+    return diagnostic.help("write `#[proc_macro_derive(Name)]`, or add `attributes(helper, ...)`")

@@ -35,8 +35,8 @@ class Expander:
         self._gives_up = False  # a macro that cannot be named now never will be
         self._scope: Scope | None = None  # of the call being expanded
 
-    def run(self) -> None:
-        """Expands all that the collector has found, and settles every name."""
+    def expand_all(self) -> None:
+        """Expands every call that the collector has found."""
         resolver = self._resolver
         waiting = self._take_new()
         while waiting:
@@ -45,6 +45,11 @@ class Expander:
             if not has_advanced and still_waiting == waiting:
                 still_waiting = self._break_deadlock(waiting)
             waiting = still_waiting
+
+    def finish(self) -> None:
+        """Expands what is left, and settles every name."""
+        self.expand_all()
+        resolver = self._resolver
         imports.advance(resolver)
         while resolver.open_imports and self._guess_imports():
             imports.advance(resolver)
@@ -189,7 +194,9 @@ class Expander:
         else:
             item.attrs.remove(attribute)
             expansion, origin = self._begin(macro, attribute.span, origin)
-            items = expand.expand_attribute(self._cx, macro, attribute, item, expansion)
+            items = expand.expand_attribute(
+                self._cx, macro, attribute, item, expansion, invocation.position
+            )
         self._collector.resume(invocation, origin)
         _splice(invocation, self._read_items(invocation, items))
 

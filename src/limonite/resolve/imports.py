@@ -164,8 +164,7 @@ def _define_as_error(resolver: Resolver, failed: Import) -> None:
     for ns in Namespace:
         module.bindings[ns].setdefault(failed.target, Binding(ERROR_RES, None, via=failed))
     for each in resolver.modules:
-        if each.glob_cache:
-            each.seal()
+        each.seal()
 
 
 def _check(resolver: Resolver, current: Import) -> None:

@@ -11,7 +11,7 @@ from enum import IntEnum
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import ROOT, SyntaxContext
 from limonite.resolve import imports
-from limonite.resolve.modules import Binding, Glob, Import, Key, Module, name_of
+from limonite.resolve.modules import Binding, Glob, GlobIndex, Import, Key, Module, name_of
 from limonite.resolve.names import (
     ERROR_RES,
     Namespace,
@@ -21,6 +21,8 @@ from limonite.resolve.names import (
     narrower,
 )
 from limonite.resolve.resolver import Resolver
+
+_MANY_GLOBS = 8
 
 
 class Undetermined(IntEnum):
@@ -95,7 +97,7 @@ class _GlobSearch:
 
     def run(self, module: Module, key: Key) -> Binding | None:
         self._note_open(module, self.user)
-        for glob in module.globs:
+        for glob in _globs_for(self.resolver, module, key):
             self._follow(glob, glob, key, module.def_id, None, module.unexpanded > 0)
         return self.best
 
@@ -145,7 +147,7 @@ class _GlobSearch:
             if module.open_imports and self.may_be_imported(module, key, viewer):
                 self.is_incomplete = True
                 return
-        for inner in module.globs:
+        for inner in _globs_for(self.resolver, module, key):
             if not _sees(viewer, inner.visibility):
                 continue
             narrowed = narrower(visibility, glob.visibility)
@@ -170,6 +172,24 @@ class _GlobSearch:
                     self.best, offered.rival, best.rival = offered, best, None
                 else:
                     best.visibility = visibility
+
+
+def _globs_for(resolver: Resolver, module: Module, key: Key) -> list[Glob]:
+    """Those of the module's globs that may bring in `key`."""
+    if len(module.globs) < _MANY_GLOBS or module.glob_cache is None:
+        return module.globs
+    index = module.glob_index
+    if index is None:
+        index = module.glob_index = GlobIndex()
+        for glob in module.globs:
+            target = resolver.graph.module(glob.target)
+            passes_on = any(_sees(module.def_id, inner.visibility) for inner in target.globs)
+            if passes_on or glob.ctxt is not ROOT:
+                index.others.append(glob)
+                continue
+            for name in {name: None for bindings in target.bindings for name in bindings}:
+                index.by_name.setdefault(name, []).append(glob)
+    return [*index.by_name.get(key, ()), *index.others]
 
 
 def _sees(viewer: DefId | None, visibility: Visibility) -> bool:

@@ -68,6 +68,13 @@ class Glob(Struct, frozen=True, eq=False):
     span: Span = NO_SPAN
 
 
+class GlobIndex(Struct, frozen=True):
+    """Spares a module with many globs from searching them all for each name."""
+
+    by_name: dict[Key, list[Glob]] = {}  # the globs that bring in only their targets' own names
+    others: list[Glob] = []
+
+
 class Module:
     """A `mod`, an enum, a trait, or a block with items."""
 
@@ -76,6 +83,7 @@ class Module:
         "def_id",
         "expansions",
         "glob_cache",
+        "glob_index",
         "globs",
         "has_prelude",
         "open_globs",
@@ -104,6 +112,7 @@ class Module:
         self.unexpanded = 0
         # What is remembered once nothing can.
         self.glob_cache: dict[tuple[Key, int], Binding | None] | None = None
+        self.glob_index: GlobIndex | None = None
         self.traits: list[DefId] | None = None
 
     @property
@@ -112,6 +121,7 @@ class Module:
 
     def seal(self) -> None:
         self.glob_cache = {}
+        self.glob_index = None
 
 
 class ModuleTable(Struct, frozen=True):

@@ -164,7 +164,10 @@ def load_crate(collector: Collector, name: Ident) -> CrateId | None:
             raise db.sink.fatal(failure.diagnostic) from None
         if crate in db.stored_crates:
             stability.require_feature(
-                collector.resolver, "rustc_private", name.span, f"the crate `{crate}`"
+                collector.resolver,
+                "test" if crate == "test" else "rustc_private",
+                name.span,
+                f"the crate `{crate}`",
             )
     if crate is None:
         collector.cx.emit(errors.crate_not_found(name))

@@ -7,5 +7,5 @@ thread_local!(static DEPTH: u8 = 1);
 
 fn main() {
     let _ = variant_count::<Option<u8>>(); //~ ERROR E0658
-    let _ = concat_bytes!(b"a"); //~ ERROR E0658
+    let _ = const_format_args!("a"); //~ ERROR E0658
 }

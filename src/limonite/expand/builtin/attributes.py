@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from limonite.base.diagnostics import unsupported
 from limonite.base.span import Expansion, Ident
 from limonite.expand import errors as expand_errors
 from limonite.expand.builtin import errors
@@ -10,6 +11,8 @@ from limonite.expand.context import ExpandContext, own_span
 from limonite.expand.quote import ident_token, quote
 from limonite.syntax import ast
 from limonite.syntax.parser import Parser, parse_items
+
+TEST_MARK = "rustc_test_marker"
 
 # The library declares these functions in an `extern` block, and they bind by name at link time.
 _ALLOCATOR = """
@@ -79,9 +82,23 @@ def _test(
     cx: ExpandContext, attribute: ast.Attribute, item: ast.Item, expansion: Expansion
 ) -> list[ast.Item]:
     """Tests exist only in test builds."""
-    if isinstance(item, ast.Fn):
+    if not isinstance(item, ast.Fn):
+        cx.emit(errors.misplaced_attribute(attribute.span, attribute.name, "free functions"))
+        return [item]
+    if cx.db.options.harness != "test":
         return []
-    cx.emit(errors.misplaced_attribute(attribute.span, attribute.name, "free functions"))
+    if expansion.name != "test":
+        cx.emit(unsupported(attribute.span, f"`#[{expansion.name}]`"))
+    elif item.sig.params:
+        cx.emit(expand_errors.bad_test(item.sig.span, "cannot have parameters"))
+    elif item.sig.is_async or item.sig.safety is ast.Safety.UNSAFE:
+        cx.emit(expand_errors.bad_test(item.sig.span, "cannot be `async` or `unsafe`"))
+    elif not all(isinstance(param, ast.LifetimeParam) for param in item.generics.params):
+        cx.emit(expand_errors.bad_test(item.sig.span, "can be generic only over lifetimes"))
+    else:
+        # A mark rather than a list of tests, as a later attribute macro may rewrite the item.
+        span = own_span(cx, expansion)
+        item.attrs.append(ast.Attribute(span, TEST_MARK, span, []))
     return [item]
 
 

@@ -1,6 +1,5 @@
 """Macros that tell about the source or its surroundings: places, text, files and environment."""
 
-import os
 from pathlib import Path
 
 from limonite.base.operators import Literal, LitKind, UnOp
@@ -9,7 +8,7 @@ from limonite.expand import errors as expand_errors
 from limonite.expand.builtin import errors
 from limonite.expand.builtin.arguments import expressions, no_arguments, single_string, string_of
 from limonite.expand.context import ExpansionError, Invocation, Output, Position
-from limonite.expand.files import beside, open_source
+from limonite.expand.files import Inputs, beside, open_source
 from limonite.expand.output import from_expr, parse_output, string_expr
 from limonite.expand.quote import quote
 from limonite.syntax import ast
@@ -134,7 +133,8 @@ def _text_of(expr: ast.Expr) -> str:
 
 
 def _variable(call: Invocation, name: str) -> str | None:
-    value = call.cx.env.get(name, os.environ.get(name))
+    cx = call.cx
+    value = cx.env[name] if name in cx.env else cx.db.state(Inputs).read_variable(name)
     if value is not None and any("\ud800" <= character <= "\udfff" for character in value):
         raise ExpansionError(errors.variable_not_unicode(call.expansion.call_site, name))
     return value
@@ -146,6 +146,7 @@ def _path(call: Invocation) -> str:
 
 
 def _read_bytes(call: Invocation, path: str) -> bytes:
+    call.cx.db.state(Inputs).other_files.append(path)
     try:
         return Path(path).read_bytes()
     except (OSError, ValueError) as cause:

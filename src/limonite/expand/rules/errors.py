@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from limonite.base.diagnostics import Diagnostic, error
-from limonite.base.span import Span
+from limonite.base.limits import REPETITION_LIMIT
+from limonite.base.span import Expansion, Span
 from limonite.syntax.errors import describe
 from limonite.syntax.tokens import TokenTree
 
@@ -105,3 +106,8 @@ def unequal_repeats(span: Span, counts: dict[str, int]) -> Diagnostic:
 
 def must_repeat(span: Span) -> Diagnostic:
     return error(None, span, "a `+` repetition must repeat at least once")
+
+
+def too_many_tokens(expansion: Expansion) -> Diagnostic:
+    message = f"`{expansion.name}!` writes more than {REPETITION_LIMIT:,} tokens in one list"
+    return error(None, expansion.call_site, message)

@@ -12,6 +12,7 @@ from typing import Any
 from msgspec import Struct
 
 from limonite.base.hygiene import apply_mark
+from limonite.base.limits import REPETITION_LIMIT
 from limonite.base.sharing import SharedObjects
 from limonite.base.source import SourceFile
 from limonite.base.span import Expansion, Span, SyntaxContext, Transparency
@@ -145,6 +146,8 @@ class Transcription(dict[SyntaxContext, SyntaxContext]):
                 out.append(tree)
             elif type(step) is Repeat:
                 self._repeat(step, out)
+                if len(out) > REPETITION_LIMIT:
+                    raise ExpansionError(errors.too_many_tokens(self._expansion))
             elif type(step) is Compute:
                 scope = computed.Scope(step.variables, self._bindings, self._iterations)
                 out += computed.evaluate(step.source, scope, self.mark(step.source.span))

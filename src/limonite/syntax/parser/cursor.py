@@ -40,6 +40,8 @@ class ParseContext(Struct, frozen=True):
     edition: int  # the crate's; a token from a macro has the macro's
     library: bool = False  # function bodies stay unparsed, and doc comments are dropped
     is_trial: bool = False  # a repair is being tried, and no other may be tried within it
+    # Each item's trees after its outer attributes, for procedural macros. None for the library's.
+    item_trees: dict[object, list[TokenTree]] = {}
 
 
 class ParseError(Exception):

@@ -1,7 +1,8 @@
 """Files and items.
 
-Invariant: a syntax error in an item's header ends the file unless it can be repaired, since every use of a missing item
-would be an error too. A function that returns None for "no item here" has taken no token.
+Invariant: a syntax error in an item's header ends the file unless it can be repaired, since every
+use of a missing item would be an error too. A function that returns None for "no item here" has
+taken no token.
 """
 
 from collections.abc import Callable
@@ -82,7 +83,7 @@ def parse_item(
         passed = expect_item(inner, in_trait)
         passed.attrs[:0] = attrs
         return passed
-    start = p.tok.span
+    first, start = p.position, p.tok.span
     vis = adts.parse_visibility(p)
     if vis is None:
         start = p.tok.span
@@ -102,6 +103,8 @@ def parse_item(
         if not isinstance(item, ast.Fn | ast.Const | ast.TypeAlias | ast.Impl):
             raise failure(start, "this kind of item cannot be `default`")
         item.is_default = True
+    if item is not None and not p.cx.library:
+        p.cx.item_trees[item] = p.trees[first : p.position]
     return item
 
 

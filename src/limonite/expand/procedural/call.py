@@ -1,0 +1,179 @@
+"""Running one procedural macro, and answering what it asks on the way.
+
+Invariant: whatever the macro does, the compiler gets tokens or an `ExpansionError`.
+"""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable, Sequence
+
+from limonite.base.diagnostics import Diagnostic, DiagnosticSink, FatalError, Level, Remark
+from limonite.base.hygiene import apply_mark
+from limonite.base.ids import CrateId, crate_name
+from limonite.base.source import SourceFile
+from limonite.base.span import ROOT, Expansion, Span, Transparency
+from limonite.expand import errors
+from limonite.expand.context import ExpandContext, ExpansionError
+from limonite.expand.files import Inputs
+from limonite.expand.macros import Macro, macro_programs
+from limonite.expand.procedural import wire
+from limonite.expand.procedural.process import MacroDied, MacroProcess
+from limonite.query import Db
+from limonite.syntax.lexer import tokenize
+from limonite.syntax.printer import print_trees
+from limonite.syntax.tokens import LITERAL, Group, Token, TokenTree
+
+Trees = list[TokenTree]
+
+
+class _Refusal(Exception):
+    """The macro asked for something that there is not."""
+
+
+def _processes(db: Db) -> dict[CrateId, MacroProcess]:
+    return {}
+
+
+def run(cx: ExpandContext, macro: Macro, expansion: Expansion, *inputs: Trees) -> Group:
+    """The macro's output, in a group with the span of its call."""
+    call = _Call(cx, expansion)
+    request = [str(macro.procedure), *map(call.spans.number, call.sites)]
+    for trees in inputs:
+        wire.encode(trees, call.spans, request)
+    try:
+        process = _process_of(cx.db, macro, expansion.call_site)
+        subject, *fields = process.exchange(request)
+        while subject not in ("done", "panic"):
+            subject, *fields = process.exchange(call.answer(subject, fields))
+    except MacroDied as death:
+        del cx.db.state(_processes)[macro.def_id.crate]
+        raise ExpansionError(errors.macro_died(expansion, str(death))) from None
+    if subject == "panic":
+        raise ExpansionError(errors.macro_panicked(expansion, fields[0]))
+    return Group("{", expansion.call_site, wire.decode(iter(fields), call.spans))
+
+
+def _process_of(db: Db, macro: Macro, span: Span) -> MacroProcess:
+    crate, running = macro.def_id.crate, db.state(_processes)
+    if crate not in running:
+        program = db.state(macro_programs).get(crate)
+        if not program:
+            raise ExpansionError(errors.macro_not_built(span, crate_name(crate)))
+        running[crate] = MacroProcess(crate_name(crate), program)
+    return running[crate]
+
+
+class _Call:
+    def __init__(self, cx: ExpandContext, expansion: Expansion) -> None:
+        self.cx = cx
+        self.edition = expansion.edition
+        self.spans = wire.Spans()
+        # `Span::def_site()`, `call_site()` and `mixed_site()`.
+        self.sites = [
+            expansion.call_site.with_ctxt(apply_mark(cx.db.shared, ROOT, expansion, transparency))
+            for transparency in (
+                Transparency.OPAQUE,
+                Transparency.TRANSPARENT,
+                Transparency.SEMI_OPAQUE,
+            )
+        ]
+
+    def answer(self, subject: str, fields: list[str]) -> list[str]:
+        try:
+            if subject not in _SPAN_QUESTIONS:
+                return ["ok", *_QUESTIONS[subject](self, fields)]
+            found = _SPAN_QUESTIONS[subject](*[self.spans[number] for number in fields])
+        except _Refusal as refusal:
+            return ["no", str(refusal)]
+        if found is None:
+            return ["no", ""]
+        if isinstance(found, Span):
+            return ["ok", self.spans.number(found)]
+        return ["ok", *map(str, found)]
+
+    def lex(self, text: str) -> Trees:
+        """The tokens of `text`, all at the macro's call."""
+        sink = DiagnosticSink()
+        try:
+            trees = tokenize(SourceFile("<macro>", "", text), self.edition, sink)
+        except FatalError:
+            trees = []
+        if sink.error_count:
+            raise _Refusal(sink.diagnostics[0].message)
+        return _placed_at(trees, self.sites[1])
+
+
+def _placed_at(trees: Trees, span: Span) -> Trees:
+    return [
+        Group(tree.text, span, _placed_at(tree.trees, span))
+        if isinstance(tree, Group)
+        else Token(tree.kind, tree.text, span)
+        for tree in trees
+    ]
+
+
+def _tokenize(call: _Call, fields: list[str]) -> list[str]:
+    return wire.encode(call.lex(fields[0]), call.spans, [])
+
+
+def _literal(call: _Call, fields: list[str]) -> list[str]:
+    text = fields[0]
+    trees = call.lex(text[1:] if text[:1] == "-" and text[1:2].isdigit() else text)
+    if len(trees) != 1 or trees[0].kind != LITERAL or trees[0].text != text.removeprefix("-"):
+        raise _Refusal("not a literal")
+    return wire.encode([Token(LITERAL, text, trees[0].span)], call.spans, [])
+
+
+def _identifier(call: _Call, fields: list[str]) -> list[str]:
+    name = unicodedata.normalize("NFC", fields[0])
+    if not name.isidentifier():
+        raise _Refusal("not an identifier")
+    return [name]
+
+
+def _print(call: _Call, fields: list[str]) -> list[str]:
+    return [print_trees(wire.decode(iter(fields), call.spans))]
+
+
+def _diagnostic(call: _Call, fields: list[str]) -> list[str]:
+    (level, span, message), *children = zip(fields[::3], fields[1::3], fields[2::3])
+    remarks = [Remark(Level(level), text, call.spans[span]) for level, span, text in children]
+    call.cx.emit(Diagnostic(Level(level), None, call.spans[span], message, remarks=remarks))
+    return []
+
+
+def _track_variable(call: _Call, fields: list[str]) -> list[str]:
+    call.cx.db.state(Inputs).read_variable(fields[0])
+    return []
+
+
+def _track_path(call: _Call, fields: list[str]) -> list[str]:
+    call.cx.db.state(Inputs).other_files.append(fields[0])
+    return []
+
+
+_QUESTIONS: dict[str, Callable[[_Call, list[str]], list[str]]] = {
+    "diagnostic": _diagnostic,
+    "identifier": _identifier,
+    "literal": _literal,
+    "print": _print,
+    "tokenize": _tokenize,
+    "track_path": _track_path,
+    "track_variable": _track_variable,
+}
+
+_SPAN_QUESTIONS: dict[str, Callable[..., Span | Sequence[object] | None]] = {
+    "bytes": lambda span: [len(span.file.text[:end].encode()) for end in (span.lo, span.hi)],
+    "column": lambda span: span.file.position(span.lo)[1:],
+    "end": Span.end,
+    "file": lambda span: (span.file.name,),
+    "join": lambda span, other: span.to(other) if span.file is other.file else None,
+    "line": lambda span: span.file.position(span.lo)[:1],
+    "local_file": lambda span: (span.file.name,) if span.file.path else None,
+    "parent": lambda span: span.ctxt.expansion and span.ctxt.expansion.call_site,
+    "resolved_at": lambda span, other: span.with_ctxt(other.ctxt),
+    "source": Span.source_call_site,
+    "source_text": lambda span: (span.snippet(),),
+    "start": Span.start,
+}

@@ -1,0 +1,59 @@
+"""The running program of a procedural macro crate.
+
+Invariant: it is started by the first call of one of its macros, and ends when its pipe closes,
+which is at the latest when the compiler ends.
+"""
+
+from __future__ import annotations
+
+import os
+import subprocess
+
+from limonite.expand.procedural.wire import SEPARATOR
+
+_LENGTH_BYTES = 4
+
+
+class MacroDied(Exception):
+    """The program ended without answering. Its text says how."""
+
+
+class MacroProcess:
+    def __init__(self, name: str, executable: bytes) -> None:
+        # The program is part of its crate's file, so it is run from memory.
+        image = os.memfd_create(name)
+        with open(image, "wb", closefd=False) as file:
+            file.write(executable)
+        its_input, our_output = os.pipe()
+        our_input, its_output = os.pipe()
+        self._incoming = open(our_input, "rb")  # noqa: SIM115
+        self._outgoing = open(our_output, "wb")  # noqa: SIM115
+        passed = (image, its_input, its_output)
+        try:
+            self._process = subprocess.Popen(
+                [name, str(its_input), str(its_output)],
+                executable=f"/proc/self/fd/{image}",
+                stdin=subprocess.DEVNULL,
+                pass_fds=passed,
+            )
+        finally:
+            for descriptor in passed:
+                os.close(descriptor)
+
+    def exchange(self, fields: list[str]) -> list[str]:
+        """Sends one message, and waits for the next."""
+        data = SEPARATOR.join([*fields, ""]).encode(errors="surrogateescape")
+        try:
+            self._outgoing.write(len(data).to_bytes(_LENGTH_BYTES, "little") + data)
+            self._outgoing.flush()
+        except BrokenPipeError:
+            raise self._death() from None
+        length = int.from_bytes(self._incoming.read(_LENGTH_BYTES), "little")
+        answer = self._incoming.read(length)
+        if not answer or len(answer) < length:
+            raise self._death()
+        return answer.decode(errors="surrogateescape").split(SEPARATOR)[:-1]
+
+    def _death(self) -> MacroDied:
+        status = self._process.wait()
+        return MacroDied(f"exit status {status}" if status >= 0 else f"signal {-status}")
