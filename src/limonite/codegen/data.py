@@ -1,0 +1,110 @@
+"""Constants and statics as data in an object file.
+
+Invariant: a static, and the memory nested in one, is defined once in a program. Any other
+constant is copied into each object file that uses it.
+"""
+
+from __future__ import annotations
+
+import re
+
+from limonite.base.ids import DefId
+from limonite.codegen.builder import WORD_SIZE, Chunk, DataTraits, Linkage
+from limonite.codegen.symbols import link_name
+from limonite.codegen.unit import Symbol, Unit
+from limonite.hir.queries import attrs, is_foreign
+from limonite.ty import queries
+from limonite.ty.instance import Instance
+from limonite.ty.values import Allocation, Pointer, StaticRef, VtableRef
+
+_CONSTANT = DataTraits()
+_MUTABLE = DataTraits(mutable=True)
+# Shorter gaps are written as zeros, which keeps the description of a padded array small.
+_UNINITIALISED_RUN = re.compile(rb"\x00{16,}")
+
+
+def address_of(unit: Unit, allocation: Allocation) -> str:
+    if allocation.identity is not None:
+        return unit.static(allocation)
+    is_plain = not allocation.pointers and not allocation.mutable and allocation.init is None
+    key = (allocation.data, allocation.align) if is_plain else allocation
+    found = unit.constants.get(key)
+    if found is None:
+        name = f"const.{len(unit.constants)}"
+        found = unit.constants[key] = unit.module.address(name), allocation
+        user, unit.referenced = unit.referenced, unit.references.setdefault(allocation, set())
+        traits = _MUTABLE if allocation.mutable else _CONSTANT
+        chunks = _chunks(unit, allocation)
+        unit.module.define_data(name, Linkage.PRIVATE, chunks, allocation.align, traits)
+        unit.referenced = user
+    if allocation.pointers:
+        unit.referenced.add(allocation)
+    return found[0]
+
+
+def pointer_value(unit: Unit, pointer: Pointer) -> str:
+    target = pointer.target
+    if isinstance(target, VtableRef):
+        target = queries.vtable_allocation(unit.db, target.ty, target.principal)
+    if isinstance(target, Allocation):
+        base = address_of(unit, target)
+    elif isinstance(target, Instance):
+        base = unit.function(target)
+    elif isinstance(target, StaticRef):
+        base = _static_address(unit, target.def_id)
+    else:
+        return str(unit.module.constant("ptr", WORD_SIZE, pointer.offset))
+    return unit.module.displaced(base, pointer.offset)
+
+
+def _static_address(unit: Unit, static: DefId) -> str:
+    if not is_foreign(static) or attrs(unit.db, static).text("linkage") != "extern_weak":
+        return unit.static(static)
+    # Such a static's value is the address of the symbol that it names, or null.
+    module, symbol = unit.module, link_name(unit.db, static) or static.name
+    holder = f"weak.{symbol}"
+    if holder not in unit.constants:
+        unit.constants[holder] = module.address(holder), Allocation(b"", 1)
+        module.declare_data(symbol, Linkage.WEAK, thread_local=False)
+        module.define_data(holder, Linkage.PRIVATE, [module.address(symbol)], WORD_SIZE, _CONSTANT)
+    return module.address(holder)
+
+
+def define_static(unit: Unit, item: DefId | Allocation, symbol: Symbol) -> None:
+    if isinstance(item, Allocation):
+        allocation, traits = item, DataTraits(mutable=item.mutable)
+    else:
+        evaluated = queries.static_allocation(unit.db, item)
+        if evaluated is None:
+            return
+        allocation, marks = evaluated, attrs(unit.db, item)
+        traits = DataTraits(
+            mutable=allocation.mutable or marks.has("thread_local"),
+            thread_local=marks.has("thread_local"),
+            section=marks.text("link_section"),
+            retained=marks.has("used"),
+        )
+    chunks = _chunks(unit, allocation)
+    unit.module.define_data(symbol.name, symbol.linkage, chunks, allocation.align, traits)
+
+
+def _chunks(unit: Unit, allocation: Allocation) -> list[Chunk]:
+    chunks: list[Chunk] = []
+    position = 0
+    for offset, pointer in allocation.pointers:
+        _add_bytes(chunks, allocation, position, offset)
+        chunks.append(pointer_value(unit, pointer))
+        position = offset + WORD_SIZE
+    _add_bytes(chunks, allocation, position, len(allocation.data))
+    return chunks
+
+
+def _add_bytes(chunks: list[Chunk], allocation: Allocation, start: int, end: int) -> None:
+    if allocation.init is not None:
+        for gap in _UNINITIALISED_RUN.finditer(allocation.init, start, end):
+            if start < gap.start():
+                chunks.append(allocation.data[start : gap.start()])
+            chunks.append(gap.end() - gap.start())
+            start = gap.end()
+    if start < end:
+        chunks.append(allocation.data[start:end])

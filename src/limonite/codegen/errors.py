@@ -1,0 +1,40 @@
+"""What can go wrong only once a program is instantiated or linked."""
+
+from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.ids import DefId
+from limonite.base.span import Span
+from limonite.query import Db
+from limonite.query.engine import def_span
+from limonite.ty.instance import Instance
+from limonite.ty.types import Ty
+
+
+def endless_instantiation(db: Db, instance: Instance) -> Diagnostic:
+    message = f"reached the recursion limit while instantiating `{instance.def_id}`"
+    return error(None, def_span(db, instance.def_id), message).note(
+        "each instance calls another with larger generic arguments"
+    )
+
+
+def no_layout(span: Span, reason: Exception) -> Diagnostic:
+    return error(None, span, f"a type used here cannot be laid out: {reason}")
+
+
+def transmute_sizes(span: Span, source: Ty, target: Ty) -> Diagnostic:
+    return error("E0512", span, f"cannot transmute `{source}` to `{target}`: their sizes differ")
+
+
+def duplicate_symbol(db: Db, definition: DefId, name: str) -> Diagnostic:
+    return error(None, def_span(db, definition), f"symbol `{name}` is already defined")
+
+
+def no_main(crate: str) -> Diagnostic:
+    return error("E0601", None, f"`main` function not found in crate `{crate}`")
+
+
+def bad_assembly(span: Span | None, problem: str) -> Diagnostic:
+    return error(None, span, f"invalid inline assembly: {problem}")
+
+
+def link_failed(linker: str, output: str) -> Diagnostic:
+    return error(None, None, f"linking with `{linker}` failed").note(output.strip())

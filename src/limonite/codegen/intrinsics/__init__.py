@@ -1,0 +1,1 @@
+"""The functions that the library declares with `#[rustc_intrinsic]`."""

@@ -1,0 +1,1 @@
+"""Lowering one instance of MIR to the builder's instructions."""

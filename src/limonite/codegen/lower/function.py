@@ -1,0 +1,167 @@
+"""Lowering a function: its arguments, and its blocks in an order that defines before it uses."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from limonite.base.diagnostics import unsupported
+from limonite.codegen import errors
+from limonite.codegen.abi import ADDRESS, C_ABIS, RUST_ABIS
+from limonite.codegen.attributes import FUNCTION_KINDS, abi_of, function_traits
+from limonite.codegen.forms import MEMORY, Form
+from limonite.codegen.lower import aggregates, constants, passing, values
+from limonite.codegen.lower.analysis import analyse_locals
+from limonite.codegen.lower.context import (
+    ENDED,
+    Abandoned,
+    FunctionContext,
+    Operand,
+    Place,
+    Substitution,
+)
+from limonite.codegen.lower.invoke import Arguments, call_panic
+from limonite.codegen.lower.statements import lower_statements
+from limonite.codegen.lower.terminators import TERMINATORS
+from limonite.codegen.unit import Symbol, Unit
+from limonite.hir.queries import attrs, find_lang_item
+from limonite.mir import nodes as mir
+from limonite.mir.queries import instance_mir
+from limonite.traits.instances import takes_caller_location
+from limonite.ty import types as t
+from limonite.ty.instance import Instance, InstanceKind
+from limonite.ty.layout.nodes import LayoutError
+from limonite.ty.queries import fn_sig
+from limonite.ty.regions import ERASED
+from limonite.ty.term import HAS_PARAM, flags_of
+
+_TERMINATIONS = {
+    mir.UNWIND_TERMINATE: "panic_in_cleanup",
+    mir.UNWIND_FORBIDDEN: "panic_cannot_unwind",
+}
+
+
+def lower_function(unit: Unit, instance: Instance, symbol: Symbol) -> None:
+    """If that fails, an error has been emitted."""
+    body = instance_mir(unit.db, instance)
+    fx = None
+    try:
+        fx = _begin(unit, instance, symbol, body)
+        _evaluate_required_constants(fx)
+        _lower_blocks(fx)
+        _lower_terminations(fx)
+        fx.b.finish()
+    except LayoutError as failure:
+        unit.db.emit(errors.no_layout(body.span if fx is None else fx.span, failure))
+    except Abandoned:
+        assert unit.db.sink.error_count, f"no error says why `{instance}` cannot be compiled"
+
+
+def _begin(unit: Unit, instance: Instance, symbol: Symbol, body: mir.Body) -> FunctionContext:
+    db = unit.db
+    abi = abi_of(db, instance)
+    if abi != "Rust":
+        _check_supported(unit, instance, abi, body)
+    form_of = Substitution(unit, instance)
+    forms = [form_of[decl.ty] for decl in body.locals[1 : body.arg_count + 1]]
+    if instance.kind is InstanceKind.DROP_GLUE:  # whose argument is as good as a `&mut`
+        forms = [unit.forms[t.Ref(ERASED, forms[0].inner.ty, True)]]
+    if body.spread_arg is not None:
+        forms += [field for _, field in forms.pop().fields()]
+    tracks_caller = takes_caller_location(db, instance)
+    if tracks_caller:
+        forms.append(unit.forms.pointer_to(t.UNIT))
+    result = form_of[body.locals[mir.RETURN_LOCAL].ty]
+    convention = unit.conventions.get(abi, forms, result)
+    traits = function_traits(db, instance)
+    if not unit.profile.unwinds:
+        traits = replace(traits, unwinds=False)
+    builder = unit.module.define_function(symbol.name, symbol.linkage, convention.signature, traits)
+    fx = FunctionContext(unit, body, analyse_locals(db, body), form_of, convention, builder)
+    received = _receive_arguments(fx, forms, result)
+    if tracks_caller:
+        received.pop()
+        fx.caller_location = builder.parameters[-1]
+    if body.spread_arg is not None:
+        fields = [_as_operand(fx, each) for each in received[body.spread_arg - 1 :]]
+        whole = aggregates.from_fields(fx, form_of[body.locals[body.spread_arg].ty], fields)
+        received[body.spread_arg - 1 :] = [whole]
+    for local, value in enumerate(received, 1):
+        needs_memory = fx.analysis.in_memory[local] or value.form.kind is MEMORY
+        if needs_memory and isinstance(value, Operand):
+            value = values.as_place(fx, value)
+        fx.slots[local] = value
+    return fx
+
+
+def _check_supported(unit: Unit, instance: Instance, abi: str, body: mir.Body) -> None:
+    definition, what = instance.def_id, None
+    if abi not in RUST_ABIS and abi not in C_ABIS:
+        what = f'the calling convention "{abi}"'
+    elif definition.kind in FUNCTION_KINDS and fn_sig(unit.db, definition).value.variadic:
+        what = "definitions of variadic functions"
+    elif attrs(unit.db, definition).has("naked"):
+        what = "naked functions"
+    if what is not None:
+        unit.db.emit(unsupported(body.span, what))
+        raise Abandoned
+
+
+def _receive_arguments(
+    fx: FunctionContext, forms: list[Form], result: Form
+) -> list[Operand | Place]:
+    parameters, position = fx.b.parameters, 0
+    if fx.convention.result.mode is ADDRESS:
+        fx.slots[mir.RETURN_LOCAL] = Place(result, parameters[0], result.align)
+        position = 1
+    received = []
+    for form, transfer in zip(forms, fx.convention.arguments):
+        end = position + len(transfer.parameters)
+        received.append(passing.receive(fx, parameters[position:end], transfer, form))
+        position = end
+    return received
+
+
+def _as_operand(fx: FunctionContext, value: Operand | Place) -> Operand:
+    return values.load(fx, value) if isinstance(value, Place) else value
+
+
+def _evaluate_required_constants(fx: FunctionContext) -> None:
+    """A generic constant that fails is an error even where its use is folded away."""
+    is_library = fx.body.def_id.crate in fx.db.stored_crates
+    for constant in fx.body.required_consts:
+        value = constant.value
+        if not is_library or type(value) is not mir.ConstItem or flags_of(value.args) & HAS_PARAM:
+            constants.evaluate(fx, constant)
+
+
+def _lower_blocks(fx: FunctionContext) -> None:
+    _lower_run(fx, mir.START_BLOCK)
+    started: set[mir.BlockId] = set()
+    while len(started) < len(fx.labels):  # more than once only for a jump into a loop
+        for block in fx.analysis.order:
+            if block in fx.labels and block not in started:
+                started.add(block)
+                fx.b.start(fx.labels[block])
+                _lower_run(fx, block)
+
+
+def _lower_run(fx: FunctionContext, index: mir.BlockId) -> None:
+    """A block, and those that follow on from it alone."""
+    blocks = fx.body.blocks
+    while index != ENDED:
+        block = blocks[index]
+        lower_statements(fx, block.statements)
+        end = block.terminator
+        fx.span = end.span
+        index = TERMINATORS[type(end)](fx, end)
+
+
+def _lower_terminations(fx: FunctionContext) -> None:
+    fx.span = fx.body.span
+    for reason, (label, _) in fx.terminations.items():
+        fx.b.start(label)
+        if find_lang_item(fx.db, _TERMINATIONS[reason]) is None:
+            fx.b.primitive("trap", None)
+            fx.b.unreachable()
+        else:
+            call_panic(fx, _TERMINATIONS[reason], Arguments(), mir.UNWIND_UNREACHABLE)

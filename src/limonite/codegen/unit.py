@@ -1,0 +1,104 @@
+"""One object file in the making, and what it still has to define.
+
+Invariant: an item is queued by the first use of its address, so lowering a program collects its
+instances, and code that is folded away instantiates nothing.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from limonite.base.ids import DefId
+from limonite.codegen.abi import Conventions
+from limonite.codegen.attributes import function_traits
+from limonite.codegen.builder import FunctionTraits, Linkage, Signature
+from limonite.codegen.forms import Forms
+from limonite.codegen.llvm.module import LlvmModule
+from limonite.codegen.profile import Profile
+from limonite.hir.queries import attrs
+from limonite.query import Db
+from limonite.ty.instance import Instance
+from limonite.ty.values import Allocation
+
+# A function, a static, or memory nested in a static.
+Item = Instance | DefId | Allocation
+
+
+class Symbol(Struct, eq=False):
+    name: str
+    linkage: Linkage
+    home: Unit | None = None  # None: in the cache, in a C library, or bound by name
+    packs: tuple[str, ...] = ()  # if it is in the cache: the object files that it needs
+
+
+class Unit:
+    def __init__(
+        self,
+        db: Db,
+        name: str,
+        profile: Profile,
+        place: Callable[[Unit, Item], Symbol],
+        is_cached: bool,
+    ) -> None:
+        self.db = db
+        self.name = name
+        self.profile = profile
+        self.forms = db.state(Forms)
+        self.module = LlvmModule(name, profile, separable=is_cached)
+        self.conventions = Conventions(with_hints=profile.opt_level > 0)
+        self.pending: deque[tuple[Item, Symbol]] = deque()
+        self.symbols: dict[Item, Symbol] = {}  # of all that it uses
+        self.constants: dict[object, tuple[str, Allocation]] = {}  # see `data.address_of`
+        self.fixed_results: dict[Instance, int | None] = {}  # see `lower.folding`
+        # What each item or constant refers to, and the entry of the one in hand.
+        self.references: dict[Item, set[Item]] = {}
+        self.referenced: set[Item] = set()
+        self.current: Item | None = None
+        self._place = place
+        self._addresses: dict[Item, str] = {}
+        self._called: set[Instance] = set()
+
+    def begin(self, item: Item) -> None:
+        self.current = item
+        self.referenced = self.references[item] = set()
+
+    def function(self, instance: Instance, signature: Signature | None = None) -> str:
+        """Its address. `signature` is that of the call, if it is for one."""
+        self.referenced.add(instance)
+        if instance in self._called:
+            return self._addresses[instance]
+        symbol = self.symbol(instance)
+        if symbol.home is not self:
+            traits = function_traits(self.db, instance)
+            self.module.declare_function(symbol.name, _as_seen(symbol), signature, traits)
+        if signature is not None or symbol.home is self:
+            self._called.add(instance)
+        return self._addresses[instance]
+
+    def c_function(self, name: str, signature: Signature) -> str:
+        self.module.declare_function(name, Linkage.PUBLIC, signature, FunctionTraits(unwinds=False))
+        return self.module.address(name)
+
+    def static(self, item: DefId | Allocation) -> str:
+        self.referenced.add(item)
+        if item not in self._addresses:
+            symbol = self.symbol(item)
+            if symbol.home is not self:
+                is_thread_local = type(item) is DefId and attrs(self.db, item).has("thread_local")
+                self.module.declare_data(symbol.name, _as_seen(symbol), is_thread_local)
+        return self._addresses[item]
+
+    def symbol(self, item: Item) -> Symbol:
+        found = self.symbols.get(item)
+        if found is None:
+            found = self.symbols[item] = self._place(self, item)
+            self._addresses[item] = self.module.address(found.name)
+        return found
+
+
+def _as_seen(symbol: Symbol) -> Linkage:
+    """From an object file that does not define it."""
+    return Linkage.PROGRAM if symbol.linkage is Linkage.MERGED else symbol.linkage
