@@ -12,6 +12,7 @@ from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir.visit import children
+from limonite.query import Db
 from limonite.traits.fulfill import Obligation
 from limonite.ty import types as t
 from limonite.ty.fold import walk
@@ -93,14 +94,18 @@ def _is_bare_trait_path(cx: BodyContext, node: int | None) -> bool:
     return node is not None and node in cx.results.node_args and node not in cx.results.resolutions
 
 
-def _cost(term: Term) -> int:
+def _cost(db: Db, term: Term) -> int:
     if isinstance(term, Region):
         return 0
     if isinstance(term, t.Const):
         return 3
-    if type(term) in _CONSTRUCTOR_COSTS:
-        return _CONSTRUCTOR_COSTS[type(term)] + sum([_cost(arg) for arg in term.args])
-    return _TYPE_COSTS.get(type(term), 1)
+    if type(term) not in _CONSTRUCTOR_COSTS:
+        return _TYPE_COSTS.get(type(term), 1)
+    written = term.args
+    if type(term) is t.Adt:
+        params = generics_of(db, term.def_id).params
+        written = tuple([arg for arg, param in zip(written, params) if not param.has_default])
+    return _CONSTRUCTOR_COSTS[type(term)] + sum([_cost(db, arg) for arg in written])
 
 
 class _Remedies:
@@ -117,13 +122,21 @@ class _Remedies:
             self.visit(child)
         if type(node) is hir.LetStmt and node.source is hir.LetSource.WRITTEN:
             if (ty := self._type_of(node)) is not None:
-                self._offer(_cost(ty), node.pat.span, f"give this a type, as in `: {ty}`")
+                self._offer(
+                    _cost(self.cx.db, ty), node.pat.span, f"give this a type, as in `: {ty}`"
+                )
         elif type(node) is hir.Param:
             if (ty := self._type_of(node)) is not None:
-                self._offer(_cost(ty), node.pat.span, f"give this parameter a type: `{ty}`")
+                self._offer(
+                    _cost(self.cx.db, ty), node.pat.span, f"give this parameter a type: `{ty}`"
+                )
         elif type(node) is hir.Closure and not node.is_coroutine and node.decl.output is None:
             if (ty := self._type_of(node.body)) is not None:
-                cost = _CLOSURE_RETURN + _cost(ty) + _TURBOFISH * (type(node.body) is not hir.Block)
+                cost = (
+                    _CLOSURE_RETURN
+                    + _cost(self.cx.db, ty)
+                    + _TURBOFISH * (type(node.body) is not hir.Block)
+                )
                 self._offer(cost, node.header_span, f"give this closure a return type: `-> {ty}`")
         elif type(node) is hir.MethodCall:
             self._generic_arguments(node, node.segment.span)
@@ -154,7 +167,8 @@ class _Remedies:
         is_variant = DefKind.VARIANT in (item.kind, item.container.kind)
         for group in groups:
             if any(self._holds_unknown(arg) for arg in group):
-                cost = (_VARIANT_TURBOFISH if is_variant else _TURBOFISH) + sum(map(_cost, group))
+                cost = _VARIANT_TURBOFISH if is_variant else _TURBOFISH
+                cost += sum(_cost(self.cx.db, arg) for arg in group)
                 written = ", ".join(str(arg) for arg in group if not isinstance(arg, Region))
                 self._offer(cost, span, f"write the generic arguments, as in `::<{written}>`")
 
