@@ -5,21 +5,29 @@ Invariant: children come in field order. A closure's body is not among them: it 
 
 from __future__ import annotations
 
+import re
+
 from limonite.thir import nodes as thir
+
+_NAMES_A_CHILD = re.compile(r"(?<!\.)\b(Expr|Pat|Arm|Param|AsmOperand)\b")
+_CHILD_FIELDS = {
+    kind: [name for name, written in kind.__annotations__.items() if _NAMES_A_CHILD.search(written)]
+    for kind in vars(thir).values()
+    if isinstance(kind, type) and issubclass(kind, thir.Node)
+}
 
 
 def children(node: thir.Node) -> list[thir.Node]:
     found: list[thir.Node] = []
-    for name in node.__struct_fields__:
+    for name in _CHILD_FIELDS[type(node)]:
         value = getattr(node, name)
-        if isinstance(value, thir.Node):
-            found.append(value)
-        elif type(value) is tuple:
-            for element in value:
-                if type(element) is tuple:  # a field's index and its expression or pattern
-                    found.append(element[1])
-                elif isinstance(element, thir.Node):
-                    found.append(element)
+        if type(value) is not tuple:
+            if value is not None:
+                found.append(value)
+        elif name == "fields":
+            found += [field for _, field in value]
+        else:
+            found += value
     return found
 
 

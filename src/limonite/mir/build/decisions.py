@@ -52,7 +52,7 @@ def _test(
     cx: Builder, start: BlockId, candidates: list[Candidate], at: int, span: Span
 ) -> tuple[BlockId, int]:
     test = candidates[at].pairs[0]
-    branches: dict[int, list[Candidate]] = {}
+    branches: dict[tests.Branch, list[Candidate]] = {}
     while at < len(candidates):
         candidate = candidates[at]
         index = next((i for i, pair in enumerate(candidate.pairs) if pair.place == test.place), -1)

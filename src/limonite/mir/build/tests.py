@@ -1,7 +1,7 @@
 """The single tests of a match: what each tells about other patterns, and its code.
 
 Invariant: a test is named by the pair that asked for it. Its branches are `PASSED` and `FAILED`,
-or for a switch, a variant's index or an integer's bits, with `FAILED` for every other value.
+or for a switch, a variant's index, an integer's bits or a string, with `FAILED` for all others.
 """
 
 from __future__ import annotations
@@ -21,15 +21,16 @@ from limonite.ty.queries import adt_def, discriminants
 from limonite.ty.regions import ERASED
 from limonite.ty.values import ZERO_SIZED, Allocation, SliceValue
 
+Branch = int | bytes
 PASSED, FAILED = -1, -2
 
 # The branch that a pair belongs in, and whether the test has settled the pair's own question.
-Outcome = tuple[int, bool]
+Outcome = tuple[Branch, bool]
 
 _SWITCHABLE = (t.Int, t.Char, t.Bool)
 
 
-def classify(test: Pair, pair: Pair, branches: dict[int, list[Candidate]]) -> Outcome | None:
+def classify(test: Pair, pair: Pair, branches: dict[Branch, list[Candidate]]) -> Outcome | None:
     """None if `pair`, which looks at the same place, could match in several branches."""
     asked, pattern = test.pattern, pair.pattern
     if pair.alternatives is not None:
@@ -40,19 +41,19 @@ def classify(test: Pair, pair: Pair, branches: dict[int, list[Candidate]]) -> Ou
         return _compare(_lengths(asked), _lengths(pattern))
     if type(asked) is thir.ConstPat and type(asked.ty) in _SWITCHABLE:
         return _classify_for_switch(test, pattern, branches)
-    if type(asked) is thir.ConstPat and type(pattern) is thir.ConstPat and asked.ty is t.STR:
-        return (PASSED, True) if asked.value == pattern.value else (FAILED, False)
+    if type(pattern) is thir.ConstPat and pattern.ty is t.STR:
+        return pattern.value, True
     return _compare(_values(asked), _values(pattern))
 
 
 def _classify_for_switch(
-    test: Pair, pattern: thir.Pat, branches: dict[int, list[Candidate]]
+    test: Pair, pattern: thir.Pat, branches: dict[Branch, list[Candidate]]
 ) -> Outcome | None:
     ty = pattern.ty
     first, last = _values(pattern)
     if type(pattern) is thir.RangePat:
-        listed = [bits for bits in branches if bits >= 0 and first <= ordinal(bits, ty) <= last]
-        return None if listed else (FAILED, False)
+        listed = [ordinal(int(bits), ty) for bits in branches if bits != FAILED]
+        return None if any([first <= value <= last for value in listed]) else (FAILED, False)
     assert isinstance(pattern, thir.ConstPat) and isinstance(pattern.value, int)
     # An earlier range that holds this value was sent the other way, and must be tried first.
     for earlier in branches.get(FAILED, ()):
@@ -88,7 +89,7 @@ def _compare(tested: tuple[int, int], wanted: tuple[int, int]) -> Outcome | None
 
 
 def perform(
-    cx: Builder, test: Pair, targets: dict[int, BlockId], remainder: BlockId, matched: Span
+    cx: Builder, test: Pair, targets: dict[Branch, BlockId], remainder: BlockId, matched: Span
 ) -> None:
     """Ends the current block with the test. A branch without a target goes to `remainder`."""
     pattern, place = test.pattern, places.close(cx, test.place)
@@ -101,9 +102,17 @@ def perform(
         if ty is t.BOOL:
             targets, failed = {0: targets.get(0, failed)}, targets.get(1, failed)
         switch = mir.SwitchInt(
-            mir.Copy(place), tuple(targets), tuple(targets.values()), failed, matched
+            mir.Copy(place), tuple(map(int, targets)), tuple(targets.values()), failed, matched
         )
         cx.blocks[cx.current].terminator = switch
+        return
+    if ty is t.STR:
+        for text, target in targets.items():
+            assert isinstance(text, bytes)
+            different = cx.new_block()
+            cx.branch(_strings_equal(cx, place, text, span), different, span)
+            cx.end(mir.Goto(target, span), different)
+        cx.goto(failed, span)
         return
     value = mir.Copy(place)
     if type(pattern) is thir.SlicePat:
@@ -112,23 +121,21 @@ def perform(
         _require(cx, op, length, mir.Constant(t.USIZE, _lengths(pattern)[0]), failed, span)
     elif type(pattern) is thir.RangePat:
         _require_in_range(cx, value, pattern, failed)
-    elif type(pattern) is thir.ConstPat and isinstance(pattern.value, bytes):
-        cx.branch(_strings_equal(cx, place, pattern.value, span), failed, span)
     elif type(pattern) is thir.ConstPat and isinstance(pattern.value, int):
         _require(cx, mir.BinOp.EQ, value, mir.Constant(ty, pattern.value), failed, span)
     cx.goto(targets[PASSED], span)
 
 
 def _switch_on_variant(
-    cx: Builder, place: Place, ty: t.Ty, targets: dict[int, BlockId], failed: BlockId, span: Span
+    cx: Builder, place: Place, ty: t.Ty, targets: dict[Branch, BlockId], failed: BlockId, span: Span
 ) -> None:
     assert isinstance(ty, t.Adt)
     enum = adt_def(cx.db, ty.def_id)
     tag_ty = enum.repr.int_type or t.ISIZE
-    tags = tuple(targets)
+    tags = tuple(map(int, targets))
     if any([variant.discriminant for variant in enum.variants]):
         written = discriminants(cx.db, enum.def_id)
-        tags = tuple([tag_ty.to_bits(written[variant]) for variant in targets])
+        tags = tuple([tag_ty.to_bits(written[variant]) for variant in tags])
     if len(targets) == len(enum.variants):
         failed = cx.new_block()
     tag = cx.compute(tag_ty, mir.Discriminant(place, tag_ty), span)
