@@ -42,7 +42,8 @@ class Reporter:
         if self.format == "json":
             from limonite.report.as_json import render_json
 
-            text = render_json(diagnostic, render_human(diagnostic, self.local_crate, False))
+            rendered = render_human(diagnostic, self.local_crate, self.colour == "always")
+            text = render_json(diagnostic, rendered)
         else:
             render = render_short if self.format == "short" else render_human
             text = render(diagnostic, self.local_crate, wants_colour(self.colour, self.stream))

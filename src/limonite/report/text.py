@@ -78,8 +78,6 @@ def _covers(outer: Span, inner: Span) -> bool:
 
 def _origin_notes(diagnostic: Diagnostic) -> list[Remark]:
     notes = []
-    if diagnostic.code is not None and not is_error_code(diagnostic.code):
-        notes.append(f"this is the lint `{diagnostic.code}`")
     if diagnostic.span is not None and (trail := macro_trail(diagnostic.span)):
         inner, outer = spelling(trail[0]), spelling(trail[-1])
         through = "" if inner == outer else f", by way of `{outer}`"

@@ -1,0 +1,140 @@
+"""Reading `allow`, `expect`, `warn`, `deny` and `forbid` from the expanded crate.
+
+Invariant: every node under such an attribute lies in a recorded extent of its scope, also when a
+macro took it from somewhere else in the text.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from limonite.base.diagnostics import Diagnostic, error, warning
+from limonite.base.operators import LitKind
+from limonite.base.span import Span
+from limonite.lint import registry
+from limonite.lint.levels import Scope, Setting, check_lint_name
+from limonite.lint.registry import ALLOW, DENY, EXPECT, FORBID, WARN, WARNINGS
+from limonite.lint.sink import LintSink
+from limonite.syntax import ast
+from limonite.syntax.parser import ParseContext, ParseError, parse_meta
+from limonite.syntax.visit import children
+
+_ATTRIBUTES = frozenset({ALLOW, EXPECT, WARN, DENY, FORBID})
+
+
+def read_levels(sink: LintSink, root: ast.File, tools: set[str]) -> None:
+    """`tools` are those that the crate registers."""
+    reader = _Reader(sink, registry.TOOLS | tools)
+    levels = sink.levels
+    levels.crate = reader.scope_of(root.attrs, levels.flags)
+    for item in root.items:
+        reader.visit(item, levels.crate, root.span)
+    levels.set_extents(reader.extents)
+    sink.release()
+
+
+def is_derived(node: ast.Node) -> bool:
+    if type(node) is not ast.Impl or node.span.ctxt.expansion is None:
+        return False
+    return any([attribute.name == "automatically_derived" for attribute in node.attrs])
+
+
+def contains(outer: Span, inner: Span) -> bool:
+    is_same_text = outer.ctxt is inner.ctxt and outer.file is inner.file
+    return is_same_text and outer.lo <= inner.lo and inner.hi <= outer.hi
+
+
+class _Reader:
+    def __init__(self, sink: LintSink, tools: frozenset[str]) -> None:
+        self.sink = sink
+        self.levels = sink.levels
+        self.tools = tools
+        self.extents: list[tuple[Span, Scope]] = []
+
+    def visit(self, node: Any, outer: Scope, extent: Span) -> None:
+        scope = outer
+        if attrs := getattr(node, "attrs", None):
+            if is_derived(node):
+                return
+            scope = self.scope_of(attrs, outer)
+        if scope is not self.levels.crate:
+            if scope is not outer or not contains(extent, node.span):
+                extent = node.span
+                self.extents.append((extent, scope))
+            for part in (getattr(node, "ident", None), *(attrs or ())):
+                if part is not None and not contains(extent, part.span):
+                    self.extents.append((part.span, scope))
+        for child in children(node):
+            self.visit(child, scope, extent)
+
+    def scope_of(self, attrs: list[ast.Attribute], outer: Scope) -> Scope:
+        scope = outer
+        for attribute in attrs:
+            if attribute.name in _ATTRIBUTES:
+                if scope is outer:
+                    scope = Scope(outer)
+                for setting in self._settings(attribute):
+                    self._apply(setting, scope)
+        return scope
+
+    def _settings(self, attribute: ast.Attribute) -> list[Setting]:
+        try:
+            entries = parse_meta(ParseContext(self.sink, self.levels.edition), attribute).items
+        except ParseError:
+            self.sink.emit(_malformed(attribute.span))
+            return []
+        entries = entries or []
+        reason = ""
+        if entries and entries[-1].name == "reason" and (text := entries[-1].value) is not None:
+            if text.kind is LitKind.STR:
+                reason, entries = str(text.value), entries[:-1]
+        settings = []
+        for entry in entries:
+            if entry.value is not None or entry.items is not None:
+                self.sink.emit(_malformed(entry.span))
+            elif (problem := self._check_name(entry)) is not None:
+                self.sink.emit(problem)
+            if entry.value is None and entry.items is None:
+                settings.append(Setting(attribute.name, entry.name, entry.span, reason=reason))
+        return settings
+
+    def _check_name(self, entry: ast.MetaItem) -> Diagnostic | None:
+        tool, separator, _ = entry.name.partition("::")
+        if not separator:
+            return check_lint_name(entry.name, entry.span)
+        if tool in self.tools:
+            return None
+        return error("E0710", entry.span, f"the lint `{entry.name}` is of an unknown tool")
+
+    def _apply(self, setting: Setting, scope: Scope) -> None:
+        levels = self.levels
+        if setting.level == EXPECT:
+            levels.expectations.append(setting)
+        for lint in registry.lints_named(setting.name):
+            earlier = levels.setting(lint, scope)
+            if levels.capped(earlier) == FORBID and setting.level != FORBID:
+                if setting.level == DENY:
+                    continue
+                is_by_group = earlier.name == WARNINGS or earlier.name in registry.GROUPS
+                self.sink.emit(_overruled(setting, earlier, is_by_group))
+                if not is_by_group:
+                    continue
+            scope.settings[lint] = setting
+            if setting.level != ALLOW:
+                levels.raised.add(lint)
+
+
+def _malformed(span: Span) -> Diagnostic:
+    found = error("E0452", span, "this is not the name of a lint")
+    return found.help('list the lints by name, and end with `reason = "..."` if you like')
+
+
+def _overruled(setting: Setting, forbidding: Setting, is_by_group: bool) -> Diagnostic:
+    message = f"`{setting.level}({setting.name})` cannot override `forbid({forbidding.name})`"
+    if is_by_group:
+        found = warning("forbidden_lint_groups", setting.span, message)
+    else:
+        found = error("E0453", setting.span, message, "overruled")
+    if forbidding.span is None:
+        return found.note("it is forbidden on the command line")
+    return found.label(forbidding.span, "forbidden here")

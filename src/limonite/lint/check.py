@@ -1,0 +1,100 @@
+"""Running the lints on a user's crate.
+
+Invariant: a pass runs only on a crate without errors, and only if one of its lints is on somewhere.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+
+from limonite.base.diagnostics import warning
+from limonite.lint import (
+    dead_code,
+    delimiters,
+    deprecated,
+    imports,
+    interfaces,
+    known_panics,
+    literals,
+    misuse,
+    naming,
+    recursion,
+    results,
+    spelling,
+    unreachable,
+    variables,
+)
+from limonite.lint.attributes import read_levels
+from limonite.lint.context import LintContext
+from limonite.lint.registry import lints_named
+from limonite.lint.sink import LintSink
+from limonite.query import Db
+from limonite.resolve.api import ExpandedCrate
+
+# Each pass, with the lints that it raises.
+_PASSES: dict[Callable[[LintContext], None], str] = {
+    imports.check_imports: "unused_imports",
+    imports.check_macros: "unused_macros",
+    delimiters.check: "unused_parens unused_braces",
+    spelling.check_labels: "unused_labels",
+    spelling.check_forms: """
+        while_true redundant_semicolons double_negations non_shorthand_field_patterns""",
+    spelling.check_old_forms: "ellipsis_inclusive_range_patterns bare_trait_objects",
+    spelling.check_doc_comments: "unused_doc_comments",
+    spelling.check_unsafe_code: "unsafe_code",
+    deprecated.check: "deprecated",
+    unreachable.check: "unreachable_code",
+    variables.check: "unused_variables unused_assignments unused_mut",
+    known_panics.check: "arithmetic_overflow unconditional_panic",
+    recursion.check: "unconditional_recursion",
+    dead_code.check: "dead_code",
+    interfaces.check_private_mentions: "private_interfaces private_bounds",
+    interfaces.check_unreachable_pub: "unreachable_pub",
+    interfaces.check_debug_impls: "missing_debug_implementations",
+    interfaces.check_docs: "missing_docs",
+    naming.check: "non_camel_case_types non_snake_case non_upper_case_globals",
+    literals.check: "overflowing_literals unused_comparisons",
+    results.check: "unused_must_use unused_results path_statements",
+    misuse.check_calls: """
+        dropping_references dropping_copy_types forgetting_references forgetting_copy_types
+        undropped_manually_drops mutable_transmutes enum_intrinsics_non_enums""",
+    misuse.check_values: """
+        let_underscore_lock invalid_nan_comparisons deref_nullptr for_loops_over_fallibles""",
+    misuse.check_global_places: "static_mut_refs const_item_mutation",
+    misuse.check_items: "no_mangle_const_items useless_deprecated",
+}
+_RAISED_BY_EARLIER_STAGES = """
+    bindings_with_variant_name irrefutable_let_patterns unreachable_patterns unsafe_op_in_unsafe_fn
+    unused_unsafe"""
+
+CHECKED_LINTS = frozenset(" ".join([*_PASSES.values(), _RAISED_BY_EARLIER_STAGES]).split())
+
+
+def holding_lints(db: Db) -> AbstractContextManager[None]:
+    """Wraps all the checking of a crate. With a sink that knows no levels, no lint runs."""
+    if isinstance(db.sink, LintSink):
+        return db.sink.checking(db.local_crate, db.options.edition)
+    return nullcontext()
+
+
+def read_lint_levels(db: Db, expanded: ExpandedCrate) -> None:
+    if isinstance(db.sink, LintSink):
+        read_levels(db.sink, expanded.root, expanded.resolver.preludes.tools)
+
+
+def run_lints(db: Db, expanded: ExpandedCrate) -> None:
+    if isinstance(db.sink, LintSink) and not db.sink.error_count:
+        _run_passes(LintContext(db, db.sink.levels, expanded))
+
+
+def _run_passes(cx: LintContext) -> None:
+    for run, lints in _PASSES.items():
+        if any([cx.levels.may_fire(lint) for lint in lints.split()]):
+            run(cx)
+    for expected in cx.levels.expectations:
+        named = lints_named(expected.name)
+        if named and not expected.has_fired and CHECKED_LINTS.issuperset(named):
+            message = f"the lint `{expected.name}` was expected here, but was not raised"
+            found = warning("unfulfilled_lint_expectations", expected.span, message)
+            cx.emit(found.note(expected.reason) if expected.reason else found)

@@ -1,0 +1,197 @@
+"""What the lints share: the crate at each stage, walked once and sorted by kind of node.
+
+Invariant: the crate has no error, so every table of its types is complete. The lists here leave
+out what a derive wrote.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import cached_property
+from typing import Any, TypeVar
+
+from limonite.base.diagnostics import Diagnostic
+from limonite.base.ids import DefId, DefKind
+from limonite.base.operators import UnOp
+from limonite.base.span import ExpansionKind, Span
+from limonite.hir import nodes as hir
+from limonite.hir import queries as hir_queries
+from limonite.hir import visit as hir_visit
+from limonite.lint.attributes import is_derived
+from limonite.lint.levels import Levels
+from limonite.query import Db
+from limonite.resolve.api import ExpandedCrate
+from limonite.syntax import ast
+from limonite.syntax import visit as ast_visit
+from limonite.ty import types as t
+from limonite.ty.predicates import ParamEnv
+from limonite.ty.queries import adt_def, param_env
+from limonite.typeck.results import typeck
+
+N = TypeVar("N")
+M = TypeVar("M")
+
+
+class Nodes:
+    """The nodes of a tree, by their class."""
+
+    def __init__(self) -> None:
+        self.by_kind: defaultdict[type, list[Any]] = defaultdict(list)
+
+    def of(self, kind: type[N]) -> list[N]:
+        return self.by_kind.get(kind, [])
+
+    def of_either(self, first: type[N], second: type[M]) -> list[N | M]:
+        return [*self.of(first), *self.of(second)]
+
+
+def hir_nodes(root: hir.Node) -> Nodes:
+    nodes = Nodes()
+    pending = [root]
+    for node in pending:
+        nodes.by_kind[type(node)].append(node)
+        pending += hir_visit.children(node)
+    return nodes
+
+
+class TypedBody:
+    """A body with its closures and inline constants."""
+
+    def __init__(self, db: Db, owner: DefId) -> None:
+        self.db = db
+        self.owner = owner
+        self.body = hir_queries.body(db, owner)
+        self.types = typeck(db, owner)
+        self.nodes = hir_nodes(self.body)
+
+    @property
+    def env(self) -> ParamEnv:
+        return param_env(self.db, self.owner)
+
+    def type_of(self, node: hir.Numbered) -> t.Ty:
+        return self.types.node_types.get(node.id, t.ERROR_TYPE)
+
+    def named_by(self, node: hir.Numbered) -> DefId | None:
+        """What a path, method call, struct expression or pattern names."""
+        found = self.types.resolutions.get(node.id)
+        path = getattr(node, "path", None)
+        if found is None and type(path) is hir.Path and type(path.res) is DefId:
+            return path.res
+        return found
+
+    def callee(self, node: hir.Expr) -> DefId | None:
+        """The function that a call or a method call names."""
+        if type(node) is hir.Call and type(node.callee) is hir.PathExpr:
+            found = self.named_by(node.callee)
+            return found if found and found.kind in (DefKind.FN, DefKind.ASSOC_FN) else None
+        return self.named_by(node) if type(node) is hir.MethodCall else None
+
+    def field(self, ty: t.Ty, variant: int, index: int) -> DefId | None:
+        if type(ty) is not t.Adt:
+            return None
+        return adt_def(self.db, ty.def_id).variants[variant].fields[index].def_id
+
+    def accessed_field(self, node: hir.Field) -> DefId | None:
+        base = self.types.adjusted_type(node.base.id)
+        return self.field(base, 0, self.types.field_indices[node.id])
+
+    def listed_field(
+        self, whole: hir.StructExpr | hir.StructPat, part: hir.ExprField | hir.PatField
+    ) -> DefId | None:
+        variant, index = self.types.variants[whole.id], self.types.field_indices[part.id]
+        return self.field(self.type_of(whole), variant, index)
+
+
+class LintContext:
+    def __init__(self, db: Db, levels: Levels, expanded: ExpandedCrate) -> None:
+        self.db = db
+        self.levels = levels
+        self.root = expanded.root
+        self.resolver = expanded.resolver
+        self._bodies: dict[DefId, TypedBody] = {}
+        self._signatures: dict[DefId, Nodes] = {}
+
+    def emit(self, lint: Diagnostic) -> None:
+        self.db.emit(lint)
+
+    @cached_property
+    def syntax(self) -> Nodes:
+        nodes = Nodes()
+        pending: list[ast.Node] = [self.root]
+        for node in pending:
+            if not is_derived(node):
+                nodes.by_kind[type(node)].append(node)
+                pending += ast_visit.children(node)
+        return nodes
+
+    @cached_property
+    def all_items(self) -> list[hir.Item]:
+        """Derived ones too."""
+        listed = hir_queries.crate_items(self.db, self.db.local_crate)
+        return [hir_queries.item(self.db, each) for each in listed]
+
+    @cached_property
+    def items(self) -> list[hir.Item]:
+        derived: set[DefId | None] = set()
+        for item in self.all_items:
+            if item.def_id.parent in derived or is_from_derive(item.span):
+                derived.add(item.def_id)
+        return [item for item in self.all_items if item.def_id not in derived]
+
+    @cached_property
+    def bodies(self) -> list[TypedBody]:
+        found = [self.body(item.def_id) for item in self.items]
+        return [body for body in found if body is not None]
+
+    def body(self, owner: DefId) -> TypedBody | None:
+        if owner not in self._bodies:
+            if not hir_queries.has_body(self.db, owner):
+                return None
+            self._bodies[owner] = TypedBody(self.db, owner)
+        return self._bodies[owner]
+
+    def signature(self, item: hir.Item) -> Nodes:
+        if item.def_id not in self._signatures:
+            self._signatures[item.def_id] = hir_nodes(item)
+        return self._signatures[item.def_id]
+
+    def is_in_trait_impl(self, definition: DefId) -> bool:
+        parent = definition.parent
+        if parent is None or parent.kind is not DefKind.IMPL:
+            return False
+        return hir_queries.item_as(self.db, parent, hir.ImplItem).trait is not None
+
+    def diagnostic_name(self, definition: DefId | None) -> str | None:
+        """What the library calls an item for the sake of lints."""
+        if definition is None or definition.crate not in self.db.stored_crates:
+            return None
+        return hir_queries.attrs(self.db, definition).text("rustc_diagnostic_item")
+
+
+def is_place(node: hir.Expr) -> bool:
+    is_deref = type(node) is hir.Unary and node.op is UnOp.DEREF
+    return is_deref or isinstance(node, hir.PathExpr | hir.Field | hir.Index)
+
+
+def is_from_derive(span: Span) -> bool:
+    return span.ctxt.expansion is not None and span.ctxt.expansion.kind is ExpansionKind.DERIVE
+
+
+def is_written(span: Span) -> bool:
+    """Whether it is as the user typed it, and not the work of a macro or a desugaring."""
+    return span.ctxt.expansion is None
+
+
+def name_within(span: Span, name: str) -> Span:
+    """The name in a binding such as `ref mut name @ ..`; all of `span` if that cannot be told."""
+    before = span.snippet().partition("@")[0].rstrip()
+    if not before.endswith(name) or before.endswith(f"#{name}"):
+        return span
+    end = span.lo + len(before)
+    return Span(span.file, end - len(name), end, span.ctxt)
+
+
+def in_words(names: list[str]) -> str:
+    """As in "`a`, `b` and `c`"."""
+    quoted = [f"`{name}`" for name in names]
+    return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))

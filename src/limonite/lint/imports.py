@@ -1,0 +1,194 @@
+"""`unused_imports` and `unused_macros`.
+
+Invariant: an import is used if any path goes through it, another import's included, or if it
+brings in a trait whose method or constant the code relies on.
+"""
+
+from __future__ import annotations
+
+from limonite.base.diagnostics import warning
+from limonite.base.ids import DefId, DefKind
+from limonite.base.span import Span
+from limonite.hir import nodes as hir
+from limonite.lint.attributes import contains
+from limonite.lint.context import LintContext, TypedBody, in_words
+from limonite.resolve import lookup
+from limonite.resolve.api import Module, Namespace, enclosing_mod
+from limonite.resolve.modules import Binding, Import, Key, key_of, name_of
+from limonite.syntax import ast
+from limonite.syntax.parser import ParseContext, parse_meta
+from limonite.typeck.privacy.reach import crate_reach
+
+_TRAITS = (DefKind.TRAIT, DefKind.TRAIT_ALIAS)
+# A lone name in a pattern is looked up too, but uses only one of these.
+_MATCHABLE = (DefKind.CONST, DefKind.CTOR)
+
+
+def check_imports(cx: LintContext) -> None:
+    if not cx.resolver.imports and not cx.syntax.of(ast.ExternCrate):
+        return
+    usage = _Usage(cx)
+    usage.follow_names()
+    usage.follow_traits()
+    unused = {each.span for each in cx.resolver.imports if not usage.excuses(each)}
+    unused -= {each.span for each in usage.used}
+    for item in cx.syntax.of(ast.Use):
+        leaves = _leaves(item.tree)
+        if dead := [leaf for leaf in leaves if leaf.span in unused or leaf.children == []]:
+            _report(cx, item, dead, len(dead) == len(leaves))
+    _check_macro_use(cx)
+
+
+class _Usage:
+    def __init__(self, cx: LintContext) -> None:
+        self.cx = cx
+        self.resolver = cx.resolver
+        self.used: set[Import] = set()
+        self._globs = {each.span: each for each in self.resolver.imports if each.target is None}
+        self._traits: dict[Module, dict[Key, Binding]] = {}
+
+    def follow_names(self) -> None:
+        variables = {each.ident for each in self.cx.syntax.of(ast.IdentPat)}
+        for ident, ns, binding in self.resolver.name_uses:
+            if binding.via is not None or binding.is_glob:
+                if ident not in variables or getattr(binding.res, "kind", None) in _MATCHABLE:
+                    self._use(binding, key_of(ident.name, ident.span.ctxt), ns)
+
+    def _use(self, binding: Binding, key: Key, ns: int) -> None:
+        passed: set[Import] = set()
+        while binding.is_glob and (glob := self._globs.get(binding.span)) and glob not in passed:
+            passed.add(glob)
+            if not isinstance(glob.place, Module):
+                break
+            found = lookup.in_module(self.resolver, glob.place, key, ns, glob.scope.module.def_id)
+            if not isinstance(found, Binding):
+                break
+            binding = found
+        self.used |= passed
+        if binding.via is not None:
+            self.used.add(binding.via)
+
+    def follow_traits(self) -> None:
+        blocks: dict[DefId, list[tuple[Span, Module]]] = {}
+        for block, module in self.resolver.block_modules.items():
+            assert isinstance(block, ast.Block)
+            blocks.setdefault(module.def_id.container, []).append((block.span, module))
+        seen: set[tuple[DefId, DefId]] = set()
+        for body in self.cx.bodies:
+            home = enclosing_mod(body.owner)
+            around = _blocks_around(body.owner, blocks)
+            for trait, span in _trait_uses(body):
+                # Which blocks hold a macro's text cannot be told by its span, so all count.
+                inner = [(extent, self._use_trait(each, trait)) for extent, each in around]
+                is_found = any([found and contains(extent, span) for extent, found in inner])
+                if not is_found and (home, trait) not in seen:
+                    seen.add((home, trait))
+                    self._use_trait(self.resolver.graph.module(home), trait)
+
+    def _use_trait(self, module: Module, trait: DefId) -> bool:
+        if module not in self._traits:
+            self._traits[module] = lookup.all_bindings(
+                self.resolver, module, Namespace.TYPE, _TRAITS
+            )
+        named = [(key, each) for key, each in self._traits[module].items() if each.res is trait]
+        for key, binding in named:
+            self._use(binding, key, Namespace.TYPE)
+        return bool(named)
+
+    def excuses(self, candidate: Import) -> bool:
+        """Whether it is there for other crates, or for the sake of linking one."""
+        meanings = [each.res for each in candidate.bindings if each is not None]
+        is_unnamed = candidate.target is not None and name_of(candidate.target).startswith("_ ")
+        if is_unnamed and any([type(res) is DefId and res.parent is None for res in meanings]):
+            return True
+        if is_unnamed and not any([getattr(res, "kind", None) in _TRAITS for res in meanings]):
+            return False
+        is_open = candidate.scope.module.def_id in crate_reach(self.cx.db).open_modules
+        return candidate.is_prelude or (candidate.visibility is None and is_open)
+
+
+def _blocks_around(
+    owner: DefId, blocks: dict[DefId, list[tuple[Span, Module]]]
+) -> list[tuple[Span, Module]]:
+    """The blocks with items in the bodies around `owner` and its own, in no order."""
+    found = []
+    while owner.kind is not DefKind.MOD:
+        found += blocks.get(owner, [])
+        owner = owner.container
+    return found + blocks.get(owner, [])
+
+
+def _trait_uses(body: TypedBody) -> list[tuple[DefId, Span]]:
+    users: list[hir.Numbered] = [*body.nodes.of(hir.MethodCall)]
+    paths = body.nodes.of_either(hir.PathExpr, hir.PathPat)
+    users += [each for each in paths if type(each.path) is hir.TypeRelative]
+    named = [(body.types.resolutions.get(user.id), user.span) for user in users]
+    return [
+        (item.container, span)
+        for item, span in named
+        if item is not None and item.container.kind is DefKind.TRAIT
+    ]
+
+
+def _leaves(tree: ast.UseTree) -> list[ast.UseTree]:
+    if not tree.children:
+        return [tree]
+    return [leaf for child in tree.children for leaf in _leaves(child)]
+
+
+def _report(cx: LintContext, item: ast.Use, dead: list[ast.UseTree], is_all: bool) -> None:
+    names = in_words([leaf.span.snippet() for leaf in dead])
+    message = f"the imports {names} are" if dead[1:] else f"the import {names} is"
+    found = warning("unused_imports", dead[0].span, f"{message} never used")
+    for leaf in dead[1:]:
+        found.label(leaf.span, "")
+    if item.span.ctxt.expansion is None and not item.attrs:
+        if is_all:
+            found.fix("remove the `use`", item.span, "")
+        else:
+            kept = _without(item.tree, dead) or ""
+            found.fix("import only the rest", item.tree.span, kept)
+    cx.emit(found)
+
+
+def _without(tree: ast.UseTree, dead: list[ast.UseTree]) -> str | None:
+    """The text of `tree` with those leaves gone; None if nothing is left."""
+    text = tree.span.snippet()
+    if not tree.children:
+        return None if tree in dead else text
+    kept = list(filter(None, [_without(child, dead) for child in tree.children]))
+    prefix = text.partition("{")[0]
+    if len(kept) == 1 and kept[0].split()[0] != "self":
+        return prefix + kept[0]
+    return f"{prefix}{{{', '.join(kept)}}}" if kept else None
+
+
+def _check_macro_use(cx: LintContext) -> None:
+    used: dict[Span, set[str]] = {}  # by the attribute that imports them
+    for ident, ns, binding in cx.resolver.name_uses:
+        if ns == Namespace.MACRO:
+            used.setdefault(binding.span, set()).add(ident.name)
+    parsing = ParseContext(cx.db.sink, cx.resolver.edition)
+    for item in cx.syntax.of(ast.ExternCrate):
+        for attribute in item.attrs:
+            if attribute.name != "macro_use":
+                continue
+            names, listed = used.get(attribute.span, set()), parse_meta(parsing, attribute).items
+            if listed is None and not names:
+                message = "no macro that this `#[macro_use]` imports is used"
+                cx.emit(warning("unused_imports", attribute.span, message))
+            for entry in listed or ():
+                if entry.name not in names:
+                    message = f"the import of the macro `{entry.name}` is never used"
+                    cx.emit(warning("unused_imports", entry.span, message))
+
+
+def check_macros(cx: LintContext) -> None:
+    resolver = cx.resolver
+    used = {binding.res for _, ns, binding in resolver.name_uses if ns == Namespace.MACRO}
+    for item in cx.syntax.of(ast.MacroDef):
+        definition = resolver.definitions[item]
+        if definition not in used and resolver.visibilities[definition] is not None:
+            if not definition.name.startswith("_"):
+                message = f"the macro `{definition.name}` is never used"
+                cx.emit(warning("unused_macros", item.ident.span, message))

@@ -1,0 +1,120 @@
+"""Lints on what a crate shows to others: `private_interfaces`, `missing_docs` and their like."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from limonite.base.diagnostics import warning
+from limonite.base.ids import DefId, DefKind
+from limonite.base.span import Span
+from limonite.hir import nodes as hir
+from limonite.hir import queries as hir_queries
+from limonite.hir.impls import trait_impls
+from limonite.lint.context import LintContext
+from limonite.resolve.api import describe, is_at_least
+from limonite.syntax import ast
+from limonite.syntax.tokens import Group
+from limonite.syntax.visit import children
+from limonite.ty.term import Term
+from limonite.typeck.privacy import mentions
+from limonite.typeck.privacy.reach import crate_reach, effective_visibility
+
+_DOCUMENTED = (
+    ast.Fn, ast.Const, ast.Static, ast.TypeAlias, ast.Struct, ast.Union, ast.Enum, ast.Variant,
+    ast.FieldDef, ast.Trait, ast.Mod, ast.MacroDef,
+)  # fmt: skip
+
+
+def check_private_mentions(cx: LintContext) -> None:
+    db = cx.db
+    for item in cx.items:
+        if item.def_id.parent is None or cx.is_in_trait_impl(item.def_id):
+            continue
+        if type(item) is hir.ImplItem and item.trait is not None:
+            continue
+        for each in (item, *cx.signature(item).of(hir.FieldDef)):
+            is_as_private_as_can_be = each.visibility is not None and each.visibility.parent is None
+            if is_as_private_as_can_be and each.def_id.parent is each.visibility:
+                continue
+            bounds = mentions.declared_bounds(db, each)
+            if each.def_id.kind is not DefKind.ASSOC_TYPE:  # for which the rest is E0446
+                bounds += mentions.where_clauses(db, each)
+                _check_mentions(cx, "private_interfaces", each, mentions.own_types(db, each))
+            _check_mentions(cx, "private_bounds", each, bounds)
+
+
+def _check_mentions(cx: LintContext, lint: str, item: hir.Definition, terms: list[Term]) -> None:
+    db = cx.db
+    for mentioned in mentions.mentioned_by_all(db, terms):
+        visibility = hir_queries.visibility(db, mentioned)
+        if visibility is None or mentioned.crate != db.local_crate:
+            continue
+        if not is_at_least(visibility, effective_visibility(db, item.def_id)):
+            user = f"`{item.def_id.name}`" if item.def_id.name else "this impl"
+            message = f"the {describe(mentioned)} `{mentioned.name}` is more private than {user}"
+            found = warning(lint, item.span, message, "visible where that cannot be named")
+            cx.emit(found.note("it is declared here", hir_queries.item(db, mentioned).span))
+
+
+def check_unreachable_pub(cx: LintContext) -> None:
+    reachable = crate_reach(cx.db).reachable
+    for node, definition in cx.resolver.definitions.items():
+        if isinstance(node, ast.ItemBase) and node.vis is not None and node.vis.path is None:
+            if definition not in reachable and not isinstance(node, ast.Use | ast.ExternCrate):
+                found = warning("unreachable_pub", node.vis.span, "no other crate can reach this")
+                cx.emit(found.suggest("say so", node.vis.span, "pub(crate)"))
+
+
+def check_debug_impls(cx: LintContext) -> None:
+    db = cx.db
+    reachable = crate_reach(db).reachable
+    impls = [item for item in cx.all_items if type(item) is hir.ImplItem and item.trait is not None]
+    traits = {item.trait.res for item in impls if item.trait is not None}
+    debug = [each for each in traits if type(each) is DefId and cx.diagnostic_name(each) == "Debug"]
+    for item in cx.items:
+        if type(item) is hir.AdtItem and item.def_id in reachable:
+            if not any([trait_impls(db, trait, item.def_id.key) for trait in debug]):
+                message = f"the public type `{item.def_id.name}` does not implement `Debug`"
+                found = warning("missing_debug_implementations", item.span, message)
+                cx.emit(found.help("add `#[derive(Debug)]`"))
+
+
+def check_docs(cx: LintContext) -> None:
+    if ("test", None) in cx.db.options.cfg or _is_hidden(cx.root.attrs):
+        return
+    if not _has_docs(cx.root.attrs):
+        first = cx.root.attrs[0].span if cx.root.attrs else cx.root.span
+        _report_missing_docs(cx, "crate", first)
+    for item in cx.root.items:
+        _check_docs(cx, item)
+
+
+def _check_docs(cx: LintContext, node: Any) -> None:
+    if _is_hidden(node.attrs) or (type(node) is ast.Impl and node.trait is not None):
+        return
+    definition = cx.resolver.definitions.get(node)
+    if isinstance(node, _DOCUMENTED) and definition in crate_reach(cx.db).exported:
+        assert definition is not None
+        if node.ident is not None and not _has_docs(node.attrs):
+            lowered = hir_queries.definition(cx.db, definition)
+            _report_missing_docs(cx, describe(definition), (lowered or node).span)
+    for child in children(node):
+        if isinstance(child, ast.ItemBase | ast.Variant | ast.FieldDef):
+            _check_docs(cx, child)
+
+
+def _report_missing_docs(cx: LintContext, what: str, span: Span) -> None:
+    cx.emit(warning("missing_docs", span, f"this {what} has no documentation"))
+
+
+def _has_docs(attrs: list[ast.Attribute]) -> bool:
+    return any([each.name == "doc" and not _list_in(each) for each in attrs])
+
+
+def _is_hidden(attrs: list[ast.Attribute]) -> bool:
+    return any([each.name == "doc" and "hidden" in _list_in(each) for each in attrs])
+
+
+def _list_in(attribute: ast.Attribute) -> list[str]:
+    first = attribute.args[0] if attribute.args else None
+    return [tree.text for tree in first.trees] if type(first) is Group else []

@@ -1,0 +1,132 @@
+"""The level of each lint at each place in the crate.
+
+Invariant: a place is a span, so a stage that raises a lint needs to know nothing of attributes.
+The command line is the outermost scope, and the crate's own attributes come next.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import defaultdict
+
+from msgspec import Struct
+
+from limonite.base.diagnostics import Diagnostic, warning
+from limonite.base.source import SourceFile
+from limonite.base.span import Span, SyntaxContext
+from limonite.lint.registry import (
+    ALLOW,
+    DEFAULTS,
+    FORBID,
+    FORCE_WARN,
+    GROUPS,
+    LEVELS,
+    REMOVED,
+    RENAMED,
+    WARN,
+    WARNINGS,
+    default_level,
+    lints_named,
+)
+
+
+class Setting(Struct, eq=False):
+    """One name in one attribute or flag, or else a lint's default."""
+
+    level: str
+    name: str  # as written: a lint's, or a group's
+    span: Span | None = None
+    is_flag: bool = False
+    reason: str = ""
+    has_fired: bool = False  # what `expect` expects
+
+
+class Scope(Struct, eq=False):
+    parent: Scope | None
+    settings: dict[str, Setting] = {}
+
+    def find(self, lint: str) -> Setting | None:
+        scope: Scope | None = self
+        while scope is not None:
+            if lint in scope.settings:
+                return scope.settings[lint]
+            scope = scope.parent
+        return None
+
+
+class Levels:
+    def __init__(self) -> None:
+        self.edition = 2015
+        self.cap = FORBID
+        self.flags = Scope(None)
+        self.crate = self.flags
+        self.expectations: list[Setting] = []
+        self.raised: set[str] = set()  # the lints that some attribute does not allow
+        self._extents: defaultdict[tuple[SourceFile, SyntaxContext], list[tuple[int, int, Scope]]]
+        self._extents = defaultdict(list)
+
+    def add_flag(self, name: str, level: str) -> None:
+        for lint in lints_named(name):
+            earlier = self.flags.settings.get(lint)
+            if earlier is None or earlier.level not in (FORBID, FORCE_WARN):
+                self.flags.settings[lint] = Setting(level, name, is_flag=True)
+
+    def set_extents(self, extents: list[tuple[Span, Scope]]) -> None:
+        """What none of them covers is in the crate's scope. Of two equal ones, the later wins."""
+        for span, scope in sorted(extents, key=lambda extent: (extent[0].lo, -extent[0].hi)):
+            self._extents[span.file, span.ctxt].append((span.lo, span.hi, scope))
+
+    def scope_at(self, span: Span | None) -> Scope:
+        while span is not None:
+            extents = self._extents.get((span.file, span.ctxt), [])
+            start = bisect_right(extents, span.lo, key=lambda extent: extent[0])
+            for index in reversed(range(start)):
+                _, end, scope = extents[index]
+                if span.hi <= end:
+                    return scope
+            expansion = span.ctxt.expansion
+            span = None if expansion is None else expansion.call_site
+        return self.crate
+
+    def setting(self, lint: str, scope: Scope) -> Setting:
+        """What decides the lint's level, before the cap."""
+        flag = self.flags.settings.get(lint)
+        if flag is not None and flag.level == FORCE_WARN:
+            return flag
+        found = scope.find(lint) or Setting(default_level(lint, self.edition), lint)
+        if found.level == WARN and lint != "forbidden_lint_groups":
+            for_all = scope.find(WARNINGS)
+            if for_all is not None and for_all.level != WARN:
+                return for_all
+        return found
+
+    def capped(self, setting: Setting) -> str:
+        if setting.level == FORCE_WARN:
+            return WARN
+        return min(setting.level, self.cap, key=LEVELS.index)
+
+    def level_at(self, lint: str, span: Span) -> str:
+        return self.capped(self.setting(lint, self.scope_at(span)))
+
+    def may_fire(self, lint: str) -> bool:
+        """False if it is allowed everywhere, and so need not be looked for."""
+        if self.capped(self.setting(lint, self.crate)) != ALLOW:
+            return True
+        return self.cap != ALLOW and (lint in self.raised or WARNINGS in self.raised)
+
+
+def check_lint_name(name: str, span: Span | None) -> Diagnostic | None:
+    if name in RENAMED:
+        new = RENAMED[name]
+        found = warning("renamed_and_removed_lints", span, f"the lint `{name}` is now `{new}`")
+        return found if span is None else found.fix("use the new name", span, new)
+    if name in REMOVED:
+        return warning("renamed_and_removed_lints", span, f"the lint `{name}` has been removed")
+    if lints_named(name):
+        return None
+    from difflib import get_close_matches
+
+    found = warning("unknown_lints", span, f"there is no lint named `{name}`")
+    for similar in get_close_matches(name.lower(), [*DEFAULTS, *GROUPS], 1, 0.8):
+        found.help(f"did you mean `{similar}`?")
+    return found
