@@ -7,6 +7,7 @@ from pathlib import Path
 from shutil import which
 
 from limonite.codegen import errors
+from limonite.crates.api import all_crates, crate_info
 from limonite.hir.queries import attrs, crate_summary
 from limonite.query import Db
 
@@ -33,14 +34,17 @@ def _without_kind(path: str) -> str:
 
 
 def _native_libraries(db: Db) -> list[tuple[str, str]]:
-    """The kind and name of each that the user's crate or command line asks for."""
+    """The kind and name of each that the user's crates or command lines ask for."""
     found = []
-    for block in crate_summary(db, db.local_crate).marked.get("link", ()):
+    crates = [crate for crate in reversed(all_crates(db)) if crate not in db.stored_crates]
+    for block in [
+        each for crate in crates for each in crate_summary(db, crate).marked.get("link", ())
+    ]:
         for mark in attrs(db, block).all:
             if mark.name == "link" and (name := mark.get("name")) is not None:
                 kind = mark.get("kind")
                 found.append(("" if kind is None else str(kind.value), str(name.value)))
-    for word in db.options.native_libraries:
+    for word in [each for crate in crates for each in crate_info(db, crate).native_libraries]:
         prefix, _, library = word.rpartition("=")
         found.append((prefix.partition(":")[0], library))
     return found

@@ -16,7 +16,7 @@ from limonite.codegen.unit import Unit
 from limonite.interp.builtin_values import nullary_intrinsic
 from limonite.interp.constants import constant_value
 from limonite.mir import nodes as mir
-from limonite.mir.queries import instance_mir
+from limonite.mir.optimise.runtime import runtime_mir
 from limonite.ty import types as t
 from limonite.ty.instance import Instance, InstanceKind
 
@@ -55,7 +55,7 @@ def _intrinsic(unit: Unit, instance: Instance) -> int | None:
 class _Attempt:
     def __init__(self, unit: Unit, instance: Instance) -> None:
         self._unit = unit
-        self._body = instance_mir(unit.db, instance)
+        self._body = runtime_mir(unit.db, instance, unit.profile.ub_checks)
         self._substitution = Substitution(unit, instance)
         self._known: dict[mir.Place, int] = {}
 

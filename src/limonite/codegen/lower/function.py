@@ -25,7 +25,7 @@ from limonite.codegen.lower.terminators import TERMINATORS
 from limonite.codegen.unit import Symbol, Unit
 from limonite.hir.queries import attrs, find_lang_item
 from limonite.mir import nodes as mir
-from limonite.mir.queries import instance_mir
+from limonite.mir.optimise.runtime import runtime_mir
 from limonite.traits.instances import takes_caller_location
 from limonite.ty import types as t
 from limonite.ty.instance import Instance, InstanceKind
@@ -42,7 +42,7 @@ _TERMINATIONS = {
 
 def lower_function(unit: Unit, instance: Instance, symbol: Symbol) -> None:
     """If that fails, an error has been emitted."""
-    body = instance_mir(unit.db, instance)
+    body = runtime_mir(unit.db, instance, unit.profile.ub_checks)
     fx = None
     try:
         fx = _begin(unit, instance, symbol, body)
