@@ -37,6 +37,7 @@ def lower_fn_body(
     cx = Context(run, scopes, function.def_id, True, function.child_count)
     errors_before = run.db.sink.error_count
     scopes.push(RibKind.LOCALS)
+    outer_variables, scopes.variables_seen = scopes.variables_seen, {}
     value: hir.Expr
     if function.is_async:
         kind = hir.ClosureKind.ASYNC_FN_BODY
@@ -46,6 +47,7 @@ def lower_fn_body(
     else:
         lowered = _parameters(cx, params)
         value = blocks.lower_block(cx, block)
+    scopes.variables_seen = outer_variables
     scopes.pop()
     return _finish(cx, lowered, value, errors_before)
 

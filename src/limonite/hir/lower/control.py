@@ -12,7 +12,8 @@ from limonite.base.span import Ident, Span
 from limonite.hir import nodes as hir
 from limonite.hir.lower import blocks, build, errors, exprs, patterns
 from limonite.hir.lower.context import Breakable, Context, Flow
-from limonite.resolve.late.scopes import LABELS, RibKind, local_key, lookup_label
+from limonite.resolve.late.labels import lookup_label
+from limonite.resolve.late.scopes import LABELS, RibKind, local_key
 from limonite.syntax import ast
 
 

@@ -74,6 +74,11 @@ def elided_lifetime_in_impl_trait(span: Span) -> Diagnostic:
     return unstable(span, "elided lifetimes in an `impl Trait` parameter")
 
 
+def bound_in_trait_object(span: Span) -> Diagnostic:
+    message = "a `dyn` type cannot put bounds on an associated type"
+    return error(None, span, message).help("give the type itself, as in `Item = T`")
+
+
 def parenthesized_args(span: Span) -> Diagnostic:
     return error("E0214", span, "only `Fn` traits take their arguments in parentheses")
 

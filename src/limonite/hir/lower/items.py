@@ -24,6 +24,7 @@ from limonite.hir.lower import (
     types,
 )
 from limonite.hir.lower.context import Context, Run
+from limonite.hir.lower.members import prefix_finder
 from limonite.resolve import api
 from limonite.resolve.late import lifetimes
 from limonite.resolve.late import paths as resolution
@@ -50,11 +51,12 @@ def lower_item(run: Run, scopes: Scopes, node: ast.Item) -> None:
     """For an item of a module or a block."""
     rule = _RULES.get(type(node))
     if rule is not None:
-        outer_trait, scopes.current_trait = scopes.current_trait, None
+        outer = scopes.current_trait, scopes.member_prefix
+        scopes.current_trait = scopes.member_prefix = None
         scopes.push(RibKind.ITEM)
         run.add(rule(Context(run, scopes, api.def_id_of(run.resolver, node)), node))
         scopes.pop()
-        scopes.current_trait = outer_trait
+        scopes.current_trait, scopes.member_prefix = outer
     elif isinstance(node, ast.GlobalAsm):
         run.db.emit(errors.global_asm(node.span))
 
@@ -151,9 +153,9 @@ def _initializer(cx: Context, value: ast.Expr | None) -> None:
 
 def _type_alias(cx: Context, node: ast.TypeAlias) -> hir.Item:
     written = generics.lower_written(cx, node.generics)
-    is_member = cx.owner.kind is DefKind.ASSOC_TYPE
-    if is_member:
-        cx.elision = lifetimes.FORBIDDEN
+    if cx.owner.kind is DefKind.ASSOC_TYPE:
+        in_impl = cx.owner.container.kind is DefKind.IMPL
+        cx.elision = lifetimes.Refused.IN_ASSOCIATED_TYPE if in_impl else lifetimes.FORBIDDEN
     bounds = types.lower_bounds(cx, node.bounds, "bounds")
     ty = None
     if node.ty is not None:
@@ -250,6 +252,7 @@ def _impl(cx: Context, node: ast.Impl) -> hir.Item:
 
 def _members(cx: Context, nodes: Sequence[ast.Item], impl_self: hir.Ty | None) -> tuple[DefId, ...]:
     run, scopes = cx.run, cx.scopes
+    scopes.member_prefix = prefix_finder(run, nodes, impl_self)
     members = []
     for node in nodes:
         if isinstance(node, ast.MacroItem):

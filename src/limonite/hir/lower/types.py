@@ -138,6 +138,11 @@ def _trait_object(cx: Context, node: ast.DynTy, impl_trait: ImplTrait) -> hir.Ty
         cx.emit(errors.trait_without_dyn(node.span))
     bounds = lower_bounds(cx, node.bounds, impl_trait)
     traits = tuple([bound for bound in bounds if isinstance(bound, hir.TraitBound)])
+    for bound in traits:
+        args = bound.path.segments[-1].args
+        for constraint in args.constraints if args else ():
+            if constraint.ty is None:
+                cx.emit(errors.bound_in_trait_object(constraint.span))
     written = [bound for bound in bounds if isinstance(bound, hir.Lifetime)]
     default = hir.Lifetime(hir.LifetimeKind.OBJECT_DEFAULT, node.span, True)
     return hir.DynTy(cx.new_id(), node.span, traits, written[0] if written else default)
@@ -149,6 +154,11 @@ def _impl_trait(cx: Context, node: ast.ImplTy, impl_trait: ImplTrait) -> hir.Ty:
         return hir.ErrorTy(cx.new_id(), node.span)
     if isinstance(impl_trait, Existential):
         return opaque.lower_opaque(cx, node, impl_trait)
+    for bound in node.bounds:
+        if isinstance(bound, ast.UseBound):
+            cx.emit(
+                errors.bad_capture(bound.span, "`use<..>` has no meaning in a parameter's type")
+            )
     param = cx.new_child(DefKind.TYPE_PARAM, "impl")
     elision, seen = cx.elision, cx.seen_lifetimes
     cx.seen_lifetimes = None

@@ -41,6 +41,7 @@ class PatternBindings:
             if key in bound:
                 self._scopes.emit(errors.bound_twice(ident, self.context == "function parameter"))
                 return pattern_id
+        self._scopes.variables_seen[ident.name] = ident.span
         local = self._locals.setdefault(key, pattern_id)
         self._bound[-1][key] = Binding(local, ident, (by_ref, mutable))
         return local

@@ -76,11 +76,12 @@ def lifetime_shadowed(span: Span, name: str) -> Diagnostic:
 
 
 def undeclared_lifetime(span: Span, name: str) -> Diagnostic:
-    return error("E0261", span, f"the lifetime `{name}` is not declared", "undeclared lifetime")
+    diagnostic = error("E0261", span, f"the lifetime `{name}` is not declared", "not declared")
+    return diagnostic.help(f"declare it among the generic parameters: `<{name}>`")
 
 
-def missing_lifetime(span: Span) -> Diagnostic:
-    return error("E0106", span, "missing lifetime", "needs a named lifetime")
+def missing_lifetime(code: str | None, span: Span, advice: str) -> Diagnostic:
+    return error(code, span, "missing lifetime", "needs a named lifetime").help(f"{advice}")
 
 
 def elided_lifetime_not_allowed(span: Span, is_reference: bool) -> Diagnostic:

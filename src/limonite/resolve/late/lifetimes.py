@@ -5,13 +5,13 @@ Invariant: every lifetime gets a meaning here; `LifetimeKind.ERROR` follows a re
 
 from __future__ import annotations
 
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 
 from msgspec import Struct
 
 from limonite.base.ids import DefId
 from limonite.base.span import Ident, Span
-from limonite.resolve.late import errors
+from limonite.resolve.late import errors, hints
 from limonite.resolve.late.meaning import LifetimeKind, LifetimeRes
 from limonite.resolve.late.scopes import LIFETIMES, Rib, Scopes, lookup
 
@@ -38,36 +38,44 @@ class Fresh(Struct, frozen=True):
     is_unstable: bool = False  # inside `impl Trait` in the parameters of a function
 
 
-class Refused(Struct, frozen=True):
-    """`in_bound` picks the error for `where` clauses and the like over "missing lifetime"."""
+class Refused(StrEnum):
+    """No lifetime may be elided. Each value says why."""
 
-    in_bound: bool
+    IN_BOUND = "bounds must name their lifetimes"
+    IN_DEFINITION = "declare a lifetime parameter, such as `<'a>`, and name it here"
+    IN_ASSOCIATED_TYPE = "use a lifetime of the impl, or one that the associated type declares"
+    NO_SOURCE = "no parameter has a lifetime for the result to borrow from; is it `'static`?"
+    SEVERAL_SOURCES = "the parameters have several lifetimes: name the one that the result borrows"
 
 
 Elision = Fixed | Fresh | Refused
 
 INFERRED = Fixed(LifetimeKind.INFER)
 STATIC = Fixed(LifetimeKind.STATIC)
-MISSING = Refused(in_bound=False)
-FORBIDDEN = Refused(in_bound=True)
+MISSING = Refused.IN_DEFINITION
+FORBIDDEN = Refused.IN_BOUND
 
 
 def resolve_named(scopes: Scopes, name: str, span: Span) -> LifetimeRes:
     if name == "'static":
         return LifetimeKind.STATIC
-    res = lookup(scopes, Ident(name, span), LIFETIMES)
+    ident = Ident(name, span)
+    res = lookup(scopes, ident, LIFETIMES)
     if res is None:
-        scopes.emit(errors.undeclared_lifetime(span, name))
+        undeclared = errors.undeclared_lifetime(span, name)
+        scopes.emit(hints.with_similar_name(scopes, ident, LIFETIMES, undeclared))
     return res if isinstance(res, DefId) else LifetimeKind.ERROR
 
 
 def refuse(scopes: Scopes, elision: Elision, spelling: Spelling, span: Span) -> LifetimeRes:
-    if isinstance(elision, Fresh):
+    if not isinstance(elision, Refused):
         scopes.emit(errors.hidden_lifetime_not_allowed(span))
-    elif elision == FORBIDDEN and spelling is not Spelling.HIDDEN:
+    elif elision is Refused.IN_ASSOCIATED_TYPE and spelling is Spelling.AMPERSAND:
+        scopes.emit(errors.missing_lifetime(None, span, elision))
+    elif elision in (FORBIDDEN, Refused.IN_ASSOCIATED_TYPE) and spelling is not Spelling.HIDDEN:
         scopes.emit(errors.elided_lifetime_not_allowed(span, spelling is Spelling.AMPERSAND))
     else:
-        scopes.emit(errors.missing_lifetime(span))
+        scopes.emit(errors.missing_lifetime("E0106", span, elision))
     return LifetimeKind.ERROR
 
 
@@ -77,4 +85,4 @@ def output_elision(of_self: set[LifetimeRes], of_others: list[set[LifetimeRes]])
     if len(sources) == 1 and len(sources[0]) == 1:
         (only,) = sources[0]
         return Fixed(only)
-    return MISSING
+    return Refused.SEVERAL_SOURCES if sources else Refused.NO_SOURCE

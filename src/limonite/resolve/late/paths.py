@@ -15,7 +15,7 @@ from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Ident, Span
 from limonite.resolve import api
 from limonite.resolve.api import BuiltinKind, Namespace, PathFailure
-from limonite.resolve.late import errors
+from limonite.resolve.late import errors, hints
 from limonite.resolve.late.meaning import (
     ERROR_RES,
     ErrorRes,
@@ -184,7 +184,8 @@ def describe(res: Res) -> str:
 
 def wrong_kind(idents: Sequence[Ident], position: Position, span: Span, res: Res) -> Diagnostic:
     text = "::".join([ident.name for ident in idents])
-    return errors.wrong_kind(position.wrong_kind_code, span, position.wanted, describe(res), text)
+    error = errors.wrong_kind(position.wrong_kind_code, span, position.wanted, describe(res), text)
+    return hints.for_wrong_kind(res, position.namespace, span, error)
 
 
 def _explain(
@@ -216,6 +217,8 @@ def _explain(
             return wrong_kind(idents, position, span, res)
     place = "::".join([ident.name for ident in idents[:-1]])
     missing = errors.not_found(position.missing_code, last, position.wanted, place)
+    if len(idents) == 1 and hints.for_missing_name(scopes, last, position.namespace, missing):
+        return missing
     if isinstance(found, PathFailure):
         return _with_help(scopes, found, last, position, missing)
     return missing
@@ -229,7 +232,7 @@ def _with_help(
         return (res.kind if isinstance(res, DefId) else type(res)) in position.accepts
 
     namespace = position.namespace
-    nearby = [name for rib in scopes.ribs for space, name, _ in rib.names if space == namespace]
+    nearby = hints.names_in_ribs(scopes, namespace)
     return api.add_help(
         scopes.resolver, scopes.module, failure, ident, namespace, accepts, error, nearby
     )

@@ -7,6 +7,7 @@ so that naming what they hold is a precise error rather than an unknown name.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from enum import IntEnum
 
 from limonite.base.diagnostics import Diagnostic
@@ -57,13 +58,17 @@ class Rib:
 class Scopes:
     """Everything in scope at one point inside one `mod`."""
 
-    __slots__ = ("current_trait", "module", "resolver", "ribs")
+    __slots__ = ("current_trait", "member_prefix", "module", "resolver", "ribs", "variables_seen")
 
     def __init__(self, resolver: Resolver, module: Module) -> None:
         self.resolver = resolver
         self.module = module  # the innermost `mod`, or block with items
         self.ribs: list[Rib] = []
         self.current_trait: DefId | None = None
+        # These two serve only hints: the variables of this body so far, in scope or not; and, in
+        # an impl or trait, the `self.` or `Self::` that would make a name resolve.
+        self.variables_seen: dict[str, Span] = {}
+        self.member_prefix: Callable[[str, Namespace], str | None] | None = None
 
     def push(self, kind: RibKind) -> Rib:
         rib = Rib(kind)
@@ -99,8 +104,10 @@ def define_generic(scopes: Scopes, param: DefId, span: Span) -> None:
     """Enters `param` in the innermost rib, and reports a clash with its siblings or parents."""
     key = generic_key(param, span)
     innermost = scopes.ribs[-1]
+    # Types and constants are in different namespaces, but their parameters may not share a name.
+    rival = (Namespace.TYPE if key[0] == Namespace.VALUE else Namespace.VALUE, *key[1:])
     for rib in reversed(scopes.ribs):
-        if key in rib.names:
+        if key in rib.names or (rib.kind in _HOLDS_GENERICS and rival in rib.names):
             shadows = rib is not innermost and param.kind is DefKind.LIFETIME_PARAM
             report = errors.lifetime_shadowed if shadows else errors.generic_declared_twice
             scopes.emit(report(span, param.name))
@@ -176,20 +183,6 @@ def _crossing(ribs: list[Rib], index: int, ident: Ident, res: Res) -> Diagnostic
     if kind is RibKind.IMPL_SELF_TYPE and type(res) is SelfTyAlias:
         return errors.self_in_impl_self_type(ident.span)
     return None
-
-
-def lookup_label(scopes: Scopes, label: Ident) -> int | None:
-    """The id of the labelled loop or block; None once an error is reported."""
-    found = find(scopes, label, LABELS)
-    if found is None:
-        scopes.emit(errors.undeclared_label(label))
-        return None
-    res, position = found
-    if any(rib.kind >= RibKind.CLOSURE for rib in scopes.ribs[position + 1 :]):
-        scopes.emit(errors.unreachable_label(label))
-        return None
-    assert isinstance(res, Local)
-    return res.id
 
 
 def lifetimes_in_scope(scopes: Scopes) -> list[DefId]:
