@@ -13,7 +13,7 @@ LINT_LEVELS = ("allow", "warn", "deny", "forbid")
 
 # rustc's flags that we do not act on, by whether a build can be right without them.
 IGNORED_FLAGS = ("--remap-path-prefix",)
-REFUSED_FLAGS = ("--explain", "--sysroot", "-Z")
+REFUSED_FLAGS = ("--sysroot", "-Z")
 
 
 class UsageError(Exception):

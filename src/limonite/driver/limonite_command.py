@@ -49,6 +49,10 @@ def _parser() -> FlagParser:
         command.add_argument("input", metavar="FILE", help="the crate's root file; - is stdin")
         add_compiler_flags(command, default_edition="2024")
         command.set_defaults(action=action)
+    explain = commands.add_parser("explain", help="say what an error code means")
+    explain.add_argument("code", metavar="CODE", help="such as E0382")
+    add_report_flags(explain)
+    explain.set_defaults(action=_explain)
     sysroot = commands.add_parser("sysroot", help="prepare the standard library")
     sysroot.add_argument("--verify", action="store_true", help="check every function body in it")
     add_report_flags(sysroot)
@@ -106,6 +110,12 @@ def _execute(command: list[str]) -> int:
         signal.signal(number, lambda received, _: program.send_signal(received))
     status = program.wait()
     return status if status >= 0 else 128 - status
+
+
+def _explain(arguments: Namespace, sink: LevelledSink) -> int:
+    from limonite.driver.explain import explain
+
+    return explain(arguments.code, sink)
 
 
 def _sysroot(arguments: Namespace, sink: LevelledSink) -> int:

@@ -34,6 +34,10 @@ def limonitec(words: list[str], sink: LevelledSink) -> int:
     if arguments.version:
         print(_version(arguments.verbose))
         return 0
+    if arguments.explain is not None:
+        from limonite.driver.explain import explain
+
+        return explain(arguments.explain, sink)
     if arguments.input is not None:
         root = read_root(arguments.input)
     elif arguments.print and set(arguments.print).isdisjoint(_ABOUT_THE_INPUT):
@@ -83,6 +87,7 @@ def _parser() -> FlagParser:
     add("input", nargs="?", metavar="INPUT", help="the crate's root file; - is stdin")
     add_compiler_flags(parser, default_edition="2015")
     add("--print", action="append", default=[], choices=_PRINTABLE, help="print this and stop")
+    add("--explain", metavar="CODE", help="say what an error code means")
     add("-V", "--version", action="store_true", help="print the version")
     add("-v", "--verbose", action="store_true", help="with -V, print more")
     return parser

@@ -14,6 +14,7 @@ from limonite.driver.dep_info import dep_info
 from limonite.driver.job import Emit, Job
 from limonite.driver.session import open_session
 from limonite.hir.lower.crate import lower_crate
+from limonite.lint.check import holding_lints, read_lint_levels, run_lints
 from limonite.mir.queries import final_mir
 from limonite.query import Db
 from limonite.resolve.api import expand_crate
@@ -33,12 +34,15 @@ def compile_crate(job: Job, sink: DiagnosticSink) -> None:
 
 
 def check_crate(db: Db, job: Job) -> None:
-    expanded = expand_crate(db, job.source, load_externs(db, job.externs))
-    features = crate_info(db, db.local_crate).features
-    validate_crate(expanded.root.items, job.options.edition, db.sink, features)
-    check_attributes(db, expanded.root)
-    lower_crate(db, expanded)
-    analyse(db)
+    with holding_lints(db):
+        expanded = expand_crate(db, job.source, load_externs(db, job.externs))
+        read_lint_levels(db, expanded)
+        features = crate_info(db, db.local_crate).features
+        validate_crate(expanded.root.items, job.options.edition, db.sink, features)
+        check_attributes(db, expanded.root)
+        lower_crate(db, expanded)
+        analyse(db)
+        run_lints(db, expanded)
 
 
 def _write_outputs(db: Db, outputs: dict[Emit, Path]) -> None:

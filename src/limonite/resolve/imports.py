@@ -204,7 +204,7 @@ def _check_glob(
         resolver.has_failed_glob = True
         resolver.db.emit(errors.bad_glob(current, "it depends on imports that depend on it"))
     elif not isinstance(place, Module):
-        resolver.db.emit(errors.bad_glob(current, "cannot glob-import all possible crates"))
+        resolver.db.emit(errors.extern_prelude_imported(current.span))
     elif place is current.scope.module:
         resolver.has_failed_glob = True
         resolver.db.emit(errors.bad_glob(current, "cannot glob-import a module into itself"))

@@ -171,7 +171,16 @@ def check_unambiguous(
     ]
     if not found or found[0][1].res is ERROR_RES:
         return
-    inner = found[0]
+    inner = layer, binding, home = found[0]
+    if (
+        home is not None
+        and layer is _Layer.MODULE
+        and not is_descendant(scope.origin, binding.origin)
+    ):
+        key = key_of(ident.name, ident.span.ctxt)
+        hidden = lookup.hidden_glob(resolver, resolver.graph.module(home), key, ns)
+        if hidden is not None and (accepts is None or accepts(hidden.res)):
+            found.insert(1, (layer, hidden, home))
     for outer in found[1:]:
         if outer[1].res != inner[1].res and outer[1].res is not ERROR_RES:
             if reason := _ambiguity(resolver, scope, inner, outer):

@@ -81,6 +81,11 @@ def in_module(
     return binding
 
 
+def hidden_glob(resolver: Resolver, module: Module, key: Key, ns: int) -> Binding | None:
+    """What the module's globs would make of a name that it has of its own."""
+    return _GlobSearch(resolver, ns, module.def_id).run(module, key)
+
+
 class _GlobSearch:
     """A depth-first search for one name through the globs of a module."""
 

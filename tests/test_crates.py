@@ -1,0 +1,173 @@
+"""Programs of several crates: libraries, procedural macros, tests, and what cargo relies on."""
+
+import json
+import subprocess
+
+import pytest
+
+pytestmark = pytest.mark.usefixtures("library")
+
+BASE = """
+use std::sync::atomic::{AtomicU32, Ordering};
+pub static CALLS: AtomicU32 = AtomicU32::new(0);
+pub trait Weigh { fn weight(&self) -> u32; }
+impl Weigh for u8 { fn weight(&self) -> u32 { *self as u32 } }
+pub fn total<T: Weigh>(items: &[T]) -> u32 {
+    CALLS.fetch_add(1, Ordering::Relaxed);
+    items.iter().map(T::weight).sum()
+}
+#[macro_export]
+macro_rules! weigh { ($($item:expr),*) => { $crate::total(&[$($item),*]) } }
+"""
+MIDDLE = """
+pub use base::{weigh, CALLS};
+pub struct Cart;
+impl base::Weigh for Cart { fn weight(&self) -> u32 { base::weigh!(1_u8, 2) } }
+"""
+PROGRAM = """
+fn main() {
+    let weight = middle::weigh!(middle::Cart, middle::Cart);
+    println!("{weight} {:?}", middle::CALLS);
+}
+"""
+
+MACROS = """
+use proc_macro::{Ident, Span, TokenStream, TokenTree};
+
+#[proc_macro]
+pub fn hidden_depth(body: TokenStream) -> TokenStream {
+    let own = TokenTree::from(Ident::new("depth", Span::mixed_site()));
+    let mut out: TokenStream = "let".parse().unwrap();
+    out.extend([own]);
+    out.extend("= -1.5e0;".parse::<TokenStream>().unwrap());
+    out.extend(body);
+    out
+}
+
+#[proc_macro_attribute]
+pub fn renamed(name: TokenStream, item: TokenStream) -> TokenStream {
+    item.to_string().replacen("original", &name.to_string(), 1).parse().unwrap()
+}
+
+#[proc_macro_derive(Source, attributes(note))]
+pub fn source(item: TokenStream) -> TokenStream {
+    let text: String = item.to_string().split_whitespace().collect();
+    format!("const SOURCE: &'static str = {text:?};").parse().unwrap()
+}
+
+#[proc_macro]
+pub fn panics(_: TokenStream) -> TokenStream { panic!("no ore here") }
+
+#[proc_macro]
+pub fn exits(_: TokenStream) -> TokenStream { std::process::exit(3) }
+"""
+MACRO_USER = """
+#[derive(macros::Source)]
+struct Seam<'a> {
+    #[cfg(any())] gone: Result<u8, Vec<u8>>,
+    #[cfg_attr(all(), note = r#"x"#)] kept: &'a u8,
+}
+
+#[macros::renamed(chosen)]
+fn original() -> u8 { 1 << 2 }
+
+fn main() {
+    let depth = chosen();
+    macros::hidden_depth!(println!("{depth} {SOURCE}"));
+}
+"""
+
+TESTS = """
+fn main() {}
+#[test] fn passes() { println!("captured") }
+mod inner {
+    #[test] #[should_panic(expected = "cave")] fn collapses() { panic!("cave-in") }
+    #[test] #[ignore = "too deep"] fn skipped() { unreachable!() }
+    #[test] fn fails() -> Result<(), u8> { println!("shown"); Err(7) }
+}
+"""
+
+
+@pytest.fixture
+def build(tmp_path, limonitec):
+    def build(name, source, *flags, succeeds=True):
+        (tmp_path / f"{name}.rs").write_text(source)
+        result = limonitec(f"{name}.rs", "--edition=2021", "-Awarnings", *flags)
+        assert result.returncode == (0 if succeeds else 1), result.stderr
+        return result.stderr
+
+    return build
+
+
+def output_of(program):
+    return subprocess.run([program], capture_output=True, text=True, check=True).stdout
+
+
+def test_generics_statics_and_macros_cross_crates(build, tmp_path):
+    build("base", BASE, "--crate-type=lib")
+    build("middle", MIDDLE, "--crate-type=lib", "--extern=base=libbase.rlib")
+    (tmp_path / "base.rs").unlink()
+    build("program", PROGRAM, "--extern=middle", "-L.")
+    assert output_of(tmp_path / "program") == "6 3\n"
+
+
+def test_a_crate_file_that_cannot_be_trusted_is_refused(build, tmp_path):
+    def refusal():
+        flags = ("--extern=middle=libmiddle.rlib", "--emit=metadata")
+        return build("program", PROGRAM, *flags, succeeds=False)
+
+    build("base", BASE, "--crate-type=lib")
+    build("middle", MIDDLE, "--crate-type=lib", "--extern=base=libbase.rlib")
+    build("base", BASE + "pub struct Changed;", "--crate-type=lib")
+    assert "another build of the crate `base`" in refusal()
+    middle = tmp_path / "libmiddle.rlib"
+    middle.write_bytes(middle.read_bytes()[:-1])
+    assert "damaged" in refusal()
+    middle.write_bytes(b"!<arch>\n")
+    assert "not made by limonite" in refusal()
+
+
+def test_procedural_macros(build, tmp_path):
+    build("macros", MACROS, "--crate-type=proc-macro", "--extern=proc_macro")
+    build("program", MACRO_USER, "--extern=macros=libmacros.so")
+    expected = """4 structSeam<'a>{#[note=r#"x"#]kept:&'au8,}\n"""
+    assert output_of(tmp_path / "program") == expected
+
+    faulty = "macros::exits!(); macros::panics!(); fn main() {}"
+    errors = build("program", faulty, "--extern=macros=libmacros.so", succeeds=False)
+    assert "exit status 3" in errors
+    assert "no ore here" in errors
+
+
+def test_limonite_test_runs_the_tests(limonite, tmp_path):
+    (tmp_path / "mine.rs").write_text(TESTS)
+    result = limonite("test", "mine.rs")
+    assert result.returncode == 101, result.stderr
+    assert "2 passed; 1 failed; 1 ignored" in result.stdout
+    assert "inner::skipped ... ignored, too deep" in result.stdout
+    assert "shown" in result.stdout
+    assert "captured" not in result.stdout
+
+    result = limonite("test", "mine.rs", "--", "--skip", "fails", "inner")
+    assert result.returncode == 0
+    assert "1 passed; 0 failed; 1 ignored; 0 measured; 2 filtered out" in result.stdout
+
+
+def test_dep_info_and_artifact_notices(build, tmp_path):
+    (tmp_path / "part.rs").write_text('pub const TEXT: &str = include_str!("a text");')
+    (tmp_path / "a text").write_text("ore")
+    source = 'pub mod part; pub const SET: Option<&str> = option_env!("NOT_SET");'
+    json_flags = ("--error-format=json", "--json=artifacts")
+    notices = build("mine", source, "--crate-type=lib", "--emit=dep-info,metadata", *json_flags)
+    artifacts = [json.loads(line)["artifact"] for line in notices.splitlines()]
+    assert artifacts == ["mine.d", "libmine.rmeta"]
+    lines = (tmp_path / "mine.d").read_text().splitlines()
+    assert "libmine.rmeta: mine.rs part.rs a\\ text" in lines
+    assert "# env-dep:NOT_SET" in lines
+
+
+def test_cargos_question_about_the_target(limonitec):
+    types = [f"--crate-type={each}" for each in ("bin", "rlib", "dylib", "proc-macro")]
+    result = limonitec("-", "--crate-name=___", "--print=file-names", *types, "--print=crate-name")
+    assert result.stdout.split() == ["___", "lib___.rlib", "lib___.so", "___"]
+    assert "unsupported crate type `dylib`" in result.stderr
