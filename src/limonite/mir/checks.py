@@ -93,7 +93,7 @@ class _ConstChecker:
     def check_call(self, call: mir.Call) -> None:
         db, span, callee = self.db, call.span, operand_type(self.body, call.function)
         if type(callee) is not t.FnDef:
-            db.emit(errors.not_const(span, "calling a function pointer", self.context))
+            db.emit(errors.pointer_call_in_const(span, self.context))
             return
         function = callee.def_id
         item = hir_queries.definition(db, function)

@@ -12,6 +12,10 @@ def not_const(span: Span, what: str, context: str) -> Diagnostic:
     return found.note("only `const fn`s, constructors and built-in operators run at compile time")
 
 
+def pointer_call_in_const(span: Span, context: str) -> Diagnostic:
+    return error(None, span, f"calling a function pointer is not allowed in {context}")
+
+
 def unstable_in_const(span: Span, what: str, context: str) -> Diagnostic:
     return error("E0658", span, f"{what} is not allowed in {context} on stable Rust")
 

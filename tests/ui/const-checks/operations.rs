@@ -3,7 +3,7 @@ use std::cell::Cell;
 
 fn plain() -> u8 { 0 }
 const CALL: u8 = plain(); //~ ERROR E0015
-const fn through_pointer(function: fn()) { function() } //~ ERROR E0015
+const fn through_pointer(function: fn()) { function() } //~ ERROR function pointer
 const fn formats(value: u8) { panic!("{value:?}") } //~ ERROR E0015
 const ADDRESS: usize = &0 as *const i32 as usize; //~ ERROR pointer
 
