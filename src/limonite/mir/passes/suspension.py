@@ -127,7 +127,8 @@ def saved_locals(body: mir.Body) -> SavedLocals:
 def _conflicts(memory: _Memory, states: list[int | None], saved: int) -> dict[mir.Local, int]:
     together = set()
     for block, state in enumerate(states):
-        if state is not None:
+        # Cleanup is shared by panics from many places, and only drops what coexisted at one.
+        if state is not None and not memory.body.blocks[block].is_cleanup:
             for uses in memory.uses[block]:
                 state = memory.begin(state, uses)
                 together.add(memory.occupied(state) & saved)
