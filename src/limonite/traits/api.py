@@ -11,7 +11,7 @@ from limonite.hir.queries import find_lang_item
 from limonite.query import Db, query
 from limonite.query.engine import def_span
 from limonite.traits import normalize as normalizer
-from limonite.traits import report, solver
+from limonite.traits import report, select, solver
 from limonite.traits.builtin.sizedness import is_trivially_copy, is_trivially_sized
 from limonite.traits.clauses import alias_bounds, instantiate_clauses, supertraits_of
 from limonite.traits.coercion import coerce_unsized, custom_coercion_field
@@ -25,13 +25,14 @@ from limonite.traits.tails import lockstep_tails, metadata_type, struct_tail
 from limonite.ty.fold import erase_regions, subst
 from limonite.ty.predicates import Clause, ParamEnv, TraitRef
 from limonite.ty.queries import normalize_erasing
-from limonite.ty.term import HAS_ALIAS, Args, T
+from limonite.ty.term import HAS_ALIAS, HAS_ERROR, Args, T
 from limonite.ty.types import Ty
 
 __all__ = [
     "alias_bounds",  # (db, Projection | Opaque) -> its elaborated bounds, not normalised
     "bounds_of",
     "check_deferred",
+    "check_impls_end",
     "coerce_unsized",  # (infer, source, target, is_known_sized) -> what is left to prove, or None
     "custom_coercion_field",  # (db, env, source Adt, target Adt) -> the field that is unsized
     "elaborate",  # (db, clauses) -> those and all that they imply
@@ -81,6 +82,19 @@ def try_prove(infer: InferCtx, goals: list[Clause]) -> list[Clause] | None:
         return solver.solve_all(infer, goals)
     except Overflow as overflow:
         raise report.overflow(infer, overflow.goal, _body_span(infer)) from None
+
+
+def check_impls_end(infer: InferCtx, goal: TraitRef, span: Span) -> None:
+    """Tries each impl for a goal that a where clause settles: one that never ends is an error."""
+    if goal.flags & (HAS_ALIAS | HAS_ERROR):
+        return
+    try:
+        for match in select.applicable_impls(infer, goal):
+            mark = infer.snapshot()
+            solver.solve_all(infer, select.confirm(infer, goal, match) or [])
+            infer.rollback(mark)
+    except Overflow as overflow:
+        raise report.overflow(infer, overflow.goal, span) from None
 
 
 def may_hold(infer: InferCtx, goal: Clause) -> bool:

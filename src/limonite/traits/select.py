@@ -18,7 +18,6 @@ from limonite.traits.clauses import (
     by_subject,
     declared_bounds,
     erase_named,
-    is_outlives,
     item_goals,
     principal_for,
 )
@@ -72,7 +71,7 @@ def confirm(infer: InferCtx, goal: TraitRef, candidate: Candidate) -> list[Claus
             return None
         if candidate.from_object:
             goals += [
-                apply_args(each, goal.args) for each in _object_promises(infer.db, goal.def_id)
+                apply_args(each, goal.args) for each in object_promises(infer.db, goal.def_id)
             ]
         return goals
     args = impls.instantiate_match(infer, candidate, goals)
@@ -150,14 +149,14 @@ def _object_assumptions(db: Db, object_ty: Dynamic, trait: DefId) -> list[Assump
 
 
 @query
-def _object_promises(db: Db, trait: DefId) -> tuple[Clause, ...]:
+def object_promises(db: Db, trait: DefId) -> tuple[Clause, ...]:
     """What an impl would have had to show, and so a trait object's written types must."""
     promised = list(super_predicates(db, trait))
     for item in associated_items(db, trait):
         if item.def_id.kind is DefKind.ASSOC_TYPE and not own_predicates(db, item.def_id):
             if not generics_of(db, item.def_id).own_params:
                 promised += item_bounds(db, item.def_id)
-    return tuple([clause for clause in promised if not is_outlives(clause)])
+    return tuple(promised)
 
 
 def assume(infer: InferCtx, assumption: Assumption, args: Args, goals: list[Clause]) -> Args | None:

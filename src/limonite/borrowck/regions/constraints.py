@@ -31,6 +31,7 @@ class Reason(Struct, frozen=True, eq=False, gc=False):
     category: Category
     span: Span
     from_closure: bool = False
+    proves_trait: bool = False  # though its category is not `PREDICATE`
 
 
 NO_REASON = Reason(Category.INTERNAL, NO_SPAN)

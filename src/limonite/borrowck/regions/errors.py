@@ -44,8 +44,8 @@ def type_too_short(span: Span, ty: Term, region: str | None) -> Diagnostic:
     return diagnostic.help(f"add the bound `{ty}: {region}`")
 
 
-def not_general_enough(span: Span, category: Category) -> Diagnostic:
-    if category is Category.PREDICATE:
+def not_general_enough(span: Span, of_impl: bool) -> Diagnostic:
+    if of_impl:
         message = "an implementation is not general enough"
         return error(
             None, span, message, "it must hold for every lifetime, but holds only for some"

@@ -12,8 +12,8 @@ from limonite.borrowck.regions.constraints import Constraints
 from limonite.borrowck.regions.terms import HAS_REGION
 from limonite.traits import project, select
 from limonite.traits.candidates import Assumption, Match
-from limonite.traits.clauses import declared_bounds, is_outlives, principal_for, projections_for
-from limonite.traits.elaborate import elaborate, supertraits
+from limonite.traits.clauses import declared_bounds, principal_for, projections_for
+from limonite.traits.elaborate import supertraits
 from limonite.traits.infer import InferCtx
 from limonite.ty import queries
 from limonite.ty import types as t
@@ -92,9 +92,8 @@ def _prove_trait(cx: Constraints, goal: TraitRef) -> None:
         if len(clauses := _assumptions(cx, goal.def_id, goal.args)) == 1:
             assume(cx, clauses[0], goal.args)
         if candidate.from_object:
-            for implied in elaborate(cx.db, [goal]):
-                if is_outlives(implied):
-                    prove(cx, implied)
+            for promised in select.object_promises(cx.db, goal.def_id):
+                prove(cx, subst(promised, goal.args))
     elif isinstance(candidate, Match):
         prove_bounds(cx, candidate.impl, _impl_args(cx, candidate.impl, goal))
     elif candidate is not None:

@@ -105,6 +105,17 @@ class RegionGraph:
                 value = value ^ 1 << self.offset + bit | 1 << STATIC_INDEX
         return value
 
+    def outlived_within_body(self, roots: list[Node]) -> set[Node]:
+        """Of the roots that hold no universal region: they, and all that they outlive."""
+        pending = [node for node in roots if not self.value(node) & self.universal_mask]
+        found = set(pending)
+        while pending:
+            for target, _ in self.edges[pending.pop()]:
+                if target not in found:
+                    found.add(target)
+                    pending.append(target)
+        return found
+
     def propagate_points(self, live: dict[int, int], everywhere: int) -> None:
         """`live` is by variable."""
         points = self.points = [0] * len(self.components)

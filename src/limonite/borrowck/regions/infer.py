@@ -105,14 +105,11 @@ def _regions_of(db: Db, definition: DefId) -> Regions:
     else:
         graph.propagate()
 
-    def matters(variable: int) -> bool:
-        return variable + graph.offset < len(graph.edges) and not (
-            graph.value(variable + graph.offset) & graph.universal_mask
-        )
-
-    liveness = Liveness(cx, universal, init, tc.locals, matters)
-    live = {variable: points for variable, points in liveness.live.items() if matters(variable)}
-    graph.propagate_points(live, (1 << len(tc.points.nodes)) - 1)
+    # Only a loan's own regions need points, and not those that outlast the body anyway.
+    loans = [graph.offset + region.head for region in tc.loans.values()]
+    relevant = {node - graph.offset for node in graph.outlived_within_body(loans)}
+    liveness = Liveness(cx, universal, init, tc.locals, relevant)
+    graph.propagate_points(liveness.live, (1 << len(tc.points.nodes)) - 1)
     verifier = verify.Verifier(cx, graph, definition)
     errors_before = db.sink.error_count
     verify.check_type_tests(verifier, tests)
@@ -133,7 +130,9 @@ def _requirements(db: Db, nested: DefId) -> list[Requirement]:
 
 def _is_fn_mut(inputs: tuple[t.Ty, ...], definition: DefId) -> bool:
     itself = inputs[0] if inputs else None
-    return type(itself) is t.Ref and itself.mutable and itself.pointee.head is definition
+    if type(itself) is not t.Ref or type(itself.pointee) is not t.Closure:
+        return False
+    return itself.mutable and itself.pointee.def_id is definition
 
 
 def _upvar_types(tc: TypeCheck) -> Args:

@@ -99,9 +99,7 @@ class Demands:
             if reason in self._same_for_types:
                 failed[reason.span] = self._wordings[reason]("'_", "'_", False)
             else:
-                failed[reason.span] = errors.not_general_enough(
-                    verifier.span(reason), reason.category
-                )
+                failed[reason.span] = errors.not_general_enough(verifier.span(reason), True)
         for longer, shorter in verify.unproved_pairs(graph):
             path = graph.path_to_universal(longer, shorter)
             # A chain through a third universal region fails at one of its links as well.
@@ -249,5 +247,11 @@ def _check_drop_impl(db: Db, impl: DefId, ty: t.Ty) -> None:
     written = [subst(clause, ty.args) for clause in queries.predicates_of(db, ty.def_id)]
     demands = Demands(Assumptions(db, environment_of(db, impl, written), written), impl)
     demands.universal.assume_well_formed(demands.cx, ty)
-    _demand_own_bounds(demands, drop_with_extra_bound)
+
+    def wording(span: Span, bound: Clause) -> Diagnostic:
+        return drop_with_extra_bound(
+            def_span(db, impl) if type(bound) is RegionOutlives else span, bound
+        )
+
+    _demand_own_bounds(demands, wording)
     demands.finish()

@@ -7,8 +7,6 @@ holds a value.
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from msgspec import Struct
 
 from limonite.borrowck.initialisation import Initialisation
@@ -53,23 +51,25 @@ class Liveness:
         universal: UniversalRegions,
         init: Initialisation,
         types: list[t.Ty],
-        matters: Callable[[int], bool],
+        relevant: set[int],
     ) -> None:
-        """`matters` tells the variables that are not already live everywhere."""
+        """Only for the `relevant` variables."""
         self.points = points = init.points
         self.live: dict[int, int] = {}  # by variable
         self.variables: dict[mir.Local, list[int]] = {}
-        for local, ty in enumerate(types):
+        for local, ty in enumerate(types if relevant else ()):
             if ty.flags & HAS_REGION_INFER:
-                if found := [each for each in _variables(cx, universal, (ty,)) if matters(each)]:
+                if found := [each for each in _variables(cx, universal, (ty,)) if each in relevant]:
                     self.variables[local] = found
         self.occurrences = _occurrences(points, self.variables)
-        self._mark_uses()
+        if self.occurrences:
+            self._mark_uses()
         dropped: dict[mir.Local, list[int]] = {}
         for local, seen in self.occurrences.items():
             seen.drops = [point for point in seen.drops if init.may_be_initialised(local, point)]
             if seen.drops:
-                if used := _variables(cx, universal, drops.used_by_drop(cx, types[local])):
+                used = _variables(cx, universal, drops.used_by_drop(cx, types[local]))
+                if used := [each for each in used if each in relevant]:
                     dropped[local] = used
         if dropped:
             self._mark_drops(init, dropped)

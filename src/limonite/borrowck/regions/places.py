@@ -10,6 +10,7 @@ from limonite.borrowck.regions.constraints import Constraints
 from limonite.borrowck.regions.terms import HAS_REGION
 from limonite.mir import nodes as mir
 from limonite.mir.types import projected_type
+from limonite.traits.builtin.sizedness import is_trivially_sized
 from limonite.ty import types as t
 from limonite.ty.fold import subst
 from limonite.ty.queries import adt_def, type_of
@@ -48,3 +49,11 @@ def types_along(cx: Constraints, root: t.Ty, place: mir.Place) -> list[t.Ty]:
             found.append(project(cx, found[-1], variant, step))
             variant = 0
     return found
+
+
+def tail(cx: Constraints, ty: t.Ty) -> t.Ty:
+    """The part of an unsized struct that is unsized."""
+    while type(ty) is t.Adt and not is_trivially_sized(cx.db, ty):
+        last = len(adt_def(cx.db, ty.def_id).variants[0].fields) - 1
+        ty = field_type(cx, ty, 0, last) or t.ERROR_TYPE
+    return ty

@@ -50,6 +50,7 @@ class TypeCheck:
         self.requirements_of = requirements_of
         self.identity = queries.generics_of(cx.db, body_owner(self.body.def_id)).identity
         self.locals = [cx.fresh(decl.ty) for decl in self.body.locals]
+        self.is_promoted = False
         self.loans: dict[Point, Region] = {}
         self.span: Span = self.body.span  # of the statement being checked
         self._places: dict[mir.Place, list[t.Ty]] = {}
@@ -107,7 +108,7 @@ def _flow_into(tc: TypeCheck, ty: t.Ty, place: mir.Place) -> None:
     target = tc.place(place)
     if ty is target:
         return
-    if type(ty) is t.Coroutine and _is_whole_body(tc, ty):
+    if tc.is_promoted or (type(ty) is t.Coroutine and _is_whole_body(tc, ty)):
         tc.because(Category.BORING)
     elif place.projection or tc.body.locals[place.local].kind is mir.LocalKind.VARIABLE:
         tc.because(Category.ASSIGNMENT)
@@ -163,7 +164,7 @@ def _constant(tc: TypeCheck, constant: mir.Constant) -> t.Ty:
     if type(value) is mir.Promoted and value.index < len(tc.body.promoted):
         points = Points(tc.body.promoted[value.index])
         promoted = TypeCheck(cx, points, tc.signature, tc.requirements_of)
-        promoted.identity = tc.identity
+        promoted.identity, promoted.is_promoted = tc.identity, True
         _check_code(promoted)
         return promoted.locals[mir.RETURN_LOCAL]
     if type(value) is Pointer and type(value.target) is StaticRef:
@@ -300,24 +301,33 @@ def _cast(tc: TypeCheck, cast: mir.Cast) -> t.Ty:
     tc.because(Category.CAST)
     if cast.kind is mir.CastKind.UNSIZE:
         if (trait := find_lang_item(cx.db, "coerce_unsized")) is not None:
+            is_upcast = any(type(arg) is t.Dynamic for arg in source.args)
+            cx.reason = Reason(Category.CAST, tc.span, proves_trait=not is_upcast)
             goals.prove(cx, TraitRef(trait, (source, target)))
     elif cast.kind is mir.CastKind.MUT_TO_CONST_POINTER:
         relate.subtype(cx, source.args[-1], target.args[-1])
     elif cast.kind is mir.CastKind.ARRAY_TO_POINTER and type(source.args[-1]) is t.Array:
         relate.subtype(cx, source.args[-1].args[0], target.args[-1])
-    elif cast.kind is mir.CastKind.PTR_TO_PTR:
-        before, after = source.args[-1], target.args[-1]
-        if type(before) is t.Dynamic and type(after) is t.Dynamic and after.principal is not None:
-            builtin.upcast(cx, before, after)  # the vtable is kept, so it must still be right
+    elif type(source) is t.RawPtr and type(target) is t.RawPtr:
+        before, after = places.tail(cx, source.pointee), places.tail(cx, target.pointee)
+        if cast.kind is mir.CastKind.PTR_TO_PTR and type(before) is t.Dynamic:
+            if type(after) is t.Dynamic and after.principal is not None:
+                builtin.upcast(cx, before, after)  # the vtable is kept, so it must still be right
     elif type(target) is t.FnPtr and cast.kind is not mir.CastKind.TRANSMUTE:
-        if (binder := builtin.signature_of(cx, source)) is not None:
-            if type(source) is t.Closure:
-                spread = (*binder.value.inputs[0].args, binder.value.output)
-                binder = Binder(binder.value.with_args(spread), binder.count)
-            else:
-                require_well_formed(cx, binder)
-            relate.subtype(cx, goals.normalize(cx, binder), target.signature)
+        _to_fn_pointer(cx, source, target.signature)
     return target
+
+
+def _to_fn_pointer(cx: Constraints, source: t.Ty, target: Binder[t.FnSig]) -> None:
+    binder = builtin.signature_of(cx, source)
+    if binder is None:
+        return
+    if type(source) is t.Closure:
+        spread = (*binder.value.inputs[0].args, binder.value.output)
+        binder = Binder(binder.value.with_args(spread), binder.count)
+    elif not target.count:  # it is called at just these regions, so they must be fit for it
+        binder = Binder(cx.apply(_open_signature, source))
+    relate.subtype(cx, goals.normalize(cx, binder), target)
 
 
 def _call(tc: TypeCheck, call: mir.Call) -> None:

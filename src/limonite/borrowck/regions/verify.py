@@ -130,7 +130,8 @@ def leaking_placeholders(graph: RegionGraph) -> list[Reason]:
 
 def check_placeholders(verifier: Verifier) -> None:
     for reason in leaking_placeholders(verifier.graph):
-        verifier.cx.db.emit(errors.not_general_enough(verifier.span(reason), reason.category))
+        of_impl = reason.proves_trait or reason.category is Category.PREDICATE
+        verifier.cx.db.emit(errors.not_general_enough(verifier.span(reason), of_impl))
 
 
 def check_type_tests(verifier: Verifier, tests: list[outlives.TypeTest]) -> None:

@@ -42,6 +42,8 @@ def check_where_clauses(pending: Fulfillment, item: DefId) -> None:
     for clause, span in zip(queries.own_predicates(db, item), queries.predicate_spans(db, item)):
         if clause.head is not item:  # a trait's own `Self: Trait`
             check_bound(pending, clause, span)
+        if type(clause) is TraitRef and clause.def_id.crate == item.crate:
+            api.check_impls_end(pending.infer, erase_regions(clause), span)
         if not clause.flags & (HAS_PARAM | HAS_BOUND_VARS) and not is_outlives(clause):
             # Nothing that a user of the item chooses could make it true.
             alone = Fulfillment(InferCtx(db, EMPTY_ENV))
