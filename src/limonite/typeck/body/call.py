@@ -8,10 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from limonite.base.ids import DefKind
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
-from limonite.hir.queries import attrs, find_lang_item
+from limonite.hir.queries import attrs
 from limonite.ty import types as t
 from limonite.ty.fold import instantiate_erased, replace
 from limonite.ty.term import HAS_ERROR, HAS_INFER, Term
@@ -61,10 +60,7 @@ def _call_function(cx: BodyContext, node: hir.Call, ty: t.FnDef, expected: Expec
     check_arguments(cx, node.callee.span, node.args, inputs, output, expected, variadic)
     if not cx.trusted:
         cx.require_sized(output, node.span, "what a function returns")
-        if ty.def_id.kind is DefKind.ASSOC_FN:
-            if ty.def_id.parent is find_lang_item(cx.db, "drop"):
-                cx.db.emit(errors.explicit_destructor(node.callee.span))
-        elif ty.def_id.name == "transmute" and attrs(cx.db, ty.def_id).has("rustc_intrinsic"):
+        if ty.def_id.name == "transmute" and attrs(cx.db, ty.def_id).has("rustc_intrinsic"):
             cx.results.transmutes.append((inputs[0], output, node.callee.span))
     return output
 

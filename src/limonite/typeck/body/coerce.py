@@ -186,8 +186,9 @@ def _unsize(cx: BodyContext, source: t.Ty, target: t.Ty, span: Span) -> Steps | 
 
 
 def _variables(term: Term) -> list[t.Ty]:
-    if type(term) is t.TyVar:
-        return [term]
+    """Those that could be what the pointer `term` points to."""
+    if type(term) not in (t.Adt, t.Ref, t.RawPtr):
+        return [term] if type(term) is t.TyVar else []
     return [found for arg in term.args if arg.flags & HAS_INFER for found in _variables(arg)]
 
 

@@ -10,7 +10,7 @@ from limonite.hir import nodes as hir
 from limonite.ty import types as t
 from limonite.ty.items import FieldDef, VariantDef
 from limonite.ty.queries import adt_def
-from limonite.typeck.body import advice, errors, expr, path, place, stability
+from limonite.typeck.body import advice, errors, expr, members, path, stability
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.expectation import Expectation, wanted_type
 from limonite.typeck.body.rules import rule
@@ -64,7 +64,7 @@ def _check_fields(
     all_valid = True
     for field in node.fields:
         name = field.name
-        found = place.find_field(variant, name.name)
+        found = members.fields_by_name(cx.db, variant).get(name.name)
         if found is None:
             diagnostic = errors.unknown_field_in_literal(name.span, name.name, variant)
             names = [each.name for each in variant.fields]

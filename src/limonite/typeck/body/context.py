@@ -198,9 +198,9 @@ class BodyContext:
     def is_known_sized(self, variable: t.Ty) -> bool:
         shallow = self.infer.shallow
         variable = shallow(variable)
-        if any(shallow(ty) is variable for ty, _, _ in self.postponed.sized):
+        if self.pending.is_known_sized(variable):
             return True
-        return self.pending.is_known_sized(variable)
+        return any(shallow(ty) is variable for ty, _, _ in reversed(self.postponed.sized))
 
     def can_see(self, definition: DefId, name_span: Span) -> bool:
         """A name that a `macro` wrote also sees what the macro's own module does."""

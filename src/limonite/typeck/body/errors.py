@@ -107,6 +107,11 @@ def not_indexable(span: Span, ty: Ty) -> Diagnostic:
     return error("E0608", span, f"a value of type `{ty}` cannot be indexed")
 
 
+def negative_index(span: Span, ty: Ty) -> Diagnostic:
+    diagnostic = error(None, span, f"a negative number cannot index `{ty}`")
+    return diagnostic.help("to count from the end, subtract from the length")
+
+
 def address_of_temporary(span: Span) -> Diagnostic:
     return error("E0745", span, "a temporary has no address to take")
 

@@ -63,7 +63,7 @@ def record_hidden_type(cx: BodyContext, opaque: t.Opaque, hidden: t.Ty) -> None:
     hidden = replace(hidden, HAS_TY_PARAM, renaming.get)
     earlier = cx.results.hidden_types.setdefault(opaque.def_id, (identity, hidden))[1]
     if earlier is not hidden and not (earlier.flags | hidden.flags) & HAS_ERROR:
-        cx.db.emit(errors.hidden_types_differ(span, earlier, hidden))
+        cx.db.emit(errors.hidden_types_differ(_first_use(cx, opaque) or span, earlier, hidden))
     elif _contains_itself(opaque.def_id, hidden):
         cx.results.hidden_types[opaque.def_id] = (identity, cx.fail(errors.recursive_opaque(span)))
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
+from limonite.hir.queries import find_lang_item
 from limonite.traits.fulfill import Cause
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, subst
@@ -16,7 +17,7 @@ from limonite.ty.generics import ParamKind
 from limonite.ty.items import VariantDef
 from limonite.ty.queries import adt_def, generics_of, type_of
 from limonite.ty.term import HAS_ERROR, Args
-from limonite.typeck.body import errors, probe, stability, written
+from limonite.typeck.body import errors, members, probe, stability, written
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.expectation import Expectation
 from limonite.typeck.body.rules import rule
@@ -87,6 +88,8 @@ def _use(cx: BodyContext, node: int, item: DefId, args: Args, span: Span) -> t.T
     if args or item.kind is not DefKind.CTOR:
         cx.pending.add_bounds(item, args, Cause(span, item, node))
     if item.kind is DefKind.FN or item.kind is DefKind.ASSOC_FN:
+        if not cx.trusted and item.parent is find_lang_item(cx.db, "drop"):
+            cx.db.emit(errors.explicit_destructor(span))
         return t.FnDef(item, args)
     return cx.type_of(item, args, span)
 
@@ -115,20 +118,12 @@ def _base_type(cx: BodyContext, path: hir.TypeRelative) -> tuple[t.Ty, t.Ty]:
     return as_written, cx.resolve(ty)
 
 
-def _variant_named(cx: BodyContext, ty: t.Ty, name: str) -> VariantDef | None:
-    if type(ty) is t.Adt and ty.def_id.kind is DefKind.ENUM:
-        for variant in adt_def(cx.db, ty.def_id).variants:
-            if variant.name == name:
-                return variant
-    return None
-
-
 def _type_relative(cx: BodyContext, node: int, path: hir.TypeRelative) -> Named:
     as_written, ty = _base_type(cx, path)
     segment = path.segment
     if ty.flags & HAS_ERROR:
         return _FAILED
-    if (variant := _variant_named(cx, ty, segment.name)) is not None:
+    if (variant := members.variant_named(cx.db, ty, segment.name)) is not None:
         if variant.ctor is None:
             return None, cx.fail(errors.struct_variant_as_value(path.span, variant.def_id))
         forbid_arguments(cx.lowering, (segment,))
@@ -171,7 +166,7 @@ def check_struct(cx: BodyContext, node: int, path: hir.QPath) -> tuple[t.Adt, Va
     variant = None
     if isinstance(path, hir.TypeRelative):
         as_written, ty = _base_type(cx, path)
-        variant = _variant_named(cx, ty, path.segment.name)
+        variant = members.variant_named(cx.db, ty, path.segment.name)
         if variant is not None:
             forbid_arguments(cx.lowering, (path.segment,))
             cx.results.resolutions[node] = variant.def_id
@@ -185,7 +180,7 @@ def check_struct(cx: BodyContext, node: int, path: hir.QPath) -> tuple[t.Adt, Va
         as_written = lower_path(cx.lowering, path)
         ty = cx.normalize(erase_regions(as_written), path.span)
         if isinstance(path.res, DefId) and path.res.kind is DefKind.VARIANT:
-            variant = adt_def(cx.db, path.res.container).variant_of(path.res)
+            variant = members.variant_of(cx.db, path.res.container, path.res)
     ty = cx.resolve(ty)
     if ty.flags & HAS_ERROR:
         return None

@@ -18,7 +18,7 @@ from limonite.ty.items import VariantDef
 from limonite.ty.queries import adt_def
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_ERROR
-from limonite.typeck.body import advice, construct, errors, expr, path, place
+from limonite.typeck.body import advice, construct, errors, expr, members, path
 from limonite.typeck.body.autoderef import builtin_pointee
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.results import BindingMode
@@ -158,7 +158,7 @@ def _path(cx: BodyContext, pat: hir.PathPat, expected: t.Ty, default: ByRef) -> 
     if item.kind not in _CONSTANTS:
         if item.kind is not DefKind.CTOR or type(ty) is not t.Adt:
             return cx.fail(errors.not_a_unit_pattern(pat.span, item))
-        cx.results.variants[pat.id] = adt_def(cx.db, ty.def_id).variant_of(item).index
+        cx.results.variants[pat.id] = members.variant_of(cx.db, ty.def_id, item).index
         expected, _ = _peel(cx, pat, expected, default)
     cx.demand_subtype(expected, ty, pat.span)
     return ty
@@ -187,7 +187,7 @@ def _tuple_struct(cx: BodyContext, pat: hir.TupleStructPat, expected: t.Ty, defa
         return _give_up(cx, pat, default)
     expected, default = _peel(cx, pat, expected, default)
     ty = t.Adt(_adt_of(item), function.args)
-    variant = adt_def(cx.db, ty.def_id).variant_of(item)
+    variant = members.variant_of(cx.db, ty.def_id, item)
     cx.results.variants[pat.id] = variant.index
     if not cx.demand_equal(expected, ty, pat.span):
         return _give_up(cx, pat, default)
@@ -233,7 +233,7 @@ def _struct(cx: BodyContext, pat: hir.StructPat, expected: t.Ty, default: ByRef)
     all_valid = True
     for field in pat.fields:
         name = field.name
-        declared = place.find_field(variant, name.name)
+        declared = members.fields_by_name(cx.db, variant).get(name.name)
         if declared is None:
             diagnostic = errors.unknown_field_in_pattern(field.span, name.name, variant)
             names = [each.name for each in variant.fields]

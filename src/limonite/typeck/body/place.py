@@ -13,25 +13,17 @@ from limonite.hir.queries import find_lang_item
 from limonite.traits import api
 from limonite.traits.fulfill import Cause
 from limonite.ty import types as t
-from limonite.ty.items import FieldDef, VariantDef
 from limonite.ty.predicates import TraitRef
 from limonite.ty.queries import adt_def
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_ERROR
-from limonite.typeck.body import advice, callee, coerce, errors, expr, probe, stability
+from limonite.typeck.body import advice, callee, coerce, errors, expr, members, probe, stability
 from limonite.typeck.body.autoderef import Autoderef, builtin_pointee
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.expectation import Expectation
 from limonite.typeck.body.rules import rule
 from limonite.typeck.body.written import written_type
 from limonite.typeck.results import Adjust, Adjustment
-
-
-def find_field(variant: VariantDef, name: str) -> tuple[int, FieldDef] | None:
-    for index, field in enumerate(variant.fields):
-        if field.name == name:
-            return index, field
-    return None
 
 
 def _tuple_index(ty: t.Tuple, name: str) -> int | None:
@@ -50,7 +42,7 @@ def _field(cx: BodyContext, node: hir.Field, expected: Expectation) -> t.Ty:
         ty = cx.known(chain.ty, node.span) if type(chain.ty) is t.TyVar else chain.ty
         chain.ty = ty
         if type(ty) is t.Adt and not (adt := adt_def(cx.db, ty.def_id)).is_enum:
-            if (found := find_field(adt.variants[0], name.name)) is not None:
+            if (found := members.fields_by_name(cx.db, adt.variants[0]).get(name.name)) is not None:
                 index, field = found
                 if cx.can_see(field.def_id, name.span):
                     stability.check_use(cx, field.def_id, name.span)
@@ -105,7 +97,7 @@ def _offset_of(cx: BodyContext, node: hir.OffsetOf, expected: Expectation) -> t.
                 if not variants or not names:
                     return cx.fail(errors.offset_of_variant(name.span, name.name))
                 name = names.pop(0)
-            if (found := find_field(variants[0], name.name)) is not None:
+            if (found := members.fields_by_name(cx.db, variants[0]).get(name.name)) is not None:
                 variant_index, index = variants[0].index, found[0]
                 if not cx.can_see(found[1].def_id, name.span):
                     return cx.fail(errors.private_field(name.span, name.name, container))
@@ -155,6 +147,8 @@ def _index(cx: BodyContext, node: hir.Index, expected: Expectation) -> t.Ty:
         if ty is t.ERROR_TYPE:
             return ty
         if type(ty) is t.Slice or type(ty) is t.Array:
+            if _is_negative_literal(node.index):
+                return cx.fail(errors.negative_index(node.index.span, ty))
             index_ty = cx.infer.shallow(index_ty)
             if index_ty is t.USIZE or (
                 type(index_ty) is t.IntVar and cx.infer.unify(index_ty, t.USIZE)
@@ -168,6 +162,10 @@ def _index(cx: BodyContext, node: hir.Index, expected: Expectation) -> t.Ty:
             return element
         if not chain.advance():
             return cx.fail(errors.not_indexable(node.span, cx.infer.resolve(base_ty)))
+
+
+def _is_negative_literal(node: hir.Expr) -> bool:
+    return type(node) is hir.Unary and node.op is UnOp.NEG and type(node.operand) is hir.Lit
 
 
 def _overloaded_index(
