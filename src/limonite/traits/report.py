@@ -90,14 +90,14 @@ def _path_to_leaf(infer: InferCtx, goal: Clause) -> list[Clause]:
             break
         path.append(current)
         step = infer.snapshot()
-        current = _first_failing(infer, _nested_goals(infer, current))
+        current = _first_failing(infer, nested_goals(infer, current))
         if current is None:
             infer.rollback(step)
     infer.rollback(mark)
     return path
 
 
-def _nested_goals(infer: InferCtx, goal: Clause) -> list[Clause]:
+def nested_goals(infer: InferCtx, goal: Clause) -> list[Clause]:
     """What the one way of proving `goal` leads to; nothing if there are several, or none."""
     if type(goal) is WellFormed:
         return well_formed.requirements(infer, goal.term)

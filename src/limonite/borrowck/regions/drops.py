@@ -38,11 +38,11 @@ def _used_by_drop(cx: Constraints, root: t.Ty) -> Term:
         seen.add(ty)
         if depth > DEFAULT_RECURSION_LIMIT:  # it owns ever larger types
             return intern(_Terms, None, (root,))
-        pending += [(owned, depth + 1) for owned in _owned(cx, ty, used)]
+        pending += [(owned, depth + 1) for owned in owned_by(cx, ty, used)]
     return intern(_Terms, None, tuple(dict.fromkeys(used)))
 
 
-def _owned(cx: Constraints, ty: Term, used: list[Term]) -> tuple[Term, ...]:
+def owned_by(cx: Constraints, ty: Term, used: list[Term]) -> tuple[Term, ...]:
     match ty:
         case t.Adt():
             return _owned_by_adt(cx, ty, used)

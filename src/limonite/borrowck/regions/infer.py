@@ -24,6 +24,7 @@ from limonite.mir.queries import mir_promoted
 from limonite.query import Db, provides
 from limonite.ty import types as t
 from limonite.ty.fold import walk
+from limonite.ty.regions import Region
 from limonite.ty.term import Args
 from limonite.typeck.results import typeck
 
@@ -32,6 +33,9 @@ class BodyRegions:
     def __init__(self, tc: TypeCheck, verifier: verify.Verifier, liveness: Liveness) -> None:
         self.points = tc.points
         self.requirements = verifier.requirements
+        self.local_types = tc.locals
+        self.outlives = tc.cx.outlives
+        self._loan_regions = tc.loans
         self._graph = verifier.graph
         self._verifier = verifier
         self._liveness = liveness
@@ -39,6 +43,9 @@ class BodyRegions:
         self._loans: dict[Point, Node] = {
             point: self._graph.offset + region.head for point, region in tc.loans.items()
         }
+
+    def loan_region(self, loan: Point) -> Region:
+        return self._loan_regions[loan]
 
     def loan_points(self, loan: Point) -> int:
         return self._graph.points[self._graph.component_of[self._loans[loan]]]

@@ -75,7 +75,10 @@ def check_body(tc: TypeCheck) -> None:
     cx, body = tc.cx, tc.body
     for local, ty in enumerate((tc.signature.output, *tc.signature.inputs)[: body.arg_count + 1]):
         tc.because(Category.INTERNAL, body.locals[local].span)
-        relate.equate(cx, ty, tc.locals[local])
+        if local == mir.RETURN_LOCAL and body.def_id.kind in _RESULT_CATEGORIES:
+            relate.subtype(cx, tc.locals[local], ty)  # a constant's value may be more general
+        else:
+            relate.equate(cx, ty, tc.locals[local])
     written = typeck(cx.db, body_owner(body.def_id)).user_signatures.get(body.def_id)
     if written is not None and tc.signature.coroutine is None:
         user_types.ascribe_signature(cx, written, body, tc.locals)
