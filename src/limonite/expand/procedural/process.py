@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import os
 import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from limonite.expand.procedural.wire import SEPARATOR
 
@@ -20,25 +22,21 @@ class MacroDied(Exception):
 
 class MacroProcess:
     def __init__(self, name: str, executable: bytes) -> None:
-        # The program is part of its crate's file, so it is run from memory.
-        image = os.memfd_create(name)
-        with open(image, "wb", closefd=False) as file:
-            file.write(executable)
         its_input, our_output = os.pipe()
         our_input, its_output = os.pipe()
         self._incoming = open(our_input, "rb")  # noqa: SIM115
         self._outgoing = open(our_output, "wb")  # noqa: SIM115
-        passed = (image, its_input, its_output)
-        try:
+        # The program is part of its crate's file. Its own file is needed only until it has started.
+        with TemporaryDirectory(prefix="limonite-") as folder:
+            program = Path(folder, name)
+            program.write_bytes(executable)
+            program.chmod(0o700)
+            command = [str(program), str(its_input), str(its_output)]
             self._process = subprocess.Popen(
-                [name, str(its_input), str(its_output)],
-                executable=f"/proc/self/fd/{image}",
-                stdin=subprocess.DEVNULL,
-                pass_fds=passed,
+                command, stdin=subprocess.DEVNULL, pass_fds=(its_input, its_output)
             )
-        finally:
-            for descriptor in passed:
-                os.close(descriptor)
+        os.close(its_input)
+        os.close(its_output)
 
     def exchange(self, fields: list[str]) -> list[str]:
         """Sends one message, and waits for the next."""
