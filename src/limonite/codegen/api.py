@@ -29,8 +29,8 @@ def write_outputs(db: Db, outputs: dict[str, Path]) -> None:
         _write_executable(db, outputs["link"])
 
 
-def _write_own_code(db: Db, outputs: dict[str, Path]) -> None:
-    """As with rustc, these hold the crate and what it instantiates, and refer to the library."""
+def lower_own_code(db: Db) -> Unit:
+    """As with rustc, this holds the crate and what it instantiates, and refers to the library."""
     placement = Placement(db, uses_cache=False)
     unit = placement.program
     if db.options.crate_type != "bin":
@@ -41,6 +41,11 @@ def _write_own_code(db: Db, outputs: dict[str, Path]) -> None:
             unit.symbol(item)
     roots.add_roots(unit, is_linked=False)
     _lower_pending(unit)
+    return unit
+
+
+def _write_own_code(db: Db, outputs: dict[str, Path]) -> None:
+    unit = lower_own_code(db)
     if db.sink.error_count:
         return
     compiled = CompiledModule(unit.module.text(), unit.profile)
