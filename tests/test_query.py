@@ -4,7 +4,7 @@ import pickle
 
 import pytest
 
-from limonite.base.diagnostics import DiagnosticSink, FatalError, error
+from limonite.base.diagnostics import DiagnosticSink, FatalError, Label, error
 from limonite.base.ids import DefKind, crate_root, def_id
 from limonite.base.options import Options
 from limonite.base.sharing import SharedObjects
@@ -67,10 +67,13 @@ def test_a_definition_is_its_path():
 
 
 def test_a_deep_tree_can_be_stored():
-    tree = []
-    for _ in range(300):
-        tree = [(tree,)]
-    assert Decoder(SharedObjects()).decode(encode(tree)) == tree
+    tree = None
+    for depth in range(5000):
+        tree = Label(tree, str(depth))
+    tree = Decoder(SharedObjects()).decode(encode(tree))
+    for depth in reversed(range(5000)):
+        assert tree.text == str(depth)
+        tree = tree.span
 
 
 def test_stored_data_cannot_name_foreign_code():

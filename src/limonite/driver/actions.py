@@ -7,14 +7,18 @@ and the compiler's stages are imported only then.
 from argparse import Namespace
 
 from limonite.base.ids import crate_id
+from limonite.driver import warm_up
 from limonite.driver.host import require_linker, require_supported_platform
 from limonite.driver.job import Emit, Job
+from limonite.driver.library import is_prepared, prepare_names
 from limonite.driver.lint_levels import LevelledSink
 from limonite.driver.outputs import check_outputs
 from limonite.driver.process import on_big_stack
 from limonite.driver.progress import progress_bar
 from limonite.driver.rust_src import library_source, needs_download
 from limonite.report.reporter import Reporter
+
+_NAMES_SHARE = 0.3  # of the time that a whole set-up takes
 
 
 def configure_reports(arguments: Namespace, sink: LevelledSink) -> None:
@@ -28,27 +32,28 @@ def run_job(job: Job, sink: LevelledSink) -> None:
     """Failure shows as `sink.error_count` or an exception."""
     options = job.options
     require_supported_platform()
-    if Emit.LINK in job.outputs and options.crate_type == "bin":
+    links = Emit.LINK in job.outputs and options.crate_type == "bin"
+    if links:
         require_linker(options.linker)
     check_outputs(job.outputs, job.source.path)
     if job.needs_library:
-        set_up_library(sink.reporter)
+        set_up_library(sink.reporter, warm=links and options.linker == "cc")
     sink.reporter.local_crate = crate_id(options.crate_name, options.metadata)
     from limonite.driver.pipeline import compile_crate
 
     on_big_stack(lambda: compile_crate(job, sink))
 
 
-def set_up_library(reporter: Reporter) -> None:
-    if needs_download():
-        with progress_bar(reporter) as progress:
-            if progress is not None:
-                progress("Downloading the standard library", 0)
-            library_source()
-    else:
+def set_up_library(reporter: Reporter, warm: bool = True) -> None:
+    """`warm` also compiles the parts of the library that most programs use."""
+    if not needs_download() and is_prepared() and (not warm or warm_up.is_warm()):
+        return
+    with progress_bar(reporter) as progress:
+        announce = progress or (lambda step, fraction: None)
+        share = _NAMES_SHARE if warm else 1
+        announce("Fetching the standard library", 0)
         library_source()
-    from limonite.driver.set_up import library_is_ready, prepare_library
-
-    if not library_is_ready():
-        with progress_bar(reporter) as progress:
-            on_big_stack(lambda: prepare_library(progress))
+        on_big_stack(lambda: prepare_names(lambda step, done: announce(step, done * share)))
+        if warm:
+            announce("Compiling the common parts of the standard library", share)
+            on_big_stack(warm_up.warm_up)

@@ -19,6 +19,7 @@ from limonite.typeck.collect.signatures import has_known_type
 from limonite.typeck.declarations import check_declaration, check_representation
 from limonite.typeck.entry import check_entry
 from limonite.typeck.items.check import check_item, check_opaque_type
+from limonite.typeck.privacy.check import check_privacy
 from limonite.typeck.results import typeck
 from limonite.typeck.transmutes import check_transmutes
 
@@ -41,6 +42,7 @@ def analyse(db: Db) -> None:
     for owner in sound:
         _evaluate(db, owner)
     if not db.sink.error_count:
+        check_privacy(db, owners)
         for owner in owners:
             for definition in with_nested(db, owner):
                 final_mir(db, definition)
@@ -84,5 +86,6 @@ def _evaluate(db: Db, owner: DefId) -> None:
     if owner.kind is DefKind.STATIC:
         queries.static_allocation(db, owner)
     elif owner.kind in (DefKind.CONST, DefKind.ANON_CONST):
-        if not queries.generics_of(db, owner).params:
+        in_alias = owner.container.kind is DefKind.TYPE_ALIAS  # checked only where it is used
+        if not in_alias and not queries.generics_of(db, owner).params:
             queries.evaluate_const(db, item_instance(owner), None)

@@ -3,7 +3,7 @@
 Invariant: this is the only module that knows which packages provide queries.
 """
 
-import limonite.borrowck.regions.infer
+import limonite.borrowck.providers
 import limonite.hir.providers
 import limonite.interp.providers
 import limonite.mir.providers

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import hashlib
 import io
-import pickle
 
 from limonite.base.span import Span
+from limonite.query.store import DeepPickler
 
 
 def fingerprint(value: object, owner: Span) -> bytes:
@@ -19,11 +19,9 @@ def fingerprint(value: object, owner: Span) -> bytes:
     return hashlib.blake2b(buffer.getvalue(), digest_size=16).digest()
 
 
-class _RelativePickler(pickle._Pickler):
-    """Python's own pickler, as a tree may be deeper than the one in C can go."""
-
+class _RelativePickler(DeepPickler):
     def __init__(self, buffer: io.BytesIO, owner: Span) -> None:
-        super().__init__(buffer, protocol=5)
+        super().__init__(buffer)
         self._owner = owner
 
     def persistent_id(self, value: object) -> bytes | None:

@@ -32,10 +32,31 @@ def encode(value: object) -> bytes:
     try:
         return pickle.dumps(value, protocol=5)
     except RecursionError:
-        # Python 3.12 caps recursion through C; the same pickler in Python has no such cap.
         buffer = io.BytesIO()
-        pickle._Pickler(buffer, protocol=5).dump(value)
+        DeepPickler(buffer).dump(value)
         return buffer.getvalue()
+
+
+class DeepPickler(pickle._Pickler):
+    """For a tree of any depth. Python 3.12 caps recursion through C, but counts it by thread."""
+
+    _LEVELS_PER_THREAD = 200
+
+    def __init__(self, buffer: io.BytesIO) -> None:
+        super().__init__(buffer, protocol=5)
+        self._depth = 0
+
+    def save(self, obj: object, save_persistent_id: bool = True) -> None:
+        save = super().save  # type: ignore[misc]  # the standard stubs leave it out
+        self._depth += 1
+        if self._depth % self._LEVELS_PER_THREAD:
+            save(obj, save_persistent_id)
+        else:
+            from concurrent.futures import ThreadPoolExecutor
+
+            with ThreadPoolExecutor(1) as thread:
+                thread.submit(save, obj, save_persistent_id).result()
+        self._depth -= 1
 
 
 class Decoder:

@@ -15,7 +15,7 @@ from limonite.ty import types as t
 from limonite.ty.fold import instantiate, subst
 from limonite.ty.predicates import TraitRef
 from limonite.ty.queries import adt_def, generics_of, impl_header, type_of
-from limonite.ty.term import HAS_ERROR, HAS_TY_PARAM, Binder
+from limonite.ty.term import HAS_ERROR, HAS_PARAM, Binder
 from limonite.typeck.lower import arguments, bounds, errors, supertraits, types
 from limonite.typeck.lower.context import Lowering, parameter_terms
 
@@ -36,7 +36,7 @@ def lower_path(cx: Lowering, path: hir.Path) -> t.Ty:
         return t.SELF
     assert isinstance(meaning, hir.SelfTyAlias), f"{meaning} is not a type"
     ty = type_of(cx.db, meaning.item)
-    if meaning.forbid_generic and ty.flags & HAS_TY_PARAM:
+    if meaning.forbid_generic and ty.flags & HAS_PARAM:
         cx.db.emit(errors.generic_self_in_constant(path.span))
         return t.ERROR_TYPE
     return ty

@@ -1,0 +1,53 @@
+"""Warming the cache, so that a user's first program does not pay for the parts of std that all use.
+
+Invariant: asking whether it has been done imports none of the compiler's stages. It changes no
+result, only when the work is done.
+"""
+
+import fcntl
+import gc
+from pathlib import Path
+
+from limonite.base.diagnostics import DiagnosticSink
+from limonite.base.options import Options
+from limonite.base.source import SourceFile, read_source
+from limonite.driver.job import Emit, Job
+from limonite.driver.library import LibraryError
+from limonite.driver.rust_src import library_source
+from limonite.driver.target_cfg import target_cfg
+from limonite.query import Layer
+from limonite.query.versions import layer_folder
+
+_PROGRAM = Path(__file__).with_name("warm_up.rs")
+
+
+def _marker() -> Path:
+    return layer_folder(Layer.CODE, library_source()) / "warm"
+
+
+def is_warm() -> bool:
+    return _marker().exists()
+
+
+def warm_up() -> None:
+    """Builds one program. The library's names are ready; call it on the big-stack thread."""
+    from tempfile import TemporaryDirectory
+
+    from limonite.driver.pipeline import compile_crate
+
+    marker = _marker()
+    marker.parent.mkdir(parents=True, exist_ok=True)
+    cfg = target_cfg(debug_assertions=True, overflow_checks=True, unstable=False)
+    options = Options(crate_name="warm_up", edition=2024, cfg=cfg, cap_lints="allow")
+    source = SourceFile(_PROGRAM.name, str(_PROGRAM), read_source(_PROGRAM))
+    with marker.with_name("lock").open("w") as lock, TemporaryDirectory() as folder:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if marker.exists():
+            return
+        gc.collect()  # what preparing the names left behind
+        sink = DiagnosticSink()
+        job = Job(options=options, source=source, outputs={Emit.LINK: Path(folder, "warm_up")})
+        compile_crate(job, sink)
+        if sink.error_count:
+            raise LibraryError("std", sink.diagnostics)
+        marker.touch()
