@@ -129,7 +129,7 @@ def _resolve_fn_pointer(db: Db, env: ParamEnv, function: DefId, args: Args) -> I
         return None
     is_indirect = instance.kind is InstanceKind.VIRTUAL or instance.kind is InstanceKind.INTRINSIC
     if is_indirect or takes_caller_location(db, instance):
-        return Instance(InstanceKind.REIFY_SHIM, function, args)
+        return Instance(InstanceKind.REIFY_SHIM, instance.def_id, instance.args)
     return instance
 
 

@@ -104,7 +104,7 @@ def _entry(db: Db, trait_ref: TraitRef, method: DefId) -> Instance | None:
         instances.takes_caller_location(db, instance)
         and not instances.takes_caller_location(db, declared)
     ):
-        return Instance(InstanceKind.REIFY_SHIM, method, args)
+        return Instance(InstanceKind.REIFY_SHIM, instance.def_id, instance.args)
     return instance
 
 

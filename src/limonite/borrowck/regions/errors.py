@@ -85,3 +85,8 @@ def signature_too_specific(span: Span, name: str, declared: Span) -> Diagnostic:
 
 def mismatched_lifetimes(span: Span, longer: str, shorter: str) -> Diagnostic:
     return error("E0308", span, "mismatched types", f"`{longer}` may not outlive `{shorter}`")
+
+
+def missing_gat_bounds(span: Span, name: str, bounds: list[str]) -> Diagnostic:
+    diagnostic = error(None, span, f"`{name}` lacks a bound that every use of it in the trait has")
+    return diagnostic.help(f"add `where {', '.join(bounds)}`")

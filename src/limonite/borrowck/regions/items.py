@@ -11,7 +11,7 @@ from collections.abc import Callable
 from limonite.base.diagnostics import Diagnostic
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
-from limonite.borrowck.regions import errors, goals, outlives, relate, verify, well_formed
+from limonite.borrowck.regions import errors, gats, goals, outlives, relate, verify, well_formed
 from limonite.borrowck.regions.api import Category
 from limonite.borrowck.regions.constraints import Assumptions, Constraints, Reason, assumptions_of
 from limonite.borrowck.regions.graph import RegionGraph
@@ -140,6 +140,8 @@ def check_item_regions(db: Db, definition: DefId) -> None:
     demands.universal.assume_signature(demands.cx, definition)
     _demand_well_formed(demands, item, trait_ref)
     demands.finish()
+    if definition.kind is DefKind.ASSOC_TYPE and definition.container.kind is DefKind.TRAIT:
+        gats.check_required_bounds(db, definition)
     if trait_ref is None:
         return
     if definition is not impl:

@@ -24,7 +24,7 @@ from limonite.ty.generics import GenericParam, ParamKind
 from limonite.ty.items import AssocItem
 from limonite.ty.predicates import TraitRef
 from limonite.ty.regions import ERASED
-from limonite.ty.term import HAS_ERROR, Args
+from limonite.ty.term import HAS_ERROR, HAS_INFER, Args
 from limonite.typeck.collect.opaques import returned_opaques
 from limonite.typeck.items import errors
 
@@ -135,6 +135,10 @@ def _compare_signatures(pending: Fulfillment, declared: DefId, method: DefId, ar
         found.variadic,
     ) or found.unsafe > expected.unsafe:
         db.emit(errors.signature_mismatch(cause.span, method.name, expected, found))
+    if item_as(db, declared, hir.FnItem).is_async and not found.output.flags & HAS_INFER:
+        if not api.implements(db, infer.env, infer.resolve(found.output), "future_trait"):
+            db.emit(errors.not_async(cause.span, method.name))
+            return
     for opaque in returned_opaques(db, declared):
         captured = (ERASED,) * len(queries.generics_of(db, opaque).own_params)
         _require_bounds(pending, opaque, args + captured, decl.output_span)

@@ -87,3 +87,7 @@ def union_field_needs_drop(span: Span) -> Diagnostic:
 def only_used_recursively(span: Span, name: str) -> Diagnostic:
     diagnostic = error(None, span, f"the parameter `{name}` is only passed on, never used")
     return diagnostic.help("remove it, or name it in a `PhantomData` field")
+
+
+def not_async(span: Span, name: str) -> Diagnostic:
+    return error(None, span, f"`{name}` is `async` in the trait, but here it returns no future")
