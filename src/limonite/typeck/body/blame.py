@@ -31,7 +31,7 @@ def refine(cx: BodyContext, failure: Obligation) -> None:
     if cause.item is None or cause.node is None or bound is None:
         return
     user = _user_of(cx, cause.node)
-    if user is None:
+    if user is None or cause.span.is_desugaring("await"):
         return
     params = _parameters_in(cx, cause.item, unbind(bound))
     span = _written_argument(cx, user, cause.item, unbind(bound).args[0])

@@ -136,7 +136,8 @@ def _from_reference(
 ) -> CastKind | Diagnostic:
     array = source.pointee
     if type(target) is t.RawPtr and type(array) is t.Array and source.mutable >= target.mutable:
-        if cx.infer.unify(array.element, target.pointee):
+        is_thin = _metadata(cx, target.pointee, node.span) in (_Metadata.NONE, _Metadata.UNKNOWN)
+        if is_thin and cx.infer.unify(array.element, target.pointee):
             coerce.demand(cx, node.operand, source, t.RawPtr(array, source.mutable))
             return CastKind.ARRAY_TO_POINTER
     return errors.invalid_cast(node.span, source, target)

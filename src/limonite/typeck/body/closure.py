@@ -13,6 +13,7 @@ from limonite.hir.queries import lang_item
 from limonite.traits.fulfill import Cause
 from limonite.ty import types as t
 from limonite.ty.fold import anonymize, erase_regions, instantiate_erased
+from limonite.ty.predicates import TraitRef
 from limonite.ty.term import HAS_OPAQUE, Binder
 from limonite.typeck.body import deduce, errors, expr, pattern, written
 from limonite.typeck.body.context import BodyContext
@@ -35,7 +36,7 @@ def check_function(
     if output.flags & HAS_OPAQUE:
         output = cx.pending.open_opaques(output, Cause(decl.output_span))
     cx.require_sized(output, decl.output_span, "what a function returns")
-    if type(output) in (t.Dynamic, t.Str, t.Slice):
+    if type(output) in (t.Dynamic, t.Str, t.Slice) and not _is_assumed_sized(cx, output):
         if type(output) is t.Dynamic and type(decl.output) in (hir.DynTy, type(None)):
             cx.db.emit(errors.returns_bare_object(cx.postponed.sized.pop()[1]))
         output = t.ERROR_TYPE  # no value could have it, so mismatches would tell nothing
@@ -51,6 +52,10 @@ def check_function(
     join.add(cx, body, expr.check(cx, body, output))
     cx.demand_subtype(output, join.result(), body.span)
     cx.returns, cx.diverges = outer
+
+
+def _is_assumed_sized(cx: BodyContext, ty: t.Ty) -> bool:
+    return TraitRef(lang_item(cx.db, "sized"), (ty,)) in cx.env.clauses
 
 
 @rule(hir.Closure)

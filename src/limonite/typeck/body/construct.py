@@ -52,7 +52,7 @@ def is_sealed(cx: BodyContext, variant: VariantDef) -> bool:
 def check_field_access(cx: BodyContext, field: FieldDef, ty: t.Ty, span: Span) -> None:
     if not cx.trusted:
         if not cx.can_see(field.def_id, span):
-            cx.postponed.privacy.append(errors.private_field_in_literal(span, field.name, ty))
+            cx.postponed.faults.append(errors.private_field_in_literal(span, field.name, ty))
         stability.check_use(cx, field.def_id, span)
 
 
@@ -100,7 +100,7 @@ def _check_omitted(
         for field in missing:
             if not cx.trusted and not cx.can_see(field.def_id, span):
                 diagnostic = errors.private_field_in_literal(node.base.span, field.name, ty)
-                cx.postponed.privacy.append(diagnostic)
+                cx.postponed.faults.append(diagnostic)
     elif all(cx.can_see(field.def_id, span) for field in missing):
         cx.db.emit(errors.missing_fields(span, [field.name for field in missing], ty))
     else:

@@ -52,7 +52,7 @@ class Postponed(Struct):
     operators: list[hir.Expr] = []  # overloaded, unless their operands prove to be primitive
     negations: list[tuple[t.Ty, Span]] = []  # of integers whose type is still open
     sized: list[tuple[t.Ty, Span, str]] = []  # with what needs the size
-    privacy: list[Diagnostic] = []  # reported only if the types are right
+    faults: list[Diagnostic] = []  # reported only if the types are right
     calls: dict[DefId, list[Callable[[], None]]] = {}  # of a closure whose kind is still open
     diverging: list[t.TyVar] = []  # the variables that a `!` was coerced to
 
@@ -179,8 +179,9 @@ class BodyContext:
         expected, found = self.infer.resolve(expected), self.infer.resolve(found)
         if (expected.flags | found.flags) & HAS_ERROR:
             return None
-        if type(expected) is t.TyVar and expected in walk(found, HAS_INFER):
-            return errors.infinite_type(span, found)
+        if type(expected) is t.TyVar and expected in (parts := walk(found, HAS_INFER)):
+            if not any(type(part) is t.Closure for part in parts):
+                return errors.infinite_type(span, found)
         return errors.mismatch(span, expected, found)
 
     def report_unmet_bounds(self) -> None:

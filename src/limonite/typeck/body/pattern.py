@@ -88,7 +88,9 @@ def _binding(cx: BodyContext, pat: hir.BindingPat, expected: t.Ty, default: ByRe
         if by_ref is ByRef.NO and not pat.mutable:
             by_ref = default
         elif cx.edition(pat.span) >= 2024:
-            cx.db.emit(errors.explicit_under_implicit_borrow(pat.span, "a binding's mode"))
+            cx.postponed.faults.append(
+                errors.explicit_under_implicit_borrow(pat.span, "a binding's mode")
+            )
     cx.results.binding_modes[pat.id] = _MODES[by_ref, pat.mutable]
     ty = expected if by_ref is ByRef.NO else t.Ref(ERASED, expected, by_ref is ByRef.MUT)
     if pat.local == pat.id:
@@ -269,7 +271,7 @@ def _check_unmentioned(
 
 def _reference(cx: BodyContext, pat: hir.RefPat, expected: t.Ty, default: ByRef) -> t.Ty:
     if default is not ByRef.NO and cx.edition(pat.span) >= 2024:
-        cx.db.emit(errors.explicit_under_implicit_borrow(pat.span, "a `&` pattern"))
+        cx.postponed.faults.append(errors.explicit_under_implicit_borrow(pat.span, "a `&` pattern"))
     expected = cx.resolve(expected)
     inner = pat.pat
     if type(inner) is hir.BindingPat and inner.by_ref is ByRef.NO:

@@ -55,7 +55,7 @@ def _typeck(db: Db, owner: DefId) -> BodyTypes:
     cx.report_unmet_bounds()
     if not cx.is_tainted():
         undecided = unknowns.describe_undecided(cx, cx.pending.pending())
-        for diagnostic in cx.postponed.privacy if undecided is None else [undecided]:
+        for diagnostic in cx.postponed.faults if undecided is None else [undecided]:
             db.emit(diagnostic)
     cx.pending.finish(cx.is_tainted())
     writeback.write_back(cx)

@@ -54,9 +54,10 @@ def describe_undecided(cx: BodyContext, undecided: list[Obligation]) -> Diagnost
     goal = unbind(resolve(obligation.predicate))
     unknown = next(arg for arg in goal.args if arg.flags & HAS_TY_INFER)
     if _weakness(cx, obligation)[0] or _was_open_earlier(cx, unknown, obligation):
-        variables = [part for part in walk(unknown, HAS_TY_INFER) if not part.args]
-        code = "E0282" if isinstance(variables[0], t.Ty) else "E0284"
-        return describe_unknown(cx, variables[0], span, code)
+        variable = _first_variable(unknown)
+        return describe_unknown(
+            cx, variable, span, "E0282" if isinstance(variable, t.Ty) else "E0284"
+        )
     if item is not None and item.parent is goal.head and type(goal.args[0]) is t.TyVar:
         if _is_bare_trait_path(cx, obligation.cause.node):
             return errors.trait_item_without_impl(span, item)
@@ -68,6 +69,10 @@ def describe_undecided(cx: BodyContext, undecided: list[Obligation]) -> Diagnost
     return diagnostic.note(f"it is needed to decide `{goal}`", span)
 
 
+def _first_variable(term: Term) -> Term:
+    return next(part for part in walk(term, HAS_TY_INFER) if not part.args)
+
+
 def _weakness(cx: BodyContext, obligation: Obligation) -> tuple[bool, bool]:
     goal = unbind(obligation.predicate)
     is_telling = type(goal) in (TraitRef, ProjectionPredicate)
@@ -77,12 +82,10 @@ def _weakness(cx: BodyContext, obligation: Obligation) -> tuple[bool, bool]:
 
 def _was_open_earlier(cx: BodyContext, unknown: Term, obligation: Obligation) -> bool:
     """Whether the unknown came from elsewhere, inside another type, before this goal arose."""
-    if unknown.args:
-        return False
+    unknown = _first_variable(unknown)
     span, origin = obligation.cause.span, cx.infer.origins.get(unknown.head)
-    if obligation.parent is None and origin is not None and origin.file is span.file:
-        if span.lo <= origin.lo and origin.hi <= span.hi and span.ctxt is origin.ctxt:
-            return False
+    if origin is None or (obligation.parent is None and origin.hi > span.lo):
+        return False
     for ty in cx.types.values():
         ty = cx.infer.resolve(ty)
         if type(ty) in (t.Adt, t.Tuple, t.Array) and unknown in walk(ty, HAS_TY_INFER):
