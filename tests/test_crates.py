@@ -62,6 +62,8 @@ pub fn panics(_: TokenStream) -> TokenStream { panic!("no ore here") }
 pub fn exits(_: TokenStream) -> TokenStream { std::process::exit(3) }
 """
 MACRO_USER = """
+#![allow(legacy_derive_helpers)]
+#[note]
 #[derive(macros::Source)]
 struct Seam<'a> {
     #[cfg(any())] gone: Result<u8, Vec<u8>>,
@@ -130,7 +132,7 @@ def test_a_crate_file_that_cannot_be_trusted_is_refused(build, tmp_path):
 def test_procedural_macros(build, tmp_path):
     build("macros", MACROS, "--crate-type=proc-macro", "--extern=proc_macro")
     build("program", MACRO_USER, "--extern=macros=libmacros.so")
-    expected = """4 structSeam<'a>{#[note=r#"x"#]kept:&'au8,}\n"""
+    expected = """4 #[note]structSeam<'a>{#[note=r#"x"#]kept:&'au8,}\n"""
     assert output_of(tmp_path / "program") == expected
 
     faulty = "macros::exits!(); macros::panics!(); fn main() {}"

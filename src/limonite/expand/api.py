@@ -12,7 +12,7 @@
     new_expansion(cx, macro, key, call_site) -> Expansion
     expand_call(cx, macro, call, position, expansion, host) -> node, or list of nodes
     error_fragment(position, span) -> node, or list of nodes
-    add_semicolon(stmts)                              # for the statements of `m!(..);`
+    add_semicolon(stmts, span)                        # for the statements of `m!(..);`
     expand_attribute(cx, macro, attribute, item, expansion, position) -> list[ast.Item]
     derive_paths(cx, attribute, item) -> list[ast.Path]    # where `macro.is_derive_attribute`
     expand_derive(cx, macro, item, expansion, is_const, with_copy) -> list[ast.Item]

@@ -69,9 +69,11 @@ def error_fragment(position: Position, span: Span) -> Output:
     return items
 
 
-def add_semicolon(stmts: list[ast.Stmt]) -> None:
+def add_semicolon(stmts: list[ast.Stmt], call: Span) -> None:
     """Passes the `;` of `m!(..);` to the last statement that it expanded to."""
-    if stmts and isinstance(last := stmts[-1], ast.ExprStmt | ast.MacroStmt):
+    if not stmts:
+        stmts.append(ast.EmptyStmt(call))  # so that what comes before is not the block's value
+    elif isinstance(last := stmts[-1], ast.ExprStmt | ast.MacroStmt):
         last.semicolon = True
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.diagnostics import Diagnostic, error, warning
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import NO_SPAN, ExpansionKind, Ident, Span
 from limonite.resolve.modules import Binding, Import
@@ -280,3 +280,8 @@ def private_procedural_macro(span: Span, attribute: str) -> Diagnostic:
 def malformed_derive_declaration(span: Span) -> Diagnostic:
     diagnostic = error(None, span, "malformed `proc_macro_derive` attribute")
     return diagnostic.help("write `#[proc_macro_derive(Name)]`, or add `attributes(helper, ...)`")
+
+
+def early_derive_helper(span: Span, name: str) -> Diagnostic:
+    message = f"`{name}` is not an attribute here: a derive's helper must come after the `derive`"
+    return warning("legacy_derive_helpers", span, message)

@@ -98,12 +98,31 @@ class Expander:
                         return [*waiting[:index], *self._take_new(), *waiting[index + 1 :]]
             if self._guess_imports():
                 return waiting
+            kept = [each for each in waiting if not self._put_after_derive(each)]
+            if len(kept) < len(waiting):
+                return [*kept, *self._take_new()]
             resolver.is_forced = self._gives_up = True
             for invocation in waiting:
                 self._try_expand(invocation)
             return self._take_new()
         finally:
             resolver.is_forced = self._gives_up = False
+
+    def _put_after_derive(self, invocation: Invocation) -> bool:
+        """Old code writes a derive's helper attribute before the `derive` that brings it in."""
+        attribute, item = invocation.attribute, _item_of(invocation)
+        if attribute is None:
+            return False
+        position = item.attrs.index(attribute)
+        derives = [index for index, each in enumerate(item.attrs) if each.name == "derive"]
+        if attribute.name == "derive" or not derives or derives[-1] < position:
+            return False
+        self._cx.emit(errors.early_derive_helper(attribute.name_span, attribute.name))
+        item.attrs.insert(derives[-1], item.attrs.pop(position))
+        self._collector.resume(invocation, invocation.use.scope.origin)
+        _splice(invocation, self._read_items(invocation, [item]))
+        self._close(invocation)
+        return True
 
     def _choose(self, use: macros.MacroUse) -> None:
         is_known = macros.choose(self._resolver, use)
@@ -121,12 +140,15 @@ class Expander:
                 self._expand_attribute(invocation, invocation.attribute)
         except _TooEarly:
             return False
+        self._close(invocation)
+        return True
+
+    def _close(self, invocation: Invocation) -> None:
         if invocation.link is not None:
             invocation.link.above = self._collector.textual
             invocation.link.is_open = False
         if invocation.waiting is not None:
             invocation.waiting.unexpanded -= 1
-        return True
 
     def _begin(self, macro: Macro, span: Span, parent: Origin | None) -> tuple[Expansion, Origin]:
         depth = 1 if parent is None else parent.depth + 1
@@ -159,7 +181,7 @@ class Expander:
             self._replace(invocation, output)
             return
         if invocation.position is Position.STMTS and node.semicolon:
-            expand.add_semicolon(output)
+            expand.add_semicolon(output, node.span)
         _splice(invocation, self._read(invocation, output))
 
     def _replace(self, invocation: Invocation, output: ast.Node) -> None:
@@ -181,8 +203,7 @@ class Expander:
         return self._read(invocation, items)
 
     def _expand_attribute(self, invocation: Invocation, attribute: ast.Attribute) -> None:
-        node: Any = invocation.node
-        item = node.item if isinstance(node, ast.ItemStmt) else node
+        item = _item_of(invocation)
         origin = invocation.use.scope.origin
         macro = macros.chosen_macro(self._resolver, invocation.use)
         if macro is not None and macro.is_derive_attribute:
@@ -246,6 +267,11 @@ class Expander:
             module = enclosing_mod(module.parent)
             names.append(module.name)
         return "::".join(reversed(names))
+
+
+def _item_of(invocation: Invocation) -> Any:
+    node = invocation.node
+    return node.item if isinstance(node, ast.ItemStmt) else node
 
 
 def _splice(invocation: Invocation, nodes: list[Any]) -> None:

@@ -269,6 +269,7 @@ def parse_path_expr(p: Parser, structs: bool) -> ast.Expr:
     """A path, or the macro call or struct that starts with one."""
     if not paths.starts_path(p, p.tok):
         raise p.unexpected("an expression")
+    first = p.tok
     path = paths.parse_path(p, False)
     following = p.tok.text
     if following == "!":
@@ -276,7 +277,7 @@ def parse_path_expr(p: Parser, structs: bool) -> ast.Expr:
         return ast.MacroExpr(call.span, call)
     if following == "{" and structs:
         return _finish_struct(p, None, path)
-    return ast.PathExpr(path.span, None, path)
+    return ast.PathExpr(first.span if first.text == "$path" else path.span, None, path)
 
 
 def _parse_qualified(p: Parser, structs: bool) -> ast.Expr:

@@ -86,8 +86,6 @@ def misused_braces(
     p: Parser, element: Callable[[Parser], object], field: Callable[[Parser], object]
 ) -> Diagnostic | None:
     """For the contents of a block that failed to parse: it may be an array, or a struct's body."""
-    if not any(tree.text in (",", ":") for tree in p.trees):
-        return None
     if p.attempt(p.trees, lambda trial: trial.separated(element)) is not None:
         diagnostic = error(None, p.span, "this is a block, not an array")
         inside = p.span.snippet()[1:-1].strip()

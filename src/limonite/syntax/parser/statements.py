@@ -58,7 +58,7 @@ def _recover(p: Parser, start: int, fault: ParseError, in_block: bool) -> ast.St
         return _finish_statement(trial, parse_statement(trial, in_block))
 
     diagnostic = None
-    if in_block and start == 0:
+    if in_block and start == 0 and p.tok.text in (",", ":"):
         diagnostic = repairs.misused_braces(p, exprs.parse_expr, exprs.parse_struct_field)
     if diagnostic is None:
         try:
