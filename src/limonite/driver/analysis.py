@@ -11,6 +11,7 @@ from limonite.hir import queries as hir_queries
 from limonite.mir.queries import final_mir
 from limonite.query import Db
 from limonite.thir.checks import check_body
+from limonite.traits.api import check_deferred
 from limonite.traits.coherence.check import check_coherence
 from limonite.ty import queries
 from limonite.ty.instance import item_instance
@@ -61,6 +62,7 @@ def _check_code(db: Db, owner: DefId) -> bool:
         return False
     check_transmutes(db, owner)
     check_body(db, owner)
+    check_deferred(db, queries.param_env(db, owner), typeck(db, owner).deferred_goals)
     return borrow_check(db, owner)
 
 

@@ -115,7 +115,7 @@ class InferCtx:
             value = self.values[term.head]
             if value is None:
                 break
-            term = value  # type: ignore[assignment]
+            term = value
         return term
 
     def resolve(self, term: T) -> T:
@@ -127,7 +127,7 @@ class InferCtx:
             value = self.values[term.head]
             if value is None:
                 return term
-            return self.resolve(value) if value.flags & HAS_INFER else value  # type: ignore[no-any-return, return-value]
+            return self.resolve(value) if value.flags & HAS_INFER else value  # type: ignore[no-any-return]
         resolved = tuple([self.resolve(arg) if arg.flags & HAS_INFER else arg for arg in args])
         return term if resolved == args else term.with_args(resolved)
 

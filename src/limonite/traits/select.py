@@ -34,7 +34,15 @@ from limonite.ty.queries import (
     super_predicates,
     trait_def,
 )
-from limonite.ty.term import HAS_ALIAS, HAS_BOUND_VARS, HAS_TY_INFER, HAS_TY_PARAM, Args, Binder
+from limonite.ty.term import (
+    HAS_ALIAS,
+    HAS_BOUND_VARS,
+    HAS_ERASED_REGION,
+    HAS_TY_INFER,
+    HAS_TY_PARAM,
+    Args,
+    Binder,
+)
 from limonite.ty.types import Dynamic, Opaque, Projection, Ty, TyVar
 
 
@@ -115,7 +123,7 @@ def select(infer: InferCtx, goal: TraitRef) -> Candidate | None:
 
 
 def _is_last_resort(infer: InferCtx, assumption: Assumption, goal: TraitRef) -> bool:
-    if not assumption.clause.flags & (HAS_TY_PARAM | HAS_BOUND_VARS):
+    if not assumption.clause.flags & (HAS_TY_PARAM | HAS_BOUND_VARS | HAS_ERASED_REGION):
         return True
     return infer.universe > 0 and _applies(infer, assumption, goal.args) is _LEAKS
 

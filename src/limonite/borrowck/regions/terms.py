@@ -60,7 +60,7 @@ def rename(term: T, regions: list[Region], depth: int = 0) -> T:
         return term
     if type(term) is RegionVar:
         region = regions[term.head]
-        return shift_in(region, depth) if region.escape else region  # type: ignore[no-any-return, return-value]
+        return shift_in(region, depth) if region.escape else region  # type: ignore[no-any-return]
     depth += type(term) is Binder
     return term.with_args(tuple([rename(arg, regions, depth) for arg in term.args]))
 
