@@ -8,7 +8,9 @@ from __future__ import annotations
 
 from limonite.base.operators import COMPARISONS, BinOp, UnOp
 from limonite.hir import nodes as hir
+from limonite.query import Db, query
 from limonite.ty import types as t
+from limonite.ty.predicates import ParamEnv, TraitRef, unbind
 from limonite.ty.term import HAS_ERROR
 from limonite.typeck.body import callee, coerce, errors, expr, place
 from limonite.typeck.body.context import BodyContext
@@ -118,10 +120,13 @@ def _apply(
 ) -> t.Ty:
     op = node.op
     right = None
-    if type(left) in _PRIMITIVES:
+    if type(left) in _PRIMITIVES and not (cx.env.clauses and _bounds_primitives(cx.db, cx.env)):
         # A primitive's impls tell nothing useful about the right side, so it can be checked
         # first; and if it is a primitive too, the solver is not needed at all.
-        if type(right_node) is hir.Lit and op not in _SHIFTS and left is not t.CHAR:
+        literal = right_node
+        if op in COMPARISONS and type(right_node) is hir.Unary:
+            literal = right_node.operand
+        if type(literal) is hir.Lit and op not in _SHIFTS and left is not t.CHAR:
             right = expr.check(cx, right_node, left)
         else:
             right = expr.check_value(cx, right_node)
@@ -137,6 +142,13 @@ def _apply(
             cx.demand_equal(left, result, node.span)
             return left
     return result
+
+
+@query
+def _bounds_primitives(db: Db, env: ParamEnv) -> bool:
+    """A where clause such as `u8: Mul<T>` takes precedence over the primitive's own impls."""
+    bounds = [unbind(clause) for clause in env.clauses]
+    return any(type(bound) is TraitRef and type(bound.self_ty) in _PRIMITIVES for bound in bounds)
 
 
 def _peel(ty: t.Ty) -> t.Ty:

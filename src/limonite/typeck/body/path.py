@@ -37,10 +37,18 @@ def _path_expression(cx: BodyContext, node: hir.PathExpr, expected: Expectation)
         if path.segments[-1].args is not None:
             forbid_arguments(cx.lowering, path.segments)
         return cx.locals.get(path.res.id, t.ERROR_TYPE)
-    return check_value(cx, node.id, path)[1]
+    return value_type(cx, node.id, path)
+
+
+def value_type(cx: BodyContext, node: int, path: hir.QPath) -> t.Ty:
+    item, ty = check_value(cx, node, path)
+    if item is not None and item.kind is DefKind.VARIANT:
+        cx.db.emit(errors.struct_variant_as_value(path.span, item))
+    return ty
 
 
 def check_value(cx: BodyContext, node: int, path: hir.QPath) -> Named:
+    """A variant with named fields is not a value; the caller words that error."""
     if isinstance(path, hir.TypeRelative):
         return _type_relative(cx, node, path)
     meaning = path.res
@@ -49,7 +57,7 @@ def check_value(cx: BodyContext, node: int, path: hir.QPath) -> Named:
     if not isinstance(meaning, DefId):
         return _FAILED
     if meaning.kind is DefKind.VARIANT:
-        return None, cx.fail(errors.struct_variant_as_value(path.span, meaning))
+        return meaning, t.ERROR_TYPE
     if meaning.kind is DefKind.CONST_PARAM:
         forbid_arguments(cx.lowering, path.segments)
         return meaning, cx.type_of(meaning, cx.identity, path.span)
@@ -125,7 +133,7 @@ def _type_relative(cx: BodyContext, node: int, path: hir.TypeRelative) -> Named:
         return _FAILED
     if (variant := members.variant_named(cx.db, ty, segment.name)) is not None:
         if variant.ctor is None:
-            return None, cx.fail(errors.struct_variant_as_value(path.span, variant.def_id))
+            return variant.def_id, t.ERROR_TYPE
         forbid_arguments(cx.lowering, (segment,))
         cx.results.resolutions[node] = variant.ctor
         written.record_user_args(cx, node, variant.ctor, (), as_written)

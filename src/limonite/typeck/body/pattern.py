@@ -138,7 +138,7 @@ def _range(cx: BodyContext, pat: hir.RangePat, expected: t.Ty, default: ByRef) -
         if isinstance(end, hir.LitPat):
             cx.types[end.id] = _literal_type(cx, end)
         else:
-            cx.types[end.id] = cx.resolve(path.check_value(cx, end.id, end.path)[1])
+            cx.types[end.id] = cx.resolve(path.value_type(cx, end.id, end.path))
     for end in ends:
         ty = cx.types[end.id]
         if ty.flags & HAS_ERROR:
