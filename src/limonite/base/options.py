@@ -23,6 +23,8 @@ class Options(Struct, frozen=True, kw_only=True):
     debug_assertions: bool = True
     overflow_checks: bool = True
     panic: str = "unwind"  # or "abort"
+    backend: str = "llvm"
+    debuginfo: bool = False  # line tables
     target_cpu: str = "x86-64"
     target_features: tuple[str, ...] = ()
     search_paths: tuple[str, ...] = ()

@@ -11,10 +11,8 @@ from tempfile import TemporaryDirectory
 
 from limonite.codegen import cache, data, roots
 from limonite.codegen.link import link
-from limonite.codegen.llvm.compile import CompiledModule
 from limonite.codegen.lower.function import lower_function
 from limonite.codegen.placement import Placement
-from limonite.codegen.profile import Profile
 from limonite.codegen.unit import Unit
 from limonite.hir.queries import body_owners, visibility
 from limonite.query import Db
@@ -48,20 +46,19 @@ def _write_own_code(db: Db, outputs: dict[str, Path]) -> None:
     unit = lower_own_code(db)
     if db.sink.error_count:
         return
-    compiled = CompiledModule(unit.module.text(), unit.profile)
     if "llvm-ir" in outputs:
-        outputs["llvm-ir"].write_text(compiled.ir(), encoding="utf-8")
+        outputs["llvm-ir"].write_text(unit.module.listing(), encoding="utf-8")
     if "asm" in outputs:
-        outputs["asm"].write_text(compiled.assembly(), encoding="utf-8")
+        outputs["asm"].write_text(unit.module.assembly_text(), encoding="utf-8")
     if "obj" in outputs:
-        outputs["obj"].write_bytes(compiled.object_code())
+        outputs["obj"].write_bytes(unit.module.object_code())
 
 
 def _write_executable(db: Db, output: Path) -> None:
     placement = Placement(db, uses_cache=True)
     program, packs = placement.program, [placement.unoptimised, placement.optimised]
     roots.add_roots(program, is_linked=True)
-    # A unit adds only to later ones, so LLVM compiles each while Python lowers the next.
+    # A unit adds only to later ones, so the back end compiles each while Python lowers the next.
     with ThreadPoolExecutor(1) as compiler:
         objects = {}
         for unit in [program, *packs]:
@@ -69,7 +66,7 @@ def _write_executable(db: Db, output: Path) -> None:
                 _lower_pending(unit)
                 if db.sink.error_count:
                     return
-                objects[unit] = compiler.submit(_object_code, unit.module.text(), unit.profile)
+                objects[unit] = compiler.submit(unit.module.object_code)
     for pack in reversed(packs):
         if pack in objects:
             cache.add_pack(db, pack, objects[pack].result())
@@ -89,7 +86,3 @@ def _lower_pending(unit: Unit) -> None:
             lower_function(unit, item, symbol)
         else:
             data.define_static(unit, item, symbol)
-
-
-def _object_code(text: str, profile: Profile) -> bytes:
-    return CompiledModule(text, profile).object_code()

@@ -229,6 +229,14 @@ class Builder(Protocol):
 class Module(Protocol):
     """Writes one object file. A symbol that it defines need not be declared."""
 
+    def object_code(self) -> bytes:
+        """This and the next two come after every definition, perhaps on another thread."""
+
+    def assembly_text(self) -> str: ...
+
+    def listing(self) -> str:
+        """The back end's own representation of the code, for people."""
+
     def address(self, symbol: str) -> str: ...
     def displaced(self, address: str, offset: int) -> str: ...
 

@@ -16,7 +16,7 @@ from limonite.base.ids import DefId, crate_name
 from limonite.codegen import cache, errors
 from limonite.codegen.attributes import FUNCTION_KINDS, function_traits
 from limonite.codegen.builder import Linkage
-from limonite.codegen.profile import LIBRARY_PROFILE, profile_of
+from limonite.codegen.profile import library_profile, profile_of
 from limonite.codegen.symbols import Symbols, link_name
 from limonite.codegen.unit import Item, Symbol, Unit
 from limonite.crates.api import crate_info
@@ -34,7 +34,8 @@ class Placement:
         profile = profile_of(db.options)
         self.program = Unit(db, crate_name(db.local_crate), profile, self._place, is_cached=False)
         self.unoptimised = Unit(db, cache.new_pack_name(), profile, self._place, is_cached=True)
-        self.optimised = Unit(db, cache.new_pack_name(), LIBRARY_PROFILE, self._place, True)
+        shipped = library_profile(profile.backend)
+        self.optimised = Unit(db, cache.new_pack_name(), shipped, self._place, is_cached=True)
         self.exported: set[Item] = set()  # of the program, for objects that others will link
         self._db = db
         self._uses_cache = uses_cache
@@ -83,7 +84,7 @@ class Placement:
             is_named = link_name(self._db, instance.def_id) is not None
             return inline in ("", "never") or is_named
         # A copy beside its caller would come out the same.
-        return inline == "never" and user.profile == LIBRARY_PROFILE and self._uses_cache
+        return inline == "never" and user.profile == self.optimised.profile and self._uses_cache
 
     def _in_program(self, user: Unit, item: Item, name: str, named: DefId | None) -> Symbol:
         assert user is self.program, f"the library's code refers to {item}"

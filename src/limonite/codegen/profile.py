@@ -12,6 +12,7 @@ PERSONALITY = "rust_eh_personality"
 
 
 class Profile(Struct, frozen=True, kw_only=True):
+    backend: str
     opt_level: int
     ub_checks: bool = False
     overflow_checks: bool = False
@@ -22,15 +23,17 @@ class Profile(Struct, frozen=True, kw_only=True):
     @property
     def key(self) -> str:
         switches = f"{self.ub_checks:d}{self.overflow_checks:d}{self.unwinds:d}"
-        return ",".join([f"O{self.opt_level}-{switches}", self.cpu, *self.features])
+        return ",".join([self.backend, f"O{self.opt_level}-{switches}", self.cpu, *self.features])
 
 
-# As rustc ships its library: optimised, unchecked, and fit for either panic strategy.
-LIBRARY_PROFILE = Profile(opt_level=3)
+def library_profile(backend: str) -> Profile:
+    """As rustc ships its library: optimised, unchecked, and fit for either panic strategy."""
+    return Profile(backend=backend, opt_level=3)
 
 
 def profile_of(options: Options) -> Profile:
     return Profile(
+        backend=options.backend,
         opt_level=options.opt_level,
         ub_checks=options.debug_assertions,
         overflow_checks=options.overflow_checks,

@@ -14,9 +14,9 @@ from msgspec import Struct
 from limonite.base.ids import DefId
 from limonite.codegen.abi import Conventions
 from limonite.codegen.attributes import function_traits
+from limonite.codegen.backends import new_module
 from limonite.codegen.builder import FunctionTraits, Linkage, Signature
 from limonite.codegen.forms import Forms
-from limonite.codegen.llvm.module import LlvmModule
 from limonite.codegen.profile import Profile
 from limonite.hir.queries import attrs
 from limonite.query import Db
@@ -47,7 +47,7 @@ class Unit:
         self.name = name
         self.profile = profile
         self.forms = db.state(Forms)
-        self.module = LlvmModule(name, profile, separable=is_cached)
+        self.module = new_module(name, profile, separable=is_cached)
         self.conventions = Conventions(with_hints=profile.opt_level > 0)
         self.pending: deque[tuple[Item, Symbol]] = deque()
         self.symbols: dict[Item, Symbol] = {}  # of all that it uses

@@ -5,9 +5,10 @@ Invariant: each module has a context and a pass manager of its own; LLVM cannot 
 
 from __future__ import annotations
 
-from limonite.codegen.llvm.module import TRIPLE
 from limonite.codegen.llvm.spelling import feature_list
 from limonite.codegen.profile import Profile
+
+TRIPLE = "x86_64-unknown-linux-gnu"
 
 
 class CompiledModule:

@@ -18,11 +18,11 @@ from limonite.codegen.builder import (
     Value,
 )
 from limonite.codegen.llvm import spelling
+from limonite.codegen.llvm.compile import TRIPLE, CompiledModule
 from limonite.codegen.llvm.function import LlvmFunction
 from limonite.codegen.llvm.spelling import SignatureText, identifier, quoted
 from limonite.codegen.profile import PERSONALITY, Profile
 
-TRIPLE = "x86_64-unknown-linux-gnu"
 _DATA_LAYOUT = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 _MODULE_FLAGS = """\
 !llvm.module.flags = !{!0, !1, !2}
@@ -57,7 +57,16 @@ class LlvmModule:
         self._signatures: dict[Signature, SignatureText] = {}
         self._groups: dict[FunctionTraits, int] = {}
 
-    def text(self) -> str:
+    def object_code(self) -> bytes:
+        return CompiledModule(self._text(), self.profile).object_code()
+
+    def assembly_text(self) -> str:
+        return CompiledModule(self._text(), self.profile).assembly()
+
+    def listing(self) -> str:
+        return CompiledModule(self._text(), self.profile).ir()
+
+    def _text(self) -> str:
         self.declare_function(PERSONALITY, Linkage.PUBLIC, None, FunctionTraits())
         lines = [
             f"source_filename = {quoted(self._name.encode())}",
