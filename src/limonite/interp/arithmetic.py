@@ -6,7 +6,9 @@ Invariant: integers arrive and leave as their bits, never negative.
 from __future__ import annotations
 
 import operator
+import sys
 from collections.abc import Callable
+from functools import partial
 
 from limonite.interp import floats
 from limonite.interp.encoding import Conversion, Value
@@ -18,6 +20,7 @@ from limonite.ty.queries import layout_of
 
 Binary = Callable[[Value, Value], Value]
 
+_SURROGATES = range(0xD800, 0xE000)
 _ORDERINGS: dict[BinOp, Binary] = {
     BinOp.EQ: operator.eq,
     BinOp.NE: operator.ne,
@@ -50,6 +53,13 @@ def integer_type(ty: t.Ty) -> t.Int:
     return ty if type(ty) is t.Int else t.U32 if ty is t.CHAR else t.U8
 
 
+def valid_bits(ty: t.Ty, bits: int) -> int:
+    """Of a `bool` or a `char`."""
+    if bits > (1 if ty is t.BOOL else sys.maxunicode) or bits in _SURROGATES:
+        raise UndefinedBehaviour(f"{bits:#x} is not a value of `{ty}`")
+    return bits
+
+
 def binary(machine: Machine, op: BinOp, ty: t.Ty, right_ty: t.Ty) -> Binary:
     if op in _ORDERINGS:
         return _comparison(machine, _ORDERINGS[op], ty)
@@ -76,6 +86,8 @@ def _comparison(machine: Machine, compare: Binary, ty: t.Ty) -> Binary:
             return (
                 [address(each) for each in pointer] if type(pointer) is tuple else address(pointer)
             )
+    elif ty is t.BOOL or ty is t.CHAR:
+        key = partial(valid_bits, ty)
     elif integer_type(ty).signed:
         sign = -integer_type(ty).min
         return lambda left, right: 1 if compare(left ^ sign, right ^ sign) else 0

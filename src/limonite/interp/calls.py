@@ -11,20 +11,27 @@ from collections.abc import Callable
 from limonite.hir.queries import has_body
 from limonite.interp import builtin_values, places, shapes, statements, vtables
 from limonite.interp.encoding import Value
-from limonite.interp.faults import AlreadyReported, TooGeneric, UndefinedBehaviour, Unsupported
-from limonite.interp.intrinsics.table import native_intrinsic
-from limonite.interp.machine import Callee, Machine, Resume, function_at, vtable_at
-from limonite.interp.memory import AllocationKind
-from limonite.interp.routine import Frame, Getter, Jump, Routine
+from limonite.interp.faults import (
+    Abort,
+    AlreadyReported,
+    TooGeneric,
+    UndefinedBehaviour,
+    Unsupported,
+)
+from limonite.interp.intrinsics.table import REINTERPRETING, native_intrinsic
+from limonite.interp.machine import Callee, Machine, Resume, function_at
+from limonite.interp.memory import AllocationKind, Ptr
+from limonite.interp.routine import Frame, Getter, Jump, Routine, Slots
 from limonite.mir import nodes as mir
 from limonite.mir.queries import instance_mir
 from limonite.mir.types import operand_type, place_type
 from limonite.traits.instances import takes_caller_location
 from limonite.ty import types as t
+from limonite.ty.fold import instantiate_erased
 from limonite.ty.instance import VTABLE_HEADER_SLOTS, Instance, InstanceKind, item_instance
 from limonite.ty.predicates import MONO_ENV
 from limonite.ty.queries import fn_sig, needs_drop, resolve_instance
-from limonite.ty.term import HAS_TY_PARAM
+from limonite.ty.term import HAS_TY_PARAM, parts
 
 Entry = Callable[[Frame | None, list[Value], Resume], Frame]
 
@@ -56,6 +63,7 @@ def entry(routine: Routine) -> Entry:
     ]
     count, spread = body.arg_count, body.spread_arg
     gather = None if spread is None else shapes.constructor(machine, routine.local_layout(spread))
+    depth_limit = machine.depth_limit
     rest = [None] * (len(body.locals) - count - 1)
 
     def enter(caller: Frame | None, args: list[Value], resume: Resume) -> Frame:
@@ -69,20 +77,22 @@ def entry(routine: Routine) -> Entry:
             slots[local] = allocate(layout.size, layout.align, AllocationKind.STACK)
             if value is not None:
                 write(slots, value)
-        frame = Frame(routine, slots, caller, resume)
-        machine.check_depth(frame.depth)
-        return frame
+        depth = 1 if caller is None else caller.depth + 1
+        if depth > depth_limit:
+            raise Abort(f"calls are nested more than {depth_limit} deep")
+        return Frame(routine, slots, caller, resume, depth)
 
     return enter
 
 
 def _virtual(machine: Machine, method: Instance) -> Callee:
-    def dispatch(caller: Frame, args: list[Value], resume: Resume) -> Frame:
+    object_type = parts(method)[0]
+
+    def dispatch(caller: Frame, args: list[Value], resume: Resume) -> Frame | None:
         # Every receiver that can be dispatched on is held as a wide pointer is.
         data, vtable = args[0]
-        slots = vtables.entries(machine.db, vtable_at(vtable))
-        index = method.slot - VTABLE_HEADER_SLOTS
-        target = slots[index] if index < len(slots) else None
+        slots = vtables.entries(machine.db, shapes.check_vtable(vtable, object_type))
+        target = slots[method.slot - VTABLE_HEADER_SLOTS]
         if type(target) is not Instance:
             raise UndefinedBehaviour(f"the vtable has no method `{method.def_id.name}`")
         return callee_for(machine, target)(caller, [data, *args[1:]], resume)
@@ -90,21 +100,29 @@ def _virtual(machine: Machine, method: Instance) -> Callee:
     return dispatch
 
 
+def end_call(frame: Frame) -> None:
+    """Ends a frame's borrows, and frees its locals."""
+    routine = frame.routine
+    if frame.protected is not None:
+        routine.machine.checks.release(frame)
+    for local in routine.survey.in_memory:
+        pointer = frame.slots[local]
+        if type(pointer) is Ptr:
+            own = pointer.allocation
+            routine.memory.deallocate(pointer, own.size, own.align, AllocationKind.STACK)
+
+
 def prepare_return(routine: Routine, node: mir.Return) -> Jump:
     result = places.reader(routine, places.locate(routine, mir.RETURN_PLACE))
-    deallocate, in_memory = routine.memory.deallocate, sorted(routine.survey.in_memory)
+    has_memory = bool(routine.survey.in_memory)
 
     def leave(frame: Frame) -> Frame | None:
-        slots, caller = frame.slots, frame.caller
-        value = result(slots)
+        value, caller = result(frame.slots), frame.caller
         if caller is None:  # a constant's remaining locals are part of its value
             frame.resume(frame, value)
             return None
-        for local in in_memory:
-            pointer = slots[local]
-            if pointer is not None and type(pointer) is not tuple:
-                own = pointer.allocation
-                deallocate(pointer, own.size, own.align, AllocationKind.STACK)
+        if has_memory or frame.protected is not None:
+            end_call(frame)
         frame.resume(caller, value)
         return caller
 
@@ -145,10 +163,9 @@ def _resolve(routine: Routine, function: t.Ty) -> Instance:
 
 
 def direct_call(machine: Machine, instance: Instance, args: list[Getter], resume: Resume) -> Jump:
-    callees, tick = machine.callees, machine.tick
+    callees = machine.callees
 
-    def call(frame: Frame) -> Frame:
-        tick()
+    def call(frame: Frame) -> Frame | None:
         slots = frame.slots
         callee = callees.get(instance) or callee_for(machine, instance)
         return callee(frame, [arg(slots) for arg in args], resume)
@@ -168,10 +185,10 @@ def prepare_call(routine: Routine, node: mir.Call) -> Jump:
         args[-1:] = _spread(routine, node.args[-1])
     if type(function) is t.FnPtr:
         pointer = statements.operand(routine, node.function)
+        believed = instantiate_erased(function.signature)
 
-        def call(frame: Frame) -> Frame:
-            machine.tick()
-            callee = callee_for(machine, function_at(pointer(frame.slots)))
+        def call(frame: Frame) -> Frame | None:
+            callee = machine.through_pointer(believed, function_at(pointer(frame.slots)))
             return callee(frame, [arg(frame.slots) for arg in args], resume)
 
         return call
@@ -191,15 +208,24 @@ def _intrinsic_call(
         return direct_call(machine, instance, _spread(routine, node.args[0]), resume)
     if name == "caller_location":
         return _caller_location(machine, resume)
+    if machine.intercept(intrinsic) is not None:
+        return direct_call(machine, intrinsic, args, resume)
     native = native_intrinsic(machine, intrinsic)
     if native is None:
         if not has_body(routine.db, intrinsic.def_id):
             raise Unsupported(f"the intrinsic `{name}` cannot be evaluated")
         return direct_call(machine, item_instance(intrinsic.def_id, intrinsic.args), args, resume)
 
+    def apply(slots: Slots) -> Value:
+        return native(*[arg(slots) for arg in args])
+
+    result: Getter = apply
+    if name in REINTERPRETING:
+        layout = routine.layout(place_type(routine.body, node.destination))
+        result = statements.reinterpreted(routine, apply, layout)
+
     def call(frame: Frame) -> Frame:
-        slots = frame.slots
-        resume(frame, native(*[arg(slots) for arg in args]))
+        resume(frame, result(frame.slots))
         return frame
 
     return call
@@ -237,9 +263,9 @@ def prepare_drop(routine: Routine, node: mir.Drop) -> Jump:
     if type(ty) is not t.Dynamic:
         return direct_call(machine, vtables.drop_glue(db, ty), [pointer], resume)
 
-    def drop_object(frame: Frame) -> Frame:
+    def drop_object(frame: Frame) -> Frame | None:
         data, vtable = pointer(frame.slots)
-        return callee_for(machine, vtables.drop_glue(db, vtable_at(vtable).ty))(
+        return callee_for(machine, vtables.drop_glue(db, shapes.check_vtable(vtable, ty).ty))(
             frame, [data], resume
         )
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from limonite.interp import encoding, floats, shapes
-from limonite.interp.arithmetic import integer_type
+from limonite.interp.arithmetic import integer_type, valid_bits
 from limonite.interp.encoding import Conversion, Value
-from limonite.interp.faults import TooGeneric, UndefinedBehaviour
-from limonite.interp.machine import Machine, vtable_at
+from limonite.interp.faults import TooGeneric
+from limonite.interp.machine import Machine
 from limonite.mir.nodes import CastKind
 from limonite.mir.types import pointee_type
 from limonite.traits.api import custom_coercion_field, lockstep_tails
@@ -38,10 +38,11 @@ def cast(machine: Machine, kind: CastKind, source: Layout, target: Layout) -> Co
         pointer = machine.globals.pointer_to(_reified(machine, source.ty))
         return lambda value: pointer
     if kind is CastKind.EXPOSE_PROVENANCE:
-        address, truncate = machine.memory.address, numeric(t.USIZE, target.ty)
-        return lambda value: truncate(address(value))
+        expose, truncate = machine.memory.expose, numeric(t.USIZE, target.ty)
+        return lambda value: truncate(expose(value))
     if kind is CastKind.WITH_EXPOSED_PROVENANCE:
-        return numeric(source.ty, t.USIZE)
+        guess, widen = machine.memory.with_exposed_provenance, numeric(source.ty, t.USIZE)
+        return lambda value: guess(widen(value))
     if source.shape is Shape.PAIR and target.shape is Shape.SCALAR:
         return lambda value: value[0]
     return encoding.same
@@ -58,6 +59,8 @@ def numeric(source: t.Ty, target: t.Ty) -> Conversion:
         encode = floats.format_of(target).encode
         return lambda bits: encode((bits ^ sign) - sign)
     mask = integer_type(target).to_bits(-1)
+    if source is t.BOOL or source is t.CHAR:
+        return lambda bits: valid_bits(source, bits) & mask
     return lambda bits: (bits ^ sign) - sign & mask
 
 
@@ -65,11 +68,7 @@ def transmute(machine: Machine, source: Layout, target: Layout) -> Conversion:
     if source.size == target.size and not target.uninhabited:
         return encoding.extractor(machine.memory, source, 0, target)
     reason = "which has no values" if source.size == target.size else "whose size differs"
-
-    def refuse(value: Value) -> Value:
-        raise UndefinedBehaviour(f"`{source.ty}` is transmuted to `{target.ty}`, {reason}")
-
-    return refuse
+    return shapes.refusal(f"`{source.ty}` is transmuted to `{target.ty}`, {reason}")
 
 
 def _reified(machine: Machine, ty: t.Ty) -> Instance:
@@ -110,7 +109,11 @@ def _unsize_pointer(machine: Machine, source: t.Ty, target: t.Ty) -> Conversion:
         return lambda pointer: (pointer, count)
     principal = target.principal
     if type(source) is t.Dynamic:
-        return lambda wide: (wide[0], pointer_to(VtableRef(vtable_at(wide[1]).ty, principal)))
+        before = source
+        return lambda wide: (
+            wide[0],
+            pointer_to(VtableRef(shapes.check_vtable(wide[1], before).ty, principal)),
+        )
     if source.flags & HAS_TY_PARAM:
         raise TooGeneric
     vtable = pointer_to(VtableRef(source, principal))

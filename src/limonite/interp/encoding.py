@@ -103,7 +103,11 @@ def encoder(layout: Layout) -> Encoder:
         return lambda target, offset, value: _put_scalar(target, offset, first_size, value)
     distance, second_size = layout.second_offset, halves[1][1].size
 
+    padding = uninitialised(layout.size) if first_size + second_size < layout.size else None
+
     def encode(target: Bytes, offset: int, value: Value) -> None:
+        if padding is not None:
+            target.put(offset, padding)
         _put_scalar(target, offset, first_size, value[0])
         _put_scalar(target, offset + distance, second_size, value[1])
 

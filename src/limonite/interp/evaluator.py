@@ -26,29 +26,49 @@ from limonite.mir import nodes as mir
 from limonite.ty.instance import Instance, item_instance
 from limonite.ty.layout.nodes import LayoutError, LayoutProblem
 
+_BLOCKS_AT_A_TIME = 1 << 20
+
 
 def evaluate(machine: Machine, instance: Instance, body: mir.Body) -> Value:
     """Runs a body that takes no arguments. The locals that it leaves live stay so."""
     results: list[Value] = []
     enter = calls.entry(Routine(machine, instance, body))
-    run(enter(None, [], lambda frame, value: results.append(value)))
+    frame: Frame | None = enter(None, [], lambda frame, value: results.append(value))
+    while frame is not None:
+        frame = run(machine, frame, _BLOCKS_AT_A_TIME)
     return results[0]
 
 
-def run(frame: Frame | None) -> None:
-    while frame is not None:
-        routine, slots = frame.routine, frame.slots
-        block = routine.blocks[frame.block] or _prepare_block(frame)
-        step = None
-        try:
+def run(machine: Machine, frame: Frame, blocks: int) -> Frame | None:
+    """Runs so many blocks and gives the frame to go on with; None if the thread stops before."""
+    try:
+        for _ in range(blocks):
+            machine.frame = frame
+            block = frame.routine.blocks[frame.block] or _prepare_block(frame)
+            slots = frame.slots
             for step in block.steps:
+                frame.step = step
                 step(slots)
-            step = None
-            frame = block.end(frame)
-        except (Fault, LayoutError) as problem:
-            assert frame is not None
-            span = frame.terminator.span if step is None else block.spans[block.steps.index(step)]
-            raise _located(problem, frame, span) from None
+            end = frame.step = block.end
+            following = end(frame)
+            if following is None:
+                return None
+            frame = following
+    except (Fault, LayoutError) as problem:
+        fault = as_fault(problem)
+        fault.stack = stack_of(frame)
+        raise fault from None
+    return frame
+
+
+def stack_of(frame: Frame | None) -> list[tuple[Instance, Span]]:
+    stack = []
+    while frame is not None:
+        span = frame.routine.machine.spans.get(frame.step)
+        if span is not None:
+            stack.append((frame.routine.instance, span))
+        frame = frame.caller
+    return stack
 
 
 def as_fault(problem: Fault | LayoutError) -> Fault:
@@ -61,36 +81,31 @@ def as_fault(problem: Fault | LayoutError) -> Fault:
     return Unsupported(str(problem))
 
 
-def _located(problem: Fault | LayoutError, frame: Frame, span: Span) -> Fault:
-    fault = as_fault(problem)
-    fault.stack = [(frame.routine.instance, span)]
-    while frame.caller is not None:
-        frame = frame.caller
-        fault.stack.append((frame.routine.instance, frame.terminator.span))
-    return fault
-
-
 def _prepare_block(frame: Frame) -> PreparedBlock:
-    routine = frame.routine
-    block = routine.body.blocks[frame.block]
+    routine, index = frame.routine, frame.block
+    body, spans, tick = routine.body, routine.machine.spans, routine.machine.tick
+    block, end = body.blocks[index], body.blocks[index].terminator
     steps: list[Step] = []
-    spans: list[Span] = []
-    span = block.terminator.span
-    if frame.block in routine.survey.loop_heads:
-        tick = routine.machine.tick
-        steps.append(lambda slots: tick())
-        spans.append(span)
-    try:
-        for statement in block.statements:
-            span = statement.span
-            if (step := statements.prepare(routine, statement)) is not None:
-                steps.append(step)
-                spans.append(span)
-        span = block.terminator.span
-        end = _TERMINATORS[type(block.terminator)](routine, block.terminator)
-    except (Fault, LayoutError) as problem:
-        raise _located(problem, frame, span) from None
-    prepared = routine.blocks[frame.block] = PreparedBlock(steps, spans, end)
+
+    def add(span: Span, prepare: Callable[[Routine, Any], Step | None], node: object) -> None:
+        spans[frame.step] = span  # for a fault in preparing it
+        step = prepare(routine, node)
+        if step is not None:
+            steps.append(step)
+            spans[step] = span
+
+    frame.step = preparing = object()
+    if index == mir.START_BLOCK:
+        for argument in range(1, body.arg_count + 1):
+            add(body.locals[argument].span, statements.receive, argument)
+    for statement in block.statements:
+        add(statement.span, statements.prepare, statement)
+    if tick is not None and (index in routine.survey.loop_heads or type(end) is mir.Call):
+        add(end.span, lambda routine, node: lambda slots: tick(), None)
+    spans[preparing] = end.span
+    jump = _TERMINATORS[type(end)](routine, end)
+    spans[jump] = spans.pop(preparing)
+    prepared = routine.blocks[index] = PreparedBlock(steps, jump)
     return prepared
 
 
@@ -132,11 +147,11 @@ def _assert(routine: Routine, node: mir.Assert) -> Jump:
     return jump
 
 
-def _refusal(kind: type[Fault], message: str) -> Callable[[Routine, Any], Jump]:
+def _refusal(kind: type[Fault], message: str) -> Jump:
     def jump(frame: Frame) -> Frame:
         raise kind(message)
 
-    return lambda routine, node: jump
+    return jump
 
 
 _TERMINATORS: dict[type[mir.Edge], Callable[[Routine, Any], Jump]] = {
@@ -146,7 +161,11 @@ _TERMINATORS: dict[type[mir.Edge], Callable[[Routine, Any], Jump]] = {
     mir.Call: calls.prepare_call,
     mir.Drop: calls.prepare_drop,
     mir.Return: calls.prepare_return,
-    mir.Unreachable: _refusal(UndefinedBehaviour, "unreachable code is reached"),
-    mir.UnwindResume: _refusal(Unsupported, "unwinding cannot be evaluated"),
-    mir.InlineAsm: _refusal(Unsupported, "inline assembly cannot be evaluated"),
+    mir.Unreachable: lambda routine, node: _refusal(
+        UndefinedBehaviour, "unreachable code is reached"
+    ),
+    mir.UnwindResume: lambda routine, node: lambda frame: routine.machine.resume_unwinding(frame),
+    mir.InlineAsm: lambda routine, node: _refusal(
+        Unsupported, "inline assembly cannot be evaluated"
+    ),
 }

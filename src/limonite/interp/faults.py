@@ -14,6 +14,12 @@ class Fault(Exception):
         super().__init__(message)
         self.message = message
         self.stack: list[tuple[Instance, Span]] = []  # innermost first
+        self.history: list[tuple[str, Span]] = []  # earlier events that explain it
+
+    def after(self, event: str, span: Span | None) -> Fault:
+        if span is not None:
+            self.history.append((event, span))
+        return self
 
 
 class UndefinedBehaviour(Fault):

@@ -10,13 +10,13 @@ from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING
 
 from limonite.base.ids import DefId
+from limonite.base.span import Span
 from limonite.hir.queries import is_foreign
 from limonite.interp import encoding
-from limonite.interp.encoding import NOTHING, Value
+from limonite.interp.encoding import NOTHING, Conversion, Value, same
 from limonite.interp.faults import AlreadyReported, UndefinedBehaviour
 from limonite.interp.memory import (
     Allocation,
-    AllocationKind,
     Bytes,
     Memory,
     Pointer,
@@ -31,42 +31,73 @@ from limonite.ty.instance import Instance
 from limonite.ty.layout.nodes import Layout
 from limonite.ty.predicates import MONO_ENV
 from limonite.ty.queries import layout_of, static_allocation, type_of
-from limonite.ty.types import Ty
+from limonite.ty.types import FnSig, Ty
 
 if TYPE_CHECKING:
     from limonite.interp.routine import Frame
 
 # Takes the caller's frame and the result of its call, and moves the caller on.
 Resume = Callable[["Frame", Value], None]
-# Takes the caller's frame, the arguments and how to resume; gives the frame to run next.
-Callee = Callable[["Frame", list[Value], Resume], "Frame"]
+# Takes the caller's frame, the arguments and how to resume; gives the frame to run next, or None if
+# the thread cannot go on.
+Callee = Callable[["Frame", list[Value], Resume], "Frame | None"]
+
+
+class Checks:
+    """What a machine does to values as they pass, beyond what memory checks: here, nothing.
+
+    Each is asked once for a place in the code, and gives what to apply whenever that runs.
+    """
+
+    def decoded(self, layout: Layout) -> Conversion:
+        """For a value that is read from memory, or made by reinterpreting another."""
+        return same
+
+    def copied(self, layout: Layout) -> Conversion:
+        """For a value that is assigned from another place."""
+        return same
+
+    def borrowed(self, pointer: Layout, two_phase: bool) -> Conversion:
+        """For a new reference, or a raw pointer that is not made from another raw pointer."""
+        return same
+
+    def received(self, function: Instance, argument: Layout) -> Conversion:
+        return same
+
+    def release(self, frame: Frame) -> None:
+        """Hears of the end of a call for which `received` set `frame.protected`."""
 
 
 class Machine(ABC):
     at_compile_time: bool  # which side `const_eval_select` takes
     overflow_checks: bool
     ub_checks: bool
+    depth_limit: int
+    tick: Callable[[], None] | None = None  # hears of each call and each turn of a loop
+    frame: Frame  # the one that is running
 
     def __init__(self, db: Db, memory: Memory, globals_: Globals) -> None:
         self.db = db
         self.memory = memory
         self.globals = globals_
+        self.checks = Checks()
         self.callees: dict[Instance, Callee] = {}
+        self.spans: dict[object, Span] = {}  # of each prepared statement and terminator
 
     @abstractmethod
     def intercept(self, instance: Instance) -> Callee | None:
-        """What to do instead of running the instance's MIR. Asked once for each."""
+        """What to do instead of running the instance's MIR, or its rule if it is an intrinsic."""
+
+    @abstractmethod
+    def through_pointer(self, signature: FnSig, instance: Instance) -> Callee:
+        """What to do for a call of `instance` by a caller that believes it has `signature`."""
 
     @abstractmethod
     def thread_local(self, static: DefId) -> Pointer: ...
 
     @abstractmethod
-    def check_depth(self, depth: int) -> None:
-        """Hears how deep the stack is at each call."""
-
-    @abstractmethod
-    def tick(self) -> None:
-        """Hears of each call and each turn of a loop."""
+    def resume_unwinding(self, frame: Frame) -> Frame | None:
+        """Goes on with a panic once `frame` has cleaned up."""
 
 
 def static_type(db: Db, static: DefId) -> Ty:
@@ -85,10 +116,11 @@ class Globals:
         key = (target.identity or target) if type(target) is values.Allocation else target
         pointer = self._known.get(key)
         if pointer is None:
-            allocation = Allocation(*self._extent(target), AllocationKind.GLOBAL)
-            allocation.origin = target
-            pointer = self._known[key] = self._memory.place(allocation)
+            pointer = self._known[key] = self._memory.new_global(*self._extent(target), target)
         return pointer
+
+    def allocations(self) -> list[Allocation]:
+        return [pointer.allocation for pointer in self._known.values()]
 
     def _extent(self, target: values.PointerTarget) -> tuple[int, int]:
         if type(target) is values.Allocation:
@@ -108,12 +140,12 @@ class Globals:
         if type(source) is not values.Allocation:
             raise UndefinedBehaviour("memory is accessed that holds no data, such as a function")
         if len(allocation.data) != allocation.size:
-            contents = self._contents(source)
+            contents = self.contents(source)
             allocation.data, allocation.init = contents.data, contents.init
             allocation.pointers = contents.pointers
         return source
 
-    def _contents(self, source: values.Allocation) -> Bytes:
+    def contents(self, source: values.Allocation) -> Bytes:
         contents = plain_bytes(source.data)
         if source.init is not None:
             contents.init[:] = source.init
@@ -133,7 +165,7 @@ class Globals:
             return NOTHING
         assert layout is not None
         decode = encoding.decoder(self._memory, layout)
-        return decode(self._contents(constant.allocation), constant.offset)
+        return decode(self.contents(constant.allocation), constant.offset)
 
 
 def origin_of(pointer: Value) -> values.PointerTarget | None:

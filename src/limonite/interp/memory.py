@@ -9,11 +9,11 @@ Invariant: nothing here knows about types, and no byte is touched before its acc
 from __future__ import annotations
 
 from enum import StrEnum
-from typing import final
+from typing import Any, final
 
 from msgspec import Struct
 
-from limonite.interp.faults import UndefinedBehaviour, Unsupported
+from limonite.interp.faults import Fault, UndefinedBehaviour, Unsupported
 from limonite.ty.layout.scalars import POINTER_SIZE
 from limonite.ty.values import PointerTarget
 
@@ -26,6 +26,7 @@ _HOST_LIMIT = 1 << 31  # each byte costs the host two, or ten among pointers
 class Ptr(Struct, frozen=True, gc=False):
     allocation: Allocation  # the provenance
     address: int
+    tag: Any = None  # which borrow it stems from, where an aliasing model cares
 
 
 Pointer = Ptr | int
@@ -111,6 +112,8 @@ def plain_bytes(data: bytes) -> Bytes:
 class AllocationKind(StrEnum):
     STACK = "stack"
     HEAP = "heap"
+    C_HEAP = "`malloc`"
+    RUNTIME = "run-time"  # arguments, the environment and thread-locals
     GLOBAL = "global"
 
 
@@ -135,21 +138,33 @@ class Allocation(Bytes):
 
 def wrapping_offset(pointer: Pointer, distance: int) -> Pointer:
     if type(pointer) is Ptr:
-        return Ptr(pointer.allocation, pointer.address + distance & ADDRESS_MASK)
+        return Ptr(pointer.allocation, pointer.address + distance & ADDRESS_MASK, pointer.tag)
     return pointer + distance & ADDRESS_MASK
 
 
 class Memory:
     """Where allocations will lie is not known yet: each begins at 0, in a space of its own.
 
-    A machine that runs whole programs overrides `place` and `address` to give them addresses.
+    A machine that runs whole programs gives them addresses, and adds its own checks.
     """
 
     has_addresses = False
 
-    def place(self, allocation: Allocation) -> Ptr:
-        """Chooses where a new allocation lies."""
-        return Ptr(allocation, 0)
+    def new_allocation(self, size: int, align: int, kind: AllocationKind) -> Allocation:
+        return Allocation(size, align, kind)
+
+    def new_global(self, size: int, align: int, origin: PointerTarget) -> Ptr:
+        allocation = self.new_allocation(size, align, AllocationKind.GLOBAL)
+        allocation.origin = origin
+        return Ptr(allocation, allocation.base)
+
+    def expose(self, pointer: Pointer) -> int:
+        """`pointer as usize`."""
+        return self.address(pointer)
+
+    def with_exposed_provenance(self, address: int) -> Pointer:
+        """`address as *const T`."""
+        return address
 
     def address(self, pointer: Pointer) -> int:
         if type(pointer) is int:
@@ -165,24 +180,29 @@ class Memory:
             if size > MAX_SIZE:
                 raise UndefinedBehaviour(f"an allocation of {size} bytes is too large for `isize`")
             _check_host_limit(size)
-        return self.place(Allocation(size, align, kind))
+        allocation = self.new_allocation(size, align, kind)
+        return Ptr(allocation, allocation.base)
 
     def deallocate(self, pointer: Pointer, size: int, align: int, kind: AllocationKind) -> None:
         if type(pointer) is not Ptr:
             raise UndefinedBehaviour("a pointer without provenance is freed")
         allocation = pointer.allocation
         if not allocation.live:
-            raise UndefinedBehaviour("memory is freed twice")
+            raise self.misuse(allocation, "memory is freed twice")
         if pointer.address != allocation.base:
-            raise UndefinedBehaviour("a pointer is freed that is not the start of its allocation")
+            raise self.misuse(allocation, "a pointer is freed that is not the start of its memory")
         if kind is not allocation.kind:
-            raise UndefinedBehaviour(f"{allocation.kind} memory is freed as {kind} memory")
+            raise self.misuse(allocation, f"{allocation.kind} memory is freed as {kind} memory")
         if size != allocation.size or align != allocation.align:
-            raise UndefinedBehaviour(
+            raise self.misuse(
+                allocation,
                 f"memory of size {allocation.size} and alignment {allocation.align} is freed "
-                f"with size {size} and alignment {align}"
+                f"with size {size} and alignment {align}",
             )
         allocation.live = allocation.readable = allocation.writable = False
+
+    def misuse(self, allocation: Allocation, message: str) -> Fault:
+        return UndefinedBehaviour(message)
 
     def load(self, pointer: Pointer, size: int, align: int) -> Bytes:
         self.check_aligned(pointer, align)
@@ -201,18 +221,22 @@ class Memory:
         """The `size` bytes after the pointer (before, if negative) are in one live allocation."""
         if not size:
             return
+        if type(pointer) is Ptr and pointer.allocation.live:
+            offset, limit = pointer.address - pointer.allocation.base, pointer.allocation.size
+            if 0 <= offset <= limit and 0 <= offset + size <= limit:
+                return
         needs = f"{action} of {abs(size)} byte{'s' * (abs(size) != 1)}"
         if type(pointer) is not Ptr:
             what = f"the address {pointer:#x}, which has no provenance" if pointer else "null"
             raise UndefinedBehaviour(f"{needs} starts at {what}")
         allocation = pointer.allocation
         if not allocation.live:
-            raise UndefinedBehaviour(f"{needs} is in {allocation.kind} memory that has been freed")
-        offset = pointer.address - allocation.base
-        if not (0 <= offset <= allocation.size and 0 <= offset + size <= allocation.size):
-            raise UndefinedBehaviour(
-                f"{needs} at offset {offset} is out of bounds: the allocation has {allocation.size}"
+            raise self.misuse(
+                allocation, f"{needs} is in {allocation.kind} memory that has been freed"
             )
+        offset = pointer.address - allocation.base
+        bounds = f"is out of bounds: the allocation has {allocation.size}"
+        raise self.misuse(allocation, f"{needs} at offset {offset} {bounds}")
 
     def is_aligned(self, pointer: Pointer, align: int) -> bool:
         if type(pointer) is Ptr:
@@ -238,7 +262,7 @@ class Memory:
             allocation, address = pointer.allocation, pointer.address + distance
             start, end = allocation.base, allocation.base + allocation.size
             if allocation.live and start <= address <= end and start <= pointer.address <= end:
-                return Ptr(allocation, address)
+                return Ptr(allocation, address, pointer.tag)
         self.dereferenceable(pointer, distance, "pointer arithmetic")
         return wrapping_offset(pointer, distance)
 
@@ -251,7 +275,7 @@ class Memory:
             offset = pointer.address - allocation.base
             if allocation.readable and 0 <= offset <= allocation.size - size - skip:
                 return allocation, offset + skip
-        return self._guarded(pointer, skip, size, False)
+        return self.guarded(pointer, skip, size, False)
 
     def for_writing(self, pointer: Pointer, skip: int, size: int) -> tuple[Allocation, int]:
         if type(pointer) is Ptr:
@@ -259,9 +283,9 @@ class Memory:
             offset = pointer.address - allocation.base
             if allocation.writable and 0 <= offset <= allocation.size - size - skip:
                 return allocation, offset + skip
-        return self._guarded(pointer, skip, size, True)
+        return self.guarded(pointer, skip, size, True)
 
-    def _guarded(
+    def guarded(
         self, pointer: Pointer, skip: int, size: int, writing: bool
     ) -> tuple[Allocation, int]:
         if type(pointer) is Ptr and pointer.allocation.kind is AllocationKind.GLOBAL:

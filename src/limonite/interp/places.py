@@ -12,8 +12,9 @@ from operator import itemgetter
 from msgspec import Struct
 from msgspec.structs import replace
 
+from limonite.base.ids import DefKind
 from limonite.interp import encoding, shapes
-from limonite.interp.encoding import NOTHING, Member, Value
+from limonite.interp.encoding import NOTHING, Conversion, Member, Value
 from limonite.interp.faults import UndefinedBehaviour
 from limonite.interp.routine import Getter, Routine, Slots
 from limonite.mir import nodes as mir
@@ -31,6 +32,7 @@ class Held(Struct, frozen=True):
 
     layout: Layout
     get: Getter
+    is_checked: bool = True  # false within a union
 
 
 class InMemory(Struct, frozen=True):
@@ -74,7 +76,13 @@ def member(routine: Routine, here: Located, inner: Member) -> Located:
         metadata = None if layout.sized else here.metadata
         return InMemory(layout, here.base, here.skip + offset, metadata)
     get, extract = here.get, encoding.extractor(routine.memory, here.layout, offset, layout)
-    return Held(layout, get if extract is encoding.same else lambda slots: extract(get(slots)))
+    ty = here.layout.ty
+    is_checked = here.is_checked and not (type(ty) is t.Adt and ty.def_id.kind is DefKind.UNION)
+    return Held(layout, converted(get, extract), is_checked)
+
+
+def converted(get: Getter, convert: Conversion) -> Getter:
+    return get if convert is encoding.same else lambda slots: convert(get(slots))
 
 
 def _field(routine: Routine, here: Located, index: int) -> Located:
@@ -106,7 +114,12 @@ def _deref(routine: Routine, here: Located, must_be_aligned: bool) -> InMemory:
 def _behind(routine: Routine, pointer: Getter, pointee: Layout, must_be_aligned: bool) -> InMemory:
     is_wide = not pointee.sized and api.metadata_of(routine.db, pointee.ty) is not api.Metadata.NONE
     data: Getter = (lambda slots: pointer(slots)[0]) if is_wide else pointer
-    align, check_aligned = pointee.align, routine.memory.check_aligned
+    db, align, check_aligned = routine.db, pointee.align, routine.memory.check_aligned
+
+    def aligned_by_vtable(slots: Slots) -> Value:
+        found, vtable = pointer(slots)
+        check_aligned(found, shapes.size_and_align(db, pointee, vtable)[1])
+        return found
 
     def aligned(slots: Slots) -> Value:
         found = data(slots)
@@ -114,6 +127,8 @@ def _behind(routine: Routine, pointer: Getter, pointee: Layout, must_be_aligned:
         return found
 
     base = aligned if must_be_aligned and align > 1 else data
+    if must_be_aligned and is_wide and api.metadata_of(db, pointee.ty) is api.Metadata.VTABLE:
+        base = aligned_by_vtable
     return InMemory(pointee, base, 0, (lambda slots: pointer(slots)[1]) if is_wide else None)
 
 
@@ -150,7 +165,7 @@ def _elements(routine: Routine, here: Located, step: mir.Projection) -> Located:
     if isinstance(here, InMemory):
         return _moved(routine, here, layout, distance)
     get, decode = here.get, encoding.decoder(routine.memory, layout)
-    return Held(layout, lambda slots: decode(get(slots), distance(slots)))
+    return Held(layout, lambda slots: decode(get(slots), distance(slots)), here.is_checked)
 
 
 def address(routine: Routine, here: Located) -> Getter:

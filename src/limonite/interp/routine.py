@@ -9,10 +9,10 @@ holds the value itself, or, for an unsized argument, the wide pointer to it.
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from msgspec import Struct
 
-from limonite.base.span import Span
 from limonite.interp.encoding import Value
 from limonite.interp.machine import Machine, Resume
 from limonite.mir import nodes as mir
@@ -29,13 +29,12 @@ from limonite.ty.types import Ty
 Slots = list[Value]
 Step = Callable[[Slots], None]
 Getter = Callable[[Slots], Value]
-# Ends a block: gives the frame to run next, or None when the outermost one has returned.
+# Ends a block: gives the frame to run next, or None if the thread has ended or must wait.
 Jump = Callable[["Frame"], "Frame | None"]
 
 
 class PreparedBlock(Struct, frozen=True, eq=False):
     steps: list[Step]
-    spans: list[Span]
     end: Jump
 
 
@@ -68,18 +67,15 @@ class Routine:
         return self.layout(self.body.locals[local].ty)
 
 
-class Frame:
-    __slots__ = ("block", "caller", "depth", "resume", "routine", "slots")
-
-    def __init__(
-        self, routine: Routine, slots: Slots, caller: Frame | None, resume: Resume
-    ) -> None:
-        self.routine = routine
-        self.slots = slots
-        self.block = mir.START_BLOCK  # during a call, still the block that made it
-        self.caller = caller
-        self.resume = resume
-        self.depth: int = 1 if caller is None else caller.depth + 1
+class Frame(Struct, eq=False, gc=False):
+    routine: Routine
+    slots: Slots
+    caller: Frame | None
+    resume: Resume
+    depth: int
+    block: mir.BlockId = mir.START_BLOCK  # during a call, still the block that made it
+    step: object = None  # the `Step` or `Jump` that is running
+    protected: list[Any] | None = None  # the borrows that must stay valid until it returns
 
     @property
     def terminator(self) -> mir.Terminator:

@@ -14,10 +14,30 @@ from limonite.interp.machine import Machine, vtable_at
 from limonite.interp.memory import MAX_SIZE
 from limonite.query import Db
 from limonite.ty import types as t
+from limonite.ty.fold import instantiate_erased
 from limonite.ty.layout import api
 from limonite.ty.layout.nodes import Layout
 from limonite.ty.layout.scalars import scalar_layout, unrestricted
 from limonite.ty.queries import layout_of
+from limonite.ty.values import VtableRef
+
+
+def refusal(message: str) -> Conversion:
+    def refuse(value: Value) -> Value:
+        raise UndefinedBehaviour(message)
+
+    return refuse
+
+
+def check_vtable(pointer: Value, ty: t.Dynamic) -> VtableRef:
+    vtable = vtable_at(pointer)
+    if vtable.principal is not ty.principal:
+        found, wanted = [
+            each and instantiate_erased(each) for each in (vtable.principal, ty.principal)
+        ]
+        if found is not wanted:
+            raise UndefinedBehaviour(f"a `{ty}` has the vtable of `{found or 'no trait'}`")
+    return vtable
 
 
 def members(db: Db, layout: Layout) -> list[Member]:

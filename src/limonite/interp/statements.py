@@ -11,12 +11,14 @@ from limonite.interp.constants import constant_value
 from limonite.interp.encoding import Value
 from limonite.interp.faults import AlreadyReported, TooGeneric
 from limonite.interp.memory import AllocationKind
+from limonite.interp.places import converted
 from limonite.interp.routine import Getter, Routine, Slots, Step
 from limonite.mir import nodes as mir
-from limonite.mir.types import operand_type, rvalue_type
+from limonite.mir.types import operand_type, place_type, rvalue_type
 from limonite.ty import types as t
 from limonite.ty.layout import api
 from limonite.ty.layout.nodes import Layout
+from limonite.ty.queries import adt_def
 from limonite.ty.term import HAS_TY_PARAM
 
 
@@ -43,37 +45,73 @@ def operand(routine: Routine, node: mir.Operand) -> Getter:
     if isinstance(node, mir.Constant):
         value = constant(routine, node)
         return lambda slots: value
-    return places.reader(routine, places.locate(routine, node.place))
+    here = places.locate(routine, node.place)
+    read = places.reader(routine, here)
+    if here.layout.uninhabited:
+        return converted(
+            read, shapes.refusal(f"a value of `{here.layout.ty}` is read, but none exists")
+        )
+    if not here.layout.sized or (isinstance(here, places.Held) and here.is_checked):
+        return read
+    return converted(read, routine.machine.checks.decoded(here.layout))
 
 
-def _converted(get: Getter, convert: encoding.Conversion) -> Getter:
-    return get if convert is encoding.same else lambda slots: convert(get(slots))
+def _copy(routine: Routine, node: mir.Copy | mir.Move) -> Getter:
+    read, place = operand(routine, node), node.place
+    is_variable = routine.body.locals[place.local].kind is mir.LocalKind.VARIABLE
+    if not is_variable and not place.projection:  # a temporary's borrows are as good as new
+        return read
+    layout = operand_layout(routine, node)
+    return converted(read, routine.machine.checks.copied(layout)) if layout.sized else read
+
+
+def _borrow(routine: Routine, node: mir.Borrow | mir.RawBorrow) -> Getter:
+    place, body = node.place, routine.body
+    pointer = places.address(routine, places.locate(routine, place, accessed=False))
+    if type(node) is mir.RawBorrow and place.is_indirect:
+        last = len(place.projection) - 1 - place.projection[::-1].index(mir.DEREF)
+        if type(place_type(body, mir.Place(place.local, place.projection[:last]))) is t.RawPtr:
+            return pointer
+    two_phase = type(node) is mir.Borrow and node.kind is mir.BorrowKind.TWO_PHASE
+    layout = routine.layout(rvalue_type(body, node))
+    return converted(pointer, routine.machine.checks.borrowed(layout, two_phase))
+
+
+def reinterpreted(routine: Routine, get: Getter, layout: Layout) -> Getter:
+    checks = routine.machine.checks
+    return converted(converted(get, checks.decoded(layout)), checks.copied(layout))
+
+
+def _cast(routine: Routine, node: mir.Cast) -> Getter:
+    source, target = operand_layout(routine, node.operand), routine.layout(node.ty)
+    convert = casts.cast(routine.machine, node.kind, source, target)
+    get = converted(operand(routine, node.operand), convert)
+    return reinterpreted(routine, get, target) if node.kind is mir.CastKind.TRANSMUTE else get
 
 
 def rvalue(routine: Routine, node: mir.Rvalue) -> Getter:
     machine = routine.machine
     match node:
-        case mir.Copy() | mir.Move() | mir.Constant():
+        case mir.Copy() | mir.Move():
+            return _copy(routine, node)
+        case mir.Constant():
             return operand(routine, node)
         case mir.Borrow() | mir.RawBorrow():
-            return places.address(routine, places.locate(routine, node.place, accessed=False))
+            return _borrow(routine, node)
         case mir.BinaryOp():
             left, right = operand(routine, node.left), operand(routine, node.right)
             types = _type(routine, node.left), _type(routine, node.right)
             apply = arithmetic.binary(machine, node.op, *types)
             return lambda slots: apply(left(slots), right(slots))
         case mir.Cast():
-            layouts = operand_layout(routine, node.operand), routine.layout(node.ty)
-            return _converted(
-                operand(routine, node.operand), casts.cast(machine, node.kind, *layouts)
-            )
+            return _cast(routine, node)
         case mir.Aggregate():
             return _aggregate(routine, node)
         case mir.Discriminant():
             return discriminant(routine, places.locate(routine, node.place))
         case mir.UnaryOp():
             convert = arithmetic.unary(node.op, _type(routine, node.operand))
-            return _converted(operand(routine, node.operand), convert)
+            return converted(operand(routine, node.operand), convert)
         case mir.Len():
             return places.length(places.locate(routine, node.place, accessed=False))
         case mir.Repeat():
@@ -87,7 +125,7 @@ def discriminant(routine: Routine, here: places.Located) -> Getter:
     if here.layout.tag is None:
         return lambda slots: convert(0)
     tag = places.member(routine, here, shapes.tag_member(here.layout))
-    return _converted(places.reader(routine, tag), convert)
+    return converted(places.reader(routine, tag), convert)
 
 
 def _aggregate(routine: Routine, node: mir.Aggregate) -> Getter:
@@ -98,7 +136,16 @@ def _aggregate(routine: Routine, node: mir.Aggregate) -> Getter:
         construct = encoding.assembler(routine.memory, layout, [active])
     else:
         construct = shapes.constructor(routine.machine, layout, node.variant)
-    return lambda slots: construct([field(slots) for field in fields])
+
+    def make(slots: Slots) -> Value:
+        return construct([field(slots) for field in fields])
+
+    if type(layout.ty) is t.Adt and adt_def(routine.db, layout.ty.def_id).valid_range != (
+        None,
+        None,
+    ):
+        return converted(make, routine.machine.checks.decoded(layout))
+    return make
 
 
 def _repeat(routine: Routine, node: mir.Repeat) -> Getter:
@@ -106,6 +153,19 @@ def _repeat(routine: Routine, node: mir.Repeat) -> Getter:
     element, layout = operand(routine, node.operand), operand_layout(routine, node.operand)
     count = array.count if array.size else 0
     return lambda slots: encoding.to_bytes(layout, element(slots)).repeated(count)
+
+
+def receive(routine: Routine, argument: mir.Local) -> Step | None:
+    """What the machine does to an argument as the call begins."""
+    layout, place = routine.local_layout(argument), mir.Place(argument)
+    convert = routine.machine.checks.received(routine.instance, layout)
+    if convert is encoding.same:
+        return None
+    read, write = (
+        places.reader(routine, places.locate(routine, place)),
+        places.setter(routine, place),
+    )
+    return lambda slots: write(slots, convert(read(slots)))
 
 
 def prepare(routine: Routine, node: mir.Statement) -> Step | None:

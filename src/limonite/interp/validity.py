@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from limonite.base.ids import DefKind
 from limonite.interp import encoding, shapes
+from limonite.interp.arithmetic import valid_bits
 from limonite.interp.encoding import Value
 from limonite.interp.faults import UndefinedBehaviour, Unsupported
 from limonite.interp.machine import Machine, function_at, vtable_at
@@ -16,8 +17,6 @@ from limonite.ty import types as t
 from limonite.ty.layout import api
 from limonite.ty.layout.nodes import Layout, Scalar
 from limonite.ty.queries import adt_def, layout_of
-
-_SURROGATES = range(0xD800, 0xE000)
 
 
 class Validator:
@@ -56,7 +55,7 @@ class Validator:
         elif layout.uninhabited:
             raise UndefinedBehaviour(f"`{ty}` has no values")
         elif isinstance(ty, t.Int | t.Float | t.Bool | t.Char | t.Ref | t.RawPtr | t.FnPtr):
-            self._primitive(encoding.decoder(self._memory, layout)(source, offset), layout)
+            self.primitive(encoding.decoder(self._memory, layout)(source, offset), layout)
         elif type(ty) is t.Dynamic:
             self._visit(source, offset, layout_of(self._db, vtable_at(metadata).ty), None)
         elif type(ty) is not t.Adt or ty.def_id.kind is not DefKind.UNION:
@@ -97,42 +96,37 @@ class Validator:
             self._inside(f".{name}", source, offset + skip, field, metadata)
         if definition is not None and definition.is_box:
             pointer = encoding.decoder(self._memory, api.field_layout(db, layout, 0))
-            self._reference(pointer(source, offset + layout.offsets[0]), ty)
+            self.reference(pointer(source, offset + layout.offsets[0]), ty)
         elif type(ty) is t.PatternType or (definition and definition.valid_range != (None, None)):
             assert layout.first is not None
             value = encoding.decoder(self._memory, layout)(source, offset)
-            self._in_range(value[0] if type(value) is tuple else value, layout.first, ty)
+            self.in_range(value[0] if type(value) is tuple else value, layout.first, ty)
 
-    def _in_range(self, value: Value, scalar: Scalar, ty: t.Ty) -> None:
+    def in_range(self, value: Value, scalar: Scalar, ty: t.Ty) -> None:
         if type(value) is int:
             if not scalar.allows(value):
                 raise UndefinedBehaviour(f"{value:#x} is not a value of `{ty}`")
         elif not scalar.allows(0) and self._memory.may_be_null(value):
             raise UndefinedBehaviour(f"a pointer that may be null is not a value of `{ty}`")
 
-    def _primitive(self, value: Value, layout: Layout) -> None:
+    def primitive(self, value: Value, layout: Layout) -> None:
         ty = layout.ty
         if type(ty) is t.Ref:
-            self._reference(value, ty)
+            self.reference(value, ty)
         elif type(ty) is t.FnPtr:
             function_at(value)
         elif type(ty) is t.RawPtr:
             if type(value) is tuple:
                 self._metadata(value[1], ty.pointee)
-        elif layout.first is not None:
-            self._in_range(value, layout.first, ty)
-            if ty is t.CHAR and value in _SURROGATES:
-                raise UndefinedBehaviour(f"{value:#x} is not a value of `char`")
+        elif ty is t.BOOL or ty is t.CHAR:
+            valid_bits(ty, value)
 
     def _metadata(self, metadata: Value, pointee: t.Ty) -> None:
         tail = api.unsized_tail(self._db, pointee)
         if type(tail) is t.Dynamic:
-            principals = [vtable_at(metadata).principal, tail.principal]
-            found, wanted = [each and each.value.def_id for each in principals]
-            if found is not wanted:
-                raise UndefinedBehaviour(f"the vtable is not one for `{tail}`")
+            shapes.check_vtable(metadata, tail)
 
-    def _reference(self, value: Value, ty: t.Ty) -> None:
+    def reference(self, value: Value, ty: t.Ty) -> None:
         pointer, metadata = value if type(value) is tuple else (value, None)
         pointee = layout_of(self._db, pointee_type(ty))
         self._metadata(metadata, pointee.ty)

@@ -62,7 +62,8 @@ class ConstMachine(Machine):
         self._memory = _ConstMemory(db)
         super().__init__(db, self._memory, self._memory.globals)
         self._steps = 0
-        self._depth_limit = crate_info(db, db.local_crate).recursion_limit
+        self.depth_limit = crate_info(db, db.local_crate).recursion_limit
+        self.tick = self._count_step
 
     @contextmanager
     def evaluating(self, subject: DefId) -> Iterator[None]:
@@ -74,14 +75,16 @@ class ConstMachine(Machine):
         finally:
             self._memory.subject, self._steps = outer
 
-    def tick(self) -> None:
+    def _count_step(self) -> None:
         self._steps += 1
         if self._steps == STEP_LIMIT and not _may_run_long(self.db, self._memory.subject):
             raise StepLimit
 
-    def check_depth(self, depth: int) -> None:
-        if depth > self._depth_limit:
-            raise Unsupported(f"calls are nested more than {self._depth_limit} deep")
+    def through_pointer(self, signature: t.FnSig, instance: Instance) -> Callee:
+        return calls.callee_for(self, instance)
+
+    def resume_unwinding(self, frame: Frame) -> Frame | None:
+        raise Unsupported("nothing unwinds at compile time")
 
     def thread_local(self, static: DefId) -> Pointer:
         raise Unsupported(f"the thread-local `{static.name}` does not exist at compile time")

@@ -15,6 +15,17 @@ from limonite.ty.queries import fn_sig, layout_of
 from limonite.ty.term import HAS_TY_PARAM
 from limonite.ty.values import Indirect, TypeIdRef
 
+# Their results were last seen as bytes, or at another type.
+REINTERPRETING = frozenset(
+    {
+        "transmute",
+        "transmute_unchecked",
+        "read_via_copy",
+        "volatile_load",
+        "unaligned_volatile_load",
+    }
+)
+
 
 def native_intrinsic(machine: Machine, intrinsic: Instance) -> Native | None:
     """None if it is left to its fallback body."""
