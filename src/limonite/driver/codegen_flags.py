@@ -18,11 +18,13 @@ T = TypeVar("T")
 _OPT_LEVELS = {"0": 0, "1": 1, "2": 2, "3": 3, "s": 2, "z": 2}
 _YES, _NO = ("", "y", "yes", "on", "true"), ("n", "no", "off", "false")
 _SWITCH = {**dict.fromkeys(_YES, True), **dict.fromkeys(_NO, False)}
+_SOME_DEBUGINFO = ("1", "2", "line-directives-only", "line-tables-only", "limited", "full")
+_DEBUGINFO = {"0": False, "none": False, **dict.fromkeys(_SOME_DEBUGINFO, True)}
 _STRIP = {"none": (), "debuginfo": ("-Wl,--strip-debug",), "symbols": ("-Wl,--strip-all",)}
 
 _HONOURED = frozenset({
-    "debug-assertions", "extra-filename", "link-arg", "link-args", "linker", "metadata",
-    "opt-level", "overflow-checks", "panic", "strip", "target-cpu", "target-feature",
+    "debug-assertions", "debuginfo", "extra-filename", "link-arg", "link-args", "linker",
+    "metadata", "opt-level", "overflow-checks", "panic", "strip", "target-cpu", "target-feature",
 })  # fmt: skip
 # Hints about how to go about the work, which cannot change what the program does.
 _HINTS = ("codegen-units", "incremental", "prefer-dynamic")
@@ -31,7 +33,6 @@ _FIXED: dict[str, tuple[str, ...]] = {
     "code-model": ("small",),
     "collapse-macro-debuginfo": (),
     "control-flow-guard": _NO,
-    "debuginfo": ("0", "none"),
     "default-linker-libraries": (),
     "dwarf-version": (),
     "embed-bitcode": _NO,
@@ -72,6 +73,7 @@ _CPU_FEATURES = {"x86-64": (), "x86-64-v2": _LEVEL_2, "x86-64-v3": _LEVEL_3, "x8
 class CodegenFlags(Struct, frozen=True, kw_only=True):
     opt_level: int
     debug_assertions: bool
+    debuginfo: bool
     overflow_checks: bool
     panic: str
     target_cpu: str
@@ -105,6 +107,7 @@ def read_codegen_flags(words: list[str], warn: Callable[[str], None]) -> Codegen
         opt_level=opt_level,
         debug_assertions=debug_assertions,
         overflow_checks=choice("overflow-checks", _SWITCH, debug_assertions),
+        debuginfo=choice("debuginfo", _DEBUGINFO, False),
         panic=choice("panic", {"unwind": "unwind", "abort": "abort"}, "unwind"),
         target_cpu=cpu,
         target_features=(*cpu_features, *_features(given["target-feature"], warn)),

@@ -13,7 +13,8 @@ LINT_LEVELS = ("allow", "warn", "deny", "forbid")
 
 # rustc's flags that we do not act on, by whether a build can be right without them.
 IGNORED_FLAGS = ("--remap-path-prefix",)
-REFUSED_FLAGS = ("--sysroot", "-Z")
+REFUSED_FLAGS = ("--sysroot",)
+_UNSTABLE_OPTIONS = ("codegen-backend", "treat-err-as-bug", "unpretty")
 
 
 class UsageError(Exception):
@@ -68,11 +69,19 @@ def _add_codegen_flags(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="OPTION[=VALUE]",
-        help="opt-level, debug-assertions, overflow-checks, panic, target-cpu, target-feature,"
-        " linker, link-arg, link-args, strip, metadata or extra-filename",
+        help="opt-level, debuginfo, debug-assertions, overflow-checks, panic, target-cpu,"
+        " target-feature, linker, link-arg, link-args, strip, metadata or extra-filename",
     )
     add("-O", action="append_const", dest="codegen", const="opt-level=3", help="optimise")
-    add("-g", action="append_const", dest="codegen", const="debuginfo=2", help=SUPPRESS)
+    add("-g", action="append_const", dest="codegen", const="debuginfo=2", help="add line tables")
+    add(
+        "-Z",
+        dest="unstable",
+        action="append",
+        default=[],
+        metavar="OPTION[=VALUE]",
+        help=", ".join(_UNSTABLE_OPTIONS),
+    )
 
 
 def _add_lint_flags(parser: ArgumentParser) -> None:
@@ -96,3 +105,15 @@ def _lint_at(level: str) -> Callable[[str], tuple[str, str]]:
 
 def flags_given(arguments: Namespace, flags: tuple[str, ...]) -> list[str]:
     return [flag for flag in flags if getattr(arguments, flag) is not None]
+
+
+def unstable_options(arguments: Namespace) -> dict[str, str]:
+    """The `-Z` options, with "" for one that has no value."""
+    options = {}
+    for word in arguments.unstable:
+        name, _, value = word.partition("=")
+        name = name.replace("_", "-")
+        if name not in _UNSTABLE_OPTIONS:
+            raise UsageError(f"`-Z` takes {', '.join(_UNSTABLE_OPTIONS)}, not `{name}`")
+        options[name] = value
+    return options

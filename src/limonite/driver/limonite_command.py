@@ -8,9 +8,16 @@ from typing import NoReturn
 from msgspec.structs import replace
 
 from limonite import __version__
+from limonite.driver import inspection
 from limonite.driver.actions import configure_reports, run_job, set_up_library
 from limonite.driver.crate_root import read_root
-from limonite.driver.flags import FlagParser, UsageError, add_compiler_flags, add_report_flags
+from limonite.driver.flags import (
+    FlagParser,
+    UsageError,
+    add_compiler_flags,
+    add_report_flags,
+    unstable_options,
+)
 from limonite.driver.host import require_linker, require_supported_platform
 from limonite.driver.job import Emit, Job
 from limonite.driver.lint_levels import LevelledSink
@@ -29,6 +36,8 @@ def limonite(words: list[str], sink: LevelledSink) -> int:
     split = words.index("--") if words[:1] in (["run"], ["test"]) and "--" in words else len(words)
     arguments = _parser().parse_args(words[:split], Namespace(program_words=words[split + 1 :]))
     configure_reports(arguments, sink)
+    if "unstable" in arguments and "unpretty" in unstable_options(arguments):
+        raise UsageError("`-Z unpretty` is for `limonitec`; see `limonite show`")
     status: int = arguments.action(arguments, sink)
     return status
 
@@ -49,6 +58,7 @@ def _parser() -> FlagParser:
         command.add_argument("input", metavar="FILE", help="the crate's root file; - is stdin")
         add_compiler_flags(command, default_edition="2024")
         command.set_defaults(action=action)
+    inspection.add_commands(commands)
     explain = commands.add_parser("explain", help="say what an error code means")
     explain.add_argument("code", metavar="CODE", help="such as E0382")
     add_report_flags(explain)

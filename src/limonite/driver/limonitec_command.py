@@ -11,7 +11,7 @@ from limonite.base.diagnostics import warning
 from limonite.base.source import SourceFile
 from limonite.driver.actions import configure_reports, run_job
 from limonite.driver.crate_root import STDIN_NAME, read_root
-from limonite.driver.flags import FlagParser, UsageError, add_compiler_flags
+from limonite.driver.flags import FlagParser, UsageError, add_compiler_flags, unstable_options
 from limonite.driver.job import Emit, Job
 from limonite.driver.lint_levels import LevelledSink
 from limonite.driver.make_job import UNSUPPORTED_CRATE_TYPES, make_job
@@ -48,6 +48,10 @@ def limonitec(words: list[str], sink: LevelledSink) -> int:
         _print_answers(arguments, root, sink)
         return 0
     job = make_job(arguments, root, sink)
+    if (form := unstable_options(arguments).get("unpretty")) is not None:
+        from limonite.driver.inspection import unpretty
+
+        return unpretty(form, job, arguments.output, sink)
     if arguments.out_dir is not None:
         Path(arguments.out_dir).mkdir(parents=True, exist_ok=True)
     json_options = ",".join(arguments.json).split(",")

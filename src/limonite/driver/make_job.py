@@ -14,8 +14,15 @@ from limonite.base.options import Cfg, Options
 from limonite.base.source import SourceFile
 from limonite.driver.codegen_flags import CodegenFlags, read_codegen_flags
 from limonite.driver.crate_root import root_attributes
-from limonite.driver.flags import IGNORED_FLAGS, REFUSED_FLAGS, UsageError, flags_given
+from limonite.driver.flags import (
+    IGNORED_FLAGS,
+    REFUSED_FLAGS,
+    UsageError,
+    flags_given,
+    unstable_options,
+)
 from limonite.driver.job import Emit, Job
+from limonite.driver.lint_levels import LevelledSink
 from limonite.driver.outputs import default_name, place_outputs, requested_outputs
 from limonite.driver.target_cfg import TARGET_TRIPLE, target_cfg
 
@@ -29,6 +36,7 @@ def make_job(arguments: Namespace, root: SourceFile, sink: DiagnosticSink) -> Jo
         sink.emit(warning(None, None, message))
 
     _check_unsupported_flags(arguments, warn)
+    _set_error_as_bug(unstable_options(arguments).get("treat-err-as-bug"), sink)
     codegen = read_codegen_flags(arguments.codegen, warn)
     attributes = root_attributes(root, int(arguments.edition))
     stem = _stem(arguments.crate_name, attributes.get("crate_name"), root)
@@ -78,6 +86,8 @@ def _options(arguments: Namespace, codegen: CodegenFlags, name: str, crate_type:
         debug_assertions=codegen.debug_assertions,
         overflow_checks=codegen.overflow_checks,
         panic="unwind" if harness == "proc-macro" else codegen.panic,
+        backend=_backend(unstable_options(arguments).get("codegen-backend")),
+        debuginfo=codegen.debuginfo,
         target_cpu=codegen.target_cpu,
         target_features=codegen.target_features,
         search_paths=tuple([_search_path(word) for word in arguments.L]),
@@ -95,9 +105,23 @@ def _check_unsupported_flags(arguments: Namespace, warn: Callable[[str], None]) 
         raise UsageError(f"limonite's only target is {TARGET_TRIPLE}, not `{arguments.target}`")
     for flag in flags_given(arguments, IGNORED_FLAGS):
         warn(f"limonite does not support `{flag}` yet, and ignores it")
-    for name, level in arguments.lints:
-        if level != "allow" and name != "warnings":
-            warn(f"limonite has few of rustc's lints yet, so `{name}` may go unreported")
+
+
+def _set_error_as_bug(count: str | None, sink: DiagnosticSink) -> None:
+    if count and not (count.isdecimal() and int(count)):
+        raise UsageError(f"`-Z treat-err-as-bug` takes a number from 1, not `{count}`")
+    if count is not None and isinstance(sink, LevelledSink):
+        sink.error_as_bug = int(count or 1)
+
+
+def _backend(name: str | None) -> str:
+    if name is None:
+        return Options().backend
+    from limonite.codegen.backends import BACKENDS
+
+    if name not in BACKENDS:
+        raise UsageError(f"`-Z codegen-backend` takes {', '.join(BACKENDS)}, not `{name}`")
+    return name
 
 
 def _stem(from_flag: str | None, from_attribute: str | None, root: SourceFile) -> str:

@@ -3,6 +3,7 @@
 Invariant: nothing is written unless the crate has been checked in full and has no error.
 """
 
+from collections.abc import Callable
 from pathlib import Path
 
 from limonite.base.diagnostics import DiagnosticSink
@@ -17,7 +18,7 @@ from limonite.hir.lower.crate import lower_crate
 from limonite.lint.check import holding_lints, read_lint_levels, run_lints
 from limonite.mir.queries import final_mir
 from limonite.query import Db
-from limonite.resolve.api import expand_crate
+from limonite.resolve.api import ExpandedCrate, expand_crate
 from limonite.resolve.attribute_checks import check_attributes
 from limonite.syntax.validate import validate_crate
 
@@ -33,9 +34,14 @@ def compile_crate(job: Job, sink: DiagnosticSink) -> None:
         db.close()
 
 
-def check_crate(db: Db, job: Job) -> None:
+def check_crate(
+    db: Db, job: Job, expanded_as: Callable[[ExpandedCrate], None] | None = None
+) -> None:
+    """`expanded_as` gets the syntax even if a later stage ends the compilation."""
     with holding_lints(db):
         expanded = expand_crate(db, job.source, load_externs(db, job.externs))
+        if expanded_as is not None:
+            expanded_as(expanded)
         read_lint_levels(db, expanded)
         features = crate_info(db, db.local_crate).features
         validate_crate(expanded.root.items, job.options.edition, db.sink, features)

@@ -146,18 +146,9 @@ def private_reexport(failed: Import, source: Ident, ns: int, binding: Binding) -
     return diagnostic.help(f"declare the {describe(binding.res)} with `pub`")
 
 
-def not_importable(failed: Import, found: DefId) -> Diagnostic:
-    return error("E0253", failed.span, f"{describe(found)} `{found.name}` cannot be imported")
-
-
 def self_outside_braces(span: Span) -> Diagnostic:
     diagnostic = error("E0429", span, "`self` can only be imported within a `{ }` list")
     return diagnostic.help("leave out the `::self`")
-
-
-def self_imported_twice(first: Span, second: Span) -> Diagnostic:
-    diagnostic = error("E0430", first, "`self` can only appear once in an import list")
-    return diagnostic.label(second, "it appears again here")
 
 
 def unnamed_import(ident: Ident) -> Diagnostic:
@@ -186,7 +177,7 @@ def macro_use_of_self(span: Span) -> Diagnostic:
 
 
 def bad_macro_import(span: Span) -> Diagnostic:
-    return error("E0466", span, "`#[macro_use(..)]` takes only the names of macros")
+    return error("E0565", span, "`#[macro_use(..)]` takes only the names of macros")
 
 
 def imported_macro_not_found(span: Span) -> Diagnostic:
@@ -244,7 +235,7 @@ def features_on_stable(span: Span) -> Diagnostic:
 
 
 def malformed_feature(span: Span) -> Diagnostic:
-    return error("E0556", span, "a feature is named by one word")
+    return error("E0565", span, "a feature is named by one word")
 
 
 def unstable(span: Span, feature: str, what: str) -> Diagnostic:

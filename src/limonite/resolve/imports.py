@@ -9,7 +9,7 @@ from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Ident
 from limonite.resolve import errors, lookup, paths, stability
 from limonite.resolve.modules import Binding, Glob, Import, Key, Module, name_of
-from limonite.resolve.names import ERROR_RES, Builtin, Namespace, Res, is_at_least, narrower
+from limonite.resolve.names import ERROR_RES, Namespace, Res, is_at_least, narrower
 from limonite.resolve.resolver import Resolver
 
 
@@ -209,12 +209,12 @@ def _check_glob(
         resolver.has_failed_glob = True
         resolver.db.emit(errors.bad_glob(current, "cannot glob-import a module into itself"))
     elif place.def_id.kind is DefKind.TRAIT:
-        stability.require_feature(
-            resolver, "import_trait_associated_functions", current.span, _TRAIT_ITEMS
-        )
+        _require_trait_imports(resolver, current)
 
 
-_TRAIT_ITEMS = "importing a trait's items"
+def _require_trait_imports(resolver: Resolver, current: Import) -> None:
+    feature = "import_trait_associated_functions"
+    stability.require_feature(resolver, feature, current.span, "importing a trait's items")
 
 
 def _check_single(
@@ -240,7 +240,8 @@ def _check_single(
             made = current.scope.module.bindings[ns][current.target]
             if made.via is current and not binding.is_extern_crate:
                 made.visibility = narrower(current.visibility, again.visibility)
-        _check_importable(resolver, current, binding)
+    if isinstance(place, Module) and place.def_id.kind is DefKind.TRAIT:
+        _require_trait_imports(resolver, current)
     _check_reexport(resolver, current, source)
 
 
@@ -249,19 +250,6 @@ def _check_reexport(resolver: Resolver, current: Import, source: Ident) -> None:
     if found and not any(is_at_least(each.visibility, current.visibility) for _, each in found):
         ns, binding = found[-1]
         resolver.db.emit(errors.private_reexport(current, source, ns, binding))
-
-
-def _check_importable(resolver: Resolver, current: Import, binding: Binding) -> None:
-    res = binding.res
-    if isinstance(res, Builtin):
-        return
-    assert isinstance(res, DefId)
-    if res.kind is DefKind.ASSOC_TYPE:
-        resolver.db.emit(errors.not_importable(current, res))
-    elif res.kind in (DefKind.ASSOC_FN, DefKind.ASSOC_CONST):
-        stability.require_feature(
-            resolver, "import_trait_associated_functions", current.span, _TRAIT_ITEMS
-        )
 
 
 def _report_missing(

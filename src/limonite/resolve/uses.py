@@ -50,24 +50,12 @@ def _add_tree(use: _Declaration, tree: ast.UseTree, outer: list[Ident] | None) -
     elif tree.children is None:
         _add_leaf(use, tree, path, is_bare_child=outer is not None and len(own) == 1)
     else:
-        _check_one_self(use, tree.children)
         for child in tree.children:
             _add_tree(use, child, path)
         if not tree.children and path and path[-1].name not in PATH_KEYWORDS:
             # `use a::{};` imports nothing, but `a` must exist.
             stem = _import(use, tree, path[:-1], path[-1], Ident("_", tree.span), only_types=True)
             stem.visibility = enclosing_mod(use.scope.module.def_id)
-
-
-def _check_one_self(use: _Declaration, children: list[ast.UseTree]) -> None:
-    selves = [
-        child
-        for child in children
-        if [segment.ident.name for segment in child.prefix.segments] == ["self"]
-        and not (child.rename or child.is_glob or child.children is not None)
-    ]
-    if len(selves) > 1:
-        use.collector.cx.emit(errors.self_imported_twice(selves[0].span, selves[1].span))
 
 
 def _add_leaf(use: _Declaration, tree: ast.UseTree, path: list[Ident], is_bare_child: bool) -> None:
