@@ -8,7 +8,7 @@ from typing import NoReturn
 from msgspec.structs import replace
 
 from limonite import __version__
-from limonite.driver import inspection
+from limonite.driver import inspection, interpret_command
 from limonite.driver.actions import configure_reports, run_job, set_up_library
 from limonite.driver.crate_root import read_root
 from limonite.driver.flags import (
@@ -33,8 +33,13 @@ def main() -> NoReturn:
 
 
 def limonite(words: list[str], sink: LevelledSink) -> int:
-    split = words.index("--") if words[:1] in (["run"], ["test"]) and "--" in words else len(words)
-    arguments = _parser().parse_args(words[:split], Namespace(program_words=words[split + 1 :]))
+    runs_program = words[:1] in (["run"], ["test"], ["interpret"])
+    split = words.index("--") if runs_program and "--" in words else len(words)
+    own_words, miri_flags = interpret_command.split_flags(words[:split])
+    given = Namespace(program_words=words[split + 1 :], miri_flags=miri_flags)
+    arguments = _parser().parse_args(own_words, given)
+    if miri_flags and not getattr(arguments, "interpret", False):
+        raise UsageError("the `-Zmiri-` flags are for `limonite interpret`")
     configure_reports(arguments, sink)
     if "unstable" in arguments and "unpretty" in unstable_options(arguments):
         raise UsageError("`-Z unpretty` is for `limonitec`; see `limonite show`")
@@ -50,6 +55,7 @@ def _parser() -> FlagParser:
     for name, action, summary, operands in (
         ("run", _run, "compile a program and run it", "FILE [-- ARGS]"),
         ("test", _test, "compile a crate's tests and run them", "FILE [-- ARGS]"),
+        ("interpret", _run, "run a program, looking for undefined behaviour", "FILE [-- ARGS]"),
         ("build", _build, "compile a program or a library", "FILE"),
         ("check", _check, "report errors, and write nothing", "FILE"),
     ):
@@ -57,7 +63,8 @@ def _parser() -> FlagParser:
         command = commands.add_parser(name, help=summary, usage=usage, allow_abbrev=False)
         command.add_argument("input", metavar="FILE", help="the crate's root file; - is stdin")
         add_compiler_flags(command, default_edition="2024")
-        command.set_defaults(action=action)
+        command.set_defaults(action=action, interpret=name == "interpret")
+        interpret_command.add_flags(name, command)
     inspection.add_commands(commands)
     explain = commands.add_parser("explain", help="say what an error code means")
     explain.add_argument("code", metavar="CODE", help="such as E0382")
@@ -86,6 +93,9 @@ def _check(arguments: Namespace, sink: LevelledSink) -> int:
 def _run(arguments: Namespace, sink: LevelledSink) -> int:
     from tempfile import TemporaryDirectory
 
+    if arguments.interpret:
+        arguments.cfg.append("miri")
+        return interpret_command.interpret_job(_job_without_files(arguments, sink), arguments, sink)
     job = _job_without_files(arguments, sink)
     if job.options.makes_crate_file:
         raise UsageError("a library cannot be run; use `limonite build`")

@@ -11,6 +11,7 @@ from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.hir.queries import lang_item
 from limonite.interp.type_names import name_of_type
+from limonite.mir.types import pointee_type
 from limonite.query import Db, query
 from limonite.ty import types as t
 from limonite.ty.layout import api
@@ -124,7 +125,7 @@ def _allows_fill(db: Db, layout: Layout, byte: int) -> bool:
         return False
     ty = layout.ty
     if type(ty) is t.Ref or (type(ty) is t.Adt and adt_def(db, ty.def_id).is_box):
-        pointee = layout_of(db, ty.args[1 if type(ty) is t.Ref else 0])
+        pointee = layout_of(db, pointee_type(ty))
         if pointee.align > 1 or pointee.size:
             return False
     if type(ty) is t.Adt and ty.def_id.kind is DefKind.UNION:

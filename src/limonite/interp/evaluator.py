@@ -56,7 +56,7 @@ def run(machine: Machine, frame: Frame, blocks: int) -> Frame | None:
             frame = following
     except (Fault, LayoutError) as problem:
         fault = as_fault(problem)
-        fault.stack = stack_of(frame)
+        fault.stack = stack_of(machine.frame)
         raise fault from None
     return frame
 

@@ -9,9 +9,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING
 
-from limonite.base.ids import DefId
+from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
-from limonite.hir.queries import is_foreign
+from limonite.hir import nodes as hir
+from limonite.hir.queries import is_foreign, item_as
 from limonite.interp import encoding
 from limonite.interp.encoding import NOTHING, Conversion, Value, same
 from limonite.interp.faults import AlreadyReported, UndefinedBehaviour
@@ -25,7 +26,7 @@ from limonite.interp.memory import (
     wrapping_offset,
 )
 from limonite.query import Db
-from limonite.traits.api import monomorphize
+from limonite.traits.api import is_freeze, monomorphize
 from limonite.ty import values
 from limonite.ty.instance import Instance
 from limonite.ty.layout.nodes import Layout
@@ -34,6 +35,7 @@ from limonite.ty.queries import layout_of, static_allocation, type_of
 from limonite.ty.types import FnSig, Ty
 
 if TYPE_CHECKING:
+    from limonite.interp.intrinsics.request import Rule
     from limonite.interp.routine import Frame
 
 # Takes the caller's frame and the result of its call, and moves the caller on.
@@ -81,6 +83,7 @@ class Machine(ABC):
         self.memory = memory
         self.globals = globals_
         self.checks = Checks()
+        self.intrinsics: dict[str, Rule] = {}  # beyond those that every machine has
         self.callees: dict[Instance, Callee] = {}
         self.spans: dict[object, Span] = {}  # of each prepared statement and terminator
 
@@ -102,6 +105,19 @@ class Machine(ABC):
 
 def static_type(db: Db, static: DefId) -> Ty:
     return monomorphize(db, MONO_ENV, type_of(db, static), ())
+
+
+def is_declared_mutable(db: Db, definition: DefId) -> bool:
+    return definition.kind is DefKind.STATIC and item_as(db, definition, hir.StaticItem).mutable
+
+
+def is_mutable_global(db: Db, target: values.PointerTarget) -> bool:
+    if type(target) is values.StaticRef:
+        static = target.def_id
+        return is_declared_mutable(db, static) or not is_freeze(
+            db, MONO_ENV, static_type(db, static)
+        )
+    return type(target) is values.Allocation and target.mutable
 
 
 class Globals:

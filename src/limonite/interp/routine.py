@@ -53,6 +53,7 @@ class Routine:
         self.memory = machine.memory
         self.instance = instance
         self.body = body
+        self.is_users = instance.def_id.crate not in self.db.stored_crates
         self.survey = _survey(self.db, body)
         self.blocks: list[PreparedBlock | None] = [None] * len(body.blocks)
 

@@ -21,6 +21,8 @@ from limonite.ty.layout.scalars import scalar_layout, unrestricted
 from limonite.ty.queries import layout_of
 from limonite.ty.values import VtableRef
 
+_REMEMBERED_TAGS = 16  # beyond one a variant: an untagged variant has any number
+
 
 def refusal(message: str) -> Conversion:
     def refuse(value: Value) -> Value:
@@ -90,20 +92,26 @@ def variant_with_tag(machine: Machine, layout: Layout, tag: Value) -> int:
     return variant
 
 
-def discriminant_with_tag(machine: Machine, layout: Layout) -> Conversion:
-    db, known = machine.db, dict[int, int]()
-    ty = api.discriminant_type(db, layout.ty)
+def variant_finder(machine: Machine, layout: Layout) -> Callable[[Value], int]:
+    """`variant_with_tag`, remembering the commonest answers."""
+    known: dict[int, int] = {}
 
-    def discriminant(tag: Value) -> int:
-        bits = known.get(tag)
-        if bits is None:
+    def find(tag: Value) -> int:
+        variant = known.get(tag) if type(tag) is int else None
+        if variant is None:
             variant = variant_with_tag(machine, layout, tag)
-            bits = ty.to_bits(api.discriminant_of(db, layout.ty, variant))
-            if type(tag) is int and len(known) <= len(layout.variants):
-                known[tag] = bits
-        return bits
+            if type(tag) is int and len(known) <= len(layout.variants) + _REMEMBERED_TAGS:
+                known[tag] = variant
+        return variant
 
-    return discriminant
+    return find
+
+
+def discriminant_with_tag(machine: Machine, layout: Layout) -> Conversion:
+    db, find = machine.db, variant_finder(machine, layout)
+    ty, count = api.discriminant_type(db, layout.ty), len(layout.variants) or 1
+    values = [ty.to_bits(api.discriminant_of(db, layout.ty, index)) for index in range(count)]
+    return lambda tag: values[find(tag)]
 
 
 def size_and_align(db: Db, layout: Layout, metadata: Value) -> tuple[int, int]:

@@ -10,8 +10,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from limonite.base.ids import DefId, DefKind
-from limonite.hir import nodes as hir
-from limonite.hir.queries import is_foreign, item_as
+from limonite.hir.queries import is_foreign
 from limonite.interp import encoding
 from limonite.interp.constants import constant_value
 from limonite.interp.consts import errors
@@ -20,14 +19,14 @@ from limonite.interp.consts.machine import ConstMachine
 from limonite.interp.encoding import Value
 from limonite.interp.evaluator import as_fault, evaluate
 from limonite.interp.faults import AlreadyReported, Fault, TooGeneric, UndefinedBehaviour
-from limonite.interp.machine import Machine, static_type
+from limonite.interp.machine import Machine, is_declared_mutable, is_mutable_global
 from limonite.interp.memory import Bytes, Pointer, Ptr
 from limonite.interp.validity import Validator
 from limonite.mir import nodes as mir
 from limonite.mir.queries import instance_mir
 from limonite.query import Db, Layer, on_cycle, provides, stored
 from limonite.query.engine import report_cycle
-from limonite.traits.api import is_freeze, monomorphize
+from limonite.traits.api import monomorphize
 from limonite.ty import queries, values
 from limonite.ty import types as t
 from limonite.ty.instance import Instance, item_instance
@@ -43,7 +42,7 @@ class _FinalValidator(Validator):
 
     def __init__(self, machine: Machine, subject: DefId) -> None:
         super().__init__(machine)
-        self._may_hold_mutable = _is_declared_mutable(machine.db, subject)
+        self._may_hold_mutable = is_declared_mutable(machine.db, subject)
         # Statics may point to each other, so only a constant can wait for one's value.
         self._enters_statics = subject.kind in (DefKind.CONST, DefKind.ASSOC_CONST)
         self._seen: set[tuple[Pointer, Layout, Value]] = set()
@@ -65,17 +64,7 @@ class _FinalValidator(Validator):
             self.pending.append((self.machine.memory.load(pointer, size, 1), pointee, metadata))
 
     def _is_mutable(self, origin: values.PointerTarget | None) -> bool:
-        if type(origin) is values.StaticRef:
-            return _is_mutable_static(self.machine.db, origin.def_id)
-        return origin.mutable if type(origin) is values.Allocation else self._may_hold_mutable
-
-
-def _is_declared_mutable(db: Db, definition: DefId) -> bool:
-    return definition.kind is DefKind.STATIC and item_as(db, definition, hir.StaticItem).mutable
-
-
-def _is_mutable_static(db: Db, static: DefId) -> bool:
-    return _is_declared_mutable(db, static) or not is_freeze(db, MONO_ENV, static_type(db, static))
+        return self._may_hold_mutable if origin is None else is_mutable_global(self._db, origin)
 
 
 def _run(
@@ -151,12 +140,14 @@ def _constant_needs_itself(
 def _static_allocation(db: Db, static: DefId) -> values.Allocation | None:
     instance, interner = (
         item_instance(static),
-        Interner(db, static, _is_declared_mutable(db, static)),
+        Interner(db, static, is_declared_mutable(db, static)),
     )
 
     def finish(value: Value, layout: Layout) -> values.Allocation:
         contents = encoding.to_bytes(layout, value)
-        return interner.allocation(contents, layout.align, _is_mutable_static(db, static))
+        return interner.allocation(
+            contents, layout.align, is_mutable_global(db, values.StaticRef(static))
+        )
 
     return _run(db, instance, instance_mir(db, instance), finish)
 

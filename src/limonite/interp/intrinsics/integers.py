@@ -22,8 +22,7 @@ def _unchecked(op: BinOp) -> Rule:
     def rule(request: Request) -> Native:
         checked = integer_operation(op, integer_type(request.type()))
 
-        def apply(left: int, right: int) -> int:
-            result: int
+        def apply(left: int, right: int) -> object:
             result, overflowed = checked(left, right)
             if overflowed:
                 raise UndefinedBehaviour(f"`{request.name}` overflows")

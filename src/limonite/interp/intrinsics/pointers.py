@@ -57,11 +57,12 @@ def _offset_from(request: Request) -> Native:
     def apply(pointer: Pointer, origin: Pointer) -> int:
         distance = _numeric(pointer) - _numeric(origin)
         is_related = _share_allocation(pointer, origin) or type(pointer) is type(origin) is int
-        if not is_related and (distance or not memory.has_addresses):
+        if not is_related and not memory.has_addresses:  # with addresses, the bounds tell
             raise UndefinedBehaviour(f"`{request.name}` is given pointers to different allocations")
         if distance < 0 and request.name.endswith("unsigned"):
             raise UndefinedBehaviour(f"`{request.name}` is given a pointer before its origin")
         memory.dereferenceable(origin, distance, "a distance")
+        memory.dereferenceable(pointer, -distance, "a distance")
         if not stride or distance % stride:
             raise UndefinedBehaviour(
                 f"{distance} bytes are not a number of values of {stride} bytes"
@@ -120,7 +121,7 @@ def write(request: Request) -> Native:
     return apply
 
 
-def _check_disjoint(left: Pointer, right: Pointer, size: int, name: str) -> None:
+def check_disjoint(left: Pointer, right: Pointer, size: int, name: str) -> None:
     if _share_allocation(left, right) and abs(_numeric(left) - _numeric(right)) < size:
         raise UndefinedBehaviour(f"`{name}` is called on ranges that overlap")
 
@@ -132,7 +133,7 @@ def _copy(request: Request) -> Native:
         size = _extent(layout.size, count)
         contents = memory.load(source, size, layout.align)
         if "nonoverlapping" in request.name:
-            _check_disjoint(source, target, size, request.name)
+            check_disjoint(source, target, size, request.name)
         memory.store(target, contents, layout.align)
         return NOTHING
 
@@ -148,7 +149,7 @@ def _swap(request: Request) -> Native:
     load, store, size = read(request), write(request), request.layout().size
 
     def apply(left: Pointer, right: Pointer) -> Value:
-        _check_disjoint(left, right, size, request.name)
+        check_disjoint(left, right, size, request.name)
         first, second = load(left), load(right)
         store(left, second)
         return store(right, first)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from limonite.interp import builtin_values, encoding, shapes
 from limonite.interp.encoding import NOTHING, Value
 from limonite.interp.faults import Abort, TooGeneric, UndefinedBehaviour
-from limonite.interp.intrinsics import integers, pointers, reals
+from limonite.interp.intrinsics import integers, pointers, reals, vectors
 from limonite.interp.intrinsics.request import Native, Request, Rule
 from limonite.interp.machine import Machine, vtable_at
 from limonite.interp.memory import Bytes, Pointer
@@ -29,7 +29,7 @@ REINTERPRETING = frozenset(
 
 def native_intrinsic(machine: Machine, intrinsic: Instance) -> Native | None:
     """None if it is left to its fallback body."""
-    rule = _RULES.get(intrinsic.def_id.name)
+    rule = _RULES.get(intrinsic.def_id.name) or machine.intrinsics.get(intrinsic.def_id.name)
     return None if rule is None else rule(Request(machine, intrinsic))
 
 
@@ -117,6 +117,7 @@ _RULES: dict[str, Rule] = {
     **integers.RULES,
     **reals.RULES,
     **pointers.RULES,
+    **vectors.RULES,
     **dict.fromkeys(builtin_values.NULLARY_INTRINSICS, _nullary),
     "size_of_val": _of_value,
     "align_of_val": _of_value,

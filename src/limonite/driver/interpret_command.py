@@ -1,0 +1,114 @@
+"""`limonite interpret`: Miri's flags, and running a checked crate on the interpreter."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from limonite.base.ids import crate_id
+from limonite.driver.actions import set_up_library
+from limonite.driver.flags import UsageError
+from limonite.driver.host import require_supported_platform
+from limonite.driver.job import Job
+from limonite.driver.lint_levels import LevelledSink
+from limonite.driver.process import FAILURE, on_big_stack
+from limonite.interp.program.settings import Aliasing, Settings
+
+_PREFIX = "-Zmiri-"
+_SWITCHES: dict[str, dict[str, Any]] = {
+    "tree-borrows": {"aliasing": Aliasing.TREE},
+    "disable-stacked-borrows": {"aliasing": Aliasing.NONE},
+    "disable-validation": {"validation": False},
+    "disable-alignment-check": {"alignment": False},
+    "disable-data-race-detector": {"races": False},
+    "disable-isolation": {"isolated": False},
+    "ignore-leaks": {"leaks": False},
+    "strict-provenance": {"strict_provenance": True},
+    "permissive-provenance": {"strict_provenance": False},
+    "deterministic-concurrency": {"preemption_rate": 0.0, "fixed_schedule": True},
+    "fixed-schedule": {"fixed_schedule": True},
+    "disable-weak-memory-emulation": {},  # there is none
+}
+# The setting, how to read its value, and the least and greatest that it may be.
+_NUMBERS: dict[str, tuple[str, Callable[[str], float], float, float]] = {
+    "seed": ("seed", int, 0, 2**64 - 1),
+    "preemption-rate": ("preemption_rate", float, 0, 1),
+    "num-cpus": ("processors", int, 1, 1024),
+}
+
+
+def add_flags(name: str, command: ArgumentParser) -> None:
+    """To the parser of the command `name`."""
+    if name == "test":
+        command.add_argument(
+            "--interpret", action="store_true", help="run them as `interpret` does"
+        )
+    elif name == "interpret":
+        numbers = [f"{each}=N" for each in _NUMBERS]
+        names = ", ".join([*_SWITCHES, *numbers, "env-forward=NAME", "env-set=NAME=TEXT"])
+        command.epilog = f"It also takes {_PREFIX}FLAG, where FLAG is one of: {names}."
+
+
+def split_flags(words: list[str]) -> tuple[list[str], list[str]]:
+    """The compiler's words, and the interpreter's flags without their prefix."""
+    flags = [word.removeprefix(_PREFIX) for word in words if word.startswith(_PREFIX)]
+    return [word for word in words if not word.startswith(_PREFIX)], flags
+
+
+def _number(name: str, text: str) -> dict[str, float]:
+    setting, parse, least, greatest = _NUMBERS[name]
+    try:
+        if least <= parse(text) <= greatest:
+            return {setting: parse(text)}
+    except ValueError:
+        pass
+    raise UsageError(f"`{_PREFIX}{name}` takes a number from {least} to {greatest}, not `{text}`")
+
+
+def _settings(flags: list[str], arguments: list[str]) -> Settings:
+    chosen: dict[str, Any] = {}
+    variables: dict[str, str] = {}
+    for flag in flags:
+        name, _, value = flag.partition("=")
+        if flag in _SWITCHES:
+            chosen |= _SWITCHES[flag]
+        elif name in _NUMBERS:
+            chosen |= _number(name, value)
+        elif name == "env-set" and "=" in value:
+            variables.update([value.split("=", 1)])  # type: ignore[list-item]
+        elif name == "env-forward" and value:
+            variables |= {value: os.environ[value]} if value in os.environ else {}
+        else:
+            raise UsageError(f"unknown flag `{_PREFIX}{flag}` (see `limonite interpret --help`)")
+    settings = Settings(arguments=tuple(arguments), **chosen)
+    return replace(
+        settings, environment=variables if settings.isolated else {**os.environ, **variables}
+    )
+
+
+def interpret_job(job: Job, arguments: Namespace, sink: LevelledSink) -> int:
+    settings = _settings(arguments.miri_flags, [arguments.input, *arguments.program_words])
+    if job.options.makes_crate_file or not job.needs_library:
+        raise UsageError("only a program that uses the standard library can be interpreted")
+    require_supported_platform()
+    set_up_library(sink.reporter)
+    sink.reporter.local_crate = crate_id(job.options.crate_name, job.options.metadata)
+    return on_big_stack(lambda: _check_and_run(job, settings, sink))
+
+
+def _check_and_run(job: Job, settings: Settings, sink: LevelledSink) -> int:
+    from limonite.driver.pipeline import check_crate
+    from limonite.driver.session import open_session
+    from limonite.interp.program.run import interpret
+
+    db = open_session(job.options, sink)
+    try:
+        check_crate(db, job)
+        if sink.error_count:
+            return FAILURE
+        sink.reporter.summarise()
+        return interpret(db, settings)
+    finally:
+        db.close()

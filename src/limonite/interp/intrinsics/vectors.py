@@ -1,0 +1,168 @@
+"""The SIMD intrinsics, lane by lane.
+
+Invariant: a vector is held as bytes; a mask has all of a lane's bits set, or none.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import reduce
+
+from limonite.interp import arithmetic, casts, encoding
+from limonite.interp.encoding import Value
+from limonite.interp.faults import UndefinedBehaviour
+from limonite.interp.intrinsics.request import Native, Request, Rule
+from limonite.interp.memory import Bytes, uninitialised
+from limonite.mir.nodes import COMPARISONS, BinOp, UnOp
+from limonite.ty.layout import api
+from limonite.ty.layout.nodes import Shape
+
+_OPERATORS = {
+    "add": BinOp.ADD,
+    "sub": BinOp.SUB,
+    "mul": BinOp.MUL,
+    "div": BinOp.DIV,
+    "rem": BinOp.REM,
+    "and": BinOp.BIT_AND,
+    "or": BinOp.BIT_OR,
+    "xor": BinOp.BIT_XOR,
+    "shl": BinOp.SHL,
+    "shr": BinOp.SHR,
+    **{op.lower(): op for op in COMPARISONS},
+}
+
+
+class _Lanes:
+    """Of the vector that is one of the intrinsic's generic arguments."""
+
+    def __init__(self, request: Request, index: int) -> None:
+        db, self._whole = request.machine.db, request.layout(index)
+        array = api.field_layout(db, self._whole, 0)
+        self.lane, self.count = api.element_layout(db, array), array.count
+        self.all_ones = (1 << 8 * self.lane.size) - 1
+        self._offsets = range(0, array.size, self.lane.size)
+        self._decode = encoding.decoder(request.machine.memory, self.lane)
+        self._encode = encoding.encoder(self.lane)
+
+    def split(self, vector: Bytes) -> list[Value]:
+        return [self._decode(vector, offset) for offset in self._offsets]
+
+    def join(self, lanes: list[Value]) -> Bytes:
+        vector = uninitialised(self._whole.size)
+        for offset, lane in zip(self._offsets, lanes):
+            self._encode(vector, offset, lane)
+        return vector
+
+
+def _binary(request: Request, name: str, lanes: _Lanes) -> arithmetic.Binary:
+    return arithmetic.binary(request.machine, _OPERATORS[name], lanes.lane.ty, lanes.lane.ty)
+
+
+def _lanewise(request: Request) -> Native:
+    name, source, target = (
+        request.name.removeprefix("simd_"),
+        _Lanes(request, 0),
+        _Lanes(request, -1),
+    )
+    apply = _binary(request, name, source)
+    scale = target.all_ones if _OPERATORS[name] in COMPARISONS else 1
+    return lambda left, right: target.join(
+        [scale * apply(*pair) for pair in zip(source.split(left), source.split(right))]
+    )
+
+
+def _mapping(make: Callable[[_Lanes, _Lanes], encoding.Conversion]) -> Rule:
+    def rule(request: Request) -> Native:
+        source, target = _Lanes(request, 0), _Lanes(request, -1)
+        convert = make(source, target)
+        return lambda vector: target.join([convert(lane) for lane in source.split(vector)])
+
+    return rule
+
+
+def _reduce(request: Request) -> Native:
+    lanes, name = _Lanes(request, 0), request.name.split("_")[2]
+    if name in ("all", "any"):
+        test = all if name == "all" else any
+        return lambda vector: int(test(lanes.split(vector)))
+    apply = _binary(request, name, lanes)
+    return lambda vector, *start: reduce(apply, [*start, *lanes.split(vector)])
+
+
+def _bitmask(request: Request) -> Native:
+    lanes, result = _Lanes(request, 0), request.layout(1)
+
+    def apply(vector: Bytes) -> Value:
+        bits = sum([bool(lane) << index for index, lane in enumerate(lanes.split(vector))])
+        if result.shape is Shape.SCALAR:
+            return bits
+        contents = uninitialised(result.size)
+        contents.put_int(0, result.size, bits)
+        return contents
+
+    return apply
+
+
+def _select(request: Request) -> Native:
+    masks, lanes = _Lanes(request, 0), _Lanes(request, 1)
+
+    def apply(mask: Bytes, chosen: Bytes, other: Bytes) -> Bytes:
+        triples = zip(masks.split(mask), lanes.split(chosen), lanes.split(other))
+        return lanes.join([first if flag else second for flag, first, second in triples])
+
+    return apply
+
+
+def _checked(index: int, count: int) -> int:
+    if index >= count:
+        raise UndefinedBehaviour(f"lane {index} is out of bounds for {count} lanes")
+    return index
+
+
+def _shuffle(request: Request) -> Native:
+    source, order, target = (_Lanes(request, index) for index in range(3))
+
+    def apply(left: Bytes, right: Bytes, indices: Bytes) -> Bytes:
+        lanes = source.split(left) + source.split(right)
+        return target.join([lanes[_checked(index, len(lanes))] for index in order.split(indices)])
+
+    return apply
+
+
+def _extract(request: Request) -> Native:
+    lanes = _Lanes(request, 0)
+    return lambda vector, index: lanes.split(vector)[_checked(index, lanes.count)]
+
+
+def _insert(request: Request) -> Native:
+    lanes = _Lanes(request, 0)
+
+    def apply(vector: Bytes, index: int, lane: Value) -> Bytes:
+        values = lanes.split(vector)
+        values[_checked(index, lanes.count)] = lane
+        return lanes.join(values)
+
+    return apply
+
+
+def _splat(request: Request) -> Native:
+    lanes = _Lanes(request, 0)
+    return lambda lane: lanes.join([lane] * lanes.count)
+
+
+_REDUCTIONS = ("all", "any", "and", "or", "xor", "add_ordered", "add_unordered", "mul_ordered")
+_CAST = _mapping(lambda source, target: casts.numeric(source.lane.ty, target.lane.ty))
+
+RULES: dict[str, Rule] = {
+    **{f"simd_{name}": _lanewise for name in _OPERATORS},
+    **{f"simd_reduce_{name}": _reduce for name in _REDUCTIONS},
+    "simd_neg": _mapping(lambda source, target: arithmetic.unary(UnOp.NEG, source.lane.ty)),
+    "simd_cast": _CAST,
+    "simd_as": _CAST,
+    "simd_bitmask": _bitmask,
+    "simd_select": _select,
+    "simd_shuffle": _shuffle,
+    "simd_extract": _extract,
+    "simd_insert": _insert,
+    "simd_splat": _splat,
+}

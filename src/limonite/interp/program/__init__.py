@@ -1,0 +1,1 @@
+"""The machine that runs whole programs and looks for undefined behaviour."""

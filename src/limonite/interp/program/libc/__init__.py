@@ -1,0 +1,1 @@
+"""Stand-ins for the C functions that the standard library calls."""

@@ -1,0 +1,166 @@
+"""The process: its end, its environment, signals, time and randomness.
+
+Invariant: in isolation every answer is fixed by the settings and the seed.
+"""
+
+from __future__ import annotations
+
+import errno
+import os
+import struct
+
+from limonite.interp.encoding import Value
+from limonite.interp.faults import Abort, Unsupported
+from limonite.interp.memory import Pointer, wrapping_offset
+from limonite.interp.program.libc import pthreads
+from limonite.interp.program.libc.system import Exit, System, stands_for
+from limonite.interp.program.libc.timing import NANOSECONDS, clock_now, read_timespec
+from limonite.interp.program.threads import Wait
+
+_ISOLATED_PID = 1000
+_PAGE_SIZE = 4096
+_SIG_IGN = 1
+_TIMER_ABSTIME = 1
+_SC_PAGESIZE, _SC_GETPW_R_SIZE_MAX, _SC_NPROCESSORS_ONLN = 30, 70, 84
+_SYS_GETTID, _SYS_FUTEX, _SYS_GETRANDOM = 186, 202, 318
+_SYS_OPTIONAL = (326, 332)  # `copy_file_range` and `statx`: the library does without them
+
+
+@stands_for("exit _exit", "i", "!")
+def _exit(system: System, status: int) -> None:
+    raise Exit(status & 0xFF)
+
+
+@stands_for("abort", "", "!")
+def _abort(system: System) -> None:
+    raise Abort("the program aborted")
+
+
+@stands_for("__errno_location", "", "p")
+def _errno_location(system: System) -> Pointer:
+    return system.errno()
+
+
+@stands_for("__xpg_strerror_r", "ipz", "i")
+def _strerror(system: System, code: int, buffer: Pointer, size: int) -> int:
+    system.write(buffer, os.strerror(code).encode()[: size - 1] + b"\0")
+    return 0
+
+
+@stands_for("getenv", "p", "p")
+def _getenv(system: System, name_at: Pointer) -> Pointer:
+    name, environment = system.read_string(name_at), system.environment
+    return (
+        wrapping_offset(environment.entry(name), len(name) + 1) if name in environment.values else 0
+    )
+
+
+def _variable_name(system: System, pointer: Pointer) -> bytes:
+    name = system.read_string(pointer)
+    if not name or b"=" in name:
+        raise OSError(errno.EINVAL, "not a variable's name")
+    return name
+
+
+@stands_for("setenv", "ppi", "i")
+def _setenv(system: System, name_at: Pointer, value: Pointer, overwrite: int) -> int:
+    name = _variable_name(system, name_at)
+    if overwrite or name not in system.environment.values:
+        system.environment.change(name, system.read_string(value))
+    return 0
+
+
+@stands_for("unsetenv", "p", "i")
+def _unsetenv(system: System, name: Pointer) -> int:
+    system.environment.change(_variable_name(system, name), None)
+    return 0
+
+
+@stands_for("getpid", "", "i")
+def _getpid(system: System) -> int:
+    return _ISOLATED_PID if system.settings.isolated else os.getpid()
+
+
+@stands_for("getuid", "", "u")
+def _getuid(system: System) -> int:
+    return _ISOLATED_PID if system.settings.isolated else os.getuid()
+
+
+@stands_for("getpwuid_r", "uppzp", "i")
+def _getpwuid(
+    system: System, user: int, entry: Pointer, text: Pointer, size: int, found: Pointer
+) -> int:
+    system.write_int(found, 0)
+    return 0
+
+
+@stands_for("sysconf", "i", "l")
+def _sysconf(system: System, name: int) -> int:
+    known = {
+        _SC_PAGESIZE: _PAGE_SIZE,
+        _SC_GETPW_R_SIZE_MAX: -1,
+        _SC_NPROCESSORS_ONLN: system.settings.processors,
+    }
+    if name not in known:
+        raise Unsupported(f"`sysconf({name})` is not available in the interpreter")
+    return known[name]
+
+
+@stands_for("sched_getaffinity", "izp", "i")
+def _affinity(system: System, process: int, size: int, mask: Pointer) -> int:
+    system.write_int(mask, (1 << system.settings.processors) - 1, size)
+    return 0
+
+
+@stands_for("dlsym", "pp", "p")
+def _dlsym(system: System, library: Pointer, name: Pointer) -> Pointer:
+    return 0
+
+
+@stands_for("signal", "iz", "z")
+def _signal(system: System, number: int, handler: Value) -> int:
+    return _SIG_IGN
+
+
+@stands_for("sigaction", "ipp", "i")
+def _sigaction(system: System, number: int, new: Pointer, old: Pointer) -> int:
+    """No signal is ever delivered, so each counts as ignored, and the library leaves it so."""
+    if old:
+        system.write_int(old, _SIG_IGN)
+    return 0
+
+
+@stands_for("clock_gettime", "ip", "i")
+def _clock_gettime(system: System, clock: int, result: Pointer) -> int:
+    system.write(result, struct.pack("<qq", *divmod(clock_now(system, clock), NANOSECONDS)))
+    return 0
+
+
+@stands_for("clock_nanosleep", "iipp", "i")
+def _sleep(system: System, clock: int, flags: int, length: Pointer, left: Pointer) -> Wait:
+    duration = read_timespec(system, length)
+    if flags & _TIMER_ABSTIME:
+        duration -= clock_now(system, clock)
+    return Wait(None, system.scheduler.now() + duration, lambda is_woken: 0)
+
+
+@stands_for("getrandom", "pzu", "l")
+def _getrandom(system: System, buffer: Pointer, size: int, flags: int) -> int:
+    system.memory.dereferenceable(buffer, size, "a write")
+    system.write(
+        buffer, (system.chance.randbytes if system.settings.isolated else os.urandom)(size)
+    )
+    return size
+
+
+@stands_for("syscall", "l.", "l")
+def _syscall(system: System, number: int, *args: Value) -> Value:
+    if number == _SYS_GETTID:
+        return _getpid(system) + system.scheduler.current.number
+    if number == _SYS_FUTEX:
+        return pthreads.futex(system, *args[:4])
+    if number == _SYS_GETRANDOM:
+        return _getrandom(system, *args[:3])
+    if number in _SYS_OPTIONAL:
+        return system.fail(errno.ENOSYS)
+    raise Unsupported(f"system call {number} cannot be made by the interpreter")

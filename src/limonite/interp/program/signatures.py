@@ -1,0 +1,110 @@
+"""Calls in which the caller and the callee may disagree about the signature.
+
+Invariant: two types may stand for each other exactly where the documentation of `fn` says that
+they are ABI-compatible.
+"""
+
+from __future__ import annotations
+
+from limonite.base.ids import DefKind
+from limonite.interp import casts
+from limonite.interp.arithmetic import integer_type
+from limonite.interp.encoding import Conversion, Value, same
+from limonite.interp.faults import UndefinedBehaviour
+from limonite.interp.machine import Callee, Machine, Resume
+from limonite.interp.program.checks import then
+from limonite.interp.routine import Frame
+from limonite.mir.queries import instance_mir
+from limonite.mir.types import pointee_type
+from limonite.query import Db
+from limonite.traits.api import monomorphize
+from limonite.ty import types as t
+from limonite.ty.fold import instantiate_erased
+from limonite.ty.instance import Instance
+from limonite.ty.layout import api
+from limonite.ty.layout.nodes import Layout
+from limonite.ty.predicates import MONO_ENV
+from limonite.ty.queries import adt_def, fn_sig, layout_of
+
+_SAME_CONVENTION = {"system": "C", "cdecl": "C", "sysv64": "C", "rust-call": "Rust"}
+
+
+def signature_of(db: Db, instance: Instance) -> t.FnSig:
+    if instance.def_id.kind is not DefKind.CLOSURE:
+        declared = instantiate_erased(fn_sig(db, instance.def_id))
+        return monomorphize(db, MONO_ENV, declared, instance.args)
+    body = instance_mir(db, instance)
+    return t.FnSig(
+        tuple([each.ty for each in body.locals[1 : body.arg_count + 1]]), body.locals[0].ty
+    )
+
+
+def _convention(abi: str) -> str:
+    abi = abi.removesuffix("-unwind")
+    return _SAME_CONVENTION.get(abi, abi)
+
+
+def _passed_as(db: Db, layout: Layout) -> object:
+    """Equal for two types that are passed alike."""
+    ty = layout.ty
+    if layout.is_1zst:
+        return t.UNIT
+    if isinstance(ty, t.Int | t.Char):
+        return integer_type(ty).bits, integer_type(ty).signed
+    if type(ty) is t.FnPtr:
+        return t.FnPtr
+    definition = adt_def(db, ty.def_id) if type(ty) is t.Adt else None
+    if isinstance(ty, t.Ref | t.RawPtr) or (definition and definition.is_box):
+        return api.metadata_of(db, pointee_type(ty))
+    inner = layout
+    if layout.tag is not None:  # like `Option<&T>`, with no value to spare
+        if layout.tag.niche is None or layout.niche is not None or len(layout.variants) != 2:
+            return ty
+        inner = layout.variants[layout.tag.niche.untagged]
+    elif type(ty) is not t.PatternType and not (definition and definition.repr.transparent):
+        return ty
+    field = api.sole_field(db, inner)
+    return ty if field is None else _passed_as(db, api.field_layout(db, inner, field))
+
+
+def check_compatible(db: Db, caller: t.FnSig, callee: t.FnSig, name: str) -> None:
+    def differ(left: t.Ty, right: t.Ty) -> bool:
+        return _passed_as(db, layout_of(db, left)) != _passed_as(db, layout_of(db, right))
+
+    if _convention(caller.abi) != _convention(callee.abi):
+        complaint = f'has the ABI "{callee.abi}", and is called with "{caller.abi}"'
+    elif (len(caller.inputs), caller.variadic) != (len(callee.inputs), callee.variadic):
+        complaint = f"is `{callee}`, and is called as `{caller}`"
+    elif differ(caller.output, callee.output):
+        complaint = f"returns `{callee.output}`, and is called for `{caller.output}`"
+    else:
+        wrong = [pair for pair in zip(caller.inputs, callee.inputs) if differ(*pair)]
+        if not wrong:
+            return
+        complaint = f"takes `{wrong[0][1]}`, and is passed `{wrong[0][0]}`"
+    raise UndefinedBehaviour(f"{name} {complaint}")
+
+
+def adapted(machine: Machine, caller: t.FnSig, own: t.FnSig, callee: Callee) -> Callee:
+    """Each argument, and the result, is transmuted and must be valid at its new type."""
+
+    def conversion(source: t.Ty, target: t.Ty) -> Conversion:
+        if source is target:
+            return same
+        before, after = layout_of(machine.db, source), layout_of(machine.db, target)
+        return then(casts.transmute(machine, before, after), machine.checks.decoded(after))
+
+    inputs = [conversion(*pair) for pair in zip(caller.inputs, own.inputs)]
+    output = conversion(own.output, caller.output)
+    if all([each is same for each in (*inputs, output)]):
+        return callee
+
+    def call(frame: Frame, args: list[Value], resume: Resume) -> Frame | None:
+        def convert_result(frame: Frame, value: Value) -> None:
+            machine.frame = frame
+            resume(frame, output(value))
+
+        converted = [convert(arg) for convert, arg in zip(inputs, args)]
+        return callee(frame, converted + args[len(inputs) :], convert_result)
+
+    return call
