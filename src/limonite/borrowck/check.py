@@ -34,10 +34,16 @@ def borrow_check(db: Db, owner: DefId) -> bool:
     return db.sink.error_count == errors_before
 
 
-def _check_body(db: Db, definition: DefId) -> None:
+def open_checker(db: Db, definition: DefId) -> Checker:
+    """`mir_promoted(definition)` has no errors."""
     init = initialisation_of(db, definition)
     points = init.points
-    cx = Checker(db, points.body, points, list_accesses(points), init, regions_of(db, definition))
+    return Checker(db, points.body, points, list_accesses(points), init, regions_of(db, definition))
+
+
+def _check_body(db: Db, definition: DefId) -> None:
+    cx = open_checker(db, definition)
+    points = cx.points
     violations = loans.find_violations(cx)
     blocks = cx.body.blocks
     for block in sorted(cfg.reverse_postorder(cx.body), key=lambda each: blocks[each].is_cleanup):

@@ -62,6 +62,18 @@ def find_violations(cx: Checker) -> dict[Access, Loan]:
     return violations
 
 
+def loans_in_force(cx: Checker) -> dict[Loan, int]:
+    """Where each loan is in force, as a mask of points. The check itself never needs all of it."""
+    loans = _loans(cx)
+    groups = _accesses_by_local(cx, {loan.place.local for loan in loans})
+    in_force = {}
+    for loan in loans:
+        ends = _violators(cx, loan, groups[loan.place.local]).ends
+        starts = [] if ends >> loan.point & 1 else [loan.point]
+        in_force[loan] = _reach(cx, starts, cx.regions.loan_points(loan.point), ends)
+    return in_force
+
+
 def _loans(cx: Checker) -> list[Loan]:
     loans = []
     for point, node in enumerate(cx.points.nodes):

@@ -80,6 +80,8 @@ def _report_empty(cx: Checker, access: Access, used: mir.Place, path: MovePath) 
     if not moves:
         key: object = ("uninitialised", used.local)
         if key not in cx.errors:
+            if access.action is Action.FAKE_READ and site.inside_closure is not None:
+                site = naming.Site(site.inside_closure)
             variable = naming.quoted(cx, mir.Place(used.local))
             maybe = cx.init.may_have_been_assigned(used.local, access.point)
             declared = cx.body.locals[used.local].span

@@ -77,8 +77,18 @@ def variant(db: Db, def_id: DefId) -> hir.Variant:
     """The variant that a VARIANT, STRUCT, UNION or CTOR is."""
     if def_id.kind is DefKind.CTOR:
         def_id = def_id.container
-    adt = def_id.container if def_id.kind is DefKind.VARIANT else def_id
-    return next(each for each in item_as(db, adt, hir.AdtItem).variants if each.def_id is def_id)
+    found = _adt_parts(db, def_id.container if def_id.kind is DefKind.VARIANT else def_id)[def_id]
+    assert isinstance(found, hir.Variant)
+    return found
+
+
+@query
+def _adt_parts(db: Db, adt: DefId) -> dict[DefId, hir.Variant | hir.FieldDef]:
+    parts: dict[DefId, hir.Variant | hir.FieldDef] = {}
+    for each in item_as(db, adt, hir.AdtItem).variants:
+        parts[each.def_id] = each
+        parts |= {field.def_id: field for field in each.fields}
+    return parts
 
 
 def definition(db: Db, def_id: DefId) -> hir.Definition | None:
@@ -89,7 +99,10 @@ def definition(db: Db, def_id: DefId) -> hir.Definition | None:
     if kind is DefKind.VARIANT:
         return variant(db, def_id)
     if kind is DefKind.FIELD:
-        return next(each for each in variant(db, def_id.container).fields if each.def_id is def_id)
+        holder = def_id.container
+        return _adt_parts(db, holder.container if holder.kind is DefKind.VARIANT else holder)[
+            def_id
+        ]
     return None if kind in _WITHOUT_ITEM else item(db, def_id)
 
 
