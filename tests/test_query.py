@@ -13,8 +13,7 @@ from limonite.driver.session import open_session
 from limonite.hir import queries as hir
 from limonite.hir.lower.crate import lower_crate
 from limonite.query import Db, Layer, query, stored
-from limonite.query.engine import def_span
-from limonite.query.fingerprint import fingerprint
+from limonite.query.fingerprint import Fingerprinter, Placed
 from limonite.query.store import Decoder, encode
 from limonite.resolve.api import expand_crate
 
@@ -87,7 +86,7 @@ def body_fingerprint(text):
     lower_crate(db, expand_crate(db, source))
     assert not db.sink.diagnostics
     function = crate_root("main").child(DefKind.FN, "pick")
-    return fingerprint(hir.body(db, function), def_span(db, function))
+    return Placed(Fingerprinter(), hir.body(db, function)).fingerprint
 
 
 def test_a_fingerprint_follows_the_body_and_not_its_place():

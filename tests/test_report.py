@@ -54,10 +54,9 @@ def test_labels_notes_and_suggestions():
           = note: one
                   two
         help: use a number
-         --> main.rs:1:17
           |
-        1 | let depth: u8 = "deep";
-          |                 ^^^^^^ write `0`
+        1 - let depth: u8 = "deep";
+        1 + let depth: u8 = 0;
 
         """)
     assert (
@@ -160,3 +159,30 @@ def test_lint_levels():
     assert outcome([("warnings", "deny"), ("dead_code", "allow")]) == ([], 0)
     assert outcome([("dead_code", "forbid"), ("dead_code", "allow")]) == (["error"], 1)
     assert outcome([], cap="warn", make=error) == (["warning"], 0)
+
+
+def test_an_insertion_is_marked_under_the_new_text():
+    file = SourceFile("main.rs", "", "\tlet 深 = 1;")
+    place = span_of(file, "=").start()
+    assert shown(error(None, place, "x").suggest("add a type", place, ": u8 ")).endswith(
+        "help: add a type\n  |\n1 |     let 深 : u8 = 1;\n  |            ++++\n\n"
+    )
+
+
+def test_the_certain_edits_fix_their_warnings(limonitec, library, tmp_path):
+    path = tmp_path / "main.rs"
+    path.write_bytes(
+        "\ufeff// é\r\nuse std::{fmt, mem::swap};\r\nuse std::io;\r\n"
+        "fn main() { let mut a = 1; let b = 2; if(a > 0) { swap(&mut 1, &mut 2) } }\r\n".encode()
+    )
+    words = ["main.rs", "--emit=metadata", "--error-format=json"]
+    records = [json.loads(line) for line in limonitec(*words).stderr.splitlines()]
+    spans = [span for each in records for child in each["children"] for span in child["spans"]]
+    edits = [span for span in spans if span["suggestion_applicability"] == "MachineApplicable"]
+    assert len(edits) == 5
+    text = bytearray(path.read_bytes())
+    for edit in sorted(edits, key=lambda edit: -edit["byte_start"]):
+        text[edit["byte_start"] : edit["byte_end"]] = edit["suggested_replacement"].encode()
+    path.write_bytes(text)
+    result = limonitec(*words)
+    assert (result.returncode, result.stderr) == (0, "")

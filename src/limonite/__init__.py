@@ -5,6 +5,8 @@ Only the names in `__all__` and the commands are public. Every submodule is inte
 
 from typing import TYPE_CHECKING
 
+from limonite.base.version import VERSION
+
 if TYPE_CHECKING:
     from limonite.api import CompileError, Crate, Error, Item, Output, open_file, open_source
     from limonite.show.records import (
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
         Vtable,
     )
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = [
     "Block", "CompileError", "Crate", "Diagnostic", "Error", "Field", "Item", "Layout", "Loan",
     "Location", "Mir", "Output", "Slot", "Statement", "Variant", "Vtable", "__version__",

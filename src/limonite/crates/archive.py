@@ -17,8 +17,8 @@ from typing import Any
 
 import msgspec
 
-from limonite import __version__
 from limonite.base.ids import CrateId
+from limonite.base.version import VERSION
 from limonite.crates.api import crate_info
 from limonite.expand.files import Inputs
 from limonite.query import Db, Layer
@@ -66,7 +66,7 @@ def loaded_crates(db: Db) -> dict[CrateId, CompiledCrate]:
 
 
 def _version() -> str:
-    return f"{__version__} {layer_version(Layer.MEANING)}"
+    return f"{VERSION} {layer_version(Layer.MEANING)}"
 
 
 def _digest(data: bytes) -> bytes:

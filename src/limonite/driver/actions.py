@@ -4,11 +4,13 @@ Invariant: what is wrong with the command line or the machine is said before any
 and the compiler's stages are imported only then.
 """
 
+import sys
 from argparse import Namespace
 
 from limonite.base.ids import crate_id
 from limonite.driver import warm_up
 from limonite.driver.host import require_linker, require_supported_platform
+from limonite.driver.incremental import products
 from limonite.driver.job import Emit, Job
 from limonite.driver.library import is_prepared, prepare_names
 from limonite.driver.lint_levels import LevelledSink
@@ -39,6 +41,10 @@ def run_job(job: Job, sink: LevelledSink) -> None:
     if job.needs_library:
         set_up_library(sink.reporter, warm=links and options.linker == "cc")
     sink.reporter.local_crate = crate_id(options.crate_name, options.metadata)
+    if products.may_skip(job) and products.replay(job, sink):
+        if job.statistics:
+            print("reused the whole crate", file=sys.stderr)
+        return
     from limonite.driver.pipeline import compile_crate
 
     on_big_stack(lambda: compile_crate(job, sink))

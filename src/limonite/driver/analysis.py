@@ -7,9 +7,11 @@ only once the earlier ones that it relies on have found no error in its subject.
 from limonite.base.ids import DefId, DefKind
 from limonite.borrowck.check import borrow_check
 from limonite.borrowck.regions.items import check_item_regions
+from limonite.driver.incremental.bodies import BodyCache
+from limonite.driver.statistics import Statistics, timed
 from limonite.hir import queries as hir_queries
 from limonite.mir.queries import final_mir
-from limonite.query import Db
+from limonite.query import Db, query
 from limonite.thir.checks import check_body
 from limonite.traits.api import check_deferred
 from limonite.traits.coherence.check import check_coherence
@@ -27,23 +29,40 @@ from limonite.typeck.transmutes import check_transmutes
 
 def analyse(db: Db) -> None:
     items = hir_queries.crate_items(db, db.local_crate)
-    for item in items:
-        collect_item(db, item)
-    check_coherence(db)
-    for item in items:
-        _check_signature(db, item)
-    check_entry(db)
-    owners = checkable_owners(db)
-    for item in items:
-        if item.kind is DefKind.OPAQUE_TYPE:
-            check_opaque_type(db, item)
-    sound = [owner for owner in owners if _check_code(db, owner)]
-    for item in items:
-        check_representation(db, item)
-    for owner in sound:
-        _evaluate(db, owner)
+    cache = db.state(BodyCache)
+    with timed(db, "loading earlier work"):
+        cache.load()
+    with timed(db, "signatures"):
+        for item in items:
+            collect_item(db, item)
+        check_coherence(db)
+        for item in items:
+            _check_signature(db, item)
+        check_entry(db)
+    with timed(db, "type checking"):
+        owners = checkable_owners(db)
+        for item in items:
+            if item.kind is DefKind.OPAQUE_TYPE:
+                check_opaque_type(db, item)
+    db.state(Statistics).bodies = {owner: owner in cache.reused for owner in owners}
+    with timed(db, "MIR and borrow checking"):
+        sound = [owner for owner in owners if owner in cache.reused or _check_code(db, owner)]
+    with timed(db, "constants"):
+        for item in items:
+            check_representation(db, item)
+        for owner in sound:
+            _evaluate(db, owner)
     if not db.sink.error_count:
+        _finish_bodies(db, [owner for owner in owners if owner not in cache.reused])
+    if not db.sink.error_count:
+        with timed(db, "saving work"):
+            cache.save(owners)
+
+
+def _finish_bodies(db: Db, owners: list[DefId]) -> None:
+    with timed(db, "privacy"):
         check_privacy(db, owners)
+    with timed(db, "drop elaboration"):
         for owner in owners:
             for definition in with_nested(db, owner):
                 final_mir(db, definition)
@@ -57,6 +76,7 @@ def _check_signature(db: Db, item: DefId) -> None:
         check_item_regions(db, item)
 
 
+@query
 def _check_code(db: Db, owner: DefId) -> bool:
     if typeck(db, owner).has_errors:
         return False

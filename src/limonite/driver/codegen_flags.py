@@ -23,11 +23,12 @@ _DEBUGINFO = {"0": False, "none": False, **dict.fromkeys(_SOME_DEBUGINFO, True)}
 _STRIP = {"none": (), "debuginfo": ("-Wl,--strip-debug",), "symbols": ("-Wl,--strip-all",)}
 
 _HONOURED = frozenset({
-    "debug-assertions", "debuginfo", "extra-filename", "link-arg", "link-args", "linker",
-    "metadata", "opt-level", "overflow-checks", "panic", "strip", "target-cpu", "target-feature",
+    "debug-assertions", "debuginfo", "extra-filename", "incremental", "link-arg", "link-args",
+    "linker", "metadata", "opt-level", "overflow-checks", "panic", "strip", "target-cpu",
+    "target-feature",
 })  # fmt: skip
 # Hints about how to go about the work, which cannot change what the program does.
-_HINTS = ("codegen-units", "incremental", "prefer-dynamic")
+_HINTS = ("codegen-units", "prefer-dynamic")
 # rustc's other options, each with the values that describe what limonite does anyway.
 _FIXED: dict[str, tuple[str, ...]] = {
     "code-model": ("small",),
@@ -82,6 +83,7 @@ class CodegenFlags(Struct, frozen=True, kw_only=True):
     link_args: tuple[str, ...]
     metadata: str
     extra_filename: str
+    incremental: str  # a folder, or empty
 
 
 def read_codegen_flags(words: list[str], warn: Callable[[str], None]) -> CodegenFlags:
@@ -115,6 +117,7 @@ def read_codegen_flags(words: list[str], warn: Callable[[str], None]) -> Codegen
         link_args=(*choice("strip", _STRIP, ()), *given["link-arg"]),
         metadata=" ".join(sorted(set(given["metadata"]))),
         extra_filename=last("extra-filename", ""),
+        incremental=last("incremental", ""),
     )
 
 

@@ -14,7 +14,13 @@ LINT_LEVELS = ("allow", "warn", "deny", "forbid")
 # rustc's flags that we do not act on, by whether a build can be right without them.
 IGNORED_FLAGS = ("--remap-path-prefix",)
 REFUSED_FLAGS = ("--sysroot",)
-_UNSTABLE_OPTIONS = ("codegen-backend", "treat-err-as-bug", "unpretty")
+_UNSTABLE_OPTIONS = (
+    "codegen-backend",
+    "query-stats",
+    "time-passes",
+    "treat-err-as-bug",
+    "unpretty",
+)
 
 
 class UsageError(Exception):

@@ -33,3 +33,5 @@ class Job(Struct, frozen=True, kw_only=True):
     # `--extern name=path`. Without a path, the crate is looked for in `options.search_paths`.
     externs: dict[str, Path | None] = {}
     needs_library: bool = True  # false for a `#![no_core]` crate
+    incremental: Path | None = None  # the folder that keeps work for the next compilation
+    statistics: frozenset[str] = frozenset()  # "time-passes", "query-stats"

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from msgspec.structs import replace
 
-from limonite import __version__
+from limonite.base.version import VERSION
 from limonite.driver import inspection, interpret_command
 from limonite.driver.actions import configure_reports, run_job, set_up_library
 from limonite.driver.crate_root import read_root
@@ -19,6 +19,7 @@ from limonite.driver.flags import (
     unstable_options,
 )
 from limonite.driver.host import require_linker, require_supported_platform
+from limonite.driver.incremental.files import default_folder
 from limonite.driver.job import Emit, Job
 from limonite.driver.lint_levels import LevelledSink
 from limonite.driver.make_job import make_job
@@ -49,7 +50,7 @@ def limonite(words: list[str], sink: LevelledSink) -> int:
 
 def _parser() -> FlagParser:
     parser = FlagParser(prog="limonite", description=f"A Rust {RUST_VERSION} compiler.")
-    version = f"limonite {__version__} (Rust {RUST_VERSION})"
+    version = f"limonite {VERSION} (Rust {RUST_VERSION})"
     parser.add_argument("-V", "--version", action="version", version=version)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, action, summary, operands in (
@@ -81,12 +82,12 @@ def _build(arguments: Namespace, sink: LevelledSink) -> int:
     job = make_job(arguments, read_root(arguments.input), sink)
     if arguments.out_dir is not None:
         Path(arguments.out_dir).mkdir(parents=True, exist_ok=True)
-    run_job(job, sink)
+    _run_incrementally(job, sink)
     return 0
 
 
 def _check(arguments: Namespace, sink: LevelledSink) -> int:
-    run_job(replace(_job_without_files(arguments, sink), outputs={}), sink)
+    _run_incrementally(replace(_job_without_files(arguments, sink), outputs={}), sink)
     return 0
 
 
@@ -101,7 +102,7 @@ def _run(arguments: Namespace, sink: LevelledSink) -> int:
         raise UsageError("a library cannot be run; use `limonite build`")
     with TemporaryDirectory(prefix="limonite-") as folder:
         program = Path(folder, job.outputs[Emit.LINK].name)
-        run_job(replace(job, outputs={Emit.LINK: program}), sink)
+        _run_incrementally(replace(job, outputs={Emit.LINK: program}), sink)
         if sink.error_count:
             return FAILURE
         sink.reporter.summarise()
@@ -111,6 +112,10 @@ def _run(arguments: Namespace, sink: LevelledSink) -> int:
 def _test(arguments: Namespace, sink: LevelledSink) -> int:
     arguments.test = True
     return _run(arguments, sink)
+
+
+def _run_incrementally(job: Job, sink: LevelledSink) -> None:
+    run_job(replace(job, incremental=job.incremental or default_folder()), sink)
 
 
 def _job_without_files(arguments: Namespace, sink: LevelledSink) -> Job:

@@ -6,9 +6,9 @@ from typing import NoReturn
 
 import msgspec
 
-from limonite import __version__
 from limonite.base.diagnostics import warning
 from limonite.base.source import SourceFile
+from limonite.base.version import VERSION
 from limonite.driver.actions import configure_reports, run_job
 from limonite.driver.crate_root import STDIN_NAME, read_root
 from limonite.driver.flags import FlagParser, UsageError, add_compiler_flags, unstable_options
@@ -99,7 +99,7 @@ def _parser() -> FlagParser:
 
 def _version(verbose: bool) -> str:
     """Begins as rustc's does, since build scripts read the language's version from it."""
-    lines = [f"rustc {RUST_VERSION} (limonite {__version__})"]
+    lines = [f"rustc {RUST_VERSION} (limonite {VERSION})"]
     if verbose:
         lines += [
             "binary: limonitec",

@@ -54,6 +54,8 @@ def make_job(arguments: Namespace, root: SourceFile, sink: DiagnosticSink) -> Jo
         outputs=place_outputs(requested, arguments.output, arguments.out_dir, name_of, warn),
         externs=dict([_extern(word) for word in arguments.extern]),
         needs_library="no_core" not in attributes,
+        incremental=Path(codegen.incremental) if codegen.incremental else None,
+        statistics=frozenset(unstable_options(arguments)) & {"query-stats", "time-passes"},
     )
 
 

@@ -3,6 +3,8 @@
 Invariant: nothing is written unless the crate has been checked in full and has no error.
 """
 
+import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,9 +14,16 @@ from limonite.crates.archive import write_crate
 from limonite.crates.search import load_externs
 from limonite.driver.analysis import analyse, checkable_owners, with_nested
 from limonite.driver.dep_info import dep_info
+from limonite.driver.incremental import products
+from limonite.driver.incremental.bodies import BodyCache
+from limonite.driver.incremental.files import state_path
 from limonite.driver.job import Emit, Job
+from limonite.driver.lint_levels import LevelledSink
 from limonite.driver.session import open_session
+from limonite.driver.statistics import statistics_lines, timed
+from limonite.expand.files import Inputs
 from limonite.hir.lower.crate import lower_crate
+from limonite.hir.queries import crate_summary
 from limonite.lint.check import holding_lints, read_lint_levels, run_lints
 from limonite.mir.queries import final_mir
 from limonite.query import Db
@@ -25,13 +34,33 @@ from limonite.syntax.validate import validate_crate
 
 def compile_crate(job: Job, sink: DiagnosticSink) -> None:
     """Failure shows as `sink.error_count`, or as `FatalError`."""
+    started, said_before = time.time_ns(), len(sink.diagnostics)
     db = open_session(job.options, sink, job.needs_library)
+    if job.incremental is not None:
+        db.state(BodyCache).path = state_path(job, "bodies")
     try:
         check_crate(db, job)
         if not sink.error_count:
-            _write_outputs(db, job.outputs)
+            with timed(db, "outputs"):
+                _write_outputs(db, job.outputs)
+        if not sink.error_count and products.may_skip(job) and isinstance(sink, LevelledSink):
+            if (reads := _reads(db, started)) is not None:
+                products.remember(job, sink, reads, sink.diagnostics[said_before:])
     finally:
         db.close()
+        for line in statistics_lines(db, job.statistics):
+            print(line, file=sys.stderr)
+
+
+def _reads(db: Db, started: int) -> products.Reads | None:
+    """None if the outputs depend on more than can be checked cheaply, or on a file being edited."""
+    if db.compiled_crates or crate_summary(db, db.local_crate).marked.get("link"):
+        return None
+    inputs = db.state(Inputs)
+    contents = {path: Path(path).read_bytes() for path in inputs.other_files}
+    if any(Path(path).stat().st_mtime_ns >= started for path in contents):
+        return None
+    return products.Reads(inputs.sources, contents, inputs.variables)
 
 
 def check_crate(
@@ -39,16 +68,19 @@ def check_crate(
 ) -> None:
     """`expanded_as` gets the syntax even if a later stage ends the compilation."""
     with holding_lints(db):
-        expanded = expand_crate(db, job.source, load_externs(db, job.externs))
+        with timed(db, "expansion"):
+            expanded = expand_crate(db, job.source, load_externs(db, job.externs))
         if expanded_as is not None:
             expanded_as(expanded)
         read_lint_levels(db, expanded)
         features = crate_info(db, db.local_crate).features
         validate_crate(expanded.root.items, job.options.edition, db.sink, features)
         check_attributes(db, expanded.root)
-        lower_crate(db, expanded)
+        with timed(db, "lowering"):
+            lower_crate(db, expanded)
         analyse(db)
-        run_lints(db, expanded)
+        with timed(db, "lints"):
+            run_lints(db, expanded)
 
 
 def _write_outputs(db: Db, outputs: dict[Emit, Path]) -> None:

@@ -13,8 +13,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn, TypeVar
 
-from limonite import __version__
 from limonite.base.diagnostics import Diagnostic, FatalError, error
+from limonite.base.version import VERSION
 from limonite.driver.flags import UsageError
 from limonite.driver.host import SetupError
 from limonite.driver.lint_levels import LevelledSink
@@ -26,7 +26,7 @@ FAILURE = 1
 INTERNAL_ERROR = 101
 
 _STACK_BYTES = 512 << 20  # address space only, until it is used
-_RECURSION_LIMIT = 200_000
+_RECURSION_LIMIT = 1_000_000
 _QUERIES_SHOWN = 20
 _PYTHON_FRAMES_SHOWN = 100
 
@@ -123,7 +123,7 @@ def _internal_error(failure: Exception) -> Diagnostic:
     diagnostic = error(None, None, f"internal compiler error: {summary}")
     frame = extract_tb(failure.__traceback__, limit=-1)[0]
     place = frame.filename.rpartition(f"{os.sep}limonite{os.sep}")[2]
-    diagnostic.note(f"this is a bug in limonite {__version__}, at {place}:{frame.lineno}")
+    diagnostic.note(f"this is a bug in limonite {VERSION}, at {place}:{frame.lineno}")
     queries = query_stack_of(failure)
     for query in queries[:_QUERIES_SHOWN]:
         diagnostic.note(f"while computing {describe(query)}")

@@ -39,6 +39,11 @@ def caller_location(db: Db, span: Span) -> Pointer:
     return _location(db, site.file.name, *site.file.position(site.lo))
 
 
+def has_made_locations(db: Db) -> bool:
+    """Whether any value so far depends on where something stands in its file."""
+    return bool(db.memo[_location.__name__])
+
+
 @query
 def _location(db: Db, file: str, line: int, column: int) -> Pointer:
     layout = layout_of(db, t.Adt(lang_item(db, "panic_location"), (ERASED,)))

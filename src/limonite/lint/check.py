@@ -16,6 +16,7 @@ from limonite.lint import (
     imports,
     interfaces,
     known_panics,
+    lifetimes,
     literals,
     misuse,
     naming,
@@ -27,7 +28,7 @@ from limonite.lint import (
 )
 from limonite.lint.attributes import read_levels
 from limonite.lint.context import LintContext
-from limonite.lint.registry import lints_named
+from limonite.lint.registry import ALLOW, lints_named
 from limonite.lint.sink import LintSink
 from limonite.query import Db
 from limonite.resolve.api import ExpandedCrate
@@ -43,6 +44,9 @@ _PASSES: dict[Callable[[LintContext], None], str] = {
     spelling.check_old_forms: "ellipsis_inclusive_range_patterns bare_trait_objects",
     spelling.check_doc_comments: "unused_doc_comments",
     spelling.check_unsafe_code: "unsafe_code",
+    spelling.check_text_direction: """
+        text_direction_codepoint_in_comment text_direction_codepoint_in_literal""",
+    lifetimes.check: "mismatched_lifetime_syntaxes",
     deprecated.check: "deprecated",
     unreachable.check: "unreachable_code",
     variables.check: "unused_variables unused_assignments unused_mut",
@@ -61,14 +65,17 @@ _PASSES: dict[Callable[[LintContext], None], str] = {
         undropped_manually_drops mutable_transmutes enum_intrinsics_non_enums""",
     misuse.check_values: """
         let_underscore_lock invalid_nan_comparisons deref_nullptr for_loops_over_fallibles""",
+    misuse.check_reference_casts: "invalid_reference_casting",
     misuse.check_global_places: "static_mut_refs const_item_mutation",
     misuse.check_items: "no_mangle_const_items useless_deprecated",
 }
-_RAISED_BY_EARLIER_STAGES = """
-    bindings_with_variant_name irrefutable_let_patterns unreachable_patterns unsafe_op_in_unsafe_fn
-    unused_unsafe"""
+_RAISED_ELSEWHERE = """
+    bindings_with_variant_name conflicting_repr_hints forbidden_lint_groups irrefutable_let_patterns
+    legacy_derive_helpers pub_use_of_private_extern_crate renamed_and_removed_lints
+    unfulfilled_lint_expectations unknown_lints unreachable_patterns unsafe_op_in_unsafe_fn
+    unused_unsafe warnings"""
 
-CHECKED_LINTS = frozenset(" ".join([*_PASSES.values(), _RAISED_BY_EARLIER_STAGES]).split())
+CHECKED_LINTS = frozenset(" ".join([*_PASSES.values(), _RAISED_ELSEWHERE]).split())
 
 
 def holding_lints(db: Db) -> AbstractContextManager[None]:
@@ -92,6 +99,9 @@ def _run_passes(cx: LintContext) -> None:
     for run, lints in _PASSES.items():
         if any([cx.levels.may_fire(lint) for lint in lints.split()]):
             run(cx)
+    for lint, flag in cx.levels.flags.settings.items():
+        if flag.name == lint and flag.level != ALLOW and lint not in CHECKED_LINTS:
+            cx.emit(warning(None, None, f"limonite does not look for `{lint}` yet"))
     for expected in cx.levels.expectations:
         named = lints_named(expected.name)
         if named and not expected.has_fired and CHECKED_LINTS.issuperset(named):

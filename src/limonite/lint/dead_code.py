@@ -267,7 +267,7 @@ def _is_marker(cx: LintContext, field: hir.FieldDef) -> bool:
     ty = erase_regions(queries.type_of(cx.db, field.def_id))
     if type(ty) is t.Adt and queries.adt_def(cx.db, ty.def_id).lang == "phantom_data":
         return True
-    if not field.def_id.name.isdigit() or type(ty) is t.Ref:
+    if not field.def_id.name.isdigit() or type(ty) in (t.Ref, t.RawPtr):
         return False
     if ty.flags & HAS_TY_PARAM:
         return True  # it may have no size
@@ -286,7 +286,7 @@ def _report(
     groups: dict[object, list[hir.Definition]] = {}
     for each in dead:
         if not each.def_id.name.startswith("_"):
-            setting = cx.levels.setting(_LINT, cx.levels.scope_at(each.span))
+            setting = cx.levels.setting_at(_LINT, each.span)
             groups.setdefault(setting if setting.level == EXPECT else setting.level, []).append(
                 each
             )

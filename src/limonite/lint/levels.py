@@ -6,7 +6,7 @@ The command line is the outermost scope, and the crate's own attributes come nex
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 
 from msgspec import Struct
@@ -72,21 +72,31 @@ class Levels:
                 self.flags.settings[lint] = Setting(level, name, is_flag=True)
 
     def set_extents(self, extents: list[tuple[Span, Scope]]) -> None:
-        """What none of them covers is in the crate's scope. Of two equal ones, the later wins."""
+        """What none of them covers is in the crate's scope."""
         for span, scope in sorted(extents, key=lambda extent: (extent[0].lo, -extent[0].hi)):
             self._extents[span.file, span.ctxt].append((span.lo, span.hi, scope))
 
-    def scope_at(self, span: Span | None) -> Scope:
+    def _scopes_at(self, span: Span | None) -> list[Scope]:
+        """Several where a macro wrote one of its arguments in several places."""
         while span is not None:
             extents = self._extents.get((span.file, span.ctxt), [])
-            start = bisect_right(extents, span.lo, key=lambda extent: extent[0])
-            for index in reversed(range(start)):
-                _, end, scope = extents[index]
-                if span.hi <= end:
-                    return scope
+            index = bisect_right(extents, span.lo, key=lambda extent: extent[0]) - 1
+            while index >= 0 and extents[index][1] < span.hi:
+                index -= 1
+            if index >= 0:
+                first = bisect_left(extents, extents[index][0], key=lambda extent: extent[0])
+                end = extents[index][1]
+                scopes = [scope for _, hi, scope in extents[first : index + 1] if hi == end]
+                parents = {scope.parent for scope in scopes}
+                return [scope for scope in scopes if scope not in parents]
             expansion = span.ctxt.expansion
             span = None if expansion is None else expansion.call_site
-        return self.crate
+        return [self.crate]
+
+    def setting_at(self, lint: str, span: Span | None) -> Setting:
+        """The mildest, if the text stands in several scopes."""
+        settings = [self.setting(lint, scope) for scope in self._scopes_at(span)]
+        return min(settings, key=lambda setting: LEVELS.index(setting.level))
 
     def setting(self, lint: str, scope: Scope) -> Setting:
         """What decides the lint's level, before the cap."""
@@ -106,7 +116,7 @@ class Levels:
         return min(setting.level, self.cap, key=LEVELS.index)
 
     def level_at(self, lint: str, span: Span) -> str:
-        return self.capped(self.setting(lint, self.scope_at(span)))
+        return self.capped(self.setting_at(lint, span))
 
     def may_fire(self, lint: str) -> bool:
         """False if it is allowed everywhere, and so need not be looked for."""

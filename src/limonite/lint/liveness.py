@@ -125,9 +125,9 @@ class Liveness:
         if node.label is not None:
             self._at_break[node.label] = after
         steps: list[thir.Node | None] = []
-        for step in (*node.statements, node.tail):
-            steps.append(step)
-            if never_ends(step):
+        for statement in (*node.statements, node.tail):
+            steps.append(statement)
+            if never_ends(statement):
                 break
         for step in reversed(steps):
             if type(step) is thir.Let:

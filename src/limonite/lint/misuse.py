@@ -11,7 +11,7 @@ from limonite.base.operators import COMPARISONS, UnOp
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.lint.context import LintContext, TypedBody, is_place
-from limonite.traits.api import is_copy
+from limonite.traits.api import is_copy, is_freeze
 from limonite.ty import types as t
 from limonite.ty.queries import adt_def, destructor, type_of
 from limonite.ty.term import Term
@@ -114,6 +114,25 @@ def _check_iterated(cx: LintContext, body: TypedBody, iterable: hir.Expr) -> Non
         message = f"a `for` loop over a `{ty.def_id.name}` runs at most once"
         found = warning("for_loops_over_fallibles", iterable.span, message)
         cx.emit(found.help("use `if let`, or `while let` to take one value after another"))
+
+
+def check_reference_casts(cx: LintContext) -> None:
+    for body in cx.bodies:
+        places = [
+            each.operand for each in body.nodes.of(hir.AddrOf) if each.mutable and not each.raw
+        ]
+        places += [each.target for each in body.nodes.of_either(hir.Assign, hir.AssignOp)]
+        for place in places:
+            if type(place) is not hir.Unary or type(place.operand) is not hir.Cast:
+                continue
+            source: hir.Expr = place.operand
+            while type(source) is hir.Cast:
+                source = source.operand
+            ty = body.type_of(source)
+            if type(ty) is t.Ref and not ty.mutable and is_freeze(cx.db, body.env, ty.pointee):
+                message = "changing what a `&T` points to is undefined behaviour, even after a cast"
+                found = warning("invalid_reference_casting", place.span, message)
+                cx.emit(found.help("use an `UnsafeCell`"))
 
 
 def check_global_places(cx: LintContext) -> None:

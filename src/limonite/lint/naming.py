@@ -89,7 +89,7 @@ def _check_snake_case(cx: LintContext, what: str, name: str, span: Span) -> None
 
 
 def _check_upper_case(cx: LintContext, what: str, name: str, span: Span) -> None:
-    if any([letter.islower() and letter.upper() != letter for letter in name]):
+    if any([letter.islower() for letter in name]):
         _report(cx, "non_upper_case_globals", what, name, span, "_".join(_words(name)).upper())
 
 
@@ -123,7 +123,7 @@ def _is_camel_case(name: str) -> bool:
 
 def _is_snake_case(name: str) -> bool:
     name = name.lstrip("'").strip("_")
-    return "__" not in name and name.lower() == name
+    return "__" not in name and not any(map(str.isupper, name))
 
 
 def _words(name: str) -> list[str]:

@@ -8,7 +8,8 @@ from limonite.base.operators import COMPARISONS, BinOp
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir.queries import attrs
-from limonite.lint.context import LintContext, TypedBody
+from limonite.lint.context import LintContext, TypedBody, is_written
+from limonite.lint.registry import ALLOW
 from limonite.thir.inhabited import is_uninhabited
 from limonite.traits.api import supertrait_ids
 from limonite.ty import types as t
@@ -54,14 +55,15 @@ def _check_statement(cx: LintContext, body: TypedBody, statement: hir.ExprStmt) 
 def _report(
     cx: LintContext, statement: hir.ExprStmt, span: Span, what: str, source: DefId | None
 ) -> None:
-    # The level is that of where the value is made, but the reader is shown their own macro call.
-    if cx.levels.level_at("unused_must_use", span) == "allow":
-        return
-    span = span.source_call_site()
+    if source is not None:
+        # The level is that of where the value is made, but the reader is shown their macro call.
+        if cx.levels.level_at("unused_must_use", span) == ALLOW:
+            return
+        span = span.source_call_site()
     found = warning("unused_must_use", span, f"this {what} must be used")
     if source is not None and (reason := attrs(cx.db, source).text("must_use")):
         found.note(reason)
-    if statement.span.source_call_site().lo == span.lo:
+    if is_written(span) and statement.span.source_call_site().lo == span.lo:
         found.suggest("to ignore it, say so", span.start(), "let _ = ")
     cx.emit(found)
 

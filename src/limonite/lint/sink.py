@@ -65,7 +65,7 @@ class LintSink(DiagnosticSink):
         if span is not None and lint not in registry.REPORTED_IN_FOREIGN_MACROS:
             if is_foreign_code(span, self._crate):
                 return
-        setting = self.levels.setting(lint, self.levels.scope_at(span))
+        setting = self.levels.setting_at(lint, span)
         setting.has_fired = True
         level = self.levels.capped(setting)
         if level in (ALLOW, EXPECT):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import pairwise
 
 from limonite.base.diagnostics import warning
@@ -14,6 +15,7 @@ from limonite.syntax.tokens import DOC
 from limonite.syntax.visit import children
 
 _LABELLED = (ast.LoopExpr, ast.WhileExpr, ast.ForExpr, ast.BlockExpr)
+_DIRECTION_MARK = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _UNSAFE_ATTRIBUTES = ("no_mangle", "export_name", "link_section")
 _UNDOCUMENTABLE = (ast.LetStmt, ast.ExprStmt, ast.Arm, ast.AttributedExpr, ast.ExprField)
 
@@ -103,6 +105,27 @@ def check_doc_comments(cx: LintContext) -> None:
                     found = warning("unused_doc_comments", attribute.span, message)
                     cx.emit(found.help("write a plain comment with `//`"))
                     break
+
+
+def check_text_direction(cx: LintContext) -> None:
+    """Such characters can make an editor show code in another order than it is compiled."""
+    items = [item for module in cx.syntax.of(ast.Mod) for item in module.items]
+    for file in dict.fromkeys(
+        [each.span.file for each in (cx.root, *items) if is_written(each.span)]
+    ):
+        for mark in _DIRECTION_MARK.finditer(file.text):
+            span = Span(file, *mark.span())
+            line = file.line_text(file.position(span.lo)[0])
+            where = "literal" if _is_in_literal(line, mark[0]) else "comment"
+            message = f"this {where} holds a character that changes the direction of text"
+            found = warning(f"text_direction_codepoint_in_{where}", span, message)
+            cx.emit(found.help(f"remove it, or in a literal write `\\u{{{ord(mark[0]):x}}}`"))
+
+
+def _is_in_literal(line: str, mark: str) -> bool:
+    """It only chooses between two lints of one level, so a look at the line is enough."""
+    before = re.sub(r'"[^"]*"', "", line.partition(mark)[0])
+    return re.search(r"//(?![/!])|/\*", before) is None
 
 
 def check_unsafe_code(cx: LintContext) -> None:

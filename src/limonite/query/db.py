@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from limonite.base.diagnostics import Diagnostic, DiagnosticSink
-from limonite.base.ids import CrateId, crate_id
+from limonite.base.ids import CrateId, DefId, crate_id
 from limonite.base.options import Options
 from limonite.base.sharing import SharedObjects
 from limonite.query.store import Answers, Decoder, Store
@@ -40,10 +40,13 @@ class Db:
         self.compiled_crates: dict[CrateId, Answers] = {}  # those read from `.rlib` files
         self.memo: defaultdict[str, dict[Any, Any]] = defaultdict(dict)
         self.stack: dict[tuple[str, Any], None] = {}  # the running queries, outermost first
+        # The definitions that some query was running for when a diagnostic or lint was emitted.
+        self.emitters: set[DefId] = set()
         self._decoder = Decoder(self.shared)
         self._state: dict[Callable[[Db], Any], Any] = {}
 
     def emit(self, diagnostic: Diagnostic) -> None:
+        self.emitters.update([each for _, key in self.stack for each in key if type(each) is DefId])
         self.sink.emit(diagnostic)
 
     def state(self, make: Callable[[Db], T]) -> T:

@@ -11,6 +11,7 @@ import io
 import pickle
 import sqlite3
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -73,6 +74,11 @@ class Decoder:
                 return found
 
         self._unpickler = Unpickler
+        self._known = known
+
+    def substitute(self, named: Callable[..., Any], actual: Callable[..., Any]) -> None:
+        """From now on, stored calls of `named` call `actual`."""
+        self._known[named.__module__, named.__name__] = actual
 
     def decode(self, data: bytes) -> Any:
         return self._unpickler(io.BytesIO(data)).load()

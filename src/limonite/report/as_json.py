@@ -17,8 +17,8 @@ from limonite.report.origin import has_text, spelling
 
 _Record = dict[str, object]
 
-# Whether a span is primary, its label, and the text suggested in its place.
-_Role = tuple[bool, str | None, str | None]
+# Whether a span is primary, its label, and the remark that may suggest a text in its place.
+_Role = tuple[bool, str | None, Remark | None]
 _CONTEXT: _Role = (False, None, None)
 
 
@@ -39,7 +39,7 @@ def render_json(diagnostic: Diagnostic, rendered: str) -> str:
 
 
 def _child(remark: Remark) -> _Record:
-    span = _span(remark.span, (True, None, remark.replacement))
+    span = _span(remark.span, (True, None, remark))
     return {
         "message": remark.text,
         "code": None,
@@ -70,7 +70,13 @@ def _span(span: Span | None, role: _Role) -> _Record | None:
 
 
 def _position(span: Span, role: _Role) -> _Record:
-    is_primary, label, replacement = role
+    is_primary, label, remark = role
+    replacement = applicability = None
+    if remark is not None and remark.replacement is not None and remark.span == span:
+        replacement = remark.replacement
+        # An edit inside a macro would change its other expansions too.
+        is_certain = remark.is_certain and span.ctxt.expansion is None
+        applicability = "MachineApplicable" if is_certain else "MaybeIncorrect"
     file = span.file
     first_line, first_column = file.position(span.lo)
     last_line, last_column = file.position(span.hi)
@@ -92,7 +98,7 @@ def _position(span: Span, role: _Role) -> _Record:
         "text": lines,
         "label": label,
         "suggested_replacement": replacement,
-        "suggestion_applicability": None if replacement is None else "MaybeIncorrect",
+        "suggestion_applicability": applicability,
         "expansion": None,
     }
 

@@ -19,9 +19,12 @@ class Reporter:
         self.colour = "auto"
         self.local_crate: CrateId | None = None  # whose macros are the reader's own
         self._counts: Counter[Level] = Counter()
+        self._first_code: str | None = None
 
     def report(self, diagnostic: Diagnostic) -> None:
         self._counts[diagnostic.level] += 1
+        if self._first_code is None and (diagnostic.code or "").startswith("E0"):
+            self._first_code = diagnostic.code
         self.write(diagnostic)
 
     def summarise(self) -> None:
@@ -30,7 +33,10 @@ class Reporter:
         warned = f"{_count(warnings, 'warning')} emitted"
         if errors:
             message = f"aborting due to {_count(errors, 'previous error')}"
-            self.write(error(None, None, f"{message}; {warned}" if warnings else message))
+            summary = error(None, None, f"{message}; {warned}" if warnings else message)
+            if self._first_code is not None and self.format == "human":
+                summary.help(f"`limonite explain {self._first_code}` tells more about that code")
+            self.write(summary)
         elif warnings:
             self.write(warning(None, None, warned))
 

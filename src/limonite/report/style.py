@@ -13,6 +13,8 @@ from limonite.base.diagnostics import Level
 PLAIN = ""
 BOLD = "1"
 FRAME = "1;94"  # gutters, arrows and secondary labels
+ADDED = "92"
+REMOVED = "91"
 LEVEL_STYLES = {Level.ERROR: "1;91", Level.WARNING: "1;33", Level.NOTE: "1;92", Level.HELP: "1;96"}
 
 _DIRECTION_MARKS = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]

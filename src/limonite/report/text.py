@@ -4,6 +4,7 @@ from limonite.base.diagnostics import Diagnostic, Level, Remark
 from limonite.base.ids import CrateId
 from limonite.base.source import SourceFile
 from limonite.base.span import Span
+from limonite.report.edit import draw_edit
 from limonite.report.origin import macro_trail, spelling, visible_span
 from limonite.report.snippet import Mark, Snippet
 from limonite.report.style import BOLD, FRAME, LEVEL_STYLES, paint, printable
@@ -29,27 +30,41 @@ def render_human(diagnostic: Diagnostic, local_crate: CrateId | None, colour: bo
     remarks = []
     for remark in [*diagnostic.remarks, *_origin_notes(diagnostic)]:
         span = visible_span(remark.span, local_crate)
-        marks = [] if span is None else [Mark(span, _edit_label(remark), True)]
-        remarks.append((remark, _excerpts(marks, remark.level)))
-    shown = main + [excerpt for _, excerpts in remarks for excerpt in excerpts]
-    gutter = max([len(str(snippet.last_line)) for _, snippet in shown], default=1)
+        remarks.append((remark, span))
+    last_lines = [snippet.last_line for _, snippet in main]
+    last_lines += [_last_line(remark, span) for remark, span in remarks if span is not None]
+    gutter = len(str(max(last_lines, default=1)))
 
     message = paint(f": {printable(diagnostic.message)}", BOLD, colour)
     lines = [_title(diagnostic, colour) + message, *_draw(main, gutter, colour)]
     after_snippet = bool(main)
-    for remark, excerpts in remarks:
+    for remark, span in remarks:
         if after_snippet:
             lines.append(_empty_gutter(gutter, colour))
-        after_snippet = bool(excerpts)
+        after_snippet = span is not None
         text = printable(remark.text)
-        if excerpts:
+        if span is not None:
             lines.append(f"{paint(remark.level, LEVEL_STYLES[remark.level], colour)}: {text}")
-            lines += _draw(excerpts, gutter, colour)
+            lines += _draw_remark(remark, span, main, gutter, colour)
         else:
             text = text.replace("\n", "\n" + " " * (gutter + len(remark.level) + 5))
             bullet = " " * (gutter + 1) + paint("=", FRAME, colour)
             lines.append(f"{bullet} {paint(remark.level, BOLD, colour)}: {text}")
     return "\n".join(lines) + "\n\n"
+
+
+def _last_line(remark: Remark, span: Span) -> int:
+    return span.file.position(span.hi)[0] + (remark.replacement or "").count("\n")
+
+
+def _draw_remark(
+    remark: Remark, span: Span, main: list[_Excerpt], gutter: int, colour: bool
+) -> list[str]:
+    replacement = remark.replacement
+    if replacement is not None and span == remark.span and main and main[0][0].file is span.file:
+        if edited := draw_edit(span, replacement, gutter, colour):
+            return [_empty_gutter(gutter, colour), *edited]
+    return _draw(_excerpts([Mark(span, _edit_label(remark), True)], remark.level), gutter, colour)
 
 
 def _title(diagnostic: Diagnostic, colour: bool) -> str:
@@ -77,12 +92,11 @@ def _covers(outer: Span, inner: Span) -> bool:
 
 
 def _origin_notes(diagnostic: Diagnostic) -> list[Remark]:
-    notes = []
-    if diagnostic.span is not None and (trail := macro_trail(diagnostic.span)):
-        inner, outer = spelling(trail[0]), spelling(trail[-1])
-        through = "" if inner == outer else f", by way of `{outer}`"
-        notes.append(f"this code comes from the macro `{inner}`{through}")
-    return [Remark(Level.NOTE, text) for text in notes]
+    if diagnostic.span is None or not (trail := macro_trail(diagnostic.span)):
+        return []
+    inner, outer = spelling(trail[0]), spelling(trail[-1])
+    through = "" if inner == outer else f", by way of `{outer}`"
+    return [Remark(Level.NOTE, f"this code comes from the macro `{inner}`{through}")]
 
 
 def _edit_label(remark: Remark) -> str:

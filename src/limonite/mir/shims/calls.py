@@ -98,6 +98,7 @@ def async_closure_shim(db: Db, instance: Instance) -> mir.Body:
     """Makes a future that owns the arguments and the captures, and borrows nothing."""
     shim = _for_method(db, instance)
     closure_ty, inputs = parts(instance)[:2]
+    assert isinstance(closure_ty, t.CoroutineClosure)
     closure, packed = shim.arguments
     operands = _moved(_fields(packed, inputs))
     if shim.signature.inputs[0] is closure_ty:

@@ -58,7 +58,7 @@ def for_item(
             return diagnostic.help(f"`{name}` is a field; to call it, write `(value.{name})(..)`")
         if any(each.receiver is None for each in candidates.inherent(cx.db, cx.env, ty, name)):
             return diagnostic.help(f"it takes no `self`, so it is called as `{ty}::{name}(..)`")
-    traits = _traits_declaring(cx, name, span)
+    traits = traits_declaring(cx, name, span)
     implemented = [trait for trait in traits if _is_implemented(cx, trait, receivers)]
     for trait in implemented[:_SHOWN]:
         diagnostic.help(f"a trait that is not in scope has it: `use {_public_path(cx, trait)};`")
@@ -70,7 +70,7 @@ def for_item(
     return diagnostic
 
 
-def _traits_declaring(cx: BodyContext, name: str, span: Span) -> list[DefId]:
+def traits_declaring(cx: BodyContext, name: str, span: Span) -> list[DefId]:
     return [
         item.container
         for crate in reversed(all_crates(cx.db))

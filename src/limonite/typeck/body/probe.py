@@ -110,12 +110,16 @@ def find(
 
 
 def has_method(cx: BodyContext, ty: t.Ty, name: Ident) -> bool:
-    """Whether an inherent method has this name, for a better message about a missing field."""
+    """For a better message about a missing field. Any trait counts, in scope or not."""
     search = _Search(cx, name.span, True)
     mark = cx.infer.snapshot()
-    _gather(search, _receiver_steps(cx, ty, name.span), name.name, ())
+    steps = _receiver_steps(cx, ty, name.span)
     cx.infer.rollback(mark)
-    return bool(search.inherent)
+    _gather(search, steps, name.name, tuple(advice.traits_declaring(cx, name.name, name.span)))
+    try:
+        return _pick(search, steps) is not None
+    except _Ambiguous:
+        return True
 
 
 def _report_missing(search: _Search, steps: list[_Step], name: str) -> None:

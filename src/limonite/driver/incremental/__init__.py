@@ -1,0 +1,1 @@
+"""Reusing the work of the last compilation of the same crate."""

@@ -1,0 +1,89 @@
+"""The files in an incremental folder.
+
+Invariant: a file is replaced whole and starts with a digest of its contents and of the compiler,
+so one that is damaged, half written or from another compiler reads as if it were absent.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from limonite.driver.job import Job
+from limonite.driver.rust_src import library_source
+from limonite.query.versions import cache_root
+
+T = TypeVar("T")
+
+_DIGEST_BYTES = 16
+_FILES_KEPT = 64  # in the default folder, which all programs share
+_PACKAGE = Path(__file__).resolve().parents[2]
+
+
+def default_folder() -> Path:
+    return cache_root() / "incremental"
+
+
+def digest(data: bytes) -> bytes:
+    return hashlib.blake2b(data, digest_size=_DIGEST_BYTES).digest()
+
+
+def state_path(job: Job, suffix: str) -> Path:
+    """Each source file has its own, for each set of options."""
+    assert job.incremental is not None
+    options = msgspec.structs.replace(job.options, cfg=frozenset())
+    library = library_source() if job.needs_library else None
+    identity = (
+        job.source.path,
+        job.source.name,
+        options,
+        sorted(map(repr, job.options.cfg)),
+        library,
+    )
+    return (
+        job.incremental
+        / f"{options.crate_name}-{digest(repr(identity).encode()).hex()[:16]}.{suffix}"
+    )
+
+
+@cache
+def _compiler() -> bytes:
+    stamps = [sys.version, str(_PACKAGE)]
+    for folder, folders, names in os.walk(_PACKAGE):
+        folders[:] = sorted([name for name in folders if name != "__pycache__"])
+        for name in sorted(names):
+            status = os.stat(os.path.join(folder, name))
+            stamps.append(f"{name} {status.st_size} {status.st_mtime_ns}")
+    return digest("\n".join(stamps).encode())
+
+
+def read_state(path: Path, kind: type[T]) -> T | None:
+    try:
+        data = path.read_bytes()
+    except OSError:
+        return None
+    payload = data[_DIGEST_BYTES:]
+    if digest(_compiler() + payload) != data[:_DIGEST_BYTES]:
+        return None
+    return msgspec.msgpack.decode(payload, type=kind)
+
+
+def write_state(path: Path, state: msgspec.Struct) -> None:
+    """A folder that cannot be written to only makes the next compilation slower."""
+    payload = msgspec.msgpack.encode(state)
+    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(digest(_compiler() + payload) + payload)
+        partial.replace(path)
+        if path.parent == default_folder():
+            by_age = sorted(path.parent.iterdir(), key=lambda each: each.stat().st_mtime)
+            for oldest in by_age[:-_FILES_KEPT]:
+                oldest.unlink()

@@ -1,0 +1,44 @@
+"""`-Z time-passes` and `-Z query-stats`: where a compilation's time went, and what it reused.
+
+Invariant: keeping these figures costs next to nothing, so they are always kept.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import perf_counter
+
+from limonite.base.ids import DefId
+from limonite.query import Db
+
+
+class Statistics:
+    """Get it from `db.state`."""
+
+    def __init__(self, db: Db) -> None:
+        self.seconds: dict[str, float] = {}
+        self.bodies: dict[DefId, bool] = {}  # whether each was reused
+
+
+@contextmanager
+def timed(db: Db, name: str) -> Iterator[None]:
+    """What a pass asks of another stage for the first time counts as its own."""
+    start = perf_counter()
+    try:
+        yield
+    finally:
+        seconds = db.state(Statistics).seconds
+        seconds[name] = seconds.get(name, 0) + perf_counter() - start
+
+
+def statistics_lines(db: Db, wanted: frozenset[str]) -> list[str]:
+    found = db.state(Statistics)
+    lines = []
+    if "time-passes" in wanted:
+        lines += [f"time: {seconds:7.3f}\t{name}" for name, seconds in found.seconds.items()]
+    if "query-stats" in wanted:
+        lines += [f"{'reused' if old else 'checked'} {body}" for body, old in found.bodies.items()]
+        counts = sorted([(len(answers), name) for name, answers in db.memo.items() if answers])
+        lines += [f"answers: {count:7}\t{name}" for count, name in reversed(counts)]
+    return lines
