@@ -78,9 +78,11 @@ def test_bad_flags(limonitec, flags, message):
 
 
 def test_a_flag_that_is_not_honoured_draws_a_warning(limonitec):
-    result = limonitec("--print=crate-name", "my-tool.rs", "-g")
+    result = limonitec("--print=crate-name", "my-tool.rs", "-Csplit-debuginfo=packed")
     assert (result.returncode, result.stdout) == (0, "my_tool\n")
-    assert result.stderr.startswith("warning: limonite does not support `-C debuginfo=2`")
+    assert result.stderr.startswith(
+        "warning: limonite does not support `-C split-debuginfo=packed`"
+    )
 
 
 def test_unreadable_input(limonite, tmp_path):

@@ -119,7 +119,10 @@ class BodyCache:
                     self._placed[owner] = placed
         info = crate_info(db, db.local_crate)
         facts = (
-            [sorted(each) if type(each) is frozenset else each for each in astuple(info)],
+            [
+                sorted(map(repr, each)) if type(each) is frozenset else each
+                for each in astuple(info)
+            ],
             [(crate, loaded.digest) for crate, loaded in db.state(loaded_crates).items()],
             [placed.fingerprint for placed in seen_through],
         )
