@@ -32,7 +32,14 @@ def check_privacy(db: Db, owners: list[DefId]) -> None:
         for definition in items:
             _check_signature(db, hir_queries.item(db, definition))
         for owner in owners:
-            _check_body(db, owner, typeck(db, owner))
+            if not _is_harness(db, owner):
+                _check_body(db, owner, typeck(db, owner))
+
+
+def _is_harness(db: Db, owner: DefId) -> bool:
+    """Whether it is in the `main` written for tests or macros, which may name any function."""
+    generated = hir_queries.crate_summary(db, db.local_crate).marked.get("rustc_main", ())
+    return any([owner.is_within(main) for main in generated])
 
 
 def impl_visibility(db: Db, impl: DefId) -> hir.Visibility:
