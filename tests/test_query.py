@@ -86,7 +86,7 @@ def body_fingerprint(text):
     lower_crate(db, expand_crate(db, source))
     assert not db.sink.diagnostics
     function = crate_root("main").child(DefKind.FN, "pick")
-    return Placed(Fingerprinter(), hir.body(db, function)).fingerprint
+    return Placed(Fingerprinter().survey(hir.body(db, function))).fingerprint
 
 
 def test_a_fingerprint_follows_the_body_and_not_its_place():

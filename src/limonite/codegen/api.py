@@ -5,32 +5,46 @@ Invariant: after an error nothing is written, to an output or to the cache.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from limonite.codegen import cache, data, roots
-from limonite.codegen.link import link
+from limonite.codegen import cache, data, errors, roots
+from limonite.codegen.builder import AssemblyError
+from limonite.codegen.link import LINKERS
+from limonite.codegen.lower.assembly import user_assembly
 from limonite.codegen.lower.function import lower_function
 from limonite.codegen.placement import Placement
+from limonite.codegen.reuse import Reuse
 from limonite.codegen.unit import Unit
 from limonite.hir.queries import body_owners, visibility
 from limonite.query import Db
 from limonite.ty.instance import Instance
 
 
-def write_outputs(db: Db, outputs: dict[str, Path]) -> None:
-    """The keys are "llvm-ir", "asm", "obj" and "link"."""
-    if outputs.keys() - {"link"}:
-        _write_own_code(db, outputs)
-    if "link" in outputs and not db.sink.error_count:
-        _write_executable(db, outputs["link"])
+def write_outputs(db: Db, outputs: dict[str, Path], reuse: Reuse | None = None) -> None:
+    """The keys are "llvm-ir", "asm", "obj", and those of `LINKERS`."""
+    linked = {kind: path for kind, path in outputs.items() if kind in LINKERS}
+    try:
+        if len(linked) < len(outputs):
+            _write_own_code(db, outputs)
+        if linked and not db.sink.error_count:
+            _write_linked(db, linked, reuse)
+    except AssemblyError as failure:
+        db.emit(errors.refused_assembly(str(failure), db.state(user_assembly)))
 
 
-def lower_own_code(db: Db) -> Unit:
-    """As with rustc, this holds the crate and what it instantiates, and refers to the library."""
+def lower_own_code(db: Db, also: Sequence[Instance] = ()) -> Unit:
+    """As with rustc, this holds the crate and what it instantiates, and refers to the library.
+
+    It defines and exports each of `also`, even one that is unused, inline or the library's.
+    """
     placement = Placement(db, uses_cache=False)
     unit = placement.program
+    placement.exported.update(also)
+    for instance in also:
+        unit.symbol(instance)
     if db.options.crate_type != "bin":
         public = [each for each in body_owners(db, db.local_crate) if visibility(db, each) is None]
         items = [item for each in public if (item := roots.root_item(db, each)) is not None]
@@ -54,15 +68,17 @@ def _write_own_code(db: Db, outputs: dict[str, Path]) -> None:
         outputs["obj"].write_bytes(unit.module.object_code())
 
 
-def _write_executable(db: Db, output: Path) -> None:
-    placement = Placement(db, uses_cache=True)
-    program, packs = placement.program, [placement.unoptimised, placement.optimised]
+def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None:
+    placement = Placement(db, uses_cache=True, reuse=reuse)
+    program, functions = placement.program, placement.functions
+    packs = [placement.unoptimised, placement.optimised]
     roots.add_roots(program, is_linked=True)
+    _lower_own(placement, reuse)
     # A unit adds only to later ones, so the back end compiles each while Python lowers the next.
     with ThreadPoolExecutor(1) as compiler:
         objects = {}
-        for unit in [program, *packs]:
-            if unit.pending or unit is program:
+        for unit in [functions, program, *packs]:
+            if unit.pending or unit.references or unit is program:
                 _lower_pending(unit)
                 if db.sink.error_count:
                     return
@@ -71,11 +87,31 @@ def _write_executable(db: Db, output: Path) -> None:
         if pack in objects:
             cache.add_pack(db, pack, objects[pack].result())
     db.flush()
-    cached = [cache.pack_path(db, name) for name in sorted(cache.packs_used(program))]
+    own, used = {program.name: objects[program].result()}, cache.packs_used(program)
+    if reuse is not None:
+        changed = objects[functions].result() if functions in objects else b""
+        reuse.record(program, functions, changed)
+        own |= reuse.kept.objects
+        used |= cache.packs_used(functions) | reuse.packs_used()
     with TemporaryDirectory(prefix="limonite-") as folder:
-        own = Path(folder, f"{program.name}.o")
-        own.write_bytes(objects[program].result())
-        link(db, [own, *cached], output)
+        paths = [Path(folder, f"{name}.o") for name in own]
+        for path, code in zip(paths, own.values()):
+            path.write_bytes(code)
+        paths += [cache.pack_path(db, name) for name in sorted(used)]
+        for kind, output in outputs.items():
+            LINKERS[kind](db, paths, output)
+
+
+def _lower_own(placement: Placement, reuse: Reuse | None) -> None:
+    program, functions = placement.program, placement.functions
+    wanted = [] if reuse is None else reuse.wanted
+    while program.pending or functions.pending or wanted:
+        while wanted:
+            program.symbol(wanted.pop())
+        _lower_pending(program)
+        _lower_pending(functions)
+    if reuse is not None:
+        reuse.define_locations(program)
 
 
 def _lower_pending(unit: Unit) -> None:

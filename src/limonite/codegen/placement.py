@@ -5,6 +5,7 @@
 | a library static, or a library function neither generic nor inline | the optimised pack |
 | any other instance that optimised code uses | beside that code |
 | any other instance that mentions only the library | the unoptimised pack |
+| most other functions, in an incremental build | the object of those that changed |
 | the rest | the program's own object |
 
 Invariant: nothing in a pack refers to the user's crate, other than by a link name.
@@ -17,10 +18,13 @@ from limonite.codegen import cache, errors
 from limonite.codegen.attributes import FUNCTION_KINDS, function_traits
 from limonite.codegen.builder import Linkage
 from limonite.codegen.profile import library_profile, profile_of
+from limonite.codegen.reuse import Reuse
 from limonite.codegen.symbols import Symbols, link_name
 from limonite.codegen.unit import Item, Symbol, Unit
 from limonite.crates.api import crate_info
 from limonite.hir.queries import is_foreign
+from limonite.mir.nodes import InlineAsm
+from limonite.mir.queries import instance_mir
 from limonite.query import Db
 from limonite.ty.instance import Instance, InstanceKind
 from limonite.ty.regions import Region
@@ -30,14 +34,17 @@ from limonite.ty.values import Allocation
 class Placement:
     """Without `uses_cache`, the optimised pack's items are only named, and there is no other."""
 
-    def __init__(self, db: Db, uses_cache: bool) -> None:
+    def __init__(self, db: Db, uses_cache: bool, reuse: Reuse | None = None) -> None:
         profile = profile_of(db.options)
         self.program = Unit(db, crate_name(db.local_crate), profile, self._place, is_cached=False)
+        self.functions = Unit(db, cache.new_pack_name(), profile, self._place, is_cached=True)
+        self.functions.locate = None if reuse is None else reuse.locate
         self.unoptimised = Unit(db, cache.new_pack_name(), profile, self._place, is_cached=True)
         shipped = library_profile(profile.backend)
         self.optimised = Unit(db, cache.new_pack_name(), shipped, self._place, is_cached=True)
         self.exported: set[Item] = set()  # of the program, for objects that others will link
         self._db = db
+        self._reuse = reuse
         self._uses_cache = uses_cache
         self._symbols = db.state(Symbols)
         self._limit = crate_info(db, db.local_crate).recursion_limit
@@ -69,7 +76,7 @@ class Placement:
             return Symbol(link_name(self._db, definition) or definition.name, Linkage.PUBLIC)
         name = self._symbols.of_instance(instance)
         is_generic = not all(isinstance(argument, Region) for argument in instance.args)
-        if not self._symbols.identity(instance)[1]:
+        if not self._symbols.identity(instance)[1] or instance in self.exported:
             named = definition if is_function and not is_generic else None
             return self._in_program(user, instance, name, named)
         if is_function and self._is_compiled_once(user, instance, is_generic):
@@ -87,10 +94,37 @@ class Placement:
         return inline == "never" and user.profile == self.optimised.profile and self._uses_cache
 
     def _in_program(self, user: Unit, item: Item, name: str, named: DefId | None) -> Symbol:
-        assert user is self.program, f"the library's code refers to {item}"
+        program = self.program
+        assert user is program or user is self.functions, f"the library's code refers to {item}"
         fixed = None if named is None else link_name(self._db, named)
-        linkage = Linkage.PUBLIC if fixed or item in self.exported else Linkage.LOCAL
-        return self._define(user, user, item, Symbol(fixed or name, linkage, user))
+        if fixed or item in self.exported:
+            return self._in_unit(program, user, item, fixed or name, Linkage.PUBLIC)
+        if self._reuse is None:
+            return self._in_unit(program, user, item, name, Linkage.LOCAL)
+        if (kept := self._reuse.find(name)) is not None:
+            return kept
+        if isinstance(item, Instance) and not self._must_stay(item):
+            return self._in_unit(self.functions, user, item, name, Linkage.MERGED)
+        return self._in_unit(program, user, item, name, Linkage.PROGRAM)
+
+    def _must_stay(self, instance: Instance) -> bool:
+        """Whether an old copy could do harm: the linker may keep its section, or see its labels."""
+        if function_traits(self._db, instance).section is not None:
+            return True
+        if (
+            instance.kind is not InstanceKind.ITEM
+            or instance.def_id.crate in self._db.stored_crates
+        ):
+            return False
+        blocks = instance_mir(self._db, instance).blocks
+        return any([type(block.terminator) is InlineAsm for block in blocks])
+
+    def _in_unit(self, home: Unit, user: Unit, item: Item, name: str, linkage: Linkage) -> Symbol:
+        if user is home:
+            return self._define(home, user, item, Symbol(name, linkage, home))
+        if item not in self._origins:
+            self._origins[item] = user.current, self._origins[user.current][1] + 1
+        return home.symbol(item)
 
     def _in_pack(self, pack: Unit, user: Unit, item: Item, name: str) -> Symbol:
         if not self._uses_cache:

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from limonite.base.ids import DefId
+from limonite.base.span import Span
 from limonite.codegen.abi import Conventions
 from limonite.codegen.attributes import function_traits
 from limonite.codegen.backends import new_module
@@ -57,6 +58,7 @@ class Unit:
         self.references: dict[Item, set[Item]] = {}
         self.referenced: set[Item] = set()
         self.current: Item | None = None
+        self.locate: Callable[[Unit, Span], str | None] | None = None  # see `Reuse.locate`
         self._place = place
         self._addresses: dict[Item, str] = {}
         self._called: set[Instance] = set()

@@ -4,10 +4,12 @@ Invariant: every item and body is checked, whether or not the program reaches it
 only once the earlier ones that it relies on have found no error in its subject.
 """
 
+from collections.abc import Callable, Container
+
 from limonite.base.ids import DefId, DefKind
 from limonite.borrowck.check import borrow_check
 from limonite.borrowck.regions.items import check_item_regions
-from limonite.driver.incremental.bodies import BodyCache
+from limonite.driver.incremental.checks import EarlierChecks, with_nested
 from limonite.driver.statistics import Statistics, timed
 from limonite.hir import queries as hir_queries
 from limonite.mir.queries import final_mir
@@ -27,43 +29,46 @@ from limonite.typeck.results import typeck
 from limonite.typeck.transmutes import check_transmutes
 
 
-def analyse(db: Db) -> None:
-    items = hir_queries.crate_items(db, db.local_crate)
-    cache = db.state(BodyCache)
-    with timed(db, "loading earlier work"):
-        cache.load()
+def analyse(db: Db, earlier: EarlierChecks) -> list[DefId]:
+    """Gives the crate's bodies."""
+    listed = hir_queries.crate_items(db, db.local_crate)
+    items = [item for item in listed if item not in earlier.signatures]
     with timed(db, "signatures"):
-        for item in items:
-            collect_item(db, item)
+        _check_each(db, collect_item, items)
         check_coherence(db)
-        for item in items:
-            _check_signature(db, item)
+        _check_each(db, _check_signature, items)
         check_entry(db)
     with timed(db, "type checking"):
-        owners = checkable_owners(db)
-        for item in items:
-            if item.kind is DefKind.OPAQUE_TYPE:
-                check_opaque_type(db, item)
-    db.state(Statistics).bodies = {owner: owner in cache.reused for owner in owners}
+        owners = checkable_owners(db, earlier.bodies)
+        opaque_types = [item for item in items if item.kind is DefKind.OPAQUE_TYPE]
+        _check_each(db, check_opaque_type, opaque_types)
+    statistics = db.state(Statistics)
+    statistics.signatures = {item: item in earlier.signatures for item in listed}
+    statistics.bodies = {owner: owner in earlier.bodies for owner in owners}
     with timed(db, "MIR and borrow checking"):
-        sound = [owner for owner in owners if owner in cache.reused or _check_code(db, owner)]
+        sound = [owner for owner in owners if owner in earlier.bodies or _check_code(db, owner)]
     with timed(db, "constants"):
-        for item in items:
-            check_representation(db, item)
-        for owner in sound:
-            _evaluate(db, owner)
+        _check_each(db, check_representation, items)
+        _check_each(db, _evaluate, [owner for owner in sound if owner not in earlier.signatures])
     if not db.sink.error_count:
-        _finish_bodies(db, [owner for owner in owners if owner not in cache.reused])
-    if not db.sink.error_count:
-        with timed(db, "saving work"):
-            cache.save(owners)
+        _finish_bodies(db, owners, [owner for owner in owners if owner not in earlier.bodies])
+    return owners
 
 
-def _finish_bodies(db: Db, owners: list[DefId]) -> None:
+def _check_each(db: Db, check: Callable[[Db, DefId], object], items: list[DefId]) -> None:
+    """Notes the items that have something to say, as a query does for its key."""
+    for item in items:
+        said_before = len(db.emitted)
+        check(db, item)
+        if len(db.emitted) > said_before:
+            db.emitters.add(item)
+
+
+def _finish_bodies(db: Db, owners: list[DefId], changed: list[DefId]) -> None:
     with timed(db, "privacy"):
-        check_privacy(db, owners)
+        check_privacy(db, changed)
     with timed(db, "drop elaboration"):
-        for owner in owners:
+        for owner in owners if db.options.makes_crate_file else changed:
             for definition in with_nested(db, owner):
                 final_mir(db, definition)
 
@@ -86,21 +91,18 @@ def _check_code(db: Db, owner: DefId) -> bool:
     return borrow_check(db, owner)
 
 
-def checkable_owners(db: Db) -> list[DefId]:
+def checkable_owners(db: Db, known: Container[DefId] = ()) -> list[DefId]:
     """Type-checks each body, those of anonymous constants last: their types come from the rest."""
     owners = hir_queries.body_owners(db, db.local_crate)
     owners.sort(key=lambda owner: owner.kind is DefKind.ANON_CONST)
     checked = []
     for owner in owners:
-        if owner.kind is not DefKind.ANON_CONST or has_known_type(db, owner):
+        if owner in known:
+            checked.append(owner)
+        elif owner.kind is not DefKind.ANON_CONST or has_known_type(db, owner):
             typeck(db, owner)
             checked.append(owner)
     return checked
-
-
-def with_nested(db: Db, owner: DefId) -> list[DefId]:
-    """A body's owner, and its closures and inline constants."""
-    return [owner, *hir_queries.body(db, owner).nested]
 
 
 def _evaluate(db: Db, owner: DefId) -> None:

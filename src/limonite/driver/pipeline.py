@@ -12,11 +12,11 @@ from limonite.base.diagnostics import DiagnosticSink
 from limonite.crates.api import crate_info
 from limonite.crates.archive import write_crate
 from limonite.crates.search import load_externs
-from limonite.driver.analysis import analyse, checkable_owners, with_nested
+from limonite.driver.analysis import analyse, checkable_owners
 from limonite.driver.dep_info import dep_info
 from limonite.driver.incremental import products
-from limonite.driver.incremental.bodies import BodyCache
-from limonite.driver.incremental.files import state_path
+from limonite.driver.incremental.checks import with_nested
+from limonite.driver.incremental.work import EarlierWork
 from limonite.driver.job import Emit, Job
 from limonite.driver.lint_levels import LevelledSink
 from limonite.driver.session import open_session
@@ -37,12 +37,11 @@ def compile_crate(job: Job, sink: DiagnosticSink) -> None:
     started, said_before = time.time_ns(), len(sink.diagnostics)
     db = open_session(job.options, sink, job.needs_library)
     if job.incremental is not None:
-        db.state(BodyCache).path = state_path(job, "bodies")
+        db.state(EarlierWork).job = job
     try:
         check_crate(db, job)
         if not sink.error_count:
-            with timed(db, "outputs"):
-                _write_outputs(db, job.outputs)
+            _write_outputs(db, job.outputs)
         if not sink.error_count and products.may_skip(job) and isinstance(sink, LevelledSink):
             if (reads := _reads(db, started)) is not None:
                 products.remember(job, sink, reads, sink.diagnostics[said_before:])
@@ -78,9 +77,12 @@ def check_crate(
         check_attributes(db, expanded.root)
         with timed(db, "lowering"):
             lower_crate(db, expanded)
-        analyse(db)
+        earlier = db.state(EarlierWork)
+        earlier.load_checks()
+        owners = analyse(db, earlier.checks)
         with timed(db, "lints"):
-            run_lints(db, expanded)
+            run_lints(db, expanded, earlier.checks.linted)
+        earlier.save_checks(owners)
 
 
 def _write_outputs(db: Db, outputs: dict[Emit, Path]) -> None:
@@ -101,7 +103,8 @@ def _write_outputs(db: Db, outputs: dict[Emit, Path]) -> None:
     if remaining:
         from limonite.codegen.api import write_outputs
 
-        write_outputs(db, {kind.value: path for kind, path in remaining.items()})
+        with db.state(EarlierWork).reusing_code() as reuse, timed(db, "machine code and linking"):
+            write_outputs(db, {kind.value: path for kind, path in remaining.items()}, reuse)
 
 
 def _macro_program(db: Db) -> bytes:

@@ -5,7 +5,7 @@ Invariant: keeping these figures costs next to nothing, so they are always kept.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from time import perf_counter
 
@@ -18,7 +18,14 @@ class Statistics:
 
     def __init__(self, db: Db) -> None:
         self.seconds: dict[str, float] = {}
-        self.bodies: dict[DefId, bool] = {}  # whether each was reused
+        # Whether each was reused.
+        self.signatures: dict[DefId, bool] = {}
+        self.bodies: dict[DefId, bool] = {}
+        self.compiled: Sequence[object] = ()
+        self.functions_reused: int | None = None  # None where machine code is not kept
+
+    def note_code(self, compiled: Sequence[object], total: int) -> None:
+        self.compiled, self.functions_reused = compiled, total - len(compiled)
 
 
 @contextmanager
@@ -38,7 +45,11 @@ def statistics_lines(db: Db, wanted: frozenset[str]) -> list[str]:
     if "time-passes" in wanted:
         lines += [f"time: {seconds:7.3f}\t{name}" for name, seconds in found.seconds.items()]
     if "query-stats" in wanted:
-        lines += [f"{'reused' if old else 'checked'} {body}" for body, old in found.bodies.items()]
+        for part, reused in (("signature", found.signatures), ("body", found.bodies)):
+            lines += [f"{'reused' if reused[each] else 'checked'} {part} {each}" for each in reused]
+        lines += [f"compiled {item}" for item in found.compiled]
+        if found.functions_reused is not None:
+            lines.append(f"reused the code of {found.functions_reused} functions")
         counts = sorted([(len(answers), name) for name, answers in db.memo.items() if answers])
         lines += [f"answers: {count:7}\t{name}" for count, name in reversed(counts)]
     return lines

@@ -20,7 +20,7 @@ from pathlib import Path
 from limonite.base.diagnostics import Diagnostic, DiagnosticSink, FatalError, Level, error
 from limonite.base.ids import DefId, DefKind, def_id, stable_hash
 from limonite.borrowck.check import borrow_check
-from limonite.driver.analysis import with_nested
+from limonite.driver.incremental.checks import with_nested
 from limonite.driver.process import on_big_stack
 from limonite.driver.session import open_library_session
 from limonite.hir import queries as hir_queries

@@ -34,25 +34,34 @@ def _c_string(db: Db, text: str) -> Allocation:
 
 
 def caller_location(db: Db, span: Span) -> Pointer:
-    """A `&'static Location<'static>`."""
+    """A `&'static Location<'static>`, for the evaluator."""
+    db.state(_evaluated_locations).add(span)
+    return Pointer(location_of(db, span))
+
+
+def location_of(db: Db, span: Span) -> Allocation:
     site = span.source_call_site()
     return _location(db, site.file.name, *site.file.position(site.lo))
 
 
-def has_made_locations(db: Db) -> bool:
-    """Whether any value so far depends on where something stands in its file."""
-    return bool(db.memo[_location.__name__])
+def _evaluated_locations(db: Db) -> set[Span]:
+    return set()
+
+
+def has_evaluated_locations(db: Db) -> bool:
+    """Whether any constant so far depends on where something stands in its file."""
+    return bool(db.state(_evaluated_locations))
 
 
 @query
-def _location(db: Db, file: str, line: int, column: int) -> Pointer:
+def _location(db: Db, file: str, line: int, column: int) -> Allocation:
     layout = layout_of(db, t.Adt(lang_item(db, "panic_location"), (ERASED,)))
     name, (name_at, line_at, column_at) = _c_string(db, file), layout.offsets[:3]
     data = bytearray(layout.size)
     numbers = (name_at + POINTER_SIZE, POINTER_SIZE, len(name.data) - 1)
     for offset, size, number in (numbers, (line_at, 4, line), (column_at, 4, column)):
         data[offset : offset + size] = number.to_bytes(size, "little")
-    return Pointer(Allocation(bytes(data), layout.align, ((name_at, Pointer(name)),)))
+    return Allocation(bytes(data), layout.align, ((name_at, Pointer(name)),))
 
 
 @query

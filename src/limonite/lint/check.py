@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
 from limonite.base.diagnostics import warning
+from limonite.base.ids import DefId
 from limonite.lint import (
     dead_code,
     delimiters,
@@ -90,9 +91,15 @@ def read_lint_levels(db: Db, expanded: ExpandedCrate) -> None:
         read_levels(db.sink, expanded.root, expanded.resolver.preludes.tools)
 
 
-def run_lints(db: Db, expanded: ExpandedCrate) -> None:
+def lints_looked_for(db: Db) -> str:
+    levels = db.sink.levels if isinstance(db.sink, LintSink) else None
+    return " ".join(sorted([lint for lint in CHECKED_LINTS if levels and levels.may_fire(lint)]))
+
+
+def run_lints(db: Db, expanded: ExpandedCrate, passed: set[DefId]) -> None:
+    """`passed` are the bodies that are known to raise none of `lints_looked_for`."""
     if isinstance(db.sink, LintSink) and not db.sink.error_count:
-        _run_passes(LintContext(db, db.sink.levels, expanded))
+        _run_passes(LintContext(db, db.sink.levels, expanded, passed))
 
 
 def _run_passes(cx: LintContext) -> None:

@@ -103,8 +103,9 @@ class TypedBody:
 
 
 class LintContext:
-    def __init__(self, db: Db, levels: Levels, expanded: ExpandedCrate) -> None:
+    def __init__(self, db: Db, levels: Levels, expanded: ExpandedCrate, passed: set[DefId]) -> None:
         self.db = db
+        self._passed = passed
         self.levels = levels
         self.root = expanded.root
         self.resolver = expanded.resolver
@@ -140,6 +141,13 @@ class LintContext:
 
     @cached_property
     def bodies(self) -> list[TypedBody]:
+        """For a lint that judges each body alone: not those that an earlier compilation passed."""
+        found = [self.body(item.def_id) for item in self.items if item.def_id not in self._passed]
+        return [body for body in found if body is not None]
+
+    @cached_property
+    def all_bodies(self) -> list[TypedBody]:
+        """For a lint that gathers facts from the whole crate."""
         found = [self.body(item.def_id) for item in self.items]
         return [body for body in found if body is not None]
 

@@ -74,7 +74,7 @@ class _Usage:
             assert isinstance(block, ast.Block)
             blocks.setdefault(module.def_id.container, []).append((block.span, module))
         seen: set[tuple[DefId, DefId]] = set()
-        for body in self.cx.bodies:
+        for body in self.cx.all_bodies:
             home = enclosing_mod(body.owner)
             around = _blocks_around(body.owner, blocks)
             for trait, span in _trait_uses(body):

@@ -40,6 +40,8 @@ class Db:
         self.compiled_crates: dict[CrateId, Answers] = {}  # those read from `.rlib` files
         self.memo: defaultdict[str, dict[Any, Any]] = defaultdict(dict)
         self.stack: dict[tuple[str, Any], None] = {}  # the running queries, outermost first
+        self.deferred: dict[tuple[str, Any], Callable[[], Any]] = {}  # see `engine.defer`
+        self.emitted: list[Diagnostic] = []  # lints too, whatever their levels
         # The definitions that some query was running for when a diagnostic or lint was emitted.
         self.emitters: set[DefId] = set()
         self._decoder = Decoder(self.shared)
@@ -47,6 +49,7 @@ class Db:
 
     def emit(self, diagnostic: Diagnostic) -> None:
         self.emitters.update([each for _, key in self.stack for each in key if type(each) is DefId])
+        self.emitted.append(diagnostic)
         self.sink.emit(diagnostic)
 
     def state(self, make: Callable[[Db], T]) -> T:

@@ -84,6 +84,11 @@ def feed(db: Db, target: Callable[..., Any], key: Any, value: object) -> None:
         store.put(spec.name, _text(key), value)
 
 
+def defer(db: Db, target: Callable[..., Any], key: Any, load: Callable[[], object]) -> None:
+    """As `feed`, for an answer of the local crate that is worth loading only if it is asked for."""
+    db.deferred[_QUERIES[target].name, (key,)] = load
+
+
 def peek(db: Db, target: Callable[..., Any], key: Any, default: Any = None) -> Any:
     """A one-key query's answer if it has been fed, computed or stored, without computing it."""
     spec = _QUERIES[target]
@@ -146,6 +151,9 @@ def _execute(db: Db, spec: _Query, key: tuple[Any, ...]) -> Any:
             db.memo[name][key] = value
             return value
     frame = (name, key)
+    if db.deferred and frame in db.deferred:
+        value = db.memo[name][key] = db.deferred.pop(frame)()
+        return value
     if frame in db.stack:
         if spec.recover is None:
             raise db.sink.fatal(cycle_error(db, frame))

@@ -10,24 +10,35 @@ from __future__ import annotations
 import hashlib
 import io
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Any
 
+from msgspec import Struct
+
+from limonite.base.ids import DefId
 from limonite.base.source import SourceFile
 from limonite.base.span import NO_SPAN, Span, SyntaxContext
 
-_Reduction = tuple[Any, ...]
+_Reducer = Callable[[Any], Any]
+_LEFT_OUT = (tuple, ())
+
+# A span as a tree knows it: the number of an anchor, and two offsets from that.
+Offsets = tuple[int, int, int]
 
 
 class Unmovable(Exception):
     """A value holds a span that lies outside the tree it is stored with, or is too deep."""
 
 
-def _dump(value: object, reduce_span: Callable[[Span], _Reduction], shares: bool) -> bytes:
+def digest(*parts: bytes) -> bytes:
+    return hashlib.blake2b(b"".join(parts), digest_size=16).digest()
+
+
+def _dump(value: object, reducers: Mapping[type, _Reducer]) -> bytes:
     buffer = io.BytesIO()
     pickler = pickle.Pickler(buffer, protocol=5)
-    pickler.dispatch_table = {Span: reduce_span}
-    pickler.fast = not shares  # without sharing, equal values give equal bytes
+    pickler.dispatch_table = reducers
     try:
         pickler.dump(value)
     except RecursionError:
@@ -35,25 +46,44 @@ def _dump(value: object, reduce_span: Callable[[Span], _Reduction], shares: bool
     return buffer.getvalue()
 
 
-class Fingerprinter:
-    """One compilation's."""
+class Survey(Struct, frozen=True, eq=False):
+    """What one pass over a tree finds. Each list is in the order of first appearance."""
 
-    def __init__(self) -> None:
+    meaning: bytes  # a digest that ignores positions altogether
+    spans: list[Span]
+    mentions: list[DefId]
+    watched: list[Any]
+
+
+class Fingerprinter:
+    """One compilation's. It also lists the nodes of the `watched` classes."""
+
+    def __init__(self, watched: tuple[type, ...] = ()) -> None:
+        self._watched = watched
         self._origins: dict[SyntaxContext, str] = {}
 
-    def meaning(self, tree: object) -> tuple[bytes, list[Span]]:
-        """A digest that ignores positions altogether, and the tree's spans."""
+    def survey(self, tree: object) -> Survey:
         spans: list[Span] = []
+        mentions: list[DefId] = []
+        watched: list[Any] = []
 
-        def skip(span: Span) -> _Reduction:
+        def skip(span: Span) -> object:
             spans.append(span)
-            return tuple, ()
+            return _LEFT_OUT
 
-        digest = hashlib.blake2b(_dump(tree, skip, shares=False), digest_size=16)
+        def mention(definition: DefId) -> object:
+            mentions.append(definition)
+            return definition.__reduce__()
+
+        def watch(node: object) -> object:
+            watched.append(node)
+            return node.__reduce__()
+
+        data = _dump(tree, {Span: skip, DefId: mention, **dict.fromkeys(self._watched, watch)})
         numbers: dict[SyntaxContext, int] = {}
         pattern = [numbers.setdefault(span.ctxt, len(numbers)) for span in spans]
-        digest.update(repr((pattern, [self._origin(context) for context in numbers])).encode())
-        return digest.digest(), spans
+        hygiene = repr((pattern, [self._origin(context) for context in numbers]))
+        return Survey(digest(data, hygiene.encode()), spans, mentions, watched)
 
     def _origin(self, context: SyntaxContext) -> str:
         """All that a check can learn from a span's context."""
@@ -63,9 +93,9 @@ class Fingerprinter:
             if (use := context.expansion) is not None:
                 rights = (use.allow_internal_unstable, use.allow_internal_unsafe)
                 where = (self._origin(context.parent), self._origin(use.call_site.ctxt))
-                facts = (use.kind, use.name, use.edition, use.macro, use.module, *rights, *where)
-                text = repr((context.transparency, facts))
-                found = hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
+                definitions = [each and each.key for each in (use.macro, use.module)]
+                facts = (use.kind.value, use.name, use.edition, definitions, rights, where)
+                found = digest(repr((context.transparency.value, facts)).encode()).hex()
             self._origins[context] = found
         return found
 
@@ -73,8 +103,8 @@ class Fingerprinter:
 class Placed:
     """A tree's fingerprint, and where the tree stands in this compilation."""
 
-    def __init__(self, fingerprinter: Fingerprinter, tree: object) -> None:
-        meaning, self.spans = fingerprinter.meaning(tree)
+    def __init__(self, survey: Survey) -> None:
+        self.spans = survey.spans
         self._anchors: list[Span] = []
         self._numbers: dict[tuple[SourceFile, SyntaxContext], int] = {}
         layout: list[int] = []
@@ -84,31 +114,44 @@ class Placed:
                 self._anchors.append(span)
             origin = self._anchors[number].lo
             layout += (number, span.lo - origin, span.hi - origin)
-        self.fingerprint = hashlib.blake2b(meaning + repr(layout).encode(), digest_size=16).digest()
+        self.fingerprint = digest(survey.meaning, repr(layout).encode())
 
-    def encode(self, value: object) -> bytes:
-        """Decode it with the `span` of a tree of the same fingerprint in place of `moved_span`."""
-        starts, ends = [span.lo for span in self._anchors], [span.hi for span in self._anchors]
+    @cached_property
+    def _extents(self) -> list[list[int]]:
+        """By anchor: the first and the last offset that the tree covers."""
+        extents = [[span.lo, span.hi] for span in self._anchors]
         for span in self.spans:
-            number = self._numbers[span.file, span.ctxt]
-            starts[number], ends[number] = min(starts[number], span.lo), max(ends[number], span.hi)
+            extent = extents[self._numbers[span.file, span.ctxt]]
+            extent[:] = min(extent[0], span.lo), max(extent[1], span.hi)
+        return extents
 
-        def relative(span: Span) -> _Reduction:
-            if span == NO_SPAN:
-                return moved_span, (-1, 0, 0)
-            number = self._numbers.get((span.file, span.ctxt))
-            if number is None or span.lo < starts[number] or span.hi > ends[number]:
-                raise Unmovable
-            origin = self._anchors[number].lo
-            return moved_span, (number, span.lo - origin, span.hi - origin)
-
-        return _dump(value, relative, shares=True)
+    def offsets(self, span: Span) -> Offsets | None:
+        """None if `span` is outside the tree, and so need not move with it."""
+        number = self._numbers.get((span.file, span.ctxt))
+        if number is None:
+            return (-1, 0, 0) if span == NO_SPAN else None
+        start, end = self._extents[number]
+        if span.lo < start or span.hi > end:
+            return None
+        origin = self._anchors[number].lo
+        return number, span.lo - origin, span.hi - origin
 
     def span(self, number: int, lo: int, hi: int) -> Span:
+        """The inverse of `offsets`, for any tree of the same fingerprint."""
         if number < 0:
             return NO_SPAN
         anchor = self._anchors[number]
         return Span(anchor.file, anchor.lo + lo, anchor.lo + hi, anchor.ctxt)
+
+    def encode(self, value: object) -> bytes:
+        """Decode it with the `span` of a tree of the same fingerprint in place of `moved_span`."""
+
+        def relative(span: Span) -> object:
+            if (offsets := self.offsets(span)) is None:
+                raise Unmovable
+            return moved_span, offsets
+
+        return _dump(value, {Span: relative})
 
 
 def moved_span(number: int, lo: int, hi: int) -> Span:

@@ -92,4 +92,7 @@ def caller_location(fx: FunctionContext, span: Span) -> Value:
     """The `&Location` for a call at `span`, unless this function reports its own caller's."""
     if fx.caller_location is not None:
         return fx.caller_location
-    return data.pointer_value(fx.unit, builtin_values.caller_location(fx.db, span))
+    unit = fx.unit
+    if unit.locate is not None and (movable := unit.locate(unit, span)) is not None:
+        return movable
+    return data.address_of(unit, builtin_values.location_of(fx.db, span))

@@ -6,7 +6,6 @@ so one that is damaged, half written or from another compiler reads as if it wer
 
 from __future__ import annotations
 
-import hashlib
 import os
 import sys
 from contextlib import suppress
@@ -18,6 +17,7 @@ import msgspec
 
 from limonite.driver.job import Job
 from limonite.driver.rust_src import library_source
+from limonite.query.fingerprint import digest
 from limonite.query.versions import cache_root
 
 T = TypeVar("T")
@@ -29,10 +29,6 @@ _PACKAGE = Path(__file__).resolve().parents[2]
 
 def default_folder() -> Path:
     return cache_root() / "incremental"
-
-
-def digest(data: bytes) -> bytes:
-    return hashlib.blake2b(data, digest_size=_DIGEST_BYTES).digest()
 
 
 def state_path(job: Job, suffix: str) -> Path:
@@ -70,7 +66,7 @@ def read_state(path: Path, kind: type[T]) -> T | None:
     except OSError:
         return None
     payload = data[_DIGEST_BYTES:]
-    if digest(_compiler() + payload) != data[:_DIGEST_BYTES]:
+    if digest(_compiler(), payload) != data[:_DIGEST_BYTES]:
         return None
     return msgspec.msgpack.decode(payload, type=kind)
 
@@ -81,7 +77,7 @@ def write_state(path: Path, state: msgspec.Struct) -> None:
     partial = path.with_name(f".{path.name}.{os.getpid()}")
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(digest(_compiler() + payload) + payload)
+        partial.write_bytes(digest(_compiler(), payload) + payload)
         partial.replace(path)
         if path.parent == default_folder():
             by_age = sorted(path.parent.iterdir(), key=lambda each: each.stat().st_mtime)

@@ -14,9 +14,10 @@ from msgspec import Struct
 from limonite.base.diagnostics import Diagnostic, DiagnosticSink
 from limonite.base.sharing import SharedObjects
 from limonite.base.source import SourceFile, read_source
-from limonite.driver.incremental.files import digest, read_state, state_path, write_state
+from limonite.driver.incremental.files import read_state, state_path, write_state
 from limonite.driver.job import Emit, Job
 from limonite.driver.lint_levels import LevelledSink
+from limonite.query.fingerprint import digest
 from limonite.query.store import Decoder, encode
 
 _SUFFIX = "products"

@@ -1,0 +1,76 @@
+"""What one compilation takes from the incremental folder, and what it leaves there.
+
+Invariant: each file is judged by the stamps in it alone, so any of them may be missing, or be from
+another build than the rest.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from limonite.base.ids import DefId
+from limonite.driver.incremental.checks import EarlierChecks
+from limonite.driver.incremental.files import read_state, state_path, write_state
+from limonite.driver.incremental.stamps import Stamps
+from limonite.driver.job import Emit, Job
+from limonite.driver.statistics import Statistics, timed
+from limonite.interp.builtin_values import has_evaluated_locations
+from limonite.lint.check import lints_looked_for
+from limonite.query import Db
+from limonite.query.fingerprint import Unmovable
+
+if TYPE_CHECKING:
+    from limonite.codegen.reuse import Reuse
+
+
+class EarlierWork:
+    """Get it from `db.state`. It does nothing until `job` is set."""
+
+    def __init__(self, db: Db) -> None:
+        self.job: Job | None = None
+        self.checks = EarlierChecks(db)
+        self._db = db
+        self._stamps: Stamps | None = None
+
+    def load_checks(self) -> None:
+        """Comes after lowering."""
+        db = self._db
+        if self.job is not None and not db.sink.error_count:
+            with timed(db, "loading earlier checks"), suppress(Unmovable):
+                self._stamps = Stamps(db)
+                path = state_path(self.job, "checks")
+                self.checks.load(path, self._stamps, lints_looked_for(db))
+
+    def save_checks(self, owners: list[DefId]) -> None:
+        """Comes after the lints. `owners` are the bodies that passed."""
+        db = self._db
+        if self.job is not None and self._stamps is not None and self._may_save():
+            with timed(db, "saving checks"):
+                path = state_path(self.job, "checks")
+                self.checks.save(path, self._stamps, lints_looked_for(db), owners)
+
+    @contextmanager
+    def reusing_code(self) -> Iterator[Reuse | None]:
+        """Wraps code generation. An optimiser sees the whole program, so nothing of it is kept."""
+        db, job, stamps = self._db, self.job, self._stamps
+        is_separable = db.options.backend == "llvm" and not db.options.opt_level
+        links = job is not None and Emit.LINK in job.outputs and not db.options.makes_crate_file
+        if job is None or stamps is None or not (is_separable and links):
+            yield None
+            return
+        from limonite.codegen.reuse import KeptCode, Reuse
+
+        path = state_path(job, "code")
+        with timed(db, "loading earlier code"):
+            reuse = Reuse(db, stamps, read_state(path, KeptCode) or KeptCode())
+        yield reuse
+        db.state(Statistics).note_code(reuse.compiled, len(reuse.kept.records))
+        if self._may_save():
+            with timed(db, "saving code"):
+                write_state(path, reuse.kept)
+
+    def _may_save(self) -> bool:
+        """A constant that asks for a `Location` may change with any line that moves."""
+        return not self._db.sink.error_count and not has_evaluated_locations(self._db)

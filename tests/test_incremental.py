@@ -1,0 +1,173 @@
+"""Rebuilding after edits: what is done again, and that the result is a fresh build's."""
+
+import subprocess
+from typing import NamedTuple
+
+import pytest
+
+pytestmark = pytest.mark.usefixtures("library")
+
+PROGRAM = """\
+mod shapes {
+    pub struct Square { pub side: u32 }
+    impl Square {
+        pub fn area(&self) -> u32 { self.side * self.side }
+        pub fn corners(&self) -> impl Iterator<Item = u32> { 0..4 }
+    }
+}
+trait Named { fn name(&self) -> &'static str { "thing" } }
+impl Named for shapes::Square {}
+const SCALE: u32 = 10;
+static START: u32 = 1;
+#[inline(always)]
+fn offset() -> u32 { 100 }
+fn scaled(value: u32) -> u32 { value * SCALE + offset() }
+fn twice<T: Copy>(value: T) -> (T, T) { (value, value) }
+fn line() -> u32 { std::panic::Location::caller().line() }
+fn measure() -> (u32, usize) {
+    let square = shapes::Square { side: 3 };
+    (square.area(), size_of_val(&square))
+}
+fn count() -> usize { shapes::Square { side: 1 }.corners().count() }
+fn name() -> &'static str { shapes::Square { side: 2 }.name() }
+fn main() {
+    print!("{} {:?} {} ", scaled(START), twice(1u8), line());
+    println!("{:?} {} {}", measure(), count(), name());
+}
+"""
+OUTPUT = "110 (1, 1) 16 (9, 4) 4 thing\n"
+
+
+class Build(NamedTuple):
+    output: str  # of the program
+    said: str  # by the compiler, other than its statistics
+    checked: set[str]  # bodies
+    compiled: set[str]
+
+
+class Project:
+    def __init__(self, limonitec, folder):
+        self.limonitec, self.folder, self.text = limonitec, folder, ""
+
+    def compile(self, *flags):
+        (self.folder / "main.rs").write_text(self.text)
+        return self.limonitec("main.rs", "--edition=2024", "--error-format=short", *flags)
+
+    def build(self, text, *flags):
+        self.text = text
+        result = self.compile("-Cincremental=state", "-Zquery-stats", *flags)
+        assert result.returncode == 0, result.stderr
+        lines = result.stderr.splitlines()
+
+        def listed(prefix):
+            return {line.removeprefix(prefix) for line in lines if line.startswith(prefix)}
+
+        statistics = ("checked ", "reused ", "compiled ", "answers:")
+        said = "".join(f"{line}\n" for line in lines if not line.startswith(statistics))
+        output = subprocess.check_output([self.folder / "main"], text=True)
+        return Build(output, said, listed("checked body main::"), listed("compiled "))
+
+    def edit(self, old, new, *flags):
+        assert old in self.text
+        return self.build(self.text.replace(old, new), *flags)
+
+
+@pytest.fixture
+def project(limonitec, tmp_path):
+    return Project(limonitec, tmp_path)
+
+
+def test_only_what_can_see_an_edit_is_done_again(project):
+    assert project.build(PROGRAM).output == OUTPUT
+
+    build = project.edit("{ 100 }", "{ 200 }")
+    assert build.output.startswith("210 ")
+    assert build.checked == {"offset"}
+    assert build.compiled == {"main::offset", "main::START"}  # statics are always written anew
+
+    build = project.edit("mod shapes", "// A remark.\nfn _new() {}\nmod shapes")
+    assert build.output.split()[3] == "18"
+    assert (build.checked, build.compiled) == ({"_new"}, {"main::START"})
+
+    build = project.edit("SCALE: u32 = 10", "SCALE: u32 = 20")
+    assert build.output.startswith("220 ")
+    assert build.checked == {"SCALE", "scaled"}
+
+    build = project.edit("0..4", "[1, 2].into_iter()")
+    assert build.output.endswith(" 2 thing\n")
+    assert build.checked == {"shapes::{impl#0}::corners", "count"}
+
+    build = project.edit("(value, value)", "(value, { value })", "-Aunused")
+    assert build.checked == {"twice"}
+
+
+def test_an_edit_reaches_code_that_does_not_name_it(project):
+    project.build(PROGRAM)
+    overriding = 'Square { fn name(&self) -> &\'static str { "square" } }'
+    assert project.edit("Square {}", overriding).output.endswith(" square\n")
+    inherent = 'pub fn name(&self) -> &\'static str { "own" } pub fn area'
+    build = project.edit("pub fn area", inherent)
+    assert build.output.endswith(" own\n")
+    assert "scaled" not in build.checked
+    assert "(9, 8)" in project.edit("pub struct", "#[repr(align(8))] pub struct").output
+
+
+def test_destructors_and_impls_reach_generic_code(project):
+    project.build("""
+        struct Item;
+        struct Outer(#[allow(dead_code)] Item);
+        trait Weight { const GRAMS: u32; }
+        impl Weight for u8 { const GRAMS: u32 = 1; }
+        fn weigh<T: Weight>() -> u32 { T::GRAMS }
+        fn main() { drop(vec![Outer(Item)]); print!("{}", weigh::<u8>()); }
+    """)
+    assert project.edit("= 1;", "= 2;").output == "2"
+    destructor = 'struct Item; impl Drop for Item { fn drop(&mut self) { print!("gone ") } }'
+    assert project.edit("struct Item;", destructor).output == "gone 2"
+
+
+def test_a_constant_location_follows_its_line(project):
+    text = 'fn main() { print!("{}", const { std::panic::Location::caller().line() }) }'
+    assert project.build(text).output == "1"
+    assert project.build(f"\n{text}").output == "2"
+
+
+def test_warnings_are_those_of_a_fresh_build(project):
+    first = project.build("""
+        use std::fmt::Write;
+        fn idle() { let unused = 1; }
+        fn write() -> String { let mut text = String::new(); text.write_char('a').unwrap(); text }
+        fn main() { idle(); match 1 { _ => {} 0 => {} } print!("{}", write()); }
+    """)
+    assert "2 warnings emitted" in first.said
+    second = project.edit("use std", "\n\nfn dead() {}\nuse std")
+    assert second.said == project.compile().stderr
+    assert "3 warnings emitted" in second.said
+    # Allowing a lint and then warning of it again must not leave a body counted as clean.
+    assert project.edit("fn dead() {}", "", "-Aunused").said == ""
+    assert project.build(project.text).said == project.compile().stderr
+
+
+def test_an_error_in_a_caller_is_found(project):
+    project.build('fn get() -> u8 { 1 } fn main() { let n: u8 = get(); print!("{n}"); }')
+    project.text = project.text.replace("-> u8", "-> u16")
+    assert "E0308" in project.compile("-Cincremental=state").stderr
+    assert project.edit("-> u16 { 1 }", "-> u8 { 2 }").checked == {"get"}
+
+
+def test_old_objects_are_merged_and_never_come_back(project):
+    functions = "".join(f"fn f{n}() -> u32 {{ {n}_0 }}\n" for n in range(9))
+    calls = " + ".join(f"f{n}()" for n in range(9))
+    project.build(f'{functions}fn main() {{ print!("{{}}", {calls}); }}')
+    for n in range(9):
+        assert project.edit(f"{n}_0", f"{n}_1").output == str(361 + n)
+
+
+def test_an_unchanged_program_is_not_compiled_and_damage_is_survived(project, tmp_path):
+    text = 'fn main() { print!("same"); }'
+    project.build(text)
+    again = project.compile("-Cincremental=state", "-Zquery-stats")
+    assert again.stderr == "reused the whole crate\n"
+    for file in (tmp_path / "state").iterdir():
+        file.write_bytes(file.read_bytes()[:-1])
+    assert project.build(text)[::2] == ("same", {"main"})
