@@ -140,9 +140,9 @@ def _load_module(
     real_path = os.path.realpath(path) if "\0" not in path else path
     if real_path in outer.open_files:
         raise ExpansionError(errors.circular_modules(module.span, path))
-    file = parse_file(
-        cx.parse, open_source(cx, cx.db.options.stand_ins.get(real_path, path), module.span)
-    )
+    if real_path in cx.db.options.stand_ins:
+        path, stem = cx.db.options.stand_ins[real_path], ""
+    file = parse_file(cx.parse, open_source(cx, path, module.span))
     module.attrs += file.attrs
     module.items = file.items
     return ModuleDir(os.path.dirname(path), stem, open_files=(*outer.open_files, real_path))
