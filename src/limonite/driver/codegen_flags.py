@@ -10,8 +10,8 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from limonite.base.target_features import KNOWN_FEATURES
 from limonite.driver.flags import UsageError
-from limonite.driver.target_cfg import KNOWN_FEATURES
 
 T = TypeVar("T")
 

@@ -7,6 +7,7 @@ but for the `target_has_reliable_*` names, which would promise `f16` and `f128` 
 from collections.abc import Iterable
 
 from limonite.base.options import Cfg
+from limonite.base.target_features import KNOWN_FEATURES, with_implied
 
 TARGET_TRIPLE = "x86_64-unknown-linux-gnu"
 
@@ -23,67 +24,6 @@ _TARGET: tuple[Cfg, ...] = (
     ("target_vendor", "unknown"),
     ("unix", None),
 )
-
-# Each stable feature of x86-64, and those that turning it on turns on too.
-_IMPLIED_FEATURES: dict[str, tuple[str, ...]] = {
-    "adx": (),
-    "aes": ("sse2",),
-    "avx": ("sse4.2",),
-    "avx2": ("avx",),
-    "avx512bf16": ("avx512bw",),
-    "avx512bitalg": ("avx512bw",),
-    "avx512bw": ("avx512f",),
-    "avx512cd": ("avx512f",),
-    "avx512dq": ("avx512f",),
-    "avx512f": ("avx2", "fma", "f16c"),
-    "avx512fp16": ("avx512bw",),
-    "avx512ifma": ("avx512f",),
-    "avx512vbmi": ("avx512bw",),
-    "avx512vbmi2": ("avx512bw",),
-    "avx512vl": ("avx512f",),
-    "avx512vnni": ("avx512f",),
-    "avx512vp2intersect": ("avx512f",),
-    "avx512vpopcntdq": ("avx512f",),
-    "avxifma": ("avx2",),
-    "avxneconvert": ("avx2",),
-    "avxvnni": ("avx2",),
-    "avxvnniint16": ("avx2",),
-    "avxvnniint8": ("avx2",),
-    "bmi1": (),
-    "bmi2": (),
-    "cmpxchg16b": (),
-    "f16c": ("avx",),
-    "fma": ("avx",),
-    "fxsr": (),
-    "gfni": ("sse2",),
-    "kl": ("sse2",),
-    "lzcnt": (),
-    "movbe": (),
-    "pclmulqdq": ("sse2",),
-    "popcnt": (),
-    "rdrand": (),
-    "rdseed": (),
-    "sha": ("sse2",),
-    "sha512": ("avx2",),
-    "sm3": ("avx",),
-    "sm4": ("avx2",),
-    "sse": (),
-    "sse2": ("sse",),
-    "sse3": ("sse2",),
-    "sse4.1": ("ssse3",),
-    "sse4.2": ("sse4.1",),
-    "sse4a": ("sse3",),
-    "ssse3": ("sse3",),
-    "tbm": (),
-    "vaes": ("avx2", "aes"),
-    "vpclmulqdq": ("avx", "pclmulqdq"),
-    "widekl": ("kl",),
-    "xsave": (),
-    "xsavec": ("xsave",),
-    "xsaveopt": ("xsave",),
-    "xsaves": ("xsave",),
-}
-KNOWN_FEATURES = frozenset(_IMPLIED_FEATURES)
 
 
 def target_cfg(
@@ -132,14 +72,7 @@ def _enabled_features(changes: Iterable[str]) -> set[str]:
         if name not in KNOWN_FEATURES:
             continue
         if change.startswith("+"):
-            enabled |= _with_implied(name)
+            enabled |= with_implied(name)
         else:
-            enabled = {feature for feature in enabled if name not in _with_implied(feature)}
+            enabled = {feature for feature in enabled if name not in with_implied(feature)}
     return enabled
-
-
-def _with_implied(feature: str) -> set[str]:
-    found = {feature}
-    for implied in _IMPLIED_FEATURES[feature]:
-        found |= _with_implied(implied)
-    return found
