@@ -87,6 +87,8 @@ def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None
         if pack in objects:
             cache.add_pack(db, pack, objects[pack].result())
     db.flush()
+    if not objects.keys().isdisjoint(packs):
+        cache.trim_packs(db)
     own, used = {program.name: objects[program].result()}, cache.packs_used(program)
     if reuse is not None:
         changed = objects[functions].result() if functions in objects else b""

@@ -3,9 +3,9 @@
 What one compilation had to add is one object file, a pack. For each item in it the store has the
 symbol and every pack that its code can reach, so using it again takes one look-up.
 
-Invariant: a record is written after its pack, and a pack never changes. Its functions' symbols
-end in its own name, so packs that racing compilers made for the same items can be linked together;
-of a static's copies, the linker keeps one.
+Invariant: a record is written after its pack, and counts only while all its packs exist. A pack
+never changes. Its functions' symbols end in its own name, so packs that racing compilers made for
+the same items can be linked together; of a static's copies, the linker keeps one.
 """
 
 from __future__ import annotations
@@ -15,7 +15,10 @@ from pathlib import Path
 
 from limonite.codegen.builder import Linkage
 from limonite.codegen.unit import Item, Symbol, Unit
-from limonite.query import Db, Layer
+from limonite.query import Db, Layer, query
+from limonite.query.housekeeping import mark_used, trim
+
+_BYTES_KEPT = 512 << 20
 
 
 def new_pack_name() -> str:
@@ -29,7 +32,22 @@ def pack_path(db: Db, pack: str) -> Path:
 def find(db: Db, unit: Unit, name: str) -> Symbol | None:
     """The copy of the item called `name` that was compiled as `unit` would compile it."""
     record = db.stores[Layer.CODE].get(unit.profile.key, name, None)
-    return None if record is None else Symbol(record[0], Linkage.PROGRAM, None, record[1])
+    if record is None or not all([has_pack(db, pack) for pack in record[1]]):
+        return None
+    return Symbol(record[0], Linkage.PROGRAM, None, record[1])
+
+
+@query
+def has_pack(db: Db, pack: str) -> bool:
+    """Asking counts as using it, which keeps it from being removed."""
+    return mark_used(pack_path(db, pack))
+
+
+def trim_packs(db: Db) -> None:
+    if trim(pack_path(db, "any").parent, _BYTES_KEPT):
+        db.stores[Layer.CODE].discard(
+            lambda record: not all([pack_path(db, pack).exists() for pack in record[1]])
+        )
 
 
 def add_pack(db: Db, unit: Unit, code: bytes) -> None:

@@ -81,7 +81,7 @@ class Reuse:
         earlier = self._earlier
         changed = {key for key, stamp in earlier.stamps.items() if self._stamp(key) != stamp}
         packs = {pack for record in earlier.records.values() for pack in record.packs}
-        if not all([cache.pack_path(self._db, pack).exists() for pack in packs]):
+        if not all([cache.has_pack(self._db, pack) for pack in packs]):
             return {}
         # The smallest objects are the quickest to compile again, into one.
         by_size = sorted(earlier.objects, key=lambda name: len(earlier.objects[name]))

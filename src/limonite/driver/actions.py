@@ -11,13 +11,14 @@ from limonite.base.ids import crate_id
 from limonite.driver import warm_up
 from limonite.driver.host import require_linker, require_supported_platform
 from limonite.driver.incremental import products
-from limonite.driver.job import Emit, Job
+from limonite.driver.job import C_LIBRARIES, Emit, Job
 from limonite.driver.library import is_prepared, prepare_names
 from limonite.driver.lint_levels import LevelledSink
 from limonite.driver.outputs import check_outputs
 from limonite.driver.process import on_big_stack
 from limonite.driver.progress import progress_bar
 from limonite.driver.rust_src import library_source, needs_download
+from limonite.query.housekeeping import remove_old_layers
 from limonite.report.reporter import Reporter
 
 _NAMES_SHARE = 0.3  # of the time that a whole set-up takes
@@ -35,6 +36,7 @@ def run_job(job: Job, sink: LevelledSink) -> None:
     options = job.options
     require_supported_platform()
     links = Emit.LINK in job.outputs and options.crate_type == "bin"
+    links = links or not job.outputs.keys().isdisjoint(C_LIBRARIES)
     if links:
         require_linker(options.linker)
     check_outputs(job.outputs, job.source.path)
@@ -63,3 +65,4 @@ def set_up_library(reporter: Reporter, warm: bool = True) -> None:
         if warm:
             announce("Compiling the common parts of the standard library", share)
             on_big_stack(warm_up.warm_up)
+    remove_old_layers()

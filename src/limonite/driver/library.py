@@ -20,6 +20,7 @@ from limonite.base.options import Cfg, Options
 from limonite.driver.rust_src import library_source
 from limonite.driver.target_cfg import target_cfg
 from limonite.query import Db, Layer, peek
+from limonite.query.housekeeping import mark_used
 from limonite.query.versions import layer_folder
 
 _SUPPORT = Path(__file__).resolve().parent.parent / "support"
@@ -35,6 +36,7 @@ class LibraryCrate(Struct, frozen=True):
     is_support: bool = False  # our own Rust, mostly standing in for a private dependency
     cfg: tuple[Cfg, ...] = ()
     env: dict[str, str] = {}
+    stand_ins: dict[str, str] = {}  # a module's file in the library, and one of ours to replace it
 
     def root_file(self, source: Path) -> Path:
         return (
@@ -62,8 +64,9 @@ LIBRARY = (
         "std",
         tuple(crate.name for crate in _BEFORE_STD),
         share=14,
-        cfg=(("backtrace_in_libstd", None),),
+        cfg=(("backtrace_in_libstd", None), ("feature", "backtrace")),
         env={"STD_ENV_ARCH": "x86_64"},
+        stand_ins={"backtrace/src/symbolize/gimli.rs": "symbolizer/mod.rs"},
     ),
     LibraryCrate("getopts", is_support=True),
     LibraryCrate("test", ("getopts", "libc")),
@@ -90,6 +93,7 @@ def open_library(db: Db) -> None:
     source = library_source()
     for layer in Layer:
         db.open_store(layer, _store_path(layer, source))
+        mark_used(layer_folder(layer, source))
     db.stored_crates.update(crate.name for crate in LIBRARY)
     if db.local_crate in db.stored_crates:
         # A user's `alloc.rs` is not the library's `alloc`.
@@ -136,6 +140,10 @@ def _database_for(crate: LibraryCrate, source: Path) -> Db:
         edition=2024,
         cfg=cfg.union(crate.cfg),
         env=crate.env,
+        stand_ins={
+            str((source / theirs).resolve()): str(_SUPPORT / ours)
+            for theirs, ours in crate.stand_ins.items()
+        },
         unstable_features=True,
         debug_assertions=False,
         overflow_checks=False,

@@ -26,6 +26,7 @@ from limonite.driver.make_job import make_job
 from limonite.driver.process import FAILURE, on_big_stack, run_process
 from limonite.driver.progress import progress_bar
 from limonite.driver.rust_src import RUST_VERSION
+from limonite.query.housekeeping import empty_cache
 from limonite.query.versions import cache_root
 
 
@@ -72,7 +73,9 @@ def _parser() -> FlagParser:
     add_report_flags(explain)
     explain.set_defaults(action=_explain)
     sysroot = commands.add_parser("sysroot", help="prepare the standard library")
-    sysroot.add_argument("--verify", action="store_true", help="check every function body in it")
+    choice = sysroot.add_mutually_exclusive_group()
+    choice.add_argument("--verify", action="store_true", help="check every function body in it")
+    choice.add_argument("--clean", action="store_true", help="empty the cache instead")
     add_report_flags(sysroot)
     sysroot.set_defaults(action=_sysroot)
     return parser
@@ -144,6 +147,10 @@ def _explain(arguments: Namespace, sink: LevelledSink) -> int:
 
 
 def _sysroot(arguments: Namespace, sink: LevelledSink) -> int:
+    if arguments.clean:
+        empty_cache()
+        print(f"The cache in {cache_root()} is empty")
+        return 0
     require_supported_platform()
     require_linker("cc")
     set_up_library(sink.reporter)

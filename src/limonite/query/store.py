@@ -1,12 +1,12 @@
 """The on-disk store: one pickled value per table and key, in SQLite.
 
-Invariant: a value is a function of its key and the store's version, so whichever of two racing
-compilers writes first is right, and a killed one leaves whole transactions or nothing.
+Invariant: any value that a compiler writes is right for its key and the store's version, so racing
+compilers need not agree, and a killed one leaves whole transactions or nothing.
 """
 
 from __future__ import annotations
 
-import copyreg
+import fcntl
 import io
 import pickle
 import sqlite3
@@ -16,17 +16,15 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from limonite.base.sharing import SharedObjects
+from limonite.query.allowed import find_allowed
 
 MISSING: Any = object()
 
-_PLAIN_GLOBALS = {
-    ("builtins", "frozenset"),
-    ("builtins", "set"),
-    ("builtins", "bytearray"),
-    ("builtins", "range"),
-    ("msgspec._utils", "rebuild"),
-    (copyreg.__name__, "__newobj__"),
-}
+_OPENING = """
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = NORMAL;
+    CREATE TABLE IF NOT EXISTS items (key TEXT PRIMARY KEY, value BLOB NOT NULL);
+"""
 
 
 def encode(value: object) -> bytes:
@@ -61,7 +59,7 @@ class DeepPickler(pickle._Pickler):
 
 
 class Decoder:
-    """Reads values for one compilation, naming only the compiler's own classes."""
+    """Reads values for one compilation, naming only the compiler's own data classes."""
 
     def __init__(self, shared: SharedObjects) -> None:
         known: dict[tuple[str, str], Any] = {("limonite.base.sharing", "share"): shared.share}
@@ -70,7 +68,7 @@ class Decoder:
             def find_class(self, module: str, name: str) -> Any:
                 found = known.get((module, name))
                 if found is None:
-                    found = known[module, name] = _find_global(module, name)
+                    found = known[module, name] = find_allowed(module, name)
                 return found
 
         self._unpickler = Unpickler
@@ -82,13 +80,6 @@ class Decoder:
 
     def decode(self, data: bytes) -> Any:
         return self._unpickler(io.BytesIO(data)).load()
-
-
-def _find_global(module: str, name: str) -> Any:
-    if not module.startswith("limonite.") and (module, name) not in _PLAIN_GLOBALS:
-        raise pickle.UnpicklingError(f"stored data may not name {module}.{name}")
-    __import__(module)
-    return getattr(sys.modules[module], name)
 
 
 class Answers(Protocol):
@@ -108,13 +99,10 @@ class Store:
         self._pending: dict[str, bytes] = {}
         path.parent.mkdir(parents=True, exist_ok=True)
         self._connection = sqlite3.connect(path, timeout=120, check_same_thread=False)
-        self._connection.executescript(
-            """
-            PRAGMA journal_mode = WAL;
-            PRAGMA synchronous = NORMAL;
-            CREATE TABLE IF NOT EXISTS items (key TEXT PRIMARY KEY, value BLOB NOT NULL);
-            """
-        )
+        # Of two that change the journal's mode at once, SQLite fails one rather than make it wait.
+        with path.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            self._connection.executescript(_OPENING)
 
     def get(self, table: str, key: str, default: Any = MISSING) -> Any:
         full_key = f"{table} {key}"
@@ -138,10 +126,17 @@ class Store:
     def put(self, table: str, key: str, value: object) -> None:
         self._pending[f"{table} {key}"] = encode(value)
 
+    def discard(self, is_dead: Callable[[Any], bool]) -> None:
+        """Removes each value that `is_dead`, in whichever table."""
+        rows = self._connection.execute("SELECT key, value FROM items").fetchall()
+        dead = [row for row in rows if is_dead(self._decoder.decode(row[1]))]
+        with self._connection:
+            self._connection.executemany("DELETE FROM items WHERE key = ? AND value = ?", dead)
+
     def flush(self) -> None:
         if self._pending:
             with self._connection:
-                insert = "INSERT OR IGNORE INTO items VALUES (?, ?)"
+                insert = "INSERT OR REPLACE INTO items VALUES (?, ?)"
                 self._connection.executemany(insert, self._pending.items())
             self._pending.clear()
 

@@ -18,12 +18,13 @@ import msgspec
 from limonite.driver.job import Job
 from limonite.driver.rust_src import library_source
 from limonite.query.fingerprint import digest
+from limonite.query.housekeeping import mark_used, trim
 from limonite.query.versions import cache_root
 
 T = TypeVar("T")
 
 _DIGEST_BYTES = 16
-_FILES_KEPT = 64  # in the default folder, which all programs share
+_BYTES_KEPT = 256 << 20  # in the default folder, which all programs share
 _PACKAGE = Path(__file__).resolve().parents[2]
 
 
@@ -68,6 +69,7 @@ def read_state(path: Path, kind: type[T]) -> T | None:
     payload = data[_DIGEST_BYTES:]
     if digest(_compiler(), payload) != data[:_DIGEST_BYTES]:
         return None
+    mark_used(path)
     return msgspec.msgpack.decode(payload, type=kind)
 
 
@@ -80,6 +82,4 @@ def write_state(path: Path, state: msgspec.Struct) -> None:
         partial.write_bytes(digest(_compiler(), payload) + payload)
         partial.replace(path)
         if path.parent == default_folder():
-            by_age = sorted(path.parent.iterdir(), key=lambda each: each.stat().st_mtime)
-            for oldest in by_age[:-_FILES_KEPT]:
-                oldest.unlink()
+            trim(path.parent, _BYTES_KEPT)
