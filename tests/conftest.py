@@ -35,6 +35,19 @@ def limonite(tmp_path):
     return lambda *words, **how: run_command("limonite", words, **{"cwd": tmp_path, **how})
 
 
+@pytest.fixture
+def build(tmp_path, limonitec):
+    """Compiles source text as NAME.rs, and gives what the compiler said."""
+
+    def build(name, source, *flags, succeeds=True):
+        (tmp_path / f"{name}.rs").write_text(source)
+        result = limonitec(f"{name}.rs", "--edition=2021", "-Awarnings", *flags)
+        assert result.returncode == (0 if succeeds else 1), result.stderr
+        return result.stderr
+
+    return build
+
+
 @pytest.fixture(scope="session")
 def library():
     """Prepares the standard library. Parallel workers wait for the first on the cache's lock."""

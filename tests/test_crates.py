@@ -1,9 +1,13 @@
 """Programs of several crates: libraries, procedural macros, tests, and what cargo relies on."""
 
+import hashlib
 import json
 import subprocess
 
+import msgspec
 import pytest
+
+from limonite.crates.archive import MAGIC
 
 pytestmark = pytest.mark.usefixtures("library")
 
@@ -90,17 +94,6 @@ mod inner {
 """
 
 
-@pytest.fixture
-def build(tmp_path, limonitec):
-    def build(name, source, *flags, succeeds=True):
-        (tmp_path / f"{name}.rs").write_text(source)
-        result = limonitec(f"{name}.rs", "--edition=2021", "-Awarnings", *flags)
-        assert result.returncode == (0 if succeeds else 1), result.stderr
-        return result.stderr
-
-    return build
-
-
 def output_of(program):
     return subprocess.run([program], capture_output=True, text=True, check=True).stdout
 
@@ -127,6 +120,30 @@ def test_a_crate_file_that_cannot_be_trusted_is_refused(build, tmp_path):
     assert "damaged" in refusal()
     middle.write_bytes(b"!<arch>\n")
     assert "not made by limonite" in refusal()
+
+
+@pytest.mark.parametrize(
+    "pickled",
+    [
+        b"cos\nmkdir\n(Vran\ntR.",
+        # What one of our modules has imported, one of our functions, and a class that is not data.
+        b"climonite.crates.archive\nPath\n(Vran\ntR.",
+        b"climonite.base.source\nread_source\n(Vbase.rs\ntR.",
+        b"climonite.expand.procedural.process\nMacroProcess\n.",
+        # An assignment to an attribute of a class that is allowed.
+        b"climonite.base.span\nSpan\n(N(Vsnippet\nNdtb.",
+    ],
+)
+def test_loading_a_crate_file_runs_nothing(build, tmp_path, pickled):
+    build("base", "", "--crate-type=lib")
+    path, digest_size = tmp_path / "libbase.rlib", 16
+    archive = msgspec.msgpack.decode(path.read_bytes()[len(MAGIC) + digest_size :])
+    payload = msgspec.msgpack.encode(archive | {"rows": dict.fromkeys(archive["rows"], pickled)})
+    path.write_bytes(MAGIC + hashlib.blake2b(payload, digest_size=digest_size).digest() + payload)
+    flags = ("--extern=base=libbase.rlib", "--emit=metadata")
+    said = build("program", "use base::*; fn main() {}", *flags, succeeds=False)
+    assert "stored data may not" in said
+    assert not (tmp_path / "ran").exists()
 
 
 def test_procedural_macros(build, tmp_path):

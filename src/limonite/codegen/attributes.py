@@ -54,6 +54,7 @@ def _item_traits(db: Db, function: DefId) -> FunctionTraits:
         features=_features(marks) if "target_feature" in names else (),
         section=marks.text("link_section") if "link_section" in names else None,
         allocator=next((kind for name, kind in _ALLOCATOR_MARKS.items() if name in names), ""),
+        naked="naked" in names,
     )
 
 

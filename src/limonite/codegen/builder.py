@@ -79,6 +79,7 @@ class FunctionTraits(Struct, frozen=True, kw_only=True):
     features: tuple[str, ...] = ()
     section: str | None = None
     allocator: str = ""  # "alloc", "zeroed", "realloc" or "free"
+    naked: bool = False  # only ever of a declaration
 
 
 class DataTraits(Struct, frozen=True, kw_only=True):
@@ -110,12 +111,36 @@ class Assembly(Struct, frozen=True, kw_only=True):
     options: tuple[str, ...]
 
 
+class Unsupported(Exception):
+    """While a function is being written: the back end cannot compile what the text names."""
+
+
+class AssemblyError(Exception):
+    """The assembler refused the program's own assembly. The text is what it said."""
+
+
+class Position(Struct, frozen=True):
+    """A place in the source, for debuggers."""
+
+    file: str  # absolute, or relative to the working directory
+    line: int
+    column: int
+
+
 class Builder(Protocol):
     """Writes one function. Each instruction goes to the end of the block started last."""
 
     parameters: Sequence[Value]
 
     def finish(self) -> None: ...
+
+    # Line tables. Neither is called without `-g`.
+
+    def describe(self, path: Sequence[str], position: Position) -> None:
+        """Gives the function's name, after those of its parents. It precedes any instruction."""
+
+    def locate(self, position: Position) -> None:
+        """Gives the source of the instructions that follow, in a function that was described."""
 
     # Control
 
@@ -230,7 +255,10 @@ class Module(Protocol):
     """Writes one object file. A symbol that it defines need not be declared."""
 
     def object_code(self) -> bytes:
-        """This and the next two come after every definition, perhaps on another thread."""
+        """This and the next two come after every definition, perhaps on another thread.
+
+        They may raise `AssemblyError`.
+        """
 
     def assembly_text(self) -> str: ...
 
@@ -257,6 +285,9 @@ class Module(Protocol):
     def define_data(
         self, symbol: str, linkage: Linkage, chunks: list[Chunk], align: int, traits: DataTraits
     ) -> None: ...
+
+    def global_assembly(self, text: str, symbols: Sequence[str]) -> None:
+        """Adds text for the GNU assembler. It names `symbols`, which are kept even if local."""
 
     def forward(self, symbol: str, target: str | None) -> None:
         """Defines a function that is `target` by another name; without one, it does nothing."""

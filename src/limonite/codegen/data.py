@@ -47,14 +47,21 @@ def pointer_value(unit: Unit, pointer: Pointer) -> str:
     if isinstance(target, VtableRef):
         target = queries.vtable_allocation(unit.db, target.ty, target.principal)
     if isinstance(target, Allocation):
+        if not target.data and target.identity is None:
+            # As with rustc, memory of no size is at the first address that is aligned for it.
+            return _bare_address(unit, target.align + pointer.offset)
         base = address_of(unit, target)
     elif isinstance(target, Instance):
         base = unit.function(target)
     elif isinstance(target, StaticRef):
         base = _static_address(unit, target.def_id)
     else:
-        return str(unit.module.constant("ptr", WORD_SIZE, pointer.offset))
+        return _bare_address(unit, pointer.offset)
     return unit.module.displaced(base, pointer.offset)
+
+
+def _bare_address(unit: Unit, address: int) -> str:
+    return str(unit.module.constant("ptr", WORD_SIZE, address % (1 << 8 * WORD_SIZE)))
 
 
 def _static_address(unit: Unit, static: DefId) -> str:

@@ -1,5 +1,7 @@
 """What can go wrong only once a program is instantiated or linked."""
 
+import re
+
 from limonite.base.diagnostics import Diagnostic, error
 from limonite.base.ids import DefId
 from limonite.base.span import Span
@@ -32,8 +34,26 @@ def no_main(crate: str) -> Diagnostic:
     return error("E0601", None, f"`main` function not found in crate `{crate}`")
 
 
+def no_panic_handler() -> Diagnostic:
+    return error(None, None, "`#[panic_handler]` function required, but not found")
+
+
 def bad_assembly(span: Span | None, problem: str) -> Diagnostic:
     return error(None, span, f"invalid inline assembly: {problem}")
+
+
+def refused_assembly(said: str, blocks: list[tuple[Span, str]]) -> Diagnostic:
+    """`blocks` have their text. The assembler quotes the faulty line after its complaint."""
+    complaint, *quoted = said.strip().splitlines() or [""]
+    problem = re.split(r"(?i)(?:error|:\d+): ", complaint)[-1]
+    words = [*re.findall(r"[`'](.+?)'", complaint), *" ".join(quoted[:1]).split()[:1]]
+    spans = [span for word in words for span, text in blocks if word in text]
+    spans += [span for span, _ in blocks]
+    return bad_assembly(spans[0] if spans else None, problem).note(said.strip())
+
+
+def not_naked(span: Span) -> Diagnostic:
+    return error("E0787", span, "`naked_asm!` must be the whole body of a naked function")
 
 
 def link_failed(linker: str, output: str) -> Diagnostic:

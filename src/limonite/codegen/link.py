@@ -1,56 +1,72 @@
-"""Joining object files into an executable, with the system's C compiler."""
+"""Joining object files into an executable or a library for C, with the system's C compiler.
+
+Invariant: a library shows only the names that its crates export, so that several of them, each with
+its own copy of the standard library, can be in one program.
+"""
 
 from __future__ import annotations
 
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
-from shutil import which
+from shutil import move, which
+from tempfile import TemporaryDirectory
 
 from limonite.codegen import errors
-from limonite.crates.api import all_crates, crate_info
-from limonite.hir.queries import attrs, crate_summary
+from limonite.codegen.native_libraries import library_flags
+from limonite.codegen.roots import exported_names
 from limonite.query import Db
 
-_FLAGS = ("-pie", "-Wl,--gc-sections,--as-needed,--eh-frame-hdr,-z,noexecstack,-z,relro,-z,now")
+_FLAGS = "-Wl,--gc-sections,--as-needed,--eh-frame-hdr,-z,noexecstack,-z,relro,-z,now"
 _SYSTEM_LIBRARIES = ("-lgcc_s", "-lpthread", "-lm", "-ldl")
 
 
-def link(db: Db, objects: list[Path], output: Path) -> None:
+def _executable(db: Db, objects: list[Path], output: Path) -> None:
+    _link(db, ["-pie"], objects, output)
+
+
+def _shared_library(db: Db, objects: list[Path], output: Path) -> None:
+    names = "".join([f'"{name}"; ' for name in exported_names(db)])
+    with TemporaryDirectory(prefix="limonite-") as folder:
+        script = Path(folder, "exports")
+        script.write_text(f"{{ {names and 'global:'} {names} local: *; }};", encoding="utf-8")
+        flags = ["-shared", "-Wl,-Bsymbolic", "-Xlinker", f"--version-script={script}"]
+        _link(db, flags, objects, output)
+
+
+def _link(db: Db, flags: list[str], objects: list[Path], output: Path) -> None:
     options = db.options
-    command = [options.linker, *_FLAGS, "-o", str(output.absolute()), *map(str, objects)]
-    command += [f"-L{_without_kind(path)}" for path in options.search_paths]
-    command += [flag for library in _native_libraries(db) for flag in _library_flags(*library)]
-    command += [*_SYSTEM_LIBRARIES, *options.link_args]
+    command: list[str | Path] = [options.linker, *flags, _FLAGS, "-o", output.absolute(), *objects]
+    command += [*library_flags(db), *_SYSTEM_LIBRARIES, *options.link_args]
     if options.linker == "cc" and not options.link_args and which("ld.gold"):
         command.append("-fuse-ld=gold")  # much the quicker on objects with many sections
+    _run(db, command)
+
+
+def _static_library(db: Db, objects: list[Path], output: Path) -> None:
+    """An archive of one object, in which the cache's packs are cut down to what is used."""
+    names = exported_names(db)
+    with TemporaryDirectory(prefix="limonite-") as folder:
+        whole, archive = Path(folder, f"{db.options.crate_name}.o"), Path(folder, "library.a")
+        # The linker insists on a root, and ignores one that nothing defines.
+        roots = [f"-u{name}" for name in names or ["__rust_alloc"]]
+        join = [db.options.linker, "-r", "-nostdlib", "-Wl,--gc-sections,--force-group-allocation"]
+        kept = [f"--keep-global-symbol={name}" for name in names] or ["--wildcard", "-L*"]
+        steps: list[list[str | Path]] = [
+            [*join, *roots, "-o", whole, *objects, *library_flags(db, only_static=True)],
+            ["objcopy", *kept, whole],
+            ["ar", "rcsD", archive, whole],
+        ]
+        if all(_run(db, step) for step in steps):
+            move(archive, output)
+
+
+def _run(db: Db, command: Sequence[str | Path]) -> bool:
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode:
-        db.emit(errors.link_failed(options.linker, done.stdout + done.stderr))
+        db.emit(errors.link_failed(str(command[0]), done.stdout + done.stderr))
+    return not done.returncode
 
 
-def _without_kind(path: str) -> str:
-    kind, _, rest = path.partition("=")
-    return rest if kind in ("native", "dependency", "crate", "framework", "all") else path
-
-
-def _native_libraries(db: Db) -> list[tuple[str, str]]:
-    """The kind and name of each that the user's crates or command lines ask for."""
-    found = []
-    crates = [crate for crate in reversed(all_crates(db)) if crate not in db.stored_crates]
-    for block in [
-        each for crate in crates for each in crate_summary(db, crate).marked.get("link", ())
-    ]:
-        for mark in attrs(db, block).all:
-            if mark.name == "link" and (name := mark.get("name")) is not None:
-                kind = mark.get("kind")
-                found.append(("" if kind is None else str(kind.value), str(name.value)))
-    for word in [each for crate in crates for each in crate_info(db, crate).native_libraries]:
-        prefix, _, library = word.rpartition("=")
-        found.append((prefix.partition(":")[0], library))
-    return found
-
-
-def _library_flags(kind: str, name: str) -> list[str]:
-    if kind == "static":
-        return ["-Wl,-Bstatic", f"-l{name}", "-Wl,-Bdynamic"]
-    return [f"-l{name}"]
+# What makes each kind of output from the same objects.
+LINKERS = {"link": _executable, "cdylib": _shared_library, "staticlib": _static_library}

@@ -19,6 +19,8 @@ class Profile(Struct, frozen=True, kw_only=True):
     unwinds: bool = True
     cpu: str = "x86-64"
     features: tuple[str, ...] = ()
+    # Whether the code may be part of a shared library. That of the cache always may.
+    shared: bool = False
 
     @property
     def key(self) -> str:
@@ -40,4 +42,5 @@ def profile_of(options: Options) -> Profile:
         unwinds=options.panic == "unwind",
         cpu=options.target_cpu,
         features=options.target_features,
+        shared=options.crate_type != "bin",
     )

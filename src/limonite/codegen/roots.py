@@ -11,7 +11,7 @@ from limonite.codegen import errors
 from limonite.codegen.attributes import FUNCTION_KINDS
 from limonite.codegen.builder import POINTER, WORD, FunctionTraits, Linkage, Parameter, Signature
 from limonite.codegen.profile import PERSONALITY
-from limonite.codegen.symbols import link_name
+from limonite.codegen.symbols import PANIC_HANDLER, link_name
 from limonite.codegen.unit import Item, Unit
 from limonite.crates.api import crate_info
 from limonite.hir import queries as hir_queries
@@ -24,7 +24,8 @@ from limonite.ty.instance import item_instance
 from limonite.ty.predicates import MONO_ENV
 from limonite.ty.regions import ERASED
 
-_ROOT_MARKS = ("no_mangle", "export_name", "rustc_std_internal_symbol", "panic_handler", "used")
+_EXPORT_MARKS = ("no_mangle", "export_name")
+_ROOT_MARKS = (*_EXPORT_MARKS, "rustc_std_internal_symbol", "panic_handler", "used")
 # What each name means when no crate defines it.
 _DEFAULTS = {
     f"__rust_{name}": f"__rdl_{name}"
@@ -58,10 +59,19 @@ def add_roots(unit: Unit, is_linked: bool) -> None:
         elif name is not None:
             bindings[name] = symbol.name
     if is_linked:
+        if PANIC_HANDLER not in bindings and db.stored_crates:
+            raise db.sink.fatal(errors.no_panic_handler())
         _bind_names(unit, bindings)
     if db.options.crate_type == "bin":
         if "no_main" not in crate_info(db, db.local_crate).attributes:
             _define_main(unit, bindings)
+
+
+def exported_names(db: Db) -> list[str]:
+    """What a library shows to C: the names that the user's crates chose."""
+    marked = [each for mark in _EXPORT_MARKS for each in hir_queries.marked_items(db, mark)]
+    own = [each for each in marked if each.crate not in db.stored_crates and root_item(db, each)]
+    return sorted({name for each in own if (name := link_name(db, each))})
 
 
 def root_item(db: Db, definition: DefId) -> Item | None:

@@ -15,9 +15,10 @@ from limonite.hir.queries import attrs, is_foreign, lang_item_name
 from limonite.query import Db
 from limonite.ty import types as t
 from limonite.ty.instance import Instance, InstanceKind
+from limonite.ty.queries import type_of
 from limonite.ty.term import Term
 
-_PANIC_HANDLER = "rust_begin_unwind"
+PANIC_HANDLER = "rust_begin_unwind"
 _UNSAFE_CHARACTER = re.compile(r"[^A-Za-z0-9_]")
 
 
@@ -25,6 +26,7 @@ class Symbols:
     """Those of one compilation; get it with `db.state(Symbols)`."""
 
     def __init__(self, db: Db) -> None:
+        self._db = db
         self._library = db.stored_crates
         self._identities: dict[Term, tuple[str, bool]] = {}
         self._paths: dict[DefId, str] = {}
@@ -61,13 +63,20 @@ class Symbols:
     def of_static(self, static: DefId) -> str:
         return f"_ZN{self._path(static)}17h{stable_hash(static.key):016x}E"
 
+    def names(self, definition: DefId) -> list[str]:
+        """Its path, for people. An impl goes by the name of its type, if that has one."""
+        names = [] if definition.parent is None else self.names(definition.parent)
+        kind, name = definition.kind, definition.name
+        if kind is DefKind.CTOR:
+            return names
+        if kind is DefKind.IMPL and type(implemented := type_of(self._db, definition)) is t.Adt:
+            name = implemented.def_id.name
+        return [*names, name or f"{{{kind.name.lower()}#{definition.disambiguator}}}"]
+
     def _path(self, definition: DefId) -> str:
         found = self._paths.get(definition)
         if found is None:
-            found = "" if definition.parent is None else self._path(definition.parent)
-            if definition.kind is not DefKind.CTOR:
-                unnamed = f"{{{definition.kind.name.lower()}#{definition.disambiguator}}}"
-                found += _segment(definition.name or unnamed)
+            found = "".join([_segment(name) for name in self.names(definition)])
             self._paths[definition] = found
         return found
 
@@ -84,12 +93,12 @@ def link_name(db: Db, definition: DefId) -> str | None:
     marks = attrs(db, definition)
     if is_foreign(definition):
         if marks.text("lang") == "panic_impl":
-            return _PANIC_HANDLER
+            return PANIC_HANDLER
         return marks.text("link_name") or definition.name
     if not marks.all:
         return None
     if marks.has("panic_handler"):
-        return _PANIC_HANDLER
+        return PANIC_HANDLER
     if marks.has("lang") and lang_item_name(db, definition) == "eh_personality":
         return PERSONALITY
     is_plain = marks.has("no_mangle") or marks.has("rustc_std_internal_symbol")

@@ -5,7 +5,7 @@ query answers, MIR among them, and no machine code: the final program compiles w
 A procedural macro crate's `.so` is the same, with the program that runs its macros.
 
 Invariant: a file from another compiler, or a damaged one, is refused before any answer in it is
-decoded, and decoding names only the compiler's own classes.
+decoded, and decoding names only the compiler's own data classes (see `query.allowed`).
 """
 
 from __future__ import annotations
@@ -17,8 +17,9 @@ from typing import Any
 
 import msgspec
 
-from limonite.base.ids import CrateId
+from limonite.base.ids import CrateId, crate_name
 from limonite.base.version import VERSION
+from limonite.crates import errors
 from limonite.crates.api import crate_info
 from limonite.expand.files import Inputs
 from limonite.query import Db, Layer
@@ -37,6 +38,7 @@ class Archive(msgspec.Struct, frozen=True):
     sources: list[tuple[str, str, str]]  # name, path and text: the files may move or change
     rows: dict[str, bytes]
     program: bytes  # the executable of a procedural macro crate
+    library_folders: list[str] = []  # its `-L`, where the final link finds its native libraries
 
 
 class UnreadableCrate(Exception):
@@ -51,10 +53,17 @@ class CompiledCrate:
         self.digest = digest
         self.archive = archive
         self._decoder = Decoder(db.shared)
+        self._sink = db.sink
 
     def get(self, table: str, key: str, default: Any = MISSING) -> Any:
         data = self.archive.rows.get(f"{table} {key}")
-        return default if data is None else self._decoder.decode(data)
+        if data is None:
+            return default
+        try:
+            return self._decoder.decode(data)
+        except Exception as failure:  # whatever a constructor makes of the wrong arguments
+            name, reason = crate_name(self.archive.crate), f"it is damaged ({failure})"
+            raise self._sink.fatal(errors.unreadable(None, name, self.path, reason)) from None
 
     def put(self, table: str, key: str, value: object) -> None:
         """What is worked out about a finished crate lasts for this compilation only."""
@@ -106,6 +115,7 @@ def write_crate(db: Db, paths: list[Path], program: bytes = b"") -> None:
         [(each.name, each.path, each.text) for each in db.state(Inputs).sources],
         {f"{table} {key}": encode(value) for table, key, value in stored_answers(db, crate)},
         program,
+        [os.path.abspath(folder) for folder in db.options.search_paths],
     )
     payload = msgspec.msgpack.encode(archive)
     for path in paths:

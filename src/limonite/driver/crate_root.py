@@ -49,5 +49,8 @@ def root_attributes(root: SourceFile, edition: int) -> dict[str, str]:
             case [name]:
                 found.setdefault(name, "")
             case [name, "=", literal] if literal.count('"') == 2:
-                found.setdefault(name, literal.split('"')[1])
+                value = literal.split('"')[1]
+                if name == "crate_type" and found.get(name):
+                    found[name] += f",{value}"
+                found.setdefault(name, value)
     return found

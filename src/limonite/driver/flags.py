@@ -49,7 +49,7 @@ def add_compiler_flags(parser: ArgumentParser, default_edition: str) -> None:
     add("--out-dir", metavar="DIR", help="write the outputs in DIR")
     add_list("--emit", "KIND[=FILE],...", "dep-info, metadata, mir, llvm-ir, asm, obj or link")
     add("--crate-name", metavar="NAME")
-    add_list("--crate-type", "TYPE", "bin, lib, rlib or proc-macro")
+    add_list("--crate-type", "TYPE", "bin, lib, rlib, staticlib, cdylib or proc-macro")
     add_list("--cfg", 'NAME[="VALUE"]', "turn on a `cfg` condition")
     add_list("--extern", "NAME[=PATH]", "use a compiled crate")
     add_list("-L", "[KIND=]DIR", "look for libraries in DIR")

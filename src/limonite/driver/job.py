@@ -22,6 +22,12 @@ class Emit(StrEnum):
     ASM = "asm"
     OBJ = "obj"
     LINK = "link"  # an executable, or a crate file when `options.makes_crate_file`
+    # What `--emit=link` means for the crate types of these names.
+    CDYLIB = "cdylib"
+    STATICLIB = "staticlib"
+
+
+C_LIBRARIES = (Emit.CDYLIB, Emit.STATICLIB)
 
 
 class Job(Struct, frozen=True, kw_only=True):

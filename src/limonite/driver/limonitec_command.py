@@ -12,7 +12,7 @@ from limonite.base.version import VERSION
 from limonite.driver.actions import configure_reports, run_job
 from limonite.driver.crate_root import STDIN_NAME, read_root
 from limonite.driver.flags import FlagParser, UsageError, add_compiler_flags, unstable_options
-from limonite.driver.job import Emit, Job
+from limonite.driver.job import C_LIBRARIES, Emit, Job
 from limonite.driver.lint_levels import LevelledSink
 from limonite.driver.make_job import UNSUPPORTED_CRATE_TYPES, make_job
 from limonite.driver.process import run_process
@@ -60,7 +60,8 @@ def limonitec(words: list[str], sink: LevelledSink) -> int:
     run_job(job, sink)
     if "artifacts" in json_options and not sink.error_count:
         for kind, path in job.outputs.items():
-            notice = {"$message_type": "artifact", "artifact": str(path), "emit": kind.value}
+            emit = Emit.LINK if kind in C_LIBRARIES else kind
+            notice = {"$message_type": "artifact", "artifact": str(path), "emit": emit.value}
             print(msgspec.json.encode(notice).decode(), file=sink.reporter.stream)
     return 0
 
@@ -120,8 +121,10 @@ def _answer(topic: str, job: Job) -> str:
         case "crate-name":
             return job.options.crate_name
         case "file-names":
-            linked = job.outputs.get(Emit.LINK)
-            return "\n".join([path.name for path in ([linked] if linked else job.outputs.values())])
+            linked = [
+                job.outputs[kind] for kind in (Emit.LINK, *C_LIBRARIES) if kind in job.outputs
+            ]
+            return "\n".join([path.name for path in linked or job.outputs.values()])
         case "split-debuginfo":
             return "off"
         case "sysroot":

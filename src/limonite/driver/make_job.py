@@ -26,8 +26,14 @@ from limonite.driver.lint_levels import LevelledSink
 from limonite.driver.outputs import default_name, place_outputs, requested_outputs
 from limonite.driver.target_cfg import TARGET_TRIPLE, target_cfg
 
-_CRATE_TYPES = {"bin": "bin", "lib": "lib", "rlib": "lib", "proc-macro": "proc-macro"}
-UNSUPPORTED_CRATE_TYPES = ("cdylib", "dylib", "staticlib")
+# Each with how the crate is compiled.
+_CRATE_TYPES = {
+    "bin": "bin",
+    **dict.fromkeys(("lib", "rlib", "cdylib", "staticlib"), "lib"),
+    "proc-macro": "proc-macro",
+}
+UNSUPPORTED_CRATE_TYPES = ("dylib",)
+_LINK_MODIFIER = re.compile(r"[+-](bundle|verbatim|whole-archive)")
 _SEARCH_KINDS = ("all", "crate", "dependency", "framework", "native")
 
 
@@ -40,14 +46,15 @@ def make_job(arguments: Namespace, root: SourceFile, sink: DiagnosticSink) -> Jo
     codegen = read_codegen_flags(arguments.codegen, warn)
     attributes = root_attributes(root, int(arguments.edition))
     stem = _stem(arguments.crate_name, attributes.get("crate_name"), root)
-    crate_type = _crate_type(arguments.crate_type or [attributes.get("crate_type") or "bin"])
+    types = ",".join(arguments.crate_type or [attributes.get("crate_type") or "bin"]).split(",")
+    crate_type = _crate_type(types)
     options = _options(arguments, codegen, stem.replace("-", "_"), crate_type)
 
     def name_of(kind: Emit) -> str:
         product = "bin" if arguments.test else crate_type
         return default_name(kind, stem, options.crate_name, product, codegen.extra_filename)
 
-    requested = requested_outputs(arguments.emit)
+    requested = requested_outputs(arguments.emit, ["bin"] if arguments.test else types)
     return Job(
         options=options,
         source=root,
@@ -140,18 +147,16 @@ def _stem(from_flag: str | None, from_attribute: str | None, root: SourceFile) -
     return stem
 
 
-def _crate_type(lists: list[str]) -> str:
+def _crate_type(words: list[str]) -> str:
     chosen = set()
-    for word in ",".join(lists).split(","):
+    for word in words:
         if word in UNSUPPORTED_CRATE_TYPES:
             raise UsageError(f"limonite does not support the crate type `{word}` yet")
         if word not in _CRATE_TYPES:
-            raise UsageError(
-                f"unknown crate type `{word}`: it must be bin, lib, rlib or proc-macro"
-            )
+            raise UsageError(f"unknown crate type `{word}`: it must be {', '.join(_CRATE_TYPES)}")
         chosen.add(_CRATE_TYPES[word])
     if len(chosen) > 1:
-        raise UsageError("a crate can have only one of the types bin, lib and proc-macro")
+        raise UsageError("a crate can be only one of a program, a library and a procedural macro")
     return chosen.pop()
 
 
@@ -179,14 +184,11 @@ def _search_path(word: str) -> str:
 
 
 def _native_library(word: str) -> str:
-    """What follows the linker's `-l`, where `:` introduces an exact file name."""
     prefix, _, names = word.rpartition("=")
     kind, _, modifiers = prefix.partition(":")
-    name = names.rpartition(":")[2]
-    if not name or kind not in ("", "dylib", "static"):
+    if not names.partition(":")[0] or kind not in ("", "dylib", "static"):
         raise UsageError(f"`-l` takes NAME, dylib=NAME or static=NAME, not `{word}`")
-    if modifiers not in ("", "+verbatim"):
-        raise UsageError(f"limonite does not support the link modifiers `{modifiers}` yet")
-    if modifiers:
-        return f":{name}"
-    return f":lib{name}.a" if kind == "static" else name
+    for modifier in modifiers.split(",") if modifiers else ():
+        if not _LINK_MODIFIER.fullmatch(modifier):
+            raise UsageError(f"limonite does not support the link modifier `{modifier}`")
+    return word

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from limonite.driver.flags import UsageError
-from limonite.driver.job import STDOUT, Emit
+from limonite.driver.job import C_LIBRARIES, STDOUT, Emit
 
 _SUFFIXES = {
     Emit.DEP_INFO: ".d",
@@ -18,28 +18,36 @@ _SUFFIXES = {
     Emit.ASM: ".s",
     Emit.OBJ: ".o",
     Emit.LINK: "",
+    Emit.CDYLIB: ".so",
+    Emit.STATICLIB: ".a",
 }
+_FLAG_KINDS = [kind for kind in Emit if kind not in C_LIBRARIES]
 _TEXT_KINDS = (Emit.DEP_INFO, Emit.MIR, Emit.LLVM_IR, Emit.ASM)
 _UNSUPPORTED_KINDS = ("llvm-bc", "thin-link-bitcode")
 
 
-def requested_outputs(lists: list[str]) -> dict[Emit, Path | None]:
+def requested_outputs(lists: list[str], crate_types: list[str]) -> dict[Emit, Path | None]:
     """What the `--emit` flags ask for, with the paths that they give."""
     requested: dict[Emit, Path | None] = {}
     for entry in ",".join(lists or [Emit.LINK]).split(","):
         kind, _, path = entry.partition("=")
         if kind in _UNSUPPORTED_KINDS:
             raise UsageError(f"limonite does not support `--emit={kind}` yet")
-        if kind not in _SUFFIXES:
-            raise UsageError(f"`--emit` takes {', '.join(Emit)}, not `{kind}`")
-        requested[Emit(kind)] = _path(path) if path else None
+        if kind not in _FLAG_KINDS:
+            raise UsageError(f"`--emit` takes {', '.join(_FLAG_KINDS)}, not `{kind}`")
+        kinds = [Emit(kind)]
+        if kind == Emit.LINK:
+            kinds = [Emit(each) if each in C_LIBRARIES else Emit.LINK for each in crate_types]
+        if path and len(kinds) > 1:
+            raise UsageError(f"`--emit={entry}` names one file, but there are several crate types")
+        requested |= dict.fromkeys(kinds, _path(path) if path else None)
     return requested
 
 
 def default_name(kind: Emit, stem: str, crate: str, crate_type: str, extra: str) -> str:
     """`stem` is the crate's name as the input file spells it, which may be with `-`."""
-    if kind is Emit.METADATA:
-        return f"lib{crate}{extra}.rmeta"
+    if kind is Emit.METADATA or kind in C_LIBRARIES:
+        return f"lib{crate}{extra}{_SUFFIXES[kind]}"
     if kind is Emit.LINK and crate_type != "bin":
         return f"lib{crate}{extra}.{'rlib' if crate_type == 'lib' else 'so'}"
     return f"{stem}{extra}{_SUFFIXES[kind]}"
@@ -72,7 +80,8 @@ def check_outputs(outputs: dict[Emit, Path], source: str) -> None:
     """Finds now what would otherwise fail, or do harm, at the end of a long compilation."""
     for kind, path in outputs.items():
         if path == STDOUT:
-            if kind is Emit.LINK or (kind not in _TEXT_KINDS and sys.stdout.isatty()):
+            is_linked = kind is Emit.LINK or kind in C_LIBRARIES
+            if is_linked or (kind not in _TEXT_KINDS and sys.stdout.isatty()):
                 raise UsageError(f"the `{kind}` output is binary, and needs a file")
         elif path.is_dir():
             raise UsageError(f"the output `{path}` is a directory")

@@ -5,41 +5,62 @@ Invariant: each module has a context and a pass manager of its own; LLVM cannot 
 
 from __future__ import annotations
 
+import subprocess
+import sys
+from enum import StrEnum
+
+import msgspec
+
+from limonite.codegen.builder import AssemblyError
 from limonite.codegen.llvm.spelling import feature_list
 from limonite.codegen.profile import Profile
 
 TRIPLE = "x86_64-unknown-linux-gnu"
 
 
-class CompiledModule:
-    """A module that has been parsed, verified and optimised."""
+class Product(StrEnum):
+    IR = "ir"  # after optimisation
+    ASSEMBLY = "assembly"
+    OBJECT = "object"
 
-    def __init__(self, text: str, profile: Profile) -> None:
-        import llvmlite.binding as llvm
 
-        llvm.initialize_native_target()
-        llvm.initialize_native_asmprinter()
-        llvm.initialize_native_asmparser()
-        self._machine = llvm.Target.from_triple(TRIPLE).create_target_machine(
-            cpu=profile.cpu,
-            features=feature_list(profile.features),
-            opt=profile.opt_level,
-            reloc="pic",
-            codemodel="small",
-        )
-        self._module = llvm.parse_assembly(text, llvm.create_context())
-        self._module.verify()
-        if profile.opt_level:
-            tuning = llvm.create_pipeline_tuning_options(speed_level=profile.opt_level)
-            tuning.slp_vectorization = profile.opt_level >= 2
-            passes = llvm.create_pass_builder(self._machine, tuning)
-            passes.getModulePassManager().run(self._module, passes)
+def compile_text(text: str, profile: Profile, product: Product) -> bytes:
+    import llvmlite.binding as llvm
 
-    def ir(self) -> str:
-        return str(self._module)
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    llvm.initialize_native_asmparser()
+    machine = llvm.Target.from_triple(TRIPLE).create_target_machine(
+        cpu=profile.cpu,
+        features=feature_list(profile.features),
+        opt=profile.opt_level,
+        reloc="pic",
+        codemodel="small",
+    )
+    module = llvm.parse_assembly(text, llvm.create_context())
+    module.verify()
+    if profile.opt_level:
+        tuning = llvm.create_pipeline_tuning_options(speed_level=profile.opt_level)
+        tuning.slp_vectorization = profile.opt_level >= 2
+        passes = llvm.create_pass_builder(machine, tuning)
+        passes.getModulePassManager().run(module, passes)
+    if product is Product.OBJECT:
+        return bytes(machine.emit_object(module))
+    return str(module if product is Product.IR else machine.emit_assembly(module)).encode()
 
-    def assembly(self) -> str:
-        return str(self._machine.emit_assembly(self._module))
 
-    def object_code(self) -> bytes:
-        return bytes(self._machine.emit_object(self._module))
+def compile_apart(text: str, profile: Profile, product: Product) -> bytes:
+    """In a process of its own, since LLVM ends the process when assembly is wrong."""
+    start = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import _serve; _serve()"
+    request = msgspec.msgpack.encode((text, profile, product))
+    done = subprocess.run(
+        [sys.executable, "-c", start], input=request, capture_output=True, check=False
+    )
+    if done.returncode:
+        raise AssemblyError(done.stderr.decode(errors="replace"))
+    return done.stdout
+
+
+def _serve() -> None:
+    request = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=tuple[str, Profile, Product])
+    sys.stdout.buffer.write(compile_text(*request))

@@ -14,6 +14,7 @@ from limonite.codegen.builder import (
     Label,
     Landing,
     MachineType,
+    Position,
     Signature,
     Typed,
     Value,
@@ -39,9 +40,12 @@ _FLOAT_TYPES = ("half", "float", "double", "fp128", "half>", "float>", "double>"
 
 
 class LlvmFunction:
-    def __init__(self, module: LlvmModule, header: str, signature: SignatureText) -> None:
+    def __init__(
+        self, module: LlvmModule, symbol: str, header: str, signature: SignatureText
+    ) -> None:
         self.parameters: Sequence[Value] = signature.names
         self._module = module
+        self._symbol = symbol
         self._header = header
         self._signature = signature
         self._lines: list[str] = []
@@ -49,11 +53,17 @@ class LlvmFunction:
         self._label_count = 0
         self._pads: dict[tuple[Label, Landing], Label] = {}
         self._bits: dict[Value, Value] = {}  # the `i1` that a truth value was widened from
+        self._scopes: dict[str, str] = {}  # of the line table, by file; the function's own first
+        self._locations: list[tuple[int, str]] = []  # each with the first line that it covers
 
     def finish(self) -> None:
         out = self._module.lines
         personality = f" personality ptr @{PERSONALITY}" if self._pads else ""
-        out.append(f"{self._header}{personality} {{\nstart:")
+        description = ""
+        if self._scopes:
+            description = f" !dbg {next(iter(self._scopes.values()))}"
+            self._attach_locations()
+        out.append(f"{self._header}{personality}{description} {{\nstart:")
         if self._pads:
             out.append("  %exception = alloca ptr, align 8")
         out += self._slots
@@ -65,6 +75,14 @@ class LlvmFunction:
                 out.append(f"  store ptr %{pad}.object, ptr %exception, align 8")
             out.append(f"  br label %{target}")
         out.append("}\n")
+
+    def _attach_locations(self) -> None:
+        lines, end = self._lines, len(self._lines)
+        for start, location in reversed(self._locations):
+            for index in range(start, end):
+                if lines[index][0] == " ":  # not a label
+                    lines[index] += f", !dbg {location}"
+            end = start
 
     def _define(self, instruction: str) -> str:
         lines = self._lines
@@ -86,6 +104,22 @@ class LlvmFunction:
         if count == 1:
             return (value,)
         return [self._define(f"extractvalue {ty} {value}, {index}") for index in range(count)]
+
+    # Line tables
+
+    def describe(self, path: Sequence[str], position: Position) -> None:
+        debug_info = self._module.debug_info(position.file)
+        self._scopes[position.file] = debug_info.function(self._symbol, path, position)
+
+    def locate(self, position: Position) -> None:
+        debug_info, scopes, file = (
+            self._module.debug_info(position.file),
+            self._scopes,
+            position.file,
+        )
+        if file not in scopes:
+            scopes[file] = debug_info.in_other_file(next(iter(scopes.values())), file)
+        self._locations.append((len(self._lines), debug_info.location(scopes[file], position)))
 
     # Control
 
@@ -135,6 +169,7 @@ class LlvmFunction:
     ) -> Sequence[Value]:
         text = self._module.signature_text(signature)
         call = f"{text.called} {callee}({text.arguments_format % tuple(arguments)})"
+        after = None
         if unwind is None:
             instruction = f"call{call}" if may_unwind else f"call{call} nounwind"
         else:
@@ -142,11 +177,15 @@ class LlvmFunction:
             if pad is None:
                 pad = self._pads[unwind] = self.new_label()
             after = self.new_label()
-            instruction = f"invoke{call} to label %{after} unwind label %{pad}\n{after}:"
-        if not signature.results:
+            instruction = f"invoke{call} to label %{after} unwind label %{pad}"
+        result = ""
+        if signature.results:
+            result = self._define(instruction)
+        else:
             self._lines.append(f"  {instruction}")
-            return ()
-        return self._unpack(text.result_type, len(signature.results), self._define(instruction))
+        if after is not None:
+            self._lines.append(f"{after}:")
+        return self._unpack(text.result_type, len(signature.results), result) if result else ()
 
     def exception(self) -> Value:
         return self._define("load ptr, ptr %exception, align 8")
@@ -156,6 +195,7 @@ class LlvmFunction:
         self._lines.append(f"  resume {_EXCEPTION} {pair}")
 
     def assembly(self, block: Assembly) -> Sequence[Value]:
+        self._module.has_assembly = True
         template = "".join([_template_piece(piece) for piece in block.template])
         constraints = [each for each, _ in (*block.outputs, *block.inputs)]
         constraints += [f"~{{{register}}}" for register in block.clobbers]

@@ -6,6 +6,8 @@ are never declared: LLVM's parser infers them from their calls.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from limonite.codegen.builder import (
     POINTER,
     Chunk,
@@ -18,18 +20,15 @@ from limonite.codegen.builder import (
     Value,
 )
 from limonite.codegen.llvm import spelling
-from limonite.codegen.llvm.compile import TRIPLE, CompiledModule
+from limonite.codegen.llvm.compile import TRIPLE, Product, compile_apart, compile_text
+from limonite.codegen.llvm.debug_info import DEBUG_FLAGS, DebugInfo
 from limonite.codegen.llvm.function import LlvmFunction
 from limonite.codegen.llvm.spelling import SignatureText, identifier, quoted
 from limonite.codegen.profile import PERSONALITY, Profile
 
 _DATA_LAYOUT = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
-_MODULE_FLAGS = """\
-!llvm.module.flags = !{!0, !1, !2}
-!0 = !{i32 8, !"PIC Level", i32 2}
-!1 = !{i32 7, !"PIE Level", i32 2}
-!2 = !{i32 2, !"RtLibUseGOT", i32 1}
-"""
+_FLAGS = ('i32 8, !"PIC Level", i32 2', 'i32 2, !"RtLibUseGOT", i32 1')
+_EXECUTABLE_FLAG = 'i32 7, !"PIE Level", i32 2'
 _DEFINED = {
     Linkage.PRIVATE: "private",
     Linkage.LOCAL: "internal",
@@ -47,24 +46,33 @@ class LlvmModule:
         self.profile = profile
         self.lines: list[str] = []
         self.load_metadata: dict[Hints, str] = {}
+        self.has_assembly = False  # of the program's own, which may be wrong
         self._name = name
+        self._debug_info: DebugInfo | None = None
+        # A shared library finds its thread-locals by a call, which the linker removes otherwise.
+        self._is_executable = not separable and not profile.shared
+        self._thread_local = "thread_local(initialexec)" if self._is_executable else "thread_local"
         self._separable = separable
         self._declarations: dict[str, str] = {}
         self._settled: set[str] = set()  # declarations that a later one must not replace
         self._defined: set[str] = set()
-        self._retained: list[str] = []
+        self._retained: dict[str, None] = {}
         self._assembly: list[str] = []
         self._signatures: dict[Signature, SignatureText] = {}
         self._groups: dict[FunctionTraits, int] = {}
 
     def object_code(self) -> bytes:
-        return CompiledModule(self._text(), self.profile).object_code()
+        return self._compile(Product.OBJECT)
 
     def assembly_text(self) -> str:
-        return CompiledModule(self._text(), self.profile).assembly()
+        return self._compile(Product.ASSEMBLY).decode()
 
     def listing(self) -> str:
-        return CompiledModule(self._text(), self.profile).ir()
+        return self._compile(Product.IR).decode()
+
+    def _compile(self, product: Product) -> bytes:
+        compile = compile_apart if self.has_assembly else compile_text
+        return compile(self._text(), self.profile, product)
 
     def _text(self) -> str:
         self.declare_function(PERSONALITY, Linkage.PUBLIC, None, FunctionTraits())
@@ -86,8 +94,22 @@ class LlvmModule:
         for traits, number in self._groups.items():
             attributes = spelling.function_attributes(traits, self.profile.features)
             lines.append(f"attributes #{number} = {{ {attributes}{shared} nonlazybind }}")
-        lines.append(_MODULE_FLAGS)
-        return "\n".join(lines)
+        return "\n".join([*lines, *self._metadata()])
+
+    def _metadata(self) -> list[str]:
+        nodes = [] if self._debug_info is None else self._debug_info.lines()
+        flags = [*_FLAGS, *(DEBUG_FLAGS if nodes else ())]
+        if self._is_executable:
+            flags.append(_EXECUTABLE_FLAG)
+        names = [f"!{len(nodes) + index}" for index in range(len(flags))]
+        nodes += [f"{name} = !{{{flag}}}" for name, flag in zip(names, flags)]
+        return [*nodes, f"!llvm.module.flags = !{{{', '.join(names)}}}"]
+
+    def debug_info(self, file: str) -> DebugInfo:
+        """The first `file` names the whole module."""
+        if self._debug_info is None:
+            self._debug_info = DebugInfo(file)
+        return self._debug_info
 
     def signature_text(self, signature: Signature) -> SignatureText:
         found = self._signatures.get(signature)
@@ -141,7 +163,7 @@ class LlvmModule:
         if linkage is Linkage.WEAK or symbol not in self._settled:
             self._settled.add(symbol)
             external = "" if linkage is Linkage.WEAK else "external "
-            storage = " thread_local(initialexec)" if thread_local else ""
+            storage = f" {self._thread_local}" if thread_local else ""
             qualifiers = f"{external}{_DECLARED[linkage]}{storage}"
             self._declarations[symbol] = f"@{identifier(symbol)} = {qualifiers} global [0 x i8]"
 
@@ -158,7 +180,7 @@ class LlvmModule:
             header += f" section {quoted(traits.section.encode())}"
         elif self._separable:
             header += f' section ".text.{len(self._defined)}"'
-        return LlvmFunction(self, header, text)
+        return LlvmFunction(self, symbol, header, text)
 
     def define_data(
         self, symbol: str, linkage: Linkage, chunks: list[Chunk], align: int, traits: DataTraits
@@ -167,7 +189,7 @@ class LlvmModule:
         name = identifier(symbol)
         words = [_DEFINED[linkage]]
         if traits.thread_local:
-            words.append("thread_local(initialexec)")
+            words.append(self._thread_local)
         if linkage is Linkage.PRIVATE and not traits.mutable:
             words.append("unnamed_addr")
         words.append("global" if traits.mutable else "constant")
@@ -183,7 +205,12 @@ class LlvmModule:
             line += ", comdat"
         self.lines.append(f"{line}, align {align}")
         if traits.retained:
-            self._retained.append(f"@{name}")
+            self._retained[f"@{name}"] = None
+
+    def global_assembly(self, text: str, symbols: Sequence[str]) -> None:
+        self.has_assembly = True
+        self._assembly += text.split("\n")
+        self._retained |= dict.fromkeys([self.address(symbol) for symbol in symbols])
 
     def forward(self, symbol: str, target: str | None) -> None:
         # In assembly, because it needs no signature and hides the target from the optimiser,

@@ -2,28 +2,39 @@
 
 from __future__ import annotations
 
-import re
+from msgspec import Struct
 
+from limonite.base.span import Span
 from limonite.codegen import errors
 from limonite.codegen.builder import Assembly, MachineType, Typed
 from limonite.codegen.forms import SCALAR, Form
-from limonite.codegen.lower import constants, places, values
-from limonite.codegen.lower.arithmetic import resize_bits
+from limonite.codegen.lower import places, values
 from limonite.codegen.lower.callees import resolve_callee
-from limonite.codegen.lower.context import Abandoned, FunctionContext, Operand, Place
+from limonite.codegen.lower.context import Abandoned, FunctionContext, Operand, Place, Substitution
+from limonite.codegen.unit import Unit
+from limonite.expand.builtin.registers import whole_register
+from limonite.interp.constants import constant_value
 from limonite.mir import nodes as mir
-from limonite.ty.types import FnDef
-from limonite.ty.values import Pointer, StaticRef
+from limonite.query import Db
+from limonite.ty.types import BOOL, CHAR, FnDef, Int
+from limonite.ty.values import ConstValue, Pointer, StaticRef
 
-# Each class's constraint, the modifier that names its whole register, and a type that fits it.
-_CLASSES: dict[str, tuple[str, str, MachineType]] = {
-    "reg": ("r", "q", "i64"),
-    "reg_abcd": ("Q", "q", "i64"),
-    "reg_byte": ("q", "", "i8"),
-    "xmm_reg": ("x", "x", "float"),
-    "ymm_reg": ("x", "t", "float"),
-    "zmm_reg": ("v", "g", "float"),
-    "kreg": ("^Yk", "", "i16"),
+
+class _RegisterClass(Struct, frozen=True):
+    constraint: str
+    modifier: str  # the one that names the whole register
+    size: int
+    scratch: MachineType  # for an output that is thrown away
+
+
+_CLASSES = {
+    "reg": _RegisterClass("r", "q", 8, "i64"),
+    "reg_abcd": _RegisterClass("Q", "q", 8, "i64"),
+    "reg_byte": _RegisterClass("q", "", 1, "i8"),
+    "xmm_reg": _RegisterClass("x", "x", 16, "float"),
+    "ymm_reg": _RegisterClass("x", "t", 32, "float"),
+    "zmm_reg": _RegisterClass("v", "g", 64, "float"),
+    "kreg": _RegisterClass("^Yk", "", 8, "i16"),
 }
 _INTEGER_MODIFIERS = {"l": "b", "h": "h", "x": "w", "e": "k", "r": "q"}
 _VECTOR_MODIFIERS = {"x": "x", "y": "t", "z": "g"}
@@ -38,6 +49,10 @@ _CALLER_SAVED = (
 
 
 def lower_assembly(fx: FunctionContext, end: mir.InlineAsm) -> mir.BlockId:
+    if "naked" in end.options:
+        fx.db.emit(errors.not_naked(end.span))
+        raise Abandoned
+    record(fx.db, end)
     outputs: list[tuple[str, MachineType]] = []
     destinations: list[Place | None] = []
     inputs: list[tuple[str, Typed]] = []
@@ -45,7 +60,7 @@ def lower_assembly(fx: FunctionContext, end: mir.InlineAsm) -> mir.BlockId:
     clobbers += [] if "nomem" in end.options else ["memory"]
     numbers: dict[int, int] = {}  # of MIR's operands, among the machine's
     sources = {
-        index: _in_register(fx, places.operand(fx, each.input))
+        index: _input(fx, each, each.input)
         for index, each in enumerate(end.operands)
         if each.input is not None and each.kind not in ("const", "sym")
     }
@@ -54,23 +69,24 @@ def lower_assembly(fx: FunctionContext, end: mir.InlineAsm) -> mir.BlockId:
             continue
         place = None if each.output is None else places.address_of(fx, each.output)
         if place is None and each.explicit and index not in sources:
-            clobbers.append(_whole_register(each.register))
+            clobbers.append(whole_register(each.register) or each.register)
             continue
         ty = sources[index][0] if index in sources else _output_type(fx, each, place)
         numbers[index] = len(outputs)
-        outputs.append((f"={'' if 'late' in each.kind else '&'}{_constraint(fx, each)}", ty))
+        outputs.append((f"={'' if 'late' in each.kind else '&'}{_constraint(each)}", ty))
         destinations.append(place)
     for index, source in sources.items():
         each = end.operands[index]
         is_tied = index in numbers and not each.explicit
-        inputs.append((str(numbers[index]) if is_tied else _constraint(fx, each), source))
+        inputs.append((str(numbers[index]) if is_tied else _constraint(each), source))
         numbers.setdefault(index, len(outputs) + len(inputs) - 1)
     for index, each in enumerate(end.operands):
         if each.kind == "sym":
             numbers[index] = len(outputs) + len(inputs)
-            inputs.append(("s", ("ptr", _symbol(fx, each))))
+            name = use_symbol(fx.unit, fx.form_of, each)
+            inputs.append(("s", ("ptr", fx.unit.module.address(name))))
     if end.clobber_abis:
-        written = {_whole_register(each.register) for each in end.operands if "out" in each.kind}
+        written = {whole_register(each.register) for each in end.operands if "out" in each.kind}
         clobbers += [register for register in _CALLER_SAVED if register not in written]
     block = Assembly(
         template=tuple([_piece(fx, end, piece, numbers) for piece in end.template]),
@@ -86,56 +102,33 @@ def lower_assembly(fx: FunctionContext, end: mir.InlineAsm) -> mir.BlockId:
     return fx.go_to(end.target)
 
 
-def _reject(fx: FunctionContext, problem: str) -> Abandoned:
-    fx.db.emit(errors.bad_assembly(fx.span, problem))
-    return Abandoned()
-
-
-def _register_type(fx: FunctionContext, form: Form) -> MachineType:
-    if form.kind is not SCALAR:
-        raise _reject(fx, f"a value of type `{form.ty}` does not fit a register")
+def _register_type(fx: FunctionContext, operand: mir.AsmOperand, form: Form) -> MachineType:
+    name = operand.register
+    if operand.explicit:
+        widest = _CLASSES[f"{name[:3]}_reg"].size if name[0] in "xyz" else 8
+    else:
+        widest = _CLASSES[name].size
+    if form.kind is not SCALAR or form.size > widest or form.ty in (BOOL, CHAR):
+        raise _reject(fx.db, fx.span, f"a value of type `{form.ty}` does not fit `{name}`")
     return form.first
 
 
-def _in_register(fx: FunctionContext, operand: Operand) -> Typed:
-    return _register_type(fx, operand.form), operand.first
+def _input(fx: FunctionContext, operand: mir.AsmOperand, source: mir.Operand) -> Typed:
+    value = places.operand(fx, source)
+    return _register_type(fx, operand, value.form), value.first
 
 
 def _output_type(fx: FunctionContext, operand: mir.AsmOperand, place: Place | None) -> MachineType:
-    if place is not None:
-        return _register_type(fx, place.form)
-    _constraint(fx, operand)
-    return _CLASSES[operand.register][2]
+    if place is None:
+        return _CLASSES[operand.register].scratch
+    return _register_type(fx, operand, place.form)
 
 
-def _constraint(fx: FunctionContext, operand: mir.AsmOperand) -> str:
+def _constraint(operand: mir.AsmOperand) -> str:
+    """LLVM picks the width of an explicit register by the operand's type."""
     if operand.explicit:
-        return f"{{{_whole_register(operand.register)}}}"
-    if operand.register not in _CLASSES:
-        raise _reject(fx, f"`{operand.register}` is not a register class for operands")
-    return _CLASSES[operand.register][0]
-
-
-def _whole_register(name: str) -> str:
-    """One name for all the widths of a register; LLVM picks the width by the operand's type."""
-    if match := re.fullmatch(r"[re]?([abcd])[xl]", name):
-        return f"{match[1]}x"
-    if match := re.fullmatch(r"[re]?([sd]i)l?|(r\d+)[bwd]?", name):
-        return match[1] or match[2]
-    if match := re.fullmatch(r"[xyz]mm(\d+)", name):
-        return f"xmm{match[1]}"
-    return "st" if name == "st(0)" else name
-
-
-def _symbol(fx: FunctionContext, operand: mir.AsmOperand) -> str:
-    assert isinstance(operand.input, mir.Constant)
-    ty = fx.form_of.apply(operand.input.ty)
-    if type(ty) is FnDef:
-        return fx.unit.function(resolve_callee(fx.db, ty).instance)
-    pointer = constants.evaluate(fx, operand.input)
-    if not isinstance(pointer, Pointer) or not isinstance(pointer.target, StaticRef):
-        raise _reject(fx, "`sym` takes a function or a static")
-    return fx.unit.static(pointer.target.def_id)
+        return f"{{{whole_register(operand.register)}}}"
+    return _CLASSES[operand.register].constraint
 
 
 def _piece(
@@ -147,18 +140,55 @@ def _piece(
     operand = end.operands[index]
     if operand.kind == "sym":
         return numbers[index], "c"
-    if operand.kind == "const" and operand.input is not None:
-        constant = places.operand(fx, operand.input)
-        if not isinstance(constant.first, int):
-            raise _reject(fx, "`const` takes an integer")
-        form, wide = constant.form, 256
-        bits = resize_bits(constant.first, form.size * 8, wide, form.signed)
-        return str(bits - (bits >> wide - 1 << wide))
-    if index not in numbers or operand.explicit:
-        raise _reject(fx, "the template names an operand that has no register class")
+    if operand.kind == "const":
+        return constant_text(fx.db, fx.form_of, operand)
     if not modifier:
-        return numbers[index], _CLASSES[operand.register][1]
+        return numbers[index], _CLASSES[operand.register].modifier
     known = _VECTOR_MODIFIERS if "mm" in operand.register else _INTEGER_MODIFIERS
-    if modifier not in known:
-        raise _reject(fx, f"`{modifier}` is not a modifier for the class `{operand.register}`")
     return numbers[index], known[modifier]
+
+
+def user_assembly(db: Db) -> list[tuple[Span, str]]:
+    """For `db.state`: each block and its text, to find the one that the assembler refuses."""
+    return []
+
+
+def record(db: Db, end: mir.InlineAsm) -> None:
+    text = "".join([piece for piece in end.template if isinstance(piece, str)])
+    db.state(user_assembly).append((end.span, text))
+
+
+def _reject(db: Db, span: Span | None, problem: str) -> Abandoned:
+    db.emit(errors.bad_assembly(span, problem))
+    return Abandoned()
+
+
+def _evaluate(db: Db, form_of: Substitution, constant: mir.Constant) -> ConstValue:
+    value = constant_value(db, constant, form_of.args)
+    if value is None:
+        raise Abandoned
+    return value
+
+
+def constant_text(db: Db, form_of: Substitution, operand: mir.AsmOperand) -> str:
+    """Of a `const` operand."""
+    assert isinstance(operand.input, mir.Constant)
+    value, form = _evaluate(db, form_of, operand.input), form_of[operand.input.ty]
+    if not isinstance(value, int) or type(form.ty) is not Int:
+        raise _reject(db, operand.input.span, "`const` takes an integer")
+    return str(int.from_bytes(value.to_bytes(form.size), signed=form.signed))
+
+
+def use_symbol(unit: Unit, form_of: Substitution, operand: mir.AsmOperand) -> str:
+    """The name of what a `sym` operand stands for."""
+    assert isinstance(operand.input, mir.Constant)
+    ty = form_of.apply(operand.input.ty)
+    if type(ty) is FnDef:
+        instance = resolve_callee(unit.db, ty).instance
+        unit.function(instance)
+        return unit.symbol(instance).name
+    pointer = _evaluate(unit.db, form_of, operand.input)
+    if not isinstance(pointer, Pointer) or not isinstance(pointer.target, StaticRef):
+        raise _reject(unit.db, operand.input.span, "`sym` takes a function or a static")
+    unit.static(pointer.target.def_id)
+    return unit.symbol(pointer.target.def_id).name

@@ -66,7 +66,8 @@ class Substitution(dict[Ty, Form]):
 class FunctionContext:
     __slots__ = (
         "analysis", "b", "body", "caller_location", "convention", "db", "form_of", "forms",
-        "idle_cleanups", "labels", "optimised", "slots", "span", "terminations", "unit",
+        "has_lines", "idle_cleanups", "labels", "optimised", "slots", "span", "terminations",
+        "unit",
     )  # fmt: skip
 
     def __init__(
@@ -94,6 +95,7 @@ class FunctionContext:
         self.terminations: dict[mir.Unwind, tuple[Label, Landing]] = {}
         self.caller_location: Value | None = None  # the hidden argument of `#[track_caller]`
         self.span: Span = body.span  # of the statement or terminator in hand
+        self.has_lines = False  # see `lines`
 
     def label(self, block: mir.BlockId) -> Label:
         """Only blocks whose labels are asked for are lowered."""

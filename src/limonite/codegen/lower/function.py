@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from limonite.base.diagnostics import unsupported
 from limonite.codegen import errors
-from limonite.codegen.abi import ADDRESS, C_ABIS, RUST_ABIS
+from limonite.codegen.abi import ADDRESS, C_ABIS, RUST_ABIS, Convention
 from limonite.codegen.attributes import FUNCTION_KINDS, abi_of, function_traits
 from limonite.codegen.forms import MEMORY, Form
-from limonite.codegen.lower import aggregates, constants, passing, values
+from limonite.codegen.lower import aggregates, constants, lines, passing, values
 from limonite.codegen.lower.analysis import analyse_locals
 from limonite.codegen.lower.context import (
     ENDED,
@@ -20,10 +20,11 @@ from limonite.codegen.lower.context import (
     Substitution,
 )
 from limonite.codegen.lower.invoke import Arguments, call_panic
+from limonite.codegen.lower.naked import define_naked
 from limonite.codegen.lower.statements import lower_statements
 from limonite.codegen.lower.terminators import TERMINATORS
 from limonite.codegen.unit import Symbol, Unit
-from limonite.hir.queries import attrs, find_lang_item
+from limonite.hir.queries import find_lang_item
 from limonite.mir import nodes as mir
 from limonite.mir.optimise.runtime import runtime_mir
 from limonite.traits.instances import takes_caller_location
@@ -45,7 +46,18 @@ def lower_function(unit: Unit, instance: Instance, symbol: Symbol) -> None:
     body = runtime_mir(unit.db, instance, unit.profile.ub_checks)
     fx = None
     try:
-        fx = _begin(unit, instance, symbol, body)
+        form_of = Substitution(unit, instance)
+        forms, convention = _convention(unit, instance, body, form_of)
+        traits = function_traits(unit.db, instance)
+        if not unit.profile.unwinds:
+            traits = replace(traits, unwinds=False)
+        if traits.naked:
+            define_naked(unit, symbol, body, form_of, convention.signature, traits)
+            return
+        b = unit.module.define_function(symbol.name, symbol.linkage, convention.signature, traits)
+        fx = FunctionContext(unit, body, analyse_locals(unit.db, body), form_of, convention, b)
+        lines.describe(fx, instance)
+        _bind_arguments(fx, forms, takes_caller_location(unit.db, instance))
         _evaluate_required_constants(fx)
         _lower_blocks(fx)
         _lower_terminations(fx)
@@ -56,31 +68,30 @@ def lower_function(unit: Unit, instance: Instance, symbol: Symbol) -> None:
         assert unit.db.sink.error_count, f"no error says why `{instance}` cannot be compiled"
 
 
-def _begin(unit: Unit, instance: Instance, symbol: Symbol, body: mir.Body) -> FunctionContext:
+def _convention(
+    unit: Unit, instance: Instance, body: mir.Body, form_of: Substitution
+) -> tuple[list[Form], Convention]:
+    """With the forms of the arguments, as the machine passes them."""
     db = unit.db
     abi = abi_of(db, instance)
     if abi != "Rust":
         _check_supported(unit, instance, abi, body)
-    form_of = Substitution(unit, instance)
     forms = [form_of[decl.ty] for decl in body.locals[1 : body.arg_count + 1]]
     if instance.kind is InstanceKind.DROP_GLUE:  # whose argument is as good as a `&mut`
         forms = [unit.forms[t.Ref(ERASED, forms[0].inner.ty, True)]]
     if body.spread_arg is not None:
         forms += [field for _, field in forms.pop().fields()]
-    tracks_caller = takes_caller_location(db, instance)
-    if tracks_caller:
+    if takes_caller_location(db, instance):
         forms.append(unit.forms.pointer_to(t.UNIT))
-    result = form_of[body.locals[mir.RETURN_LOCAL].ty]
-    convention = unit.conventions.get(abi, forms, result)
-    traits = function_traits(db, instance)
-    if not unit.profile.unwinds:
-        traits = replace(traits, unwinds=False)
-    builder = unit.module.define_function(symbol.name, symbol.linkage, convention.signature, traits)
-    fx = FunctionContext(unit, body, analyse_locals(db, body), form_of, convention, builder)
-    received = _receive_arguments(fx, forms, result)
+    return forms, unit.conventions.get(abi, forms, form_of[body.locals[mir.RETURN_LOCAL].ty])
+
+
+def _bind_arguments(fx: FunctionContext, forms: list[Form], tracks_caller: bool) -> None:
+    body, form_of = fx.body, fx.form_of
+    received = _receive_arguments(fx, forms, form_of[body.locals[mir.RETURN_LOCAL].ty])
     if tracks_caller:
         received.pop()
-        fx.caller_location = builder.parameters[-1]
+        fx.caller_location = fx.b.parameters[-1]
     if body.spread_arg is not None:
         fields = [_as_operand(fx, each) for each in received[body.spread_arg - 1 :]]
         whole = aggregates.from_fields(fx, form_of[body.locals[body.spread_arg].ty], fields)
@@ -90,7 +101,6 @@ def _begin(unit: Unit, instance: Instance, symbol: Symbol, body: mir.Body) -> Fu
         if needs_memory and isinstance(value, Operand):
             value = values.as_place(fx, value)
         fx.slots[local] = value
-    return fx
 
 
 def _check_supported(unit: Unit, instance: Instance, abi: str, body: mir.Body) -> None:
@@ -99,8 +109,6 @@ def _check_supported(unit: Unit, instance: Instance, abi: str, body: mir.Body) -
         what = f'the calling convention "{abi}"'
     elif definition.kind in FUNCTION_KINDS and fn_sig(unit.db, definition).value.variadic:
         what = "definitions of variadic functions"
-    elif attrs(unit.db, definition).has("naked"):
-        what = "naked functions"
     if what is not None:
         unit.db.emit(unsupported(body.span, what))
         raise Abandoned
@@ -153,6 +161,8 @@ def _lower_run(fx: FunctionContext, index: mir.BlockId) -> None:
         lower_statements(fx, block.statements)
         end = block.terminator
         fx.span = end.span
+        if fx.has_lines and type(end) is not mir.Goto:
+            lines.locate(fx, end.caller_span if type(end) is mir.Call else end.span)
         index = TERMINATORS[type(end)](fx, end)
 
 

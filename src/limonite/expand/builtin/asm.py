@@ -1,10 +1,10 @@
 """`asm!`, `naked_asm!` and `global_asm!`: from their arguments to one node.
 
-Invariant: only the macro's own grammar is checked here. Whether a register exists, and can hold its
-operand's type, is a matter for the target.
+Invariant: all that needs no type is checked here. Whether an operand fits its register is left to
+code generation.
 """
 
-from limonite.expand.builtin import errors
+from limonite.expand.builtin import asm_rewrite, errors, registers
 from limonite.expand.builtin.arguments import expanded, string_of
 from limonite.expand.builtin.format_string import FormatString, Reference
 from limonite.expand.context import ExpansionError, Invocation, Output, Position
@@ -15,6 +15,7 @@ from limonite.syntax.parser import Parser, parse_block, parse_expr
 from limonite.syntax.tokens import IDENT, LITERAL, Group, TokenTree, name_of
 
 _REGISTER_KINDS = ("in", "out", "lateout", "inout", "inlateout")
+_MOMENTS = {"in": ("in",), "lateout": ("out",)}  # any other operand holds its register throughout
 _EVERYWHERE = ("att_syntax", "raw")
 _OPTIONS = (
     *_EVERYWHERE, "pure", "nomem", "readonly", "preserves_flags", "noreturn", "nostack",
@@ -24,15 +25,17 @@ _EXCLUSIVE_OPTIONS = (("nomem", "readonly"), ("pure", "noreturn"))
 
 
 def asm(call: Invocation) -> Output:
-    return from_expr(call, _expand(call, "asm"))
+    blocks: dict[int, TokenTree] = {}
+    node = _expand(call, "asm", blocks)
+    return from_expr(call, asm_rewrite.with_jumps(call, node, blocks) if blocks else node)
 
 
 def naked_asm(call: Invocation) -> Output:
-    return from_expr(call, _expand(call, "naked_asm"))
+    return from_expr(call, _expand(call, "naked_asm", {}))
 
 
 def global_asm(call: Invocation) -> Output:
-    item = ast.GlobalAsm(call.span, [], None, _expand(call, "global_asm"))
+    item = asm_rewrite.as_item(call, _expand(call, "global_asm", {}))
     if call.position is Position.ITEMS:
         items: list[ast.Item] = [item]
         return items
@@ -42,13 +45,14 @@ def global_asm(call: Invocation) -> Output:
     raise ExpansionError(errors.expected(call.expansion.call_site, "this macro among items"))
 
 
-def _expand(call: Invocation, macro: str) -> ast.AsmExpr:
+def _expand(call: Invocation, macro: str, blocks: dict[int, TokenTree]) -> ast.AsmExpr:
+    """Fills `blocks` with the block of each `label` operand, by the operand's index."""
     node = ast.AsmExpr(call.span, macro, [], [], [], [])
     templates: list[ast.Expr] = []
     names: dict[str, int] = {}
     parser = call.parser()
     while not parser.at_end:
-        if not _read_argument(parser, node, names):
+        if not _read_argument(parser, node, names, blocks):
             template = expanded(call, parse_expr(parser))
             if node.operands or node.options or node.clobber_abis:
                 raise ExpansionError(errors.expected(template.span, "an operand or options"))
@@ -58,11 +62,14 @@ def _expand(call: Invocation, macro: str) -> ast.AsmExpr:
     if not templates:
         raise ExpansionError(errors.arguments(call.expansion, "at least a template string"))
     _check_options(node)
+    _check_registers(node)
     _fill_template(node, templates, names)
     return node
 
 
-def _read_argument(parser: Parser, node: ast.AsmExpr, names: dict[str, int]) -> bool:
+def _read_argument(
+    parser: Parser, node: ast.AsmExpr, names: dict[str, int], blocks: dict[int, TokenTree]
+) -> bool:
     """Reads anything but a template string, and says whether it did."""
     first = parser.tok
     if first.text in ("options", "clobber_abi") and parser.peek(1).text == "(":
@@ -79,6 +86,8 @@ def _read_argument(parser: Parser, node: ast.AsmExpr, names: dict[str, int]) -> 
             raise ExpansionError(errors.bad_asm(first.span, "two operands have this name"))
         parser.bump()
         parser.bump()
+    if parser.tok.text == "label":
+        blocks[len(node.operands)] = parser.peek(1)
     operand = _operand(parser)
     if operand is None:
         if is_named:
@@ -109,10 +118,10 @@ def _operand(parser: Parser) -> ast.AsmOperand | None:
         operand.register = register[0].text
     if kind == "const":
         value = parse_expr(parser)
-        operand.constant = ast.AnonConst(value.span, value)
+        block = ast.Block(value.span, [ast.ExprStmt(value.span, [], value, False)])
+        operand.input = ast.ConstBlockExpr(value.span, block)
     elif kind == "label":
-        block = parse_block(parser)
-        operand.input = ast.BlockExpr(block.span, block)
+        parse_block(parser)
     elif kind in ("out", "lateout"):
         operand.output = None if parser.eat("_") else parse_expr(parser)
     else:
@@ -148,6 +157,8 @@ def _abi(entry: list[TokenTree], keyword: TokenTree) -> str:
     name = string_value(entry[0]) if len(entry) == 1 else None
     if name is None:
         raise ExpansionError(errors.expected(keyword.span, "an ABI's name, as a string literal"))
+    if name not in registers.CLOBBER_ABIS:
+        raise ExpansionError(errors.bad_asm(entry[0].span, f"`{name}` is not an ABI of the target"))
     return name
 
 
@@ -158,6 +169,40 @@ def _check_options(node: ast.AsmExpr) -> None:
             raise ExpansionError(errors.bad_asm(node.span, f"`{one}` and `{other}` conflict"))
     if "pure" in options and "nomem" not in options and "readonly" not in options:
         raise ExpansionError(errors.bad_asm(node.span, "`pure` needs `nomem` or `readonly`"))
+    outputs = [operand for operand in node.operands if "out" in operand.kind]
+    if "noreturn" in options and outputs:
+        raise ExpansionError(errors.bad_asm(outputs[0].span, "`noreturn` allows no outputs"))
+    if "pure" in options and not outputs:
+        raise ExpansionError(errors.bad_asm(node.span, "`pure` needs an output"))
+
+
+def _check_registers(node: ast.AsmExpr) -> None:
+    taken: set[tuple[str, str]] = set()  # each a whole register, and "in" or "out"
+    for operand in node.operands:
+        if operand.kind in _REGISTER_KINDS and (problem := _register_problem(node, operand, taken)):
+            raise ExpansionError(errors.bad_asm(operand.span, problem))
+
+
+def _register_problem(
+    node: ast.AsmExpr, operand: ast.AsmOperand, taken: set[tuple[str, str]]
+) -> str | None:
+    name = operand.register.strip('"')
+    if not _is_explicit(operand):
+        if name not in registers.MODIFIERS:
+            return f"`{name}` is not a register class for operands"
+        if node.clobber_abis and "out" in operand.kind:
+            return "with `clobber_abi`, outputs must name their registers"
+        return None
+    if registers.is_reserved(name):
+        return f"the register `{name}` is reserved for the compiler"
+    whole = registers.whole_register(name)
+    if whole is None:
+        return f"there is no register `{name}`"
+    uses = {(whole, moment) for moment in _MOMENTS.get(operand.kind, ("in", "out"))}
+    if uses & taken:
+        return f"an earlier operand uses the register `{name}`"
+    taken |= uses
+    return None
 
 
 def _fill_template(node: ast.AsmExpr, templates: list[ast.Expr], names: dict[str, int]) -> None:
@@ -175,7 +220,14 @@ def _fill_template(node: ast.AsmExpr, templates: list[ast.Expr], names: dict[str
                 node.template.append(piece)
             else:
                 index = _operand_index(node, piece.argument, names)
-                node.template.append(ast.AsmPlaceholder(index, piece.placeholder.trait))
+                modifier = piece.placeholder.trait
+                if modifier not in (
+                    "",
+                    *registers.MODIFIERS.get(node.operands[index].register, ""),
+                ):
+                    problem = f"`{modifier}` is not a modifier for this operand"
+                    raise ExpansionError(errors.bad_asm(piece.argument.span, problem))
+                node.template.append(ast.AsmPlaceholder(index, modifier))
         next_implicit = reader.next_implicit
     used = {piece.operand for piece in node.template if not isinstance(piece, str)}
     for index, operand in enumerate(node.operands):

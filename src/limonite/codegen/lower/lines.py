@@ -1,0 +1,47 @@
+"""What debuggers are told under `-g`: the name of a function, and the line of each instruction.
+
+Invariant: only the user's crates are described, so cached code is the same with and without `-g`,
+and a debugger steps over the standard library.
+"""
+
+from __future__ import annotations
+
+import os
+from functools import cache
+
+from limonite.base.source import NO_FILE
+from limonite.base.span import Span
+from limonite.codegen.builder import Position
+from limonite.codegen.lower.context import FunctionContext
+from limonite.codegen.symbols import Symbols
+from limonite.ty.instance import Instance, InstanceKind
+
+
+def describe(fx: FunctionContext, instance: Instance) -> None:
+    db, definition = fx.db, instance.def_id
+    is_written = instance.kind is InstanceKind.ITEM and definition.crate not in db.stored_crates
+    if db.options.debuginfo and is_written:
+        fx.has_lines = True
+        fx.b.describe(db.state(Symbols).names(definition), _position(fx, fx.body.span))
+
+
+def locate(fx: FunctionContext, span: Span) -> None:
+    if span.file is not NO_FILE:
+        fx.b.locate(_position(fx, span))
+
+
+def _position(fx: FunctionContext, span: Span) -> Position:
+    """As with rustc, what another crate's macro wrote is attributed to its call."""
+    chosen, crate = span, fx.body.def_id.crate
+    while (expansion := span.ctxt.expansion) is not None and expansion.name != "include":
+        span = expansion.call_site
+        if expansion.macro is not None and expansion.macro.crate != crate:
+            chosen = span
+    file = chosen.file
+    return Position(_file_name(file.name, file.path), *file.position(chosen.lo))
+
+
+@cache
+def _file_name(name: str, path: str) -> str:
+    """Another crate's name for its file may be relative to another folder."""
+    return name if not path or os.path.abspath(name) == path else path

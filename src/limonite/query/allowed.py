@@ -1,0 +1,56 @@
+"""What stored data may name.
+
+Invariant: it can make plain values of the compiler's own data classes, and do nothing else. That is
+why a crate file from anywhere is safe to load.
+"""
+
+from __future__ import annotations
+
+import pickle
+from importlib import import_module
+from typing import Any
+
+# Records and enumerations of these packages may be made, and terms.
+_DATA_PACKAGES = frozenset({
+    "base", "syntax", "expand", "crates", "resolve", "hir", "ty", "traits", "typeck", "thir", "mir",
+    "borrowck", "codegen",
+})  # fmt: skip
+_DATA_BASES = frozenset({"msgspec.Struct", "enum.Enum", "limonite.ty.term.Term"})
+# The other things that a `__reduce__` gives.
+_NAMED = frozenset({
+    "builtins.bytearray", "builtins.frozenset", "builtins.range", "builtins.set",
+    "msgspec._utils.rebuild",
+    "limonite.base.ids.def_id",
+    "limonite.base.source.SourceFile",
+    "limonite.base.span.ROOT", "limonite.base.span.SyntaxContext",
+    "limonite.ty.term.intern",
+})  # fmt: skip
+
+
+def find_allowed(module: str, name: str) -> Any:
+    """Raises `UnpicklingError` for anything else."""
+    if f"{module}.{name}" in _NAMED:
+        found = getattr(import_module(module), name)
+    else:
+        found = _data_class(module, name)
+    if found is None:
+        raise pickle.UnpicklingError(f"stored data may not name {module}.{name}")
+    if isinstance(found, type) and module != "builtins":
+        # Without this, pickle would let the data assign to the attributes of the class itself.
+        found.__setstate__ = staticmethod(_refuse_state)  # type: ignore[attr-defined]
+    return found
+
+
+def _data_class(module: str, name: str) -> type | None:
+    root, _, below = module.partition(".")
+    if root != "limonite" or below.partition(".")[0] not in _DATA_PACKAGES:
+        return None
+    found = getattr(import_module(module), name, None)
+    if not isinstance(found, type) or found.__module__ != module:
+        return None
+    bases = [f"{base.__module__}.{base.__name__}" for base in found.__mro__]
+    return None if _DATA_BASES.isdisjoint(bases) else found
+
+
+def _refuse_state(state: object) -> None:
+    raise pickle.UnpicklingError("stored data may not change an object that it has made or named")

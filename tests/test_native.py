@@ -1,0 +1,126 @@
+"""What programs are to the tools of the system: C's linker, ctypes, a debugger, the assembler."""
+
+import ctypes
+import re
+import subprocess
+from shutil import which
+
+import pytest
+
+pytestmark = pytest.mark.usefixtures("library")
+
+LIBRARY = """
+use std::cell::Cell;
+thread_local!(static CALLS: Cell<u32> = const { Cell::new(0) });
+
+#[repr(C)]
+pub struct Seam { depth: f64, width: i32 }
+
+#[no_mangle]
+pub static NAME_LIMIT: u32 = 12;
+
+#[no_mangle]
+pub extern "C" fn NAME_digits(seam: Seam) -> u32 {
+    CALLS.set(CALLS.get() + 1);
+    format!("{}{}", seam.depth as i64, seam.width).len() as u32 * CALLS.get()
+}
+
+#[export_name = "NAME_survives"]
+extern "C" fn survives() -> bool {
+    std::panic::catch_unwind(|| std::panic::resume_unwind(Box::new(()))).is_err()
+}
+"""
+C_PROGRAM = """
+#include <stdbool.h>
+#include <stdio.h>
+struct Seam { double depth; int width; };
+extern const unsigned coal_LIMIT;
+unsigned coal_digits(struct Seam), iron_digits(struct Seam);
+bool iron_survives(void);
+int main(void) {
+    struct Seam seam = {120.5, 34};
+    coal_digits(seam);
+    printf("%u %u %u %d", coal_LIMIT, coal_digits(seam), iron_digits(seam), iron_survives());
+}
+"""
+PANICKING = """\
+struct Cart(Vec<u32>);
+impl Cart {
+    fn last(&self) -> u32 {
+        let count = self.0.len();
+        println!("{count}");
+        self.0[count]
+    }
+}
+fn main() {
+    Cart(vec![1, 2]).last();
+}
+"""
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(*command, env=None):
+        return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+
+    return run
+
+
+def test_a_c_program_calls_two_static_libraries(build, run, tmp_path):
+    for name in ("coal", "iron"):
+        build(name, LIBRARY.replace("NAME", name), "--crate-type=staticlib")
+    (tmp_path / "main.c").write_text(C_PROGRAM)
+    linked = run("cc", "main.c", "libcoal.a", "libiron.a", "-lpthread", "-lm", "-ldl")
+    assert linked.returncode == 0, linked.stderr
+    assert run("./a.out").stdout == "12 10 5 1"
+
+
+def test_ctypes_calls_a_shared_library(build, tmp_path):
+    class Seam(ctypes.Structure):
+        _fields_ = (("depth", ctypes.c_double), ("width", ctypes.c_int))
+
+    build("coal", LIBRARY.replace("NAME", "coal"), "--crate-type=cdylib,rlib")
+    assert (tmp_path / "libcoal.rlib").exists()
+    coal = ctypes.CDLL(str(tmp_path / "libcoal.so"))
+    coal.coal_survives.restype = ctypes.c_bool
+    assert [coal.coal_digits(Seam(120.5, 34)) for _ in range(2)] == [5, 10]
+    assert coal.coal_survives()
+    assert ctypes.c_uint.in_dll(coal, "coal_LIMIT").value == 12
+    assert not hasattr(coal, "rust_eh_personality")
+
+
+def test_a_crate_brings_its_c_library(build, run, tmp_path):
+    (tmp_path / "c").mkdir()
+    (tmp_path / "ore.c").write_text("int ore(void) { return 9; }")
+    run("cc", "-c", "ore.c")
+    run("ar", "rc", "c/libore.a", "ore.o")
+    source = 'unsafe extern "C" { pub safe fn ore() -> i32; }'
+    build("bindings", source, "--crate-type=lib", "-Lnative=c", "-lstatic=ore")
+    build("program", 'fn main() { print!("{}", bindings::ore()) }', "--extern=bindings", "-L.")
+    assert run("./program").stdout == "9"
+
+
+def test_a_panic_offers_a_backtrace_with_lines(build, run):
+    build("main", PANICKING, "-g")
+    assert "note: run with `RUST_BACKTRACE=1`" in run("./main", env={}).stderr
+    trace = run("./main", env={"RUST_BACKTRACE": "1"}).stderr
+    frames = re.findall(r"\d: (main::\S+)\s+at (\S+):\d+\n", trace)
+    assert frames == [("main::Cart::last", "main.rs:6"), ("main::main", "main.rs:10")], trace
+
+
+@pytest.mark.skipif(not which("gdb"), reason="needs gdb")
+def test_gdb_stops_at_a_line(build, run):
+    build("main", PANICKING, "-g")
+    commands = ("-ex=break main.rs:5", "-ex=run", "-ex=backtrace")
+    said = run("gdb", "-nx", "-batch", "-iex=set debuginfod enabled off", *commands, "main").stdout
+    assert "#0  main::Cart::last () at main.rs:5" in said
+    assert "in main::main () at main.rs:10" in said
+
+
+def test_what_the_assembler_refuses_is_an_error_at_its_line(build):
+    source = """fn main() { unsafe {
+        std::arch::asm!("nop");
+        std::arch::asm!("nop", "excavate rax");
+    } }"""
+    said = build("main", source, "--error-format=short", succeeds=False)
+    assert re.search("main.rs:3:.*excavate", said)
