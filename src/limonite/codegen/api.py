@@ -24,23 +24,26 @@ from limonite.ty.instance import Instance
 
 
 def write_outputs(db: Db, outputs: dict[str, Path], reuse: Reuse | None = None) -> None:
-    """The keys are "llvm-ir", "asm", "obj", and those of `LINKERS`."""
+    """The keys are "llvm-ir", "asm", "obj", "c", and those of `LINKERS`."""
     linked = {kind: path for kind, path in outputs.items() if kind in LINKERS}
     try:
-        if len(linked) < len(outputs):
+        if outputs.keys() - {"c", *linked}:
             _write_own_code(db, outputs)
+        if "c" in outputs:
+            _write_c(db, outputs["c"])
         if linked and not db.sink.error_count:
             _write_linked(db, linked, reuse)
     except AssemblyError as failure:
         db.emit(errors.refused_assembly(str(failure), db.state(user_assembly)))
 
 
-def lower_own_code(db: Db, also: Sequence[Instance] = ()) -> Unit:
+def lower_own_code(db: Db, also: Sequence[Instance] = (), as_c: bool = False) -> Unit:
     """As with rustc, this holds the crate and what it instantiates, and refers to the library.
 
     It defines and exports each of `also`, even one that is unused, inline or the library's.
+    With `as_c` it is C, and holds all that it needs of the library too.
     """
-    placement = Placement(db, uses_cache=False)
+    placement = Placement(db, uses_cache=False, as_c=as_c)
     unit = placement.program
     placement.exported.update(also)
     for instance in also:
@@ -51,7 +54,7 @@ def lower_own_code(db: Db, also: Sequence[Instance] = ()) -> Unit:
         placement.exported.update(items)
         for item in items:
             unit.symbol(item)
-    roots.add_roots(unit, is_linked=False)
+    roots.add_roots(unit, is_linked=as_c)
     _lower_pending(unit)
     return unit
 
@@ -66,6 +69,12 @@ def _write_own_code(db: Db, outputs: dict[str, Path]) -> None:
         outputs["asm"].write_text(unit.module.assembly_text(), encoding="utf-8")
     if "obj" in outputs:
         outputs["obj"].write_bytes(unit.module.object_code())
+
+
+def _write_c(db: Db, output: Path) -> None:
+    unit = lower_own_code(db, as_c=True)
+    if not db.sink.error_count:
+        output.write_text(unit.module.listing(), encoding="utf-8")
 
 
 def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None:

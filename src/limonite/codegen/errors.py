@@ -56,5 +56,18 @@ def not_naked(span: Span) -> Diagnostic:
     return error("E0787", span, "`naked_asm!` must be the whole body of a naked function")
 
 
+def beyond_back_end(backend: str, what: str, span: Span, user_call: Span | None) -> Diagnostic:
+    """`user_call` is what led to `span`, if that is in the library."""
+    found = error(None, user_call or span, f"the back end `{backend}` does not support {what}")
+    if user_call is not None:
+        found = found.note(f"the library needs it at {span}")
+    return found.note("the default back end, `llvm`, does")
+
+
+def user_calls(db: Db) -> dict[object, Span]:
+    """For `db.state`: for each instance, the first call in the user's code that led to it."""
+    return {}
+
+
 def link_failed(linker: str, output: str) -> Diagnostic:
     return error(None, None, f"linking with `{linker}` failed").note(output.strip())

@@ -13,6 +13,8 @@ Invariant: nothing in a pack refers to the user's crate, other than by a link na
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from limonite.base.ids import DefId, crate_name
 from limonite.codegen import cache, errors
 from limonite.codegen.attributes import FUNCTION_KINDS, function_traits
@@ -32,10 +34,16 @@ from limonite.ty.values import Allocation
 
 
 class Placement:
-    """Without `uses_cache`, the optimised pack's items are only named, and there is no other."""
+    """Without `uses_cache`, the optimised pack's items are only named, and there is no other.
 
-    def __init__(self, db: Db, uses_cache: bool, reuse: Reuse | None = None) -> None:
-        profile = profile_of(db.options)
+    With `as_c` too, they are defined in the program, which is then one file of C.
+    """
+
+    def __init__(
+        self, db: Db, uses_cache: bool, reuse: Reuse | None = None, as_c: bool = False
+    ) -> None:
+        profile = profile_of(replace(db.options, backend="gcc") if as_c else db.options)
+        self._as_c = as_c
         self.program = Unit(db, crate_name(db.local_crate), profile, self._place, is_cached=False)
         self.functions = Unit(db, cache.new_pack_name(), profile, self._place, is_cached=True)
         self.functions.locate = None if reuse is None else reuse.locate
@@ -127,6 +135,8 @@ class Placement:
         return home.symbol(item)
 
     def _in_pack(self, pack: Unit, user: Unit, item: Item, name: str) -> Symbol:
+        if self._as_c:
+            return self._define(user, user, item, Symbol(name, Linkage.LOCAL, user))
         if not self._uses_cache:
             return Symbol(name, Linkage.PROGRAM)
         if user is not pack:

@@ -17,6 +17,7 @@ from limonite.codegen.abi import Conventions
 from limonite.codegen.attributes import function_traits
 from limonite.codegen.backends import new_module
 from limonite.codegen.builder import FunctionTraits, Linkage, Signature
+from limonite.codegen.errors import user_calls
 from limonite.codegen.forms import Forms
 from limonite.codegen.profile import Profile
 from limonite.hir.queries import attrs
@@ -59,6 +60,7 @@ class Unit:
         self.referenced: set[Item] = set()
         self.current: Item | None = None
         self.locate: Callable[[Unit, Span], str | None] | None = None  # see `Reuse.locate`
+        self.user_calls = db.state(user_calls)
         self._place = place
         self._addresses: dict[Item, str] = {}
         self._called: set[Instance] = set()
@@ -66,6 +68,12 @@ class Unit:
     def begin(self, item: Item) -> None:
         self.current = item
         self.referenced = self.references[item] = set()
+
+    def user_call(self) -> Span | None:
+        """If a function of the library is in hand, the call in the user's code that led to it."""
+        item = self.current
+        is_library = isinstance(item, Instance) and item.def_id.crate in self.db.stored_crates
+        return self.user_calls.get(item) if is_library else None
 
     def function(self, instance: Instance, signature: Signature | None = None) -> str:
         """Its address. `signature` is that of the call, if it is for one."""

@@ -8,6 +8,7 @@ from limonite.base.diagnostics import unsupported
 from limonite.codegen import errors
 from limonite.codegen.abi import ADDRESS, C_ABIS, RUST_ABIS, Convention
 from limonite.codegen.attributes import FUNCTION_KINDS, abi_of, function_traits
+from limonite.codegen.builder import Unsupported
 from limonite.codegen.forms import MEMORY, Form
 from limonite.codegen.lower import aggregates, constants, lines, passing, values
 from limonite.codegen.lower.analysis import analyse_locals
@@ -64,6 +65,9 @@ def lower_function(unit: Unit, instance: Instance, symbol: Symbol) -> None:
         fx.b.finish()
     except LayoutError as failure:
         unit.db.emit(errors.no_layout(body.span if fx is None else fx.span, failure))
+    except Unsupported as what:
+        span, call = body.span if fx is None else fx.span, unit.user_call()
+        unit.db.emit(errors.beyond_back_end(unit.profile.backend, str(what), span, call))
     except Abandoned:
         assert unit.db.sink.error_count, f"no error says why `{instance}` cannot be compiled"
 

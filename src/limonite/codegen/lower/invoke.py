@@ -72,6 +72,8 @@ def invoke(
     for operand, transfer, owned in zip(arguments.operands, convention.arguments, arguments.owned):
         passing.send(fx, operand, transfer, owned, passed)
     if isinstance(callee, Instance):
+        if callee not in unit.user_calls:
+            unit.user_calls[callee] = unit.user_call() or fx.span
         callee = unit.function(callee, convention.signature)
     if unit.profile.unwinds and unwind != mir.UNWIND_UNREACHABLE:
         results = fx.b.call(convention.signature, callee, passed, unwinding.landing(fx, unwind))

@@ -1,0 +1,1 @@
+"""The Cranelift back end, for quick builds without optimisation."""

@@ -1,0 +1,1 @@
+"""The GCC back end, which writes GNU C."""
