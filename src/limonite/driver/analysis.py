@@ -7,23 +7,24 @@ only once the earlier ones that it relies on have found no error in its subject.
 from collections.abc import Callable, Container
 
 from limonite.base.ids import DefId, DefKind
-from limonite.borrowck.check import borrow_check
 from limonite.borrowck.regions.items import check_item_regions
 from limonite.driver.incremental.checks import EarlierChecks, with_nested
 from limonite.driver.statistics import Statistics, timed
 from limonite.hir import queries as hir_queries
-from limonite.mir.queries import final_mir
+from limonite.mir.queries import borrow_check, final_mir
 from limonite.query import Db, query
 from limonite.thir.checks import check_body
 from limonite.traits.api import check_deferred
 from limonite.traits.coherence.check import check_coherence
 from limonite.ty import queries
+from limonite.ty.describe import describing
 from limonite.ty.instance import item_instance
 from limonite.typeck.collect.complete import collect_item
 from limonite.typeck.collect.signatures import has_known_type
 from limonite.typeck.declarations import check_declaration, check_representation
 from limonite.typeck.entry import check_entry
 from limonite.typeck.items.check import check_item, check_opaque_type
+from limonite.typeck.items.recursion import check_coroutines
 from limonite.typeck.privacy.check import check_privacy
 from limonite.typeck.results import typeck
 from limonite.typeck.transmutes import check_transmutes
@@ -31,6 +32,11 @@ from limonite.typeck.transmutes import check_transmutes
 
 def analyse(db: Db, earlier: EarlierChecks) -> list[DefId]:
     """Gives the crate's bodies."""
+    with describing(db):
+        return _check_crate(db, earlier)
+
+
+def _check_crate(db: Db, earlier: EarlierChecks) -> list[DefId]:
     listed = hir_queries.crate_items(db, db.local_crate)
     items = [item for item in listed if item not in earlier.signatures]
     with timed(db, "signatures"):
@@ -88,6 +94,7 @@ def _check_code(db: Db, owner: DefId) -> bool:
     check_transmutes(db, owner)
     check_body(db, owner)
     check_deferred(db, queries.param_env(db, owner), typeck(db, owner).deferred_goals)
+    check_coroutines(db, owner)
     return borrow_check(db, owner)
 
 

@@ -42,8 +42,7 @@ def _check_node(splitter: Splitter, node: thir.Node) -> None:
     if type(node) is thir.Match:
         _check_match(splitter, node)
     elif type(node) is thir.Let and node.otherwise is None:
-        valid = node.init is None or _holds_valid_data(node.init)
-        _check_irrefutable(splitter, node.pat, valid, "a `let` without `else`")
+        _check_irrefutable(splitter, node.pat, "a `let` without `else`", node.init)
     elif type(node) is thir.Let and node.init is not None:
         _check_refutable(splitter, node.init, node.pat, node.span)
     elif type(node) is thir.If or type(node) is thir.Arm:
@@ -51,7 +50,7 @@ def _check_node(splitter: Splitter, node: thir.Node) -> None:
         if type(condition) is thir.LetCondition:
             _check_refutable(splitter, condition.scrutinee, condition.pat, condition.span)
     elif type(node) is thir.Param and node.pat is not None:
-        _check_irrefutable(splitter, node.pat, True, "a parameter")
+        _check_irrefutable(splitter, node.pat, "a parameter")
     elif type(node) is thir.BindingPat and node.subpattern is not None:
         _check_bindings_within(splitter, node, node.subpattern)
     elif type(node) is thir.BindingPat:
@@ -62,16 +61,13 @@ def _check_match(splitter: Splitter, node: thir.Match) -> None:
     if node.source is hir.MatchSource.FOR and len(node.arms) == 2:
         some = node.arms[1].pat
         if type(some) is thir.FieldsPat:
-            _check_irrefutable(splitter, some.fields[0][1], True, "a `for` loop")
+            _check_irrefutable(splitter, some.fields[0][1], "a `for` loop")
     elif node.source is hir.MatchSource.MATCH:
         scrutinee = node.scrutinee
         patterns = [arm.pat for arm in node.arms if arm.guard is None]
         missing = uncovered(splitter, scrutinee.ty, _holds_valid_data(scrutinee), patterns)
         if missing:
-            found = errors.not_exhaustive(scrutinee.span, scrutinee.ty, missing)
-            if len(patterns) < len(node.arms):
-                found.note("an arm with a guard does not count")
-            splitter.db.emit(found)
+            splitter.db.emit(errors.not_exhaustive(node, missing))
         _check_reachable(splitter, [(arm.pat, arm.guard is not None) for arm in node.arms])
 
 
@@ -98,12 +94,17 @@ def _check_binding_name(db: Db, binding: thir.BindingPat) -> None:
             db.emit(errors.binding_with_variant_name(binding.span, ty.def_id.name, binding.name))
 
 
-def _check_irrefutable(splitter: Splitter, pattern: thir.Pat, valid: bool, position: str) -> None:
+def _check_irrefutable(
+    splitter: Splitter, pattern: thir.Pat, position: str, init: thir.Expr | None = None
+) -> None:
     if type(pattern) is thir.BindingPat and pattern.subpattern is None:
         return
-    missing = uncovered(splitter, pattern.ty, valid, [pattern])
+    missing = uncovered(splitter, pattern.ty, init is None or _holds_valid_data(init), [pattern])
     if missing:
-        splitter.db.emit(errors.refutable(pattern.span, pattern.ty, position, missing))
+        found = errors.refutable(pattern.span, pattern.ty, position, missing)
+        if init is not None:
+            errors.suggest_let_else(found, init.span)
+        splitter.db.emit(found)
     _check_reachable(splitter, [(pattern, False)])
 
 

@@ -127,7 +127,9 @@ def _field_patterns(pattern: thir.Pat, count: int) -> Patterns:
 
 
 def _template(ty: t.Adt, variant: VariantDef) -> str:
-    name = variant.name if variant.def_id is ty.def_id else f"{ty.def_id.name}::{variant.name}"
+    in_prelude = ty.def_id.crate == "core" and ty.def_id.name in ("Option", "Result")
+    is_bare = variant.def_id is ty.def_id or in_prelude
+    name = variant.name if is_bare else f"{ty.def_id.name}::{variant.name}"
     if variant.is_tuple:
         return f"{name}({', '.join(['{}'] * len(variant.fields))})"
     if variant.ctor is not None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from limonite.base.diagnostics import Diagnostic, error, warning
 from limonite.base.span import Span
+from limonite.thir import nodes as thir
 from limonite.ty.types import Ty
 
 _WITNESSES_SHOWN = 3
@@ -41,16 +42,35 @@ def _list_witnesses(witnesses: list[str]) -> str:
     return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
 
 
-def not_exhaustive(span: Span, ty: Ty, witnesses: list[str]) -> Diagnostic:
-    missing = _list_witnesses(witnesses)
-    found = error("E0004", span, f"this `match` does not cover {missing}", f"{missing} not covered")
-    return found.note(f"the value has the type `{ty}`").help("add an arm for what is missing")
+def not_exhaustive(node: thir.Match, witnesses: list[str]) -> Diagnostic:
+    missing, scrutinee = _list_witnesses(witnesses), node.scrutinee
+    message = f"this `match` does not cover {missing}"
+    found = error("E0004", scrutinee.span, message, f"{missing} not covered")
+    found.note(f"the value has the type `{scrutinee.ty}`")
+    if any(arm.guard is not None for arm in node.arms):
+        found.note("an arm with a guard does not count")
+    close = node.span.last_character()
+    if close.ctxt.expansion is not None or close.snippet() != "}":
+        return found.help("add an arm for what is missing")
+    arm = f"{' | '.join(witnesses) if len(witnesses) <= _WITNESSES_SHOWN else '_'} => todo!(),"
+    before = close.file.text[node.span.lo : close.lo]
+    written = before.rstrip()
+    gap = before[len(written) :]
+    comma = "" if written.endswith((",", "{")) or "//" in written.rpartition("\n")[2] else ","
+    end = node.span.lo + len(written)
+    addition = f"{comma}{gap}    {arm}" if "\n" in gap else f"{comma} {arm}"
+    return found.suggest("add an arm for what is missing", Span(close.file, end, end), addition)
 
 
 def refutable(span: Span, ty: Ty, position: str, witnesses: list[str]) -> Diagnostic:
     message = f"the pattern of {position} must match every value"
     found = error("E0005", span, message, f"{_list_witnesses(witnesses)} not covered")
     return found.note(f"the value has the type `{ty}`")
+
+
+def suggest_let_else(found: Diagnostic, init: Span) -> None:
+    if init.ctxt.expansion is None:
+        found.suggest("say what to do if it does not match", init.end(), " else { todo!() }")
 
 
 def unreachable_pattern(span: Span) -> Diagnostic:

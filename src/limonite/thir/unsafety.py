@@ -6,6 +6,8 @@ around one covers its body.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from limonite.base.ids import DefId, DefKind
@@ -21,6 +23,7 @@ from limonite.ty import types as t
 from limonite.ty.layout.nodes import LayoutError
 from limonite.ty.queries import adt_def, fn_sig, layout_of
 from limonite.ty.term import HAS_ALIAS, HAS_TY_PARAM
+from limonite.typeck.target_features import missing_features
 
 _UNION_READ = "reading a field of a union", "the field may not hold a valid value"
 
@@ -38,6 +41,12 @@ class _UnsafeBlock(Struct, eq=False):
 
 def _is_union(ty: t.Ty) -> bool:
     return type(ty) is t.Adt and ty.def_id.kind is DefKind.UNION
+
+
+def _is_wild(pattern: thir.Pat) -> bool:
+    if type(pattern) is thir.OrPat:
+        return all([_is_wild(each) for each in pattern.alternatives])
+    return type(pattern) is thir.WildPat
 
 
 class _Checker:
@@ -68,14 +77,21 @@ class _Checker:
             self.visit(node.value, within)
             return
         elif type(node) is thir.RawBorrow:
-            place = node.place
-            if type(place) is not thir.Deref or type(place.pointer) is not thir.StaticRef:
-                self.visit(_outside_fields(place), within)
+            place = node.place  # `&raw const *pointer` is only a cast
+            self.visit(
+                place.pointer if type(place) is thir.Deref else _outside_fields(place), within
+            )
             return
         elif type(node) is thir.Borrow:
             self._check_alignment(node.place.ty, self._packing(node.place), node.span)
         elif type(node) is thir.FieldsPat:
-            self._check_ref_bindings(node)
+            self._check_ref_bindings(visit.children(node), self._pack_of(node.ty))
+        elif type(node) is thir.Match:
+            self._check_ref_bindings([arm.pat for arm in node.arms], self._packing(node.scrutinee))
+        elif type(node) is thir.LetCondition:
+            self._check_ref_bindings([node.pat], self._packing(node.scrutinee))
+        elif type(node) is thir.Let and node.init is not None:
+            self._check_ref_bindings([node.pat], self._packing(node.init))
         if isinstance(node, (thir.Expr, thir.FieldsPat)):
             self._check_operation(node, within)
         for child in visit.children(node):
@@ -127,9 +143,9 @@ class _Checker:
             case thir.Field() if _is_union(node.base.ty):
                 return _UNION_READ
             case thir.FieldsPat() if _is_union(node.ty):
-                if any([type(field) is not thir.WildPat for _, field in node.fields]):
+                if not all([_is_wild(field) for _, field in node.fields]):
                     return _UNION_READ
-            case thir.InlineAsm():
+            case thir.InlineAsm() if "naked" not in node.written.options:
                 return "inline assembly", "nothing about it is checked"
             case thir.Construct(ty=t.Adt(def_id=adt)):
                 if adt_def(self.db, adt).valid_range != (None, None):
@@ -143,12 +159,11 @@ class _Checker:
             return "calling an unsafe function", reason
         if type(callee) is not t.FnDef:
             return None
-        name, attrs = callee.def_id.name, hir_queries.attrs(db, callee.def_id)
+        name = callee.def_id.name
         item = hir_queries.definition(db, callee.def_id)
-        if attrs.has("target_feature") and isinstance(item, hir.FnItem) and not item.unsafe:
-            if hir_queries.attrs(db, self.owner).has("target_feature"):
-                return None
-            return f"calling `{name}`", "the processor may lack its target features"
+        if isinstance(item, hir.FnItem) and not item.unsafe:
+            missing = ", ".join(missing_features(db, callee.def_id, self.owner))
+            return (f"calling `{name}`", f"the processor may lack {missing}") if missing else None
         if not fn_sig(db, callee.def_id).value.unsafe:
             return None
         return f"calling the unsafe function `{name}`", reason
@@ -164,9 +179,8 @@ class _Checker:
             packs.append(self._pack_of(place.ty))
         return min([pack for pack in packs if pack], default=None)
 
-    def _check_ref_bindings(self, pattern: thir.FieldsPat) -> None:
-        pack = self._pack_of(pattern.ty)
-        pending = visit.children(pattern) if pack else []
+    def _check_ref_bindings(self, patterns: Sequence[thir.Node], pack: int | None) -> None:
+        pending = list(patterns) if pack else []
         for part in pending:
             if type(part) is thir.BindingPat and part.by_ref:
                 self._check_alignment(part.ty, pack, part.span)

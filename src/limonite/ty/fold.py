@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import cast
 
 from limonite.base.ids import DefId
-from limonite.ty.regions import ERASED, BoundRegion, LateRegion, Region
+from limonite.ty.regions import ERASED, ERROR_REGION, BoundRegion, LateRegion, Region
 from limonite.ty.term import HAS_FREE_REGION, HAS_PARAM, Args, Binder, T, Term
 
 
@@ -55,11 +55,12 @@ def walk(term: Term, mask: int = 0) -> list[Term]:
 
 
 def erase_regions(term: T) -> T:
-    """Erases free regions. Bound ones stay, since they tell types apart."""
+    """Erases free regions. Bound ones stay, since they tell types apart, and so does the error
+    region, which keeps one mistake from causing further reports."""
     if not term.flags & HAS_FREE_REGION:
         return term
     if not term.args:
-        return ERASED  # type: ignore[return-value]
+        return term if term is ERROR_REGION else ERASED  # type: ignore[return-value]
     return term.with_args(tuple([erase_regions(child) for child in term.args]))
 
 

@@ -59,9 +59,14 @@ class Term:
         return intern, (type(self), self.head, self.args)
 
     def __repr__(self) -> str:
-        from limonite.ty.printer import show
+        from limonite.ty.printer import EXACT
 
-        return show(self)
+        return EXACT.show(self)
+
+    def __str__(self) -> str:
+        from limonite.ty.printer import CURRENT, EXACT
+
+        return CURRENT.get(EXACT).show(self)
 
 
 Args = tuple[Term, ...]

@@ -8,6 +8,7 @@ from __future__ import annotations
 from limonite.base.diagnostics import error
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
+from limonite.crates.api import has_feature
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.query import Db
@@ -16,8 +17,18 @@ from limonite.ty import types as t
 from limonite.ty.fold import walk
 from limonite.ty.generics import ParamKind
 from limonite.ty.items import AdtDef
-from limonite.ty.layout.nodes import LayoutError
+from limonite.ty.layout.nodes import LayoutError, LayoutProblem
+from limonite.ty.predicates import MONO_ENV
 from limonite.ty.term import HAS_ERROR, HAS_TY_PARAM
+
+_MAY_HAVE_DEFAULTS = (
+    DefKind.STRUCT,
+    DefKind.ENUM,
+    DefKind.UNION,
+    DefKind.TYPE_ALIAS,
+    DefKind.TRAIT,
+    DefKind.TRAIT_ALIAS,
+)
 
 
 def check_declaration(db: Db, definition: DefId) -> None:
@@ -42,13 +53,13 @@ def _check_parameters(db: Db, item: hir.GenericDefinition) -> None:
             db.emit(error("E0044", item.span, "a foreign item can be generic only in lifetimes"))
         if kind is DefKind.CONST_PARAM and param.ty is not None:
             ty = queries.type_of(db, param.def_id)
-            ty = queries.normalize_erasing(db, queries.param_env(db, item.def_id), ty)
             if not isinstance(ty, t.Int | t.Bool | t.Char) and not ty.flags & HAS_ERROR:
                 message = f"a const parameter must be an integer, `bool` or `char`, not `{ty}`"
                 db.emit(error(None, param.ty.span, message))
-        if param.default is not None and isinstance(item, hir.FnItem | hir.ImplItem):
+        if param.default is not None and item.def_id.kind not in _MAY_HAVE_DEFAULTS:
             message = "a parameter can have a default only on a type or a trait"
-            lint = "invalid_type_param_default" if kind is DefKind.TYPE_PARAM else None
+            is_lint = kind is DefKind.TYPE_PARAM and not isinstance(item, hir.TypeItem)
+            lint = "invalid_type_param_default" if is_lint else None
             db.emit(error(lint, param.span, message))
 
 
@@ -82,10 +93,13 @@ def _check_hints(db: Db, item: hir.AdtItem, adt: AdtDef) -> None:
     has_fields = any([variant.fields for variant in adt.variants])
     if adt.repr.transparent and len(hints) > 1:
         db.emit(error("E0692", hints[0].span, "`transparent` excludes other representations"))
-    elif ("Rust" in names and (adt.repr.c or integers)) or len(set(integers)) > 1:
+    elif "Rust" in names and (adt.repr.c or integers):
         db.emit(error("E0566", hints[0].span, "these representations conflict"))
-    elif adt.repr.c and integers and adt.is_enum and not has_fields:
+    elif len(integers) > 1 or (adt.repr.c and integers and adt.is_enum and not has_fields):
         db.emit(error("conflicting_repr_hints", hints[0].span, "these representations conflict"))
+    elif adt.repr.transparent and adt.is_union:
+        if not has_feature(db, db.local_crate, "transparent_unions"):
+            db.emit(error("E0658", item.span, "a transparent union is not stable"))
     if adt.repr.pack is None:
         return
     packs = {hint.items[0].value if hint.items else 1 for hint in hints if hint.name == "packed"}
@@ -122,6 +136,8 @@ def _check_enum(db: Db, item: hir.AdtItem, adt: AdtDef) -> None:
 
 def check_representation(db: Db, definition: DefId) -> None:
     """What needs constants and layouts, and so comes after the bodies are checked."""
+    if definition.kind is DefKind.STATIC and hir_queries.is_foreign(definition):
+        _check_foreign_static(db, definition)
     if definition.kind not in (DefKind.STRUCT, DefKind.ENUM):
         return
     adt = queries.adt_def(db, definition)
@@ -132,7 +148,17 @@ def check_representation(db: Db, definition: DefId) -> None:
         fields = queries.field_types(db, queries.revealed_env(db, definition), ty, 0)
         if len([field for field in fields if not _is_trivial(db, field)]) > 1:
             message = "all but one field of a transparent type must have no size and no alignment"
-            db.emit(error("E0691", hir_queries.item(db, definition).span, message))
+            db.emit(error("E0690", hir_queries.item(db, definition).span, message))
+
+
+def _check_foreign_static(db: Db, static: DefId) -> None:
+    ty = queries.normalize_erasing(db, MONO_ENV, queries.type_of(db, static))
+    try:
+        queries.layout_of(db, ty)
+    except LayoutError as failure:
+        if failure.problem is LayoutProblem.TOO_LARGE:
+            message = "this extern static is too large for the target"
+            db.emit(error(None, hir_queries.item(db, static).span, message))
 
 
 def _is_trivial(db: Db, ty: t.Ty) -> bool:

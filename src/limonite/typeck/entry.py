@@ -1,4 +1,4 @@
-"""The checks of a program's `main`.
+"""The checks of a program's `main` and of its panic handler.
 
 Invariant: once these pass, `main` can be handed to the `start` lang item as `fn() -> T`.
 """
@@ -15,12 +15,16 @@ from limonite.query.engine import def_span
 from limonite.traits.fulfill import Cause, Fulfillment
 from limonite.traits.infer import InferCtx
 from limonite.ty import queries
+from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, instantiate_erased
 from limonite.ty.predicates import EMPTY_ENV, TraitRef
+from limonite.ty.regions import ERASED
+from limonite.ty.term import HAS_ERROR, HAS_FREE_REGION, Binder
 
 
 def check_entry(db: Db) -> None:
     crate = db.local_crate
+    _check_panic_handlers(db)
     if db.options.crate_type != "bin" or "no_main" in crate_info(db, crate).attributes:
         return
     main = hir_queries.crate_summary(db, crate).entry
@@ -39,7 +43,7 @@ def _check_header(db: Db, item: hir.FnItem) -> bool:
         fault = error(None, item.span, "`main` cannot be declared in an `extern` block")
     elif written:
         fault = error("E0131", written[0].span, "`main` cannot have generic parameters")
-    elif generics.predicates:
+    elif generics.predicates and not generics.params:
         fault = error("E0646", generics.predicates[0].span, "`main` cannot have a `where` clause")
     elif item.is_async:
         fault = error("E0752", item.span, "`main` cannot be `async`")
@@ -66,3 +70,28 @@ def _check_signature(db: Db, main: DefId) -> None:
         cause = Cause(item.decl.output_span)
         pending.add(TraitRef(termination, (pending.normalize(signature.output, cause),)), cause)
         pending.finish()
+
+
+def _check_panic_handlers(db: Db) -> None:
+    handlers = hir_queries.marked_items(db, "panic_handler")
+    for handler in handlers:
+        item = hir_queries.item(db, handler)
+        if handler.crate != db.local_crate or not isinstance(item, hir.FnItem):
+            continue
+        others = [each for each in handlers if each.crate != db.local_crate] or handlers
+        if others[0] is not handler:
+            fault = error("E0152", item.span, "there is a `#[panic_handler]` already")
+            db.emit(fault.note(f"the first is in the crate `{crate_name(others[0].crate)}`"))
+        elif queries.generics_of(db, handler).params:
+            db.emit(error(None, item.span, "a `#[panic_handler]` cannot be generic"))
+        elif not _is_handler_signature(db, queries.fn_sig(db, handler)):
+            label = "expected `fn(&PanicInfo) -> !`"
+            db.emit(error("E0308", item.span, "this `#[panic_handler]` has the wrong type", label))
+
+
+def _is_handler_signature(db: Db, signature: Binder[t.FnSig]) -> bool:
+    info = t.Adt(hir_queries.lang_item(db, "panic_info"), (ERASED,))
+    if signature.flags & HAS_FREE_REGION:
+        return False  # it must accept every lifetime
+    found = instantiate_erased(signature)
+    return found.args == (t.Ref(ERASED, info, False), t.NEVER) or bool(found.flags & HAS_ERROR)

@@ -15,7 +15,7 @@ from limonite.thir.build import exprs
 from limonite.thir.build.context import Context
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions
-from limonite.ty.queries import adt_def, generics_of, type_of
+from limonite.ty.queries import adt_def, generics_of
 from limonite.ty.regions import ERASED
 from limonite.ty.term import Args
 from limonite.ty.types import Ty
@@ -154,11 +154,7 @@ def build_asm(cx: Context, node: hir.InlineAsm, ty: Ty) -> thir.Expr:
     operands = []
     for written in node.operands:
         source = exprs.build_optional(cx, written.expr)
-        if written.constant is not None:
-            constant = written.constant.def_id
-            constant_ty = erase_regions(type_of(cx.db, constant))
-            source = thir.NamedConst(constant_ty, written.span, constant, _identity(cx, constant))
-        elif written.kind == "sym" and type(source) is thir.Deref:
+        if written.kind == "sym" and type(source) is thir.Deref:
             source = source.pointer
         operands.append(thir.AsmOperand(written, source, exprs.build_optional(cx, written.output)))
     return thir.InlineAsm(ty, node.span, node, tuple(operands))

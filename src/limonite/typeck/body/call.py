@@ -10,11 +10,11 @@ from collections.abc import Sequence
 
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
-from limonite.hir.queries import attrs
 from limonite.ty import types as t
 from limonite.ty.fold import instantiate_erased, replace
 from limonite.ty.term import HAS_ERROR, HAS_INFER, Term
 from limonite.typeck.body import callee, closure, coerce, errors, expr, mismatch
+from limonite.typeck.body.advice.arguments import for_arguments
 from limonite.typeck.body.autoderef import Autoderef
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.expectation import Expectation, for_rvalue
@@ -60,8 +60,6 @@ def _call_function(cx: BodyContext, node: hir.Call, ty: t.FnDef, expected: Expec
     check_arguments(cx, node.callee.span, node.args, inputs, output, expected, variadic)
     if not cx.trusted:
         cx.require_sized(output, node.span, "what a function returns")
-        if ty.def_id.name == "transmute" and attrs(cx.db, ty.def_id).has("rustc_intrinsic"):
-            cx.results.transmutes.append((inputs[0], output, node.callee.span))
     return output
 
 
@@ -178,8 +176,9 @@ def check_arguments(
 ) -> None:
     output = cx.resolve(output)
     if len(args) != len(inputs) and not (variadic and len(args) > len(inputs)):
-        cx.db.emit(errors.wrong_argument_count(span, len(inputs), len(args), variadic, tupled))
         check_unusable_arguments(cx, args)
+        diagnostic = errors.wrong_argument_count(span, len(inputs), len(args), variadic, tupled)
+        cx.db.emit(for_arguments(cx, diagnostic, span, args, inputs))
         return
     if not args:
         return
@@ -204,7 +203,7 @@ def check_arguments(
     elif mismatches:
         resolve = cx.infer.resolve
         found = [(arg.span, resolve(ty), resolve(cx.types[arg.id])) for arg, ty in mismatches]
-        cx.db.emit(errors.wrong_arguments(span, found))
+        cx.db.emit(for_arguments(cx, errors.wrong_arguments(span, found), span, args, inputs))
 
 
 def _inputs_for_output(

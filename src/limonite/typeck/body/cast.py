@@ -58,7 +58,9 @@ def check_casts(cx: BodyContext) -> None:
         if (source.flags | target.flags) & HAS_ERROR:
             continue
         outcome: CastKind | Diagnostic
-        if coerce.attempt(cx, node.operand, source, target) is not None:
+        if not target.flags & HAS_INFER and not api.is_sized(cx.db, cx.env, target):
+            outcome = errors.cast_to_unsized(node.span, source, target)
+        elif coerce.attempt(cx, node.operand, source, target) is not None:
             outcome = _coercion_kind(cx, node, source, target)
         else:
             outcome = _convert(cx, node, source, target)
@@ -90,7 +92,7 @@ def _convert(cx: BodyContext, node: hir.Cast, source: t.Ty, target: t.Ty) -> Cas
     is_enum = type(source) is t.Adt and _is_fieldless_enum(cx, source)
     if not is_enum and type(source) not in (*_NUMBERS, t.Bool, t.Char, t.RawPtr, t.FnPtr):
         return errors.non_primitive_cast(span, source, target)
-    if target is t.BOOL and type(source) not in (t.RawPtr, t.FnPtr):
+    if target is t.BOOL:
         return errors.cast_to_bool(span, source)
     if target is t.CHAR:
         return CastKind.U8_TO_CHAR if source is t.U8 else errors.cast_to_char(span, source)
@@ -113,7 +115,7 @@ def _convert(cx: BodyContext, node: hir.Cast, source: t.Ty, target: t.Ty) -> Cas
 
 def _is_fieldless_enum(cx: BodyContext, ty: t.Adt) -> bool:
     adt = adt_def(cx.db, ty.def_id)
-    if not adt.is_enum or not adt.variants:
+    if not adt.is_enum:
         return False
     for variant in adt.variants:
         is_unit = variant.ctor is not None and not variant.is_tuple

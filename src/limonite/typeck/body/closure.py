@@ -13,7 +13,6 @@ from limonite.hir.queries import lang_item
 from limonite.traits.fulfill import Cause
 from limonite.ty import types as t
 from limonite.ty.fold import anonymize, erase_regions, instantiate_erased
-from limonite.ty.predicates import TraitRef
 from limonite.ty.term import HAS_OPAQUE, Binder
 from limonite.typeck.body import deduce, errors, expr, pattern, written
 from limonite.typeck.body.context import BodyContext
@@ -36,7 +35,7 @@ def check_function(
     if output.flags & HAS_OPAQUE:
         output = cx.pending.open_opaques(output, Cause(decl.output_span))
     cx.require_sized(output, decl.output_span, "what a function returns")
-    if type(output) in (t.Dynamic, t.Str, t.Slice) and not _is_assumed_sized(cx, output):
+    if cx.is_plainly_unsized(output):
         if type(output) is t.Dynamic and type(decl.output) in (hir.DynTy, type(None)):
             cx.db.emit(errors.returns_bare_object(cx.postponed.sized.pop()[1]))
         output = t.ERROR_TYPE  # no value could have it, so mismatches would tell nothing
@@ -52,10 +51,6 @@ def check_function(
     join.add(cx, body, expr.check(cx, body, output))
     cx.demand_subtype(output, join.result(), body.span)
     cx.returns, cx.diverges = outer
-
-
-def _is_assumed_sized(cx: BodyContext, ty: t.Ty) -> bool:
-    return TraitRef(lang_item(cx.db, "sized"), (ty,)) in cx.env.clauses
 
 
 @rule(hir.Closure)
@@ -188,4 +183,8 @@ def _written_signature(cx: BodyContext, node: hir.Closure) -> Binder[t.FnSig]:
     signature = Binder(t.FnSig(inputs, output), len(node.binder))
     if not cx.trusted:
         cx.results.user_signatures[node.def_id] = written.without_variables(signature)
+        parts = erase_regions(instantiate_erased(signature)).args
+        for ty, part in zip((*decl.inputs, decl.output), parts):
+            if ty is not None and part.args:
+                cx.pending.add_well_formed(part, Cause(ty.span))
     return cx.normalize(erase_regions(signature), node.header_span)

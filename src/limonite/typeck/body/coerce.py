@@ -22,6 +22,7 @@ from limonite.typeck.body import errors, mismatch, place
 from limonite.typeck.body.autoderef import Autoderef
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.results import Adjust, Adjustment
+from limonite.typeck.target_features import missing_features
 
 Steps = list[Adjustment]
 
@@ -48,9 +49,20 @@ def attempt(
     steps = find(cx, source, target, node.span, two_phase)
     if steps is None:
         return None
+    if not steps and type(source) is t.Ref and type(target) is t.Ref and _may_be_captured(cx, node):
+        steps = _reborrow(source.pointee, False)
     if steps:
         apply(cx, node, steps)
     return t.ERROR_TYPE if source.flags & HAS_ERROR else target
+
+
+def _may_be_captured(cx: BodyContext, node: hir.Expr) -> bool:
+    """Reborrowing a shared reference matters only to a closure, which then captures its target."""
+    if cx.trusted or cx.returns is None or cx.returns.body is cx.body.value:
+        return False
+    while type(node) is hir.Field:
+        node = node.base
+    return type(node) is hir.PathExpr and type(getattr(node.path, "res", None)) is hir.Local
 
 
 def never_to_any(cx: BodyContext, node: hir.Expr) -> t.Ty:
@@ -235,7 +247,9 @@ def _to_fn_pointer(cx: BodyContext, source: t.Ty, target: t.FnPtr, span: Span) -
     pointer = t.FnPtr(signature)
     if not cx.infer.sub(pointer, target):
         return None
-    return [] if kind is None else [Adjustment(kind, pointer)]
+    if kind is None:
+        return []
+    return [Adjustment(kind, target if kind is Adjust.REIFY_FN_POINTER else pointer)]
 
 
 def pointer_signature(cx: BodyContext, ty: t.Ty, span: Span) -> Binder[t.FnSig] | None:
@@ -244,12 +258,15 @@ def pointer_signature(cx: BodyContext, ty: t.Ty, span: Span) -> Binder[t.FnSig] 
         return ty.signature
     if type(ty) is t.FnDef:
         declared = subst(erase_regions(fn_sig(cx.db, ty.def_id)), ty.args)
-        attributes = hir_queries.attrs(cx.db, ty.def_id)
-        if attributes.has("rustc_intrinsic"):
+        if hir_queries.attrs(cx.db, ty.def_id).has("rustc_intrinsic"):
             cx.db.emit(errors.intrinsic_as_pointer(span))
-        if not _has_target_features(cx, attributes):
+        if missing_features(cx.db, ty.def_id, cx.owner):
             declared = as_unsafe(declared)
-        return anonymize(cx.normalize(declared, span))
+        signature = anonymize(cx.normalize(declared, span))
+        for part in () if cx.trusted else signature.value.inputs:
+            if not part.escape:
+                cx.require_sized(part, span, "a parameter")
+        return signature
     if type(ty) is not t.Closure or hir_queries.closure(cx.db, ty.def_id).upvars:
         return None
     pointer = ty.signature_ty
@@ -257,17 +274,6 @@ def pointer_signature(cx: BodyContext, ty: t.Ty, span: Span) -> Binder[t.FnSig] 
     tupled = pointer.signature.value
     assert isinstance(tupled.inputs[0], t.Tuple)
     return Binder(t.FnSig(tupled.inputs[0].elements, tupled.output), pointer.signature.count)
-
-
-def _has_target_features(cx: BodyContext, function: hir.Attrs) -> bool:
-    """A function that needs processor features is safe to call only where they are known."""
-
-    def enabled(attributes: hir.Attrs) -> set[str]:
-        items = attributes.items("target_feature")
-        return {name for item in items for name in str(item.value).split(",")}
-
-    needed = enabled(function)
-    return not needed or needed <= enabled(hir_queries.attrs(cx.db, cx.owner))
 
 
 def as_unsafe(binder: Binder[t.FnSig]) -> Binder[t.FnSig]:

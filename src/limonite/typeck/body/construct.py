@@ -5,12 +5,12 @@ Invariant: each field that is written and exists has its index recorded.
 
 from __future__ import annotations
 
-from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.ty import types as t
 from limonite.ty.items import FieldDef, VariantDef
 from limonite.ty.queries import adt_def
-from limonite.typeck.body import advice, errors, expr, members, path, stability
+from limonite.typeck.body import errors, expr, members, path, stability
+from limonite.typeck.body.advice.members import suggest_field
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.expectation import Expectation, wanted_type
 from limonite.typeck.body.rules import rule
@@ -19,7 +19,7 @@ from limonite.typeck.body.rules import rule
 @rule(hir.StructExpr)
 def _struct(cx: BodyContext, node: hir.StructExpr, expected: Expectation) -> t.Ty:
     found = path.check_struct(cx, node.id, node.path)
-    if found is None:
+    if found is None or _has_duplicate_fields(cx, found[1]):
         for field in node.fields:
             expr.check(cx, field.value, t.ERROR_TYPE)
         if node.base is not None:
@@ -37,23 +37,22 @@ def _struct(cx: BodyContext, node: hir.StructExpr, expected: Expectation) -> t.T
     given = _check_fields(cx, node, ty, variant)
     if node.base is not None:
         _check_base(cx, node, node.base, ty, variant)
-    if given is not None and not is_union and len(given) < len(variant.fields):
+    elif given is not None and not is_union and len(given) < len(variant.fields):
         missing = [field for index, field in enumerate(variant.fields) if index not in given]
         _check_omitted(cx, node, ty, missing)
     cx.require_sized(ty, node.span, "a struct expression")
     return ty
 
 
+def _has_duplicate_fields(cx: BodyContext, variant: VariantDef) -> bool:
+    """That is reported with the declaration, and leaves it unclear what a name means."""
+    has_fewer_names = len(members.fields_by_name(cx.db, variant)) < len(variant.fields)
+    return has_fewer_names and cx.db.sink.error_count > 0
+
+
 def is_sealed(cx: BodyContext, variant: VariantDef) -> bool:
     """Whether `#[non_exhaustive]` keeps this crate from knowing all of its fields."""
     return variant.non_exhaustive and variant.def_id.crate != cx.owner.crate
-
-
-def check_field_access(cx: BodyContext, field: FieldDef, ty: t.Ty, span: Span) -> None:
-    if not cx.trusted:
-        if not cx.can_see(field.def_id, span):
-            cx.postponed.faults.append(errors.private_field_in_literal(span, field.name, ty))
-        stability.check_use(cx, field.def_id, span)
 
 
 def _check_fields(
@@ -68,13 +67,13 @@ def _check_fields(
         if found is None:
             diagnostic = errors.unknown_field_in_literal(name.span, name.name, variant)
             names = [each.name for each in variant.fields]
-            field_ty = cx.fail(advice.for_field(diagnostic, name.name, name.span, names))
+            field_ty = cx.fail(suggest_field(diagnostic, name, names))
         elif found[0] in given:
             field_ty = cx.fail(errors.field_given_twice(name.span, name.name))
         else:
             given.add(found[0])
             cx.results.field_indices[field.id] = found[0]
-            check_field_access(cx, found[1], ty, name.span)
+            stability.check_use(cx, found[1].def_id, name.span)
             field_ty = cx.type_of(found[1].def_id, ty.args, field.span)
         all_valid = all_valid and field_ty is not t.ERROR_TYPE
         expr.check_coercible(cx, field.value, field_ty)
@@ -96,12 +95,7 @@ def _check_omitted(
     cx: BodyContext, node: hir.StructExpr, ty: t.Adt, missing: list[FieldDef]
 ) -> None:
     span = node.path.span
-    if node.base is not None:
-        for field in missing:
-            if not cx.trusted and not cx.can_see(field.def_id, span):
-                diagnostic = errors.private_field_in_literal(node.base.span, field.name, ty)
-                cx.postponed.faults.append(diagnostic)
-    elif all(cx.can_see(field.def_id, span) for field in missing):
-        cx.db.emit(errors.missing_fields(span, [field.name for field in missing], ty))
+    if all(cx.can_see(field.def_id, span) for field in missing):
+        cx.db.emit(errors.missing_fields(node, [field.name for field in missing], ty))
     else:
         cx.db.emit(errors.literal_with_private_fields(span, ty))

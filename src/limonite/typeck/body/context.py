@@ -6,6 +6,7 @@ Invariant: every type that a rule handles is normalised and has its free regions
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -15,7 +16,7 @@ from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.crates.api import crate_info
 from limonite.hir import nodes as hir
-from limonite.hir.queries import lang_item, visibility
+from limonite.hir.queries import lang_item
 from limonite.query import Db
 from limonite.traits.fulfill import Cause, Fulfillment
 from limonite.traits.infer import InferCtx
@@ -26,6 +27,7 @@ from limonite.ty.queries import generics_of, param_env, type_of
 from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_INFER, Args, T, Term
 from limonite.typeck.body import blame, errors, unknowns
 from limonite.typeck.body.written import BodyLowering
+from limonite.typeck.privacy.sight import can_see
 from limonite.typeck.results import BodyTypes
 
 if TYPE_CHECKING:
@@ -48,6 +50,7 @@ class Postponed(Struct):
     """Checks that wait until more of the body's types are known."""
 
     repeats: list[tuple[hir.Repeat, t.Ty, t.Const]] = []
+    assembly: list[hir.AsmOperand] = []
     casts: list[tuple[hir.Cast, t.Ty, t.Ty]] = []
     operators: list[hir.Expr] = []  # overloaded, unless their operands prove to be primitive
     negations: list[tuple[t.Ty, Span]] = []  # of integers whose type is still open
@@ -146,8 +149,13 @@ class BodyContext:
 
     def report_unknown(self, variable: Term, span: Span, code: str = "E0282") -> None:
         self.report_unmet_bounds()
-        if not self.is_tainted():
+        if self.may_report_unknowns():
             self.db.emit(unknowns.describe_unknown(self, variable, span, code))
+
+    def may_report_unknowns(self) -> bool:
+        if self.db.sink.error_count and unknowns.has_broken_impl(self.db):
+            self.saw_error = True
+        return not self.is_tainted()
 
     def normalize(self, term: T, span: Span) -> T:
         if term.flags & (HAS_ALIAS | HAS_ERROR):
@@ -180,14 +188,20 @@ class BodyContext:
         if (expected.flags | found.flags) & HAS_ERROR:
             return None
         if type(expected) is t.TyVar and expected in (parts := walk(found, HAS_INFER)):
-            if not any(type(part) is t.Closure for part in parts):
-                return errors.infinite_type(span, found)
+            if any(type(part) is t.Closure for part in parts):
+                return errors.self_referential_closure(span)
+            return errors.infinite_type(span, found)
         return errors.mismatch(span, expected, found)
 
     def report_unmet_bounds(self) -> None:
+        if self.env.flags & HAS_ERROR:  # the bound that is in error may be the one that is needed
+            self.pending.failures.clear()
         for failure in self.pending.failures:
             blame.refine(self, failure)
-        self.pending.report_failures()
+        if self.pending.failures:
+            from limonite.typeck.body.advice.operations import for_bound  # it imports this module
+
+            self.pending.report_failures(partial(for_bound, self))
 
     def require(self, ty: t.Ty, lang_trait: str, span: Span, note: str | None = None) -> None:
         self.pending.add(TraitRef(lang_item(self.db, lang_trait), (ty,)), Cause(span, note=note))
@@ -195,6 +209,11 @@ class BodyContext:
     def require_sized(self, ty: t.Ty, span: Span, what: str) -> None:
         if type(ty) not in _ALWAYS_SIZED and ty is not t.UNIT:
             self.postponed.sized.append((ty, span, what))
+
+    def is_plainly_unsized(self, ty: t.Ty) -> bool:
+        if type(ty) not in (t.Str, t.Slice, t.Dynamic):
+            return False
+        return TraitRef(lang_item(self.db, "sized"), (ty,)) not in self.env.clauses
 
     def is_known_sized(self, variable: t.Ty) -> bool:
         shallow = self.infer.shallow
@@ -204,10 +223,4 @@ class BodyContext:
         return any(shallow(ty) is variable for ty, _, _ in reversed(self.postponed.sized))
 
     def can_see(self, definition: DefId, name_span: Span) -> bool:
-        """A name that a `macro` wrote also sees what the macro's own module does."""
-        module = visibility(self.db, definition)
-        if module is None or self.owner.is_within(module):
-            return True
-        expansion = name_span.ctxt.opaque.expansion
-        author = None if expansion is None else expansion.module
-        return author is not None and author.is_within(module)
+        return can_see(self.db, self.owner, definition, name_span)

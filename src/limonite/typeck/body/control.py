@@ -41,7 +41,7 @@ def _report_missing_value(cx: BodyContext, node: hir.Block, expected: t.Ty) -> N
         span = cx.returns.written
     diagnostic = cx.describe_mismatch(expected, t.UNIT, span)
     if diagnostic is not None:
-        mismatch.suggest_removing_semicolon(cx, node, expected, diagnostic)
+        mismatch.suggest_block_value(cx, node, cx.infer.resolve(expected), diagnostic)
         cx.db.emit(diagnostic.note("a block that does not end in an expression gives `()`"))
 
 

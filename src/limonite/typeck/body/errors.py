@@ -7,19 +7,12 @@ from collections.abc import Sequence
 from limonite.base.diagnostics import Diagnostic, error
 from limonite.base.ids import DefId
 from limonite.base.span import Span
+from limonite.hir import nodes as hir
 from limonite.resolve.names import describe
 from limonite.ty.items import VariantDef
 from limonite.ty.predicates import Clause
-from limonite.ty.types import Ty
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
-
+from limonite.ty.types import Tuple, Ty
+from limonite.typeck.wording import counted, listed
 
 # Inference
 
@@ -30,6 +23,11 @@ def mismatch(span: Span, expected: Ty, found: Ty) -> Diagnostic:
 
 def infinite_type(span: Span, found: Ty) -> Diagnostic:
     return error("E0275", span, f"this type would have to contain itself, as in `{found}`")
+
+
+def self_referential_closure(span: Span) -> Diagnostic:
+    diagnostic = error("E0644", span, "this closure's type would have to contain itself")
+    return diagnostic.note("a closure can neither capture itself nor take itself as an argument")
 
 
 def annotations_needed(code: str, span: Span, advice: str) -> Diagnostic:
@@ -94,17 +92,22 @@ def not_assignable(span: Span, target: Span, compound: bool) -> Diagnostic:
     return diagnostic.label(target, "this is not a place")
 
 
-def assignment_as_condition(span: Span) -> Diagnostic:
-    diagnostic = error("E0308", span, "mismatched types", "expected `bool`, found `()`")
-    return diagnostic.help("to compare, write `==`")
+def assignment_as_condition(node: hir.Assign) -> Diagnostic:
+    diagnostic = error("E0308", node.span, "mismatched types", "expected `bool`, found `()`")
+    return diagnostic.suggest("to compare, write `==`", node.op_span, "==")
 
 
 def not_dereferenceable(span: Span, ty: Ty) -> Diagnostic:
     return error("E0614", span, f"`{ty}` cannot be dereferenced")
 
 
-def not_indexable(span: Span, ty: Ty) -> Diagnostic:
-    return error("E0608", span, f"a value of type `{ty}` cannot be indexed")
+def not_indexable(node: hir.Index, ty: Ty) -> Diagnostic:
+    diagnostic = error("E0608", node.span, f"a value of type `{ty}` cannot be indexed")
+    position = node.index.span.snippet()
+    if type(ty) is Tuple and position.isdecimal():
+        brackets = node.base.span.end().to(node.span.end())
+        diagnostic.suggest("a tuple's elements are fields", brackets, f".{position}")
+    return diagnostic
 
 
 def negative_index(span: Span, ty: Ty) -> Diagnostic:
@@ -136,13 +139,9 @@ def private_field(span: Span, name: str, ty: Ty) -> Diagnostic:
     return error("E0616", span, f"the field `{name}` of `{ty}` is private")
 
 
-def private_field_in_literal(span: Span, name: str, ty: Ty) -> Diagnostic:
-    return error("E0451", span, f"the field `{name}` of `{ty}` is private")
-
-
 def method_as_field(span: Span, name: str, ty: Ty) -> Diagnostic:
     diagnostic = error("E0615", span, f"`{name}` is a method of `{ty}`, not a field")
-    return diagnostic.help("add parentheses to call it")
+    return diagnostic.suggest("add parentheses to call it", span.end(), "()")
 
 
 def primitive_has_no_fields(span: Span, ty: Ty) -> Diagnostic:
@@ -167,8 +166,10 @@ def field_given_twice(span: Span, name: str) -> Diagnostic:
     return error("E0062", span, f"the field `{name}` is given more than once")
 
 
-def missing_fields(span: Span, names: Sequence[str], ty: Ty) -> Diagnostic:
-    return error("E0063", span, f"this `{ty}` lacks a value for {_listed(names)}")
+def missing_fields(node: hir.StructExpr, names: Sequence[str], ty: Ty) -> Diagnostic:
+    diagnostic = error("E0063", node.path.span, f"this `{ty}` lacks a value for {listed(names)}")
+    fields = ", ".join([f"{name}: todo!()" for name in names])
+    return _add_to_fields(diagnostic, "give each field a value", node, fields)
 
 
 def literal_with_private_fields(span: Span, ty: Ty) -> Diagnostic:
@@ -216,6 +217,11 @@ def ambiguous_number(span: Span, name: str, ty: Ty) -> Diagnostic:
     return diagnostic.help("give the number a type, as in `2_i32` or `2.0_f64`")
 
 
+def method_of_range_end(span: Span, name: str, bounds: Span) -> Diagnostic:
+    diagnostic = error("E0689", span, f"`{name}` is called on the end of this range")
+    return diagnostic.suggest("put the range in parentheses", bounds, f"({bounds.snippet()})")
+
+
 def explicit_destructor(span: Span) -> Diagnostic:
     return error("E0040", span, "a destructor cannot be called explicitly").help(
         "use `drop(value)`"
@@ -234,6 +240,11 @@ def struct_variant_as_value(span: Span, variant: DefId) -> Diagnostic:
 
 def self_is_no_constructor(span: Span) -> Diagnostic:
     return error(None, span, "`Self` is a constructor only for a tuple or unit struct")
+
+
+def outer_self_constructor(span: Span, ty: Ty) -> Diagnostic:
+    diagnostic = error("E0401", span, "an inner item cannot use the generic `Self` around it")
+    return diagnostic.help(f"name the type, `{ty.head.name}`")
 
 
 def private_constructor(span: Span, ty: Ty) -> Diagnostic:
@@ -255,7 +266,7 @@ def wrong_argument_count(
     span: Span, wanted: int, given: int, variadic: bool, tupled: bool
 ) -> Diagnostic:
     code = "E0060" if variadic else "E0057" if tupled else "E0061"
-    takes = f"{'at least ' * variadic}{_counted(wanted, 'argument')}"
+    takes = f"{'at least ' * variadic}{counted(wanted, 'argument')}"
     return error(code, span, f"this takes {takes}, but is given {given}")
 
 
@@ -272,13 +283,8 @@ def variadic_argument(span: Span, ty: Ty, promoted: str) -> Diagnostic:
 
 
 def closure_arity(span: Span, wanted: int, given: int) -> Diagnostic:
-    message = f"this closure should take {_counted(wanted, 'argument')}, but takes {given}"
+    message = f"this closure should take {counted(wanted, 'argument')}, but takes {given}"
     return error("E0593", span, message)
-
-
-def late_bound_arguments(span: Span) -> Diagnostic:
-    message = "lifetime arguments cannot be given to a function with late-bound lifetimes"
-    return error("E0794", span, message)
 
 
 def intrinsic_as_pointer(span: Span) -> Diagnostic:
@@ -346,7 +352,7 @@ def not_a_tuple_pattern(span: Span, item: DefId) -> Diagnostic:
 
 
 def wrong_field_count(span: Span, name: str, wanted: int, given: int) -> Diagnostic:
-    message = f"this pattern has {_counted(given, 'field')}, but `{name}` has {wanted}"
+    message = f"this pattern has {counted(given, 'field')}, but `{name}` has {wanted}"
     return error("E0023", span, message)
 
 
@@ -359,11 +365,31 @@ def field_bound_twice(span: Span, name: str) -> Diagnostic:
     return error("E0025", span, f"the field `{name}` is matched more than once")
 
 
-def unmentioned_fields(span: Span, visible: Sequence[str], variant: VariantDef) -> Diagnostic:
-    if not visible:
-        return error(None, span, f"this pattern needs `..`, as `{variant.name}` has private fields")
-    code = "E0769" if variant.is_tuple else "E0027"
-    return error(code, span, f"this pattern does not mention {_listed(visible)}")
+def unmentioned_fields(
+    pat: hir.StructPat, visible: Sequence[str], variant: VariantDef
+) -> Diagnostic:
+    if visible:
+        code = "E0769" if variant.is_tuple and not pat.fields else "E0027"
+        diagnostic = error(code, pat.span, f"this pattern does not mention {listed(visible)}")
+    else:
+        message = f"this pattern needs `..`, as `{variant.name}` has private fields"
+        diagnostic = error(None, pat.span, message)
+    return _add_to_fields(diagnostic, "ignore the other fields", pat, "..")
+
+
+def _add_to_fields(
+    diagnostic: Diagnostic, text: str, node: hir.StructPat | hir.StructExpr, addition: str
+) -> Diagnostic:
+    if node.span.ctxt.expansion is not None:
+        return diagnostic
+    if not node.fields:
+        return diagnostic.suggest(text, node.span.last_character().start(), f" {addition} ")
+    last = node.fields[-1].span
+    has_comma = last.file.text[last.hi : node.span.hi].lstrip().startswith(",")
+    if has_comma:
+        after = last.file.text.index(",", last.hi) + 1
+        return diagnostic.suggest(text, Span(last.file, after, after), f" {addition}")
+    return diagnostic.suggest(text, last.end(), f", {addition}")
 
 
 def non_exhaustive_pattern(span: Span, name: str) -> Diagnostic:
@@ -371,7 +397,7 @@ def non_exhaustive_pattern(span: Span, name: str) -> Diagnostic:
 
 
 def union_pattern_fields(span: Span) -> Diagnostic:
-    return error("E0784", span, "a union pattern must have exactly one field, and no `..`")
+    return error(None, span, "a union pattern must have exactly one field, and no `..`")
 
 
 def object_bound_by_value(span: Span, ty: Ty) -> Diagnostic:
@@ -383,13 +409,41 @@ def not_a_sequence(span: Span, ty: Ty) -> Diagnostic:
 
 
 def wrong_array_length(span: Span, least: int, length: int, has_rest: bool) -> Diagnostic:
-    needs = f"{'at least ' * has_rest}{_counted(least, 'element')}"
+    needs = f"{'at least ' * has_rest}{counted(least, 'element')}"
     message = f"this pattern needs {needs}, but the array has {length}"
     return error("E0528" if has_rest else "E0527", span, message)
 
 
 def array_of_unknown_length(span: Span) -> Diagnostic:
     return error("E0730", span, "an array whose length is not fixed cannot be matched")
+
+
+# Inline assembly
+
+
+def asm_output_is_no_place(span: Span) -> Diagnostic:
+    return error(None, span, "an output of `asm!` must be a place that can be assigned to")
+
+
+def asm_operand_type(span: Span, ty: Ty) -> Diagnostic:
+    diagnostic = error(None, span, f"a value of type `{ty}` cannot be an operand of `asm!`")
+    return diagnostic.note("only numbers, thin pointers and SIMD vectors can")
+
+
+def asm_register_class(span: Span, ty: Ty, register: str) -> Diagnostic:
+    return error(None, span, f"a register of the class `{register}` cannot hold a `{ty}`")
+
+
+def asm_inout_types_differ(span: Span) -> Diagnostic:
+    return error(None, span, "the input and the output of this operand differ in size")
+
+
+def asm_constant_type(span: Span, ty: Ty) -> Diagnostic:
+    return error(None, span, f"a `const` operand must be an integer, not `{ty}`")
+
+
+def asm_symbol(span: Span) -> Diagnostic:
+    return error(None, span, "a `sym` operand must name a function or a static")
 
 
 # Opaque types

@@ -6,7 +6,6 @@ whether control can get past it.
 
 from __future__ import annotations
 
-from limonite.base.diagnostics import unsupported
 from limonite.base.ids import DefKind
 from limonite.base.operators import Literal, LitKind, UnOp
 from limonite.hir import nodes as hir
@@ -235,21 +234,6 @@ def _const_block(cx: BodyContext, node: hir.ConstBlock, expected: Expectation) -
     cx.require_sized(ty, node.body.span, "a constant")
     cx.results.nested_types[node.def_id] = ty
     return ty
-
-
-@rule(hir.InlineAsm)
-def _inline_assembly(cx: BodyContext, node: hir.InlineAsm, expected: Expectation) -> t.Ty:
-    for operand in node.operands:
-        if operand.kind == "label":
-            return cx.fail(unsupported(operand.span, "`label` operands of `asm!`"))
-        if operand.expr is not None:
-            if operand.kind.startswith("in") and operand.kind != "in" and not operand.split:
-                check_mutable_place(cx, operand.expr)
-            else:
-                check(cx, operand.expr)
-        if operand.output is not None:
-            check_mutable_place(cx, operand.output)
-    return t.NEVER if "noreturn" in node.options else t.UNIT
 
 
 @rule(hir.ErrorExpr)

@@ -67,7 +67,7 @@ def _arguments(cx: BodyContext, node: hir.MethodCall, pick: Pick, parent_args: A
     item, segment = pick.candidate.item, node.segment
     if segment.args is None:
         return lower_arguments(cx.lowering, item, parent_args, None, span=segment.span)
-    args = lower_arguments(cx.lowering, item, parent_args, segment)
+    args = lower_arguments(cx.lowering, item, parent_args, segment, in_method_call=True)
     written.record_user_args(cx, node.id, item, args)
     return parent_args + written.adopt_args(cx, args[len(parent_args) :], segment.span)
 

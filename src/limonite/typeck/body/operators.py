@@ -8,11 +8,13 @@ from __future__ import annotations
 
 from limonite.base.operators import COMPARISONS, BinOp, UnOp
 from limonite.hir import nodes as hir
+from limonite.hir.queries import lang_item
 from limonite.query import Db, query
 from limonite.ty import types as t
 from limonite.ty.predicates import ParamEnv, TraitRef, unbind
 from limonite.ty.term import HAS_ERROR
-from limonite.typeck.body import callee, coerce, errors, expr, place
+from limonite.typeck.body import callee, coerce, errors, expr, mismatch, place
+from limonite.typeck.body.advice.operations import for_operator
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.expectation import Expectation
 from limonite.typeck.body.rules import rule
@@ -71,7 +73,7 @@ def _unary(cx: BodyContext, node: hir.Unary, expected: Expectation) -> t.Ty:
 def check_negations(cx: BodyContext) -> None:
     for ty, span in cx.postponed.negations:
         ty = cx.infer.shallow(ty)
-        if type(ty) is t.Int and not ty.signed:
+        if type(ty) not in FLOATS and not (type(ty) is t.Int and ty.signed):
             cx.require(ty, "neg", span)
 
 
@@ -102,7 +104,7 @@ def _assign(cx: BodyContext, node: hir.Assign, expected: Expectation) -> t.Ty:
     if expected is t.BOOL:
         if (expr.check(cx, node.target).flags | expr.check(cx, node.value).flags) & HAS_ERROR:
             return t.ERROR_TYPE
-        return cx.fail(errors.assignment_as_condition(node.span))
+        return cx.fail(errors.assignment_as_condition(node))
     ty = expr.check_mutable_place(cx, node.target)
     expr.check_coercible(cx, node.value, ty)
     if not expr.is_place(node.target):
@@ -136,8 +138,8 @@ def _apply(
     left, right = _peel(cx.infer.resolve(left)), _peel(right)
     if result is not t.ERROR_TYPE and _is_builtin(op, left, right):
         # Whatever impl is chosen, it is one of those between numbers: that helps inference.
-        if op not in _SHIFTS:
-            cx.demand_subtype(left, right, right_node.span)
+        if op not in _SHIFTS and not cx.infer.sub(right, left):
+            mismatch.report(cx, right_node, left, right)
         if type(node) is hir.Binary and op not in COMPARISONS:
             cx.demand_equal(left, result, node.span)
             return left
@@ -190,7 +192,8 @@ def _overloaded(
     if method is None:
         if not (left.flags | right.flags) & HAS_ERROR:
             span = node.span if assigns else node.op_span
-            cx.db.emit(errors.no_binary_operator(span, node.op, left, right, assigns))
+            diagnostic = errors.no_binary_operator(span, node.op, left, right, assigns)
+            cx.db.emit(for_operator(cx, diagnostic, node, lang_item(cx.db, trait), right))
         return right, t.ERROR_TYPE
     if assigns or node.op in COMPARISONS:
         borrow = Adjustment(Adjust.BORROW, method.inputs[0], assigns, assigns)

@@ -9,15 +9,15 @@ from __future__ import annotations
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
-from limonite.hir.queries import find_lang_item
+from limonite.hir.queries import attrs, find_lang_item, has_body
+from limonite.traits import api
 from limonite.traits.fulfill import Cause
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, subst
-from limonite.ty.generics import ParamKind
 from limonite.ty.items import VariantDef
 from limonite.ty.queries import adt_def, generics_of, type_of
-from limonite.ty.term import HAS_ERROR, Args
-from limonite.typeck.body import errors, members, probe, stability, written
+from limonite.ty.term import HAS_ERROR, HAS_TY_PARAM, Args
+from limonite.typeck.body import callee, errors, members, probe, stability, written
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.expectation import Expectation
 from limonite.typeck.body.rules import rule
@@ -37,7 +37,12 @@ def _path_expression(cx: BodyContext, node: hir.PathExpr, expected: Expectation)
         if path.segments[-1].args is not None:
             forbid_arguments(cx.lowering, path.segments)
         return cx.locals.get(path.res.id, t.ERROR_TYPE)
-    return value_type(cx, node.id, path)
+    ty = value_type(cx, node.id, path)
+    if type(ty) is t.FnDef and ty.def_id.name == "transmute" and not cx.trusted:
+        if attrs(cx.db, ty.def_id).has("rustc_intrinsic"):
+            function = callee.instantiate(cx, ty.def_id, ty.args, node.span)
+            cx.results.transmutes.append((function.inputs[0], function.output, node.span))
+    return ty
 
 
 def value_type(cx: BodyContext, node: int, path: hir.QPath) -> t.Ty:
@@ -99,7 +104,11 @@ def _use(cx: BodyContext, node: int, item: DefId, args: Args, span: Span) -> t.T
         if not cx.trusted and item.parent is find_lang_item(cx.db, "drop"):
             cx.db.emit(errors.explicit_destructor(span))
         return t.FnDef(item, args)
-    return cx.type_of(item, args, span)
+    ty = cx.type_of(item, args, span)
+    if cx.db.sink.error_count and item.kind in (DefKind.CONST, DefKind.STATIC):
+        if has_body(cx.db, item) and not api.is_sized(cx.db, cx.env, ty):
+            return t.ERROR_TYPE  # reported with the item
+    return ty
 
 
 def _self_constructor(cx: BodyContext, node: int, path: hir.Path, impl: DefId) -> Named:
@@ -108,6 +117,8 @@ def _self_constructor(cx: BodyContext, node: int, path: hir.Path, impl: DefId) -
     ty = cx.normalize(erase_regions(as_written), path.span)
     if ty.flags & HAS_ERROR:
         return _FAILED
+    if type(ty) is t.Adt and ty.flags & HAS_TY_PARAM and not _is_in_scope(cx, impl):
+        return None, cx.fail(errors.outer_self_constructor(path.span, ty))
     adt = adt_def(cx.db, ty.def_id) if type(ty) is t.Adt else None
     constructor = None if adt is None or adt.is_enum else adt.variants[0].ctor
     if constructor is None:
@@ -117,6 +128,14 @@ def _self_constructor(cx: BodyContext, node: int, path: hir.Path, impl: DefId) -
     cx.results.resolutions[node] = constructor
     written.record_user_args(cx, node, constructor, (), as_written)
     return constructor, _use(cx, node, constructor, ty.args, path.span)
+
+
+def _is_in_scope(cx: BodyContext, impl: DefId) -> bool:
+    """Whether the body can name the impl's generic parameters."""
+    scope: DefId | None = cx.owner
+    while scope is not None and scope is not impl:
+        scope = generics_of(cx.db, scope).parent
+    return scope is impl
 
 
 def _base_type(cx: BodyContext, path: hir.TypeRelative) -> tuple[t.Ty, t.Ty]:
@@ -147,17 +166,8 @@ def _type_relative(cx: BodyContext, node: int, path: hir.TypeRelative) -> Named:
     args = lower_arguments(cx.lowering, item, parent_args, segment)
     written.record_user_args(cx, node, item, args, as_written)
     if segment.args is not None:
-        _check_lifetime_arguments(cx, item, segment.args)
         args = parent_args + written.adopt_args(cx, args[len(parent_args) :], segment.span)
     return item, _use(cx, node, item, args, path.span)
-
-
-def _check_lifetime_arguments(cx: BodyContext, item: DefId, given: hir.GenericArgs) -> None:
-    generics = generics_of(cx.db, item)
-    lifetimes = [arg for arg in given.args if isinstance(arg, hir.Lifetime)]
-    early = [param for param in generics.own_params if param.kind is ParamKind.LIFETIME]
-    if generics.late_bound and lifetimes and len(lifetimes) != len(early):
-        cx.db.emit(errors.late_bound_arguments(lifetimes[0].span))
 
 
 def _container_arguments(cx: BodyContext, container: DefId, self_ty: t.Ty, span: Span) -> Args:

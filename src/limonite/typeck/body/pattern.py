@@ -18,7 +18,8 @@ from limonite.ty.items import VariantDef
 from limonite.ty.queries import adt_def
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_ERROR
-from limonite.typeck.body import advice, construct, errors, expr, members, path
+from limonite.typeck.body import construct, errors, expr, members, mismatch, path, stability
+from limonite.typeck.body.advice.members import suggest_field
 from limonite.typeck.body.autoderef import builtin_pointee
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.results import BindingMode
@@ -76,6 +77,13 @@ def _peel(cx: BodyContext, pat: hir.Pat, ty: t.Ty, default: ByRef) -> tuple[t.Ty
     return ty, default
 
 
+def _demand(cx: BodyContext, pat: hir.Pat, expected: t.Ty, found: t.Ty) -> bool:
+    fits = cx.infer.unify(expected, found)
+    if not fits:
+        mismatch.report_pattern(cx, pat, expected, found)
+    return fits
+
+
 def _give_up(cx: BodyContext, pat: hir.Pat, default: ByRef) -> t.Ty:
     for inner in subpatterns(pat):
         check(cx, inner, t.ERROR_TYPE, default)
@@ -97,7 +105,7 @@ def _binding(cx: BodyContext, pat: hir.BindingPat, expected: t.Ty, default: ByRe
         cx.locals[pat.local] = ty
         if "unsized_fn_params" not in cx.crate.features:
             cx.require_sized(ty, pat.span, "a variable")
-            if type(ty) in (t.Str, t.Slice, t.Dynamic) and not cx.trusted:
+            if cx.is_plainly_unsized(ty) and not cx.trusted:
                 cx.locals[pat.local] = t.ERROR_TYPE  # each use would repeat that error
     else:
         cx.demand_equal(cx.locals.setdefault(pat.local, ty), ty, pat.span)
@@ -127,7 +135,8 @@ def _literal(cx: BodyContext, pat: hir.LitPat, expected: t.Ty, default: ByRef) -
         expected = cx.known(expected, pat.span)
         if type(expected) is t.Ref and type(expected.pointee) is t.Slice:
             ty = t.Ref(ERASED, t.Slice(t.U8), False)
-    cx.demand_subtype(expected, ty, pat.span)
+    if not cx.infer.sub(ty, expected):
+        mismatch.report_pattern(cx, pat, expected, ty)
     return ty
 
 
@@ -162,7 +171,8 @@ def _path(cx: BodyContext, pat: hir.PathPat, expected: t.Ty, default: ByRef) -> 
             return cx.fail(errors.not_a_unit_pattern(pat.span, item))
         cx.results.variants[pat.id] = members.variant_of(cx.db, ty.def_id, item).index
         expected, _ = _peel(cx, pat, expected, default)
-    cx.demand_subtype(expected, ty, pat.span)
+    if not cx.infer.sub(ty, expected):
+        mismatch.report_pattern(cx, pat, expected, ty)
     return ty
 
 
@@ -191,11 +201,11 @@ def _tuple_struct(cx: BodyContext, pat: hir.TupleStructPat, expected: t.Ty, defa
     ty = t.Adt(_adt_of(item), function.args)
     variant = members.variant_of(cx.db, ty.def_id, item)
     cx.results.variants[pat.id] = variant.index
-    if not cx.demand_equal(expected, ty, pat.span):
+    if not _demand(cx, pat, expected, ty):
         return _give_up(cx, pat, default)
     count, total = len(pat.elements), len(variant.fields)
     if count != total and (pat.rest is None or count > total):
-        span = pat.elements[0].span if pat.elements else pat.span
+        span = pat.elements[-1].span if pat.elements else pat.span
         cx.db.emit(errors.wrong_field_count(span, variant.name, total, count))
         return _give_up(cx, pat, default)
     args = cx.infer.resolve_all(ty.args)
@@ -215,7 +225,7 @@ def _tuple(cx: BodyContext, pat: hir.TuplePat, expected: t.Ty, default: ByRef) -
         ty = expected
     else:
         ty = t.Tuple(tuple([cx.infer.new_ty(pat.span) for _ in range(total)]))
-        if not cx.demand_equal(expected, ty, pat.span):
+        if not _demand(cx, pat, expected, ty):
             return _give_up(cx, pat, default)
     for index, element in matched_fields(pat, total):
         check(cx, element, ty.elements[index], default)
@@ -228,7 +238,7 @@ def _struct(cx: BodyContext, pat: hir.StructPat, expected: t.Ty, default: ByRef)
         return _give_up(cx, pat, default)
     ty, variant = found
     expected, default = _peel(cx, pat, expected, default)
-    if not cx.demand_equal(expected, ty, pat.span):
+    if not _demand(cx, pat, expected, ty):
         return _give_up(cx, pat, default)
     args = cx.infer.resolve_all(ty.args)
     mentioned: set[int] = set()
@@ -239,14 +249,14 @@ def _struct(cx: BodyContext, pat: hir.StructPat, expected: t.Ty, default: ByRef)
         if declared is None:
             diagnostic = errors.unknown_field_in_pattern(field.span, name.name, variant)
             names = [each.name for each in variant.fields]
-            field_ty = cx.fail(advice.for_field(diagnostic, name.name, name.span, names))
+            field_ty = cx.fail(suggest_field(diagnostic, name, names))
             all_valid = False
         elif declared[0] in mentioned:
             field_ty = cx.fail(errors.field_bound_twice(field.span, name.name))
         else:
             mentioned.add(declared[0])
             cx.results.field_indices[field.id] = declared[0]
-            construct.check_field_access(cx, declared[1], ty, name.span)
+            stability.check_use(cx, declared[1].def_id, name.span)
             field_ty = cx.type_of(declared[1].def_id, args, field.span)
         check(cx, field.pat, field_ty, default)
     if all_valid and not cx.trusted:
@@ -266,7 +276,7 @@ def _check_unmentioned(
         missing = [field for index, field in enumerate(variant.fields) if index not in mentioned]
         visible = [field.name for field in missing if cx.can_see(field.def_id, pat.span)]
         if missing:
-            cx.db.emit(errors.unmentioned_fields(pat.span, visible, variant))
+            cx.db.emit(errors.unmentioned_fields(pat, visible, variant))
 
 
 def _reference(cx: BodyContext, pat: hir.RefPat, expected: t.Ty, default: ByRef) -> t.Ty:
@@ -282,7 +292,7 @@ def _reference(cx: BodyContext, pat: hir.RefPat, expected: t.Ty, default: ByRef)
         ty = expected
     else:
         ty = t.Ref(ERASED, cx.infer.new_ty(inner.span), pat.mutable)
-        if expected is t.ERROR_TYPE or not cx.demand_equal(expected, ty, pat.span):
+        if expected is t.ERROR_TYPE or not _demand(cx, pat, expected, ty):
             return _give_up(cx, pat, ByRef.NO)
     check(cx, inner, ty.pointee)
     return ty

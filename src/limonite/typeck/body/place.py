@@ -7,7 +7,7 @@ mutation, `make_mutable` swaps `Deref` and `Index` for their mutable forms.
 from __future__ import annotations
 
 from limonite.base.operators import UnOp
-from limonite.base.span import Ident, Span
+from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir.queries import find_lang_item
 from limonite.traits import api
@@ -17,7 +17,9 @@ from limonite.ty.predicates import TraitRef
 from limonite.ty.queries import adt_def
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_ERROR
-from limonite.typeck.body import advice, callee, coerce, errors, expr, members, probe, stability
+from limonite.typeck.body import callee, coerce, errors, expr, members, probe, stability
+from limonite.typeck.body.advice import library
+from limonite.typeck.body.advice.members import for_field
 from limonite.typeck.body.autoderef import Autoderef, builtin_pointee
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.expectation import Expectation
@@ -55,7 +57,7 @@ def _field(cx: BodyContext, node: hir.Field, expected: Expectation) -> t.Ty:
         elif ty is t.ERROR_TYPE:
             return ty
         if not chain.advance():
-            return _report_missing_field(cx, name, base_ty, private)
+            return _report_missing_field(cx, node, base_ty, private)
 
 
 def _record_field(cx: BodyContext, node: hir.Field, chain: Autoderef, index: int) -> None:
@@ -64,20 +66,20 @@ def _record_field(cx: BodyContext, node: hir.Field, chain: Autoderef, index: int
         coerce.apply(cx, node.base, chain.commit())
 
 
-def _report_missing_field(cx: BodyContext, name: Ident, ty: t.Ty, private: t.Ty | None) -> t.Ty:
+def _report_missing_field(cx: BodyContext, node: hir.Field, ty: t.Ty, private: t.Ty | None) -> t.Ty:
+    name = node.name
     if ty.flags & HAS_ERROR:
         return t.ERROR_TYPE
     if private is not None:
-        return cx.fail(errors.private_field(name.span, name.name, private))
+        diagnostic = errors.private_field(name.span, name.name, private)
+        if probe.has_method(cx, ty, name):
+            diagnostic.suggest("there is a method of this name", name.span.end(), "()")
+        return cx.fail(diagnostic)
     if probe.has_method(cx, ty, name):
         return cx.fail(errors.method_as_field(name.span, name.name, ty))
     if type(ty) in (t.Int, t.Float, t.Bool, t.Char, t.IntVar, t.FloatVar):
         return cx.fail(errors.primitive_has_no_fields(name.span, ty))
-    diagnostic = errors.no_field(name.span, name.name, ty)
-    if type(ty) is t.RawPtr:
-        diagnostic.help(f"a raw pointer is not followed by itself: write `(*pointer).{name.name}`")
-    fields = advice.visible_fields(cx, ty, name.span)
-    return cx.fail(advice.for_field(diagnostic, name.name, name.span, fields))
+    return cx.fail(for_field(cx, errors.no_field(name.span, name.name, ty), node, ty))
 
 
 @rule(hir.OffsetOf)
@@ -146,9 +148,9 @@ def _index(cx: BodyContext, node: hir.Index, expected: Expectation) -> t.Ty:
         ty = chain.ty = cx.known(chain.ty, node.base.span)
         if ty is t.ERROR_TYPE:
             return ty
+        if _is_negative_literal(node.index) and _is_sequence(cx, ty):
+            return cx.fail(errors.negative_index(node.index.span, ty))
         if type(ty) is t.Slice or type(ty) is t.Array:
-            if _is_negative_literal(node.index):
-                return cx.fail(errors.negative_index(node.index.span, ty))
             index_ty = cx.infer.shallow(index_ty)
             if index_ty is t.USIZE or (
                 type(index_ty) is t.IntVar and cx.infer.unify(index_ty, t.USIZE)
@@ -161,7 +163,11 @@ def _index(cx: BodyContext, node: hir.Index, expected: Expectation) -> t.Ty:
         if element is not None:
             return element
         if not chain.advance():
-            return cx.fail(errors.not_indexable(node.span, cx.infer.resolve(base_ty)))
+            return cx.fail(errors.not_indexable(node, cx.infer.resolve(base_ty)))
+
+
+def _is_sequence(cx: BodyContext, ty: t.Ty) -> bool:
+    return type(ty) in (t.Slice, t.Array) or library.known_name(cx, ty) == "Vec"
 
 
 def _is_negative_literal(node: hir.Expr) -> bool:

@@ -23,8 +23,10 @@ from limonite.ty.fold import erase_regions, subst
 from limonite.ty.predicates import Clause, TraitRef
 from limonite.ty.queries import adt_def, generics_of, type_of
 from limonite.ty.regions import ERASED, Region
-from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_INFER, HAS_OPAQUE, Args, Term
-from limonite.typeck.body import advice, candidates, errors, stability
+from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_INFER, HAS_OPAQUE, HAS_TY_PARAM, Args, Term
+from limonite.typeck.body import candidates, errors, stability
+from limonite.typeck.body.advice import library
+from limonite.typeck.body.advice import members as advice
 from limonite.typeck.body.autoderef import Autoderef
 from limonite.typeck.body.candidates import Candidate, Source
 from limonite.typeck.body.context import BodyContext
@@ -103,7 +105,7 @@ def find(
         cx.db.emit(errors.ambiguous_item(span, name, ambiguous.items))
         return None
     if pick is None:
-        _report_missing(search, steps, name)
+        _report_missing(search, steps, name, traits)
     elif key is not None:
         cx.db.state(_picks)[key] = pick
     return pick
@@ -115,26 +117,35 @@ def has_method(cx: BodyContext, ty: t.Ty, name: Ident) -> bool:
     mark = cx.infer.snapshot()
     steps = _receiver_steps(cx, ty, name.span)
     cx.infer.rollback(mark)
-    _gather(search, steps, name.name, tuple(advice.traits_declaring(cx, name.name, name.span)))
+    _gather(search, steps, name.name, tuple(library.traits_declaring(cx, name.name, name.span)))
     try:
         return _pick(search, steps) is not None
     except _Ambiguous:
         return True
 
 
-def _report_missing(search: _Search, steps: list[_Step], name: str) -> None:
+def _report_missing(
+    search: _Search, steps: list[_Step], name: str, traits: tuple[DefId, ...]
+) -> None:
     cx, span, ty = search.cx, search.span, steps[0].ty
-    if ty.flags & HAS_ERROR:
+    if ty.flags & HAS_ERROR or (cx.env.flags & HAS_ERROR and ty.flags & HAS_TY_PARAM):
         return
+    written = Ident(name, span)
     if search.private is not None:
-        cx.db.emit(errors.private_item(span, search.private))
+        diagnostic = errors.private_item(span, search.private)
+        advice.suggest_other_receiver(cx, diagnostic, written, ty)
+    elif (bounds := advice.range_ending_in(cx, written)) is not None:
+        diagnostic = errors.method_of_range_end(span, name, bounds)
     elif type(ty) in (t.IntVar, t.FloatVar) and (search.extension or _is_numeric(cx, name)):
-        cx.db.emit(errors.ambiguous_number(span, name, ty))
+        diagnostic = errors.ambiguous_number(span, name, ty)
     elif search.unmet is not None:
-        cx.db.emit(errors.item_with_unmet_bound(span, name, ty, search.unmet))
+        diagnostic = errors.item_with_unmet_bound(span, name, ty, search.unmet)
+        if type(search.unmet) is TraitRef:
+            library.suggest_impl(cx, diagnostic, search.unmet)
     else:
         diagnostic = errors.no_item(span, name, ty, search.is_call)
-        cx.db.emit(advice.for_item(cx, diagnostic, [step.ty for step in steps], name, span))
+        advice.for_item(cx, diagnostic, [step.ty for step in steps], written, traits)
+    cx.db.emit(diagnostic)
 
 
 def _is_numeric(cx: BodyContext, name: str) -> bool:

@@ -9,10 +9,12 @@ from limonite.base.ids import DefId
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.query import Db, provides
+from limonite.traits.api import is_dyn_compatible
 from limonite.traits.builtin.sizedness import is_trivially_sized
 from limonite.ty import types as t
 from limonite.ty.term import HAS_ERROR
 from limonite.typeck.body import (  # noqa: F401 - importing a module registers its rules
+    assembly,
     call,
     captures,
     cast,
@@ -49,14 +51,16 @@ def _typeck(db: Db, owner: DefId) -> BodyTypes:
         captures.analyse_closures(cx)
     if not cx.trusted:
         operators.check_negations(cx)
+        assembly.check_operands(cx)
         _check_sizes(cx)
     deferred = cx.pending.take_deferred()
     cx.results.deferred_goals = [(each.predicate, each.cause.span) for each in deferred]
     cx.report_unmet_bounds()
-    if not cx.is_tainted():
-        undecided = unknowns.describe_undecided(cx, cx.pending.pending())
-        for diagnostic in cx.postponed.faults if undecided is None else [undecided]:
-            db.emit(diagnostic)
+    if cx.pending.pending() and cx.may_report_unknowns():
+        if (undecided := unknowns.describe_undecided(cx, cx.pending.pending())) is not None:
+            db.emit(undecided)
+    for diagnostic in () if cx.is_tainted() else cx.postponed.faults:
+        db.emit(diagnostic)
     cx.pending.finish(cx.is_tainted())
     writeback.write_back(cx)
     return cx.results
@@ -85,5 +89,13 @@ def _check_sizes(cx: BodyContext) -> None:
         ty = cx.infer.resolve(ty)
         if (ty, span) not in checked and not ty.flags & HAS_ERROR and type(ty) is not t.TyVar:
             checked.add((ty, span))
-            if not is_trivially_sized(cx.db, ty):
+            if not is_trivially_sized(cx.db, ty) and not _is_reported_object(cx, ty):
                 cx.require(ty, "sized", span, f"{what} must have a size known at compile time")
+
+
+def _is_reported_object(cx: BodyContext, ty: t.Ty) -> bool:
+    """That its trait is not dyn compatible says more than that it has no size."""
+    if type(ty) is not t.Dynamic or ty.principal is None or not cx.db.sink.error_count:
+        return False
+    cx.saw_error = cx.saw_error or not is_dyn_compatible(cx.db, ty.principal.value.def_id)
+    return cx.saw_error

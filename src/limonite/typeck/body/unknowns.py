@@ -11,15 +11,16 @@ from limonite.base.diagnostics import Diagnostic
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
+from limonite.hir.queries import crate_items
 from limonite.hir.visit import children
-from limonite.query import Db
+from limonite.query import Db, query
 from limonite.traits.fulfill import Obligation
 from limonite.ty import types as t
 from limonite.ty.fold import walk
 from limonite.ty.predicates import ProjectionPredicate, TraitRef, unbind
-from limonite.ty.queries import generics_of
+from limonite.ty.queries import generics_of, impl_header
 from limonite.ty.regions import Region
-from limonite.ty.term import HAS_TY_INFER, Term
+from limonite.ty.term import HAS_ERROR, HAS_TY_INFER, Term
 from limonite.typeck.body import errors
 
 if TYPE_CHECKING:
@@ -32,6 +33,14 @@ _CLOSURE_RETURN = 20
 _IN_MACRO = 10_000
 _TYPE_COSTS = {t.Closure: 1000, t.FnDef: 150, t.FnPtr: 30, t.TyVar: 0, t.IntVar: 0, t.FloatVar: 0}
 _CONSTRUCTOR_COSTS = {t.Adt: 5, t.Tuple: 5, t.Ref: 2}
+
+
+@query
+def has_broken_impl(db: Db) -> bool:
+    """An impl with an error in its header may or may not apply, which leaves goals undecided."""
+    impls = [each for each in crate_items(db, db.local_crate) if each.kind is DefKind.IMPL]
+    headers = [impl_header(db, impl).trait_ref for impl in impls]
+    return any(header is not None and header.flags & HAS_ERROR for header in headers)
 
 
 def describe_unknown(cx: BodyContext, unknown: Term, span: Span, code: str = "E0282") -> Diagnostic:
@@ -50,6 +59,7 @@ def describe_undecided(cx: BodyContext, undecided: list[Obligation]) -> Diagnost
     if not waiting:
         return None
     obligation = min(waiting, key=lambda each: _weakness(cx, each))
+    obligation = _operator_around(cx, obligation, waiting) or obligation
     span, item = obligation.cause.span, obligation.cause.item
     goal = unbind(resolve(obligation.predicate))
     unknown = next(arg for arg in goal.args if arg.flags & HAS_TY_INFER)
@@ -61,23 +71,45 @@ def describe_undecided(cx: BodyContext, undecided: list[Obligation]) -> Diagnost
     if item is not None and item.parent is goal.head and type(goal.args[0]) is t.TyVar:
         if _is_bare_trait_path(cx, obligation.cause.node):
             return errors.trait_item_without_impl(span, item)
+    if unknown in [resolve(hidden) for _, hidden in cx.infer.hidden_types]:
+        is_written = any(unknown in walk(resolve(args)) for args in _all_arguments(cx))
+        return describe_unknown(cx, unknown, span, "E0282" if is_written else "E0283")
     is_projection = any(
         type(other) is ProjectionPredicate and goal.head in (other.def_id, other.def_id.parent)
         for other in [unbind(each.predicate) for each in waiting if each.cause.span == span]
     )
     diagnostic = describe_unknown(cx, unknown, span, "E0284" if is_projection else "E0283")
+    if goal.head.name == "FromIterator":
+        diagnostic.help("say which collection to make, as in `.collect::<Vec<_>>()`")
     return diagnostic.note(f"it is needed to decide `{goal}`", span)
+
+
+def _all_arguments(cx: BodyContext) -> list[Term]:
+    return [arg for args in cx.results.node_args.values() for arg in args]
+
+
+def _operator_around(
+    cx: BodyContext, inner: Obligation, waiting: list[Obligation]
+) -> Obligation | None:
+    """In `a * b.into()`, what leaves the type open is that `*` takes several."""
+    at = inner.cause.span
+    for node in cx.postponed.operators:
+        if type(node) is hir.Binary and node.right.span.lo <= at.lo < node.right.span.hi:
+            return next((each for each in waiting if each.cause.span == node.op_span), None)
+    return None
 
 
 def _first_variable(term: Term) -> Term:
     return next(part for part in walk(term, HAS_TY_INFER) if not part.args)
 
 
-def _weakness(cx: BodyContext, obligation: Obligation) -> tuple[bool, bool]:
+def _weakness(cx: BodyContext, obligation: Obligation) -> tuple[bool, bool, bool]:
     goal = unbind(obligation.predicate)
     is_telling = type(goal) in (TraitRef, ProjectionPredicate)
     is_telling = is_telling and goal.head is not cx.infer.search.tables.sized
-    return not is_telling, obligation.cause.span.ctxt.expansion is not None
+    cause = obligation.cause
+    is_hidden = goal.args[0] in [cx.infer.resolve(hidden) for _, hidden in cx.infer.hidden_types]
+    return not is_telling, is_hidden and cause.item is None, cause.span.ctxt.expansion is not None
 
 
 def _was_open_earlier(cx: BodyContext, unknown: Term, obligation: Obligation) -> bool:
@@ -125,14 +157,10 @@ class _Remedies:
             self.visit(child)
         if type(node) is hir.LetStmt and node.source is hir.LetSource.WRITTEN:
             if (ty := self._type_of(node)) is not None:
-                self._offer(
-                    _cost(self.cx.db, ty), node.pat.span, f"give this a type, as in `: {ty}`"
-                )
+                self._offer_annotation(node.pat, ty)
         elif type(node) is hir.Param:
             if (ty := self._type_of(node)) is not None:
-                self._offer(
-                    _cost(self.cx.db, ty), node.pat.span, f"give this parameter a type: `{ty}`"
-                )
+                self._offer_annotation(node.pat, ty)
         elif type(node) is hir.Closure and not node.is_coroutine and node.decl.output is None:
             if (ty := self._type_of(node.body)) is not None:
                 cost = (
@@ -174,6 +202,12 @@ class _Remedies:
                 cost += sum(_cost(self.cx.db, arg) for arg in group)
                 written = ", ".join(str(arg) for arg in group if not isinstance(arg, Region))
                 self._offer(cost, span, f"write the generic arguments, as in `::<{written}>`")
+
+    def _offer_annotation(self, pat: hir.Pat, ty: t.Ty) -> None:
+        advice = "give this a type"
+        if type(ty) is not t.TyVar:
+            advice += f": `{ty}`, with something for each `_`"
+        self._offer(_cost(self.cx.db, ty), pat.span, advice)
 
     def _offer(self, cost: int, span: Span, advice: str) -> None:
         cost += len(self.found) + (_IN_MACRO if span.ctxt.expansion is not None else 0)

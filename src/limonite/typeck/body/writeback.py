@@ -131,6 +131,7 @@ def write_back(cx: BodyContext) -> None:
         assert isinstance(hidden, t.Ty)
         opaque.record_hidden_type(cx, finish.term(alias), finish.term(hidden))
     results.has_errors = bool(flags & HAS_ERROR) or cx.is_tainted()
+    assert cx.db.sink.error_count or not results.has_errors, "an error type that nothing reported"
 
 
 def _finish_adjustments(cx: BodyContext, finish: _Finisher) -> None:

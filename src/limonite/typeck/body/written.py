@@ -19,6 +19,7 @@ from limonite.ty.predicates import TraitRef
 from limonite.ty.regions import ERASED, Region
 from limonite.ty.term import (
     HAS_ALIAS,
+    HAS_BOUND_VARS,
     HAS_FREE_REGION,
     HAS_INFER,
     HAS_PARAM,
@@ -36,7 +37,7 @@ from limonite.typeck.results import UserArgs
 if TYPE_CHECKING:
     from limonite.typeck.body.context import BodyContext
 
-_MATTERS_TO_BORROWS = HAS_FREE_REGION | HAS_PARAM | HAS_ALIAS
+_MATTERS_TO_BORROWS = HAS_FREE_REGION | HAS_PARAM | HAS_ALIAS | HAS_BOUND_VARS
 
 
 class BodyLowering(Lowering):
@@ -63,10 +64,19 @@ class BodyLowering(Lowering):
 
 def written_type(cx: BodyContext, node: hir.Ty) -> t.Ty:
     written = lower_type(cx.lowering, node)
-    if not cx.trusted and written.flags & _MATTERS_TO_BORROWS:
+    if not cx.trusted and (written.flags & _MATTERS_TO_BORROWS or _repeats_a_variable(written)):
         cx.results.user_types[node.id] = without_variables(written)
     ty = cx.types[node.id] = adopt(cx, written, node.span)
     return ty
+
+
+def _repeats_a_variable(term: Term) -> bool:
+    """As in `Pair<_>` for `(T, T)`: both parts must then have the same lifetimes."""
+    pending = [term]
+    for part in pending:
+        pending += [arg for arg in part.args if arg.flags & HAS_INFER]
+    variables = [part for part in pending if not part.args]
+    return len(set(variables)) < len(variables)
 
 
 def adopt(cx: BodyContext, written: T, span: Span) -> T:

@@ -116,7 +116,7 @@ def _opaque(db: Db, opaque: DefId) -> Generics:
 def _anonymous_constant(db: Db, constant: DefId) -> Generics:
     """Most may not name a parameter. Those that may, and do not, are evaluated just once."""
     role = hir_queries.item_as(db, constant, hir.AnonConstItem).role
-    if role in (hir.AnonConstRole.REPEAT_COUNT, hir.AnonConstRole.ASM_OPERAND):
+    if role is hir.AnonConstRole.REPEAT_COUNT:
         body = hir_queries.body(db, constant)
         paths = visit.find_all(body, hir.Path)
         if visit.find_all(body, hir.ConstParam) or any([_is_generic(path.res) for path in paths]):

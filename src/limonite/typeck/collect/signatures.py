@@ -15,7 +15,7 @@ from limonite.ty import types as t
 from limonite.ty.term import Binder, Term
 from limonite.typeck.lower.consts import lower_const
 from limonite.typeck.lower.context import Lowering
-from limonite.typeck.lower.types import lower_signature, lower_type
+from limonite.typeck.lower.types import check_variadic_abi, lower_signature, lower_type
 from limonite.typeck.results import typeck
 
 _CONST_NODES = (hir.ConstParam, hir.ConstLiteral, hir.AnonConst)
@@ -88,7 +88,7 @@ def _anonymous_constant_type(db: Db, item: hir.AnonConstItem) -> t.Ty:
 def has_known_type(db: Db, constant: DefId) -> bool:
     """Whether an anonymous constant's type is settled, so that its body can be checked."""
     role = hir_queries.item_as(db, constant, hir.AnonConstItem).role
-    if role in (hir.AnonConstRole.GENERIC_ARG, hir.AnonConstRole.ASM_OPERAND):
+    if role is hir.AnonConstRole.GENERIC_ARG:
         return peek(db, queries.type_of, constant) is not None
     return True
 
@@ -112,7 +112,10 @@ def _fn_sig(db: Db, function: DefId) -> Binder[t.FnSig]:
         return _constructor_signature(db, function)
     item = hir_queries.item_as(db, function, hir.FnItem)
     late_bound = queries.generics_of(db, function).late_bound
-    return lower_signature(Lowering(db, function), item.decl, late_bound, item.unsafe, item.abi)
+    cx = Lowering(db, function)
+    if hir_queries.is_foreign(function):
+        check_variadic_abi(cx, item.decl, item.abi, item.span)
+    return lower_signature(cx, item.decl, late_bound, item.unsafe, item.abi)
 
 
 def _constructor_signature(db: Db, constructor: DefId) -> Binder[t.FnSig]:

@@ -10,16 +10,14 @@ from limonite.base.ids import DefId, DefKind
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.query import Db
-from limonite.query.engine import def_span
 from limonite.traits.coherence.check import incoherent_traits
 from limonite.traits.fulfill import Fulfillment
 from limonite.traits.infer import InferCtx
 from limonite.ty import queries
-from limonite.ty.fold import walk
-from limonite.ty.generics import ParamKind, Variance
-from limonite.ty.predicates import ProjectionPredicate, unbind
 from limonite.ty.term import HAS_ERROR
-from limonite.typeck.items import compare, errors, recursion, well_formed
+from limonite.typeck.items import compare, recursion, well_formed
+from limonite.typeck.items.unused_parameters import check_parameters_used
+from limonite.typeck.items.where_clauses import check_where_clauses
 
 
 def check_item(db: Db, definition: DefId) -> None:
@@ -34,9 +32,10 @@ def check_item(db: Db, definition: DefId) -> None:
         return  # an alias is checked wherever it is used
     if isinstance(item, hir.AdtItem):
         recursion.check_representable(db, definition)
-        _check_parameters_used(db, item)
+        check_parameters_used(db, item)
     pending = Fulfillment(InferCtx(db, queries.param_env(db, definition)))
-    well_formed.check_where_clauses(pending, definition)
+    if isinstance(item, hir.GenericDefinition):
+        check_where_clauses(pending, item)
     match item:
         case hir.FnItem():
             well_formed.check_function(pending, item)
@@ -65,29 +64,6 @@ def _check_against_trait(db: Db, definition: DefId) -> None:
         compare.check_complete(db, impl, header.trait_ref)
     else:
         compare.compare_item(db, definition, header.trait_ref)
-
-
-def _check_parameters_used(db: Db, item: hir.AdtItem) -> None:
-    params = queries.generics_of(db, item.def_id).params
-    if not params:
-        return
-    written = [field for variant in item.variants for field in variant.fields]
-    fields = [queries.type_of(db, field.def_id) for field in written]
-    if any(ty.flags & HAS_ERROR for ty in fields):
-        return
-    bounds = [unbind(clause) for clause in queries.own_predicates(db, item.def_id)]
-    fixed = {
-        part for each in bounds if type(each) is ProjectionPredicate for part in walk(each.term)
-    }
-    for param, variance in zip(params, queries.variances_of(db, item.def_id)):
-        if variance is Variance.BIVARIANT and param.kind is not ParamKind.CONST:
-            if param.as_term() in fixed:
-                continue
-            uses = [field for field, ty in zip(written, fields) if param.as_term() in walk(ty)]
-            if uses and param.kind is ParamKind.TYPE:
-                db.emit(errors.only_used_recursively(uses[0].ty.span, param.name))
-            else:
-                db.emit(errors.unused_parameter(def_span(db, param.def_id), param.name))
 
 
 def check_opaque_type(db: Db, opaque: DefId) -> None:

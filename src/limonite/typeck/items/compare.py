@@ -130,10 +130,7 @@ def _compare_signatures(pending: Fulfillment, declared: DefId, method: DefId, ar
         if not infer.unify(wanted, given):
             db.emit(errors.signature_mismatch(span, method.name, infer.resolve(wanted), given))
             return
-    if (expected.abi, expected.variadic) != (
-        found.abi,
-        found.variadic,
-    ) or found.unsafe > expected.unsafe:
+    if expected.head != found.head:  # the safety, the ABI or `...`
         db.emit(errors.signature_mismatch(cause.span, method.name, expected, found))
     if item_as(db, declared, hir.FnItem).is_async and not found.output.flags & HAS_INFER:
         if not api.implements(db, infer.env, infer.resolve(found.output), "future_trait"):

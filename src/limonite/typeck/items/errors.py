@@ -66,6 +66,26 @@ def invalid_receiver(span: Span, ty: Term) -> Diagnostic:
     return diagnostic.help("it must be `Self`, or a pointer that dereferences to `Self`")
 
 
+def unstable_receiver(span: Span, ty: Term) -> Diagnostic:
+    diagnostic = error("E0658", span, f"`{ty}` as the type of `self` is not stable")
+    return diagnostic.help("use `Self`, a reference, `Box`, `Rc`, `Arc` or `Pin`")
+
+
+def generic_receiver(span: Span, ty: Term) -> Diagnostic:
+    diagnostic = error("E0801", span, f"`self` cannot have the method's own generic type `{ty}`")
+    return diagnostic.help("use a concrete type, such as `&Self` or `Box<Self>`")
+
+
+def bounds_differ_in_lifetimes(span: Span, bound: Term, other: Term) -> Diagnostic:
+    diagnostic = error("E0283", span, f"nothing can choose between `{bound}` and `{other}`")
+    return diagnostic.help("write one bound for all lifetimes, with `for<'a>`")
+
+
+def recursive_future(span: Span) -> Diagnostic:
+    diagnostic = error("E0733", span, "this future contains itself, so its size is infinite")
+    return diagnostic.help("put the recursive call in a box: `Box::pin(call()).await`")
+
+
 def infinite_size(span: Span, adt: DefId) -> Diagnostic:
     diagnostic = error("E0072", span, f"`{adt.name}` contains itself, so its size is infinite")
     return diagnostic.help("put the inner value behind a `Box`, an `Rc` or a reference")

@@ -6,13 +6,18 @@ Invariant: once these checks pass, taking a type apart field by field always end
 from __future__ import annotations
 
 from limonite.base.ids import DefId
+from limonite.crates.api import crate_info
+from limonite.hir import nodes as hir
+from limonite.hir import queries as hir_queries
 from limonite.query import Db, on_cycle, query
 from limonite.query.engine import def_span
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import walk
+from limonite.ty.fold import subst_all, walk
+from limonite.ty.predicates import ParamEnv
 from limonite.ty.term import HAS_OPAQUE, HAS_TY_PARAM, Term
 from limonite.typeck.items import errors
+from limonite.typeck.results import typeck
 
 
 def check_representable(db: Db, adt: DefId) -> None:
@@ -21,7 +26,7 @@ def check_representable(db: Db, adt: DefId) -> None:
     if adt in reported:
         return
     reached = _inline_types(db, adt)
-    if adt in reached:
+    if adt in reached and reported.isdisjoint(reached):
         reported.update([each for each in reached if adt in _inline_types(db, each)])
         db.emit(errors.infinite_size(def_span(db, adt), adt))
 
@@ -67,7 +72,7 @@ def _may_hold_local(db: Db, ty: Term) -> bool:
 
 
 def check_opaque(db: Db, opaque: DefId) -> None:
-    """A coroutine that holds itself is reported with its layout instead."""
+    """A coroutine that holds itself is left to `check_coroutines`."""
     pending: list[Term] = [queries.opaque_hidden_type(db, opaque)]
     seen: set[Term | DefId] = set()
     while pending:
@@ -82,3 +87,48 @@ def check_opaque(db: Db, opaque: DefId) -> None:
                 return
             seen.add(term.def_id)
             pending.append(queries.opaque_hidden_type(db, term.def_id))
+
+
+def check_coroutines(db: Db, owner: DefId) -> None:
+    """Those in a body that has MIR. A cycle through several is reported at the first of them."""
+    reported = db.state(_reported_types)
+    for nested, ty in typeck(db, owner).nested_types.items():
+        if type(ty) is t.Coroutine and nested not in reported:
+            reached = _inline_coroutines(db, queries.revealed_env(db, owner), ty)
+            if nested in reached:
+                reported.update(reached)
+                is_fn_body = hir_queries.closure(db, nested).kind is hir.ClosureKind.ASYNC_FN_BODY
+                db.emit(errors.recursive_future(def_span(db, owner if is_fn_body else nested)))
+
+
+def _inline_coroutines(db: Db, env: ParamEnv, start: t.Coroutine) -> set[DefId]:
+    """The coroutines that a value of `start` holds, other than behind a pointer."""
+    limit = crate_info(db, db.local_crate).recursion_limit
+    found: set[DefId] = set()
+    seen: set[Term] = set()
+    pending = [(part, 0) for part in _held_by(db, env, start)]
+    while pending:
+        ty, depth = pending.pop()
+        if ty in seen or depth > limit or not any(type(it) is t.Coroutine for it in walk(ty)):
+            continue
+        seen.add(ty)
+        if type(ty) is t.Coroutine:
+            # The same coroutine with other arguments may well hold something else.
+            if ty.def_id is not start.def_id or ty.parent_args == start.parent_args:
+                found.add(ty.def_id)
+        pending += [(part, depth + 1) for part in _held_by(db, env, ty)]
+    return found
+
+
+def _held_by(db: Db, env: ParamEnv, ty: Term) -> list[Term]:
+    held: list[Term] = []
+    if type(ty) is t.Adt:
+        for variant in queries.adt_def(db, ty.def_id).variants:
+            held += queries.field_types(db, env, ty, variant.index)
+    elif type(ty) is t.Tuple or type(ty) is t.Array:
+        held += ty.args
+    elif isinstance(ty, t.Closure | t.CoroutineClosure | t.Coroutine):
+        held.append(ty.upvars_ty)
+        if type(ty) is t.Coroutine:
+            held += subst_all(queries.coroutine_witnesses(db, ty.def_id), ty.args)
+    return [queries.normalize_erasing(db, env, part) for part in held]

@@ -5,27 +5,26 @@ Invariant: each is checked in the item's own environment, at the span where it i
 
 from __future__ import annotations
 
-from limonite.base.ids import DefId
 from limonite.base.span import Span
+from limonite.crates.api import has_feature
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.query import Db
 from limonite.traits import api
-from limonite.traits.clauses import goals_of, is_outlives
+from limonite.traits.clauses import goals_of
 from limonite.traits.fulfill import Cause, Fulfillment
-from limonite.traits.infer import InferCtx
 from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, instantiate_erased, subst
-from limonite.ty.predicates import EMPTY_ENV, Clause, ProjectionPredicate, TraitRef, unbind
-from limonite.ty.term import HAS_BOUND_VARS, HAS_ERROR, HAS_PARAM, Term
+from limonite.ty.predicates import Clause, ProjectionPredicate, TraitRef, unbind
+from limonite.ty.term import HAS_ERROR, Term
 from limonite.typeck.items import errors
 
 
-def _require(pending: Fulfillment, term: Term, span: Span) -> None:
+def require(pending: Fulfillment, term: Term, span: Span) -> None:
     if term.escape:  # only its parts can be checked without choosing the bound regions
         for arg in term.args:
-            _require(pending, arg, span)
+            require(pending, arg, span)
         return
     term = erase_regions(term)
     pending.add_well_formed(term, Cause(span))
@@ -37,20 +36,6 @@ def _require_trait(pending: Fulfillment, ty: t.Ty, lang: str, cause: Cause) -> N
         pending.add(TraitRef(trait, (erase_regions(ty),)), cause)
 
 
-def check_where_clauses(pending: Fulfillment, item: DefId) -> None:
-    db = pending.infer.db
-    for clause, span in zip(queries.own_predicates(db, item), queries.predicate_spans(db, item)):
-        if clause.head is not item:  # a trait's own `Self: Trait`
-            check_bound(pending, clause, span)
-        if type(clause) is TraitRef and clause.def_id.crate == item.crate:
-            api.check_impls_end(pending.infer, erase_regions(clause), span)
-        if not clause.flags & (HAS_PARAM | HAS_BOUND_VARS) and not is_outlives(clause):
-            # Nothing that a user of the item chooses could make it true.
-            alone = Fulfillment(InferCtx(db, EMPTY_ENV))
-            alone.add(erase_regions(clause), Cause(span))
-            alone.finish()
-
-
 def check_bound(pending: Fulfillment, clause: Clause, span: Span) -> None:
     """A bound's arguments must satisfy its trait's own bounds."""
     predicate = unbind(clause)
@@ -60,9 +45,10 @@ def check_bound(pending: Fulfillment, clause: Clause, span: Span) -> None:
                 if not bound.escape:
                     pending.add(erase_regions(bound), Cause(span, predicate.def_id))
     elif type(predicate) is ProjectionPredicate:
-        _require(pending, predicate.alias, span)
+        require(pending, predicate.alias, span)
     for arg in predicate.args:
-        _require(pending, arg, span)
+        if not (arg.escape and type(predicate) is TraitRef):
+            require(pending, arg, span)
 
 
 def _trait_bounds(db: Db, trait_ref: TraitRef) -> list[Clause]:
@@ -74,8 +60,11 @@ def check_function(pending: Fulfillment, item: hir.FnItem) -> None:
     db = pending.infer.db
     signature = erase_regions(instantiate_erased(queries.fn_sig(db, item.def_id)))
     for ty, written in zip(signature.inputs, item.decl.inputs):
-        _require(pending, ty, written.span)
-    _require(pending, signature.output, item.decl.output_span)
+        require(pending, ty, written.span)
+    require(pending, signature.output, item.decl.output_span)
+    if item.has_body and type(item.decl.output) is hir.OpaqueTy:
+        cause = Cause(item.decl.output_span, note="what a function returns needs a known size")
+        _require_trait(pending, signature.output, "sized", cause)
     if item.decl.self_kind is hir.SelfKind.EXPLICIT:
         _check_receiver(pending, item, signature.inputs[0])
 
@@ -87,24 +76,35 @@ def _check_receiver(pending: Fulfillment, method: hir.FnItem, receiver: t.Ty) ->
     is_impl = isinstance(container, hir.ImplItem)
     self_ty = queries.type_of(db, container.def_id) if is_impl else t.SELF
     self_ty = queries.normalize_erasing(db, env, self_ty)
+    span = method.decl.inputs[0].span
+    inherited = queries.generics_of(db, method.def_id).parent_count
     target = hir_queries.find_lang_item(db, "deref_target")
     ty = queries.normalize_erasing(db, env, receiver)
+    is_stable = True
     for _ in range(infer.search.tables.depth_limit):
-        if (ty.flags | self_ty.flags) & HAS_ERROR or infer.can_unify(ty, self_ty):
+        if (ty.flags | self_ty.flags) & HAS_ERROR:
             return
+        if infer.can_unify(ty, self_ty):
+            if not is_stable and not has_feature(db, db.local_crate, "arbitrary_self_types"):
+                db.emit(errors.unstable_receiver(span, receiver))
+            return
+        if type(ty) is t.Param and ty.index >= inherited:
+            db.emit(errors.generic_receiver(span, receiver))
+            return
+        is_stable = is_stable and api.implements(db, env, ty, "legacy_receiver")
         if type(ty) is t.Ref or type(ty) is t.RawPtr:
             ty = ty.pointee
         elif target is not None and api.implements(db, env, ty, "deref"):
             ty = queries.normalize_erasing(db, env, t.Projection(target, (ty,)))
         else:
             break
-    db.emit(errors.invalid_receiver(method.decl.inputs[0].span, receiver))
+    db.emit(errors.invalid_receiver(span, receiver))
 
 
 def check_value(pending: Fulfillment, item: hir.ConstItem | hir.StaticItem) -> None:
     ty = queries.type_of(pending.infer.db, item.def_id)
     span = item.ty.span
-    _require(pending, ty, span)
+    require(pending, ty, span)
     if item.has_body or (isinstance(item, hir.StaticItem) and not _is_extern_type(pending, ty)):
         _require_trait(pending, ty, "sized", Cause(span, note="its value needs a known size"))
     if item.has_body:
@@ -126,7 +126,7 @@ def check_fields(pending: Fulfillment, item: hir.AdtItem) -> None:
     for variant in item.variants:
         for field in variant.fields:
             ty = queries.type_of(db, field.def_id)
-            _require(pending, ty, field.ty.span)
+            require(pending, ty, field.ty.span)
             is_tail = may_end_unsized and field is variant.fields[-1]
             if is_tail and adt.repr.pack is not None:  # it is moved to be aligned for its drop
                 env = pending.infer.env
@@ -155,7 +155,7 @@ def _may_be_union_field(pending: Fulfillment, ty: t.Ty) -> bool:
 def check_impl_header(pending: Fulfillment, item: hir.ImplItem) -> None:
     db = pending.infer.db
     header = queries.impl_header(db, item.def_id)
-    _require(pending, header.self_ty, item.self_ty.span)
+    require(pending, header.self_ty, item.self_ty.span)
     trait_ref = header.trait_ref
     if trait_ref is None or item.trait is None or header.negative:
         return
@@ -167,7 +167,7 @@ def check_impl_header(pending: Fulfillment, item: hir.ImplItem) -> None:
             span = item.self_ty.span if is_about_self else item.trait.span
         pending.add(erase_regions(bound), Cause(span, trait_ref.def_id))
     for arg in trait_ref.args[1:]:
-        _require(pending, arg, item.trait.span)
+        require(pending, arg, item.trait.span)
 
 
 def _defining_span(db: Db, impl: hir.ImplItem, trait_ref: TraitRef, bound: Term) -> Span | None:
@@ -185,7 +185,7 @@ def _defining_span(db: Db, impl: hir.ImplItem, trait_ref: TraitRef, bound: Term)
 def check_opaque_bounds(pending: Fulfillment, item: hir.OpaqueItem) -> None:
     for bound in queries.item_bounds(pending.infer.db, item.def_id):
         for arg in unbind(bound).args[1:]:
-            _require(pending, arg, item.span)
+            require(pending, arg, item.span)
         if type(bound) is TraitRef:
             for needed in _trait_bounds(pending.infer.db, bound):
                 if unbind(needed).args[0] is not bound.self_ty:
@@ -195,7 +195,7 @@ def check_opaque_bounds(pending: Fulfillment, item: hir.OpaqueItem) -> None:
 def check_associated_type(pending: Fulfillment, item: hir.TypeItem) -> None:
     db = pending.infer.db
     if item.ty is not None:
-        _require(pending, queries.type_of(db, item.def_id), item.ty.span)
+        require(pending, queries.type_of(db, item.def_id), item.ty.span)
     if item.bounds:
         for bound in queries.item_bounds(db, item.def_id):
             check_bound(pending, bound, item.bounds[0].span)

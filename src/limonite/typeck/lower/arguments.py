@@ -32,6 +32,7 @@ def lower_arguments(
     self_ty: t.Ty | None = None,
     allow_constraints: bool = False,
     span: Span = NO_SPAN,
+    in_method_call: bool = False,
 ) -> Args:
     """`parent_args`, then `definition`'s own. `span` serves when there is no segment."""
     generics = generics_of(cx.db, definition)
@@ -52,8 +53,13 @@ def lower_arguments(
     lifetimes, others = _split(cx, written, allow_constraints)
     lifetime_params = [param for param in params if param.kind is ParamKind.LIFETIME]
     other_params = params[len(lifetime_params) :]
-    args += _regions(cx, definition, generics, lifetime_params, lifetimes, span)
+    if lifetimes and generics.late_bound:
+        is_tolerated = in_method_call or len(lifetimes) == len(lifetime_params)
+        cx.db.emit(errors.late_bound_arguments(lifetimes[0].span, is_tolerated))
+        lifetimes = lifetimes if len(lifetimes) == len(lifetime_params) else []
+    args += _regions(cx, definition, lifetime_params, lifetimes, span)
     counts_match = _check_count(cx, definition, other_params, len(others), infer, span)
+    counts_match = counts_match and len(lifetimes) <= len(lifetime_params)
     for position, param in enumerate(other_params):
         if position < len(others) and not param.synthetic:
             args.append(_argument(cx, definition, param, others[position], args))
@@ -101,7 +107,6 @@ def _split(
 def _regions(
     cx: Lowering,
     definition: DefId,
-    generics: Generics,
     params: list[GenericParam],
     written: list[hir.Lifetime],
     span: Span,
@@ -109,11 +114,6 @@ def _regions(
     if len(written) == len(params):
         return [types.lower_region(cx, lifetime) for lifetime in written]
     if not written and definition.kind is not DefKind.ASSOC_TYPE:
-        return [cx.infer_region(span) for _ in params]
-    if generics.late_bound:
-        # rustc only lints this in a method call, which is the common way to write it.
-        if definition.kind is DefKind.FN:
-            cx.db.emit(errors.late_bound_arguments(written[0].span))
         return [cx.infer_region(span) for _ in params]
     count = len(params)
     cx.db.emit(

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from limonite.base.ids import DefId
-from limonite.base.span import Span
+from limonite.base.span import Ident, Span
 from limonite.crates.api import has_feature
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
@@ -59,6 +59,9 @@ def lower_bounds(
 ) -> list[LoweredBound]:
     """`for<binder> subject: written`."""
     lowered: list[LoweredBound] = []
+    for bound in written if binder else ():
+        if isinstance(bound, hir.TraitBound) and not all([it.synthetic for it in bound.binder]):
+            cx.db.emit(errors.nested_binders(bound.span))
     cx.binders.append([param.def_id for param in binder])
     self_ty = subject if isinstance(subject, t.Ty) else types.lower_type(cx, subject)
     _lower_in_binder(cx, self_ty, written, may_relax, lowered)
@@ -112,6 +115,8 @@ def _lower_in_binder(
             continue
         trait = bound.path.res
         if not isinstance(trait, DefId):
+            # What follows from the missing bound is unknown; the error type marks that.
+            lowered += implicit_sized(cx.db, t.ERROR_TYPE, bound.span)
             continue
         lang = hir_queries.lang_item_name(cx.db, trait)
         if bound.polarity is not hir.Polarity.POSITIVE:
@@ -147,8 +152,11 @@ def _lower_constraint(
     name, span, trait = constraint.name, constraint.span, bound.value.def_id
     item = supertraits.own_associated_type(cx.db, trait, name)
     if item is None:
-        found = supertraits.find_associated_type(cx, [bound], name, trait.name, span, span, True)
+        found = supertraits.find_associated_type(cx, [bound], name, span, in_constraint=True)
         if found is None:
+            name_span = Span(span.file, span.lo, span.lo + len(name), span.ctxt)
+            missing = Ident(name, name_span)
+            cx.db.emit(supertraits.describe_missing(cx.db, [trait], trait.name, missing))
             return
         bound, item = found
         cx.binders[-1] += [None] * (bound.count - len(cx.binders[-1]))

@@ -42,7 +42,7 @@ def lower_const(cx: Lowering, node: hir.ConstArg, expected: t.Ty) -> t.Const:
 def _parameter(cx: Lowering, node: hir.ConstParam, expected: t.Ty) -> t.Const:
     declared = type_of(cx.db, node.param)
     if declared is not expected and not (declared.flags | expected.flags) & (HAS_ERROR | HAS_ALIAS):
-        cx.db.emit(errors.const_param_type_mismatch(node.span, node.param.name, expected))
+        cx.db.emit(errors.const_of_wrong_type(node.span, expected, declared))
         return t.ERROR_CONST
     found = parameter_terms(cx.db, node.param.container)[node.param]
     assert isinstance(found, t.Const)
@@ -58,6 +58,9 @@ def _literal(cx: Lowering, node: hir.ConstLiteral, expected: t.Ty) -> t.Const:
     found = _LITERAL_TYPES.get(literal.kind) or t.INTS.get(literal.suffix)
     if found is None and isinstance(expected, t.Int):
         found = expected
+    if found is not expected and isinstance(found, t.Int) and isinstance(expected, t.Int):
+        cx.db.emit(errors.const_of_wrong_type(node.span, expected, found))
+        return t.ERROR_CONST
     if found is not expected:
         cx.db.emit(errors.const_type_mismatch(node.span, expected, found or "{integer}"))
         return t.ERROR_CONST

@@ -14,7 +14,7 @@ from limonite.ty.fold import instantiate
 from limonite.ty.generics import GenericParam
 from limonite.ty.predicates import TraitRef
 from limonite.ty.queries import generics_of
-from limonite.ty.regions import ERROR_REGION, STATIC, LateRegion, Region
+from limonite.ty.regions import ERASED, ERROR_REGION, STATIC, LateRegion, Region
 from limonite.ty.term import Binder, Term
 from limonite.ty.types import ERROR_CONST, ERROR_TYPE, Const, Ty
 from limonite.typeck.lower import errors
@@ -56,7 +56,7 @@ class Lowering:
             late_bound = generics_of(self.db, scope).late_bound
             if param in late_bound:
                 return LateRegion(scope, late_bound.index(param))
-        return ERROR_REGION
+        return ERROR_REGION if self.db.sink.error_count else ERASED
 
     def open_bound(self, bound: Binder[TraitRef], span: Span) -> TraitRef:
         """For `T::Name` where `T: for<'a> Trait<'a>`."""

@@ -2,19 +2,12 @@
 
 from collections.abc import Sequence
 
-from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.diagnostics import Diagnostic, error, warning
 from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.resolve.names import describe
 from limonite.ty.term import Term
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
-def _listed(definitions: Sequence[DefId]) -> str:
-    return ", ".join([f"`{definition.name}`" for definition in definitions])
+from limonite.typeck.wording import counted, listed
 
 
 def placeholder_in_signature(span: Span) -> Diagnostic:
@@ -30,7 +23,7 @@ def wrong_argument_count(
     span: Span, definition: DefId, noun: str, least: int, most: int, given: int
 ) -> Diagnostic:
     bound = "" if least == most else "at most " if given > most else "at least "
-    wanted = _counted(most if given > most else least, f"{noun} argument")
+    wanted = counted(most if given > most else least, f"{noun} argument")
     subject = f"{describe(definition)} `{definition.name}`"
     return error("E0107", span, f"{subject} takes {bound}{wanted}, but is given {given}")
 
@@ -39,9 +32,11 @@ def wrong_argument_kind(span: Span, given: str, wanted: str) -> Diagnostic:
     return error("E0747", span, f"a {given} is given where a {wanted} is expected")
 
 
-def late_bound_arguments(span: Span) -> Diagnostic:
+def late_bound_arguments(span: Span, is_tolerated: bool) -> Diagnostic:
     message = "lifetime arguments cannot be given to a function that has late-bound lifetimes"
-    return error("E0794", span, message)
+    if is_tolerated:
+        return warning("late_bound_lifetime_arguments", span, message)
+    return error("E0794", span, message).help("leave them out: each call chooses its own")
 
 
 def arguments_not_allowed(span: Span, name: str) -> Diagnostic:
@@ -73,8 +68,30 @@ def no_associated_type(span: Span, base: object, name: str) -> Diagnostic:
 def several_associated_types(
     span: Span, name: str, traits: Sequence[DefId], in_constraint: bool
 ) -> Diagnostic:
-    message = f"the associated type `{name}` could come from any of {_listed(traits)}"
+    names = listed([trait.name for trait in traits])
+    message = f"the associated type `{name}` could come from any of {names}"
     return error("E0222" if in_constraint else "E0221", span, message)
+
+
+def item_as_type(span: Span, item: DefId) -> Diagnostic:
+    return error(None, span, f"expected a type, but `{item.name}` is an {describe(item)}")
+
+
+def private_associated_type(span: Span, item: DefId) -> Diagnostic:
+    message = f"the associated type `{item.name}` belongs to the private `{item.container.name}`"
+    return error("E0624", span, message)
+
+
+def no_variant(span: Span, enum: DefId, name: str) -> Diagnostic:
+    return error("E0599", span, f"the enum `{enum.name}` has no variant `{name}`")
+
+
+def type_named_as_variant(span: Span, item: DefId) -> Diagnostic:
+    message = f"`{item.name}` is both a variant and an associated type"
+    qualified = f"<Self as {item.container.name}>::{item.name}"
+    return warning("ambiguous_associated_items", span, message).suggest(
+        "name the type through its trait", span, qualified
+    )
 
 
 def variant_as_type(span: Span, name: str) -> Diagnostic:
@@ -89,8 +106,9 @@ def const_type_mismatch(span: Span, wanted: Term, found: object) -> Diagnostic:
     return error("E0308", span, "mismatched types", f"expected `{wanted}`, found `{found}`")
 
 
-def const_param_type_mismatch(span: Span, name: str, wanted: Term) -> Diagnostic:
-    return error(None, span, f"the constant `{name}` is not of type `{wanted}`")
+def const_of_wrong_type(span: Span, wanted: Term, found: Term) -> Diagnostic:
+    label = f"expected `{wanted}`, found `{found}`"
+    return error(None, span, f"this constant is not of type `{wanted}`", label)
 
 
 def cannot_negate(span: Span, ty: Term) -> Diagnostic:
@@ -111,7 +129,11 @@ def several_principals(span: Span) -> Diagnostic:
 
 
 def object_lacks_types(span: Span, missing: Sequence[DefId]) -> Diagnostic:
-    return error("E0191", span, f"a trait object must give a value for {_listed(missing)}")
+    return error(
+        "E0191",
+        span,
+        f"a trait object must give a value for {listed([item.name for item in missing])}",
+    )
 
 
 def object_default_mentions_self(span: Span) -> Diagnostic:
@@ -137,3 +159,24 @@ def relaxed_twice(span: Span) -> Diagnostic:
 
 def relaxed_bound_not_allowed(span: Span) -> Diagnostic:
     return error(None, span, "`?` applies only to `Sized`, where a type parameter is declared")
+
+
+def nested_binders(span: Span) -> Diagnostic:
+    diagnostic = error("E0316", span, "this bound and its predicate both have a `for<..>`")
+    return diagnostic.help("declare all the lifetimes in one of them")
+
+
+def variadic_abi(span: Span, abi: str) -> Diagnostic:
+    message = f'a function with the "{abi}" calling convention cannot be variadic'
+    return error("E0045", span, message).help('use `extern "C"`')
+
+
+def object_supertrait_mentions_self(span: Span, trait: DefId) -> Diagnostic:
+    diagnostic = error("E0038", span, f"the trait `{trait.name}` is not dyn compatible")
+    return diagnostic.note("because a supertrait of it has `Self` as an argument")
+
+
+def constraint_needs_itself(span: Span, name: str) -> Diagnostic:
+    message = f"cycle detected when finding the associated type `{name}`"
+    diagnostic = error("E0391", span, message, "this is part of the bound that supplies it")
+    return diagnostic.help(f"name its trait, as in `<T as Trait>::{name}`")

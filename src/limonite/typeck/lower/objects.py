@@ -24,7 +24,7 @@ from limonite.ty.predicates import (
 )
 from limonite.ty.queries import super_predicates, trait_def
 from limonite.ty.regions import ERROR_REGION, STATIC, Region
-from limonite.ty.term import Args, Binder, Term
+from limonite.ty.term import Args, Binder
 from limonite.typeck.lower import bounds, errors, supertraits, types
 from limonite.typeck.lower.context import Lowering
 
@@ -63,11 +63,28 @@ def lower_object(cx: Lowering, node: hir.DynTy, implied_bound: Region | None) ->
     if _mentions_hidden(bound.value.args[1:]):
         db.emit(errors.object_default_mentions_self(span))
         return t.ERROR_TYPE
+    if not _check_supertraits(cx, bound.value.def_id, implied, span):
+        return t.ERROR_TYPE
     projections = _projections(db, implied, written, span)
     if projections is None:
         return t.ERROR_TYPE
     principal = _without_self(bound.value.def_id, bound.value.args, bound.count)
     return t.Dynamic(principal, projections, tuple(autos), region)
+
+
+def _check_supertraits(
+    cx: Lowering, principal: DefId, implied: list[Binder[Predicate]], span: Span
+) -> bool:
+    """Gives whether the associated types of the supertraits can be listed in an object's type."""
+    for clause in implied:
+        above = clause.value
+        if isinstance(above, ProjectionPredicate):
+            types.check_output_regions(cx, above.alias_args, above.term, span, in_constraint=True)
+        elif isinstance(above, TraitRef) and above.self_ty is _HIDDEN:
+            if _mentions_hidden(above.args[1:]) and _required_types(cx.db, above.def_id):
+                cx.db.emit(errors.object_supertrait_mentions_self(span, principal))
+                return False
+    return True
 
 
 def _inherited(db: Db, bound: Binder[TraitRef]) -> list[Binder[Predicate]]:
@@ -152,20 +169,19 @@ def _projections(
             if given is None:
                 missing.append(item)
                 continue
-            own_args = tuple([_hide_self(arg) for arg in given.value.alias_args[1:]])
+            own_args = given.value.alias_args[1:]
             projection = t.ExistentialProjection(item, own_args, given.value.term)
             found[anonymize(Binder(projection, given.count))] = None
+    for bound in written:  # even one that the object does not need tells types apart
+        value = bound.value
+        if not hir_queries.generics(db, value.def_id).params:
+            projection = t.ExistentialProjection(value.def_id, value.alias_args[1:], value.term)
+            if value.def_id not in [each.value.def_id for each in found]:
+                found[anonymize(Binder(projection, bound.count))] = None
     if missing:
         db.emit(errors.object_lacks_types(span, missing))
         return None
     return tuple(found)
-
-
-def _hide_self(term: Term) -> Term:
-    """A supertrait's argument that mentions `Self` makes the trait unusable as an object."""
-    if not _mentions_hidden((term,)):
-        return term
-    return t.ERROR_TYPE if term is _HIDDEN else term.with_args(tuple(map(_hide_self, term.args)))
 
 
 def _required_types(db: Db, trait: DefId) -> list[DefId]:

@@ -6,8 +6,9 @@ supply `Name` are lowered, so a where clause may use the parameter that it bound
 
 from __future__ import annotations
 
+from limonite.base.diagnostics import Diagnostic
 from limonite.base.ids import DefId, DefKind
-from limonite.base.span import Span
+from limonite.base.span import Ident, Span
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.query import Db, query
@@ -79,38 +80,77 @@ def lower_relative(cx: Lowering, base: t.Ty, node: hir.TypeRelative) -> t.Ty:
         return t.ERROR_TYPE
     name = node.segment.name
     written = _bounds_of_base(cx, node.base, name)
-    if written is None:
-        if isinstance(base, t.Adt) and _has_variant(cx.db, base, name):
-            cx.db.emit(errors.variant_as_type(node.span, name))
-        else:
-            cx.db.emit(errors.ambiguous_associated_type(node.span, base, name))
-        return t.ERROR_TYPE
-    found = supertraits.find_associated_type(cx, written, name, base, node.segment.span, node.span)
+    found = supertraits.find_associated_type(cx, written or (), name, node.span)
     if found is None:
+        cx.db.emit(_describe_missing(cx, base, node, has_bounds=written is not None))
         return t.ERROR_TYPE
     bound, item = found
+    if _has_variant(cx.db, base, name):
+        cx.db.emit(errors.type_named_as_variant(node.span, item))
     trait_ref = _open(cx, bound, node.span)
     return t.Projection(item, arguments.lower_arguments(cx, item, trait_ref.args, node.segment))
+
+
+def _describe_missing(
+    cx: Lowering, base: t.Ty, node: hir.TypeRelative, has_bounds: bool
+) -> Diagnostic:
+    name = Ident(node.segment.name, node.segment.span)
+    if _has_variant(cx.db, base, name.name):
+        return errors.variant_as_type(node.span, name.name)
+    if has_bounds:
+        return supertraits.describe_missing(cx.db, _traits_of(cx, node.base), base, name)
+    if isinstance(base, t.Adt) and base.def_id.kind is DefKind.ENUM:
+        return errors.no_variant(name.span, base.def_id, name.name)
+    return errors.ambiguous_associated_type(node.span, base, name.name)
+
+
+def _traits_of(cx: Lowering, base: hir.Ty) -> list[DefId]:
+    """Those that `base`, a type parameter or `Self`, is written to implement."""
+    param = arguments.named_parameter(base)
+    if param is None:
+        return [bound.value.def_id for bound in _bounds_of_base(cx, base, "") or ()]
+    written = [
+        bounds.bound_trait(bound)
+        for scope in _scopes(cx.owner, param)
+        for predicate in _predicates_on(cx.db, scope, param)
+        for bound in predicate.bounds
+    ]
+    return [trait for trait in [param, *written] if trait and trait.kind is DefKind.TRAIT]
 
 
 def _open(cx: Lowering, bound: Binder[TraitRef], span: Span) -> TraitRef:
     return cx.open_bound(bound, span) if bound.value.escape else instantiate(bound, ())
 
 
-def _has_variant(db: Db, ty: t.Adt, name: str) -> bool:
-    adt = adt_def(db, ty.def_id)
-    return adt.is_enum and name in [variant.name for variant in adt.variants]
+def _has_variant(db: Db, ty: t.Ty, name: str) -> bool:
+    if not isinstance(ty, t.Adt) or ty.def_id.kind is not DefKind.ENUM:
+        return False
+    return name in [variant.name for variant in adt_def(db, ty.def_id).variants]
+
+
+def _scopes(inner: DefId, param: DefId) -> list[DefId]:
+    """The definitions that may bound `param`, from `inner` out to the one that declares it."""
+    scopes = [inner]
+    while inner is not param.parent and inner is not param and inner.parent is not None:
+        inner = inner.parent
+        scopes.append(inner)
+    return scopes
+
+
+def _predicates_on(db: Db, scope: DefId, param: DefId) -> list[hir.BoundPredicate]:
+    return [
+        predicate
+        for predicate in hir_queries.generics(db, scope).predicates
+        if isinstance(predicate, hir.BoundPredicate)
+        and arguments.named_parameter(predicate.ty) is param
+    ]
 
 
 def _bounds_of_base(cx: Lowering, base: hir.Ty, name: str) -> list[Binder[TraitRef]] | None:
     """None when the base is not something whose bounds may be searched."""
     if (param := arguments.named_parameter(base)) is not None:
-        found: list[Binder[TraitRef]] = []
-        scope: DefId | None = cx.owner
-        while scope is not None:
-            found += _parameter_bounds(cx.db, scope, param, name)
-            scope = None if scope is param.parent or scope is param else scope.parent
-        return found
+        scopes = _scopes(cx.owner, param)
+        return [each for scope in scopes for each in _parameter_bounds(cx.db, scope, param, name)]
     if isinstance(base, hir.PathTy) and isinstance(base.path, hir.Path):
         meaning = base.path.res
         if isinstance(meaning, hir.SelfTyAlias) and meaning.item.kind is DefKind.IMPL:
@@ -128,10 +168,9 @@ def _parameter_bounds(
         return (Binder(TraitRef(param, generics_of(db, param).identity)),)
     cx = Lowering(db, scope)
     found = []
-    for predicate in hir_queries.generics(db, scope).predicates:
-        if isinstance(predicate, hir.BoundPredicate):
-            if arguments.named_parameter(predicate.ty) is param:
-                self_ty = types.lower_type(cx, predicate.ty)
-                for bound in supertraits.supplying(db, predicate.bounds, name):
-                    found.append(bounds.lower_trait_alone(cx, self_ty, bound, predicate.binder))
+    for predicate in _predicates_on(db, scope, param):
+        self_ty = types.lower_type(cx, predicate.ty)
+        for bound in supertraits.supplying(db, predicate.bounds, name):
+            supertraits.check_constraints_avoid(db, bound, param, name)
+            found.append(bounds.lower_trait_alone(cx, self_ty, bound, predicate.binder))
     return tuple(found)

@@ -7,10 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from limonite.base.diagnostics import Diagnostic
 from limonite.base.ids import DefId, DefKind
-from limonite.base.span import Span
+from limonite.base.span import Ident, Span
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
+from limonite.hir.visit import find_all
 from limonite.query import Db, Layer, query, stored
 from limonite.ty.fold import anonymize, erase_regions, map_escaping, subst
 from limonite.ty.predicates import TraitRef
@@ -19,6 +21,7 @@ from limonite.ty.term import Binder, T
 from limonite.ty.types import SELF
 from limonite.typeck.lower import arguments, bounds, errors
 from limonite.typeck.lower.context import Lowering
+from limonite.typeck.wording import suggest_similar
 
 WrittenBounds = tuple[tuple[hir.Bound, ...], tuple[hir.GenericParam, ...]]
 
@@ -34,23 +37,27 @@ def written_supertraits(db: Db, trait: DefId) -> list[WrittenBounds]:
     return found
 
 
-@stored(Layer.MEANING)
-def reachable_type_names(db: Db, trait: DefId) -> frozenset[str]:
-    """The associated types of a trait and of all its supertraits."""
-    names = set()
-    seen = {trait}
-    pending = [trait]
-    while pending:
-        current = pending.pop()
-        items = hir_queries.item_as(db, current, hir.TraitItem).items
-        names |= {item.name for item in items if item.kind is DefKind.ASSOC_TYPE}
+def supertrait_closure(db: Db, trait: DefId) -> list[DefId]:
+    """A trait and all of its supertraits, as written."""
+    found = [trait]
+    for current in found:
         for written, _ in written_supertraits(db, current):
             for bound in written:
                 above = bounds.bound_trait(bound)
-                if above is not None and above not in seen:
-                    seen.add(above)
-                    pending.append(above)
-    return frozenset(names)
+                if above is not None and above not in found:
+                    found.append(above)
+    return found
+
+
+@stored(Layer.MEANING)
+def reachable_type_names(db: Db, trait: DefId) -> frozenset[str]:
+    """The associated types of a trait and of all its supertraits."""
+    return frozenset(
+        item.name
+        for each in supertrait_closure(db, trait)
+        for item in hir_queries.item_as(db, each, hir.TraitItem).items
+        if item.kind is DefKind.ASSOC_TYPE
+    )
 
 
 def supplying(db: Db, written: Sequence[hir.Bound], name: str) -> list[hir.TraitBound]:
@@ -63,16 +70,24 @@ def supplying(db: Db, written: Sequence[hir.Bound], name: str) -> list[hir.Trait
     return found
 
 
+def check_constraints_avoid(db: Db, bound: hir.TraitBound, param: DefId, name: str) -> None:
+    """`bound` is on `param` and supplies `name`, so its constraints cannot use `param::name`."""
+    written = bound.path.segments[-1].args
+    for constraint in () if written is None else written.constraints:
+        for path in () if constraint.ty is None else find_all(constraint.ty, hir.TypeRelative):
+            if path.segment.name == name and arguments.named_parameter(path.base) is param:
+                raise db.sink.fatal(errors.constraint_needs_itself(path.span, name))
+
+
 @query
 def _supertraits_supplying(db: Db, trait: DefId, name: str) -> tuple[Binder[TraitRef], ...]:
     cx = Lowering(db, trait)
-    return tuple(
-        [
-            bounds.lower_trait_alone(cx, SELF, bound, binder)
-            for written, binder in written_supertraits(db, trait)
-            for bound in supplying(db, written, name)
-        ]
-    )
+    found = []
+    for written, binder in written_supertraits(db, trait):
+        for bound in supplying(db, written, name):
+            check_constraints_avoid(db, bound, trait, name)
+            found.append(bounds.lower_trait_alone(cx, SELF, bound, binder))
+    return tuple(found)
 
 
 def inherit(above: Binder[T], below: Binder[TraitRef]) -> Binder[T]:
@@ -97,12 +112,11 @@ def find_associated_type(
     cx: Lowering,
     roots: Sequence[Binder[TraitRef]],
     name: str,
-    subject: object,
-    name_span: Span,
     span: Span,
     in_constraint: bool = False,
 ) -> tuple[Binder[TraitRef], DefId] | None:
-    """The one trait among `roots` and their supertraits that declares `name`, and its item."""
+    """The one trait among `roots` and their supertraits that declares `name`, and its item. If
+    there is none, the caller reports that with `describe_missing`."""
     found: list[tuple[Binder[TraitRef], DefId]] = []
     seen = set()
     pending: list[tuple[Binder[TraitRef], tuple[DefId, ...]]]
@@ -121,9 +135,29 @@ def find_associated_type(
             if above.value.def_id not in trail:
                 pending.append((inherit(above, bound), (*trail, above.value.def_id)))
     if not found:
-        cx.db.emit(errors.no_associated_type(name_span, subject, name))
         return None
     if len(found) > 1:
         traits = [item.container for _, item in found]
         cx.db.emit(errors.several_associated_types(span, name, traits, in_constraint))
+    item = found[0][1]
+    if cx.owner.crate not in cx.db.stored_crates:
+        if not hir_queries.is_visible_from(cx.db, item.container, cx.owner):
+            cx.db.emit(errors.private_associated_type(span, item))
     return found[0]
+
+
+def describe_missing(db: Db, traits: Sequence[DefId], subject: object, name: Ident) -> Diagnostic:
+    """`traits` are those that were searched for the associated type `name`."""
+    items = [
+        item
+        for root in traits
+        for trait in supertrait_closure(db, root)
+        for item in hir_queries.item_as(db, trait, hir.TraitItem).items
+    ]
+    for item in items:
+        if item.name == name.name:
+            return errors.item_as_type(name.span, item)
+    diagnostic = errors.no_associated_type(name.span, subject, name.name)
+    names = [item.name for item in items if item.kind is DefKind.ASSOC_TYPE]
+    suggest_similar(diagnostic, name.name, name.span, names)
+    return diagnostic

@@ -21,6 +21,7 @@ from limonite.typeck.lower.context import Lowering
 
 # As an `object_bound`: the surrounding type suggests several lifetimes, and so none.
 NO_DEFAULT = RegionVar(-1)
+_VARIADIC_ABIS = ("C", "cdecl", "system", "sysv64", "win64", "efiapi", "aapcs")
 
 
 def lower_type(cx: Lowering, node: hir.Ty, object_bound: Region | None = None) -> t.Ty:
@@ -63,6 +64,11 @@ def lower_signature(
     output = t.UNIT if decl.output is None else lower_type(cx, decl.output)
     cx.binders.pop()
     return Binder(t.FnSig(inputs, output, unsafe, abi, decl.c_variadic), len(late_bound))
+
+
+def check_variadic_abi(cx: Lowering, decl: hir.FnDecl, abi: str, span: Span) -> None:
+    if decl.c_variadic and abi.removesuffix("-unwind") not in _VARIADIC_ABIS:
+        cx.db.emit(errors.variadic_abi(span, abi))
 
 
 def check_output_regions(
@@ -112,6 +118,7 @@ def _tuple(cx: Lowering, node: hir.TupleTy) -> t.Ty:
 def _fn_pointer(cx: Lowering, node: hir.FnPtrTy) -> t.Ty:
     declared = [param.def_id for param in node.binder]
     signature = lower_signature(cx, node.decl, declared, node.unsafe, node.abi)
+    check_variadic_abi(cx, node.decl, node.abi, node.span)
     value = signature.value
     check_output_regions(cx, value.inputs, value.output, node.decl.output_span, False)
     return t.FnPtr(anonymize(signature))

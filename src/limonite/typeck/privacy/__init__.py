@@ -1,1 +1,1 @@
-"""The checks of privacy that need types. Those of names are `resolve`'s, of fields `body`'s."""
+"""The checks of privacy that need types. Those of names are `resolve`'s."""

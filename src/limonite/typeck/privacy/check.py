@@ -1,4 +1,5 @@
-"""Private types: not in a public associated type (E0446), nor in a value outside their module.
+"""Private fields in struct syntax (E0451), and private types in a public associated type (E0446)
+or in a value outside their module.
 
 Invariant: together these keep a private type inside its module, so an interface that merely
 mentions one is only a lint.
@@ -17,6 +18,7 @@ from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.term import Term
 from limonite.typeck.privacy import errors, mentions
+from limonite.typeck.privacy.sight import can_see
 from limonite.typeck.results import BodyTypes, typeck
 
 
@@ -33,6 +35,7 @@ def check_privacy(db: Db, owners: list[DefId]) -> None:
             _check_signature(db, hir_queries.item(db, definition))
         for owner in owners:
             if not _is_harness(db, owner):
+                _check_fields(db, owner, typeck(db, owner))
                 _check_body(db, owner, typeck(db, owner))
 
 
@@ -76,6 +79,21 @@ def _check_signature(db: Db, item: hir.Item) -> None:
             hidden = _first_hidden(db, queries.type_of(db, path.res), item.def_id)
             if hidden is not None:
                 db.emit(errors.private_type(path.span, hidden))
+
+
+def _check_fields(db: Db, owner: DefId, types: BodyTypes) -> None:
+    """Those that a struct expression or pattern names, and those that `..base` copies."""
+    for node in find_all(hir_queries.body(db, owner), hir.Numbered) if types.variants else ():
+        if isinstance(node, hir.StructExpr | hir.StructPat):
+            ty = types.node_types[node.id]
+            fields = queries.adt_def(db, ty.head).variants[types.variants[node.id]].fields
+            used = {types.field_indices[field.id]: field.name.span for field in node.fields}
+            if isinstance(node, hir.StructExpr) and node.base is not None:
+                used = dict.fromkeys(range(len(fields)), node.base.span) | used
+            hidden = [it for it in used if not can_see(db, owner, fields[it].def_id, used[it])]
+            if hidden:
+                names = [fields[index].name for index in hidden]
+                db.emit(errors.private_fields(used[hidden[0]], names, ty))
 
 
 def _check_body(db: Db, owner: DefId, types: BodyTypes) -> None:
