@@ -17,7 +17,7 @@ def abstract(contents):
     pointers = contents.pointers or [None] * len(contents.data)
     return [
         (byte, pointer) if init else None
-        for byte, init, pointer in zip(contents.data, contents.init, pointers)
+        for byte, init, pointer in zip(contents.data, contents.marks, pointers)
     ]
 
 

@@ -27,14 +27,20 @@ _SWITCHES: dict[str, dict[str, Any]] = {
     "ignore-leaks": {"leaks": False},
     "strict-provenance": {"strict_provenance": True},
     "permissive-provenance": {"strict_provenance": False},
-    "deterministic-concurrency": {"preemption_rate": 0.0, "fixed_schedule": True},
+    "deterministic-concurrency": {
+        "preemption_rate": 0.0,
+        "fixed_schedule": True,
+        "spurious_failure_rate": 0.0,
+        "weak_memory": False,
+    },
     "fixed-schedule": {"fixed_schedule": True},
-    "disable-weak-memory-emulation": {},  # there is none
+    "disable-weak-memory-emulation": {"weak_memory": False},
 }
 # The setting, how to read its value, and the least and greatest that it may be.
 _NUMBERS: dict[str, tuple[str, Callable[[str], float], float, float]] = {
     "seed": ("seed", int, 0, 2**64 - 1),
     "preemption-rate": ("preemption_rate", float, 0, 1),
+    "compare-exchange-weak-failure-rate": ("spurious_failure_rate", float, 0, 1),
     "num-cpus": ("processors", int, 1, 1024),
 }
 
@@ -67,7 +73,7 @@ def _number(name: str, text: str) -> dict[str, float]:
     raise UsageError(f"`{_PREFIX}{name}` takes a number from {least} to {greatest}, not `{text}`")
 
 
-def _settings(flags: list[str], arguments: list[str]) -> Settings:
+def settings_from(flags: list[str], arguments: list[str]) -> Settings:
     chosen: dict[str, Any] = {}
     variables: dict[str, str] = {}
     for flag in flags:
@@ -89,7 +95,7 @@ def _settings(flags: list[str], arguments: list[str]) -> Settings:
 
 
 def interpret_job(job: Job, arguments: Namespace, sink: LevelledSink) -> int:
-    settings = _settings(arguments.miri_flags, [arguments.input, *arguments.program_words])
+    settings = settings_from(arguments.miri_flags, [arguments.input, *arguments.program_words])
     if job.options.makes_crate_file or not job.needs_library:
         raise UsageError("only a program that uses the standard library can be interpreted")
     require_supported_platform()
@@ -101,7 +107,7 @@ def interpret_job(job: Job, arguments: Namespace, sink: LevelledSink) -> int:
 def _check_and_run(job: Job, settings: Settings, sink: LevelledSink) -> int:
     from limonite.driver.pipeline import check_crate
     from limonite.driver.session import open_session
-    from limonite.interp.program.run import interpret
+    from limonite.interp.program.run import execute
 
     db = open_session(job.options, sink)
     try:
@@ -109,6 +115,9 @@ def _check_and_run(job: Job, settings: Settings, sink: LevelledSink) -> int:
         if sink.error_count:
             return FAILURE
         sink.reporter.summarise()
-        return interpret(db, settings)
+        outcome = execute(db, settings)
+        for diagnostic in outcome.diagnostics:
+            db.emit(diagnostic)
+        return outcome.status
     finally:
         db.close()

@@ -8,11 +8,11 @@ from __future__ import annotations
 import operator
 import sys
 from collections.abc import Callable
-from functools import partial
 
 from limonite.interp import floats
 from limonite.interp.encoding import Conversion, Value
 from limonite.interp.faults import UndefinedBehaviour
+from limonite.interp.formulas import formula
 from limonite.interp.machine import Machine
 from limonite.mir.nodes import BinOp, UnOp
 from limonite.ty import types as t
@@ -21,28 +21,20 @@ from limonite.ty.queries import layout_of
 Binary = Callable[[Value, Value], Value]
 
 _SURROGATES = range(0xD800, 0xE000)
-_ORDERINGS: dict[BinOp, Binary] = {
-    BinOp.EQ: operator.eq,
-    BinOp.NE: operator.ne,
-    BinOp.LT: operator.lt,
-    BinOp.LE: operator.le,
-    BinOp.GT: operator.gt,
-    BinOp.GE: operator.ge,
+_ORDERINGS: dict[BinOp, tuple[str, Binary]] = {
+    BinOp.EQ: ("==", operator.eq),
+    BinOp.NE: ("!=", operator.ne),
+    BinOp.LT: ("<", operator.lt),
+    BinOp.LE: ("<=", operator.le),
+    BinOp.GT: (">", operator.gt),
+    BinOp.GE: (">=", operator.ge),
 }
-_BITWISE: dict[BinOp, Binary] = {
-    BinOp.BIT_AND: operator.and_,
-    BinOp.BIT_OR: operator.or_,
-    BinOp.BIT_XOR: operator.xor,
-}
-_WRAPPING: dict[BinOp, Binary] = {
-    BinOp.ADD: operator.add,
-    BinOp.SUB: operator.sub,
-    BinOp.MUL: operator.mul,
-}
-_CHECKED: dict[BinOp, Binary] = {
-    BinOp.ADD_WITH_OVERFLOW: operator.add,
-    BinOp.SUB_WITH_OVERFLOW: operator.sub,
-    BinOp.MUL_WITH_OVERFLOW: operator.mul,
+_BITWISE = {BinOp.BIT_AND: "&", BinOp.BIT_OR: "|", BinOp.BIT_XOR: "^"}
+_WRAPPING = {BinOp.ADD: "+", BinOp.SUB: "-", BinOp.MUL: "*"}
+_CHECKED = {
+    BinOp.ADD_WITH_OVERFLOW: "+",
+    BinOp.SUB_WITH_OVERFLOW: "-",
+    BinOp.MUL_WITH_OVERFLOW: "*",
 }
 
 
@@ -60,67 +52,65 @@ def valid_bits(ty: t.Ty, bits: int) -> int:
     return bits
 
 
+def bits_checker(ty: t.Ty) -> Conversion:
+    return lambda bits: bits if bits <= 1 else valid_bits(ty, bits)
+
+
 def binary(machine: Machine, op: BinOp, ty: t.Ty, right_ty: t.Ty) -> Binary:
     if op in _ORDERINGS:
-        return _comparison(machine, _ORDERINGS[op], ty)
+        return _comparison(machine, op, ty)
     if type(ty) is t.Float:
-        return floats.lifted(floats.format_of(ty), floats.OPERATIONS[op])
+        return floats.operation(floats.format_of(ty), op)
     if type(ty) is t.RawPtr:
         return pointer_offset(machine, layout_of(machine.db, ty.pointee).size, right_ty)
     return integer_operation(op, integer_type(ty))
 
 
 def pointer_offset(machine: Machine, stride: int, count_ty: t.Ty) -> Binary:
-    offset, number = machine.memory.offset, integer_type(count_ty).from_bits
-    return lambda pointer, count: offset(pointer, number(count) * stride)
+    offset, sign = machine.memory.offset, -integer_type(count_ty).min
+    return lambda pointer, count: offset(pointer, ((count ^ sign) - sign) * stride)
 
 
-def _comparison(machine: Machine, compare: Binary, ty: t.Ty) -> Binary:
+def _comparison(machine: Machine, op: BinOp, ty: t.Ty) -> Binary:
+    symbol, compare = _ORDERINGS[op]
     key: Conversion
     if type(ty) is t.Float:
         key = floats.format_of(ty).decode
     elif isinstance(ty, t.RawPtr | t.FnPtr):
-        address = machine.memory.address
-
-        def key(pointer: Value) -> Value:
-            return (
-                [address(each) for each in pointer] if type(pointer) is tuple else address(pointer)
-            )
+        key = address = machine.memory.address
+        if layout_of(machine.db, ty).second is not None:
+            key = lambda wide: (address(wide[0]), address(wide[1]))  # noqa: E731
     elif ty is t.BOOL or ty is t.CHAR:
-        key = partial(valid_bits, ty)
-    elif integer_type(ty).signed:
+        key = bits_checker(ty)
+    elif integer_type(ty).signed and op not in (BinOp.EQ, BinOp.NE):
         sign = -integer_type(ty).min
-        return lambda left, right: 1 if compare(left ^ sign, right ^ sign) else 0
+        return formula(f"1 if {{0}} ^ {sign} {symbol} {{1}} ^ {sign} else 0", 2)
     else:
-        return lambda left, right: 1 if compare(left, right) else 0
+        return formula(f"1 if {{0}} {symbol} {{1}} else 0", 2)
     return lambda left, right: 1 if compare(key(left), key(right)) else 0
 
 
+def _number(ty: t.Int, argument: int) -> str:
+    """The text of the number that an argument's bits stand for."""
+    return f"(({{{argument}}} ^ {-ty.min}) - {-ty.min})" if ty.signed else f"{{{argument}}}"
+
+
 def integer_operation(op: BinOp, ty: t.Int) -> Binary:
-    mask, widest_shift, number = ty.to_bits(-1), ty.bits - 1, ty.from_bits
+    mask, left, right = ty.to_bits(-1), _number(ty, 0), _number(ty, 1)
     if op in _BITWISE:
-        return _BITWISE[op]
-    if op in _WRAPPING:
-        wrapping = _WRAPPING[op]
-        return lambda left, right: wrapping(left, right) & mask
-    if op in _CHECKED:
-        return _with_overflow(_CHECKED[op], ty)
-    if op is BinOp.SHL:
-        return lambda left, right: left << (right & widest_shift) & mask
-    if op is BinOp.SHR:
-        return lambda left, right: number(left) >> (right & widest_shift) & mask
-    return _division(ty, wants_remainder=op is BinOp.REM)
-
-
-def _with_overflow(exact: Binary, ty: t.Int) -> Binary:
-    mask, least, greatest = ty.to_bits(-1), ty.min, ty.max
-    sign = -least  # `(bits ^ sign) - sign` extends the sign, if there is one
-
-    def apply(left: int, right: int) -> tuple[int, int]:
-        result = exact((left ^ sign) - sign, (right ^ sign) - sign)
-        return result & mask, 0 if least <= result <= greatest else 1
-
-    return apply
+        text = f"{{0}} {_BITWISE[op]} {{1}}"
+    elif op in _WRAPPING:
+        text = f"{{0}} {_WRAPPING[op]} {{1}} & {mask}"
+    elif op in _CHECKED:
+        exact = f"(exact := {left} {_CHECKED[op]} {right})"
+        text = f"({exact} & {mask}, 0 if {ty.min} <= exact <= {ty.max} else 1)"
+    elif op is BinOp.SHL:
+        text = f"{{0}} << ({{1}} & {ty.bits - 1}) & {mask}"
+    elif op is BinOp.SHR:
+        text = f"{left} >> ({{1}} & {ty.bits - 1}) & {mask}"
+    else:
+        return _division(ty, wants_remainder=op is BinOp.REM)
+    return formula(text, 2)
 
 
 def _division(ty: t.Int, wants_remainder: bool) -> Binary:
@@ -129,6 +119,8 @@ def _division(ty: t.Int, wants_remainder: bool) -> Binary:
     def apply(left: int, right: int) -> int:
         if not right:
             raise UndefinedBehaviour("an integer is divided by zero")
+        if not sign:
+            return left % right if wants_remainder else left // right
         dividend, divisor = (left ^ sign) - sign, (right ^ sign) - sign
         quotient = abs(dividend) // abs(divisor)
         if (dividend < 0) != (divisor < 0):
@@ -146,5 +138,5 @@ def unary(op: UnOp, ty: t.Ty) -> Conversion:
     else:
         flipped = 1 if ty is t.BOOL else integer_type(ty).to_bits(-1)
         if op is UnOp.NEG:
-            return lambda bits: -bits & flipped
-    return lambda bits: bits ^ flipped
+            return formula(f"-{{0}} & {flipped}", 1)
+    return formula(f"{{0}} ^ {flipped}", 1)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from limonite.interp import encoding, floats, shapes
-from limonite.interp.arithmetic import integer_type, valid_bits
-from limonite.interp.encoding import Conversion, Value
+from limonite.interp.arithmetic import bits_checker, integer_type
+from limonite.interp.encoding import Conversion, Value, then
 from limonite.interp.faults import TooGeneric
+from limonite.interp.formulas import formula, same
 from limonite.interp.machine import Machine
 from limonite.mir.nodes import CastKind
 from limonite.mir.types import pointee_type
@@ -38,14 +39,12 @@ def cast(machine: Machine, kind: CastKind, source: Layout, target: Layout) -> Co
         pointer = machine.globals.pointer_to(_reified(machine, source.ty))
         return lambda value: pointer
     if kind is CastKind.EXPOSE_PROVENANCE:
-        expose, truncate = machine.memory.expose, numeric(t.USIZE, target.ty)
-        return lambda value: truncate(expose(value))
+        return then(machine.memory.expose, numeric(t.USIZE, target.ty))
     if kind is CastKind.WITH_EXPOSED_PROVENANCE:
-        guess, widen = machine.memory.with_exposed_provenance, numeric(source.ty, t.USIZE)
-        return lambda value: guess(widen(value))
+        return then(numeric(source.ty, t.USIZE), machine.memory.with_exposed_provenance)
     if source.shape is Shape.PAIR and target.shape is Shape.SCALAR:
-        return lambda value: value[0]
-    return encoding.same
+        return formula("{0}[0]", 1)
+    return same
 
 
 def numeric(source: t.Ty, target: t.Ty) -> Conversion:
@@ -59,16 +58,16 @@ def numeric(source: t.Ty, target: t.Ty) -> Conversion:
         encode = floats.format_of(target).encode
         return lambda bits: encode((bits ^ sign) - sign)
     mask = integer_type(target).to_bits(-1)
-    if source is t.BOOL or source is t.CHAR:
-        return lambda bits: valid_bits(source, bits) & mask
-    return lambda bits: (bits ^ sign) - sign & mask
+    if sign:
+        return formula(f"({{0}} ^ {sign}) - {sign} & {mask}", 1)
+    resize = same if integer_type(source).max <= mask else formula(f"{{0}} & {mask}", 1)
+    return then(bits_checker(source), resize) if source in (t.BOOL, t.CHAR) else resize
 
 
 def transmute(machine: Machine, source: Layout, target: Layout) -> Conversion:
-    if source.size == target.size and not target.uninhabited:
-        return encoding.extractor(machine.memory, source, 0, target)
-    reason = "which has no values" if source.size == target.size else "whose size differs"
-    return shapes.refusal(f"`{source.ty}` is transmuted to `{target.ty}`, {reason}")
+    if source.size != target.size:
+        return encoding.refusal(f"`{source.ty}` is transmuted to `{target.ty}`, whose size differs")
+    return encoding.extractor(machine.memory, source, 0, target)
 
 
 def _reified(machine: Machine, ty: t.Ty) -> Instance:
@@ -96,7 +95,7 @@ def _unsize(machine: Machine, source: Layout, target: Layout) -> Conversion:
     def rebuild(value: Value) -> Value:
         fields = [extract(value) for extract in extractors]
         fields[changed] = convert(fields[changed])
-        return construct(fields)
+        return construct(*fields)
 
     return rebuild
 
@@ -106,14 +105,16 @@ def _unsize_pointer(machine: Machine, source: t.Ty, target: t.Ty) -> Conversion:
     source, target = lockstep_tails(db, MONO_ENV, source, target)
     if type(target) is not t.Dynamic:
         count = layout_of(db, source).count
-        return lambda pointer: (pointer, count)
+        return formula(f"({{0}}, {count})", 1)
     principal = target.principal
     if type(source) is t.Dynamic:
         before = source
-        return lambda wide: (
-            wide[0],
-            pointer_to(VtableRef(shapes.check_vtable(wide[1], before).ty, principal)),
-        )
+
+        def upcast(wide: Value) -> Value:
+            hidden = shapes.check_vtable(db, wide[1], before).ty
+            return wide[0], pointer_to(VtableRef(hidden, principal))
+
+        return upcast
     if source.flags & HAS_TY_PARAM:
         raise TooGeneric
     vtable = pointer_to(VtableRef(source, principal))

@@ -7,16 +7,19 @@ The evaluator holds a value in the cheapest form that its layout allows:
     others    `Bytes`, which nothing changes afterwards
 
 Invariant: a scalar is `Bytes` only where it is `maybe_uninit`, and holds neither an integer nor a
-whole pointer. Each function here does its reasoning once, and returns a closure for the run.
+whole pointer. Each function here does its reasoning once, and returns a function for the run.
 """
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 from limonite.interp.faults import UndefinedBehaviour
-from limonite.interp.memory import Bytes, Memory, Ptr, uninitialised
+from limonite.interp.formulas import formula, same
+from limonite.interp.memory import PLAIN, Bytes, Memory, Ptr, uninitialised
 from limonite.ty.layout.nodes import Layout, Primitive, Scalar, Shape
 from limonite.ty.layout.scalars import POINTER_SIZE
 
@@ -24,14 +27,42 @@ Value = Any  # which form it has is known from its layout, not from its Python t
 Decoder = Callable[[Bytes, int], Value]
 Encoder = Callable[[Bytes, int, Value], None]
 Conversion = Callable[[Value], Value]
+Constructor = Callable[..., Value]
 Member = tuple[int, Layout]  # something within a value: its offset and layout
 
-NOTHING = uninitialised(0)  # every zero-sized value
-_from_bytes = int.from_bytes
+
+class _WideWord:
+    """What `struct.Struct` does for narrower numbers."""
+
+    size = 16
+
+    def unpack_from(self, source: bytearray, offset: int) -> tuple[int]:
+        return (int.from_bytes(source[offset : offset + self.size], "little"),)
+
+    def pack_into(self, target: bytearray, offset: int, bits: int) -> None:
+        target[offset : offset + self.size] = bits.to_bytes(self.size, "little")
 
 
-def same(value: Value) -> Value:
-    return value
+_WORDS: dict[int, struct.Struct | _WideWord] = {
+    1: struct.Struct("<B"),
+    2: struct.Struct("<H"),
+    4: struct.Struct("<I"),
+    8: struct.Struct("<Q"),
+    16: _WideWord(),
+}
+
+
+def then(first: Conversion, second: Conversion) -> Conversion:
+    if first is same or second is same:
+        return second if first is same else first
+    return lambda value: second(first(value))
+
+
+def refusal(message: str) -> Conversion:
+    def refuse(value: Value) -> Value:
+        raise UndefinedBehaviour(message)
+
+    return refuse
 
 
 def _halves(layout: Layout) -> list[tuple[int, Scalar]]:
@@ -43,44 +74,55 @@ def _halves(layout: Layout) -> list[tuple[int, Scalar]]:
     return [(0, layout.first), (layout.second_offset, layout.second)]
 
 
+def is_held_as_bytes(layout: Layout) -> bool:
+    return not _halves(layout)
+
+
 def _scalar_decoder(memory: Memory, scalar: Scalar) -> Decoder:
-    size = scalar.size
+    size, unpack = scalar.size, _WORDS[scalar.size].unpack_from
     keeps_provenance = scalar.primitive is Primitive.POINTER or scalar.maybe_uninit
     may_be_pointer = keeps_provenance and size == POINTER_SIZE
+    plain = int.from_bytes(PLAIN * size, "little")
 
     def decode(source: Bytes, offset: int) -> Value:
-        end, pointers = offset + size, source.pointers
-        is_init = source.init.find(0, offset, end) < 0
-        if is_init and not (pointers and any(pointers[offset:end])):
-            return _from_bytes(source.data[offset:end], "little")
+        if unpack(source.marks, offset)[0] == plain:
+            return unpack(source.data, offset)[0]
         if may_be_pointer and (pointer := source.pointer_at(offset)) is not None:
             return pointer
         if scalar.maybe_uninit:
             return source.part(offset, size)
-        if not is_init:
-            raise UndefinedBehaviour("uninitialised memory is read where a value is needed")
-        return _from_bytes(without_provenance(memory, source.part(offset, size)), "little")
+        return int.from_bytes(without_provenance(memory, source.part(offset, size)), "little")
 
     return decode
 
 
 def without_provenance(memory: Memory, source: Bytes) -> bytes:
     """The bytes as plain numbers, which those of a pointer are only if it has an address."""
-    if 0 in source.init:
+    if 0 in source.marks:
         raise UndefinedBehaviour("uninitialised memory is read where a value is needed")
-    for pointer in source.pointers or ():
-        if pointer is not None:
+    if source.pointers and not memory.has_addresses:
+        for pointer in filter(None, source.pointers):
             memory.address(pointer)
     return bytes(source.data)
 
 
-def _put_scalar(target: Bytes, offset: int, size: int, value: Value) -> None:
-    if type(value) is int:
-        target.put_int(offset, size, value)
-    elif type(value) is Ptr:
-        target.put_pointer(offset, value)
-    else:
-        target.put(offset, value)
+@cache
+def _scalar_encoder(size: int) -> Encoder:
+    pack, no_pointers = _WORDS[size].pack_into, [None] * size
+    plain = int.from_bytes(PLAIN * size, "little")
+
+    def encode(target: Bytes, offset: int, value: Value) -> None:
+        if type(value) is int:
+            pack(target.data, offset, value)
+            pack(target.marks, offset, plain)
+            if target.pointers:
+                target.pointers[offset : offset + size] = no_pointers
+        elif type(value) is Ptr:
+            target.put_pointer(offset, value)
+        else:
+            target.put(offset, value)
+
+    return encode
 
 
 def decoder(memory: Memory, layout: Layout) -> Decoder:
@@ -95,21 +137,21 @@ def decoder(memory: Memory, layout: Layout) -> Decoder:
 
 
 def encoder(layout: Layout) -> Encoder:
-    halves = _halves(layout)
-    if not halves:
-        return Bytes.put
-    first_size = halves[0][1].size
-    if len(halves) == 1:
-        return lambda target, offset, value: _put_scalar(target, offset, first_size, value)
-    distance, second_size = layout.second_offset, halves[1][1].size
-
-    padding = uninitialised(layout.size) if first_size + second_size < layout.size else None
+    sizes = [scalar.size for _, scalar in _halves(layout)]
+    if len(sizes) < 2:
+        return _scalar_encoder(sizes[0]) if sizes else Bytes.put
+    first, second, distance = (
+        _scalar_encoder(sizes[0]),
+        _scalar_encoder(sizes[1]),
+        layout.second_offset,
+    )
+    padding = uninitialised(layout.size) if sum(sizes) < layout.size else None
 
     def encode(target: Bytes, offset: int, value: Value) -> None:
         if padding is not None:
             target.put(offset, padding)
-        _put_scalar(target, offset, first_size, value[0])
-        _put_scalar(target, offset + distance, second_size, value[1])
+        first(target, offset, value[0])
+        second(target, offset + distance, value[1])
 
     return encode
 
@@ -125,19 +167,17 @@ def to_bytes(layout: Layout, value: Value) -> Bytes:
 def _narrowing(memory: Memory, held: Scalar, wanted: Scalar) -> Conversion:
     """Checks a scalar that is now seen at a type which allows less."""
     takes_pointer = wanted.primitive is Primitive.POINTER
-    may_be_refused = held.maybe_uninit or (
-        held.primitive is Primitive.POINTER and not takes_pointer
-    )
-    if wanted.maybe_uninit or not may_be_refused:
+    if wanted.maybe_uninit:
         return same
-    decode = _scalar_decoder(memory, wanted)
+    if not held.maybe_uninit:
+        return memory.address if held.primitive is Primitive.POINTER and not takes_pointer else same
 
     def narrow(value: Value) -> Value:
-        if type(value) is int or (takes_pointer and type(value) is Ptr):
+        if type(value) is int:
             return value
-        contents = uninitialised(held.size)
-        _put_scalar(contents, 0, held.size, value)
-        return decode(contents, 0)
+        if type(value) is Ptr:
+            return value if takes_pointer else memory.address(value)
+        return int.from_bytes(without_provenance(memory, value), "little")
 
     return narrow
 
@@ -151,13 +191,21 @@ def _positions(layout: Layout, member: Member) -> list[int] | None:
     return [extents.index(extent) for extent in wanted]
 
 
+def _are_same_bytes(layout: Layout, inner: Layout) -> bool:
+    return layout.size == inner.size and is_held_as_bytes(layout) and is_held_as_bytes(inner)
+
+
 def extractor(memory: Memory, layout: Layout, offset: int, inner: Layout) -> Conversion:
     """Takes a field out of a value; or, with all of it, transmutes it."""
     if not inner.size:
-        return lambda value: NOTHING
+        return formula("NOTHING", 1)
+    if _are_same_bytes(layout, inner):
+        return same
     halves, positions = _halves(layout), _positions(layout, (offset, inner))
     if positions is None:
         decode = decoder(memory, inner)
+        if not halves:
+            return lambda value: decode(value, offset)
         return lambda value: decode(to_bytes(layout, value), offset)
     checks = [
         _narrowing(memory, halves[position][1], wanted)
@@ -168,7 +216,7 @@ def extractor(memory: Memory, layout: Layout, offset: int, inner: Layout) -> Con
         return first
     if len(positions) == 1:
         if first is same:
-            return lambda value: value[position]
+            return formula(f"{{0}}[{position}]", 1)
         return lambda value: first(value[position])
     if first is same and second is same:
         return same
@@ -176,31 +224,34 @@ def extractor(memory: Memory, layout: Layout, offset: int, inner: Layout) -> Con
 
 
 def assembler(
-    memory: Memory, layout: Layout, members: Sequence[Member]
-) -> Callable[[Sequence[Value]], Value]:
-    """Makes a value from one value for each member. What they do not cover is uninitialised."""
+    memory: Memory, layout: Layout, members: Sequence[Member], tag: tuple[Member, int] | None = None
+) -> Constructor:
+    """Makes a value from one argument for each member. What they do not cover is uninitialised."""
+    arity, halves = len(members), _halves(layout)
     present = [(index, member) for index, member in enumerate(members) if member[1].size]
-    halves = _halves(layout)
     if not layout.size:
-        return lambda values: NOTHING
-    sources = {tuple(_positions(layout, member) or ()): index for index, member in present}
-    if halves and () not in sources:
-        blank = [uninitialised(scalar.size) for _, scalar in halves]
-        whole = sources.get((0, 1) if len(halves) == 2 else (0,))
-        if whole is not None:
-            return lambda values: values[whole]
-        if len(halves) == 1:
-            return lambda values: blank[0]
-        first, second = sources.get((0,)), sources.get((1,))
-        return lambda values: (
-            blank[0] if first is None else values[first],
-            blank[1] if second is None else values[second],
-        )
+        return formula("NOTHING", arity)
+    if len(present) == 1 and tag is None and _are_same_bytes(layout, present[0][1][1]):
+        return formula(f"{{{present[0][0]}}}", arity)
+    if halves:
+        parts = [(member, f"{{{index}}}") for index, member in present]
+        parts += [] if tag is None else [(tag[0], str(tag[1]))]
+        texts = {tuple(_positions(layout, member) or ()): text for member, text in parts}
+        if () not in texts:
+            each = [
+                texts.get((position,), f"UNINITIALISED[{scalar.size}]")
+                for position, (_, scalar) in enumerate(halves)
+            ]
+            together = each[0] if len(each) == 1 else f"({each[0]}, {each[1]})"
+            return formula(texts.get((0, 1), together), arity)
+    blank = uninitialised(layout.size)
+    if tag is not None:
+        blank.put_int(tag[0][0], tag[0][1].size, tag[1])
     steps = [(index, offset, encoder(inner)) for index, (offset, inner) in present]
-    size, decode = layout.size, decoder(memory, layout) if halves else None
+    decode = decoder(memory, layout) if halves else None
 
-    def assemble(values: Sequence[Value]) -> Value:
-        contents = uninitialised(size)
+    def assemble(*values: Value) -> Value:
+        contents = Bytes(blank.data.copy(), blank.marks.copy(), None)
         for index, offset, encode in steps:
             encode(contents, offset, values[index])
         return contents if decode is None else decode(contents, 0)

@@ -1,24 +1,35 @@
 """The ways in which an evaluation ends early.
 
-Invariant: a rule raises a fault knowing only what went wrong; the evaluator adds where.
+Invariant: a rule raises a fault knowing only what went wrong; whoever catches it adds where.
 """
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from limonite.base.span import Span
-from limonite.ty.instance import Instance
+from limonite.interp import stack
+from limonite.ty.layout.nodes import LayoutError, LayoutProblem
+
+if TYPE_CHECKING:
+    from limonite.interp.memory import Allocation, Pointer
 
 
 class Fault(Exception):
     def __init__(self, message: str = "") -> None:
         super().__init__(message)
         self.message = message
-        self.stack: list[tuple[Instance, Span]] = []  # innermost first
+        self.stack: stack.Stack = []
         self.history: list[tuple[str, Span]] = []  # earlier events that explain it
+        self.bytes: tuple[Allocation, int, int] | None = None  # with their offset and number
 
     def after(self, event: str, span: Span | None) -> Fault:
         if span is not None:
             self.history.append((event, span))
+        return self
+
+    def about(self, allocation: Allocation, offset: int, size: int) -> Fault:
+        self.bytes = self.bytes or (allocation, offset, size)
         return self
 
 
@@ -38,8 +49,8 @@ class Abort(Fault):
     pass
 
 
-class StepLimit(Fault):
-    pass
+class LimitReached(Fault):
+    """It has run for as long as it was allowed to."""
 
 
 class TooGeneric(Fault):
@@ -48,3 +59,25 @@ class TooGeneric(Fault):
 
 class AlreadyReported(Fault):
     """It needs a body, type or constant whose error has been emitted."""
+
+
+class Unwinding(Exception):
+    """Not a fault: a panic on its way out of a call."""
+
+    def __init__(self, payload: Pointer) -> None:
+        self.payload = payload
+
+
+def located(problem: Fault | LayoutError) -> Fault:
+    """What has just been caught, with the calls that it came out of."""
+    fault: Fault
+    if isinstance(problem, Fault):
+        fault = problem
+    elif problem.problem is LayoutProblem.GENERIC:
+        fault = TooGeneric()
+    elif problem.problem is LayoutProblem.REPORTED:
+        fault = AlreadyReported()
+    else:
+        fault = Unsupported(str(problem))
+    fault.stack = fault.stack or stack.left_by(problem)
+    return fault

@@ -123,9 +123,16 @@ OPERATIONS: dict[str, Callable[[Any, Any], Number]] = {
     "Div": _divide,
     "Rem": _remainder,
 }
+_HOST_OPERATIONS: dict[str, Callable[[float, float], float]] = {
+    "Add": operator.add,
+    "Sub": operator.sub,
+    "Mul": operator.mul,
+    "Div": operator.truediv,
+}
+_HOST_CODES = {4: ("I", "f"), 8: ("Q", "d")}  # by size: for its bits, and for the number
 
 
-def lifted(form: Format, operation: Callable[..., Number]) -> Callable[..., int]:
+def lifted(form: Format, function: Callable[..., Number]) -> Callable[..., int]:
     """The operation on bits. A NaN among the operands is the result.
 
     `f64` has over twice the precision of the narrower formats, so rounding to it first is harmless.
@@ -135,7 +142,28 @@ def lifted(form: Format, operation: Callable[..., Number]) -> Callable[..., int]
         for bits in operands:
             if form.is_nan(bits):
                 return bits | form.quiet
-        return form.encode(operation(*[form.decode(bits) for bits in operands]))
+        return form.encode(function(*[form.decode(bits) for bits in operands]))
+
+    return apply
+
+
+def operation(form: Format, name: str) -> Callable[[int, int], int]:
+    """One of `OPERATIONS`. The host does it, if it has the format and the result is a number."""
+    general = lifted(form, OPERATIONS[name])
+    if form.size not in _HOST_CODES or name not in _HOST_OPERATIONS:
+        return general
+    word, real = _HOST_CODES[form.size]
+    from_bits, to_reals = struct.Struct(word * 2).pack, struct.Struct(real * 2).unpack
+    from_real, to_bits = struct.Struct(f"<{real}").pack, struct.Struct(f"<{word}").unpack
+    host = _HOST_OPERATIONS[name]
+
+    def apply(left: int, right: int) -> int:
+        try:
+            result = host(*to_reals(from_bits(left, right)))
+            bits: int = to_bits(from_real(result))[0]
+        except ArithmeticError:
+            return general(left, right)
+        return bits if result == result else general(left, right)
 
     return apply
 

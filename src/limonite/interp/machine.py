@@ -10,12 +10,12 @@ from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING
 
 from limonite.base.ids import DefId, DefKind
-from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir.queries import is_foreign, item_as
 from limonite.interp import encoding
-from limonite.interp.encoding import NOTHING, Conversion, Value, same
+from limonite.interp.encoding import Conversion, Value, refusal
 from limonite.interp.faults import AlreadyReported, UndefinedBehaviour
+from limonite.interp.formulas import NOTHING, same
 from limonite.interp.memory import (
     Allocation,
     Bytes,
@@ -36,23 +36,25 @@ from limonite.ty.types import FnSig, Ty
 
 if TYPE_CHECKING:
     from limonite.interp.intrinsics.request import Rule
-    from limonite.interp.routine import Frame
+    from limonite.interp.translate.routine import Routine
 
-# Takes the caller's frame and the result of its call, and moves the caller on.
-Resume = Callable[["Frame", Value], None]
-# Takes the caller's frame, the arguments and how to resume; gives the frame to run next, or None if
-# the thread cannot go on.
-Callee = Callable[["Frame", list[Value], Resume], "Frame | None"]
+Callee = Callable[..., Value]  # from the arguments' values to the result's
+# Hears of a block, the position of a statement in it, and the Python locals of the call.
+Watcher = Callable[[int, int, dict[str, Value]], None]
 
 
 class Checks:
-    """What a machine does to values as they pass, beyond what memory checks: here, nothing.
+    """What a machine does to values as they pass, beyond what memory checks: here, little.
 
     Each is asked once for a place in the code, and gives what to apply whenever that runs.
     """
 
+    protected: list[Ptr]  # set as a call begins, for what `received` gives to add to
+
     def decoded(self, layout: Layout) -> Conversion:
         """For a value that is read from memory, or made by reinterpreting another."""
+        if layout.uninhabited:
+            return refusal(f"a value of `{layout.ty}` is made, but that type has none")
         return same
 
     def copied(self, layout: Layout) -> Conversion:
@@ -66,41 +68,49 @@ class Checks:
     def received(self, function: Instance, argument: Layout) -> Conversion:
         return same
 
-    def release(self, frame: Frame) -> None:
-        """Hears of the end of a call for which `received` set `frame.protected`."""
+    def release(self, protected: list[Ptr]) -> None:
+        """Hears of the end of a call."""
 
 
 class Machine(ABC):
     at_compile_time: bool  # which side `const_eval_select` takes
     overflow_checks: bool
     ub_checks: bool
-    depth_limit: int
-    tick: Callable[[], None] | None = None  # hears of each call and each turn of a loop
-    frame: Frame  # the one that is running
+    keeps_history = False  # whether `Memory.site` must be kept up to date
 
     def __init__(self, db: Db, memory: Memory, globals_: Globals) -> None:
         self.db = db
         self.memory = memory
         self.globals = globals_
         self.checks = Checks()
-        self.intrinsics: dict[str, Rule] = {}  # beyond those that every machine has
-        self.callees: dict[Instance, Callee] = {}
-        self.spans: dict[object, Span] = {}  # of each prepared statement and terminator
+        self.intrinsics: dict[str, Rule] = {}  # beyond or instead of those that all machines have
+        self.fuel = 0  # each call and each turn of a loop takes one
+        self._callees: dict[Instance, Callee] = {}
+
+    def callee(self, instance: Instance) -> Callee:
+        found = self._callees.get(instance)
+        if found is None:
+            found = self._callees[instance] = self.prepare(instance)
+        return found
 
     @abstractmethod
-    def intercept(self, instance: Instance) -> Callee | None:
-        """What to do instead of running the instance's MIR, or its rule if it is an intrinsic."""
+    def prepare(self, instance: Instance) -> Callee:
+        """Its translated MIR, or what this machine does instead."""
 
-    @abstractmethod
     def through_pointer(self, signature: FnSig, instance: Instance) -> Callee:
-        """What to do for a call of `instance` by a caller that believes it has `signature`."""
+        """For a call of `instance` by a caller that believes it has `signature`."""
+        return self.callee(instance)
+
+    @abstractmethod
+    def refuel(self) -> None:
+        """Called when `fuel` runs out, to stop, or to let something else happen."""
 
     @abstractmethod
     def thread_local(self, static: DefId) -> Pointer: ...
 
-    @abstractmethod
-    def resume_unwinding(self, frame: Frame) -> Frame | None:
-        """Goes on with a panic once `frame` has cleaned up."""
+    def watcher(self, routine: Routine) -> Watcher | None:
+        """What to call before each statement and terminator of a function."""
+        return None
 
 
 def static_type(db: Db, static: DefId) -> Ty:
@@ -156,15 +166,13 @@ class Globals:
         if type(source) is not values.Allocation:
             raise UndefinedBehaviour("memory is accessed that holds no data, such as a function")
         if len(allocation.data) != allocation.size:
-            contents = self.contents(source)
-            allocation.data, allocation.init = contents.data, contents.init
-            allocation.pointers = contents.pointers
+            allocation.adopt(self.contents(source))
         return source
 
     def contents(self, source: values.Allocation) -> Bytes:
         contents = plain_bytes(source.data)
         if source.init is not None:
-            contents.init[:] = source.init
+            contents.marks[:] = source.init
         for offset, pointer in source.pointers:
             contents.put_pointer(offset, self.value(pointer, None))
         return contents

@@ -13,13 +13,18 @@ from typing import Any, final
 
 from msgspec import Struct
 
-from limonite.interp.faults import Fault, UndefinedBehaviour, Unsupported
+from limonite.base.span import Span
+from limonite.interp.faults import UndefinedBehaviour, Unsupported
 from limonite.ty.layout.scalars import POINTER_SIZE
 from limonite.ty.values import PointerTarget
 
 ADDRESS_MASK = (1 << 8 * POINTER_SIZE) - 1
 MAX_SIZE = ADDRESS_MASK >> 1
-_HOST_LIMIT = 1 << 31  # each byte costs the host two, or ten among pointers
+HOST_LIMIT = 1 << 31  # each byte costs the host two, or ten among pointers
+
+# A byte's mark: 0 if it is uninitialised, `PLAIN`, or else which byte of a pointer it is.
+PLAIN = b"\1"
+POINTER_MARKS = bytes(range(2, 2 + POINTER_SIZE))
 
 
 @final
@@ -32,108 +37,94 @@ class Ptr(Struct, frozen=True, gc=False):
 Pointer = Ptr | int
 
 
-class Bytes:
-    """A run of abstract bytes. `data` is zero where `init` is."""
+class Bytes(Struct, eq=False, gc=False):
+    """A run of abstract bytes. `data` is zero where they are uninitialised."""
 
-    __slots__ = ("data", "init", "pointers")
-
-    def __init__(
-        self, data: bytearray, init: bytearray, pointers: list[Ptr | None] | None = None
-    ) -> None:
-        self.data = data
-        self.init = init
-        self.pointers = pointers  # for each byte, the pointer it is part of; None until one is
+    data: bytearray
+    marks: bytearray
+    pointers: list[Ptr | None] | None  # for each byte, the pointer it is part of; None until one is
 
     def part(self, offset: int, size: int) -> Bytes:
         end, pointers = offset + size, self.pointers
         return Bytes(
-            self.data[offset:end], self.init[offset:end], pointers and pointers[offset:end]
+            self.data[offset:end], self.marks[offset:end], pointers and pointers[offset:end]
         )
 
     def repeated(self, count: int) -> Bytes:
         _check_host_limit(len(self.data) * count)
-        return Bytes(self.data * count, self.init * count, self.pointers and self.pointers * count)
+        return Bytes(self.data * count, self.marks * count, self.pointers and self.pointers * count)
 
     def put(self, offset: int, source: Bytes) -> None:
         size = len(source.data)
         end = offset + size
         self.data[offset:end] = source.data
-        self.init[offset:end] = source.init
-        if source.pointers:
-            self._provenance()[offset:end] = source.pointers
-        elif self.pointers:
-            self.pointers[offset:end] = [None] * size
+        self.marks[offset:end] = source.marks
+        if self.pointers:
+            self.pointers[offset:end] = source.pointers or [None] * size
+        elif source.pointers and any(source.pointers):
+            self.pointers = [None] * len(self.data)
+            self.pointers[offset:end] = source.pointers
 
     def put_int(self, offset: int, size: int, bits: int) -> None:
-        end = offset + size
-        self.data[offset:end] = bits.to_bytes(size, "little")
-        self.init[offset:end] = b"\1" * size
-        if self.pointers:
-            self.pointers[offset:end] = [None] * size
+        self.put(offset, plain_bytes(bits.to_bytes(size, "little")))
 
     def put_pointer(self, offset: int, pointer: Ptr) -> None:
         end = offset + POINTER_SIZE
         self.data[offset:end] = pointer.address.to_bytes(POINTER_SIZE, "little")
-        self.init[offset:end] = b"\1" * POINTER_SIZE
-        self._provenance()[offset:end] = [pointer] * POINTER_SIZE
+        self.marks[offset:end] = POINTER_MARKS
+        if not self.pointers:
+            self.pointers = [None] * len(self.data)
+        self.pointers[offset:end] = [pointer] * POINTER_SIZE
 
     def pointer_at(self, offset: int) -> Ptr | None:
         """The pointer whose bytes are all here, in order."""
-        end = offset + POINTER_SIZE
-        if not self.pointers:
+        end, pointers = offset + POINTER_SIZE, self.pointers
+        if not pointers or self.marks[offset:end] != POINTER_MARKS:
             return None
-        pieces = self.pointers[offset:end]
-        pointer = pieces[0]
-        if pointer is None or pieces.count(pointer) != POINTER_SIZE:
-            return None
-        is_in_order = int.from_bytes(self.data[offset:end], "little") == pointer.address
-        return pointer if is_in_order else None
+        pointer = pointers[offset]
+        return pointer if pointers[offset:end].count(pointer) == POINTER_SIZE else None
 
-    def _provenance(self) -> list[Ptr | None]:
-        if not self.pointers:
-            self.pointers = [None] * len(self.data)
-        return self.pointers
+    def is_plain(self, offset: int, size: int) -> bool:
+        """Initialised, and without provenance."""
+        return self.marks.count(PLAIN, offset, offset + size) == size
 
 
 def _check_host_limit(size: int) -> None:
-    if size > _HOST_LIMIT:
+    if size > HOST_LIMIT:
         raise Unsupported(f"a value of {size} bytes is more than the compiler can hold")
 
 
 def uninitialised(size: int) -> Bytes:
     _check_host_limit(size)
-    return Bytes(bytearray(size), bytearray(size))
+    return Bytes(bytearray(size), bytearray(size), None)
 
 
 def plain_bytes(data: bytes) -> Bytes:
-    return Bytes(bytearray(data), bytearray(b"\1") * len(data))
+    return Bytes(bytearray(data), bytearray(PLAIN) * len(data), None)
 
 
 class AllocationKind(StrEnum):
     STACK = "stack"
     HEAP = "heap"
-    C_HEAP = "`malloc`"
+    C_HEAP = "C heap"
     RUNTIME = "run-time"  # arguments, the environment and thread-locals
     GLOBAL = "global"
 
 
-class Allocation(Bytes):
-    """`readable` and `writable` only say that an access needs no word from `Memory.admit`."""
+class Allocation(Bytes, eq=False, gc=False):
+    size: int
+    align: int
+    kind: AllocationKind
+    base: int = 0  # its address
+    live: bool = True
+    # These only say that an access needs no word from `Memory.admit`.
+    readable: bool = True
+    writable: bool = True
+    origin: PointerTarget | None = None  # the constant, static, function or vtable that it is
 
-    __slots__ = ("align", "base", "kind", "live", "origin", "readable", "size", "writable")
-
-    def __init__(self, size: int, align: int, kind: AllocationKind) -> None:
-        self.size = size
-        self.align = align
-        self.kind = kind
-        self.base = 0  # its address
-        self.live = True
-        self.origin: PointerTarget | None = None  # the constant, static, function or vtable it is
-        # A global's contents are fetched when they are first needed.
-        self.readable = self.writable = kind is not AllocationKind.GLOBAL
-        self.data = bytearray(size if self.readable else 0)
-        self.init = self.data.copy()
-        self.pointers = None
+    def adopt(self, contents: Bytes) -> None:
+        """A global gets its contents when they are first needed."""
+        self.data, self.marks, self.pointers = contents.data, contents.marks, contents.pointers
 
 
 def wrapping_offset(pointer: Pointer, distance: int) -> Pointer:
@@ -149,34 +140,29 @@ class Memory:
     """
 
     has_addresses = False
+    site: Span | None = None  # the user's statement that is running, for the history in a report
 
     def new_allocation(self, size: int, align: int, kind: AllocationKind) -> Allocation:
-        return Allocation(size, align, kind)
+        held = 0 if kind is AllocationKind.GLOBAL else size
+        return Allocation(bytearray(held), bytearray(held), None, size, align, kind)
 
     def new_global(self, size: int, align: int, origin: PointerTarget) -> Ptr:
         allocation = self.new_allocation(size, align, AllocationKind.GLOBAL)
-        allocation.origin = origin
+        allocation.origin, allocation.readable, allocation.writable = origin, False, False
         return Ptr(allocation, allocation.base)
 
-    def expose(self, pointer: Pointer) -> int:
-        """`pointer as usize`."""
-        return self.address(pointer)
-
-    def with_exposed_provenance(self, address: int) -> Pointer:
-        """`address as *const T`."""
-        return address
-
-    def address(self, pointer: Pointer) -> int:
-        if type(pointer) is int:
-            return pointer
-        raise Unsupported("a pointer is used as an integer, but its address is not known yet")
+    def retire(self, allocation: Any, tag: Any) -> None:
+        """Ends an allocation's life, once it is known that this is the way to free it."""
+        allocation.live = allocation.readable = allocation.writable = False
 
     def admit(self, allocation: Allocation, writing: bool) -> None:
         """Decides an access to a global, and fetches its contents."""
         raise Unsupported("this machine has no global memory")
 
+    # The interface
+
     def allocate(self, size: int, align: int, kind: AllocationKind) -> Ptr:
-        if size > _HOST_LIMIT:
+        if size > HOST_LIMIT:
             if size > MAX_SIZE:
                 raise UndefinedBehaviour(f"an allocation of {size} bytes is too large for `isize`")
             _check_host_limit(size)
@@ -188,34 +174,36 @@ class Memory:
             raise UndefinedBehaviour("a pointer without provenance is freed")
         allocation = pointer.allocation
         if not allocation.live:
-            raise self.misuse(allocation, "memory is freed twice")
-        if pointer.address != allocation.base:
-            raise self.misuse(allocation, "a pointer is freed that is not the start of its memory")
-        if kind is not allocation.kind:
-            raise self.misuse(allocation, f"{allocation.kind} memory is freed as {kind} memory")
-        if size != allocation.size or align != allocation.align:
-            raise self.misuse(
-                allocation,
+            complaint = "memory is freed twice"
+        elif pointer.address != allocation.base:
+            complaint = "a pointer is freed that is not the start of its memory"
+        elif kind is not allocation.kind:
+            complaint = f"{allocation.kind} memory is freed as {kind} memory"
+        elif size != allocation.size or align != allocation.align:
+            complaint = (
                 f"memory of size {allocation.size} and alignment {allocation.align} is freed "
-                f"with size {size} and alignment {align}",
+                f"with size {size} and alignment {align}"
             )
-        allocation.live = allocation.readable = allocation.writable = False
-
-    def misuse(self, allocation: Allocation, message: str) -> Fault:
-        return UndefinedBehaviour(message)
+        else:
+            self.retire(allocation, pointer.tag)
+            return
+        raise UndefinedBehaviour(complaint).about(
+            allocation, pointer.address - allocation.base, size
+        )
 
     def load(self, pointer: Pointer, size: int, align: int) -> Bytes:
-        self.check_aligned(pointer, align)
         if not size:
+            self.check_aligned(pointer, align)
             return uninitialised(0)
-        allocation, offset = self.for_reading(pointer, 0, size)
+        allocation, offset = self.reach(pointer, 0, size, align, False)
         return allocation.part(offset, size)
 
     def store(self, pointer: Pointer, contents: Bytes, align: int) -> None:
-        self.check_aligned(pointer, align)
-        if contents.data:
-            allocation, offset = self.for_writing(pointer, 0, len(contents.data))
-            allocation.put(offset, contents)
+        if not contents.data:
+            self.check_aligned(pointer, align)
+            return
+        allocation, offset = self.reach(pointer, 0, len(contents.data), align, True)
+        allocation.put(offset, contents)
 
     def dereferenceable(self, pointer: Pointer, size: int, action: str = "an access") -> None:
         """The `size` bytes after the pointer (before, if negative) are in one live allocation."""
@@ -230,13 +218,29 @@ class Memory:
             what = f"the address {pointer:#x}, which has no provenance" if pointer else "null"
             raise UndefinedBehaviour(f"{needs} starts at {what}")
         allocation = pointer.allocation
-        if not allocation.live:
-            raise self.misuse(
-                allocation, f"{needs} is in {allocation.kind} memory that has been freed"
-            )
         offset = pointer.address - allocation.base
-        bounds = f"is out of bounds: the allocation has {allocation.size}"
-        raise self.misuse(allocation, f"{needs} at offset {offset} {bounds}")
+        if allocation.live:
+            complaint = f"at offset {offset} is out of bounds: the allocation has {allocation.size}"
+        else:
+            complaint = f"is in {allocation.kind} memory that has been freed"
+        raise UndefinedBehaviour(f"{needs} {complaint}").about(
+            allocation, offset + min(size, 0), abs(size)
+        )
+
+    # Pointers
+
+    def expose(self, pointer: Pointer) -> int:
+        """`pointer as usize`."""
+        return self.address(pointer)
+
+    def with_exposed_provenance(self, address: int) -> Pointer:
+        """`address as *const T`."""
+        return address
+
+    def address(self, pointer: Pointer) -> int:
+        if type(pointer) is int:
+            return pointer
+        raise Unsupported("a pointer is used as an integer, but its address is not known yet")
 
     def is_aligned(self, pointer: Pointer, align: int) -> bool:
         if type(pointer) is Ptr:
@@ -245,7 +249,10 @@ class Memory:
 
     def check_aligned(self, pointer: Pointer, align: int) -> None:
         if not self.is_aligned(pointer, align):
-            raise UndefinedBehaviour(f"a pointer is used that is not aligned to {align} bytes")
+            fault = UndefinedBehaviour(f"a pointer is used that is not aligned to {align} bytes")
+            if type(pointer) is Ptr:
+                fault.about(pointer.allocation, pointer.address - pointer.allocation.base, align)
+            raise fault
 
     def may_be_null(self, pointer: Pointer) -> bool:
         if type(pointer) is not Ptr:
@@ -259,37 +266,30 @@ class Memory:
         if not distance:
             return pointer
         if type(pointer) is Ptr:
-            allocation, address = pointer.allocation, pointer.address + distance
-            start, end = allocation.base, allocation.base + allocation.size
-            if allocation.live and start <= address <= end and start <= pointer.address <= end:
-                return Ptr(allocation, address, pointer.tag)
+            allocation = pointer.allocation
+            start, size = pointer.address - allocation.base, allocation.size
+            if allocation.live and 0 <= start <= size and 0 <= start + distance <= size:
+                return Ptr(allocation, pointer.address + distance, pointer.tag)
         self.dereferenceable(pointer, distance, "pointer arithmetic")
         return wrapping_offset(pointer, distance)
 
-    # `load` and `store` without the copy, for the evaluator: each checks an access of `size` > 0
-    # bytes that starts `skip` bytes after the pointer, and says where those bytes are.
-
-    def for_reading(self, pointer: Pointer, skip: int, size: int) -> tuple[Allocation, int]:
-        if type(pointer) is Ptr:
-            allocation = pointer.allocation
-            offset = pointer.address - allocation.base
-            if allocation.readable and 0 <= offset <= allocation.size - size - skip:
-                return allocation, offset + skip
-        return self.guarded(pointer, skip, size, False)
-
-    def for_writing(self, pointer: Pointer, skip: int, size: int) -> tuple[Allocation, int]:
-        if type(pointer) is Ptr:
-            allocation = pointer.allocation
-            offset = pointer.address - allocation.base
-            if allocation.writable and 0 <= offset <= allocation.size - size - skip:
-                return allocation, offset + skip
-        return self.guarded(pointer, skip, size, True)
-
-    def guarded(
-        self, pointer: Pointer, skip: int, size: int, writing: bool
+    def reach(
+        self, pointer: Pointer, skip: int, size: int, align: int, writing: bool
     ) -> tuple[Allocation, int]:
-        if type(pointer) is Ptr and pointer.allocation.kind is AllocationKind.GLOBAL:
-            self.admit(pointer.allocation, writing)
+        """`load` or `store` without the copy: checks an access, and says where its bytes are.
+
+        It is to `size` > 0 bytes, `skip` bytes after a pointer that must be aligned to `align`.
+        """
+        if type(pointer) is Ptr:
+            allocation = pointer.allocation
+            offset = pointer.address - allocation.base
+            if allocation.writable if writing else allocation.readable:
+                is_inside = 0 <= offset <= allocation.size - size - skip
+                if is_inside and align <= allocation.align and not offset % align:
+                    return allocation, offset + skip
+            elif allocation.kind is AllocationKind.GLOBAL:
+                self.admit(allocation, writing)
         self.dereferenceable(pointer, skip + size, "a write" if writing else "a read")
+        self.check_aligned(pointer, align)
         assert type(pointer) is Ptr
         return pointer.allocation, pointer.address - pointer.allocation.base + skip

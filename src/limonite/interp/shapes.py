@@ -5,41 +5,45 @@ Invariant: a tag is treated as one more member of its enum, beside the fields.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-
 from limonite.interp import encoding
-from limonite.interp.encoding import Conversion, Member, Value
+from limonite.interp.encoding import Constructor, Conversion, Member, Value
 from limonite.interp.faults import UndefinedBehaviour
 from limonite.interp.machine import Machine, vtable_at
 from limonite.interp.memory import MAX_SIZE
-from limonite.query import Db
+from limonite.query import Db, query
+from limonite.traits.api import monomorphize
 from limonite.ty import types as t
 from limonite.ty.fold import instantiate_erased
 from limonite.ty.layout import api
 from limonite.ty.layout.nodes import Layout
 from limonite.ty.layout.scalars import scalar_layout, unrestricted
+from limonite.ty.predicates import MONO_ENV
 from limonite.ty.queries import layout_of
 from limonite.ty.values import VtableRef
 
 _REMEMBERED_TAGS = 16  # beyond one a variant: an untagged variant has any number
 
 
-def refusal(message: str) -> Conversion:
-    def refuse(value: Value) -> Value:
-        raise UndefinedBehaviour(message)
-
-    return refuse
-
-
-def check_vtable(pointer: Value, ty: t.Dynamic) -> VtableRef:
+def check_vtable(db: Db, pointer: Value, ty: t.Dynamic) -> VtableRef:
     vtable = vtable_at(pointer)
-    if vtable.principal is not ty.principal:
-        found, wanted = [
-            each and instantiate_erased(each) for each in (vtable.principal, ty.principal)
-        ]
-        if found is not wanted:
-            raise UndefinedBehaviour(f"a `{ty}` has the vtable of `{found or 'no trait'}`")
+    if not _is_vtable_for(db, vtable, ty):
+        trait = "no trait" if vtable.principal is None else f"`{vtable.principal.value}`"
+        raise UndefinedBehaviour(f"a `{ty}` has the vtable of `{vtable.ty}` for {trait}")
     return vtable
+
+
+@query
+def _is_vtable_for(db: Db, vtable: VtableRef, ty: t.Dynamic) -> bool:
+    """The trait, its arguments and its associated types must all agree."""
+    if vtable.principal is None or ty.principal is None:
+        return vtable.principal is ty.principal
+    if instantiate_erased(vtable.principal) is not instantiate_erased(ty.principal):
+        return False
+    for bound in [instantiate_erased(each) for each in ty.projections]:
+        projection = t.Projection(bound.def_id, (vtable.ty, *bound.own_args))
+        if monomorphize(db, MONO_ENV, projection, ()) is not bound.term:
+            return False
+    return True
 
 
 def members(db: Db, layout: Layout) -> list[Member]:
@@ -55,18 +59,17 @@ def tag_member(layout: Layout) -> Member:
     return layout.tag.offset, scalar_layout(layout.ty, unrestricted(layout.tag.scalar))
 
 
-def constructor(
-    machine: Machine, layout: Layout, variant: int = 0
-) -> Callable[[Sequence[Value]], Value]:
+def constructor(machine: Machine, layout: Layout, variant: int = 0) -> Constructor:
     """Makes a value of one variant from its fields."""
     db = machine.db
     is_coroutine = type(layout.ty) is t.Coroutine  # made from its captures, which no state lists
     fields = members(db, layout if is_coroutine else api.variant_layout(layout, variant))
-    tag = api.tag_for_variant(db, layout, variant)
-    if tag is None:
-        return encoding.assembler(machine.memory, layout, fields)
-    assemble = encoding.assembler(machine.memory, layout, [*fields, tag_member(layout)])
-    return lambda values: assemble([*values, tag])
+    return encoding.assembler(machine.memory, layout, fields, tag_of_variant(db, layout, variant))
+
+
+def tag_of_variant(db: Db, layout: Layout, variant: int) -> tuple[Member, int] | None:
+    bits = api.tag_for_variant(db, layout, variant)
+    return None if bits is None else (tag_member(layout), bits)
 
 
 def field_extractors(machine: Machine, layout: Layout) -> list[Conversion]:
@@ -92,26 +95,33 @@ def variant_with_tag(machine: Machine, layout: Layout, tag: Value) -> int:
     return variant
 
 
-def variant_finder(machine: Machine, layout: Layout) -> Callable[[Value], int]:
-    """`variant_with_tag`, remembering the commonest answers."""
-    known: dict[int, int] = {}
+def by_variant(machine: Machine, layout: Layout, answers: list[Value]) -> Conversion:
+    """From a tag to its variant's answer. It remembers the commonest tags."""
+    known: dict[int, Value] = {}
+    niche = None if layout.tag is None else layout.tag.niche
+    # Where only null is spare, as in an `Option<&T>`, any other pointer needs no more thought.
+    is_nullable = niche is not None and niche.start == 0 and niche.first == niche.last
+    is_nullable = is_nullable and machine.memory.has_addresses
 
-    def find(tag: Value) -> int:
-        variant = known.get(tag) if type(tag) is int else None
-        if variant is None:
-            variant = variant_with_tag(machine, layout, tag)
-            if type(tag) is int and len(known) <= len(layout.variants) + _REMEMBERED_TAGS:
-                known[tag] = variant
-        return variant
+    def find(tag: Value) -> Value:
+        if type(tag) is int:
+            if tag in known:
+                return known[tag]
+        elif is_nullable and niche is not None and tag.address:
+            return answers[niche.untagged]
+        answer = answers[variant_with_tag(machine, layout, tag)]
+        if type(tag) is int and len(known) <= len(layout.variants) + _REMEMBERED_TAGS:
+            known[tag] = answer
+        return answer
 
     return find
 
 
 def discriminant_with_tag(machine: Machine, layout: Layout) -> Conversion:
-    db, find = machine.db, variant_finder(machine, layout)
-    ty, count = api.discriminant_type(db, layout.ty), len(layout.variants) or 1
+    db, count = machine.db, len(layout.variants) or 1
+    ty = api.discriminant_type(db, layout.ty)
     values = [ty.to_bits(api.discriminant_of(db, layout.ty, index)) for index in range(count)]
-    return lambda tag: values[find(tag)]
+    return by_variant(machine, layout, values)
 
 
 def size_and_align(db: Db, layout: Layout, metadata: Value) -> tuple[int, int]:

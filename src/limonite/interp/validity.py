@@ -10,7 +10,7 @@ from limonite.interp import encoding, shapes
 from limonite.interp.arithmetic import valid_bits
 from limonite.interp.encoding import Value
 from limonite.interp.faults import UndefinedBehaviour, Unsupported
-from limonite.interp.machine import Machine, function_at, vtable_at
+from limonite.interp.machine import Machine, vtable_at
 from limonite.interp.memory import Bytes, Pointer, Ptr
 from limonite.mir.types import pointee_type
 from limonite.ty import types as t
@@ -40,6 +40,11 @@ class Validator:
     ) -> None:
         """Hears of each reference and `Box`, of type `ty`, once the pointer itself has passed."""
 
+    def function_pointer(self, pointer: Pointer) -> None:
+        """Until it is called, it need not point to a function."""
+        if self._memory.may_be_null(pointer):
+            raise UndefinedBehaviour("a function pointer is null")
+
     def _inside(
         self, step: str, source: Bytes, offset: int, layout: Layout, metadata: Value
     ) -> None:
@@ -62,18 +67,16 @@ class Validator:
             self._compound(source, offset, layout, metadata)
 
     def _elements(self, source: Bytes, offset: int, element: Layout, count: int) -> None:
-        end = offset + count * element.size
-        if isinstance(element.ty, t.Int | t.Float):
-            if source.init.find(0, offset, end) < 0 and not any(
-                (source.pointers or ())[offset:end]
-            ):
-                return
+        if isinstance(element.ty, t.Int | t.Float) and source.is_plain(
+            offset, count * element.size
+        ):
+            return
         seen: set[tuple[bytes, bytes]] = set()
         for index in range(count if element.size else min(count, 1)):
             start = offset + index * element.size
             if not source.pointers:  # large arrays mostly repeat a few values
                 part = source.part(start, element.size)
-                key = bytes(part.data), bytes(part.init)
+                key = bytes(part.data), bytes(part.marks)
                 if key in seen:
                     continue
                 seen.add(key)
@@ -114,7 +117,7 @@ class Validator:
         if type(ty) is t.Ref:
             self.reference(value, ty)
         elif type(ty) is t.FnPtr:
-            function_at(value)
+            self.function_pointer(value)
         elif type(ty) is t.RawPtr:
             if type(value) is tuple:
                 self._metadata(value[1], ty.pointee)
@@ -124,7 +127,7 @@ class Validator:
     def _metadata(self, metadata: Value, pointee: t.Ty) -> None:
         tail = api.unsized_tail(self._db, pointee)
         if type(tail) is t.Dynamic:
-            shapes.check_vtable(metadata, tail)
+            shapes.check_vtable(self._db, metadata, tail)
 
     def reference(self, value: Value, ty: t.Ty) -> None:
         pointer, metadata = value if type(value) is tuple else (value, None)

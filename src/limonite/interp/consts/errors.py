@@ -5,8 +5,9 @@ from __future__ import annotations
 from limonite.base.diagnostics import Diagnostic, error
 from limonite.base.ids import DefKind
 from limonite.hir.queries import lang_item_name
+from limonite.interp.consts.interning import Unrepresentable
 from limonite.interp.consts.machine import STEP_LIMIT, STEP_LIMIT_LINT
-from limonite.interp.faults import Fault, Panic, StepLimit, UndefinedBehaviour
+from limonite.interp.faults import Fault, LimitReached, Panic, UndefinedBehaviour
 from limonite.query import Db
 from limonite.query.engine import def_span
 from limonite.traits.instances import takes_caller_location
@@ -21,10 +22,12 @@ def evaluation_failed(db: Db, subject: Instance, fault: Fault) -> Diagnostic:
     span = fault.stack[-1][1] if fault.stack else def_span(db, definition)
     is_named = definition.name and definition.kind is not DefKind.FN
     what = f"`{definition.name}`" if is_named else "this constant"
-    if isinstance(fault, StepLimit):
+    if isinstance(fault, LimitReached):
         message = f"evaluating {what} takes more than {STEP_LIMIT:,} calls and turns of loops"
         diagnostic = error(STEP_LIMIT_LINT, span, message)
         return diagnostic.help(f"if it does end, write `#[allow({STEP_LIMIT_LINT})]`")
+    if isinstance(fault, Unrepresentable):
+        return error(None, span, f"the final value of {what} holds {fault.message}")
     prefix = ""
     if isinstance(fault, Panic):
         prefix = "evaluation panicked: "

@@ -17,10 +17,10 @@ from limonite.interp.consts import errors
 from limonite.interp.consts.interning import Interner
 from limonite.interp.consts.machine import ConstMachine
 from limonite.interp.encoding import Value
-from limonite.interp.evaluator import as_fault, evaluate
-from limonite.interp.faults import AlreadyReported, Fault, TooGeneric, UndefinedBehaviour
-from limonite.interp.machine import Machine, is_declared_mutable, is_mutable_global
+from limonite.interp.faults import AlreadyReported, Fault, TooGeneric, UndefinedBehaviour, located
+from limonite.interp.machine import Machine, function_at, is_declared_mutable, is_mutable_global
 from limonite.interp.memory import Bytes, Pointer, Ptr
+from limonite.interp.translate.control import translated
 from limonite.interp.validity import Validator
 from limonite.mir import nodes as mir
 from limonite.mir.queries import instance_mir
@@ -63,6 +63,9 @@ class _FinalValidator(Validator):
         if origin is None or not self._is_mutable(origin):
             self.pending.append((self.machine.memory.load(pointer, size, 1), pointee, metadata))
 
+    def function_pointer(self, pointer: Pointer) -> None:
+        function_at(pointer)
+
     def _is_mutable(self, origin: values.PointerTarget | None) -> bool:
         return self._may_hold_mutable if origin is None else is_mutable_global(self._db, origin)
 
@@ -75,7 +78,7 @@ def _run(
         with machine.evaluating(definition):
             ty = monomorphize(db, MONO_ENV, body.locals[mir.RETURN_LOCAL].ty, instance.args)
             layout = queries.layout_of(db, ty)
-            value = evaluate(machine, instance, body)
+            value = translated(machine, instance, body, is_constant=True)()
             if definition.crate not in db.stored_crates and body is instance_mir(db, instance):
                 validator = _FinalValidator(machine, definition)
                 validator.pending.append((encoding.to_bytes(layout, value), layout, None))
@@ -83,7 +86,7 @@ def _run(
                     validator.validate(*validator.pending.pop())
             return finish(value, layout)
     except (Fault, LayoutError) as problem:
-        fault = as_fault(problem)
+        fault = located(problem)
         if not isinstance(fault, AlreadyReported | TooGeneric):
             db.emit(errors.evaluation_failed(db, instance, fault))
         elif not instance.flags & HAS_TY_PARAM and not db.sink.error_count:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from limonite.base.ids import DefId
 from limonite.interp import encoding
 from limonite.interp.encoding import Value
-from limonite.interp.faults import UndefinedBehaviour, Unsupported
+from limonite.interp.faults import Fault, Unsupported
 from limonite.interp.memory import Allocation, Bytes, Ptr
 from limonite.query import Db
 from limonite.ty import types as t
@@ -16,6 +16,12 @@ from limonite.ty import values
 from limonite.ty.layout.api import POINTER_SIZE, element_layout
 from limonite.ty.layout.nodes import Layout
 from limonite.ty.queries import layout_of
+
+_IS_INITIALISED = bytes([mark != 0 for mark in range(256)])
+
+
+class Unrepresentable(Fault):
+    """What a finished constant cannot hold."""
 
 
 class Interner:
@@ -54,18 +60,18 @@ class Interner:
         for offset, piece in enumerate(contents.pointers or ()):
             if piece is not None and offset >= end:
                 if contents.pointer_at(offset) is None:
-                    raise Unsupported("the final value holds only part of a pointer")
+                    raise Unrepresentable("only part of a pointer")
                 end = offset + POINTER_SIZE
                 data[offset:end] = bytes(POINTER_SIZE)
                 pointers.append((offset, self._pointer(piece)))
-        init = bytes(contents.init) if 0 in contents.init else None
+        init = bytes(contents.marks.translate(_IS_INITIALISED)) if 0 in contents.marks else None
         return values.Allocation(bytes(data), align, tuple(pointers), init, mutable, identity)
 
     def _pointer(self, pointer: Ptr) -> values.Pointer:
         target = pointer.allocation
         if target.origin is None:
             if not target.live:
-                raise UndefinedBehaviour("the final value holds a dangling pointer")
+                raise Unrepresentable("a dangling pointer")
             if target in self._visited:
                 raise Unsupported("the final value holds a cycle of pointers, not through a static")
             identity = None if self._static is None else (self._static, len(self._visited))

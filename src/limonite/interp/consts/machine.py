@@ -12,13 +12,13 @@ from contextlib import contextmanager
 from limonite.base.ids import DefId, DefKind
 from limonite.crates.api import crate_info
 from limonite.hir.queries import attrs, is_foreign, lang_item, lang_item_name
-from limonite.interp import calls, encoding
+from limonite.interp import accesses
 from limonite.interp.encoding import Value
-from limonite.interp.faults import Panic, StepLimit, UndefinedBehaviour, Unsupported
+from limonite.interp.faults import Abort, LimitReached, Panic, UndefinedBehaviour, Unsupported
 from limonite.interp.intrinsics.pointers import read_plain
-from limonite.interp.machine import Callee, Globals, Machine, Resume
+from limonite.interp.machine import Callee, Globals, Machine
 from limonite.interp.memory import Allocation, Memory, Pointer
-from limonite.interp.routine import Frame
+from limonite.interp.translate.control import function_of
 from limonite.query import Db
 from limonite.ty import types as t
 from limonite.ty.instance import Instance, item_instance
@@ -61,56 +61,58 @@ class ConstMachine(Machine):
     def __init__(self, db: Db) -> None:
         self._memory = _ConstMemory(db)
         super().__init__(db, self._memory, self._memory.globals)
-        self._steps = 0
-        self.depth_limit = crate_info(db, db.local_crate).recursion_limit
-        self.tick = self._count_step
+        self._depth = 0
+        self._depth_limit = crate_info(db, db.local_crate).recursion_limit
 
     @contextmanager
     def evaluating(self, subject: DefId) -> Iterator[None]:
         """Evaluations nest, as one constant needs another."""
-        outer = self._memory.subject, self._steps
-        self._memory.subject, self._steps = subject, 0
+        outer = self._memory.subject, self.fuel, self._depth
+        self._memory.subject, self.fuel, self._depth = subject, STEP_LIMIT, 1
         try:
             yield
         finally:
-            self._memory.subject, self._steps = outer
+            self._memory.subject, self.fuel, self._depth = outer
 
-    def _count_step(self) -> None:
-        self._steps += 1
-        if self._steps == STEP_LIMIT and not _may_run_long(self.db, self._memory.subject):
-            raise StepLimit
-
-    def through_pointer(self, signature: t.FnSig, instance: Instance) -> Callee:
-        return calls.callee_for(self, instance)
-
-    def resume_unwinding(self, frame: Frame) -> Frame | None:
-        raise Unsupported("nothing unwinds at compile time")
+    def refuel(self) -> None:
+        if not _may_run_long(self.db, self._memory.subject):
+            raise LimitReached
+        self.fuel = STEP_LIMIT
 
     def thread_local(self, static: DefId) -> Pointer:
         raise Unsupported(f"the thread-local `{static.name}` does not exist at compile time")
 
-    def intercept(self, instance: Instance) -> Callee | None:
+    def prepare(self, instance: Instance) -> Callee:
         if is_foreign(instance.def_id):
             raise Unsupported(f"the extern function `{instance.def_id.name}` cannot be called yet")
         match lang_item_name(self.db, instance.def_id):
             case "panic_fmt":
-                return calls.callee_for(self, item_instance(lang_item(self.db, "const_panic_fmt")))
+                return self.callee(item_instance(lang_item(self.db, "const_panic_fmt")))
             case "panic_display" | "begin_panic":
                 return self._panic_with_text
             case "panic_bounds_check":
                 return _panic_out_of_bounds
-        return None
+        return self._within_depth_limit(function_of(self, instance))
 
-    def _panic_with_text(self, caller: Frame, args: list[Value], resume: Resume) -> Frame:
-        text, layout = args[0], layout_of(self.db, _STR_REF)
+    def _within_depth_limit(self, function: Callee) -> Callee:
+        def call(*args: Value) -> Value:
+            self._depth += 1
+            if self._depth > self._depth_limit:
+                raise Abort(f"calls are nested more than {self._depth_limit} deep")
+            result = function(*args)
+            self._depth -= 1
+            return result
+
+        return call
+
+    def _panic_with_text(self, text: Value) -> Value:
         if type(text) is not tuple:  # a `&&str`
-            contents = self.memory.load(text, layout.size, layout.align)
-            text = encoding.decoder(self.memory, layout)(contents, 0)
+            text = accesses.loader(self.memory, layout_of(self.db, _STR_REF), 0, 1)(text)
         raise Panic(read_plain(self.memory, *text).decode(errors="replace"))
 
 
-def _panic_out_of_bounds(caller: Frame, args: list[Value], resume: Resume) -> Frame:
-    raise Panic(f"index out of bounds: the len is {args[1]} but the index is {args[0]}")
+def _panic_out_of_bounds(index: int, length: int) -> Value:
+    raise Panic(f"index out of bounds: the len is {length} but the index is {index}")
 
 
 def _may_run_long(db: Db, definition: DefId | None) -> bool:

@@ -10,8 +10,7 @@ from limonite.interp import encoding
 from limonite.interp.consts import errors
 from limonite.interp.consts.machine import ConstMachine
 from limonite.interp.consts.value_trees import tree_of
-from limonite.interp.evaluator import as_fault
-from limonite.interp.faults import AlreadyReported, Fault, TooGeneric
+from limonite.interp.faults import AlreadyReported, Fault, TooGeneric, located
 from limonite.query import Db, on_cycle, provides
 from limonite.query.engine import report_cycle
 from limonite.traits.api import is_sized, monomorphize
@@ -57,7 +56,7 @@ def _evaluate_type_const(db: Db, env: ParamEnv, const: t.Unevaluated) -> t.Const
             contents = encoding.to_bytes(layout, machine.globals.value(value, layout))
             return t.Value(ty, tree_of(machine, contents, 0, layout))
     except (Fault, LayoutError) as problem:
-        fault = as_fault(problem)
+        fault = located(problem)
         if not isinstance(fault, AlreadyReported | TooGeneric):
             db.emit(errors.evaluation_failed(db, instance, fault))
         return const if isinstance(fault, TooGeneric) else t.ERROR_CONST

@@ -82,7 +82,7 @@ def _value_of(machine: Machine, tree: ValueTree, layout: Layout) -> Value:
     assert isinstance(variant, int)
     fields = shapes.members(db, api.variant_layout(layout, variant))
     held = [_value_of(machine, each, field) for each, (_, field) in zip(trees, fields)]
-    return shapes.constructor(machine, layout, variant)(held)
+    return shapes.constructor(machine, layout, variant)(*held)
 
 
 @provides(constants.structured_value)

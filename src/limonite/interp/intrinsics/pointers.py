@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from limonite.interp import arithmetic, casts, encoding
-from limonite.interp.encoding import NOTHING, Value
+from limonite.interp import accesses, arithmetic, casts, encoding
+from limonite.interp.encoding import Value, then
 from limonite.interp.faults import UndefinedBehaviour
+from limonite.interp.formulas import NOTHING, formula
 from limonite.interp.intrinsics.request import Native, Request, Rule
 from limonite.interp.memory import MAX_SIZE, Memory, Pointer, Ptr, plain_bytes, wrapping_offset
 from limonite.mir.types import pointee_type
@@ -93,32 +94,23 @@ def _ptr_mask(request: Request) -> Native:
 
 
 def _aggregate_raw_ptr(request: Request) -> Native:
-    is_wide = request.layout().shape is Shape.PAIR
-    return lambda data, metadata: (data, metadata) if is_wide else data
+    return formula("({0}, {1})" if request.layout().shape is Shape.PAIR else "{0}", 2)
 
 
 def _ptr_metadata(request: Request) -> Native:
-    return lambda pointer: pointer[1] if type(pointer) is tuple else NOTHING
+    return formula("{0}[1]" if request.layout(1).size else "NOTHING", 1)
 
 
 def _alignment(request: Request) -> int:
     return 1 if request.name.startswith("unaligned") else request.layout().align
 
 
-def read(request: Request) -> Native:
-    memory, layout, align = request.machine.memory, request.layout(), _alignment(request)
-    decode = encoding.decoder(memory, layout)
-    return lambda pointer: decode(memory.load(pointer, layout.size, align), 0)
+def _read(request: Request) -> Native:
+    return accesses.loader(request.machine.memory, request.layout(), 0, _alignment(request))
 
 
-def write(request: Request) -> Native:
-    memory, layout, align = request.machine.memory, request.layout(), _alignment(request)
-
-    def apply(pointer: Pointer, value: Value) -> Value:
-        memory.store(pointer, encoding.to_bytes(layout, value), align)
-        return NOTHING
-
-    return apply
+def _write(request: Request) -> Native:
+    return accesses.storer(request.machine.memory, request.layout(), 0, _alignment(request))
 
 
 def check_disjoint(left: Pointer, right: Pointer, size: int, name: str) -> None:
@@ -128,11 +120,12 @@ def check_disjoint(left: Pointer, right: Pointer, size: int, name: str) -> None:
 
 def _copy(request: Request) -> Native:
     memory, layout = request.machine.memory, request.layout()
+    may_overlap = "nonoverlapping" not in request.name
 
     def apply(source: Pointer, target: Pointer, count: int) -> Value:
         size = _extent(layout.size, count)
         contents = memory.load(source, size, layout.align)
-        if "nonoverlapping" in request.name:
+        if not may_overlap:
             check_disjoint(source, target, size, request.name)
         memory.store(target, contents, layout.align)
         return NOTHING
@@ -146,7 +139,8 @@ def _volatile_copy(request: Request) -> Native:
 
 
 def _swap(request: Request) -> Native:
-    load, store, size = read(request), write(request), request.layout().size
+    load = then(_read(request), request.machine.checks.decoded(request.layout()))
+    store, size = _write(request), request.layout().size
 
     def apply(left: Pointer, right: Pointer) -> Value:
         check_disjoint(left, right, size, request.name)
@@ -193,13 +187,13 @@ RULES: dict[str, Rule] = {
     "ptr_mask": _ptr_mask,
     "aggregate_raw_ptr": _aggregate_raw_ptr,
     "ptr_metadata": _ptr_metadata,
-    "read_via_copy": read,
-    "volatile_load": read,
-    "unaligned_volatile_load": read,
-    "write_via_move": write,
-    "volatile_store": write,
-    "unaligned_volatile_store": write,
-    "nontemporal_store": write,
+    "read_via_copy": _read,
+    "volatile_load": _read,
+    "unaligned_volatile_load": _read,
+    "write_via_move": _write,
+    "volatile_store": _write,
+    "unaligned_volatile_store": _write,
+    "nontemporal_store": _write,
     "copy": _copy,
     "copy_nonoverlapping": _copy,
     "volatile_copy_memory": _volatile_copy,

@@ -68,7 +68,7 @@ def in_each_width(natives: dict[str, Callable[[Format], Native]]) -> dict[str, R
 def _relaxed(request: Request) -> Native:
     """`fadd_algebraic`, `fadd_fast` and so on. The fast ones allow only finite numbers."""
     form, (stem, _, manner) = _format(request), request.name.partition("_")
-    operation = floats.lifted(form, floats.OPERATIONS[stem[1:].capitalize()])
+    operation = floats.operation(form, stem[1:].capitalize())
 
     def apply(left: int, right: int) -> int:
         result = operation(left, right)

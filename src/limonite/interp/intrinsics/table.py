@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from limonite.interp import builtin_values, encoding, shapes
-from limonite.interp.encoding import NOTHING, Value
+import inspect
+
+from limonite.interp import accesses, builtin_values, shapes, stack
+from limonite.interp.encoding import Value, then
 from limonite.interp.faults import Abort, TooGeneric, UndefinedBehaviour
+from limonite.interp.formulas import NOTHING, formula, same
 from limonite.interp.intrinsics import integers, pointers, reals, vectors
 from limonite.interp.intrinsics.request import Native, Request, Rule
 from limonite.interp.machine import Machine, vtable_at
-from limonite.interp.memory import Bytes, Pointer
+from limonite.interp.memory import Bytes
+from limonite.mir.nodes import Call
+from limonite.traits.instances import takes_caller_location
 from limonite.ty.instance import Instance
 from limonite.ty.layout import api
 from limonite.ty.queries import fn_sig, layout_of
@@ -25,12 +30,17 @@ REINTERPRETING = frozenset(
         "unaligned_volatile_load",
     }
 )
+VALIDITY_ASSERTIONS = ("assert_inhabited", "assert_zero_valid", "assert_mem_uninitialized_valid")
 
 
 def native_intrinsic(machine: Machine, intrinsic: Instance) -> Native | None:
     """None if it is left to its fallback body."""
-    rule = _RULES.get(intrinsic.def_id.name) or machine.intrinsics.get(intrinsic.def_id.name)
+    rule = machine.intrinsics.get(intrinsic.def_id.name) or _RULES.get(intrinsic.def_id.name)
     return None if rule is None else rule(Request(machine, intrinsic))
+
+
+def _constant(bits: int) -> Native:
+    return formula(str(int(bits)), 0)
 
 
 def _nullary(request: Request) -> Native:
@@ -43,11 +53,13 @@ def _nullary(request: Request) -> Native:
     if type(constant) is Indirect:
         layout = layout_of(db, fn_sig(db, instance.def_id).value.output)
     value = request.machine.globals.value(constant, layout)
-    return lambda: value
+    return _constant(value) if type(value) is int else lambda: value
 
 
 def _of_value(request: Request) -> Native:
     db, layout, which = request.machine.db, request.layout(), request.name == "align_of_val"
+    if layout.sized:
+        return formula(str(layout.align if which else layout.size), 1)
 
     def measure(pointer: Value) -> int:
         metadata = pointer[1] if type(pointer) is tuple else None
@@ -72,12 +84,20 @@ def _discriminant_value(request: Request) -> Native:
     if layout.tag is None:
         return lambda pointer: discriminant(0)
     skip, tag = shapes.tag_member(layout)
-    decode, for_reading = encoding.decoder(machine.memory, tag), machine.memory.for_reading
+    return then(accesses.loader(machine.memory, tag, skip, layout.align), discriminant)
 
-    def read(pointer: Pointer) -> Value:
-        return discriminant(decode(*for_reading(pointer, skip, tag.size)))
 
-    return read
+def _caller_location(request: Request) -> Native:
+    db, globals_ = request.machine.db, request.machine.globals
+
+    def find() -> Value:
+        for instance, site in stack.calls_around(inspect.currentframe()):
+            span = site.caller_span if type(site) is Call else site.span
+            if not takes_caller_location(db, instance):
+                break
+        return globals_.value(builtin_values.caller_location(db, span), None)
+
+    return find
 
 
 def _type_id_eq(left: Bytes, right: Bytes) -> int:
@@ -91,12 +111,10 @@ def _type_id_eq(left: Bytes, right: Bytes) -> int:
 def _assert_valid(request: Request) -> Native:
     complaint = builtin_values.can_be_filled(request.machine.db, request.type(), request.name)
 
-    def check() -> Value:
-        if complaint is not None:
-            raise Abort(complaint)
-        return NOTHING
+    def refuse() -> Value:
+        raise Abort(complaint or "")
 
-    return check
+    return formula("NOTHING", 0) if complaint is None else refuse
 
 
 def _assume(holds: int) -> Value:
@@ -125,17 +143,16 @@ _RULES: dict[str, Rule] = {
     "vtable_align": _of_vtable,
     "offset_of": _offset_of,
     "discriminant_value": _discriminant_value,
-    "assert_inhabited": _assert_valid,
-    "assert_zero_valid": _assert_valid,
-    "assert_mem_uninitialized_valid": _assert_valid,
+    **dict.fromkeys(VALIDITY_ASSERTIONS, _assert_valid),
     "type_id_eq": lambda request: _type_id_eq,
     "assume": lambda request: _assume,
     "unreachable": lambda request: _unreachable,
     "abort": lambda request: _abort,
     "breakpoint": lambda request: _abort,
-    "black_box": lambda request: encoding.same,
-    "forget": lambda request: lambda value: NOTHING,
-    "cold_path": lambda request: lambda: NOTHING,
-    "ub_checks": lambda request: lambda: int(request.machine.ub_checks),
-    "overflow_checks": lambda request: lambda: int(request.machine.overflow_checks),
+    "caller_location": _caller_location,
+    "black_box": lambda request: same,
+    "forget": lambda request: formula("NOTHING", 1),
+    "cold_path": lambda request: formula("NOTHING", 0),
+    "ub_checks": lambda request: _constant(request.machine.ub_checks),
+    "overflow_checks": lambda request: _constant(request.machine.overflow_checks),
 }

@@ -7,7 +7,7 @@ made from an integer, and otherwise whatever the model gave it. Accesses are alr
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from enum import IntEnum, StrEnum
 from typing import Any
 
@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from limonite.base.span import Span
 from limonite.interp.faults import Fault, UndefinedBehaviour
-from limonite.interp.memory import Allocation
+from limonite.interp.program.allocations import Watched
 from limonite.interp.program.races import RaceDetector
 from limonite.interp.program.settings import Aliasing
 
@@ -44,31 +44,39 @@ class Borrow(Struct, frozen=True):
 
     kind: PointerKind
     protector: Protector
-    is_unpin: bool
+    is_exclusive: bool  # for a `&mut` or a `Box`: false if what it points to may point into itself
     is_freeze: bool
 
 
-# Offsets in the allocation, and whether those bytes are inside an `UnsafeCell`.
-Piece = tuple[int, int, bool]
-# Takes an allocation, the old tag and the pieces of the referent; gives the new tag.
-Retag = Callable[[Any, Any, Sequence[Piece]], Any]
+# The starts and ends of the parts of a referent that are inside an `UnsafeCell`: in order, apart,
+# and counted from its own start.
+Cells = tuple[tuple[int, int], ...]
+# Takes an allocation, the old tag, the referent's start and end, and its cells; gives the new tag.
+Retag = Callable[[Watched, Any, int, int, Cells], Any]
+
+
+def pieces(start: int, end: int, cells: Cells) -> list[tuple[int, int, bool]]:
+    """All of a referent's bytes, in runs that are in a cell or are not."""
+    found, reached = [], start
+    for low, high in cells:
+        if reached < start + low:
+            found.append((reached, start + low, False))
+        reached = start + high
+        found.append((start + low, reached, True))
+    if reached < end:
+        found.append((reached, end, False))
+    return found
 
 
 class Observer(ABC):
     """What a model may ask of the memory beneath it."""
 
     races: RaceDetector | None
+    site: Span | None
 
     @abstractmethod
-    def user_site(self) -> Span | None:
-        """Where the user's own code now is."""
-
-    @abstractmethod
-    def implied_access(self, allocation: Any, start: int, end: int, writing: bool) -> None:
+    def implied_access(self, allocation: Watched, start: int, end: int, writing: bool) -> None:
         """A borrow promises that it could make this access, so no other thread may race it."""
-
-    @abstractmethod
-    def misuse(self, allocation: Allocation, message: str) -> Fault: ...
 
 
 class AliasingModel(ABC):
@@ -85,20 +93,30 @@ class AliasingModel(ABC):
         """None if such a pointer keeps the tag that it has."""
 
     @abstractmethod
-    def access(self, allocation: Any, tag: Any, start: int, end: int, writing: bool) -> None: ...
+    def access(
+        self, allocation: Watched, tag: Any, start: int, end: int, writing: bool
+    ) -> None: ...
 
     @abstractmethod
-    def free(self, allocation: Any, tag: Any) -> None: ...
+    def free(self, allocation: Watched, tag: Any) -> None: ...
 
     @abstractmethod
-    def expose(self, allocation: Any, tag: Any) -> None: ...
+    def expose(self, allocation: Watched, tag: Any) -> None: ...
 
     @abstractmethod
-    def unprotect(self, allocation: Any, tag: Any) -> None: ...
+    def unprotect(self, allocation: Watched, tag: Any) -> None: ...
 
     def violation(self, message: str, ended_at: Span | None = None) -> Fault:
         fault = UndefinedBehaviour(f"{message} ({self.name})")
         return fault.after("the borrow was invalidated here", ended_at)
+
+    def conflict_with_argument(self, writing: bool) -> Fault:
+        return self.violation(
+            f"{action(writing)} conflicts with an argument of a function that is running"
+        )
+
+    def freed_argument(self) -> Fault:
+        return self.violation("memory is freed while an argument still borrows it")
 
 
 def action(writing: bool) -> str:

@@ -8,40 +8,80 @@ Invariant: a value held outside memory has been validated already, so only decod
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 from limonite.base.ids import DefKind
+from limonite.hir.queries import lang_item
 from limonite.interp import encoding, shapes
-from limonite.interp.encoding import Conversion, Value, same
+from limonite.interp.encoding import Conversion, Member, Value, then
+from limonite.interp.formulas import same
 from limonite.interp.machine import Checks, Machine
-from limonite.interp.memory import Bytes, Ptr, plain_bytes, uninitialised
+from limonite.interp.memory import PLAIN, Bytes, Ptr, plain_bytes, uninitialised
 from limonite.interp.program.aliasing import PointerKind, Protector
 from limonite.interp.program.memory import ProgramMemory
 from limonite.interp.program.retagging import Retagger
-from limonite.interp.routine import Frame
 from limonite.interp.validity import Validator
 from limonite.mir.types import pointee_type
+from limonite.query import Db, query
 from limonite.ty import types as t
 from limonite.ty.instance import Instance, InstanceKind
 from limonite.ty.layout import api
 from limonite.ty.layout.nodes import Layout, Shape
-from limonite.ty.queries import adt_def, layout_of
+from limonite.ty.queries import adt_def, layout_of, type_of
 from limonite.ty.regions import ERASED
 
 _Rule = Callable[[Layout], Conversion]
-_HELD_AS_BYTES = (Shape.MEMORY, Shape.VECTOR)
-
-
-def then(first: Conversion, second: Conversion) -> Conversion:
-    if first is same or second is same:
-        return second if first is same else first
-    return lambda value: second(first(value))
 
 
 def _is_opaque(ty: t.Ty) -> bool:
     """Which of its fields hold values is not known."""
     return type(ty) is t.Coroutine or (type(ty) is t.Adt and ty.def_id.kind is DefKind.UNION)
+
+
+def _has_own_rule(db: Db, ty: t.Ty) -> bool:
+    """Whether a struct asks more, or less, than that each of its fields is valid."""
+    if type(ty) is not t.Adt:
+        return type(ty) is t.PatternType
+    definition = adt_def(db, ty.def_id)
+    return definition.is_box or definition.valid_range != (None, None) or _may_dangle(db, ty)
+
+
+def _may_dangle(db: Db, ty: t.Ty) -> bool:
+    """`MaybeDangling` has no lang item, but is what `ManuallyDrop` wraps its value in."""
+    field = adt_def(db, lang_item(db, "manually_drop")).variants[0].fields[0]
+    return type(ty) is t.Adt and ty.head is type_of(db, field.def_id).head
+
+
+def _leaves(db: Db, layout: Layout, offset: int = 0) -> list[Member]:
+    """The fields that have a size, with those of a nested struct in place of that struct."""
+    found = []
+    for skip, field in shapes.members(db, layout):
+        is_struct = field.offsets and not field.variants and not _is_opaque(field.ty)
+        if is_struct and field.shape is Shape.MEMORY and not _has_own_rule(db, field.ty):
+            found += _leaves(db, field, offset + skip)
+        elif field.size:
+            found.append((offset + skip, field))
+    return found
+
+
+@query
+def _used_bytes(db: Db, layout: Layout) -> bytes:
+    """Zero for each byte that is padding, whichever variant or field of a union is meant."""
+    if type(layout.ty) is t.Array:
+        return (
+            _used_bytes(db, api.element_layout(db, layout)) * layout.count if layout.size else b""
+        )
+    if type(layout.ty) is t.Coroutine or not (layout.offsets or layout.variants):
+        return PLAIN * layout.size
+    used = 0
+    for variant in layout.variants or (layout,):
+        for offset, field in shapes.members(db, variant):
+            used |= int.from_bytes(_used_bytes(db, field), "little") << 8 * offset
+    if layout.tag is not None:
+        used |= int.from_bytes(PLAIN * layout.tag.scalar.size, "little") << 8 * layout.tag.offset
+    return used.to_bytes(layout.size, "little")
 
 
 class TypedUses(Checks):
@@ -51,6 +91,7 @@ class TypedUses(Checks):
         self._memory = memory
         self._validator = Validator(machine) if validation else None
         self._retagger = Retagger(machine, memory, self._validator)
+        self._unprotect: Any = memory.aliasing and memory.aliasing.unprotect
         self._known: dict[tuple[Layout, bool | None], Conversion] = {}
 
     def decoded(self, layout: Layout) -> Conversion:
@@ -70,27 +111,20 @@ class TypedUses(Checks):
             kind = PointerKind.RAW_MUT if ty.mutable else PointerKind.RAW_CONST
         else:
             kind = PointerKind.MUTABLE if ty.mutable else PointerKind.SHARED
-        retag = self._retagger.make(
-            ty, PointerKind.TWO_PHASE if two_phase else kind, Protector.NONE
-        )
-        return self.decoded(pointer) if retag is same else retag
+        return self._retagger.make(ty, PointerKind.TWO_PHASE if two_phase else kind, Protector.NONE)
 
     def received(self, function: Instance, argument: Layout) -> Conversion:
-        if function.kind is not InstanceKind.DROP_GLUE:
-            return self._renewal(argument, True)
-        # `drop_in_place` needs of its pointer all that a `&mut` promises.
-        reference = layout_of(self._db, t.Ref(ERASED, pointee_type(argument.ty), True))
-        renew = self._renewal(reference, True)
-        return self.decoded(reference) if renew is same else renew
+        if function.kind is InstanceKind.DROP_GLUE:  # which needs all that a `&mut` promises
+            argument = layout_of(self._db, t.Ref(ERASED, pointee_type(argument.ty), True))
+        return self._renewal(argument, True)
 
-    def release(self, frame: Frame) -> None:
-        assert self._memory.aliasing is not None and frame.protected is not None
-        for pointer in frame.protected:
-            self._memory.aliasing.unprotect(pointer.allocation, pointer.tag)
+    def release(self, protected: list[Ptr]) -> None:
+        for pointer in protected:
+            self._unprotect(pointer.allocation, pointer.tag)
 
     def _renewal(self, layout: Layout, protects: bool) -> Conversion:
-        """Gives each reference and `Box` in a value a new tag."""
-        if self._memory.aliasing is None or not layout.size or not layout.sized:
+        """Checks each reference and `Box` in a value again, and gives it a new tag."""
+        if not layout.size or not layout.sized:
             return same
         found, ty = self._known.get((layout, protects)), layout.ty
         if found is not None:
@@ -101,7 +135,7 @@ class TypedUses(Checks):
         elif self._retagger.is_global_box(ty):
             protector = Protector.WEAK if protects else Protector.NONE
             found = self._retagger.make(ty, PointerKind.BOX, protector)
-        elif _is_opaque(ty) or type(ty) is t.RawPtr:
+        elif _is_opaque(ty) or type(ty) is t.RawPtr or _may_dangle(self._db, ty):
             found = same
         else:
             found = self._each_part(layout, lambda part: self._renewal(part, protects), False)
@@ -111,9 +145,14 @@ class TypedUses(Checks):
     def _validation(self, layout: Layout, validator: Validator) -> Conversion:
         ty = layout.ty
         if layout.uninhabited:
-            return shapes.refusal(f"a value of `{ty}` is made, but that type has none")
-        if not layout.size or _is_opaque(ty) or isinstance(ty, t.Int | t.Float):
+            return super().decoded(layout)
+        if not layout.size or isinstance(ty, t.Int | t.Float):
             return same
+        if _is_opaque(ty) or (
+            _may_dangle(self._db, ty)
+            and self.copied(api.field_layout(self._db, layout, 0)) is not same
+        ):
+            return _without_padding(self._db, layout)
         if (
             type(ty) is t.RawPtr
             and api.metadata_of(self._db, ty.pointee) is not api.Metadata.VTABLE
@@ -145,23 +184,24 @@ class TypedUses(Checks):
         if not decodes and all([each is same for each in variants]):
             return same
         tag_of = encoding.extractor(self._memory, layout, *shapes.tag_member(layout))
-        variant_of = shapes.variant_finder(self._machine, layout)
-        return lambda value: variants[variant_of(tag_of(value))](value)
+        conversion_for = shapes.by_variant(self._machine, layout, variants)
+        return lambda value: conversion_for(tag_of(value))(value)
 
     def _each_field(self, layout: Layout, variant: int, rule: _Rule, decodes: bool) -> Conversion:
-        fields = shapes.members(self._db, api.variant_layout(layout, variant))
-        extractors = [encoding.extractor(self._memory, layout, *field) for field in fields]
+        fields = _leaves(self._db, api.variant_layout(layout, variant))
         conversions = [rule(field) for _, field in fields]
-        steps = [then(*pair) for pair in zip(extractors, conversions)]
-        present = [index for index, (_, field) in enumerate(fields) if field.size]
-        is_bytes = layout.shape in _HELD_AS_BYTES
-        is_idle = all([each is same for each in conversions])
-        if is_idle and not (decodes and (is_bytes or (layout.tag is not None and present))):
+        may_have_padding = layout.tag is not None or encoding.is_held_as_bytes(layout)
+        if all([each is same for each in conversions]) and not (decodes and may_have_padding):
             return same
-        if len(present) == 1 and extractors[present[0]] is same:
-            return conversions[present[0]]
-        construct = shapes.constructor(self._machine, layout, variant)
-        return lambda value: construct([step(value) for step in steps])
+        extractors = [encoding.extractor(self._memory, layout, *field) for field in fields]
+        if extractors == [same]:
+            return conversions[0]
+        steps = [then(*pair) for pair in zip(extractors, conversions)]
+        tag = shapes.tag_of_variant(self._db, layout, variant)
+        construct = encoding.assembler(self._memory, layout, fields, tag)
+        if len(steps) == 1:
+            return then(steps[0], construct)
+        return lambda value: construct(*[step(value) for step in steps])
 
     def _each_element(self, layout: Layout, rule: _Rule, decodes: bool) -> Conversion:
         element, memory = api.element_layout(self._db, layout), self._memory
@@ -180,6 +220,23 @@ class TypedUses(Checks):
             return result
 
         return each
+
+
+def _without_padding(db: Db, layout: Layout) -> Conversion:
+    if not encoding.is_held_as_bytes(layout):
+        return same
+    gaps = [
+        (gap.start(), uninitialised(len(gap[0])))
+        for gap in re.finditer(b"\0+", _used_bytes(db, layout))
+    ]
+
+    def forget(value: Bytes) -> Bytes:
+        copy = value.part(0, layout.size)
+        for offset, blank in gaps:
+            copy.put(offset, blank)
+        return copy
+
+    return forget if gaps else same
 
 
 def _inspecting(check: Callable[[Value], Any]) -> Conversion:

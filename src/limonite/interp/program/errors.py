@@ -9,6 +9,7 @@ from __future__ import annotations
 from limonite.base.diagnostics import Diagnostic, error
 from limonite.base.span import Span
 from limonite.interp.faults import Abort, Fault, UndefinedBehaviour
+from limonite.interp.program.observation import Culprit
 from limonite.interp.program.threads import Deadlock
 from limonite.query import Db
 
@@ -20,7 +21,7 @@ _HEADINGS = {
 }
 
 
-def run_failed(db: Db, fault: Fault) -> Diagnostic:
+def run_failed(db: Db, fault: Fault, culprit: Culprit | None) -> Diagnostic:
     stack = fault.stack
     own = [
         index for index, frame in enumerate(stack) if frame[0].def_id.crate not in db.stored_crates
@@ -28,6 +29,9 @@ def run_failed(db: Db, fault: Fault) -> Diagnostic:
     span = stack[own[0] if own else 0][1] if stack else None
     heading = _HEADINGS.get(type(fault), "unsupported operation")
     diagnostic = error(None, span, f"{heading}: {fault.message}")
+    if culprit is not None:
+        fault.after("the memory was allocated here", culprit.allocation.allocated_at)
+        fault.after("and freed here", culprit.allocation.freed_at)
     for event, where in fault.history:
         diagnostic.note(event, where)
     # What lies beyond the user's outermost function is only the library starting it.

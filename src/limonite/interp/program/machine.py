@@ -6,72 +6,91 @@ Any other is unsupported, never undefined.
 
 from __future__ import annotations
 
+import sys
+import time
+from functools import partial
 from random import Random
 
 from limonite.base.ids import DefId
 from limonite.hir.queries import attrs, is_foreign
-from limonite.interp import calls
-from limonite.interp.faults import AlreadyReported, Unsupported
+from limonite.interp.encoding import Value, decoder
+from limonite.interp.faults import Abort, AlreadyReported, LimitReached, Unsupported, Unwinding
+from limonite.interp.formulas import formula
+from limonite.interp.intrinsics.table import VALIDITY_ASSERTIONS
 from limonite.interp.link_names import exported_items, link_name
-from limonite.interp.machine import Callee, Machine
-from limonite.interp.memory import Allocation, AllocationKind, Bytes, Ptr, uninitialised
-from limonite.interp.program import atomics, signatures, unwinding
+from limonite.interp.machine import Callee, Machine, Watcher, function_at
+from limonite.interp.memory import Allocation, AllocationKind, Pointer, Ptr, uninitialised
+from limonite.interp.program import atomics, signatures
 from limonite.interp.program.checks import TypedUses
 from limonite.interp.program.libc import maths, table
 from limonite.interp.program.libc.system import System
 from limonite.interp.program.memory import ProgramMemory
+from limonite.interp.program.observation import Hook, watch
 from limonite.interp.program.settings import Settings
 from limonite.interp.program.threads import Scheduler
-from limonite.interp.routine import Frame
+from limonite.interp.translate.control import function_of
+from limonite.interp.translate.routine import Routine
 from limonite.query import Db
 from limonite.ty import values
 from limonite.ty.instance import Instance, InstanceKind, item_instance
-from limonite.ty.queries import generics_of, static_allocation
+from limonite.ty.layout.nodes import Layout
+from limonite.ty.queries import generics_of, layout_of, static_allocation
 from limonite.ty.regions import ERASED
+from limonite.ty.term import parts
 from limonite.ty.types import FnSig
 
-_RAISE = "_Unwind_RaiseException"
+_DEPTH_LIMIT = 200_000  # Python frames, of which a Rust call takes one, or at times two or three
 _DEFAULT_ERROR_HANDLER = {"__rust_alloc_error_handler": "__rdl_alloc_error_handler"}
 
 
 class ProgramMachine(Machine):
     at_compile_time = False
     ub_checks = False  # they would turn undefined behaviour into a panic before it can be seen
-    depth_limit = 200_000
+    keeps_history = True
     memory: ProgramMemory
 
-    def __init__(self, db: Db, settings: Settings) -> None:
-        self.db, self.settings = db, settings
-        chance = Random(settings.seed)
-        memory = ProgramMemory(self, chance)
+    def __init__(self, db: Db, settings: Settings, hook: Hook | None) -> None:
+        self.db, self.settings, self._hook = db, settings, hook
+        self.chance = Random(settings.seed)
+        memory = ProgramMemory(self, self.chance)
+        memory.lists_everything = hook is not None
         super().__init__(db, memory, memory.globals)
         self.overflow_checks = db.options.overflow_checks
         self.checks = TypedUses(self, memory, settings.validation)
-        self.intrinsics = atomics.RULES | maths.RULES
-        self.scheduler = Scheduler(self, chance)
-        self.system = System(self, chance)
+        self.intrinsics = atomics.rules(self) | maths.RULES
+        for name in VALIDITY_ASSERTIONS:  # they too would panic, just before the value is checked
+            self.intrinsics[name] = lambda request: formula("NOTHING", 0)
+        self.intrinsics["catch_unwind"] = lambda request: self._catch_unwind
+        self.scheduler = Scheduler(self)
+        self.system = System(self)
         self._indirect: dict[tuple[FnSig, Instance], Callee] = {}
+        self._began = time.monotonic()
 
-    def intercept(self, instance: Instance) -> Callee | None:
-        if instance.kind is InstanceKind.INTRINSIC:
-            return unwinding.catch_unwind(self) if instance.def_id.name == "catch_unwind" else None
-        is_declaration = instance.kind is InstanceKind.ITEM and is_foreign(instance.def_id)
-        return self._foreign(instance) if is_declaration else None
+    def prepare(self, instance: Instance) -> Callee:
+        self._check_time()
+        if instance.kind is InstanceKind.ITEM and is_foreign(instance.def_id):
+            return self._foreign(instance)
+        if attrs(self.db, instance.def_id).text("rustc_diagnostic_item") == "mem_uninitialized":
+            return self._uninitialised_value(layout_of(self.db, parts(instance)[0]))
+        return function_of(self, instance)
+
+    def _uninitialised_value(self, layout: Layout) -> Callee:
+        """The library's own body fills the value in, to limit the harm in compiled code."""
+        decode, check = decoder(self.memory, layout), self.checks.decoded(layout)
+        return lambda: check(decode(uninitialised(layout.size), 0))
 
     def _foreign(self, declaration: Instance) -> Callee:
         db, name = self.db, link_name(self.db, declaration.def_id) or ""
         exported = exported_items(db)
         defined = exported.get(name) or exported.get(_DEFAULT_ERROR_HANDLER.get(name, ""))
-        if name == _RAISE:
-            return unwinding.raise_exception(self)
-        declared = signatures.signature_of(db, declaration)
         if defined is not None:
             instance = item_instance(defined, (ERASED,) * len(generics_of(db, defined).params))
-            own, callee = signatures.signature_of(db, instance), calls.callee_for(self, instance)
+            own, callee = signatures.signature_of(db, instance), self.callee(instance)
         else:
             own, callee = table.stand_in(self.system, name)
         if declaration.def_id.crate in db.stored_crates:
             return callee
+        declared = signatures.signature_of(db, declaration)
         signatures.check_compatible(db, declared, own, f"`{name}`")
         return signatures.adapted(self, declared, own, callee)
 
@@ -80,12 +99,40 @@ class ProgramMachine(Machine):
         if callee is None:
             own = signatures.signature_of(self.db, instance)
             signatures.check_compatible(self.db, signature, own, f"`{instance}`")
-            callee = signatures.adapted(self, signature, own, calls.callee_for(self, instance))
+            callee = signatures.adapted(self, signature, own, self.callee(instance))
             self._indirect[signature, instance] = callee
         return callee
 
-    def resume_unwinding(self, frame: Frame) -> Frame | None:
-        return unwinding.unwind_out_of(self, frame)
+    def _catch_unwind(self, attempt: Pointer, data: Pointer, handler: Pointer) -> Value:
+        try:
+            self.callee(function_at(attempt))(data)
+        except Unwinding as panic:
+            payload = panic.payload
+        else:
+            return 0
+        self.callee(function_at(handler))(data, payload)
+        return 1
+
+    def tick(self) -> None:
+        self.fuel -= 1
+        if self.fuel < 0:
+            self.refuel()
+
+    def refuel(self) -> None:
+        self._check_time()
+        if _is_deeper_than(min(_DEPTH_LIMIT, sys.getrecursionlimit() // 2)):
+            raise Abort("the stack has overflowed")
+        self.scheduler.end_turn()
+
+    def _check_time(self) -> None:
+        limit = self.settings.time_limit
+        if limit is not None and time.monotonic() - self._began > limit:
+            raise LimitReached
+
+    def watcher(self, routine: Routine) -> Watcher | None:
+        if self._hook is None or not (routine.is_users or self.settings.hook_library):
+            return None
+        return partial(watch, self, routine, self._hook)
 
     def thread_local(self, static: DefId) -> Ptr:
         statics = self.scheduler.current.statics
@@ -103,13 +150,20 @@ class ProgramMachine(Machine):
         origin = allocation.origin
         if type(origin) is not values.StaticRef or not is_foreign(origin.def_id):
             return False
-        contents: Bytes = uninitialised(allocation.size)
+        contents = uninitialised(allocation.size)
         if attrs(self.db, origin.def_id).text("linkage") == "extern_weak":
             contents.put_int(0, allocation.size, 0)
         elif link_name(self.db, origin.def_id) == "environ":
             contents.put_pointer(0, self.system.environment.table(allocation))
         else:
             raise Unsupported(f"the extern static `{origin.def_id.name}` is not available")
-        allocation.data, allocation.init = contents.data, contents.init
-        allocation.pointers = contents.pointers
+        allocation.adopt(contents)
         return True
+
+
+def _is_deeper_than(frames: int) -> bool:
+    try:
+        sys._getframe(frames)
+    except ValueError:
+        return False
+    return True

@@ -7,16 +7,16 @@ one is chosen depends only on the seed.
 from __future__ import annotations
 
 from bisect import bisect_right, insort
-from itertools import cycle
+from itertools import count, cycle
 from operator import attrgetter
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from limonite.base.span import Span
-from limonite.interp.faults import Fault, UndefinedBehaviour, Unsupported
+from limonite.interp.faults import UndefinedBehaviour, Unsupported
 from limonite.interp.machine import Globals, is_mutable_global
 from limonite.interp.memory import Allocation, AllocationKind, Memory, Pointer, Ptr
 from limonite.interp.program.aliasing import WILDCARD, AliasingModel, Observer
+from limonite.interp.program.allocations import Watched
 from limonite.interp.program.races import RaceDetector
 from limonite.interp.program.settings import Aliasing
 from limonite.interp.program.stacked_borrows import StackedBorrows
@@ -34,22 +34,9 @@ _STACK, _GLOBAL = AllocationKind.STACK, AllocationKind.GLOBAL
 _base_of = attrgetter("base")
 
 
-class Watched(Allocation):
-    """An allocation with what the layers know of it. Each attribute starts as its default here."""
-
-    borrows: Any = None  # the aliasing model's
-    root: Any = None
-    history: Any = None  # the race detector's
-    published: Any = None
-    is_constant = False  # read-only, so no layer need watch it
-    is_exposed = False
-    born: object = None  # the steps that allocated and freed it
-    died: object = None
-
-
 # What a pointer made from an integer points into until it is used.
-_ANYWHERE = Watched(0, 1, _GLOBAL)
-_ANYWHERE.live = False
+_ANYWHERE = Watched(bytearray(), bytearray(), None, 0, 1, AllocationKind.RUNTIME)
+_ANYWHERE.live = _ANYWHERE.readable = _ANYWHERE.writable = False
 
 
 class ProgramMemory(Memory, Observer):
@@ -59,52 +46,39 @@ class ProgramMemory(Memory, Observer):
         self._machine = machine
         self._settings = machine.settings
         self._chance = chance
+        self._numbers = count(1)
         self._slack = cycle([chance.randrange(_MOST_SLACK) for _ in range(1009)])
         self._next_address = _FIRST_ADDRESS
         self._reusable: dict[tuple[int, int], int] = {}  # by size and alignment
         self._exposed: list[Watched] = []  # by address
-        self.heap: dict[Watched, None] = {}  # what is live, oldest first
+        self.site = None
+        self.listed: dict[int, Watched] = {}  # what is live, by number
+        self.lists_everything = False  # rather than only what could leak
         self.globals = Globals(machine.db, self)
         model = _MODELS.get(self._settings.aliasing)
         self.aliasing: AliasingModel | None = model and model(self)
         self.races: RaceDetector | None = None  # set when a second thread starts
 
-    def user_site(self) -> Span | None:
-        return self._machine.spans.get(self._user_step())
-
-    def _user_step(self) -> object:
-        frame = self._machine.frame
-        while not frame.routine.is_users and frame.caller is not None:
-            frame = frame.caller
-        return frame.step
-
-    def misuse(self, allocation: Any, message: str) -> Fault:
-        spans = self._machine.spans
-        fault = UndefinedBehaviour(message)
-        fault.after("the memory was allocated here", spans.get(allocation.born))
-        return fault.after("and freed here", spans.get(allocation.died))
-
     def new_allocation(self, size: int, align: int, kind: AllocationKind) -> Watched:
-        allocation, base = Watched(size, align, kind), None
-        if kind is _STACK:
-            allocation.born = self._machine.frame.step
-        elif kind is not _GLOBAL:
-            allocation.born = self._user_step()
-            self.heap[allocation] = None
+        base = None
         if self._reusable and self._chance.random() < _REUSE_RATE:
             base = self._reusable.pop((size, align), None)
         if base is None:
             base = self._next_address + next(self._slack) + align - 1 & -align
             self._next_address = base + (size or 1)
-        allocation.base = base
-        if self.races is not None and size and kind is not _GLOBAL:
-            self.races.access(allocation, 0, size, True, "an allocation", self.user_site())
+        held = 0 if kind is _GLOBAL else size
+        allocation = Watched(bytearray(held), bytearray(held), None, size, align, kind, base)
+        allocation.number, allocation.born = next(self._numbers), self.site
+        if kind is not _STACK or self.lists_everything:
+            self.listed[allocation.number] = allocation
+        if self.races is not None and held:
+            self.races.access(allocation, 0, size, True, "an allocation", self.site)
         return allocation
 
     def new_global(self, size: int, align: int, origin: values.PointerTarget) -> Ptr:
-        allocation = self.new_allocation(size, align, _GLOBAL)
-        allocation.origin = origin
+        allocation: Any = super().new_global(size, align, origin).allocation
         allocation.is_constant = not is_mutable_global(self._machine.db, origin)
+        allocation.born = None
         if type(origin) is values.TypeIdRef:
             allocation.base = 0  # so that the offsets into it are the hash
         return Ptr(allocation, allocation.base)
@@ -118,24 +92,27 @@ class ProgramMemory(Memory, Observer):
             raise UndefinedBehaviour("memory is written that is read-only")
 
     def deallocate(self, pointer: Pointer, size: int, align: int, kind: AllocationKind) -> None:
-        if kind is not _STACK:
-            pointer = self.resolve(pointer)
-        super().deallocate(pointer, size, align, kind)
-        assert type(pointer) is Ptr
-        allocation: Any = pointer.allocation
-        if allocation.borrows is not None and self.aliasing is not None:
-            self.aliasing.free(allocation, pointer.tag)
-        if self.races is not None and size:
-            self.races.access(allocation, 0, size, True, "a deallocation", self.user_site())
-        allocation.pointers = None
+        super().deallocate(self.resolve(pointer), size, align, kind)
+
+    def retire(self, allocation: Any, tag: Any) -> None:
+        size = allocation.size
+        try:
+            if self.aliasing is not None and allocation.borrows is not None:
+                self.aliasing.free(allocation, tag)
+            if self.races is not None and size:
+                self.races.access(allocation, 0, size, True, "a deallocation", self.site)
+        except UndefinedBehaviour as fault:
+            fault.about(allocation, 0, size)
+            raise
+        allocation.live = allocation.readable = allocation.writable = False
+        allocation.pointers = allocation.borrows = allocation.atomics = None
+        allocation.died = self.site
         if allocation.is_exposed:
             del self._exposed[bisect_right(self._exposed, allocation.base, key=_base_of) - 1]
-        if kind is _STACK:
-            allocation.died = self._machine.frame.step
-        else:
-            allocation.died = self._user_step()
-            del self.heap[allocation]
-            self._reusable[size, align] = allocation.base
+        if allocation.kind is not _STACK or self.lists_everything:
+            del self.listed[allocation.number]
+        if allocation.kind is not _STACK:
+            self._reusable[size, allocation.align] = allocation.base
 
     # Exposed provenance
 
@@ -187,39 +164,35 @@ class ProgramMemory(Memory, Observer):
     def dereferenceable(self, pointer: Pointer, size: int, action: str = "an access") -> None:
         super().dereferenceable(self.resolve(pointer, size), size, action)
 
-    def guarded(
-        self, pointer: Pointer, skip: int, size: int, writing: bool
+    def reach(
+        self, pointer: Any, skip: int, size: int, align: int, writing: bool
     ) -> tuple[Allocation, int]:
-        return super().guarded(self.resolve(pointer), skip, size, writing)
-
-    def for_reading(self, pointer: Any, skip: int, size: int) -> tuple[Allocation, int]:
+        if type(pointer) is Ptr and pointer.allocation is _ANYWHERE:
+            pointer = self.resolve(pointer)
         allocation: Any
-        found = allocation, start = Memory.for_reading(self, pointer, skip, size)
-        if allocation.borrows is not None and self.aliasing is not None:
-            self.aliasing.access(allocation, pointer.tag, start, start + size, False)
-        if self.races is not None and not allocation.is_constant:
-            self.races.access(allocation, start, start + size, False, "a read", self.user_site())
+        found = allocation, start = Memory.reach(self, pointer, skip, size, align, writing)
+        try:
+            if allocation.borrows is not None and self.aliasing is not None:
+                self.aliasing.access(allocation, pointer.tag, start, start + size, writing)
+            if self.races is not None and not allocation.is_constant:
+                what = "a write" if writing else "a read"
+                self.races.access(allocation, start, start + size, writing, what, self.site)
+        except UndefinedBehaviour as fault:
+            fault.about(allocation, start, size)
+            raise
         return found
 
-    def for_writing(self, pointer: Any, skip: int, size: int) -> tuple[Allocation, int]:
-        allocation: Any
-        found = allocation, start = Memory.for_writing(self, pointer, skip, size)
-        if allocation.borrows is not None and self.aliasing is not None:
-            self.aliasing.access(allocation, pointer.tag, start, start + size, True)
-        if self.races is not None:
-            self.races.access(allocation, start, start + size, True, "a write", self.user_site())
+    def reach_atomically(self, pointer: Pointer, size: int, writing: bool) -> tuple[Any, int]:
+        if self.address(pointer) % size:  # even where alignment is not otherwise checked
+            raise UndefinedBehaviour(f"an atomic access is not aligned to {size} bytes")
+        if self.races is None:
+            return self.reach(pointer, 0, size, 1, writing)
+        self.races.is_atomic = True
+        found = self.reach(pointer, 0, size, 1, writing)
+        self.races.is_atomic = False
         return found
 
-    def for_atomic(self, pointer: Pointer, size: int, writing: bool) -> tuple[Any, int]:
-        self.check_aligned(pointer, size)
-        if self.races is not None:
-            self.races.is_atomic = True
-        found = (self.for_writing if writing else self.for_reading)(pointer, 0, size)
-        if self.races is not None:
-            self.races.is_atomic = False
-        return found
-
-    def implied_access(self, allocation: Any, start: int, end: int, writing: bool) -> None:
+    def implied_access(self, allocation: Watched, start: int, end: int, writing: bool) -> None:
         if self.races is not None:
             what = "a mutable borrow" if writing else "a borrow"
-            self.races.access(allocation, start, end, writing, what, self.user_site())
+            self.races.access(allocation, start, end, writing, what, self.site)

@@ -7,10 +7,10 @@ does once its clock has reached that time. Nothing is recorded until a second th
 from __future__ import annotations
 
 from enum import IntEnum
-from typing import Any
 
 from limonite.base.span import Span
 from limonite.interp.faults import UndefinedBehaviour
+from limonite.interp.program.allocations import Watched
 from limonite.interp.program.range_map import RangeMap
 
 Clock = dict[int, int]  # by thread; never changed once it has been shared
@@ -44,6 +44,7 @@ class ThreadClocks:
         self.thread = thread
         self.now = inherited | {thread: 1}
         self.fenced: Clock = {}  # at its last release fence: what its relaxed stores publish
+        self.has_fenced = False  # with sequential consistency
         self.pending: Clock = {}  # what its relaxed loads saw: its next acquire fence takes it
 
     def release(self) -> Clock:
@@ -69,17 +70,23 @@ class RaceDetector:
     def __init__(self, clocks: ThreadClocks) -> None:
         self.clocks = clocks  # of the thread that is running
         self.is_atomic = False  # whether the accesses being made are
-        self._last_fence: Clock = {}
+        self._last_fence: Clock = {}  # of the sequentially consistent ones
 
     def access(
-        self, allocation: Any, start: int, end: int, writing: bool, what: str, site: Span | None
+        self, allocation: Watched, start: int, end: int, writing: bool, what: str, site: Span | None
     ) -> None:
-        if allocation.history is None:
-            allocation.history = RangeMap(allocation.size, {})
+        if allocation.accesses is None:
+            allocation.accesses = RangeMap([0, allocation.size], [{}])
+        if writing and not self.is_atomic and allocation.atomics:
+            allocation.atomics = {
+                offset: location
+                for offset, location in allocation.atomics.items()
+                if offset >= end or offset + location.size <= start
+            }
         kind = (self.clocks.thread, writing, (start, end) if self.is_atomic else None)
         what = f"an atomic {what[2:]}" if self.is_atomic else what
         record = (self.clocks.now[self.clocks.thread], what, site)
-        allocation.history.update(start, end, self._after, kind, record)
+        allocation.accesses.update(start, end, self._after, kind, record)
 
     def _after(
         self, history: _History, kind: _Kind, record: tuple[int, str, Span | None]
@@ -99,27 +106,12 @@ class RaceDetector:
             return history if len(history) == 1 and history.get(kind) == record else {kind: record}
         return history if history.get(kind) == record else history | {kind: record}
 
-    def atomic_load(self, allocation: Any, offset: int, ordering: Ordering) -> None:
-        published, clocks = (allocation.published or {}).get(offset, {}), self.clocks
-        if ordering.acquires:
-            clocks.acquire(published)
-        else:
-            clocks.pending = joined(clocks.pending, published)
-
-    def atomic_store(
-        self, allocation: Any, offset: int, ordering: Ordering, modifies: bool
-    ) -> None:
-        """A read-modify-write continues the release sequence that it read from."""
-        published = allocation.published = allocation.published or {}
-        clock = self.clocks.release() if ordering.releases else self.clocks.fenced
-        published[offset] = joined(published.get(offset, {}), clock) if modifies else clock
-
     def fence(self, ordering: Ordering) -> None:
         clocks = self.clocks
         if ordering.acquires:
             clocks.acquire(clocks.pending)
         if ordering is Ordering.SEQUENTIAL:
             clocks.acquire(self._last_fence)
-            self._last_fence = clocks.now
+            self._last_fence, clocks.has_fenced = clocks.now, True
         if ordering.releases:
             clocks.fenced = clocks.release()

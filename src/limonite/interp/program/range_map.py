@@ -7,44 +7,49 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 V = TypeVar("V")
+A = TypeVar("A")
+B = TypeVar("B")
+
+FEW_RUNS = 8  # so few that joining them is not worth a sweep
 
 
-class RangeMap(Generic[V]):
-    __slots__ = ("_settled", "_visits", "starts", "values")
+class RangeMap(Struct, Generic[V], eq=False, gc=False):
+    starts: list[int]  # of each run, and then the end
+    values: list[V]
+    settled: int = 1  # how many runs the last sweep left
+    visits: int = 0  # since then
 
-    def __init__(self, size: int, value: V) -> None:
-        self.starts = [0, size]  # of each run, and then the end
-        self.values = [value]
-        self._settled = 1
-        self._visits = 0
-
-    def update(self, start: int, end: int, change: Callable[..., V], *args: Any) -> None:
-        """Replaces each value from `start` to `end`, which is not empty, by `change(it, *args)`."""
+    def update(
+        self, start: int, end: int, change: Callable[[V, A, B], V], first: A, second: B
+    ) -> None:
+        """Replaces each value from `start` to `end` > `start` by `change(it, first, second)`."""
         starts, values = self.starts, self.values
         index = bisect_right(starts, start) - 1
         while True:
-            self._visits += 1
             old, high = values[index], starts[index + 1]
-            new = change(old, *args)
+            new = change(old, first, second)
             if new is not old:
+                if end < high:
+                    starts.insert(index + 1, end)
+                    values.insert(index + 1, old)
                 if starts[index] < start:
                     index += 1
                     starts.insert(index, start)
                     values.insert(index, new)
-                else:
-                    values[index] = new
-                if end < high:
-                    starts.insert(index + 1, end)
-                    values.insert(index + 1, old)
-                if index and values[index - 1] == new:
+                elif index and values[index - 1] == new:
                     del starts[index], values[index]
                     index -= 1
+                else:
+                    values[index] = new
             if end <= high:
                 return
             index += 1
+            self.visits += 1
 
     def runs(self) -> list[tuple[int, int, V]]:
         return list(zip(self.starts, self.starts[1:], self.values))
@@ -52,7 +57,7 @@ class RangeMap(Generic[V]):
     def is_due_a_sweep(self) -> bool:
         """Whether enough work has gone into its runs to pay for trying to join them."""
         count = len(self.values)
-        return count > 2 * self._settled + 8 or (count > 2 and self._visits > 8 * count)
+        return count > 2 * self.settled + FEW_RUNS or self.visits > 4 * count
 
     def sweep(self, simplify: Callable[[V], V]) -> None:
         runs, self.starts, self.values = self.runs(), [], []
@@ -62,4 +67,4 @@ class RangeMap(Generic[V]):
                 self.starts.append(start)
                 self.values.append(simpler)
         self.starts.append(runs[-1][1])
-        self._settled, self._visits = len(self.values), 0
+        self.settled, self.visits = len(self.values), 0

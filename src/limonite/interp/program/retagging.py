@@ -10,16 +10,17 @@ from typing import Any
 
 from limonite.base.ids import DefKind
 from limonite.interp import shapes
-from limonite.interp.encoding import Conversion, Value, same
+from limonite.interp.encoding import Conversion, Value
 from limonite.interp.faults import UndefinedBehaviour
+from limonite.interp.formulas import same
 from limonite.interp.machine import Machine, vtable_at
 from limonite.interp.memory import Ptr
-from limonite.interp.program.aliasing import Borrow, Piece, PointerKind, Protector
+from limonite.interp.program.aliasing import Borrow, Cells, PointerKind, Protector, Retag
 from limonite.interp.program.memory import ProgramMemory
 from limonite.interp.validity import Validator
 from limonite.mir.types import pointee_type
-from limonite.query import Db
-from limonite.traits.api import is_freeze, is_unpin
+from limonite.query import Db, query
+from limonite.traits.api import implements, is_freeze, is_unpin
 from limonite.ty import types as t
 from limonite.ty.layout import api
 from limonite.ty.layout.nodes import Layout
@@ -28,50 +29,47 @@ from limonite.ty.queries import adt_def, layout_of
 
 _READ_ONLY_KINDS = (PointerKind.SHARED, PointerKind.RAW_CONST)
 _RAW_KINDS = (PointerKind.RAW_MUT, PointerKind.RAW_CONST)
+_SHARED_KINDS = (PointerKind.SHARED, *_RAW_KINDS)
 
 
-def _add_pieces(db: Db, layout: Layout, metadata: Value, start: int, pieces: list[Piece]) -> None:
-    """Marks a value's cells. An enum or union that may hold one counts as one."""
+def _joined(ranges: list[tuple[int, int]]) -> Cells:
+    joined: list[tuple[int, int]] = []
+    for start, end in sorted(ranges):
+        joined.append((joined.pop()[0] if joined and joined[-1][1] == start else start, end))
+    return tuple(joined)
+
+
+@query
+def _cells(db: Db, layout: Layout, metadata: Value) -> Cells:
+    """An enum or union that may hold a cell counts as one."""
     ty, size = layout.ty, shapes.size_and_align(db, layout, metadata)[0]
     if not size or is_freeze(db, MONO_ENV, ty):
-        return
+        return ()
     if type(ty) is t.Dynamic:
-        _add_pieces(db, layout_of(db, vtable_at(metadata).ty), None, start, pieces)
-        return
+        return _cells(db, layout_of(db, vtable_at(metadata).ty), None)
     if isinstance(ty, t.Array | t.Slice):
         element = api.element_layout(db, layout)
-        inner: list[Piece] = []
-        _add_pieces(db, element, None, 0, inner)
-        if inner != [(0, element.size, True)]:
-            starts = range(start, start + size, element.size)
-            pieces += [(at + low, at + high, True) for at in starts for low, high, _ in inner]
-            return
+        inner = _cells(db, element, None)
+        if inner != ((0, element.size),):
+            starts = range(0, size, element.size)
+            return _joined([(at + low, at + high) for at in starts for low, high in inner])
     elif isinstance(ty, t.Tuple | t.Closure) or (
         type(ty) is t.Adt
         and ty.def_id.kind is DefKind.STRUCT
         and adt_def(db, ty.def_id).lang != "unsafe_cell"
     ):
-        for offset, field in sorted(shapes.members(db, layout), key=lambda member: member[0]):
-            offset = offset if field.sized else shapes.tail_extent(db, layout, metadata)[0]
-            _add_pieces(db, field, metadata, start + offset, pieces)
-        return
-    pieces.append((start, start + size, True))
+        found = []
+        for at, field in shapes.members(db, layout):
+            at = at if field.sized else shapes.tail_extent(db, layout, metadata)[0]
+            inner = _cells(db, field, None if field.sized else metadata)
+            found += [(at + low, at + high) for low, high in inner]
+        return _joined(found)
+    return ((0, size),)
 
 
-def _pieces(db: Db, layout: Layout, metadata: Value, size: int) -> list[Piece]:
-    """All of a value's bytes, in order, told apart by whether they are in a cell."""
-    cells: list[Piece] = []
-    _add_pieces(db, layout, metadata, 0, cells)
-    pieces: list[Piece] = []
-    for start, end, _ in cells:
-        reached = pieces[-1][1] if pieces else 0
-        if reached < start:
-            pieces.append((reached, start, False))
-        elif pieces:
-            start = pieces.pop()[0]
-        pieces.append((start, end, True))
-    reached = pieces[-1][1] if pieces else 0
-    return [*pieces, (reached, size, False)] if reached < size else pieces
+def _is_exclusive(db: Db, pointee: t.Ty) -> bool:
+    """Whether a `&mut` to it is the only way to it. A pinned value may point into itself."""
+    return is_unpin(db, MONO_ENV, pointee) and implements(db, MONO_ENV, pointee, "unsafe_unpin")
 
 
 class Retagger:
@@ -124,41 +122,56 @@ class Retagger:
         return check
 
     def make(self, ty: t.Ty, kind: PointerKind, protector: Protector) -> Conversion:
-        """Validates too, unless the pointer is raw. `same` if the model has nothing to do."""
+        """Validates too, unless the pointer is raw."""
         found = self._known.get((ty, kind, protector))
         if found is None:
             found = self._known[ty, kind, protector] = self._make(ty, kind, protector)
         return found
 
     def _make(self, ty: t.Ty, kind: PointerKind, protector: Protector) -> Conversion:
-        db, memory, machine = self._db, self._memory, self._machine
-        if memory.aliasing is None:
-            return same
-        pointee, only_reads = layout_of(db, pointee_type(ty)), kind in _READ_ONLY_KINDS
-        is_plain = is_freeze(db, MONO_ENV, pointee.ty)
-        unpin = only_reads or is_unpin(db, MONO_ENV, pointee.ty)
-        retag = memory.aliasing.retag_for(Borrow(kind, protector, unpin, is_plain))
-        if retag is None:
-            return same
+        db, model = self._db, self._memory.aliasing
         check = same if kind in _RAW_KINDS else self.checker(ty)
-        is_plain = is_plain or not (only_reads or memory.aliasing.minds_cells_when_mutable)
-        metadata = api.metadata_of(db, pointee.ty)
-        measure, is_wide = self._measure(pointee), metadata is not api.Metadata.NONE
-        fixed = None if is_wide or is_plain else _pieces(db, pointee, None, pointee.size)
-        own_size, own_align = pointee.size, pointee.align
+        if model is None:
+            return check
+        pointee, only_reads = layout_of(db, pointee_type(ty)), kind in _READ_ONLY_KINDS
+        minds_cells = only_reads or model.minds_cells_when_mutable
+        is_plain = not minds_cells or is_freeze(db, MONO_ENV, pointee.ty)
+        is_exclusive = kind not in _SHARED_KINDS and _is_exclusive(db, pointee.ty)
+        retag = model.retag_for(Borrow(kind, protector, is_exclusive, is_plain))
+        if retag is None:
+            return check
+        return self._renewal(pointee, check, retag, only_reads, is_plain, bool(protector))
+
+    def _renewal(
+        self,
+        pointee: Layout,
+        check: Conversion,
+        retag: Retag,
+        only_reads: bool,
+        is_plain: bool,
+        protects: bool,
+    ) -> Conversion:
+        db, memory, checks = self._db, self._memory, self._machine.checks
+        metadata, measure = api.metadata_of(db, pointee.ty), self._measure(pointee)
+        is_wide, own_size, own_align = (
+            metadata is not api.Metadata.NONE,
+            pointee.size,
+            pointee.align,
+        )
+        own_cells = () if is_wide or is_plain else _cells(db, pointee, None)
         is_doubtful = pointee.uninhabited or metadata is api.Metadata.VTABLE
 
         def renew(value: Value) -> Value:
+            pointer, size, align, cells = value, own_size, own_align, own_cells
             if is_wide:
                 pointer, (size, align) = value[0], measure(value[1])
-            else:
-                pointer, size, align = value, own_size, own_align
-            allocation: Any = pointer.allocation if type(pointer) is Ptr else None
             if (
-                allocation is None
+                type(pointer) is not Ptr
                 or is_doubtful
-                or not allocation.live
-                or not 0 <= pointer.address - allocation.base <= allocation.size - size
+                or not pointer.allocation.live
+                or not 0
+                <= pointer.address - pointer.allocation.base
+                <= pointer.allocation.size - size
                 or pointer.address % align
             ):
                 check(value)
@@ -166,23 +179,24 @@ class Retagger:
                 pointer = memory.resolve(pointer)
                 if not size or type(pointer) is not Ptr:
                     return value
-                allocation = pointer.allocation
-            if allocation.is_constant:
-                if size and not only_reads:
-                    raise UndefinedBehaviour("read-only memory is borrowed mutably")
-                return value
+            allocation: Any = pointer.allocation
             start = pointer.address - allocation.base
-            if is_plain:
-                pieces = [(start, start + size, False)]
-            else:
-                relative = _pieces(db, pointee, value[1], size) if fixed is None else fixed
-                pieces = [(start + low, start + high, cell) for low, high, cell in relative]
-            pointer = Ptr(allocation, pointer.address, retag(allocation, pointer.tag, pieces))
-            if protector:
-                frame = machine.frame
-                frame.protected = (
-                    [pointer] if frame.protected is None else [*frame.protected, pointer]
-                )
-            return (pointer, value[1]) if is_wide else pointer
+            try:
+                if allocation.is_constant:
+                    if size and not only_reads:
+                        raise UndefinedBehaviour("read-only memory is borrowed mutably")
+                    return value
+                if is_wide and not is_plain:
+                    cells = _cells(db, pointee, value[1])
+                tag = retag(allocation, pointer.tag, start, start + size, cells)
+            except UndefinedBehaviour as fault:
+                fault.about(allocation, start, size)
+                raise
+            if tag is not pointer.tag:
+                pointer = Ptr(allocation, pointer.address, tag)
+                value = (pointer, value[1]) if is_wide else pointer
+            if protects:
+                checks.protected.append(pointer)
+            return value
 
         return renew

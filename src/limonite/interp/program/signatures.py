@@ -9,11 +9,10 @@ from __future__ import annotations
 from limonite.base.ids import DefKind
 from limonite.interp import casts
 from limonite.interp.arithmetic import integer_type
-from limonite.interp.encoding import Conversion, Value, same
+from limonite.interp.encoding import Conversion, Value, then
 from limonite.interp.faults import UndefinedBehaviour
-from limonite.interp.machine import Callee, Machine, Resume
-from limonite.interp.program.checks import then
-from limonite.interp.routine import Frame
+from limonite.interp.formulas import same
+from limonite.interp.machine import Callee, Machine
 from limonite.mir.queries import instance_mir
 from limonite.mir.types import pointee_type
 from limonite.query import Db
@@ -99,12 +98,8 @@ def adapted(machine: Machine, caller: t.FnSig, own: t.FnSig, callee: Callee) -> 
     if all([each is same for each in (*inputs, output)]):
         return callee
 
-    def call(frame: Frame, args: list[Value], resume: Resume) -> Frame | None:
-        def convert_result(frame: Frame, value: Value) -> None:
-            machine.frame = frame
-            resume(frame, output(value))
-
+    def call(*args: Value) -> Value:
         converted = [convert(arg) for convert, arg in zip(inputs, args)]
-        return callee(frame, converted + args[len(inputs) :], convert_result)
+        return output(callee(*converted, *args[len(inputs) :]))
 
     return call

@@ -3,65 +3,77 @@
 Using a borrow ends the newer ones that conflict with that use. See Jung, Dang, Kang and Dreyer,
 "Stacked Borrows: An Aliasing Model for Rust" (POPL 2020).
 
-Invariant: a stack holds a tag only weakly, so a borrow that no pointer carries can be forgotten.
+Two things keep the stacks short, and change no verdict. A borrow that no pointer carries any more
+is forgotten. And a shared borrow of just what its shared parent covers keeps the parent's tag, for
+whatever ends one of them would end the other.
+
+Invariant: a stack holds a tag only weakly.
 """
 
 from __future__ import annotations
 
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable
 from itertools import count
 from typing import Any
+
+from msgspec import Struct
 
 from limonite.base.span import Span
 from limonite.interp.memory import AllocationKind
 from limonite.interp.program.aliasing import (
-    WILDCARD,
     AliasingModel,
     Borrow,
+    Cells,
     Observer,
-    Piece,
     PointerKind,
     Protector,
     Retag,
     action,
+    pieces,
 )
-from limonite.interp.program.range_map import RangeMap
+from limonite.interp.program.allocations import Watched
+from limonite.interp.program.range_map import FEW_RUNS, RangeMap
 from limonite.interp.program.settings import Aliasing
 
 # Permissions. Neighbouring SHARED_WRITE borrows do not end each other; a BARRIER parts two groups.
+# UNKNOWN, at the bottom, stands for any borrow older than itself.
 UNIQUE, SHARED_WRITE, READ_ONLY, BARRIER, UNKNOWN = range(5)
-_serials = count()
+_LONG_STACK = 8
+_STRONG = int(Protector.STRONG)
+_next_serial = count().__next__
 
 
-class Grant(weakref.ref["Tag"]):
-    """An entry of a stack. Calling it gives its tag, while any pointer still has that."""
+class Grant(Struct, eq=False, gc=False):
+    """An entry of a stack."""
 
-    __slots__ = ("permission", "protector")
-    __eq__, __hash__ = object.__eq__, object.__hash__
+    tag: Callable[[], Tag | None]  # None once no pointer has it
     permission: int
-    protector: int
+    protectors: int  # the sum of those that hold it, of which only a `Box`'s one can be weak
 
 
-class Tag:
-    __slots__ = ("__weakref__", "cell_grant", "ended_at", "grant", "serial")
-
-    def __init__(self, permission: int, protector: int = Protector.NONE) -> None:
-        grant = self.grant = Grant(self)
-        grant.permission, grant.protector = permission, protector
-        self.cell_grant: Grant | None = None  # for the bytes that it may write through a cell
-        self.ended_at: Span | None = None
-        self.serial = next(_serials)
-
-    def grant_in_cells(self) -> Grant:
-        if self.cell_grant is None:
-            grant = self.cell_grant = Grant(self)
-            grant.permission, grant.protector = SHARED_WRITE, Protector.NONE
-        return self.cell_grant
+class Tag(Struct, eq=False, weakref=True):
+    serial: int
+    # What it covers, for as long as it has lost none of that.
+    start: int = 0
+    end: int = 0
+    cells: Cells = ()
+    grant: Any = None
+    cell_grant: Grant | None = None  # for the bytes that it may write through a cell
+    ended_at: Span | None = None
 
 
 Stack = tuple[Grant, ...]
-_BARRIER = Tag(BARRIER)
+
+
+def _new_tag(permission: int) -> Tag:
+    tag = Tag(_next_serial())
+    tag.grant = Grant(weakref.ref(tag), permission, 0)
+    return tag
+
+
+_BARRIER = _new_tag(BARRIER).grant
+_WILDCARD = _new_tag(UNKNOWN)
 
 
 def _end_of_group(stack: Stack, index: int) -> int:
@@ -76,11 +88,20 @@ def _end_of_group(stack: Stack, index: int) -> int:
 def _without_forgotten(stack: Stack) -> Stack:
     kept = [stack[0]]
     for grant in stack[1:]:
-        if grant.permission != BARRIER and grant() is not None:
+        if grant.tag() is not None:
             kept.append(grant)
         elif grant.permission in (UNIQUE, BARRIER) and kept[-1].permission == SHARED_WRITE:
-            kept.append(_BARRIER.grant)
-    return tuple(kept[:-1] if kept[-1].permission == BARRIER else kept)
+            kept.append(_BARRIER)
+    return tuple(kept[:-1] if kept[-1] is _BARRIER else kept)
+
+
+def _unknown_stack(stack: Stack, least: int = 0) -> Stack:
+    """After a pointer from an integer is used, it is not known which of the borrows are left."""
+    for grant in stack:
+        if (tag := grant.tag()) is not None:
+            tag.end, least = 0, max(least, tag.serial + (grant.permission != UNKNOWN))
+    bound = Tag(least)
+    return (Grant(lambda: bound, UNKNOWN, 0),)
 
 
 class StackedBorrows(AliasingModel):
@@ -90,55 +111,49 @@ class StackedBorrows(AliasingModel):
     def __init__(self, observer: Observer) -> None:
         super().__init__(observer)
         self._exposed: set[Tag] = set()  # an integer may bring these back, so they are kept
-        self._unknown: list[Tag] = []
 
-    def _stacks(self, allocation: Any) -> RangeMap[Stack]:
-        stacks: RangeMap[Stack] | None = allocation.borrows
-        if stacks is None:
+    def _own_tag(self, allocation: Watched, tag: object) -> Tag:
+        """For a pointer that has no `Tag`."""
+        if allocation.root is None:
             is_local = allocation.kind is AllocationKind.STACK
-            root = allocation.root = Tag(UNIQUE if is_local else SHARED_WRITE)
-            stacks = allocation.borrows = RangeMap(allocation.size, (root.grant,))
-        return stacks
+            allocation.root = _new_tag(UNIQUE if is_local else SHARED_WRITE)
+            allocation.borrows = RangeMap([0, allocation.size], [(allocation.root.grant,)])
+        found: Tag = allocation.root if tag is None else _WILDCARD
+        return found
 
-    def _granting(self, stack: Stack, tag: Any, writing: bool) -> int:
-        """Which entry allows the access. Entry 0 may be `UNKNOWN`: any older borrow at all."""
-        if tag is WILDCARD:
-            for index in range(len(stack) - 1, -1, -1):
-                grant = stack[index]
-                if grant.permission == UNKNOWN or (
-                    grant() in self._exposed and not (writing and grant.permission == READ_ONLY)
-                ):
-                    return index
-            raise self.violation(f"no exposed borrow allows {action(writing)} here")
+    def _granting(self, stack: Stack, tag: Tag, writing: bool) -> int:
+        """Which entry allows the access."""
         if tag.grant in stack:
             if writing and tag.grant.permission == READ_ONLY:
                 raise self.violation(f"{action(writing)} uses a pointer that may only read")
             return stack.index(tag.grant)
         if tag.cell_grant in stack:
             return stack.index(tag.cell_grant)
-        bottom = stack[0]()
+        if tag is _WILDCARD:
+            for index, grant in reversed(list(enumerate(stack))):
+                is_enough = not writing or grant.permission != READ_ONLY
+                if grant.permission == UNKNOWN or (is_enough and grant.tag() in self._exposed):
+                    return index
+            raise self.violation(f"no exposed borrow allows {action(writing)} here")
+        bottom = stack[0].tag()
         if stack[0].permission == UNKNOWN and bottom is not None and tag.serial < bottom.serial:
             return 0
         why = "does not cover this memory" if tag.ended_at is None else "has ended"
         raise self.violation(f"{action(writing)} uses a pointer whose borrow {why}", tag.ended_at)
 
     def _end(self, grant: Grant, writing: bool) -> None:
-        tag = grant()
-        if tag is not None and grant.permission != BARRIER:
-            if grant.protector:
-                raise self.violation(
-                    f"{action(writing)} conflicts with an argument of a function that is running"
-                )
-            tag.ended_at = self.observer.user_site()
+        tag = grant.tag()
+        if tag is not None:
+            if grant.protectors:
+                raise self.conflict_with_argument(writing)
+            tag.ended_at, tag.end = self.observer.site, 0
 
-    def _unknown_stack(self) -> Stack:
-        """After a pointer from an integer is used, it is not known which borrows are left."""
-        self._unknown.append(Tag(UNKNOWN))
-        return (self._unknown[-1].grant,)
-
-    def _after_access(self, stack: Stack, tag: Any, writing: bool) -> Stack:
-        top = stack[-1]
-        if top() is tag and not (writing and top.permission == READ_ONLY):
+    def _after_access(self, stack: Stack, tag: Tag, writing: bool) -> Stack:
+        own, top = tag.grant, len(stack) - 1
+        while stack[top] is not own and stack[top].tag() is None:
+            top -= 1
+        stack = stack[: top + 1]
+        if stack[top] is own and not (writing and own.permission == READ_ONLY):
             return stack
         index = self._granting(stack, tag, writing)
         if writing:
@@ -146,28 +161,25 @@ class StackedBorrows(AliasingModel):
             for grant in stack[end:]:
                 self._end(grant, True)
             stack = stack[:end]
-        elif UNIQUE in [grant.permission for grant in stack[index + 1 :]]:
-            kept = list(stack[: index + 1])
-            for grant in stack[index + 1 :]:
-                if grant.permission != UNIQUE:
-                    kept.append(grant)
-                    continue
-                self._end(grant, False)
-                if kept[-1].permission == SHARED_WRITE:
-                    kept.append(_BARRIER.grant)
-            stack = tuple(kept)
-        return self._unknown_stack() if tag is WILDCARD else stack
+        else:
+            for above in range(index + 1, top + 1):
+                if stack[above].permission == UNIQUE:
+                    self._end(stack[above], False)
+                    stack = (*stack[:above], _BARRIER, *stack[above + 1 :])
+        return _unknown_stack(stack) if tag is _WILDCARD else stack
 
-    def _after_borrow(self, stack: Stack, parent: Any, new: Grant) -> Stack:
+    def _after_borrow(self, stack: Stack, parent: Tag, new: Grant) -> Stack:
         size = len(stack)
-        if size >= 8 and not size & size - 1:
+        if size >= _LONG_STACK and not size & size - 1:
             stack = _without_forgotten(stack)
+        if stack[-1] is parent.grant and parent.grant.permission != READ_ONLY:
+            return (*stack, new)
         if new.permission != SHARED_WRITE:
             return (*self._after_access(stack, parent, new.permission == UNIQUE), new)
         # It is no access, and joins its parent rather than going on top.
         index = self._granting(stack, parent, True)
-        if parent is WILDCARD or stack[index].permission == UNKNOWN:
-            return self._unknown_stack()
+        if parent is _WILDCARD or stack[index].permission == UNKNOWN:
+            return _unknown_stack(stack, _next_serial())
         end = _end_of_group(stack, index)
         return (*stack[:end], new, *stack[end:])
 
@@ -175,38 +187,65 @@ class StackedBorrows(AliasingModel):
         protector = int(borrow.protector)
         if borrow.kind in (PointerKind.SHARED, PointerKind.RAW_CONST):
             permission = READ_ONLY
-        elif borrow.kind in (PointerKind.MUTABLE, PointerKind.BOX) and borrow.is_unpin:
+        elif borrow.is_exclusive and borrow.kind is not PointerKind.TWO_PHASE:
             permission = UNIQUE
         else:
-            permission, protector = SHARED_WRITE, Protector.NONE
+            permission, protector = SHARED_WRITE, 0
         after_borrow, observer = self._after_borrow, self.observer
 
-        def retag(allocation: Any, parent: Any, pieces: Sequence[Piece]) -> Tag:
-            stacks, tag = allocation.borrows or self._stacks(allocation), Tag(permission, protector)
-            for start, end, in_cell in pieces:
-                grant = tag.grant_in_cells() if in_cell else tag.grant
-                if start < end:
-                    stacks.update(start, end, after_borrow, parent or allocation.root, grant)
-                    if observer.races is not None and grant.permission != SHARED_WRITE:
-                        observer.implied_access(allocation, start, end, permission == UNIQUE)
-            if len(stacks.values) > 2 and stacks.is_due_a_sweep():
-                stacks.sweep(_without_forgotten)
+        def retag(allocation: Watched, parent: Any, start: int, end: int, cells: Cells) -> Tag:
+            if type(parent) is not Tag:
+                parent = self._own_tag(allocation, parent)
+            if (
+                parent.grant.permission == permission != UNIQUE
+                and parent.end == end > start == parent.start
+                and parent.cells == cells
+            ):
+                tag: Tag = parent
+                tag.grant.protectors += protector
+            else:
+                stacks, tag = allocation.borrows, Tag(_next_serial(), start, end, cells)
+                tag.grant = Grant(weakref.ref(tag), permission, protector)
+                if cells:
+                    self._borrow_around_cells(stacks, parent, tag)
+                elif start < end:
+                    stacks.update(start, end, after_borrow, parent, tag.grant)
+                if len(stacks.values) > FEW_RUNS and stacks.is_due_a_sweep():
+                    stacks.sweep(_without_forgotten)
+            if observer.races is not None and permission != SHARED_WRITE:
+                for low, high, in_cell in pieces(start, end, cells):
+                    if not in_cell:
+                        observer.implied_access(allocation, low, high, permission == UNIQUE)
             return tag
 
         return retag
 
-    def access(self, allocation: Any, tag: Any, start: int, end: int, writing: bool) -> None:
-        allocation.borrows.update(start, end, self._after_access, tag or allocation.root, writing)
+    def _borrow_around_cells(self, stacks: RangeMap[Stack], parent: Tag, tag: Tag) -> None:
+        in_cells = tag.cell_grant = Grant(tag.grant.tag, SHARED_WRITE, 0)
+        for start, end, in_cell in pieces(tag.start, tag.end, tag.cells):
+            stacks.update(
+                start, end, self._after_borrow, parent, in_cells if in_cell else tag.grant
+            )
 
-    def free(self, allocation: Any, tag: Any) -> None:
+    def access(self, allocation: Watched, tag: Any, start: int, end: int, writing: bool) -> None:
+        if type(tag) is not Tag:
+            tag = self._own_tag(allocation, tag)
+        elif not writing and tag.grant.permission == READ_ONLY and not tag.cells:
+            if tag.start <= start and end <= tag.end:  # only readers can be above a reader
+                return
+        allocation.borrows.update(start, end, self._after_access, tag, writing)
+
+    def free(self, allocation: Watched, tag: Any) -> None:
+        if type(tag) is not Tag:
+            tag = self._own_tag(allocation, tag)
         for stack in allocation.borrows.values if allocation.size else ():
-            for grant in self._after_access(stack, tag or allocation.root, True):
-                if grant.protector == Protector.STRONG:
-                    raise self.violation("memory is freed while an argument still borrows it")
+            for grant in self._after_access(stack, tag, True):
+                if grant.protectors >= _STRONG:
+                    raise self.freed_argument()
 
-    def expose(self, allocation: Any, tag: Any) -> None:
-        self._stacks(allocation)
-        self._exposed.add(tag or allocation.root)
+    def expose(self, allocation: Watched, tag: Any) -> None:
+        self._exposed.add(tag if type(tag) is Tag else self._own_tag(allocation, tag))
 
-    def unprotect(self, allocation: Any, tag: Any) -> None:
-        tag.grant.protector = Protector.NONE
+    def unprotect(self, allocation: Watched, tag: Any) -> None:
+        grant = tag.grant
+        grant.protectors = grant.protectors - _STRONG if grant.protectors > _STRONG else 0

@@ -1,198 +1,184 @@
 """Threads, the scheduler that interleaves them, and the clock.
 
-Invariant: one thread runs at a time, and switches come only between blocks, at moments that the
-seed decides. Every thread sees each store at once: weak memory is not modelled.
+Each thread is a greenlet: it has a Python stack of its own, and runs until it hands back control.
+
+Invariant: one thread runs at a time. A switch comes only at a call, a turn of a loop, an atomic
+access or a wait, and which of them depends only on the seed.
 """
 
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Generator
-from random import Random
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from greenlet import getcurrent, greenlet
 from msgspec import Struct
 
-from limonite.base.ids import DefId, crate_root
-from limonite.base.span import NO_SPAN
-from limonite.interp import evaluator
-from limonite.interp.encoding import Value
+from limonite.base.ids import DefId
+from limonite.base.span import Span
+from limonite.interp import stack
 from limonite.interp.faults import Fault
-from limonite.interp.machine import Callee, Resume
 from limonite.interp.memory import Pointer, Ptr
 from limonite.interp.program.races import RaceDetector, ThreadClocks, thread_name
-from limonite.interp.routine import Frame, PreparedBlock, Routine
-from limonite.mir import nodes as mir
-from limonite.ty.instance import item_instance
 
 if TYPE_CHECKING:
     from limonite.interp.program.machine import ProgramMachine
 
-# Host code that calls into the program: it yields each call, and is sent the result.
-Call = tuple[Callee, list[Value]]
-Script = Generator[Call, Value, None]
-
-_LONGEST_TURN = 1000  # blocks
-_NANOSECONDS_PER_BLOCK = 5000  # of the isolated clock, which only the program's work advances
-_NANOSECONDS = 10**9
+NANOSECONDS = 10**9
+# Turns are measured in ticks: the machine's fuel.
+_LONGEST_TURN = 1000
+_BLOCKS_PER_TICK = 10  # about; the rate of preemption is per block, as Miri's is
+_NANOSECONDS_PER_TICK = 50_000  # of the isolated clock, which only the program's work advances
 
 
 class Deadlock(Fault):
     pass
 
 
-class Wait(Struct, eq=False):
-    """What a function returns instead of its result when its thread must wait."""
-
+class _Wait(Struct, eq=False):
     subject: object  # what `Scheduler.wake` is told: a futex's address, or a thread
     deadline: int | None
-    result: Callable[[bool], Value]  # takes whether it was woken before the deadline
     is_woken: bool = False
 
 
 class Thread:
-    def __init__(self, number: int, frame: Frame, clocks: ThreadClocks) -> None:
+    def __init__(self, number: int, life: Callable[[], None], clocks: ThreadClocks) -> None:
         self.number = number
-        self.frame = frame
+        self.fiber = greenlet(life)
         self.clocks = clocks
-        self.waiting: tuple[Wait, Resume] | None = None
+        self.site: Span | None = None  # `Memory.site`, while another thread runs
+        self.wait: _Wait | None = None
         self.is_finished = False
         self.is_claimed = False  # joined or detached
+        self.result: Pointer = 0
         self.statics: dict[DefId, Ptr] = {}  # its copies of the thread-local ones
         self.specifics: dict[int, Pointer] = {}  # by `pthread_key_t`
         self.errno: Ptr | None = None
-        self.exceptions: list[Pointer] = []  # of the panics that are unwinding it, newest last
 
-
-def host_frame(machine: ProgramMachine, script: Script) -> Frame:
-    """A frame that runs `script` rather than MIR. When that ends, so does the thread's turn."""
-    owner = crate_root(machine.db.local_crate)
-    body = mir.Body(owner, [], [mir.Block([], mir.Unreachable(NO_SPAN))], 0, NO_SPAN)
-    routine = Routine(machine, item_instance(owner), body)
-    routine.is_users = False
-
-    def keep_result(frame: Frame, value: Value) -> None:
-        frame.slots[0] = value
-
-    def advance(frame: Frame) -> Frame | None:
-        try:
-            callee, args = script.send(frame.slots[0])
-        except StopIteration:
-            return None
-        return callee(frame, args, keep_result)
-
-    routine.blocks[mir.START_BLOCK] = PreparedBlock([], advance)
-    return Frame(routine, [None], None, keep_result, 0)
+    def is_ready(self, now: int) -> bool:
+        wait = self.wait
+        return wait is None or wait.is_woken or (wait.deadline is not None and wait.deadline <= now)
 
 
 class Scheduler:
-    def __init__(self, machine: ProgramMachine, chance: Random) -> None:
+    current: Thread
+
+    def __init__(self, machine: ProgramMachine) -> None:
         self._machine = machine
         self._settings = machine.settings
-        self._chance = chance
-        self._elapsed = 0
-        self._previous: Thread | None = None
+        self._hub = getcurrent()
+        self._races: RaceDetector | None = None
+        self._elapsed = 0  # by the time that the machine's fuel runs out
+        self._waits: list[_Wait] = []  # the longest first
         self.threads: list[Thread] = []
-        self.unfinished: list[Thread] = []  # the one whose turn was longest ago comes first
-
-    @property
-    def current(self) -> Thread:
-        return self.unfinished[-1]
+        self.unfinished: list[Thread] = []
 
     def now(self) -> int:
         """Nanoseconds on the monotonic clock."""
         if not self._settings.isolated:
             return time.monotonic_ns()
-        self._elapsed += _NANOSECONDS_PER_BLOCK
-        return self._elapsed
+        self._elapsed += 1
+        return self._elapsed - self._machine.fuel * _NANOSECONDS_PER_TICK
 
-    def spawn(self, script: Script) -> Thread:
-        number, memory = len(self.threads), self._machine.memory
+    def spawn(self, life: Callable[[], None]) -> Thread:
+        number = len(self.threads)
         clocks = ThreadClocks(number, self.current.clocks.release() if number else {})
-        thread = Thread(number, host_frame(self._machine, script), clocks)
-        if number == 1 and self._settings.races:
-            memory.races = RaceDetector(self.current.clocks)
+        thread = Thread(number, life, clocks)
+        thread.fiber.parent = self._hub
         self.threads.append(thread)
-        self.unfinished.insert(max(len(self.unfinished) - 1, 0), thread)
+        self.unfinished.append(thread)
+        if not number:
+            self.current = thread
+        elif self._settings.races and self._races is None:
+            self._races = self._machine.memory.races = RaceDetector(self.current.clocks)
+        self._begin_turn()
         return thread
-
-    def suspend(self, frame: Frame, wait: Wait, resume: Resume) -> None:
-        self.current.frame, self.current.waiting = frame, (wait, resume)
-
-    def wake(self, subject: object, most: int) -> int:
-        waits = [thread.waiting[0] for thread in self.unfinished if thread.waiting is not None]
-        chosen = [wait for wait in waits if wait.subject == subject and not wait.is_woken][:most]
-        for wait in chosen:
-            wait.is_woken = True
-        return len(chosen)
 
     def run(self) -> None:
         """Until the main thread ends."""
-        machine = self._machine
-        while not self.threads[0].is_finished:
-            thread = self._choose()
-            self.unfinished.remove(thread)
-            self.unfinished.append(thread)
-            machine.frame = thread.frame
-            if machine.memory.races is not None:
-                machine.memory.races.clocks = thread.clocks
-            if thread.waiting is not None:
-                (wait, resume), thread.waiting = thread.waiting, None
-                resume(thread.frame, wait.result(wait.is_woken))
-            blocks = self._length_of_turn()
-            frame = evaluator.run(machine, thread.frame, blocks)
-            if frame is not None:
-                thread.frame = frame
-                self._elapsed += blocks * _NANOSECONDS_PER_BLOCK
-            elif thread.waiting is None:
-                thread.is_finished = True
-                self.unfinished.remove(thread)
-                self.wake(thread, len(self.threads))
+        memory = self._machine.memory
+        try:
+            while not self.threads[0].is_finished:
+                thread = self.current = self._choose()
+                memory.site = thread.site
+                if self._races is not None:
+                    self._races.clocks = thread.clocks
+                self._begin_turn()
+                thread.fiber.switch()
+                thread.site = memory.site
+                if thread.fiber.dead:
+                    thread.is_finished = True
+                    self.unfinished.remove(thread)
+                    self.wake(thread, len(self.threads))
+        finally:
+            for thread in self.unfinished:
+                thread.fiber.throw()
 
-    def _length_of_turn(self) -> int:
-        rate = self._settings.preemption_rate
-        if len(self.unfinished) == 1 or not rate:
-            return _LONGEST_TURN
-        return 1 + int(self._chance.expovariate(rate))
+    # What the current thread may ask for
+
+    def end_turn(self) -> None:
+        """Its fuel has run out."""
+        if self._settings.preemption_rate:
+            self.give_way()
+        if self._machine.fuel < 0:
+            self._begin_turn()
+
+    def give_way(self) -> None:
+        if len(self.unfinished) > 1:
+            self._hub.switch()
+
+    def wait(self, subject: object, deadline: int | None) -> bool:
+        """Whether it was woken before the deadline."""
+        wait = self.current.wait = _Wait(subject, deadline)
+        self._waits.append(wait)
+        self._hub.switch()
+        self.current.wait = None
+        self._waits.remove(wait)
+        return wait.is_woken
+
+    def wake(self, subject: object, most: int) -> int:
+        waiting = [wait for wait in self._waits if wait.subject == subject and not wait.is_woken]
+        for wait in waiting[:most]:
+            wait.is_woken = True
+        return len(waiting[:most])
+
+    # Between turns
+
+    def _begin_turn(self) -> None:
+        machine, rate = self._machine, self._settings.preemption_rate
+        ticks = _LONGEST_TURN
+        if len(self.unfinished) > 1 and rate:
+            ticks = min(int(machine.chance.expovariate(rate * _BLOCKS_PER_TICK)), ticks)
+        self._elapsed += (ticks - machine.fuel) * _NANOSECONDS_PER_TICK
+        machine.fuel = ticks
 
     def _choose(self) -> Thread:
-        last = self.current
-        if last.waiting is None and last is self._previous and not self._settings.preemption_rate:
-            return last
-        while not (ready := self._ready()):
-            self._idle()
-        others = [thread for thread in ready if thread is not last] or ready
-        self._previous = others[0] if self._settings.fixed_schedule else self._chance.choice(others)
-        return self._previous
+        while True:
+            now = self.now()
+            ready = [thread for thread in self.unfinished if thread.is_ready(now)]
+            if ready:
+                break
+            self._idle(now)
+        if not self._settings.fixed_schedule:
+            return self._machine.chance.choice(ready)
+        return next((each for each in ready if each.number > self.current.number), ready[0])
 
-    def _ready(self) -> list[Thread]:
-        now, ready = self.now(), []
-        for thread in self.unfinished:
-            wait = None if thread.waiting is None else thread.waiting[0]
-            if (
-                wait is None
-                or wait.is_woken
-                or (wait.deadline is not None and wait.deadline <= now)
-            ):
-                ready.append(thread)
-        return ready
-
-    def _idle(self) -> None:
+    def _idle(self, now: int) -> None:
         """Lets time pass until the first deadline."""
-        deadlines = [thread.waiting[0].deadline for thread in self.unfinished if thread.waiting]
-        first = min([deadline for deadline in deadlines if deadline is not None], default=None)
-        if first is None:
+        deadlines = [wait.deadline for wait in self._waits if wait.deadline is not None]
+        if not deadlines:
             raise self._deadlock()
         if self._settings.isolated:
-            self._elapsed = first
+            self._elapsed += min(deadlines) - now
         else:
-            time.sleep(max(first - self.now(), 0) / _NANOSECONDS)
+            time.sleep((min(deadlines) - now) / NANOSECONDS)
 
     def _deadlock(self) -> Fault:
         fault = Deadlock("every thread is waiting for another")
-        fault.stack = evaluator.stack_of(self.current.frame)
-        for thread in self.unfinished[:-1]:
-            self._machine.frame = thread.frame
-            site = self._machine.memory.user_site()
-            fault.after(f"{thread_name(thread.number)} is waiting here", site)
+        last = self.unfinished[0] if self.current.is_finished else self.current
+        fault.stack = stack.around(last.fiber.gr_frame)
+        for thread in self.unfinished:
+            if thread is not last:
+                fault.after(f"{thread_name(thread.number)} is waiting here", thread.site)
         return fault

@@ -18,12 +18,14 @@ from limonite.interp.program.aliasing import (
     WILDCARD,
     AliasingModel,
     Borrow,
-    Piece,
+    Cells,
     PointerKind,
     Protector,
     Retag,
     action,
+    pieces,
 )
+from limonite.interp.program.allocations import Watched
 from limonite.interp.program.range_map import RangeMap
 from limonite.interp.program.settings import Aliasing
 
@@ -58,13 +60,15 @@ class Node:
 
 
 States = dict[Node, int]
+# Through which borrow, whether it writes, and the borrows that it leaves alone.
+_Access = tuple[Node | None, bool, Sequence[Node]]
 
 
 class Tree:
     def __init__(self, size: int) -> None:
         self.root = Tag()
         self.nodes = [Node(self.root, None, UNIQUE, Protector.NONE)]  # oldest first
-        self.states: RangeMap[States] = RangeMap(size, {})
+        self.states: RangeMap[States] = RangeMap([0, size], [{}])
         self.settled = 1
 
     def local_to(
@@ -127,7 +131,7 @@ class TreeBorrows(AliasingModel):
     name = Aliasing.TREE
     minds_cells_when_mutable = True
 
-    def _tree(self, allocation: Any) -> Tree:
+    def _tree(self, allocation: Watched) -> Tree:
         tree: Tree = allocation.borrows or Tree(allocation.size)
         allocation.borrows = tree
         return tree
@@ -158,15 +162,12 @@ class TreeBorrows(AliasingModel):
             new = CONFLICTED
         if new != old:
             if new == DISABLED and node.protector and state & _USED:
-                raise self.violation(
-                    f"{action(writing)} conflicts with an argument of a function that is running"
-                )
-            node.ended_at = self.observer.user_site()
+                raise self.conflict_with_argument(writing)
+            node.ended_at = self.observer.site
         return new | state & _USED
 
-    def _after_access(
-        self, states: States, tree: Tree, source: Node | None, writing: bool, spared: Sequence[Node]
-    ) -> States:
+    def _after_access(self, states: States, tree: Tree, access: _Access) -> States:
+        source, writing, spared = access
         surely, perhaps = tree.local_to(states, source, writing)
         if not surely:
             raise self.violation(f"no exposed borrow allows {action(writing)} here")
@@ -187,55 +188,56 @@ class TreeBorrows(AliasingModel):
     def retag_for(self, borrow: Borrow) -> Retag | None:
         if borrow.kind is PointerKind.SHARED:
             plain, in_cells = FROZEN, CELL
-        elif borrow.kind in (PointerKind.RAW_MUT, PointerKind.RAW_CONST) or not borrow.is_unpin:
+        elif not borrow.is_exclusive:
             return None
         else:
             plain, in_cells = RESERVED, RESERVED if borrow.protector else RESERVED_CELL
         default, used = plain if borrow.is_freeze else in_cells, _USED if borrow.protector else 0
 
-        def retag(allocation: Any, parent: Any, pieces: Sequence[Piece]) -> Tag:
+        def retag(allocation: Watched, parent: Any, low: int, high: int, cells: Cells) -> Tag:
             tree, tag = self._tree(allocation), Tag()
             if len(tree.nodes) > 2 * tree.settled + 4:
                 tree.forget_unused()
             node = Node(tag, self._node(tree, parent), default, borrow.protector)
-            for start, end, in_cell in pieces:
+            for start, end, in_cell in pieces(low, high, cells):
                 permission = in_cells if in_cell else plain
-                if start < end and permission != CELL:
+                if permission != CELL:
                     self.access(allocation, parent, start, end, False)
                     self.observer.implied_access(allocation, start, end, False)
                     permission |= used
-                if start < end and permission != default:
+                if permission != default:
                     tree.states.update(start, end, _with_state, node, permission)
             tree.nodes.append(node)
             return tag
 
         return retag
 
-    def access(self, allocation: Any, tag: Any, start: int, end: int, writing: bool) -> None:
+    def access(self, allocation: Watched, tag: Any, start: int, end: int, writing: bool) -> None:
         tree = allocation.borrows
-        tree.states.update(start, end, self._after_access, tree, self._node(tree, tag), writing, ())
+        tree.states.update(
+            start, end, self._after_access, tree, (self._node(tree, tag), writing, ())
+        )
 
-    def free(self, allocation: Any, tag: Any) -> None:
+    def free(self, allocation: Watched, tag: Any) -> None:
         if not allocation.size:
             return
         self.access(allocation, tag, 0, allocation.size, True)
         for states in allocation.borrows.states.values:
             for node, state in states.items():
                 if node.protector == Protector.STRONG and state & _USED and state != CELL | _USED:
-                    raise self.violation("memory is freed while an argument still borrows it")
+                    raise self.freed_argument()
 
-    def expose(self, allocation: Any, tag: Any) -> None:
+    def expose(self, allocation: Watched, tag: Any) -> None:
         (tag or self._tree(allocation).root).node.is_exposed = True
 
-    def unprotect(self, allocation: Any, tag: Any) -> None:
+    def unprotect(self, allocation: Watched, tag: Any) -> None:
         """The call could have repeated its accesses at its very end, so all others see it do so."""
         tree, node = allocation.borrows, tag.node
-        if allocation.live:
+        if tree is not None:
             below = [each for each in tree.nodes if node in each.lineage()]
             for start, end, states in tree.states.runs():
                 state = states.get(node, node.default)
                 if state & _USED and state != CELL | _USED:
                     writing = state == UNIQUE | _USED
-                    tree.states.update(start, end, self._after_access, tree, node, writing, below)
-                    self.observer.implied_access(allocation, start, end, writing)
+                    tree.states.update(start, end, self._after_access, tree, (node, writing, below))
         node.protector = Protector.NONE

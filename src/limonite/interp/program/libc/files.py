@@ -1,7 +1,4 @@
-"""The standard streams and, outside isolation, the host's files.
-
-Invariant: the program has descriptors of its own, so it can never reach the compiler's.
-"""
+"""The standard streams and, outside isolation, the host's files."""
 
 from __future__ import annotations
 
@@ -15,29 +12,14 @@ from limonite.interp.encoding import Value
 from limonite.interp.faults import UndefinedBehaviour, Unsupported
 from limonite.interp.memory import AllocationKind, Pointer, wrapping_offset
 from limonite.interp.program.libc.system import OpenDirectory, System, stands_for
-from limonite.interp.program.libc.timing import NANOSECONDS
+from limonite.interp.program.threads import NANOSECONDS
 
-_STANDARD_STREAMS = 3
 _AT_FDCWD, _AT_SYMLINK_NOFOLLOW, _AT_REMOVEDIR = -100, 0x100, 0x200
 _POLLFD_SIZE, _POLL_EVENTS, _POLL_RESULT = 8, 4, 6
 _IOVEC_SIZE = 16
 _STAT = struct.Struct("<3Q3I4xQ3q6q24x")
 _DIRENT = struct.Struct("<QqHB256s5x")
 _DT_DIR, _DT_REG, _DT_LNK, _DT_UNKNOWN = 4, 8, 10, 0
-
-
-def _host(system: System, descriptor: int) -> int:
-    if descriptor not in system.files:
-        raise OSError(errno.EBADF, "not open")
-    return system.files[descriptor]
-
-
-def _adopt(system: System, host: int, least: int = 0) -> int:
-    descriptor = least
-    while descriptor in system.files:
-        descriptor += 1
-    system.files[descriptor] = host
-    return descriptor
 
 
 def _path(system: System, pointer: Pointer) -> bytes:
@@ -47,24 +29,24 @@ def _path(system: System, pointer: Pointer) -> bytes:
 
 
 def _folder(system: System, descriptor: int) -> int | None:
-    return None if descriptor == _AT_FDCWD else _host(system, descriptor)
+    return None if descriptor == _AT_FDCWD else system.host.descriptor(descriptor)
 
 
 @stands_for("write", "ipz", "l")
 def _write(system: System, descriptor: int, buffer: Pointer, size: int) -> int:
-    return os.write(_host(system, descriptor), system.read(buffer, size))
+    return os.write(system.host.descriptor(descriptor), system.read(buffer, size))
 
 
 @stands_for("pwrite64", "ipzl", "l")
 def _write_at(system: System, descriptor: int, buffer: Pointer, size: int, offset: int) -> int:
-    return os.pwrite(_host(system, descriptor), system.read(buffer, size), offset)
+    return os.pwrite(system.host.descriptor(descriptor), system.read(buffer, size), offset)
 
 
 @stands_for("pread64", "ipzl", "l")
 @stands_for("read", "ipz", "l")
 def _read(system: System, descriptor: int, buffer: Pointer, size: int, *offset: int) -> int:
     system.memory.dereferenceable(buffer, size, "a write")
-    host = _host(system, descriptor)
+    host = system.host.descriptor(descriptor)
     data = os.pread(host, size, offset[0]) if offset else os.read(host, size)
     system.write(buffer, data)
     return len(data)
@@ -90,7 +72,7 @@ stands_for("readv", "ipi", "l")(_vectored(_read))
 
 @stands_for("puts", "p", "i")
 def _puts(system: System, text: Pointer) -> int:
-    return os.write(_host(system, 1), system.read_string(text) + b"\n")
+    return os.write(system.host.descriptor(1), system.read_string(text) + b"\n")
 
 
 @stands_for("poll", "pzi", "i")
@@ -105,7 +87,9 @@ def _poll(system: System, entries: Pointer, count: int, timeout: int) -> int:
 
 @stands_for("isatty", "i", "i")
 def _isatty(system: System, descriptor: int) -> int:
-    return int(not system.settings.isolated and os.isatty(system.files.get(descriptor, -1)))
+    if not system.host.is_open(descriptor):
+        return 0
+    return int(not system.settings.isolated and os.isatty(system.host.descriptor(descriptor)))
 
 
 @stands_for("openat openat64", "ipi.", "i")
@@ -113,7 +97,7 @@ def _open_at(system: System, folder: int, path: Pointer, flags: int, *mode: int)
     if flags & os.O_CREAT and not mode:
         raise UndefinedBehaviour("`open` is called with `O_CREAT` and no mode")
     host = os.open(_path(system, path), flags, *mode[:1], dir_fd=_folder(system, folder))
-    return _adopt(system, host)
+    return system.host.adopt(host)
 
 
 @stands_for("open open64", "pi.", "i")
@@ -123,18 +107,15 @@ def _open(system: System, path: Pointer, flags: int, *mode: int) -> int:
 
 @stands_for("close", "i", "i")
 def _close(system: System, descriptor: int) -> int:
-    host = _host(system, descriptor)
-    del system.files[descriptor]
-    if host >= _STANDARD_STREAMS:  # the interpreter still needs those for its report
-        os.close(host)
+    system.host.release(descriptor)
     return 0
 
 
 @stands_for("fcntl", "ii.", "i")
 def _fcntl(system: System, descriptor: int, command: int, *argument: Value) -> int:
-    host = _host(system, descriptor)
+    host = system.host.descriptor(descriptor)
     if command in (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC):
-        return _adopt(system, os.dup(host), *argument[:1])
+        return system.host.adopt(os.dup(host), *argument[:1])
     if command in (fcntl.F_GETFD, fcntl.F_GETFL):
         return fcntl.fcntl(host, command)
     raise Unsupported(f"`fcntl` command {command} is not available in the interpreter")
@@ -142,7 +123,7 @@ def _fcntl(system: System, descriptor: int, command: int, *argument: Value) -> i
 
 @stands_for("lseek64", "ili", "l")
 def _seek(system: System, descriptor: int, offset: int, origin: int) -> int:
-    return os.lseek(_host(system, descriptor), offset, origin)
+    return os.lseek(system.host.descriptor(descriptor), offset, origin)
 
 
 def _forward(names: str, inputs: str, function: Callable[..., object]) -> None:
@@ -151,7 +132,7 @@ def _forward(names: str, inputs: str, function: Callable[..., object]) -> None:
     def call(system: System, *args: Value) -> int:
         passed = [_path(system, arg) if kind == "p" else arg for kind, arg in zip(inputs, args)]
         if inputs[0] == "i":
-            passed[0] = _host(system, args[0])
+            passed[0] = system.host.descriptor(args[0])
         function(*passed)
         return 0
 
@@ -192,7 +173,7 @@ def _put_status(system: System, result: Pointer, status: os.stat_result) -> int:
 
 @stands_for("fstat64", "ip", "i")
 def _fstat(system: System, descriptor: int, result: Pointer) -> int:
-    return _put_status(system, result, os.fstat(_host(system, descriptor)))
+    return _put_status(system, result, os.fstat(system.host.descriptor(descriptor)))
 
 
 @stands_for("fstatat64", "ippi", "i")
@@ -242,7 +223,7 @@ def _realpath(system: System, path: Pointer, buffer: Pointer) -> Pointer:
 
 @stands_for("fdopendir", "i", "p")
 def _open_directory_from(system: System, descriptor: int) -> Pointer:
-    with os.scandir(_host(system, descriptor)) as entries:
+    with os.scandir(system.host.descriptor(descriptor)) as entries:
         records = [_directory_record(entry) for entry in entries]
     handle = system.new_bytes(b"\0")
     system.directories[handle.address] = OpenDirectory(records[::-1], descriptor)

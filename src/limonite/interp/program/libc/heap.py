@@ -10,22 +10,29 @@ import errno
 
 from limonite.interp.faults import UndefinedBehaviour
 from limonite.interp.intrinsics.pointers import check_disjoint, compare_bytes
-from limonite.interp.memory import MAX_SIZE, AllocationKind, Pointer, Ptr, wrapping_offset
+from limonite.interp.memory import (
+    HOST_LIMIT,
+    MAX_SIZE,
+    PLAIN,
+    AllocationKind,
+    Pointer,
+    Ptr,
+    wrapping_offset,
+)
 from limonite.interp.program.libc.system import System, stands_for
 
 _MALLOC_ALIGN = 16
-_MOST_BYTES = 1 << 31  # a larger request fails, as it would on a machine that is out of memory
 _RUST, _C = AllocationKind.HEAP, AllocationKind.C_HEAP
 
 
 def _allocate(system: System, size: int, align: int, kind: AllocationKind, zeroed: bool) -> Pointer:
     if kind is _RUST and (not size or size > MAX_SIZE or align.bit_count() != 1):
         raise UndefinedBehaviour(f"an allocation is asked for of size {size} and alignment {align}")
-    if size > _MOST_BYTES:
+    if size > HOST_LIMIT:  # it fails, as it would on a machine that is out of memory
         return 0
     pointer = system.memory.allocate(size, align, kind)
     if zeroed:
-        pointer.allocation.init[:] = b"\1" * size
+        pointer.allocation.marks[:] = PLAIN * size
     return pointer
 
 

@@ -10,16 +10,17 @@ import os
 import struct
 
 from limonite.interp.encoding import Value
-from limonite.interp.faults import Abort, Unsupported
+from limonite.interp.faults import Abort, Unsupported, Unwinding
 from limonite.interp.memory import Pointer, wrapping_offset
 from limonite.interp.program.libc import pthreads
 from limonite.interp.program.libc.system import Exit, System, stands_for
-from limonite.interp.program.libc.timing import NANOSECONDS, clock_now, read_timespec
-from limonite.interp.program.threads import Wait
+from limonite.interp.program.libc.timing import clock_now, read_timespec
+from limonite.interp.program.threads import NANOSECONDS
 
 _ISOLATED_PID = 1000
 _PAGE_SIZE = 4096
 _SIG_IGN = 1
+_URC_END_OF_STACK = 5
 _TIMER_ABSTIME = 1
 _SC_PAGESIZE, _SC_GETPW_R_SIZE_MAX, _SC_NPROCESSORS_ONLN = 30, 70, 84
 _SYS_GETTID, _SYS_FUTEX, _SYS_GETRANDOM = 186, 202, 318
@@ -34,6 +35,18 @@ def _exit(system: System, status: int) -> None:
 @stands_for("abort", "", "!")
 def _abort(system: System) -> None:
     raise Abort("the program aborted")
+
+
+@stands_for("_Unwind_RaiseException", "p", "i")
+def _raise_exception(system: System, payload: Pointer) -> int:
+    """The library's own panic runtime does the rest, here and at `catch_unwind`."""
+    raise Unwinding(payload)
+
+
+@stands_for("_Unwind_Backtrace", "pp", "i")
+def _backtrace(system: System, visit: Pointer, data: Pointer) -> int:
+    """There are no return addresses to list."""
+    return _URC_END_OF_STACK
 
 
 @stands_for("__errno_location", "", "p")
@@ -137,18 +150,19 @@ def _clock_gettime(system: System, clock: int, result: Pointer) -> int:
 
 
 @stands_for("clock_nanosleep", "iipp", "i")
-def _sleep(system: System, clock: int, flags: int, length: Pointer, left: Pointer) -> Wait:
+def _sleep(system: System, clock: int, flags: int, length: Pointer, left: Pointer) -> int:
     duration = read_timespec(system, length)
     if flags & _TIMER_ABSTIME:
         duration -= clock_now(system, clock)
-    return Wait(None, system.scheduler.now() + duration, lambda is_woken: 0)
+    system.scheduler.wait(None, system.scheduler.now() + duration)
+    return 0
 
 
 @stands_for("getrandom", "pzu", "l")
 def _getrandom(system: System, buffer: Pointer, size: int, flags: int) -> int:
     system.memory.dereferenceable(buffer, size, "a write")
     system.write(
-        buffer, (system.chance.randbytes if system.settings.isolated else os.urandom)(size)
+        buffer, (system.machine.chance.randbytes if system.settings.isolated else os.urandom)(size)
     )
     return size
 

@@ -1,6 +1,6 @@
 """POSIX threads and their keys, and the futexes that the library builds its locks from.
 
-Invariant: starting and joining a thread order all that came before; a futex orders nothing.
+Invariant: starting and joining a thread order all that came before. A futex call is a fence.
 """
 
 from __future__ import annotations
@@ -10,11 +10,11 @@ import time
 
 from limonite.interp.encoding import Value
 from limonite.interp.faults import UndefinedBehaviour, Unsupported
-from limonite.interp.machine import function_at
 from limonite.interp.memory import Pointer
 from limonite.interp.program.libc.system import INT_SIZE, System, c_signature, stands_for
 from limonite.interp.program.libc.timing import clock_now, read_timespec
-from limonite.interp.program.threads import Script, Thread, Wait
+from limonite.interp.program.races import Ordering
+from limonite.interp.program.threads import Thread
 
 _ATTRIBUTES_SIZE = 56
 _DESTRUCTOR_ROUNDS = 4  # as `PTHREAD_DESTRUCTOR_ITERATIONS`
@@ -22,19 +22,18 @@ _FUTEX_WAIT, _FUTEX_WAKE, _FUTEX_WAIT_BITSET = 0, 1, 9
 _FUTEX_PRIVATE, _FUTEX_REALTIME = 128, 256
 
 
-def run_destructors(system: System) -> Script:
+def run_destructors(system: System) -> None:
     specifics = system.scheduler.current.specifics
     for _ in range(_DESTRUCTOR_ROUNDS):
         for key, destructor in list(system.key_destructors.items()):
             if destructor and (value := specifics.pop(key, 0)):
-                function = function_at(destructor)
-                yield system.machine.through_pointer(c_signature("p", ""), function), [value]
+                system.call_back(destructor, c_signature("p", ""), value)
 
 
-def _life(system: System, start: Pointer, argument: Pointer) -> Script:
-    yield system.machine.through_pointer(c_signature("p", "p"), function_at(start)), [argument]
-    yield from run_destructors(system)
+def _life(system: System, start: Pointer, argument: Pointer) -> None:
     thread = system.scheduler.current
+    thread.result = system.call_back(start, c_signature("p", "p"), argument)
+    run_destructors(system)
     for pointer in [*thread.statics.values(), *filter(None, [thread.errno])]:
         system.free(pointer)
 
@@ -44,7 +43,7 @@ def _create(
     system: System, result: Pointer, attributes: Pointer, start: Pointer, data: Pointer
 ) -> int:
     system.write_int(result, len(system.scheduler.threads))
-    system.scheduler.spawn(_life(system, start, data))
+    system.scheduler.spawn(lambda: _life(system, start, data))
     return 0
 
 
@@ -58,15 +57,15 @@ def _claim(system: System, number: int) -> Thread:
 
 @stands_for("pthread_join", "zp", "i")
 def _join(system: System, number: int, result: Pointer) -> Value:
+    thread, scheduler = _claim(system, number), system.scheduler
+    if thread is scheduler.current:
+        raise UndefinedBehaviour("a thread joins itself")
+    if not thread.is_finished:
+        scheduler.wait(thread, None)
+    scheduler.current.clocks.acquire(thread.clocks.now)
     if result:
-        raise Unsupported("`pthread_join` cannot give a thread's result in the interpreter")
-    thread = _claim(system, number)
-
-    def joined(is_woken: bool) -> int:
-        system.scheduler.current.clocks.acquire(thread.clocks.now)
-        return 0
-
-    return joined(True) if thread.is_finished else Wait(thread, None, joined)
+        system.write_pointer(result, thread.result)
+    return 0
 
 
 @stands_for("pthread_detach", "z", "i")
@@ -82,8 +81,9 @@ def _self(system: System) -> int:
 
 @stands_for("llvm.x86.sse2.pause", "", "")
 @stands_for("sched_yield", "", "i")
-def _yield(system: System) -> Wait:
-    return Wait(None, None, lambda is_woken: 0, is_woken=True)
+def _yield(system: System) -> int:
+    system.scheduler.give_way()
+    return 0
 
 
 @stands_for("pthread_attr_init", "p", "i")
@@ -139,11 +139,13 @@ def _get_specific(system: System, key: int) -> Pointer:
 def futex(system: System, word: Pointer, operation: int, value: int, timeout: Pointer = 0) -> Value:
     scheduler, memory = system.scheduler, system.memory
     command = operation & ~(_FUTEX_PRIVATE | _FUTEX_REALTIME)
+    if memory.races is not None:  # so that a waiter and its waker cannot miss each other
+        memory.races.fence(Ordering.SEQUENTIAL)
     if command == _FUTEX_WAKE:
         return scheduler.wake(memory.address(word), value)
     if command not in (_FUTEX_WAIT, _FUTEX_WAIT_BITSET):
         raise Unsupported(f"futex operation {command} is not available in the interpreter")
-    allocation, offset = memory.for_atomic(word, INT_SIZE, False)
+    allocation, offset = memory.reach_atomically(word, INT_SIZE, False)
     if int.from_bytes(allocation.data[offset : offset + INT_SIZE], "little") != value:
         return system.fail(errno.EAGAIN)
     deadline = None
@@ -152,8 +154,4 @@ def futex(system: System, word: Pointer, operation: int, value: int, timeout: Po
         if command == _FUTEX_WAIT_BITSET:  # its time is absolute
             is_real = operation & _FUTEX_REALTIME
             deadline -= clock_now(system, time.CLOCK_REALTIME if is_real else time.CLOCK_MONOTONIC)
-
-    def result(is_woken: bool) -> int:
-        return 0 if is_woken else system.fail(errno.ETIMEDOUT)
-
-    return Wait(memory.address(word), deadline, result)
+    return 0 if scheduler.wait(memory.address(word), deadline) else system.fail(errno.ETIMEDOUT)

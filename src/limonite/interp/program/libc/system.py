@@ -10,24 +10,24 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from random import Random
 from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
 
-from limonite.interp import encoding
+from limonite.interp import accesses
 from limonite.interp.encoding import Value
-from limonite.interp.faults import Unsupported
+from limonite.interp.faults import UndefinedBehaviour, Unsupported, Unwinding
 from limonite.interp.intrinsics.pointers import read_plain
+from limonite.interp.machine import function_at
 from limonite.interp.memory import (
     Allocation,
     AllocationKind,
     Pointer,
     Ptr,
     plain_bytes,
-    uninitialised,
     wrapping_offset,
 )
+from limonite.interp.program.libc.host import Host
 from limonite.ty import types as t
 from limonite.ty.layout.api import POINTER_SIZE
 from limonite.ty.queries import layout_of
@@ -83,21 +83,27 @@ def stands_for(names: str, inputs: str, output: str) -> Callable[[F], F]:
 
 
 class System:
-    def __init__(self, machine: ProgramMachine, chance: Random) -> None:
+    def __init__(self, machine: ProgramMachine) -> None:
         self.machine = machine
         self.memory = machine.memory
         self.settings = machine.settings
         self.scheduler = machine.scheduler
-        self.chance = chance
         self.environment = Environment(self)
-        self.files = {0: 0, 1: 1, 2: 2}  # the host's descriptor for each of the program's
+        self.host = Host(self.settings)
         self.directories: dict[int, OpenDirectory] = {}  # by the address of its `DIR`
         self.key_destructors: dict[int, Pointer] = {}
         self.key_count = 0
+        self._pointer_layout = layout_of(machine.db, _TYPES["p"])
 
     def require_host(self, what: str) -> None:
         if self.settings.isolated:
             raise Unsupported(f"{what} needs `-Zmiri-disable-isolation`")
+
+    def call_back(self, function: Pointer, signature: t.FnSig, *args: Value) -> Value:
+        try:
+            return self.machine.through_pointer(signature, function_at(function))(*args)
+        except Unwinding:
+            raise UndefinedBehaviour("a panic unwinds into the C library") from None
 
     def read(self, pointer: Pointer, size: int) -> bytes:
         return read_plain(self.memory, pointer, size)
@@ -113,16 +119,13 @@ class System:
         self.write(pointer, (number & (1 << 8 * size) - 1).to_bytes(size, "little"))
 
     def read_pointer(self, pointer: Pointer) -> Value:
-        decode = encoding.decoder(self.memory, layout_of(self.machine.db, _TYPES["p"]))
-        return decode(self.memory.load(pointer, POINTER_SIZE, POINTER_SIZE), 0)
+        return accesses.loader(self.memory, self._pointer_layout, 0, POINTER_SIZE)(pointer)
 
-    def write_pointer(self, target: Pointer, pointer: Ptr) -> None:
-        contents = uninitialised(POINTER_SIZE)
-        contents.put_pointer(0, pointer)
-        self.memory.store(target, contents, POINTER_SIZE)
+    def write_pointer(self, target: Pointer, pointer: Pointer) -> None:
+        accesses.storer(self.memory, self._pointer_layout, 0, POINTER_SIZE)(target, pointer)
 
     def read_string(self, pointer: Pointer) -> bytes:
-        allocation, offset = self.memory.for_reading(pointer, 0, 1)
+        allocation, offset = self.memory.reach(pointer, 0, 1, 1, False)
         end = allocation.data.find(0, offset)
         return self.read(pointer, (allocation.size if end < 0 else end) - offset + 1)[:-1]
 

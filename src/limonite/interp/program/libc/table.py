@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from limonite.interp.encoding import NOTHING, Value
+from limonite.interp.encoding import Value
 from limonite.interp.faults import Unsupported
-from limonite.interp.machine import Callee, Resume
+from limonite.interp.formulas import NOTHING
+from limonite.interp.machine import Callee
 from limonite.interp.program.libc import files, heap, maths, process, pthreads  # noqa: F401
 from limonite.interp.program.libc.system import STAND_INS, System, c_signature
-from limonite.interp.program.threads import Wait
-from limonite.interp.routine import Frame
 from limonite.ty import types as t
 
 
@@ -20,25 +19,17 @@ def stand_in(system: System, name: str) -> tuple[t.FnSig, Callee]:
     signed = [(at, ty) for at, ty in enumerate(signature.inputs) if type(ty) is t.Int and ty.signed]
     output = signature.output
 
-    def encode(result: Value) -> Value:
-        return (
-            output.to_bits(result) if type(output) is t.Int else result if found.output else NOTHING
-        )
-
-    def call(caller: Frame, args: list[Value], resume: Resume) -> Frame | None:
+    def call(*args: Value) -> Value:
+        values = list(args)
         for index, ty in signed:
-            args[index] = ty.from_bits(args[index])
+            values[index] = ty.from_bits(values[index])
         try:
-            result = found.function(system, *args)
+            result = found.function(system, *values)
         except OSError as failure:
             system.fail(failure.errno or 0)
             result = 0 if found.output == "p" else -1
-        if type(result) is Wait:
-            system.scheduler.suspend(
-                caller, result, lambda frame, late: resume(frame, encode(late))
-            )
-            return None
-        resume(caller, encode(result))
-        return caller
+        if type(output) is t.Int:
+            return output.to_bits(result)
+        return result if found.output else NOTHING
 
     return signature, call

@@ -6,8 +6,8 @@ import time
 
 from limonite.interp.memory import Pointer
 from limonite.interp.program.libc.system import System
+from limonite.interp.program.threads import NANOSECONDS
 
-NANOSECONDS = 10**9
 _ISOLATED_START = 1_700_000_000 * NANOSECONDS  # the date on which every isolated run begins
 
 
