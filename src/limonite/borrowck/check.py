@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from limonite.base.ids import DefId
+from limonite.base.ids import DefId, DefKind
 from limonite.borrowck import conflicts, loans, moves, mutability
 from limonite.borrowck.accesses import Access, Action, list_accesses
 from limonite.borrowck.context import Checker
@@ -18,20 +18,34 @@ from limonite.borrowck.regions.api import regions_of
 from limonite.hir import queries as hir_queries
 from limonite.mir import cfg
 from limonite.mir import nodes as mir
-from limonite.mir.queries import mir_promoted
-from limonite.query import Db, query
+from limonite.mir.queries import borrow_check, mir_promoted
+from limonite.query import Db, provides
+from limonite.ty import queries
+from limonite.ty.term import HAS_ERROR, Term
+from limonite.typeck.results import typeck
 
 
-@query
-def borrow_check(db: Db, owner: DefId) -> bool:
-    """Checks a body with its closures and inline constants. Gives whether it passed."""
+@provides(borrow_check)
+def _borrow_check(db: Db, owner: DefId) -> bool:
     errors_before = db.sink.error_count
     definitions = [*hir_queries.body(db, owner).nested, owner]
     if any(mir_promoted(db, definition).has_errors for definition in definitions):
         return False
+    if _has_broken_signature(db, owner):
+        return False
     for definition in definitions:
         _check_body(db, definition)
     return db.sink.error_count == errors_before
+
+
+def _has_broken_signature(db: Db, owner: DefId) -> bool:
+    """A missing lifetime does not stop type checking, but leaves nothing to check against."""
+    if owner.kind is not DefKind.FN and owner.kind is not DefKind.ASSOC_FN:
+        return False
+    written: list[Term] = [queries.fn_sig(db, owner), *queries.predicates_of(db, owner)]
+    for opaque in typeck(db, owner).hidden_types:
+        written += queries.item_bounds(db, opaque)
+    return any(term.flags & HAS_ERROR for term in written)
 
 
 def open_checker(db: Db, definition: DefId) -> Checker:
@@ -65,18 +79,21 @@ def _check_promoted(owner: Checker, promoted: mir.Body) -> None:
                 moves.check_movable(cx, access)
 
 
-def _check_access(cx: Checker, access: Access, violations: dict[Access, loans.Loan]) -> None:
+def _check_access(cx: Checker, access: Access, violations: loans.Violations) -> None:
     action = access.action
     if action is Action.MOVE:
         moves.check_movable(cx, access)
     if access in violations and not _reservation_failed(cx, access, violations):
-        conflicts.report(cx, access, violations[access])
+        # Only the first loan is blamed for an access, but none may outlast the body.
+        at_exit = isinstance(cx.points.nodes[access.point], loans.EXITS)
+        for loan in violations[access] if at_exit else violations[access][:1]:
+            conflicts.report(cx, access, loan)
     if action in mutability.WRITES:
         mutability.check_mutable(cx, access)
     moves.check_initialised(cx, access)
 
 
-def _reservation_failed(cx: Checker, access: Access, violations: dict[Access, loans.Loan]) -> bool:
+def _reservation_failed(cx: Checker, access: Access, violations: loans.Violations) -> bool:
     if access.action is not Action.ACTIVATE:
         return False
     return any(earlier in violations for earlier in cx.accesses[access.origin])

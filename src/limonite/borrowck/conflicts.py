@@ -7,7 +7,7 @@ afterwards. Which error it is depends on all three.
 from __future__ import annotations
 
 from limonite.base.diagnostics import Diagnostic
-from limonite.borrowck import errors, naming, overlap
+from limonite.borrowck import advice, errors, naming, overlap
 from limonite.borrowck.accesses import Access, Action
 from limonite.borrowck.context import Checker
 from limonite.borrowck.loans import Loan
@@ -15,6 +15,7 @@ from limonite.borrowck.naming import Site
 from limonite.borrowck.points import Instruction
 from limonite.borrowck.regions.api import Category, LaterUse, MustOutlive
 from limonite.mir import nodes as mir
+from limonite.mir.types import place_type
 from limonite.ty import types as t
 
 _FAKE = (mir.BorrowKind.FAKE_SHALLOW, mir.BorrowKind.FAKE_DEEP)
@@ -50,7 +51,10 @@ def _conflict(cx: Checker, access: Access, loan: Loan, borrowed: Site) -> Diagno
         case Action.COPY | Action.INSPECT:
             return errors.use_while_mutably_borrowed(site, name, borrowed)
         case Action.MOVE:
-            return errors.move_while_borrowed(site, name, borrowed)
+            error = errors.move_while_borrowed(site, name, borrowed)
+            if loan.kind is mir.BorrowKind.SHARED:
+                advice.clone_borrowed(cx, error, borrowed.span, place_type(cx.body, access.place))
+            return error
         case Action.ASSIGN | Action.REPLACE:
             return errors.assign_while_borrowed(access.span, name, borrowed)
     second = errors.Mode.MUTABLE
@@ -63,7 +67,10 @@ def _conflict(cx: Checker, access: Access, loan: Loan, borrowed: Site) -> Diagno
         first = errors.Mode.SHARED
     elif loan.kind is mir.BorrowKind.UNIQUE:
         first = errors.Mode.UNIQUE
-    return errors.conflicting_borrows(name, first, borrowed, second, site)
+    error = errors.conflicting_borrows(name, first, borrowed, second, site)
+    if all(mir.Index in map(type, each.place.projection) for each in (access, loan)):
+        error.help("indices are not compared; `split_at_mut` gives two parts that cannot overlap")
+    return error
 
 
 def _disturbs_test(cx: Checker, access: Access, loan: Loan) -> Diagnostic:
@@ -96,7 +103,9 @@ def _outlives_owner(
         return _explained(cx, errors.destructor_needs_access(span, dropped, owner), access, why)
     decl = cx.body.locals[loan.place.local]
     if name is not None and borrowed.inside_closure and _closure_escapes(cx, why):
-        return _explained(cx, errors.closure_outlives_variable(borrowed, name), access, why)
+        error = errors.closure_outlives_variable(borrowed, name)
+        advice.move_into_closure(error, borrowed, name)
+        return _explained(cx, error, access, why)
     if isinstance(why, MustOutlive) and not (why.from_closure and name):
         if why.category is Category.ASSIGNMENT and why.upvar is not None:
             outer = cx.body.upvars[why.upvar]
@@ -165,4 +174,6 @@ def _explained(cx: Checker, error: Diagnostic, access: Access, why: Explanation)
             error.note("variables are dropped in the reverse of the order of their declarations")
     elif isinstance(why, MustOutlive):
         error.label(why.span, f"{why.category} needs the borrow to last for `{why.region}`")
+        if why.introduction is not None:
+            error.labels.append(why.introduction)
     return error

@@ -36,7 +36,9 @@ def _with_capture(diagnostic: Diagnostic, site: Site) -> Diagnostic:
 def uninitialised(site: Site, name: str, verb: str, maybe: bool, declared: Span) -> Diagnostic:
     state = "may not be initialised" if maybe else "is not initialised"
     diagnostic = _at("E0381", site, f"{name} is {verb}, but {state}", f"{verb} here")
-    return diagnostic.label(declared, "declared here without a value")
+    diagnostic.label(declared, "declared here without a value")
+    where = "on every path that leads to this use" if maybe else "first"
+    return diagnostic.help(f"assign {name} a value {where}")
 
 
 def use_after_move(
@@ -59,28 +61,30 @@ def _not_copy(ty: t.Ty) -> str:
 
 
 def move_out_of_borrow(span: Span, name: str, where: str, ty: t.Ty) -> Diagnostic:
-    return error("E0507", span, f"cannot move out of {name}, which is {where}").note(_not_copy(ty))
+    return error("E0507", span, f"cannot move out of {name}: it is {where}", _not_copy(ty))
 
 
 def move_out_of_sequence(span: Span, sequence: t.Ty, ty: t.Ty) -> Diagnostic:
     noun = "array" if isinstance(sequence, t.Array) else "slice"
-    return error("E0508", span, f"cannot move out of the {noun} `{sequence}`").note(_not_copy(ty))
+    return error("E0508", span, f"cannot move out of the {noun} `{sequence}`", _not_copy(ty))
 
 
 def move_out_of_destructor(span: Span, owner: t.Ty, ty: t.Ty) -> Diagnostic:
     message = f"cannot move a part out of `{owner}`, which implements `Drop`"
-    return error("E0509", span, message).note(_not_copy(ty))
+    return error("E0509", span, message, _not_copy(ty))
 
 
 # Mutability
 
 
-def assigned_twice(span: Span, name: str, is_argument: bool, declared: Span) -> Diagnostic:
+def assigned_twice(span: Span, name: str, first: Span | None) -> Diagnostic:
+    """A parameter has no `first` assignment."""
+    if first is None:
+        return error("E0384", span, f"cannot assign to the immutable parameter `{name}`")
     message = f"cannot assign twice to the immutable variable `{name}`"
-    if is_argument:
-        message = f"cannot assign to the immutable parameter `{name}`"
-    diagnostic = error("E0384", span, message, "assigned again here")
-    return diagnostic.suggest("make it mutable", declared.start(), "mut ")
+    if first == span:
+        return error("E0384", span, message, "assigned in each iteration of the loop")
+    return error("E0384", span, message, "assigned again here").label(first, "first assigned here")
 
 
 def immutable(span: Span, name: str, is_borrow: bool, reason: str) -> Diagnostic:
@@ -143,19 +147,22 @@ def does_not_live_long_enough(borrow: Span, name: str, dropped: Span) -> Diagnos
 def temporary_dropped(temporary: Span, dropped: Span) -> Diagnostic:
     message = "a temporary value is dropped while it is borrowed"
     diagnostic = error("E0716", temporary, message, "this makes the temporary")
-    return diagnostic.label(dropped, "it is dropped here").help("a `let` can keep it alive")
+    return diagnostic.label(dropped, "it is dropped here").help(
+        "give the temporary a `let` of its own, so that it lasts to the end of the block"
+    )
 
 
 def returns_borrow_of_local(returned: Span, borrow: Span, what: str) -> Diagnostic:
     message = f"cannot return a value that borrows {what}"
     diagnostic = error("E0515", returned, message, "what it borrows ends with this function")
-    return diagnostic if borrow == returned else diagnostic.label(borrow, "borrowed here")
+    if borrow != returned:
+        diagnostic.label(borrow, "borrowed here")
+    return diagnostic.help("return a value that owns its data, or borrow from a parameter")
 
 
 def closure_outlives_variable(site: Site, name: str) -> Diagnostic:
     message = f"this {site.closure_noun} borrows `{name}`, but may outlive it"
-    diagnostic = _at("E0373", site, message, f"may outlive `{name}`")
-    return diagnostic.help(f"with `move`, it would own `{name}`")
+    return _at("E0373", site, message, f"may outlive `{name}`")
 
 
 def escapes_closure(escape: Span, borrow: Span, outer: str, declared: Span) -> Diagnostic:

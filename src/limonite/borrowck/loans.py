@@ -21,7 +21,7 @@ from limonite.mir import dataflow
 from limonite.mir import nodes as mir
 from limonite.ty import types as t
 
-_EXITS = (mir.Return, mir.UnwindResume, mir.CoroutineDrop)
+EXITS = (mir.Return, mir.UnwindResume, mir.CoroutineDrop)
 _FUNCTIONS = (DefKind.FN, DefKind.ASSOC_FN, DefKind.CLOSURE)
 
 
@@ -40,8 +40,10 @@ class _Violators(Struct, frozen=True):
     ends: int
 
 
-def find_violations(cx: Checker) -> dict[Access, Loan]:
-    """Each access that violates a loan, with the earliest such loan."""
+Violations = dict[Access, list[Loan]]  # the earliest loan first
+
+
+def find_violations(cx: Checker) -> Violations:
     loans = _loans(cx)
     if not loans:
         return {}
@@ -52,13 +54,13 @@ def find_violations(cx: Checker) -> dict[Access, Loan]:
             if access.action is Action.ACTIVATE:
                 activations[access.origin] |= 1 << access.point
     known: dict[tuple[mir.Place, mir.BorrowKind], _Violators] = {}
-    violations: dict[Access, Loan] = {}
+    violations: Violations = {}
     for loan in loans:
         key = (loan.place, loan.kind)
         if key not in known:
             known[key] = _violators(cx, loan, groups[loan.place.local])
         for access in _violations_of(cx, loan, known[key], activations.get(loan.point, 0)):
-            violations.setdefault(access, loan)
+            violations.setdefault(access, []).append(loan)
     return violations
 
 
@@ -99,7 +101,7 @@ def _accesses_by_local(cx: Checker, borrowed: set[mir.Local]) -> dict[mir.Local,
     """Also adds to `cx.accesses` the end, at each exit, of every borrowed local."""
     if cx.body.def_id.kind in _FUNCTIONS:
         for point in cx.points.ends:
-            if isinstance(node := cx.points.nodes[point], _EXITS):
+            if isinstance(node := cx.points.nodes[point], EXITS):
                 cx.accesses[point] += [
                     Access(point, mir.Place(local), Action.DROP, Depth.SHALLOW, node.span)
                     for local in sorted(borrowed)

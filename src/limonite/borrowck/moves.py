@@ -8,13 +8,10 @@ from __future__ import annotations
 
 from limonite.base.diagnostics import Diagnostic
 from limonite.base.span import Span
-from limonite.borrowck import errors, naming, overlap
+from limonite.borrowck import advice, errors, naming, overlap
 from limonite.borrowck.accesses import Access, Action
 from limonite.borrowck.context import Checker
 from limonite.borrowck.points import Point
-from limonite.hir import nodes as hir
-from limonite.hir import queries as hir_queries
-from limonite.hir.visit import find_all
 from limonite.mir import cfg, dataflow
 from limonite.mir import nodes as mir
 from limonite.mir.move_paths import MovePath
@@ -96,14 +93,10 @@ def _report_empty(cx: Checker, access: Access, used: mir.Place, path: MovePath) 
     moved = moves[0][0].place
     is_partial = len(moved.projection) > len(used.projection)
     name = naming.quoted(cx, used if is_partial else moved)
-    cx.errors[key] = errors.use_after_move(
-        site,
-        name,
-        verb,
-        is_partial,
-        place_type(cx.body, moved),
-        [(naming.site_of(cx, move.point, move.place), in_loop) for move, in_loop in moves],
-    )
+    ty = place_type(cx.body, moved)
+    sites = [(naming.site_of(cx, move.point, move.place), in_loop) for move, in_loop in moves]
+    error = cx.errors[key] = errors.use_after_move(site, name, verb, is_partial, ty, sites)
+    advice.avoid_move(cx, error, sites[0][0], ty)
 
 
 def _moves_before(cx: Checker, use: Access, path: MovePath) -> list[tuple[Access, bool]]:
@@ -177,13 +170,23 @@ def check_movable(cx: Checker, access: Access) -> None:
         is_borrowed = type(step) is mir.Deref and type(ty) is not t.Adt
         by_index = type(ty) is t.Slice or type(step) is mir.Index
         if is_borrowed or by_index or overlap.has_destructor(cx.db, ty):
-            span = _matched_span(cx, access) or naming.site_of(cx, access.point, place).span
-            error = cx.errors.get(("unmovable", span))
-            if error is None:
-                error = cx.errors["unmovable", span] = _unmovable(cx, access, span, length)
-            if span != access.span:
-                error.label(access.span, f"moves a `{place_type(cx.body, place)}`")
+            _report_unmovable(cx, access, length)
             break
+
+
+def _report_unmovable(cx: Checker, access: Access, length: int) -> None:
+    """The variables of one pattern that move out of the same place share an error."""
+    site, matched = naming.site_of(cx, access.point, access.place), _matched_span(cx, access)
+    span, ty = matched or site.span, place_type(cx.body, access.place)
+    key = ("unmovable", span, access.place.projection[:length])
+    if key not in cx.errors:
+        cx.errors[key] = _unmovable(cx, access, span, length)
+        if matched is None:
+            advice.avoid_move(cx, cx.errors[key], site, ty)
+        elif length + 1 < len(access.place.projection) or mir.DEREF not in access.place.projection:
+            advice.match_by_reference(cx, cx.errors[key], matched)
+    if span != access.span:
+        cx.errors[key].label(access.span, f"moves a `{ty}`")
 
 
 def _unmovable(cx: Checker, access: Access, span: Span, length: int) -> Diagnostic:
@@ -205,6 +208,8 @@ def _unmovable(cx: Checker, access: Access, span: Span, length: int) -> Diagnost
         return errors.move_out_of_sequence(span, target, moved)
     elif isinstance(target, naming.CLOSURE_TYPES):
         where = "captured by a closure that may be called again"
+    elif (source := naming.overloaded_source(cx, place.local)) is not None and not length:
+        where = f"only lent by `{source[0]}`"
     else:
         where = f"behind {errors.pointer_noun(ty)}"
     return errors.move_out_of_borrow(span, name, where, moved)
@@ -213,8 +218,7 @@ def _unmovable(cx: Checker, access: Access, span: Span, length: int) -> Diagnost
 def _matched_span(cx: Checker, access: Access) -> Span | None:
     """If the move binds a variable of a pattern, the span of what the pattern is matched to."""
     nodes = cx.points.nodes
-    source = hir_queries.body(cx.db, hir_queries.body_owner(cx.body.def_id))
-    if not any(each.span == access.span for each in find_all(source, hir.BindingPat)):
+    if not advice.is_binding(cx, access.span):
         return None
     pending, seen = [access.point], {access.point}
     for point in pending:

@@ -7,12 +7,15 @@ first assignment is free and a use before that gets one error.
 from __future__ import annotations
 
 from limonite.base.diagnostics import Diagnostic
-from limonite.borrowck import errors, naming, overlap
+from limonite.base.span import Span
+from limonite.borrowck import advice, errors, naming, overlap
 from limonite.borrowck.accesses import Access, Action
 from limonite.borrowck.context import Checker
+from limonite.hir.queries import body_owner
 from limonite.mir import nodes as mir
 from limonite.mir.types import projected_type
 from limonite.ty import types as t
+from limonite.typeck.results import typeck
 
 WRITES = frozenset({Action.ASSIGN, Action.RESERVE, Action.MUT_BORROW, Action.UNIQUE_BORROW})
 
@@ -26,11 +29,34 @@ def check_mutable(cx: Checker, access: Access) -> None:
     if access.action is not Action.ASSIGN and not fixed.projection:
         _report_borrow_of_variable(cx, access)
     elif not place.projection:
-        is_argument = place.local <= cx.body.arg_count
-        error = errors.assigned_twice(access.span, decl.name, is_argument, decl.span)
+        error = errors.assigned_twice(access.span, decl.name, _first_assignment(cx, place))
+        advice.declare_mutable(cx, error, decl.span)
         cx.errors.setdefault(("immutable", place, access.span), error)
-    else:
+    elif not _is_creators_error(cx, fixed):
         cx.errors.setdefault(("immutable", place, access.span), _immutable(cx, access, fixed))
+
+
+def _first_assignment(cx: Checker, variable: mir.Place) -> Span | None:
+    if variable.local <= cx.body.arg_count:
+        return None
+    spans = [
+        access.span
+        for accesses in cx.accesses
+        for access in accesses
+        if access.action is Action.ASSIGN and access.place == variable
+    ]
+    return min(spans, key=lambda span: span.lo)
+
+
+def _is_creators_error(cx: Checker, fixed: mir.Place) -> bool:
+    """A mutable capture of something behind `&` has been refused where the closure is made."""
+    upvar = naming.upvar_of(cx.body, fixed)
+    if upvar is None or upvar.mutable or not upvar.by_ref:
+        return False
+    captures = typeck(cx.db, body_owner(cx.body.def_id)).captures[cx.body.def_id]
+    captured = captures[cx.body.upvars.index(upvar)].place
+    bases = [captured.ty_before(step) for step in range(len(captured.steps))]
+    return any(type(ty) is t.Ref and not ty.mutable for ty in bases)
 
 
 def _immutable_part(body: mir.Body, place: mir.Place, only_unique: bool) -> mir.Place | None:
@@ -69,24 +95,49 @@ def _report_borrow_of_variable(cx: Checker, access: Access) -> None:
 
 
 def _immutable(cx: Checker, access: Access, fixed: mir.Place) -> Diagnostic:
-    body = cx.body
-    decl = body.locals[fixed.local]
     is_borrow = access.action is not Action.ASSIGN
     span = naming.site_of(cx, access.point, access.place).span if is_borrow else access.span
-    upvar = naming.upvar_of(body, fixed)
-    if not fixed.projection or (upvar is not None and not upvar.mutable):
-        reason = f"{naming.quoted(cx, fixed)} is not declared as mutable"
-    elif decl.kind is mir.LocalKind.STATIC_REF and len(fixed.projection) == 1:
-        reason = f"{naming.quoted(cx, fixed)} is a static that is not `mut`"
-    elif decl.kind is mir.LocalKind.GUARD_REF and len(fixed.projection) == 1:
-        reason = "a match guard cannot change the pattern's variables"
-    else:
-        pointer, step = overlap.steps_with_types(body, fixed)[-1]
-        if upvar is not None or isinstance(projected_type(pointer, step), naming.CLOSURE_TYPES):
-            reason = "it is captured by an `Fn` closure"
-        else:
-            reason = f"it is behind {errors.pointer_noun(pointer)}"
-    error = errors.immutable(span, naming.quoted(cx, access.place), is_borrow, reason)
-    if not fixed.projection:
-        error.suggest("make it mutable", decl.span.start(), "mut ")
+    name = naming.quoted(cx, access.place)
+    error = errors.immutable(span, name, is_borrow, _reason(cx, access.place, fixed))
+    _advise(cx, error, fixed)
     return error
+
+
+def _reason(cx: Checker, place: mir.Place, fixed: mir.Place) -> str:
+    kind = cx.body.locals[fixed.local].kind
+    subject = (
+        "it" if naming.name_of(cx, place) == naming.name_of(cx, fixed) else naming.quoted(cx, fixed)
+    )
+    upvar = naming.upvar_of(cx.body, fixed)
+    if not fixed.projection or (upvar is not None and not upvar.mutable):
+        return f"{subject} is not declared as mutable"
+    if len(fixed.projection) == 1:
+        if kind is mir.LocalKind.STATIC_REF:
+            return f"{subject} is a static that is not `mut`"
+        if kind is mir.LocalKind.GUARD_REF:
+            return "a match guard cannot change the pattern's variables"
+        if (source := naming.overloaded_source(cx, fixed.local)) is not None:
+            return f"that type implements `{source[0]}`, but not `{source[0]}Mut`"
+    pointer, step = overlap.steps_with_types(cx.body, fixed)[-1]
+    if upvar is not None or isinstance(projected_type(pointer, step), naming.CLOSURE_TYPES):
+        return "it is captured by an `Fn` closure"
+    return f"it is behind {errors.pointer_noun(pointer)}"
+
+
+def _advise(cx: Checker, error: Diagnostic, fixed: mir.Place) -> None:
+    body = cx.body
+    decl = body.locals[fixed.local]
+    upvar = naming.upvar_of(body, fixed)
+    if not fixed.projection:
+        advice.declare_mutable(cx, error, decl.span)
+    elif upvar is not None and not upvar.mutable:
+        advice.declare_capture_mutable(cx, error, body.upvars.index(upvar))
+    elif upvar is not None or (body.upvars and fixed == mir.Place(1).deref()):
+        error.help("take an `FnMut` where this closure is passed, or keep the value in a `Cell`")
+    elif fixed.projection == (mir.DEREF,) and decl.kind is mir.LocalKind.VARIABLE:
+        advice.borrow_mutably(cx, error, decl.span)
+    elif (source := naming.overloaded_source(cx, fixed.local)) is not None:
+        if source[0] == "Index":
+            error.help("use a method that changes an element, such as `insert` or `get_mut`")
+        else:
+            error.help("to change shared data, put it in a `Cell`, a `RefCell` or a `Mutex`")

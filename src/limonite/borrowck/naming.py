@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from limonite.base.ids import DefId
+from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.borrowck.context import Checker
 from limonite.borrowck.overlap import steps_with_types
 from limonite.borrowck.points import Instruction, Point
-from limonite.hir.queries import body_owner
+from limonite.hir.queries import body_owner, lang_item_name
 from limonite.mir import nodes as mir
+from limonite.mir.types import operand_type
 from limonite.query.engine import def_span
 from limonite.ty import types as t
 from limonite.ty.queries import adt_def
@@ -18,6 +19,7 @@ from limonite.ty.values import Pointer, StaticRef
 from limonite.typeck.results import typeck
 
 CLOSURE_TYPES = (t.Closure, t.CoroutineClosure, t.Coroutine)
+_PLACE_TRAITS = ("deref", "deref_mut", "index", "index_mut")
 
 
 class Site(Struct, frozen=True):
@@ -81,6 +83,20 @@ def static_of(cx: Checker, local: mir.Local) -> DefId | None:
     return None
 
 
+def overloaded_source(cx: Checker, local: mir.Local) -> tuple[str, t.Ty] | None:
+    """If `local` is the result of an implicit `Deref` or `Index` call: that trait, and its type."""
+    if cx.body.locals[local].kind is not mir.LocalKind.TEMPORARY:
+        return None
+    for node in cx.points.nodes:
+        if type(node) is mir.Call and node.destination == mir.Place(local):
+            callee = operand_type(cx.body, node.function)
+            if type(callee) is t.FnDef and callee.def_id.container.kind is DefKind.TRAIT:
+                trait, ty = callee.def_id.container, callee.args[0]
+                if lang_item_name(cx.db, trait) in _PLACE_TRAITS and isinstance(ty, t.Ty):
+                    return trait.name, ty
+    return None
+
+
 def variable_name(body: mir.Body, local: mir.Local) -> str:
     """Empty for a temporary, or a variable that only a desugaring or another crate's macro sees."""
     decl = body.locals[local]
@@ -123,5 +139,9 @@ def _field_name(cx: Checker, owner: t.Ty, variant: int, index: int) -> str:
 
 
 def quoted(cx: Checker, place: mir.Place) -> str:
-    name = name_of(cx, place)
-    return "a value" if name is None else f"`{name}`"
+    if (name := name_of(cx, place)) is not None:
+        return f"`{name}`"
+    if (source := overloaded_source(cx, place.local)) is None:
+        return "a value"
+    trait, ty = source
+    return f"an element of `{ty}`" if trait.startswith("Index") else f"the contents of `{ty}`"

@@ -1,3 +1,6 @@
 """Importing this installs the providers of the borrow checker's queries."""
 
-import limonite.borrowck.regions.infer  # noqa: F401
+from limonite.borrowck import check
+from limonite.borrowck.regions import infer
+
+__all__ = ["check", "infer"]

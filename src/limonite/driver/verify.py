@@ -19,13 +19,12 @@ from pathlib import Path
 
 from limonite.base.diagnostics import Diagnostic, DiagnosticSink, FatalError, Level, error
 from limonite.base.ids import DefId, DefKind, def_id, stable_hash
-from limonite.borrowck.check import borrow_check
 from limonite.driver.incremental.checks import with_nested
 from limonite.driver.process import on_big_stack
 from limonite.driver.session import open_library_session
 from limonite.hir import queries as hir_queries
 from limonite.mir.optimise.runtime import runtime_mir
-from limonite.mir.queries import check_library_bodies, final_mir, mir_built
+from limonite.mir.queries import borrow_check, check_library_bodies, final_mir, mir_built
 from limonite.mir.verify import verify_body
 from limonite.query import Db, Layer
 from limonite.query.engine import def_span, describe, query_stack_of

@@ -118,6 +118,7 @@ class UserType(Node, frozen=True):
     inferred: Term
     span: Span
     projection: tuple[Projection, ...] = ()
+    by_ref: bool = False  # it describes what the variable of a `ref` binding points to
 
 
 class Copy(Node, frozen=True):

@@ -63,7 +63,7 @@ def _promote(db: Db, body: mir.Body, kind: InstanceKind) -> mir.Body:
     if not borrows:
         return body
     rules = _Rules(db, body)
-    chosen = [statement for statement in borrows if rules.allows_rvalue(statement.value)]
+    chosen = [statement for statement in borrows if rules.allows_candidate(statement.value)]
     if not chosen:
         return body
     args = tuple([erase_regions(arg) for arg in generics_of(db, body.def_id).identity])
@@ -115,10 +115,16 @@ class _Rules:
             self._verdicts[local] = verdict
         return verdict
 
+    def allows_candidate(self, borrow: mir.Rvalue) -> bool:
+        """Only the local is promoted, so `&TABLE[i]` lasts for ever whatever `i` is."""
+        assert isinstance(borrow, mir.Borrow)
+        return self.allows_local(borrow.place.local) and self._stays_unchanged(borrow)
+
     def allows_rvalue(self, value: mir.Rvalue) -> bool:
         match value:
             case mir.Borrow():
-                return self._allows_borrow(value)
+                place = self._reborrowed(value.place) or value.place
+                return self._allows_place(place) and self._stays_unchanged(value)
             case mir.RawBorrow():
                 pointer = self._reborrowed(value.place)
                 return pointer is not None and self._allows_place(pointer)
@@ -162,10 +168,8 @@ class _Rules:
         pointer = Place(place.local, place.projection[:-1])
         return pointer if type(place_type(self.body, pointer)) is t.Ref else None
 
-    def _allows_borrow(self, borrow: mir.Borrow) -> bool:
+    def _stays_unchanged(self, borrow: mir.Borrow) -> bool:
         place = borrow.place
-        if not self._allows_place(self._reborrowed(place) or place):
-            return False
         if borrow.kind is mir.BorrowKind.SHARED:
             return not self._qualifs.in_local(Qualif.INTERIOR_MUTABLE, place.local)
         ty = place_type(self.body, place)
@@ -297,7 +301,7 @@ def _extract(
 
 def _reads(node: mir.Statement | mir.Terminator) -> list[Local]:
     found = []
-    for place, use in visit.uses(node):
+    for place, use in () if type(node) is mir.FakeRead else visit.uses(node):
         if use not in _STORAGE_USES or place.projection:
             found += [place.local, *visit.index_locals(place)]
     return found

@@ -39,6 +39,15 @@ def mir_by_move(db: Db, coroutine: DefId) -> Body:
     raise NotImplementedError
 
 
+# Answered by `borrowck`.
+
+
+@declared()
+def borrow_check(db: Db, owner: DefId) -> bool:
+    """Checks a body with its closures and inline constants. Gives whether it passed."""
+    raise NotImplementedError
+
+
 # Answered by `mir.passes` and `mir.shims`.
 
 

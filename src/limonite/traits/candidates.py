@@ -26,10 +26,11 @@ CANNOT_TELL: list[Clause] = []  # recognised by identity, and never added to
 class Match:
     """An impl whose header has the goal's shape."""
 
-    __slots__ = ("args", "deferred", "impl")
+    __slots__ = ("args", "deferred", "has_errors", "impl")
 
-    def __init__(self, impl: DefId) -> None:
+    def __init__(self, impl: DefId, has_errors: bool) -> None:
         self.impl = impl
+        self.has_errors = has_errors  # its header has, so it proves the goal outright
         self.args: dict[int, Term] = {}  # by parameter index
         self.deferred: list[tuple[Term, Term]] = []  # parts of the header and goal still to unify
 

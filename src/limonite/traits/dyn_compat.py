@@ -17,7 +17,7 @@ from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, instantiate_erased, subst, walk
 from limonite.ty.generics import ParamKind
 from limonite.ty.items import AssocItem
-from limonite.ty.predicates import ParamEnv, ProjectionPredicate, TraitRef, unbind
+from limonite.ty.predicates import Clause, ParamEnv, ProjectionPredicate, TraitRef, unbind
 from limonite.ty.term import HAS_PROJECTION, HAS_TY_PARAM, Binder, Term
 
 Violation = tuple[DefId, str]  # the trait or item at fault, and why
@@ -67,20 +67,26 @@ def is_vtable_method(db: Db, method: DefId) -> bool:
 
 def _bounds_pass_self(db: Db, trait: DefId) -> bool:
     """`trait A: PartialEq<Self>` would need the object's own type to be known."""
-    bounds = [unbind(clause) for clause in queries.own_predicates(db, trait)]
+    for argument in _arguments_of(queries.own_predicates(db, trait)):
+        if t.SELF in walk(argument, HAS_TY_PARAM):
+            return True
     for item in queries.associated_items(db, trait) if trait.kind is DefKind.TRAIT else ():
         if item.def_id.kind is DefKind.ASSOC_TYPE and not requires_sized_self(db, item.def_id):
-            bounds += [unbind(clause) for clause in queries.item_bounds(db, item.def_id)]
-    for bound in bounds:
-        if type(bound) is TraitRef and bound.def_id is not trait:
-            arguments = bound.args[1:]
-        elif type(bound) is ProjectionPredicate:
-            arguments = bound.alias_args[1:]
-        else:
-            continue
-        if any(_mentions_self(db, trait, argument) for argument in arguments):
-            return True
+            arguments = _arguments_of(queries.item_bounds(db, item.def_id))
+            if any(_mentions_self(db, trait, argument) for argument in arguments):
+                return True
     return False
+
+
+def _arguments_of(bounds: tuple[Clause, ...]) -> list[Term]:
+    """Of their traits, but for `Self`."""
+    found: list[Term] = []
+    for bound in map(unbind, bounds):
+        if type(bound) is TraitRef:
+            found += bound.args[1:]
+        elif type(bound) is ProjectionPredicate:
+            found += bound.alias_args[1:]
+    return found
 
 
 def _item_violation(db: Db, item: AssocItem) -> str | None:

@@ -15,10 +15,13 @@ from limonite.ty.types import ClosureKind
 _FN_TRAIT_NAMES = {ClosureKind.FN: "Fn", ClosureKind.FN_MUT: "FnMut", ClosureKind.FN_ONCE: "FnOnce"}
 
 
-def not_implemented(span: Span, goal: TraitRef, message: str | None) -> Diagnostic:
+def not_implemented(
+    span: Span, goal: TraitRef, message: str | None, label: str | None
+) -> Diagnostic:
     trait = str(goal).removeprefix(f"{goal.self_ty}: ")
     fact = f"`{goal.self_ty}` does not implement `{trait}`"
-    return error("E0277", span, message or fact, fact if message else f"`{trait}` is needed here")
+    default_label = f"`{trait}` is needed here" if message is None else fact
+    return error("E0277", span, message or fact, label or default_label)
 
 
 def projection_mismatch(span: Span, alias: Term, expected: Term, found: Term) -> Diagnostic:
@@ -53,9 +56,20 @@ def not_dyn_compatible(span: Span, trait: DefId) -> Diagnostic:
     return error("E0038", span, f"the trait `{trait.name}` is not dyn compatible")
 
 
-def not_auto_in_coroutine(span: Span, goal: TraitRef) -> Diagnostic:
+def closure_takes_itself(span: Span) -> Diagnostic:
+    return error("E0644", span, "this closure would have to take its own type as an argument")
+
+
+def async_closure_lends(span: Span, trait: DefId) -> Diagnostic:
+    message = f"this async closure is not `{trait.name}`, as its future borrows what it captures"
+    return error(None, span, message).help(f"require `Async{trait.name}` instead")
+
+
+def not_auto_in_coroutine(span: Span, goal: TraitRef, leaf: TraitRef) -> Diagnostic:
     message = f"this future does not implement `{goal.def_id.name}`"
-    return error(None, span, message).note(f"it holds a `{goal.self_ty}`, which does not")
+    return error(None, span, message).note(
+        f"it holds a `{leaf.self_ty}`, which is not `{leaf.def_id.name}`"
+    )
 
 
 def overflow(span: Span | None, goal: Term, limit: int) -> Diagnostic:

@@ -160,11 +160,11 @@ class Fulfillment:
             del self._stalled[obligation.predicate]
         return deferred
 
-    def report_failures(self) -> bool:
+    def report_failures(self, advise: report.Adviser | None = None) -> bool:
         """Emits and forgets `failures`, each at its cause; returns whether there were any."""
         failures, self.failures = self.failures, []
         if failures:
-            report.failures(self.infer, failures)
+            report.failures(self.infer, failures, advise)
         return bool(failures)
 
     def finish(self, tainted: bool = False) -> bool:

@@ -99,7 +99,7 @@ def body_local_impls(db: Db, goal: TraitRef) -> list[DefId]:
 
 
 def match_header(impl: DefId, header: TraitRef, goal: TraitRef) -> Match | None:
-    match = Match(impl)
+    match = Match(impl, bool(header.flags & HAS_ERROR))
     for pattern, term in zip(header.args, goal.args):
         if not _match(pattern, term, match):
             return None

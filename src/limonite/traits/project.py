@@ -97,6 +97,8 @@ def _stated_value(infer: InferCtx, alias: Projection) -> Candidate | None:
 def _from_impl(
     infer: InferCtx, alias: Projection, trait_ref: TraitRef, match: Match, goals: list[Clause]
 ) -> Ty | solver.Outcome:
+    if match.has_errors:
+        return ERROR_TYPE
     db = infer.db
     trait_item = trait_item_of(alias.def_id)
     item = counterpart(db, trait_item, match.impl)

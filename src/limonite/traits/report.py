@@ -6,12 +6,15 @@ proved and failed. The solver keeps no proof, so the way there is found again he
 
 from __future__ import annotations
 
-import re
+from collections.abc import Callable
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from limonite.base.diagnostics import Diagnostic, FatalError
+from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.hir.queries import attrs
+from limonite.query import Db
 from limonite.query.engine import def_span
 from limonite.traits import (
     dyn_compat,
@@ -21,28 +24,44 @@ from limonite.traits import (
     project,
     select,
     solver,
+    unimplemented,
     well_formed,
 )
 from limonite.traits.builtin import callables
+from limonite.traits.builtin.auto import held_across_awaits
 from limonite.traits.candidates import Match
 from limonite.traits.canonical import variables_in
+from limonite.traits.clauses import apply_args
 from limonite.traits.elaborate import elaborate
 from limonite.traits.infer import InferCtx
 from limonite.ty import types as t
+from limonite.ty.fold import walk
 from limonite.ty.predicates import (
     Clause,
     DynCompatible,
+    ParamEnv,
     ProjectionPredicate,
     TraitRef,
     WellFormed,
     unbind,
 )
-from limonite.ty.queries import counterpart, generics_of, trait_def
+from limonite.ty.queries import (
+    counterpart,
+    generics_of,
+    normalize_erasing,
+    own_predicates,
+    predicate_spans,
+    trait_def,
+)
 from limonite.ty.term import HAS_ERROR, HAS_TY_INFER, Binder, Term
 
 if TYPE_CHECKING:
     from limonite.traits.fulfill import Obligation
 
+# Adds helps to a failure's diagnostic, given the obligation and the innermost goal that failed.
+Adviser = Callable[[Diagnostic, "Obligation", Clause], None]
+
+_STEPS_SHOWN = 4
 _CLOSURES = (t.Closure, t.CoroutineClosure)
 
 
@@ -50,7 +69,7 @@ def overflow(infer: InferCtx, goal: Term, span: Span | None) -> FatalError:
     return infer.db.sink.fatal(errors.overflow(span, goal, infer.search.tables.depth_limit))
 
 
-def failures(infer: InferCtx, failed: list[Obligation]) -> None:
+def failures(infer: InferCtx, failed: list[Obligation], advise: Adviser | None) -> None:
     found = [(obligation, _path_to_leaf(infer, obligation.predicate)) for obligation in failed]
     for obligation, path in found:
         leaf = path[-1]
@@ -65,17 +84,35 @@ def failures(infer: InferCtx, failed: list[Obligation]) -> None:
         while parent is not None:
             path.insert(0, infer.resolve(parent.predicate))
             parent = parent.parent
+        if span.is_desugaring("for"):  # its several calls fail alike
+            span = span.with_ctxt(span.ctxt.parent)
         diagnostic = _describe(infer, path, span)
-        for step in path[-2::-1][:4]:
+        for step in path[-2::-1][:_STEPS_SHOWN]:
             if type(step) is TraitRef and step is not leaf:
                 diagnostic.note(f"needed for `{step}`")
-        if (item := obligation.cause.item) is not None:
-            diagnostic.note(
-                f"required by a bound of `{item.name or item}`", def_span(infer.db, item)
-            )
-        if obligation.cause.note is not None:
-            diagnostic.note(obligation.cause.note)
+        _note_cause(infer.db, diagnostic, obligation)
+        if advise is not None:
+            advise(diagnostic, obligation, leaf)
         infer.db.emit(diagnostic)
+
+
+def _note_cause(db: Db, diagnostic: Diagnostic, obligation: Obligation) -> None:
+    cause = obligation.cause
+    is_hidden = any(cause.span.is_desugaring(name) for name in ("format_args", "?", "for"))
+    if cause.item is not None and not is_hidden:
+        span = _bound_span(db, cause.item, obligation.root.written) or def_span(db, cause.item)
+        diagnostic.note(f"required by a bound of `{cause.item.name or cause.item}`", span)
+    if cause.note is not None:
+        diagnostic.note(cause.note)
+
+
+def _bound_span(db: Db, item: DefId | None, bound: Clause | None) -> Span | None:
+    while item is not None:
+        for clause, span in zip(own_predicates(db, item), predicate_spans(db, item)):
+            if clause is bound:
+                return span
+        item = generics_of(db, item).parent
+    return None
 
 
 def _path_to_leaf(infer: InferCtx, goal: Clause) -> list[Clause]:
@@ -166,18 +203,33 @@ def _describe(infer: InferCtx, path: list[Clause], span: Span) -> Diagnostic:
         return errors.projection_mismatch(span, leaf.alias, leaf.term, found)
     if type(leaf) is not TraitRef:
         return errors.type_mismatch(span, leaf.args[-1], leaf.args[0])
-    if trait_def(db, leaf.def_id).is_auto and trait_def(db, leaf.def_id).lang != "unpin":
-        if any(type(step) is TraitRef and type(step.self_ty) is t.Coroutine for step in path):
-            return errors.not_auto_in_coroutine(span, leaf)
+    if (found_in_future := _describe_future(db, infer.env, path, span)) is not None:
+        return found_in_future
     if trait_def(db, leaf.def_id).lang == "async_fn_kind_helper":
         closures = [step.args[0] for step in map(unbind, path) if type(step.args[0]) in _CLOSURES]
         kinds = [t.CLOSURE_KINDS[arg] for arg in leaf.args if isinstance(arg, t.Ty)]
         return errors.closure_kind_mismatch(
             def_span(db, closures[-1].head) if closures else span, *kinds
         )
-    return _describe_call(infer, leaf, span) or errors.not_implemented(
-        span, leaf, _custom_message(infer, leaf)
-    )
+    return _describe_call(infer, leaf, span) or unimplemented.describe(db, leaf, span)
+
+
+def _describe_future(db: Db, env: ParamEnv, path: list[Clause], span: Span) -> Diagnostic | None:
+    """For a future that cannot go to another thread because of what it holds."""
+    goals = [step for step in path if type(step) is TraitRef]
+    for goal, held in reversed(list(pairwise(goals))):
+        if type(goal.self_ty) is t.Coroutine:
+            if attrs(db, goal.def_id).text("rustc_diagnostic_item") not in ("Send", "Sync"):
+                return None
+            diagnostic = errors.not_auto_in_coroutine(span, goal, goals[-1])
+            future = goal.self_ty
+            for ty, declared in held_across_awaits(db, future.def_id):
+                if normalize_erasing(db, env, apply_args(ty, future.args)) is held.self_ty:
+                    return diagnostic.note("this value is kept across an `.await`", declared)
+            return diagnostic.note(
+                "it is in what this future captures", def_span(db, future.def_id)
+            )
+    return None
 
 
 def _describe_call(infer: InferCtx, goal: TraitRef, span: Span) -> Diagnostic | None:
@@ -193,6 +245,8 @@ def _describe_call(infer: InferCtx, goal: TraitRef, span: Span) -> Diagnostic | 
         kind = callables.closure_kind(callee)
         if kind is not None and kind > wanted:
             return errors.closure_kind_mismatch(def_span(infer.db, callee.def_id), kind, wanted)
+        if callee in walk(goal.args[1]):
+            return errors.closure_takes_itself(def_span(infer.db, callee.def_id))
     signature = callables.signature_of(infer, callee, [])
     expected = goal.args[1]
     if signature is None or type(expected) is not t.Tuple:
@@ -202,19 +256,8 @@ def _describe_call(infer: InferCtx, goal: TraitRef, span: Span) -> Diagnostic | 
         return errors.argument_count_mismatch(span, what, len(expected.args), len(found.args))
     if not infer.can_unify(found, expected):
         return errors.argument_type_mismatch(span, what, expected, found)
-    return None
-
-
-def _custom_message(infer: InferCtx, goal: TraitRef) -> str | None:
-    """What the trait's `on_unimplemented` attribute says, with its parameters filled in."""
-    attributes = attrs(infer.db, goal.def_id)
-    params = generics_of(infer.db, goal.def_id).params
-    values = {param.name: str(arg) for param, arg in zip(params, goal.args)}
-    values |= dict.fromkeys(("This", "Trait"), goal.def_id.name)
-    for name in ("diagnostic::on_unimplemented", "rustc_on_unimplemented"):
-        for item in attributes.items(name):
-            if item.name == "message" and isinstance(item.value, str):
-                return re.sub(r"\{(\w+)\}", lambda hole: values.get(hole[1], hole[0]), item.value)
+    if type(callee) is t.CoroutineClosure and lang in callables.FN_KINDS:
+        return errors.async_closure_lends(def_span(infer.db, callee.def_id), goal.def_id)
     return None
 
 

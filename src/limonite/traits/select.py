@@ -83,7 +83,9 @@ def confirm(infer: InferCtx, goal: TraitRef, candidate: Candidate) -> list[Claus
             ]
         return goals
     args = impls.instantiate_match(infer, candidate, goals)
-    return None if args is None else goals + item_goals(infer, candidate.impl, args)
+    if args is None:
+        return None
+    return [] if candidate.has_errors else goals + item_goals(infer, candidate.impl, args)
 
 
 def select(infer: InferCtx, goal: TraitRef) -> Candidate | None:

@@ -11,7 +11,7 @@ from enum import IntEnum
 
 from limonite.traits import dyn_compat, normalize, opaque, project, select, well_formed
 from limonite.traits.builtin.sizedness import is_trivially_copy, is_trivially_sized
-from limonite.traits.candidates import CANNOT_TELL
+from limonite.traits.candidates import CANNOT_TELL, Assumption
 from limonite.traits.canonical import Renaming, canonicalize, context_for, make_answer, take_answer
 from limonite.traits.infer import InferCtx
 from limonite.traits.search import (
@@ -184,7 +184,10 @@ def _solve_for_all(infer: InferCtx, goal: Binder[Clause], rest: list[Clause]) ->
         if type(predicate.args[0]) is TyVar:
             return STUCK
     mark = len(infer.trail)
-    left = solve_all(infer, [infer.enter_forall(goal)])
+    opened = infer.enter_forall(goal)
+    left = solve_all(infer, [opened])
+    if left is not None and infer.leaked(mark) and _rests_on_narrow_clause(infer, opened):
+        left = None
     infer.leave_forall()
     if left is None:
         infer.rollback(mark)
@@ -194,6 +197,16 @@ def _solve_for_all(infer: InferCtx, goal: Binder[Clause], rest: list[Clause]) ->
             return STUCK  # it means nothing outside the binder; what it inferred is kept
     rest += left
     return HOLDS
+
+
+def _rests_on_narrow_clause(infer: InferCtx, goal: Clause) -> bool:
+    """A where clause for one region is no candidate for all. An impl is, and fails later."""
+    if type(goal) is not TraitRef or goal.flags & HAS_ALIAS:
+        return False
+    chosen = select.select(infer, infer.resolve(goal))
+    if not isinstance(chosen, Assumption) or chosen.from_object:
+        return False
+    return chosen.normal and not isinstance(chosen.clause, Binder)
 
 
 def _search(infer: InferCtx, goal: Term, renaming: Renaming) -> Answer:

@@ -10,6 +10,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from limonite.base.diagnostics import Label
 from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.borrowck.points import Point
@@ -53,7 +54,8 @@ class MustOutlive(Struct, frozen=True):
     category: Category
     span: Span  # of what `category` names
     from_closure: bool  # whether it is a closure's body that requires this
-    upvar: int | None = None  # the capture whose type holds the region
+    upvar: int | None  # the capture whose type holds the region
+    introduction: Label | None  # shows which lifetime `region` is
 
 
 class Regions(Protocol):

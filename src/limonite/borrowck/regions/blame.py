@@ -1,4 +1,4 @@
-"""Which constraint to point at, and what to call a region.
+"""Which constraint to point at.
 
 Invariant: of a chain of constraints, the one shown is the last of the most telling kind.
 """
@@ -8,9 +8,7 @@ from __future__ import annotations
 from limonite.base.span import NO_SPAN, ExpansionKind
 from limonite.borrowck.regions.api import Category
 from limonite.borrowck.regions.constraints import NO_REASON, Reason
-from limonite.borrowck.regions.graph import Node, Step
-from limonite.borrowck.regions.universal import UniversalRegions, written_name
-from limonite.query import Db
+from limonite.borrowck.regions.graph import Step
 
 _ORDINARY = 1
 _RANKS = {
@@ -36,18 +34,3 @@ def _rank(reason: Reason) -> int:
 
 def best_reason(path: list[Step]) -> Reason:
     return min([reason for _, reason in reversed(path)], key=_rank, default=NO_REASON)
-
-
-class RegionNames:
-    """Regions without a name are numbered as they come up."""
-
-    def __init__(self, db: Db, universal: UniversalRegions) -> None:
-        self._db = db
-        self._universal = universal
-        self._numbers: dict[Node, int] = {}
-
-    def written(self, node: Node) -> str | None:
-        return written_name(self._db, self._universal.regions[node])
-
-    def of(self, node: Node) -> str:
-        return self.written(node) or f"'{self._numbers.setdefault(node, len(self._numbers) + 1)}"

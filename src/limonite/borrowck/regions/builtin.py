@@ -5,10 +5,14 @@ Invariant: as in `goals`, each goal is known to hold once its regions are erased
 
 from __future__ import annotations
 
+from limonite.base.ids import DefId
 from limonite.borrowck.regions import goals, relate, terms
 from limonite.borrowck.regions.constraints import Constraints
+from limonite.hir.impls import all_trait_impls
 from limonite.hir.queries import lang_item
+from limonite.query import Db, query
 from limonite.traits.builtin import callables
+from limonite.traits.builtin.auto import contents
 from limonite.traits.builtin.unsize import unsizing_params
 from limonite.traits.clauses import principal_for, projections_for
 from limonite.traits.elaborate import supertraits
@@ -17,7 +21,21 @@ from limonite.ty import types as t
 from limonite.ty.fold import instantiate, subst
 from limonite.ty.predicates import TraitRef, bound_count, unbind
 from limonite.ty.regions import STATIC
-from limonite.ty.term import Args, Binder, Term, parts
+from limonite.ty.term import HAS_FREE_REGION, Args, Binder, Term, parts
+
+
+@query
+def ignores_regions(db: Db, trait: DefId) -> bool:
+    """The library's impls of auto traits hold for all regions, so only the user's are looked at."""
+    declared = queries.trait_def(db, trait)
+    if not declared.is_auto:
+        return declared.lang == "sized"
+    for impl in all_trait_impls(db, trait):
+        if impl.crate not in db.stored_crates:
+            written = (queries.type_of(db, impl), *queries.predicates_of(db, impl))
+            if any(term.flags & HAS_FREE_REGION for term in written):
+                return False
+    return True
 
 
 def prove(cx: Constraints, goal: TraitRef) -> None:
@@ -28,6 +46,9 @@ def prove(cx: Constraints, goal: TraitRef) -> None:
             goals.prove(cx, subst(clause, goal.args))
     elif trait.lang in callables.FN_KINDS or trait.lang in callables.ASYNC_FN_KINDS:
         _call(cx, goal.args)
+    elif trait.is_auto:
+        for part in contents(cx.db, ty):
+            goals.prove(cx, TraitRef(goal.def_id, (part,)))
     elif trait.lang == "unsize":
         _unsize(cx, goal)
     elif trait.lang in ("copy", "clone") and isinstance(ty, t.Tuple | t.Closure):

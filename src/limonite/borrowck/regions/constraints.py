@@ -8,6 +8,7 @@ that summary is then renamed for every use.
 from __future__ import annotations
 
 from collections.abc import Callable
+from enum import Enum, auto
 from typing import Any
 
 from msgspec import Struct
@@ -37,16 +38,27 @@ class Reason(Struct, frozen=True, eq=False, gc=False):
 NO_REASON = Reason(Category.INTERNAL, NO_SPAN)
 
 
+class Origin(Enum):
+    """The rule, perhaps deep in a proof, that asked for a constraint. It picks an error's code."""
+
+    TYPE_BOUND = auto()
+    REGION_BOUND = auto()
+    CHOICE = auto()  # no one region fits a lifetime parameter that was left to be inferred
+    ALIAS_ARGUMENT = auto()
+    ALIAS_VALUE = auto()
+
+
 class Summary(Struct, frozen=True, eq=False, gc=False):
     """Its first variables stand for the regions of its key; `universes` describes the others."""
 
     universes: tuple[tuple[int, bool], ...] = ()  # each one's universe, and if it is a placeholder
-    outlives: tuple[tuple[Term, Region], ...] = ()
+    outlives: tuple[tuple[Term, Region, Origin | None], ...] = ()
     value: Term | None = None
 
 
 _UNFINISHED = Summary()  # what a cycle gets
 
+OpaqueUse = tuple[Opaque, Term, Reason]  # with its hidden type
 Rule = Callable[["Constraints", Any], Term | None]
 Summaries = dict[tuple[Rule, Term], Summary]
 
@@ -85,8 +97,10 @@ class Constraints:
         # A region, a type parameter or an alias; and the region that it must outlive.
         self.outlives: list[tuple[Term, Region, Reason]] = []
         self.reason = NO_REASON  # of the constraints being added
+        self.origins: dict[tuple[Term, Term], Origin] = {}
         self.defining = defining
-        self.opaque_uses: list[tuple[Opaque, Term, Reason]] = []  # each with its hidden type
+        self.opaque_uses: list[OpaqueUse] = []
+        self.annotations: set[object] = set()  # those of the user's that have been checked
 
     def new_region(self) -> Region:
         index = len(self.universes)
@@ -117,6 +131,11 @@ class Constraints:
         for component in found:
             self.require_region(component, region)
 
+    def attribute(self, first: int, origin: Origin) -> None:
+        """Says where the constraints from number `first` on come from."""
+        for longer, shorter, _ in self.outlives[first:]:
+            self.origins.setdefault((longer, shorter), origin)
+
     def apply(self, rule: Rule, term: Term) -> Any:
         """Does what `rule(self, term)` would, through its summary. None inside a cycle."""
         regions: list[Region] = []
@@ -129,8 +148,11 @@ class Constraints:
             summary = known[key] = _summarize(assumptions, *key)
         if summary.universes:
             self._add_variables(summary, regions, bool(term.escape))
-        for longer, shorter in summary.outlives:
-            self.require_region(terms.rename(longer, regions), terms.rename(shorter, regions))
+        for longer, shorter, origin in summary.outlives:
+            longer, shorter = terms.rename(longer, regions), terms.rename(shorter, regions)
+            self.require_region(longer, shorter)
+            if origin is not None:
+                self.origins.setdefault((longer, shorter), origin)
         return None if summary.value is None else terms.rename(summary.value, regions)
 
     def _add_variables(self, summary: Summary, regions: list[Region], under_binder: bool) -> None:
@@ -155,7 +177,8 @@ def _summarize(assumptions: Assumptions, rule: Rule, key: Term) -> Summary:
     term = scratch.fresh(key)
     inputs = len(scratch.universes)
     value = rule(scratch, term)
-    outlives = tuple(dict.fromkeys([(longer, shorter) for longer, shorter, _ in scratch.outlives]))
+    pairs = dict.fromkeys([(longer, shorter) for longer, shorter, _ in scratch.outlives])
+    outlives = tuple([(*pair, scratch.origins.get(pair)) for pair in pairs])
     if not outlives and value is None:
         return Summary()
     others = range(inputs, len(scratch.universes))

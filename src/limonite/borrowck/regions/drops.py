@@ -7,8 +7,11 @@ marks `#[may_dangle]`. Whatever a type owns is dropped with it; references own n
 from __future__ import annotations
 
 from limonite.base.limits import DEFAULT_RECURSION_LIMIT
-from limonite.borrowck.regions import places
+from limonite.borrowck.regions import errors, places
 from limonite.borrowck.regions.constraints import Constraints
+from limonite.crates.api import crate_info
+from limonite.mir import nodes as mir
+from limonite.query import Db, query
 from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions
@@ -40,6 +43,38 @@ def _used_by_drop(cx: Constraints, root: t.Ty) -> Term:
             return intern(_Terms, None, (root,))
         pending += [(owned, depth + 1) for owned in owned_by(cx, ty, used)]
     return intern(_Terms, None, tuple(dict.fromkeys(used)))
+
+
+def check_finite(cx: Constraints, body: mir.Body) -> None:
+    """A value cannot be dropped if its type owns ever larger types."""
+    for ty in dict.fromkeys([decl.ty for decl in body.locals if decl.ty.args]):
+        if _may_grow(cx.db, ty) and cx.apply(_endless, ty) is not None:
+            first = next(decl for decl in body.locals if decl.ty is ty)
+            cx.db.emit(errors.endless_drop(first.span, ty))
+
+
+def _endless(cx: Constraints, ty: t.Ty) -> Term | None:
+    return None if _ends(cx, erase_regions(ty), 0, set()) else ty
+
+
+@query
+def _may_grow(db: Db, ty: Term) -> bool:
+    is_own = type(ty) is t.Adt and ty.def_id.crate not in db.stored_crates
+    return bool(ty.args) and (is_own or True in [_may_grow(db, arg) for arg in ty.args])
+
+
+def _ends(cx: Constraints, ty: Term, depth: int, seen: set[Term]) -> bool:
+    if ty in seen or not _may_grow(cx.db, ty):
+        return True
+    seen.add(ty)
+    if depth > crate_info(cx.db, cx.db.local_crate).recursion_limit:
+        return False
+    for part in owned_by(cx, ty, []):
+        # Only the user's types count towards the limit: a `Box` alone is several levels.
+        is_own = type(part) is t.Adt and part.def_id.crate not in cx.db.stored_crates
+        if not _ends(cx, erase_regions(part), depth + is_own, seen):
+            return False
+    return True
 
 
 def owned_by(cx: Constraints, ty: Term, used: list[Term]) -> tuple[Term, ...]:

@@ -11,34 +11,42 @@ from limonite.borrowck.regions.api import Category
 from limonite.ty.term import Term
 
 
-def _needs(category: Category, longer: str, shorter: str) -> str:
+def needs(category: Category, longer: str, shorter: str) -> str:
     return f"{category} requires that `{longer}` outlives `{shorter}`"
 
 
 def too_short(span: Span, category: Category, longer: str, shorter: str) -> Diagnostic:
-    return error(None, span, "lifetime may not live long enough", _needs(category, longer, shorter))
+    return error(None, span, "lifetime may not live long enough", needs(category, longer, shorter))
 
 
-def escapes(span: Span, category: Category, longer: str, shorter: str, what: str) -> Diagnostic:
-    message = f"borrowed data escapes from the {what}"
-    return error("E0521", span, message, _needs(category, longer, shorter))
+def escapes(span: Span, what: str, label: str) -> Diagnostic:
+    return error("E0521", span, f"borrowed data escapes from the {what}", label)
 
 
-def capture_escapes(span: Span) -> Diagnostic:
-    diagnostic = error(None, span, "a captured variable cannot escape from an `FnMut` closure")
+def capture_escapes(span: Span, closure: Span) -> Diagnostic:
+    message = "a captured variable cannot escape from an `FnMut` closure"
+    diagnostic = error(None, span, message, "this holds a reference to a captured variable")
+    diagnostic.label(closure, "this closure is `FnMut`")
     return diagnostic.note("the closure has its captures only for the length of one call")
 
 
 def explicit_lifetime_needed(span: Span, name: str, parameter: Span) -> Diagnostic:
     message = f"a parameter's type needs the explicit lifetime `{name}`"
-    return error("E0621", span, message, f"`{name}` is needed here").label(
-        parameter, f"add `{name}` to this type"
-    )
+    diagnostic = error("E0621", span, message, f"`{name}` is needed here")
+    return diagnostic.label(parameter, "this type leaves its lifetime out")
+
+
+def type_not_for_all(span: Span, ty: Term) -> Diagnostic:
+    diagnostic = error(None, span, f"`{ty}` does not live long enough")
+    diagnostic.note("a `for<'a>` bound needs it to outlive every lifetime")
+    return diagnostic.help(f"add the bound `{ty}: 'static`")
 
 
 def type_too_short(span: Span, ty: Term, region: str | None) -> Diagnostic:
     code = "E0311" if region is None else "E0310" if region == "'static" else "E0309"
-    diagnostic = error(code, span, f"the type `{ty}` may not live long enough")
+    needed = "a lifetime that is elided" if region is None else f"`{region}`"
+    message = f"the type `{ty}` may not live long enough"
+    diagnostic = error(code, span, message, f"any references in it must be valid for {needed}")
     if region is None:
         return diagnostic.help(f"give the lifetime a name `'a`, and add the bound `{ty}: 'a`")
     return diagnostic.help(f"add the bound `{ty}: {region}`")
@@ -53,10 +61,14 @@ def not_general_enough(span: Span, of_impl: bool) -> Diagnostic:
     return error("E0308", span, "mismatched types", "one type is more general than the other")
 
 
-def hidden_type_captures(span: Span, region: str, opaque: Span) -> Diagnostic:
+def hidden_type_captures(span: Span, region: str, opaque: Span, listed: list[str]) -> Diagnostic:
+    """`listed` is all that it should capture."""
     message = f"the hidden type holds the lifetime `{region}`, which its bounds do not name"
     diagnostic = error("E0700", span, message).label(opaque, "the opaque type is here")
-    return diagnostic.help(f"add `+ use<{region}>` to the opaque type")
+    text, bound = "say that the opaque type captures it", f"use<{', '.join(listed)}>"
+    if "use<" in opaque.snippet() or opaque.ctxt.expansion is not None or "impl" in listed:
+        return diagnostic.help(text)
+    return diagnostic.suggest(text, opaque.end(), f" + {bound}")
 
 
 def signature_mismatch(span: Span, name: str, declared: Span) -> Diagnostic:
@@ -90,3 +102,19 @@ def mismatched_lifetimes(span: Span, longer: str, shorter: str) -> Diagnostic:
 def missing_gat_bounds(span: Span, name: str, bounds: list[str]) -> Diagnostic:
     diagnostic = error(None, span, f"`{name}` lacks a bound that every use of it in the trait has")
     return diagnostic.help(f"add `where {', '.join(bounds)}`")
+
+
+def no_region_fits(span: Span, longer: str, shorter: str) -> Diagnostic:
+    label = f"it would have to outlive `{shorter}`, and be outlived by `{longer}`"
+    return error("E0803", span, "no lifetime meets all that is required of it here", label)
+
+
+def endless_implied_bounds(span: Span, name: str) -> Diagnostic:
+    return error(
+        None, span, f"overflow while working out the lifetime bounds that `{name}` implies"
+    )
+
+
+def endless_drop(span: Span, ty: Term) -> Diagnostic:
+    diagnostic = error("E0320", span, f"overflow while working out what dropping `{ty}` uses")
+    return diagnostic.note("it owns ever larger types")

@@ -1,7 +1,7 @@
 """The outlives bounds that a generic associated type has to declare.
 
 Invariant: a bound is required only if it is known to hold at every use of the type in its trait's
-methods. Impls may then rely on it, and adding it later would break them.
+other items. Impls may then rely on it, and adding it later would break them.
 """
 
 from __future__ import annotations
@@ -14,7 +14,8 @@ from limonite.query import Db
 from limonite.query.engine import def_span
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import liberate, walk
+from limonite.ty.fold import liberate, subst, walk
+from limonite.ty.predicates import Clause
 from limonite.ty.regions import STATIC, Region
 from limonite.ty.term import HAS_PROJECTION, Term
 
@@ -49,9 +50,8 @@ def check_required_bounds(db: Db, gat: DefId) -> None:
         return
     required: set[Bound] | None = None
     for item in queries.associated_items(db, gat.container):
-        if item.def_id.kind is DefKind.ASSOC_FN:
-            if (known := _known_in(db, item.def_id, gat)) is not None:
-                required = known if required is None else required & known
+        if item.def_id is not gat and (known := _known_in(db, item.def_id, gat)) is not None:
+            required = known if required is None else required & known
     scope = _Scope(db, gat, ())
     params = generics.identity
     pairs = [(params[longer], params[shorter]) for longer, shorter in sorted(required or ())]
@@ -61,13 +61,40 @@ def check_required_bounds(db: Db, gat: DefId) -> None:
         db.emit(errors.missing_gat_bounds(def_span(db, gat), gat.name, missing))
 
 
-def _known_in(db: Db, method: DefId, gat: DefId) -> set[Bound] | None:
-    """None if the method does not use the type."""
-    signature = liberate(queries.fn_sig(db, method), method)
-    uses = [part for part in walk(signature, HAS_PROJECTION) if part.head is gat]
+def returned_bounds(db: Db, output: Term, method: DefId) -> list[Clause]:
+    """Those of each `impl Trait` that a trait's method returns, also inside another."""
+    found: dict[Clause, None] = {}
+    pending = [output]
+    for term in pending:
+        for part in walk(term, HAS_PROJECTION):
+            if type(part) is t.Projection and part.def_id.parent is method and not part.escape:
+                bounds = [subst(each, part.args) for each in queries.item_bounds(db, part.def_id)]
+                pending += [each for each in bounds if each not in found]
+                found |= dict.fromkeys(bounds)
+    return list(found)
+
+
+def _known_in(db: Db, item: DefId, gat: DefId) -> set[Bound] | None:
+    """None if the item does not use the type."""
+    inputs: tuple[t.Ty, ...] = ()
+    written: list[Term] = []
+    if item.kind is DefKind.ASSOC_FN:
+        signature = liberate(queries.fn_sig(db, item), item)
+        inputs, written = (
+            signature.inputs,
+            [signature, *returned_bounds(db, signature.output, item)],
+        )
+    elif item.kind is DefKind.ASSOC_TYPE:
+        written += queries.item_bounds(db, item)
+    uses = [
+        part
+        for term in written
+        for part in walk(term, HAS_PROJECTION)
+        if type(part) is t.Projection and part.def_id is gat
+    ]
     if not uses:
         return None
-    scope = _Scope(db, method, signature.inputs)
+    scope = _Scope(db, item, inputs)
     args = [
         (index, arg)
         for use in uses

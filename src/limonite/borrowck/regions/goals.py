@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from limonite.base.ids import DefId
 from limonite.borrowck.regions import builtin, relate, terms
-from limonite.borrowck.regions.constraints import Constraints
+from limonite.borrowck.regions.constraints import Constraints, Origin
 from limonite.borrowck.regions.terms import HAS_REGION
 from limonite.traits import project, select
 from limonite.traits.candidates import Assumption, Match
-from limonite.traits.clauses import declared_bounds, principal_for, projections_for
+from limonite.traits.clauses import declared_bounds, is_outlives, principal_for, projections_for
 from limonite.traits.elaborate import supertraits
 from limonite.traits.infer import InferCtx
 from limonite.ty import queries
@@ -27,10 +27,11 @@ from limonite.ty.predicates import (
     TypeOutlives,
     unbind,
 )
-from limonite.ty.regions import Region
+from limonite.ty.regions import STATIC, Region
 from limonite.ty.term import (
     HAS_BOUND_VARS,
     HAS_ERROR,
+    HAS_FREE_REGION,
     HAS_PARAM,
     HAS_PROJECTION,
     HAS_TY_PARAM,
@@ -54,7 +55,7 @@ def normalize(cx: Constraints, term: T) -> T:
         value = queries.normalize_erasing(cx.db, cx.env, alias)
         if value is alias:
             return term
-        if value.flags & HAS_REGION and type(term) is t.Projection:
+        if (alias.flags | value.flags) & _MAY_CONSTRAIN and type(term) is t.Projection:
             return cx.apply(_project, term) or value
         return value
     return term
@@ -67,22 +68,38 @@ def prove_bounds(cx: Constraints, item: DefId, args: Args) -> None:
 
 def prove(cx: Constraints, clause: Clause) -> None:
     """`clause` need not be normalised."""
-    if not clause.flags & _MAY_CONSTRAIN and not cx.defining or clause.flags & HAS_ERROR:
+    if clause.flags & HAS_ERROR or not (clause.flags & _MAY_CONSTRAIN or _may_matter(cx, clause)):
         return
     if isinstance(clause, Binder):
         outer = cx.universe
         prove(cx, instantiate(clause, cx.enter_forall(clause.count)))
         cx.universe = outer
     elif type(clause) is TraitRef:
-        trait = queries.trait_def(cx.db, clause.def_id)
-        if trait.lang != "sized" and not trait.is_auto:
-            cx.apply(_prove_trait, normalize(cx, clause))
+        goal = normalize(cx, clause)
+        if not builtin.ignores_regions(cx.db, goal.def_id):
+            cx.apply(_prove_trait, goal)
     elif type(clause) is ProjectionPredicate:
-        relate.equate(cx, normalize(cx, clause.alias), normalize(cx, clause.term))
+        first = len(cx.outlives)
+        value, wanted = normalize(cx, clause.alias), normalize(cx, clause.term)
+        cx.attribute(first, Origin.ALIAS_ARGUMENT)
+        relate.equate(cx, value, wanted)
+        cx.attribute(first, Origin.ALIAS_VALUE)
     elif type(clause) is TypeOutlives:
-        cx.require(normalize(cx, clause.ty), clause.region)
+        ty = normalize(cx, clause.ty)
+        first = len(cx.outlives)
+        cx.require(ty, clause.region)
+        cx.attribute(first, Origin.TYPE_BOUND)
     elif type(clause) is RegionOutlives:
+        first = len(cx.outlives)
         cx.require_region(clause.longer, clause.shorter)
+        cx.attribute(first, Origin.REGION_BOUND)
+
+
+def _may_matter(cx: Constraints, clause: Clause) -> bool:
+    """For a goal that names no region: an impl of the user's may still have a `for<'a>` bound."""
+    if type(clause) is TraitRef and clause.def_id.crate not in cx.db.stored_crates:
+        return True
+    return bool(cx.defining)
 
 
 def _prove_trait(cx: Constraints, goal: TraitRef) -> None:
@@ -95,30 +112,51 @@ def _prove_trait(cx: Constraints, goal: TraitRef) -> None:
             for promised in select.object_promises(cx.db, goal.def_id):
                 prove(cx, subst(promised, goal.args))
     elif isinstance(candidate, Match):
-        prove_bounds(cx, candidate.impl, _impl_args(cx, candidate.impl, goal))
+        args = _impl_args(cx, candidate.impl, goal)
+        for clause in queries.predicates_of(cx.db, candidate.impl):
+            _prove_impl_bound(cx, subst(clause, args))
     elif candidate is not None:
         builtin.prove(cx, goal)
 
 
+def _prove_impl_bound(cx: Constraints, clause: Clause) -> None:
+    if type(clause) is RegionOutlives:
+        cx.origins.setdefault((clause.longer, clause.shorter), Origin.CHOICE)
+    prove(cx, clause)
+
+
 def _project(cx: Constraints, alias: t.Projection) -> Term | None:
     db = cx.db
+    trait_item = project.trait_item_of(alias.def_id)
+    if trait_item is alias.def_id:
+        for clause in queries.own_predicates(db, trait_item):
+            if is_outlives(clause):
+                prove(cx, subst(clause, alias.args))
     if clauses := _assumptions(cx, alias.def_id, alias.args):
         return normalize(cx, assume(cx, clauses[0], alias.args)[0]) if len(clauses) == 1 else None
     infer = InferCtx(db, cx.env)
     trait_ref = project.trait_ref_of(infer, alias)
-    trait_item = project.trait_item_of(alias.def_id)
     candidate = select.select(infer, terms.erased(trait_ref))
     if isinstance(candidate, Assumption):  # in a trait's method, its own `impl Trait`
         return t.Opaque(alias.def_id, alias.args) if trait_item is not alias.def_id else None
     if not isinstance(candidate, Match):
-        return builtin.value_of(cx, alias)
+        return None if candidate is None else builtin.value_of(cx, alias)
     args = _impl_args(cx, candidate.impl, trait_ref) + alias.args[len(trait_ref.args) :]
+    # The impl's other bounds are proved where its trait is. Following them here as well would
+    # double the work at each link of a chain of adaptors.
+    for clause in queries.predicates_of(db, candidate.impl):
+        if is_outlives(clause):
+            _prove_impl_bound(cx, subst(clause, args))
     item = queries.counterpart(db, trait_item, candidate.impl)
     if item is None:
         return t.Opaque(alias.def_id, alias.args) if trait_item is not alias.def_id else None
-    if trait_item is alias.def_id:
-        return normalize(cx, subst(queries.type_of(db, item.def_id), args))
-    return normalize(cx, subst(queries.refined_return_types(db, item.def_id)[alias.def_id], args))
+    if trait_item is not alias.def_id:
+        value = queries.refined_return_types(db, item.def_id)[alias.def_id]
+    elif len(queries.generics_of(db, item.def_id).params) == len(args):
+        value = queries.type_of(db, item.def_id)
+    else:
+        return None  # its parameters are not the trait's, which has been reported
+    return normalize(cx, subst(value, args))
 
 
 def _assumptions(cx: Constraints, subject: DefId, args: Args) -> list[Clause]:
@@ -183,7 +221,10 @@ def _impl_args(cx: Constraints, impl: DefId, goal: TraitRef) -> Args:
     if len(found) < len(params):
         _bind_through_projections(cx, impl, found, len(params))
     args = tuple([found.get(param.index, t.ERROR_TYPE) for param in params])
+    first = len(cx.outlives)
     relate.equate(cx, normalize(cx, subst(header, args)), goal)
+    if STATIC not in walk(header, HAS_FREE_REGION):
+        cx.attribute(first, Origin.CHOICE)
     return args
 
 

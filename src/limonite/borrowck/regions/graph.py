@@ -12,7 +12,7 @@ from collections.abc import Callable
 from limonite.borrowck.regions.constraints import Constraints, Reason
 from limonite.borrowck.regions.outlives import Edge
 from limonite.borrowck.regions.universal import STATIC_INDEX, UniversalRegions
-from limonite.ty.regions import RegionVar
+from limonite.ty.regions import Region, RegionVar
 from limonite.ty.term import Term
 
 Node = int
@@ -39,12 +39,14 @@ class RegionGraph:
         self.component_of = [-1] * len(self.edges)
         self._find_components()
         self.held: list[int] = []  # by component: its universal regions and placeholders
-        self.points: list[int] = []
 
     def node(self, region: Term) -> Node | None:
         """None for a region that is unknown."""
         found = self.universal.index.get(region)
         return self.offset + region.head if found is None and type(region) is RegionVar else found
+
+    def region(self, node: Node) -> Region:
+        return self.universal.regions[node] if node < self.offset else RegionVar(node - self.offset)
 
     def value(self, node: Node) -> int:
         return self.held[self.component_of[node]]
@@ -116,9 +118,9 @@ class RegionGraph:
                     pending.append(target)
         return found
 
-    def propagate_points(self, live: dict[int, int], everywhere: int) -> None:
-        """`live` is by variable."""
-        points = self.points = [0] * len(self.components)
+    def propagate_points(self, live: dict[int, int], everywhere: int) -> list[int]:
+        """Gives the points of each component. `live` is by variable."""
+        points = [0] * len(self.components)
         component_of = self.component_of
         for variable, where in live.items():
             points[component_of[self.offset + variable]] |= where
@@ -132,6 +134,7 @@ class RegionGraph:
                     if more := points[component_of[target]]:
                         value = value | more if value else more
             points[component] = value
+        return points
 
     def upper_bounds(self) -> list[int]:
         """By component: the universal regions that must outlive it."""

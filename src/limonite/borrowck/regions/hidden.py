@@ -18,7 +18,7 @@ from limonite.mir.dataflow import members
 from limonite.ty import types as t
 from limonite.ty.fold import replace, subst
 from limonite.ty.queries import item_bounds
-from limonite.ty.regions import STATIC, Region
+from limonite.ty.regions import Region
 from limonite.ty.term import HAS_FREE_REGION, HAS_OPAQUE, HAS_PROJECTION, Term
 
 
@@ -33,7 +33,8 @@ class Member(Struct, frozen=True, eq=False):
 
 def prove_hidden_types(cx: Constraints) -> None:
     for opaque, hidden, reason in cx.opaque_uses:  # which grows with each nested opaque type
-        cx.reason = Reason(Category.PREDICATE, reason.span)
+        is_signature = reason.category is Category.OPAQUE_TYPE
+        cx.reason = reason if is_signature else Reason(Category.PREDICATE, reason.span)
         require_well_formed(cx, hidden)
 
         def reveal(part: Term, opaque: t.Opaque = opaque, hidden: Term = hidden) -> Term | None:
@@ -44,14 +45,11 @@ def prove_hidden_types(cx: Constraints) -> None:
             goals.prove(cx, replace(subst(bound, opaque.args), HAS_OPAQUE | HAS_PROJECTION, reveal))
 
 
-def bound_in_closure(cx: Constraints) -> None:
-    """A closure cannot compare its creator's regions, so it settles only the plain choices."""
-    for opaque, hidden, reason in cx.opaque_uses:
-        captured = [arg for arg in terms.captured_args(cx.db, opaque) if isinstance(arg, Region)]
-        cx.reason = Reason(Category.OPAQUE_TYPE, reason.span)
-        if len(captured) < 2:
-            for region in _regions(cx, hidden):
-                cx.require_region(region, captured[0] if captured else STATIC)
+def leave_to_creator(cx: Constraints, universal: UniversalRegions) -> None:
+    """A closure cannot compare its creator's regions, so those of its hidden types are external."""
+    for _, hidden, _ in cx.opaque_uses:
+        for region in _regions(cx, hidden):
+            universal.add(region, False)
 
 
 def hidden_regions(cx: Constraints, graph: RegionGraph) -> list[Member]:
@@ -74,7 +72,7 @@ def _equals(graph: RegionGraph, node: Node) -> list[Node]:
     return [each for each in graph.components[graph.component_of[node]] if each < graph.offset]
 
 
-def _regions(cx: Constraints, term: Term) -> list[Term]:
+def _regions(cx: Constraints, term: Term) -> list[Region]:
     """A closure's value holds none of its parent's lifetime parameters."""
     if not term.flags & HAS_FREE_REGION:
         return []

@@ -6,49 +6,70 @@ for the regions that do not already outlast the body.
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from limonite.base.ids import DefId
-from limonite.borrowck.initialisation import initialisation_of
+from limonite.borrowck.initialisation import Initialisation, initialisation_of
 from limonite.borrowck.points import Point
-from limonite.borrowck.regions import hidden, outlives, verify
+from limonite.borrowck.regions import drops, hidden, outlives, verify
 from limonite.borrowck.regions.api import LaterUse, MustOutlive, Regions, regions_of
 from limonite.borrowck.regions.blame import best_reason
 from limonite.borrowck.regions.constraints import Constraints, assumptions_of
 from limonite.borrowck.regions.graph import Node, RegionGraph
 from limonite.borrowck.regions.liveness import Liveness
+from limonite.borrowck.regions.names import holders_in
 from limonite.borrowck.regions.signature import open_body
-from limonite.borrowck.regions.type_check import Requirement, TypeCheck, check_body
+from limonite.borrowck.regions.type_check import Requirements, TypeCheck, check_body
 from limonite.borrowck.regions.universal import UniversalRegions
 from limonite.hir.queries import body_owner
 from limonite.mir.dataflow import members
 from limonite.mir.queries import mir_promoted
 from limonite.query import Db, provides
 from limonite.ty import types as t
-from limonite.ty.fold import walk
 from limonite.ty.regions import Region
-from limonite.ty.term import Args
 from limonite.typeck.results import typeck
 
 
 class BodyRegions:
-    def __init__(self, tc: TypeCheck, verifier: verify.Verifier, liveness: Liveness) -> None:
+    def __init__(self, tc: TypeCheck, verifier: verify.Verifier, init: Initialisation) -> None:
         self.points = tc.points
         self.requirements = verifier.requirements
         self.local_types = tc.locals
         self.outlives = tc.cx.outlives
         self._loan_regions = tc.loans
-        self._graph = verifier.graph
+        self._graph = graph = verifier.graph
         self._verifier = verifier
-        self._liveness = liveness
-        self._upvars = _upvar_types(tc)
+        self._init = init
         self._loans: dict[Point, Node] = {
-            point: self._graph.offset + region.head for point, region in tc.loans.items()
+            point: graph.offset + region.head for point, region in tc.loans.items()
         }
+        self._liveness, self._loan_points = self._spread(list(self._loans.values()))
+
+    def _spread(self, roots: list[Node]) -> tuple[Liveness, list[int]]:
+        """By component, the points of the roots. Those that outlast the body need no liveness."""
+        graph = self._graph
+        relevant = {node - graph.offset for node in graph.outlived_within_body(roots)}
+        cx = self._verifier.cx
+        liveness = Liveness(cx, graph.universal, self._init, self.local_types, relevant)
+        return liveness, graph.propagate_points(liveness.live, (1 << len(self.points.nodes)) - 1)
+
+    @cached_property
+    def _all_points(self) -> list[int]:
+        return self._spread(list(range(len(self._graph.edges))))[1]
+
+    def region_points(self, region: Region) -> int | None:
+        """For inspection, as a mask. None for a region that outlasts the body."""
+        graph = self._graph
+        node = graph.node(region)
+        if node is None or graph.value(node) & graph.universal_mask:
+            return None
+        return self._all_points[graph.component_of[node]]
 
     def loan_region(self, loan: Point) -> Region:
         return self._loan_regions[loan]
 
     def loan_points(self, loan: Point) -> int:
-        return self._graph.points[self._graph.component_of[self._loans[loan]]]
+        return self._loan_points[self._graph.component_of[self._loans[loan]]]
 
     def _outlives_body(self, loan: Point) -> bool:
         return bool(self._graph.value(self._loans[loan]) & self._graph.universal_mask)
@@ -62,11 +83,11 @@ class BodyRegions:
         path = graph.path(start, lambda node: node < graph.offset)
         region = path[-1][0] if path else members(graph.value(start))[0]
         reason = best_reason(path or graph.path_to_universal(start, region))
-        verifier = self._verifier
-        name = verifier.names.of(region)
-        free = graph.universal.regions[region]
-        upvar = next((index for index, ty in enumerate(self._upvars) if free in walk(ty)), None)
-        return MustOutlive(name, reason.category, verifier.span(reason), reason.from_closure, upvar)
+        names, span = self._verifier.names, self._verifier.span(reason)
+        holder = names.holder(region)
+        upvar = None if holder is None else holder.upvar
+        name, shown = names.of(region), names.introduction(region)
+        return MustOutlive(name, reason.category, span, reason.from_closure, upvar, shown)
 
     def _next_use(self, node: Node, at: Point) -> LaterUse | None:
         liveness = self._liveness
@@ -101,9 +122,10 @@ def _regions_of(db: Db, definition: DefId) -> Regions:
     init = initialisation_of(db, definition)
     tc = TypeCheck(cx, init.points, signature, lambda nested: _requirements(db, nested))
     check_body(tc)
-    hidden.prove_hidden_types(cx)
-    if owner is not definition:
-        hidden.bound_in_closure(cx)
+    if owner is definition:
+        hidden.prove_hidden_types(cx)
+    else:
+        hidden.leave_to_creator(cx, universal)
     edges, tests = outlives.sort_constraints(cx, universal)
     graph = RegionGraph(cx, universal, edges)
     hidden_regions = hidden.hidden_regions(cx, graph) if owner is definition else []
@@ -112,24 +134,22 @@ def _regions_of(db: Db, definition: DefId) -> Regions:
     else:
         graph.propagate()
 
-    # Only a loan's own regions need points, and not those that outlast the body anyway.
-    loans = [graph.offset + region.head for region in tc.loans.values()]
-    relevant = {node - graph.offset for node in graph.outlived_within_body(loans)}
-    liveness = Liveness(cx, universal, init, tc.locals, relevant)
-    graph.propagate_points(liveness.live, (1 << len(tc.points.nodes)) - 1)
-    verifier = verify.Verifier(cx, graph, definition)
+    verifier = verify.Verifier(cx, graph, definition, holders_in(body, signature))
     errors_before = db.sink.error_count
     verify.check_type_tests(verifier, tests)
     verify.check_placeholders(verifier)
     verify.check_universal_regions(verifier, _is_fn_mut(signature.inputs, definition))
-    if db.sink.error_count == errors_before:
+    if owner is not definition:
+        verify.pass_on_hidden_types(verifier)
+    elif db.sink.error_count == errors_before:
         verify.check_hidden_types(verifier, hidden_regions)
-    return BodyRegions(tc, verifier, liveness)
+    drops.check_finite(cx, body)
+    return BodyRegions(tc, verifier, init)
 
 
-def _requirements(db: Db, nested: DefId) -> list[Requirement]:
+def _requirements(db: Db, nested: DefId) -> Requirements:
     if mir_promoted(db, nested).has_errors:
-        return []
+        return Requirements()
     regions = regions_of(db, nested)
     assert isinstance(regions, BodyRegions)
     return regions.requirements
@@ -140,12 +160,3 @@ def _is_fn_mut(inputs: tuple[t.Ty, ...], definition: DefId) -> bool:
     if type(itself) is not t.Ref or type(itself.pointee) is not t.Closure:
         return False
     return itself.mutable and itself.pointee.def_id is definition
-
-
-def _upvar_types(tc: TypeCheck) -> Args:
-    if not tc.body.upvars:
-        return ()
-    itself = tc.signature.inputs[0]
-    closure = itself.pointee if type(itself) is t.Ref else itself
-    assert isinstance(closure, t.Closure | t.CoroutineClosure | t.Coroutine)
-    return closure.upvars_ty.args

@@ -7,32 +7,54 @@ The same demands have already been proved with regions erased.
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from limonite.base.diagnostics import Diagnostic
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
-from limonite.borrowck.regions import errors, gats, goals, outlives, relate, verify, well_formed
+from limonite.borrowck.regions import (
+    errors,
+    gats,
+    goals,
+    outlives,
+    relate,
+    terms,
+    verify,
+    well_formed,
+)
 from limonite.borrowck.regions.api import Category
-from limonite.borrowck.regions.constraints import Assumptions, Constraints, Reason, assumptions_of
+from limonite.borrowck.regions.constraints import (
+    NO_REASON,
+    Assumptions,
+    Constraints,
+    Origin,
+    Reason,
+    assumptions_of,
+)
+from limonite.borrowck.regions.gats import returned_bounds
 from limonite.borrowck.regions.graph import RegionGraph
 from limonite.borrowck.regions.universal import UniversalRegions
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.query import Db
 from limonite.query.engine import def_span
-from limonite.traits.clauses import is_outlives
 from limonite.traits.coherence.errors import drop_with_extra_bound
 from limonite.traits.environment import environment_of
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import instantiate, liberate, subst
+from limonite.ty.fold import instantiate, liberate, subst, walk
 from limonite.ty.predicates import Clause, RegionOutlives, TraitRef, TypeOutlives, unbind
 from limonite.ty.regions import Region
-from limonite.ty.term import HAS_BOUND_VARS, HAS_FREE_REGION, HAS_TY_PARAM, Args, Term
+from limonite.ty.term import (
+    HAS_BOUND_VARS,
+    HAS_FREE_REGION,
+    HAS_TY_PARAM,
+    Args,
+    Term,
+)
 
-# Given the region that is too short, the one that it must outlive, and whether a choice of some
-# variable lay between them.
-Wording = Callable[[str, str, bool], Diagnostic]
+# Given the region that is too short, the one that it must outlive, and the rule that says so.
+Wording = Callable[[str, str, Origin | None], Diagnostic]
 
 _MAY_FAIL = HAS_FREE_REGION | HAS_TY_PARAM | HAS_BOUND_VARS
 
@@ -55,12 +77,7 @@ class Demands:
             self._same_for_types.add(self.cx.reason)
 
     def bound(self, clause: Clause, span: Span) -> None:
-        predicate = unbind(clause)
-        if is_outlives(clause):
-            of_type = type(predicate) is TypeOutlives
-            self.next(span, lambda a, b, _: errors.bound_not_satisfied(span, a, b, of_type))
-        else:
-            self.next(span, lambda a, b, _: errors.mismatched_lifetimes(span, a, b))
+        self.next(span, partial(_unmet_bound, span))
         goals.prove(self.cx, clause)
 
     def well_formed(self, term: Term, span: Span) -> None:
@@ -88,18 +105,21 @@ class Demands:
 
     def finish(self) -> None:
         cx = self.cx
+        # Normalising what is assumed has left constraints too, which no one demanded.
+        cx.outlives = [each for each in cx.outlives if each[2] is not NO_REASON]
         if not cx.outlives:
             return
         edges, tests = outlives.sort_constraints(cx, self.universal)
         graph = RegionGraph(cx, self.universal, edges)
         graph.propagate()
-        verifier = verify.Verifier(cx, graph, self.item)
+        verifier = verify.Verifier(cx, graph, self.item, [])
         failed: dict[Span, Diagnostic] = {}
-        for reason in verify.leaking_placeholders(graph):
+        for reason, origin in verify.leaking_placeholders(cx, graph):
             if reason in self._same_for_types:
-                failed[reason.span] = self._wordings[reason]("'_", "'_", False)
+                failed[reason.span] = self._wordings[reason]("'_", "'_", None)
             else:
-                failed[reason.span] = errors.not_general_enough(verifier.span(reason), True)
+                of_impl = origin is not Origin.ALIAS_VALUE
+                failed[reason.span] = errors.not_general_enough(verifier.span(reason), of_impl)
         for longer, shorter in verify.unproved_pairs(graph):
             path = graph.path_to_universal(longer, shorter)
             # A chain through a third universal region fails at one of its links as well.
@@ -107,16 +127,16 @@ class Demands:
                 reasons = [each for _, each in path if each not in self._same_for_types]
                 reason = (reasons or [path[-1][1]])[-1]
                 if (wording := self._wordings.get(reason)) is not None:
-                    names = verifier.names
-                    failed.setdefault(
-                        reason.span, wording(names.of(longer), names.of(shorter), len(path) > 1)
-                    )
+                    direct = cx.origins.get((graph.region(longer), graph.region(shorter)))
+                    origin = Origin.CHOICE if len(path) > 1 else direct
+                    names = verifier.names.of(longer), verifier.names.of(shorter)
+                    failed.setdefault(reason.span, wording(*names, origin))
         for ty, region, reason in tests:
             node = graph.node(region)
             if reason in self._same_for_types and node is not None:
                 if not verify.type_outlives(cx, graph, ty, node):
                     failed.setdefault(
-                        reason.span, self._wordings[reason](str(ty), str(region), False)
+                        reason.span, self._wordings[reason](str(ty), str(region), None)
                     )
         own_tests = [
             test for test in tests if test[2] in self._wordings.keys() - self._same_for_types
@@ -124,6 +144,14 @@ class Demands:
         verify.check_type_tests(verifier, own_tests)
         for diagnostic in failed.values():
             cx.db.emit(diagnostic)
+
+
+def _unmet_bound(span: Span, longer: str, shorter: str, origin: Origin | None) -> Diagnostic:
+    if origin is Origin.CHOICE:
+        return errors.no_region_fits(span, longer, shorter)
+    if origin is Origin.TYPE_BOUND or origin is Origin.REGION_BOUND:
+        return errors.bound_not_satisfied(span, longer, shorter, origin is Origin.TYPE_BOUND)
+    return errors.mismatched_lifetimes(span, longer, shorter)
 
 
 def check_item_regions(db: Db, definition: DefId) -> None:
@@ -154,14 +182,16 @@ def _demand_well_formed(demands: Demands, item: hir.Definition, trait_ref: Trait
     db, definition = demands.cx.db, item.def_id
     clauses = queries.own_predicates(db, definition)
     for clause, span in zip(clauses, queries.predicate_spans(db, definition)):
-        if type(clause) is TraitRef and clause.def_id is not definition:
-            _demand_trait_bounds(demands, clause, span)
+        if clause.head is not definition:  # a trait's own `Self: Trait`
+            _demand_clause(demands, clause, span)
     match item:
         case hir.FnItem():
             signature = liberate(queries.fn_sig(db, definition), definition)
             spans = [*[written.span for written in item.decl.inputs], item.decl.output_span]
             for ty, span in zip(signature.args, spans):
                 demands.well_formed(ty, span)
+            if item.decl.self_kind is hir.SelfKind.EXPLICIT:
+                _demand_receiver(demands, signature.inputs[0], spans[0])
         case hir.AdtItem():
             for variant in item.variants:
                 for field in variant.fields:
@@ -170,7 +200,11 @@ def _demand_well_formed(demands: Demands, item: hir.Definition, trait_ref: Trait
             self_ty = goals.normalize(demands.cx, queries.type_of(db, definition))
             demands.well_formed(self_ty, item.self_ty.span)
             if trait_ref is not None:
-                _demand_trait_bounds(demands, trait_ref, item.self_ty.span)
+                normal = goals.normalize(demands.cx, trait_ref)
+                _demand_clause(demands, normal, item.self_ty.span, of_impl=True)
+        case hir.TypeItem(ty=None) if item.bounds:
+            for bound in queries.item_bounds(db, definition):
+                _demand_clause(demands, bound, item.bounds[0].span)
         case hir.ConstItem() | hir.StaticItem() | hir.TypeItem() if item.ty is not None:
             demands.well_formed(queries.type_of(db, definition), item.ty.span)
             if isinstance(item, hir.TypeItem) and trait_ref is not None:
@@ -180,13 +214,43 @@ def _demand_well_formed(demands: Demands, item: hir.Definition, trait_ref: Trait
                         demands.bound(subst(bound, args), item.ty.span)
 
 
-def _demand_trait_bounds(demands: Demands, trait_ref: TraitRef, span: Span) -> None:
-    if trait_ref.flags & _MAY_FAIL:
+def _demand_clause(demands: Demands, clause: Clause, span: Span, of_impl: bool = False) -> None:
+    """That the types in a bound exist, and that they meet the trait's own bounds."""
+    predicate = unbind(clause)
+    if not predicate.flags & _MAY_FAIL:
+        return
+    if type(clause) is TraitRef:
         # The last is the trait itself.
-        for bound in queries.own_predicates(demands.cx.db, trait_ref.def_id)[:-1]:
-            demands.bound(subst(bound, trait_ref.args), span)
-        for arg in trait_ref.args:
-            demands.well_formed(goals.normalize(demands.cx, arg), span)
+        for declared in queries.own_predicates(demands.cx.db, clause.def_id)[:-1]:
+            bound = subst(declared, clause.args)
+            if of_impl and type(bound) is TypeOutlives:
+                _demand_components(demands, bound, span)
+            else:
+                demands.bound(bound, span)
+    for arg in predicate.args:
+        demands.well_formed(arg, span)
+
+
+def _demand_components(demands: Demands, bound: TypeOutlives, span: Span) -> None:
+    components: list[Term] = []
+    terms.components(demands.cx.db, goals.normalize(demands.cx, bound.ty), components)
+    for part in components:
+        if isinstance(part, Region):
+            demands.bound(RegionOutlives(part, bound.region), span)
+        elif isinstance(part, t.Ty):
+            demands.bound(TypeOutlives(part, bound.region), span)
+
+
+def _demand_receiver(demands: Demands, receiver: t.Ty, span: Span) -> None:
+    """`self: &Name<'a>` must name the impl's own type, regions included."""
+    cx, impl = demands.cx, demands.item.container
+    if impl.kind is DefKind.IMPL:
+        demands.next(span, partial(_unmet_bound, span))
+        own = goals.normalize(cx, queries.type_of(cx.db, impl))
+        for part in walk(goals.normalize(cx, receiver)):
+            if terms.erased(part) is terms.erased(own):
+                relate.equate(cx, part, own)
+                return
 
 
 def _trait_args(db: Db, item: DefId, trait_ref: TraitRef) -> Args:
@@ -209,11 +273,12 @@ def _compare_with_trait(db: Db, item: DefId, trait_ref: TraitRef) -> None:
     cx = demands.cx
     demands.universal.add_parameters(db, declared, True, late_only=True)
     demands.universal.assume_signature(cx, impl)
-    span, origin = def_span(db, item), def_span(db, declared)
+    span = def_span(db, item)
 
-    def mismatch(longer: str, shorter: str, through_variable: bool) -> Diagnostic:
-        wording = errors.signature_too_specific if through_variable else errors.signature_mismatch
-        return wording(span, item.name, origin)
+    def mismatch(longer: str, shorter: str, origin: Origin | None) -> Diagnostic:
+        is_choice = origin is Origin.CHOICE
+        wording = errors.signature_too_specific if is_choice else errors.signature_mismatch
+        return wording(span, item.name, def_span(db, declared))
 
     demands.next(span, mismatch, same_for_types=True)
     if item.kind is DefKind.ASSOC_FN:
@@ -221,9 +286,11 @@ def _compare_with_trait(db: Db, item: DefId, trait_ref: TraitRef) -> None:
         demands.universal.assume_well_formed(cx, expected)
         binder = queries.fn_sig(db, item)
         found = instantiate(binder, [cx.new_region() for _ in range(binder.count)])
-        found = goals.normalize(cx, found)
-        relate.subtype(cx, found, goals.normalize(cx, expected))
+        relate.subtype(cx, goals.normalize(cx, found), goals.normalize(cx, expected))
         demands.well_formed(found, span)  # it may imply no more than the trait's does
+        result_span = hir_queries.item_as(db, item, hir.FnItem).decl.output_span
+        for bound in returned_bounds(db, expected.output, declared):
+            demands.bound(bound, result_span)
     elif item.kind is DefKind.ASSOC_CONST:
         expected_ty = goals.normalize(cx, subst(queries.type_of(db, declared), args))
         relate.subtype(cx, goals.normalize(cx, queries.type_of(db, item)), expected_ty)

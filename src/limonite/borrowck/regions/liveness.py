@@ -18,7 +18,7 @@ from limonite.mir import dataflow, visit
 from limonite.mir import nodes as mir
 from limonite.mir.visit import Use
 from limonite.ty import types as t
-from limonite.ty.regions import RegionVar
+from limonite.ty.regions import STATIC, RegionVar
 from limonite.ty.term import HAS_REGION_INFER, Term
 
 _DEFINITIONS = frozenset({Use.STORE, Use.STORAGE_LIVE, Use.STORAGE_DEAD})
@@ -168,10 +168,9 @@ def _variables(cx: Constraints, universal: UniversalRegions, roots: tuple[Term, 
             found[term.index] = None
         elif type(term) is t.Opaque or type(term) is t.Projection:
             # An alias that is declared to outlive one region can use no shorter one.
-            if len(bounds := set(outlives.bounds_of(cx, universal, term))) == 1:
-                pending += bounds
-            else:
-                pending += terms.captured_args(cx.db, term)
+            bounds = set(() if term.escape else outlives.bounds_of(cx, universal, term))
+            if STATIC not in bounds:
+                pending += bounds if len(bounds) == 1 else terms.captured_args(cx.db, term)
         else:
             pending += term.args
     return list(found)

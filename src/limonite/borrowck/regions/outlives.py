@@ -6,6 +6,8 @@ left as a test, which is made once every region is known.
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from limonite.base.ids import DefId
 from limonite.borrowck.regions import terms
 from limonite.borrowck.regions.constraints import Constraints, Reason
@@ -21,6 +23,7 @@ from limonite.ty.term import HAS_FREE_REGION, Binder, Term
 
 Edge = tuple[Region, Region, Reason]
 TypeTest = tuple[Term, Region, Reason]
+Equality = Callable[[Region, Region], bool]
 
 
 @query
@@ -51,9 +54,18 @@ def declared_bounds(cx: Constraints, ty: Term) -> list[Region]:
     return found
 
 
-def bounds_of(cx: Constraints, universal: UniversalRegions, ty: Term) -> list[Region]:
-    found = declared_bounds(cx, ty) + universal.type_bounds.get(terms.erased(ty), [])
-    return [STATIC] if STATIC in found else found
+def bounds_of(
+    cx: Constraints, universal: UniversalRegions, ty: Term, may_be_equal: Equality | None = None
+) -> list[Region]:
+    """Without `may_be_equal`, also the bounds on aliases that differ from `ty` in their regions."""
+    found = declared_bounds(cx, ty)
+    regions: list[Region] = []
+    for bound in universal.type_bounds.get(terms.split(ty, regions), ()):
+        pairs = list(zip(bound.subject_regions, regions))
+        chosen = {written: actual for written, actual in pairs if written.escape}
+        if may_be_equal is None or all(may_be_equal(chosen.get(a, a), b) for a, b in pairs):
+            found.append(chosen.get(bound.region, STATIC) if bound.region.escape else bound.region)
+    return found
 
 
 def sort_constraints(
@@ -67,7 +79,7 @@ def sort_constraints(
             continue
         cx.reason = reason
         bounds = bounds_of(cx, universal, longer)
-        if bounds == [STATIC]:
+        if STATIC in bounds and not longer.flags & HAS_FREE_REGION:
             continue
         if not bounds and (terms.is_opaque(longer) or longer.flags & HAS_FREE_REGION):
             for part in terms.captured_args(cx.db, longer):

@@ -8,31 +8,42 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from msgspec import Struct
+
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.borrowck.points import Point, Points
 from limonite.borrowck.regions import builtin, goals, places, relate, terms, user_types
 from limonite.borrowck.regions.api import Category
-from limonite.borrowck.regions.constraints import Constraints, Reason
+from limonite.borrowck.regions.constraints import Constraints, OpaqueUse, Reason
 from limonite.borrowck.regions.signature import Signature, external_regions
-from limonite.borrowck.regions.well_formed import require_well_formed
+from limonite.borrowck.regions.well_formed import require_usable, require_well_formed
 from limonite.hir import nodes as hir
 from limonite.hir.queries import body_owner, closure, find_lang_item
 from limonite.mir import nodes as mir
 from limonite.mir import visit
 from limonite.mir.types import rvalue_type
+from limonite.query.engine import def_span
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import instantiate, subst
+from limonite.ty.fold import instantiate, replace, subst
 from limonite.ty.generics import Variance
 from limonite.ty.predicates import TraitRef
-from limonite.ty.regions import Region
-from limonite.ty.term import HAS_FREE_REGION, Args, Binder, Term
+from limonite.ty.regions import Region, RegionVar
+from limonite.ty.term import HAS_FREE_REGION, HAS_REGION_INFER, Args, Binder, T, Term, parts
 from limonite.ty.values import Pointer, StaticRef
 from limonite.typeck.results import typeck
 
-# What a nested body needs of its external regions, which are its first variables.
-Requirement = tuple[Term, Region, Reason]
+
+class Requirements(Struct, frozen=True, eq=False):
+    """What a closure or inline constant leaves to its creator.
+
+    Its first variables are the regions of its type. Any other is for the creator to choose.
+    """
+
+    outlives: list[tuple[Term, Region, Reason]] = []
+    opaque_uses: list[OpaqueUse] = []
+    annotations: set[object] = set()  # which it has checked
 
 
 class TypeCheck:
@@ -41,7 +52,7 @@ class TypeCheck:
         cx: Constraints,
         points: Points,
         signature: Signature,
-        requirements_of: Callable[[DefId], list[Requirement]],
+        requirements_of: Callable[[DefId], Requirements],
     ) -> None:
         self.cx = cx
         self.points = points
@@ -82,16 +93,16 @@ def check_body(tc: TypeCheck) -> None:
     written = typeck(cx.db, body_owner(body.def_id)).user_signatures.get(body.def_id)
     if written is not None and tc.signature.coroutine is None:
         user_types.ascribe_signature(cx, written, body, tc.locals)
-    if body_owner(body.def_id) is body.def_id:
-        user_types.check_written_types(cx, body.def_id)
     _check_code(tc)
+    if body_owner(body.def_id) is body.def_id:
+        user_types.check_unreached(cx, body.def_id)
 
 
 def _check_code(tc: TypeCheck) -> None:
     cx, body = tc.cx, tc.body
     for decl, ty in zip(body.locals, tc.locals):
         for user in decl.user_types:
-            user_types.ascribe(cx, ty, user, Variance.INVARIANT)
+            user_types.ascribe(cx, parts(ty)[1] if user.by_ref else ty, user, Variance.INVARIANT)
     for point, node in enumerate(tc.points.nodes):
         tc.span = node.span
         if type(node) is mir.Assign:
@@ -111,7 +122,7 @@ def _flow_into(tc: TypeCheck, ty: t.Ty, place: mir.Place) -> None:
     target = tc.place(place)
     if ty is target:
         return
-    if tc.is_promoted or (type(ty) is t.Coroutine and _is_whole_body(tc, ty)):
+    if tc.is_promoted or (type(ty) is t.Coroutine and _is_whole_body(tc, ty.def_id)):
         tc.because(Category.BORING)
     elif place.projection or tc.body.locals[place.local].kind is mir.LocalKind.VARIABLE:
         tc.because(Category.ASSIGNMENT)
@@ -122,11 +133,12 @@ def _flow_into(tc: TypeCheck, ty: t.Ty, place: mir.Place) -> None:
     relate.subtype(tc.cx, ty, target)
 
 
-def _is_whole_body(tc: TypeCheck, coroutine: t.Coroutine) -> bool:
+def _is_whole_body(tc: TypeCheck, nested: DefId) -> bool:
     """The user did not write the coroutine of an `async fn`, so returning it explains nothing."""
-    if coroutine.def_id.parent is not tc.body.def_id:
+    if nested.parent is not tc.body.def_id or nested.kind is not DefKind.CLOSURE:
         return False
-    return closure(tc.cx.db, coroutine.def_id).kind is not hir.ClosureKind.ASYNC_BLOCK
+    kind = closure(tc.cx.db, nested).kind
+    return kind is hir.ClosureKind.ASYNC_FN_BODY or kind is hir.ClosureKind.ASYNC_CLOSURE_BODY
 
 
 _RESULT_CATEGORIES = {
@@ -190,7 +202,7 @@ def _named_constant(tc: TypeCheck, constant: mir.Constant, item: mir.ConstItem) 
     if constant.user_type is not None:
         user_types.ascribe_args(cx, item.def_id, args, constant.user_type)
     tc.because(Category.PREDICATE, constant.span)
-    _path_bounds(cx, item.def_id, args)
+    require_usable(cx, item.def_id, args)
     return goals.normalize(cx, subst(queries.type_of(cx.db, item.def_id), args))
 
 
@@ -200,20 +212,11 @@ def _static_pointer(tc: TypeCheck, static: DefId, pointer: t.Ty) -> t.Ty:
 
 
 def _item_bounds(cx: Constraints, item: t.FnDef | t.Adt) -> None:
-    _path_bounds(cx, item.def_id, item.args)
+    require_usable(cx, item.def_id, item.args)
     if type(item) is t.Adt:
         require_well_formed(cx, item)
     else:
         require_well_formed(cx, subst(queries.fn_sig(cx.db, item.def_id), item.args).value.output)
-
-
-def _path_bounds(cx: Constraints, item: DefId, args: Args) -> None:
-    """An item assumes its bounds, and that its arguments and its impl's type exist."""
-    goals.prove_bounds(cx, item, args)
-    for arg in args:
-        require_well_formed(cx, arg)
-    if item.container.kind is DefKind.IMPL and item.kind in (DefKind.ASSOC_FN, DefKind.ASSOC_CONST):
-        require_well_formed(cx, subst(queries.type_of(cx.db, item.container), args))
 
 
 def _rvalue(tc: TypeCheck, value: mir.Rvalue, point: Point) -> t.Ty:
@@ -291,10 +294,26 @@ def _aggregate(tc: TypeCheck, aggregate: mir.Aggregate) -> t.Ty:
 
 
 def _meet_requirements(tc: TypeCheck, nested: DefId, own_args: Args) -> None:
-    regions = external_regions(own_args)
-    for longer, shorter, reason in tc.requirements_of(nested):
-        tc.cx.reason = reason
-        tc.cx.require_region(terms.rename(longer, regions), terms.rename(shorter, regions))
+    cx, required = tc.cx, tc.requirements_of(nested)
+    regions: dict[Term, Term] = {
+        RegionVar(index): region for index, region in enumerate(external_regions(own_args))
+    }
+
+    def own_region(part: Term) -> Term | None:
+        if type(part) is not RegionVar:
+            return None
+        return regions.get(part) or regions.setdefault(part, cx.new_region())
+
+    def translate(term: T) -> T:
+        return replace(term, HAS_REGION_INFER, own_region)
+
+    for longer, shorter, cx.reason in required.outlives:
+        cx.require_region(translate(longer), translate(shorter))
+    for opaque, hidden, reason in required.opaque_uses:
+        if _is_whole_body(tc, nested):
+            reason = Reason(Category.OPAQUE_TYPE, def_span(cx.db, opaque.def_id))
+        cx.opaque_uses.append((translate(opaque), cx.fresh(translate(hidden)), reason))
+    cx.annotations |= required.annotations
 
 
 def _cast(tc: TypeCheck, cast: mir.Cast) -> t.Ty:

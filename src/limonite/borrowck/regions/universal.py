@@ -6,6 +6,8 @@ needs of external regions is not checked there, but passed to the creator.
 
 from __future__ import annotations
 
+from msgspec import Struct
+
 from limonite.base.ids import DefId, DefKind
 from limonite.borrowck.regions import goals, terms, well_formed
 from limonite.borrowck.regions.constraints import Constraints
@@ -13,11 +15,19 @@ from limonite.query import Db
 from limonite.traits.clauses import is_outlives
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import instantiate, liberate
-from limonite.ty.regions import STATIC, EarlyRegion, LateRegion, Region
-from limonite.ty.term import Binder, Term
+from limonite.ty.fold import liberate
+from limonite.ty.predicates import unbind
+from limonite.ty.regions import STATIC, LateRegion, Region
+from limonite.ty.term import Term, parts
 
 STATIC_INDEX = 0
+
+
+class TypeBound(Struct, frozen=True, gc=False):
+    """That a parameter or alias outlives `region`. A `for<'a>` clause leaves its regions bound."""
+
+    subject_regions: tuple[Region, ...]
+    region: Region
 
 
 class UniversalRegions:
@@ -28,7 +38,7 @@ class UniversalRegions:
         self.index: dict[Term, int] = {}
         self.local = 0  # those that are neither external nor `'static`
         self.outlived: list[int] = []  # by index: the regions that it is known to outlive
-        self.type_bounds: dict[Term, list[Region]] = {}  # by erased parameter or alias
+        self.type_bounds: dict[Term, list[TypeBound]] = {}  # by erased parameter or alias
         self.add(STATIC, False)
 
     def add(self, region: Region, is_local: bool) -> None:
@@ -57,23 +67,26 @@ class UniversalRegions:
         terms.components(cx.db, longer, components)
         for part in components:
             if not isinstance(part, Region):
-                self.type_bounds.setdefault(terms.erased(part), []).append(shorter)
+                self._bound_type(part, shorter)
             elif part in self.index:
                 bit, gained = 1 << self.index[part], self.outlived[self.index[shorter]]
                 self.outlived = [each | gained if each & bit else each for each in self.outlived]
 
+    def _bound_type(self, subject: Term, region: Region) -> None:
+        regions: list[Region] = []
+        bounds = self.type_bounds.setdefault(terms.split(subject, regions), [])
+        bounds.append(TypeBound(tuple(regions), region))
+
     def assume_where_clauses(self, cx: Constraints) -> None:
         for clause in cx.assumptions.clauses:
-            if is_outlives(clause):
-                # `for<'a> T: 'a` says as much as `T: 'static`.
-                bound = (
-                    instantiate(clause, [STATIC] * clause.count)
-                    if isinstance(clause, Binder)
-                    else clause
-                )
-                longer, shorter = bound.args
-                assert isinstance(shorter, Region)
-                self.assume(cx, goals.normalize(cx, longer), shorter)
+            if not is_outlives(clause):
+                continue
+            longer, shorter = parts(unbind(clause))
+            longer = goals.normalize(cx, longer)
+            if type(longer) is t.Projection and longer.escape:
+                self._bound_type(longer, shorter)
+            else:  # `for<'a> T: 'a` says as much as `T: 'static`
+                self.assume(cx, longer, STATIC if shorter.escape else shorter)
 
     def assume_well_formed(self, cx: Constraints, term: Term) -> None:
         """The implied bounds of a type that the caller has shown to exist."""
@@ -110,14 +123,3 @@ class UniversalRegions:
             for each in found
             if not any(ordered(other, each) and not ordered(each, other) for other in found)
         ]
-
-
-def written_name(db: Db, region: Region) -> str | None:
-    name = None
-    if region is STATIC:
-        name = "'static"
-    elif type(region) is EarlyRegion:
-        name = region.name
-    elif type(region) is LateRegion and region.scope.kind is not DefKind.CLOSURE:
-        name = queries.generics_of(db, region.scope).late_bound[region.var].name
-    return None if name == "'_" else name

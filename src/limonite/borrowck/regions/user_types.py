@@ -20,8 +20,18 @@ from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import instantiate, subst
 from limonite.ty.generics import Variance
-from limonite.ty.term import HAS_CANONICAL, HAS_FREE_REGION, Args, Binder, Term
+from limonite.ty.term import (
+    HAS_BOUND_VARS,
+    HAS_CANONICAL,
+    HAS_FREE_REGION,
+    Args,
+    Binder,
+    Term,
+    flags_of,
+)
 from limonite.typeck.results import UserArgs, typeck
+
+_NAMES_REGIONS = HAS_FREE_REGION | HAS_BOUND_VARS
 
 
 def complete(cx: Constraints, written: Term, inferred: Term) -> Any:
@@ -43,24 +53,35 @@ def _fill_holes(cx: Constraints, written: Term, inferred: Term, holes: dict[Term
     return written.with_args(tuple([_fill_holes(cx, part, known, holes) for part, known in pairs]))
 
 
-def check_written_types(cx: Constraints, owner: DefId) -> None:
-    """They must exist even where no code that can run mentions them."""
-    written = typeck(cx.db, owner).user_types
-    named = {
-        node: ty
-        for node, ty in written.items()
-        if ty.flags & HAS_FREE_REGION and not ty.flags & HAS_CANONICAL and ty.args
-    }
-    if named:
-        for node in find_all(hir_body(cx.db, owner), hir.LetStmt):
-            if node.ty is not None and node.ty.id in named:
-                cx.reason = Reason(Category.BORING, node.ty.span)
-                well_formed.require_well_formed(cx, named[node.ty.id])
+def check_unreached(cx: Constraints, owner: DefId) -> None:
+    """Written types and paths must be valid even where MIR has kept no code that uses them."""
+    results = typeck(cx.db, owner)
+    unchecked: dict[int, Term | UserArgs] = {}
+    for node, ty in results.user_types.items():
+        if ty.flags & _NAMES_REGIONS and ty not in cx.annotations:
+            unchecked[node] = ty
+    for node, path in results.user_args.items():
+        if flags_of(path.args) & _NAMES_REGIONS and path not in cx.annotations:
+            unchecked[node] = path
+    if not unchecked:
+        return
+    for each in find_all(hir_body(cx.db, owner), hir.Numbered):
+        if isinstance(each, hir.LetStmt | hir.Cast) and each.ty is not None:
+            if isinstance(written := unchecked.get(each.ty.id), Term):
+                cx.reason = Reason(Category.ANNOTATION, each.ty.span)
+                complete(cx, written, results.node_types[each.ty.id])
+        elif isinstance(written := unchecked.get(each.id), UserArgs):
+            cx.reason = Reason(Category.PREDICATE, each.span)
+            pairs = zip(written.args, results.node_args.get(each.id, ()))
+            args = tuple([complete(cx, given, inferred) for given, inferred in pairs])
+            if len(args) == len(queries.generics_of(cx.db, written.def_id).params):
+                well_formed.require_usable(cx, written.def_id, args)
 
 
 def ascribe(cx: Constraints, ty: t.Ty, user: mir.UserType, variance: Variance) -> None:
     cx.reason = Reason(Category.ANNOTATION, user.span)
     written, inferred = user.annotation, user.inferred
+    cx.annotations.add(written)
     if isinstance(written, UserArgs):
         if written.def_id.kind is DefKind.CONST or written.def_id.kind is DefKind.ASSOC_CONST:
             written = subst(queries.type_of(cx.db, written.def_id), written.args)
@@ -88,6 +109,7 @@ def ascribe_args(cx: Constraints, item: DefId, args: Args, user: mir.UserType) -
     if not isinstance(written, UserArgs):
         return
     cx.reason = Reason(Category.GENERIC_ARGUMENT, user.span)
+    cx.annotations.add(written)
     if len(written.args) == len(args):
         for given, arg in zip(written.args, args):
             relate.equate(cx, complete(cx, given, terms.erased(arg)), arg)

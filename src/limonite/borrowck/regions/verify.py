@@ -6,36 +6,41 @@ the creator, and is not an error.
 
 from __future__ import annotations
 
+from functools import partial
+
 from limonite.base.diagnostics import Diagnostic
-from limonite.base.ids import DefId, DefKind
+from limonite.base.ids import DefId
 from limonite.base.span import NO_SPAN, Span
-from limonite.borrowck.regions import errors, hidden, outlives, terms
+from limonite.borrowck.regions import errors, hidden, outlives, report, terms
 from limonite.borrowck.regions.api import Category
-from limonite.borrowck.regions.blame import RegionNames, best_reason
-from limonite.borrowck.regions.constraints import Constraints, Reason
+from limonite.borrowck.regions.blame import best_reason
+from limonite.borrowck.regions.constraints import Constraints, Origin, Reason
 from limonite.borrowck.regions.graph import Node, RegionGraph
-from limonite.borrowck.regions.type_check import Requirement
+from limonite.borrowck.regions.names import Holder, RegionNames
+from limonite.borrowck.regions.type_check import Requirements
 from limonite.borrowck.regions.universal import STATIC_INDEX
-from limonite.hir import nodes as hir
-from limonite.hir.queries import body_owner, item_as
+from limonite.hir.queries import body_owner
 from limonite.mir.dataflow import members
 from limonite.query.engine import def_span
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import liberate, replace, walk
-from limonite.ty.regions import ERASED, LateRegion, Region
-from limonite.ty.term import HAS_FREE_REGION, Term
+from limonite.ty.fold import replace
+from limonite.ty.generics import ParamKind
+from limonite.ty.regions import ERASED, Region
+from limonite.ty.term import HAS_FREE_REGION, T, Term
 
 
 class Verifier:
-    def __init__(self, cx: Constraints, graph: RegionGraph, definition: DefId) -> None:
+    def __init__(
+        self, cx: Constraints, graph: RegionGraph, definition: DefId, holders: list[Holder]
+    ) -> None:
         self.cx = cx
         self.graph = graph
         self.universal = graph.universal
         self.definition = definition
         self.is_nested = body_owner(definition) is not definition
-        self.names = RegionNames(cx.db, graph.universal)
-        self.requirements: list[Requirement] = []
+        self.names = RegionNames(cx.db, graph.universal, definition, holders)
+        self.requirements = Requirements(annotations=cx.annotations)
 
     def span(self, reason: Reason) -> Span:
         return def_span(self.cx.db, self.definition) if reason.span is NO_SPAN else reason.span
@@ -43,7 +48,20 @@ class Verifier:
     def pass_on(self, longer: Term, shorter: Node, reason: Reason) -> None:
         reason = Reason(reason.category, self.span(reason), from_closure=True)
         for bound in self.universal.external_bounds(shorter, above=True):
-            self.requirements.append((longer, self.universal.regions[bound], reason))
+            self.requirements.outlives.append((longer, self.universal.regions[bound], reason))
+
+    def as_external(self, term: T) -> T:
+        """With the regions that the body's creator cannot name left unknown."""
+
+        def external(part: Term) -> Term | None:
+            if not isinstance(part, Region):
+                return None
+            node = self.graph.equal_universal(part)
+            if node is None or self.universal.local >> node & 1:
+                return ERASED
+            return self.universal.regions[node]
+
+        return replace(term, HAS_FREE_REGION, external)
 
 
 def unproved_pairs(graph: RegionGraph) -> list[tuple[Node, Node]]:
@@ -56,10 +74,15 @@ def unproved_pairs(graph: RegionGraph) -> list[tuple[Node, Node]]:
     ]
 
 
-def check_universal_regions(verifier: Verifier, returns_from_fn_mut: bool) -> None:
+def check_universal_regions(verifier: Verifier, in_fn_mut: bool) -> None:
+    """Regions that must be equal are each compared with the first of them, which then stands for
+    them all. Each region is reported once."""
     graph, universal = verifier.graph, verifier.universal
     reported = set()
     for longer, shorter in unproved_pairs(graph):
+        first = min(graph.components[graph.component_of[longer]])
+        if longer != first and shorter != first:
+            continue
         reason = best_reason(graph.path_to_universal(longer, shorter))
         if verifier.is_nested and (bounds := universal.external_bounds(longer, above=False)):
             above = universal.external_bounds(shorter, above=True)
@@ -68,52 +91,17 @@ def check_universal_regions(verifier: Verifier, returns_from_fn_mut: bool) -> No
             needed = [pair for pair in pairs if _outlives_by_value(graph, *pair)]
             for low, high in needed or pairs:
                 verifier.pass_on(universal.regions[low], high, reason)
-        elif graph.component_of[longer] not in reported:
-            reported.add(graph.component_of[longer])
-            verifier.cx.db.emit(_too_short(verifier, longer, shorter, reason, returns_from_fn_mut))
-
-
-def _too_short(
-    verifier: Verifier, longer: Node, shorter: Node, reason: Reason, returns_from_fn_mut: bool
-) -> Diagnostic:
-    span, category, names = verifier.span(reason), reason.category, verifier.names
-    for named, anonymous in ((shorter, longer), (longer, shorter)):
-        name = names.written(named)
-        if name is not None and named != STATIC_INDEX and names.written(anonymous) is None:
-            if (parameter := _parameter_with(verifier, anonymous)) is not None:
-                return errors.explicit_lifetime_needed(span, name, parameter)
-    local = verifier.universal.local
-    if local >> longer & 1 and not local >> shorter & 1:
-        if category is Category.RETURN and returns_from_fn_mut:
-            return errors.capture_escapes(span)
-        is_closure = verifier.definition.kind is DefKind.CLOSURE
-        if category is Category.CALL_ARGUMENT or (category is Category.ASSIGNMENT and is_closure):
-            what = "closure" if is_closure else "function"
-            return errors.escapes(span, category, names.of(longer), names.of(shorter), what)
-    return errors.too_short(span, category, names.of(longer), names.of(shorter))
-
-
-def _parameter_with(verifier: Verifier, node: Node) -> Span | None:
-    """The type of the parameter that elides this region, if the user is free to name it there."""
-    db = verifier.cx.db
-    region = verifier.universal.regions[node]
-    if type(region) is not LateRegion or region.scope.kind is DefKind.CLOSURE:
-        return None
-    function = region.scope
-    if function.container.kind is DefKind.IMPL:
-        if queries.impl_header(db, function.container).trait_ref is not None:
-            return None
-    decl = item_as(db, function, hir.FnItem).decl
-    inputs = liberate(queries.fn_sig(db, function), function).inputs
-    for position, (ty, written) in enumerate(zip(inputs, decl.inputs)):
-        if region in walk(ty, HAS_FREE_REGION):
-            return (
-                None if not position and decl.self_kind is not hir.SelfKind.NONE else written.span
+        elif longer not in reported:
+            reported.add(longer)
+            leaves_body = bool(universal.local >> longer & ~(universal.local >> shorter) & 1)
+            span = verifier.span(reason)
+            failure = report.Failure(
+                verifier.definition, longer, shorter, reason.category, span, leaves_body, in_fn_mut
             )
-    return None
+            verifier.cx.db.emit(report.too_short(verifier.cx.db, verifier.names, failure))
 
 
-def leaking_placeholders(graph: RegionGraph) -> list[Reason]:
+def leaking_placeholders(cx: Constraints, graph: RegionGraph) -> list[tuple[Reason, Origin | None]]:
     """A placeholder stands for any region, so it may outlive only what was made for its sake."""
     placeholders = set(graph.elements[graph.offset :])
     found = []
@@ -124,13 +112,15 @@ def leaking_placeholders(graph: RegionGraph) -> list[Reason]:
             return is_other or graph.universes[node] < graph.universes[start]
 
         if graph.edges[start] and (path := graph.path(start, is_beyond)) is not None:
-            found.append(path[0][1])
+            node, reason = path[0]
+            found.append((reason, cx.origins.get((graph.region(start), graph.region(node)))))
     return found
 
 
 def check_placeholders(verifier: Verifier) -> None:
-    for reason in leaking_placeholders(verifier.graph):
+    for reason, origin in leaking_placeholders(verifier.cx, verifier.graph):
         of_impl = reason.proves_trait or reason.category is Category.PREDICATE
+        of_impl = of_impl and origin is not Origin.ALIAS_VALUE
         verifier.cx.db.emit(errors.not_general_enough(verifier.span(reason), of_impl))
 
 
@@ -141,30 +131,28 @@ def check_type_tests(verifier: Verifier, tests: list[outlives.TypeTest]) -> None
         node = graph.node(region)
         if node is None or type_outlives(verifier.cx, graph, ty, node):
             continue
-        needed = members(_universal_part(graph, node))
         if verifier.is_nested:
-            subject = replace(ty, HAS_FREE_REGION, lambda part: _external(graph, part))
-            for shorter in needed:
-                verifier.pass_on(subject, shorter, reason)
+            for shorter in members(_universal_part(graph, node)):
+                verifier.pass_on(verifier.as_external(ty), shorter, reason)
         elif (key := (terms.erased(ty), reason.span)) not in reported:
             reported.add(key)
-            longest = max(
-                needed, key=lambda each: graph.universal.outlived[each] & graph.universal_mask
-            )
-            longest = STATIC_INDEX if STATIC_INDEX in needed else longest
-            name = verifier.names.written(longest)
-            verifier.cx.db.emit(errors.type_too_short(verifier.span(reason), ty, name))
+            verifier.cx.db.emit(_type_too_short(verifier, ty, node, verifier.span(reason)))
 
 
-def _external(graph: RegionGraph, part: Term) -> Term | None:
-    if not isinstance(part, Region):
-        return None
-    node = graph.equal_universal(part)
-    return (
-        ERASED
-        if node is None or graph.universal.local >> node & 1
-        else graph.universal.regions[node]
-    )
+def _type_too_short(verifier: Verifier, ty: Term, node: Node, span: Span) -> Diagnostic:
+    graph = verifier.graph
+    needed = members(graph.value(node) & graph.universal_mask)
+    if not needed:
+        return errors.type_not_for_all(span, ty)
+    outlived = graph.universal.outlived
+    longest = max(needed, key=lambda each: outlived[each] & graph.universal_mask)
+    return errors.type_too_short(span, terms.erased(ty), verifier.names.written(longest))
+
+
+def pass_on_hidden_types(verifier: Verifier) -> None:
+    for opaque, ty, reason in verifier.cx.opaque_uses:
+        use = (verifier.as_external(opaque), verifier.as_external(ty), reason)
+        verifier.requirements.opaque_uses.append(use)
 
 
 def _universal_part(graph: RegionGraph, node: Node) -> int:
@@ -181,11 +169,22 @@ def _outlives_by_value(graph: RegionGraph, longer: Node, shorter: Node) -> bool:
     return is_same or not _universal_part(graph, shorter) & ~outlived
 
 
+def _may_be_equal(graph: RegionGraph, a: Region, b: Region) -> bool:
+    """A region that holds no universal one could still be chosen to fit."""
+    first, second = graph.node(a), graph.node(b)
+    if first is None or second is None or not graph.value(first) or not graph.value(second):
+        return True
+    return _outlives_by_value(graph, first, second) and _outlives_by_value(graph, second, first)
+
+
 def type_outlives(cx: Constraints, graph: RegionGraph, term: Term, node: Node) -> bool:
     """`term` is a region, a type parameter or an alias."""
     if not _universal_part(graph, node):
         return True  # whatever a body can name outlasts it
-    bounds = [term] if isinstance(term, Region) else outlives.bounds_of(cx, graph.universal, term)
+    if isinstance(term, Region):
+        bounds = [term]
+    else:
+        bounds = outlives.bounds_of(cx, graph.universal, term, partial(_may_be_equal, graph))
     for bound in bounds:
         start = graph.node(bound)
         if start is None or _outlives_by_value(graph, start, node):
@@ -204,7 +203,18 @@ def check_hidden_types(verifier: Verifier, found: list[hidden.Member]) -> None:
     for member in found:
         if not hidden.is_captured(graph, member) and member.opaque.def_id not in reported:
             reported.add(member.opaque.def_id)
-            candidates = graph.upper_bounds()[graph.component_of[member.node]]
-            name = verifier.names.of(members(candidates)[-1]) if candidates else "'_"
-            opaque = def_span(db, member.opaque.def_id)
-            db.emit(errors.hidden_type_captures(verifier.span(member.reason), name, opaque))
+            db.emit(_hidden_type_captures(verifier, member))
+
+
+def _hidden_type_captures(verifier: Verifier, member: hidden.Member) -> Diagnostic:
+    graph, db, names = verifier.graph, verifier.cx.db, verifier.names
+    candidates = members(graph.upper_bounds()[graph.component_of[member.node]])[-1:]
+    regions = dict.fromkeys([*member.choices[1:], *candidates])
+    listed = [names.written(each) or "'_" for each in regions]
+    params = queries.generics_of(db, verifier.definition).params
+    listed += [param.name for param in params if param.kind is not ParamKind.LIFETIME]
+    name = names.of(candidates[0]) if candidates else "'_"
+    opaque = def_span(db, member.opaque.def_id)
+    found = errors.hidden_type_captures(verifier.span(member.reason), name, opaque, listed)
+    found.labels += filter(None, [names.introduction(each) for each in candidates])
+    return found

@@ -6,10 +6,12 @@ assume of it, so the two always agree.
 
 from __future__ import annotations
 
-from limonite.base.ids import DefId
-from limonite.borrowck.regions import goals, terms
+from limonite.base.ids import DefId, DefKind
+from limonite.base.limits import DEFAULT_RECURSION_LIMIT
+from limonite.borrowck.regions import errors, goals, terms
 from limonite.borrowck.regions.constraints import Constraints
 from limonite.query import Db, Layer, peek, stored
+from limonite.query.engine import def_span
 from limonite.traits.clauses import is_outlives, principal_for
 from limonite.traits.elaborate import elaborate
 from limonite.ty import queries
@@ -18,7 +20,7 @@ from limonite.ty.fold import subst, walk
 from limonite.ty.generics import ParamKind
 from limonite.ty.predicates import TypeOutlives
 from limonite.ty.regions import EarlyRegion, Region
-from limonite.ty.term import HAS_FREE_REGION, HAS_TY_PARAM, Binder, Term, parts
+from limonite.ty.term import HAS_FREE_REGION, HAS_TY_PARAM, Args, Binder, Term, parts
 
 Outlives = tuple[Term, Region]
 _Estimates = dict[DefId, dict[Outlives, None]]
@@ -37,6 +39,15 @@ def prove_well_formed(cx: Constraints, term: Term) -> None:
     for part in walk(term, HAS_FREE_REGION | HAS_TY_PARAM):
         if (type(part) is t.Adt or type(part) is t.Projection) and not part.escape:
             goals.prove_bounds(cx, part.def_id, part.args)
+
+
+def require_usable(cx: Constraints, item: DefId, args: Args) -> None:
+    """An item assumes its bounds, and that its arguments and its impl's type exist."""
+    goals.prove_bounds(cx, item, args)
+    for arg in args:
+        require_well_formed(cx, arg)
+    if item.container.kind is DefKind.IMPL and item.kind in (DefKind.ASSOC_FN, DefKind.ASSOC_CONST):
+        require_well_formed(cx, subst(queries.type_of(cx.db, item.container), args))
 
 
 def requirements(db: Db, term: Term) -> list[Outlives]:
@@ -95,7 +106,7 @@ def inferred_outlives(db: Db, adt: DefId) -> tuple[Outlives, ...]:
     """What the fields need of the type's parameters. Types that hold one another grow together."""
     estimates: _Estimates = {}
     _inferred(db, adt, estimates)
-    for _ in range(_MAX_ROUNDS):
+    for _ in range(DEFAULT_RECURSION_LIMIT):  # with ever larger projections, they never settle
         before = len(estimates) + sum(map(len, estimates.values()))
         for each in list(estimates):
             needed: list[Outlives] = []
@@ -109,7 +120,6 @@ def inferred_outlives(db: Db, adt: DefId) -> tuple[Outlives, ...]:
                 estimates[each].update({(part, shorter): None for part in components})
         if before == len(estimates) + sum(map(len, estimates.values())):
             break
+    else:
+        db.emit(errors.endless_implied_bounds(def_span(db, adt), adt.name))
     return tuple(estimates.get(adt, ()))
-
-
-_MAX_ROUNDS = 32  # a type that holds itself with ever larger projections never settles

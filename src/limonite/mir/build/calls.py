@@ -6,7 +6,6 @@ them. Intrinsics stay calls, but for the two that say where their argument is to
 
 from __future__ import annotations
 
-from limonite.base.diagnostics import unsupported
 from limonite.base.span import Span
 from limonite.hir.queries import attrs
 from limonite.mir import nodes as mir
@@ -88,9 +87,7 @@ def build_asm(cx: Builder, expr: thir.InlineAsm) -> None:
         written = operand.written
         source: mir.Operand | None = None
         output = None
-        if written.kind == "label":
-            cx.db.emit(unsupported(written.span, "`label` operands of `asm!`"))
-        elif operand.input is not None and written.kind.endswith("out") and not written.split:
+        if operand.input is not None and written.kind.endswith("out") and not written.split:
             output = places.as_place(cx, operand.input)
             source = mir.Copy(output)
         elif operand.input is not None:

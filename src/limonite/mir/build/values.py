@@ -71,10 +71,13 @@ def as_operands(
     operands, scheduled = [], []
     for index, expr in enumerate(parts):
         operand = as_operand(cx, expr, direct and index >= last_effect)
+        if index < last_effect and cx.needs_drop(expr.ty):
+            if type(operand) is mir.Constant:
+                operand = cx.compute(expr.ty, operand, expr.span)
+            if type(operand) is mir.Move:
+                scheduled.append(operand.place.local)
+                cx.scopes.schedule_drop(pending, operand.place.local)
         operands.append(operand)
-        if index < last_effect and type(operand) is mir.Move and cx.needs_drop(expr.ty):
-            scheduled.append(operand.place.local)
-            cx.scopes.schedule_drop(pending, operand.place.local)
     if shared:
         cx.scopes.cancel_drops(pending, set(scheduled))
     else:

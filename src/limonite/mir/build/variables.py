@@ -6,6 +6,8 @@ writes them, whichever alternative matched.
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from limonite.mir import nodes as mir
 from limonite.mir.build.context import SCALARS, Builder, user_type
 from limonite.mir.build.scopes import Scope
@@ -56,18 +58,12 @@ def _declare(
 def _project(written: UserTypes, *steps: mir.Projection) -> UserTypes:
     if not written:
         return ()
-    return tuple(
-        [
-            mir.UserType(each.annotation, each.inferred, each.span, each.projection + steps)
-            for each in written
-        ]
-    )
+    return tuple([replace(each, projection=each.projection + steps) for each in written])
 
 
 def variable_decl(binding: thir.BindingPat, written: UserTypes = ()) -> mir.LocalDecl:
-    """A written type describes what a `ref` binding points to, so it is not the variable's."""
     if binding.by_ref:
-        written = ()
+        written = tuple([replace(each, by_ref=True) for each in written])
     kind = mir.LocalKind.VARIABLE
     return mir.LocalDecl(
         binding.variable_ty, binding.span, kind, binding.name, binding.mutable, written

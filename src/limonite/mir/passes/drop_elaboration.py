@@ -63,8 +63,22 @@ class _Initialisation:
             for block in body.blocks
         ]
         self.by_terminator = [paths.changed_by(block.terminator) for block in body.blocks]
+        self._note_mutable_borrows()
         self._switched = [self._switched_enum(block) for block in body.blocks]
         self.width = len(paths.all)
+
+    def _note_mutable_borrows(self) -> None:
+        """Through one, an enum may be given a variant that a `match` had ruled out."""
+        for block, by_statement in zip(self.body.blocks, self.by_statement):
+            for statement, changes in zip(block.statements, by_statement):
+                if type(statement) is not mir.Assign:
+                    continue
+                borrow = statement.value
+                if isinstance(borrow, mir.Borrow | mir.RawBorrow):
+                    if borrow.place.local in self.paths.roots and _is_mutable(borrow):
+                        path, rest = self.paths.closest(borrow.place)
+                        if path.children and not rest:
+                            changes.insert(0, (path, True))
 
     def on_entry(self) -> int:
         roots = self.paths.roots
@@ -129,6 +143,12 @@ class _Initialisation:
             edges.append((target, state & ~(variants & ~masks.get(value, 0))))
             otherwise &= ~masks.get(value, 0)
         return [*edges, (end.otherwise, otherwise)]
+
+
+def _is_mutable(borrow: mir.Borrow | mir.RawBorrow) -> bool:
+    return (
+        borrow.mutable if isinstance(borrow, mir.RawBorrow) else borrow.kind in mir.MUTABLE_BORROWS
+    )
 
 
 def normal_target(end: mir.Terminator) -> BlockId | None:
@@ -248,7 +268,7 @@ class _Elaborator:
             if index < length:
                 pieces += self._pieces(path.children[index])
             start = index + 1
-        return pieces
+        return pieces[::-1]  # as rustc drops them
 
 
 def _maintain_flags(body: mir.Body, analysis: _Initialisation, elaborator: _Elaborator) -> None:

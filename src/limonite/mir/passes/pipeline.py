@@ -6,14 +6,19 @@ Invariant: a pass changes a private copy of the body, so the earlier stages stay
 from __future__ import annotations
 
 from limonite.base.ids import DefId
+from limonite.base.span import Span
+from limonite.hir.queries import body_owner
 from limonite.mir import cfg, queries
 from limonite.mir import nodes as mir
+from limonite.mir.build.bodies import error_body
+from limonite.mir.checks import const_context
 from limonite.mir.passes import cleanup, packed, unwinding
 from limonite.mir.passes.coroutine import RESUME_LOCAL, StateMachine, lower
 from limonite.mir.passes.drop_elaboration import elaborate_drops
 from limonite.mir.passes.suspension import saved_locals
 from limonite.query import Db, Layer, provides, stored
 from limonite.traits.api import monomorphize
+from limonite.traits.builtin.auto import held_across_awaits
 from limonite.traits.instances import coroutine_instance
 from limonite.ty import queries as ty_queries
 from limonite.ty import types as t
@@ -24,9 +29,19 @@ from limonite.ty.predicates import MONO_ENV
 @provides(queries.final_mir)
 def _final_mir(db: Db, definition: DefId) -> mir.Body:
     source = queries.mir_promoted(db, definition)
+    if _is_unfit_to_evaluate(db, definition):
+        return error_body(db, definition)
     if source.yield_ty is not None:
         return _state_machine(db, definition).resume
     return _finish(db, _elaborated(db, source))
+
+
+def _is_unfit_to_evaluate(db: Db, definition: DefId) -> bool:
+    """A type may need a constant's value before the crate's bodies have been checked."""
+    if definition.crate != db.local_crate or definition.crate in db.stored_crates:
+        return False
+    is_const = body_owner(definition) is definition and const_context(db, definition) is not None
+    return is_const and not queries.borrow_check(db, definition)
 
 
 @stored(Layer.MEANING)
@@ -72,15 +87,23 @@ def _finish(db: Db, body: mir.Body) -> mir.Body:
 
 @provides(ty_queries.coroutine_witnesses)
 def _coroutine_witnesses(db: Db, coroutine: DefId) -> tuple[t.Ty, ...]:
+    return tuple(dict.fromkeys([ty for ty, _ in held_across_awaits(db, coroutine)]))
+
+
+@provides(held_across_awaits)
+def _held_across_awaits(db: Db, coroutine: DefId) -> list[tuple[t.Ty, Span]]:
     body = queries.mir_built(db, coroutine)
     if body.has_errors:
-        return ()
+        return []
     held = [body.locals[local] for local in saved_locals(body).all]
     # The address of a static, and the task's context, are the same for every thread that polls.
     resume_ty = body.locals[RESUME_LOCAL].ty
     ignored = (mir.LocalKind.STATIC_REF, mir.LocalKind.FAKE_BORROW)
-    types = [decl.ty for decl in held if decl.kind not in ignored and decl.ty is not resume_ty]
-    return tuple(dict.fromkeys(types))
+    return [
+        (decl.ty, decl.span)
+        for decl in held
+        if decl.kind not in ignored and decl.ty is not resume_ty
+    ]
 
 
 @provides(ty_queries.coroutine_states)

@@ -6,6 +6,9 @@ known, so goals about them wait and their answers are never cached.
 
 from __future__ import annotations
 
+from limonite.base.ids import DefId
+from limonite.base.span import Span
+from limonite.query import Db, declared
 from limonite.traits import opaque
 from limonite.traits.candidates import CANNOT_TELL
 from limonite.traits.clauses import apply_args
@@ -17,16 +20,21 @@ from limonite.ty.queries import adt_def, coroutine_witnesses, opaque_hidden_type
 from limonite.ty.term import Args, Term
 
 
+@declared()
+def held_across_awaits(db: Db, coroutine: DefId) -> list[tuple[t.Ty, Span]]:
+    """`coroutine_witnesses`, with where each value is made. `mir` answers it."""
+    raise NotImplementedError
+
+
 def by_contents(infer: InferCtx, goal: TraitRef) -> list[Clause] | None:
     ty = goal.self_ty
     if opaque.is_unfinished(infer, ty):
         infer.search.lowest = DEPENDS_ON_BODY
         return CANNOT_TELL
-    return [TraitRef(goal.def_id, (part,)) for part in dict.fromkeys(_contents(infer, ty))]
+    return [TraitRef(goal.def_id, (part,)) for part in dict.fromkeys(contents(infer.db, ty))]
 
 
-def _contents(infer: InferCtx, ty: Term) -> Args:
-    db = infer.db
+def contents(db: Db, ty: Term) -> Args:
     match ty:
         case t.Adt():
             adt = adt_def(db, ty.def_id)

@@ -94,7 +94,7 @@ def async_fn_trait(infer: InferCtx, goal: TraitRef) -> list[Clause] | None:
     if output is None:
         return None
     if type(callee) is not t.CoroutineClosure:
-        goals.append(TraitRef(lang_item(db, "future_trait"), (output,)))
+        goals += [TraitRef(lang_item(db, name), (output,)) for name in ("future_trait", "sized")]
     if wanted is not ClosureKind.FN_ONCE and isinstance(callee, t.Closure | t.CoroutineClosure):
         kind = closure_kind(callee)
         if kind is None:

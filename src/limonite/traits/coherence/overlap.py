@@ -10,12 +10,14 @@ from limonite.base.ids import DefId, DefKind
 from limonite.hir import impls as index
 from limonite.query import Db
 from limonite.query.engine import def_span
-from limonite.traits import api, specialize
+from limonite.traits import specialize
 from limonite.traits.clauses import apply_args, item_goals
 from limonite.traits.coherence import errors
 from limonite.traits.impls import relevant_impls, self_key
 from limonite.traits.infer import InferCtx
-from limonite.traits.search import Search
+from limonite.traits.normalize import normalize
+from limonite.traits.search import Overflow, Search
+from limonite.traits.solver import solve_all
 from limonite.ty import types as t
 from limonite.ty.predicates import EMPTY_ENV, Clause, TraitRef
 from limonite.ty.queries import associated_items, impl_header, items_by_name, trait_def
@@ -78,14 +80,18 @@ def intersection(db: Db, a: DefId, b: DefId) -> Term | None:
         return None
     infer = InferCtx(db, EMPTY_ENV, search=Search(db, None, frozenset(), coherence=True))
     goals: list[Clause] = []
-    for position, impl in enumerate((a, b)):
-        args = infer.fresh_args(impl)
-        goals += item_goals(infer, impl, args)
-        subjects[position] = api.normalize(infer, apply_args(subjects[position], args), goals)
-    mark = infer.snapshot()
-    if not infer.unify(*subjects) or infer.leaked(mark) or api.try_prove(infer, goals) is None:
-        return None
-    return infer.resolve(subjects[0])
+    try:
+        for position, impl in enumerate((a, b)):
+            args = infer.fresh_args(impl)
+            goals += item_goals(infer, impl, args)
+            subjects[position] = normalize(infer, apply_args(subjects[position], args), goals)
+        mark = infer.snapshot()
+        if not infer.unify(*subjects) or infer.leaked(mark) or solve_all(infer, goals) is None:
+            return None
+    except Overflow:
+        pass  # nothing shows that they are apart
+    common = infer.resolve(subjects[0])
+    return None if (common.flags | subjects[1].flags) & HAS_ERROR else common
 
 
 def _may_unify(a: Term, b: Term) -> bool:

@@ -12,7 +12,7 @@ from limonite.query.engine import def_span
 from limonite.traits.coherence import errors
 from limonite.ty import queries
 from limonite.ty.generics import ParamKind
-from limonite.ty.predicates import ProjectionPredicate, unbind
+from limonite.ty.predicates import ProjectionPredicate, TraitRef, unbind
 from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_PARAM, Term, flags_of
 
 
@@ -23,10 +23,11 @@ def check_constrained(db: Db, impl: DefId) -> bool:
     if not params or (subject.flags | flags_of(queries.own_predicates(db, impl))) & HAS_ERROR:
         return True
     known = _constrained(db, impl, subject)
+    if len(known) == len(params):
+        return True
     exposed: set[int] = set()
-    for item in queries.associated_items(db, impl):
-        if item.def_id.kind is DefKind.ASSOC_TYPE and item.has_value:
-            exposed |= _parameters(queries.type_of(db, item.def_id), through_aliases=True)
+    for ty in _associated_values(db, impl, header.trait_ref):
+        exposed |= _parameters(ty, through_aliases=True)
     loose = [
         param
         for param in params
@@ -36,6 +37,18 @@ def check_constrained(db: Db, impl: DefId) -> bool:
     for param in loose:
         db.emit(errors.unconstrained_parameter(def_span(db, param.def_id), param.name))
     return not loose
+
+
+def _associated_values(db: Db, impl: DefId, trait_ref: TraitRef | None) -> list[Term]:
+    """Its associated types, and what its methods put for the trait's `impl Trait`s."""
+    found: list[Term] = []
+    for item in queries.associated_items(db, impl):
+        if item.def_id.kind is DefKind.ASSOC_TYPE and item.has_value:
+            found.append(queries.type_of(db, item.def_id))
+        elif item.def_id.kind is DefKind.ASSOC_FN and trait_ref is not None:
+            if queries.counterpart(db, item.def_id, trait_ref.def_id) is not None:
+                found += queries.refined_return_types(db, item.def_id).values()
+    return found
 
 
 def _constrained(db: Db, impl: DefId, subject: Term) -> set[int]:
