@@ -47,7 +47,7 @@ def add_compiler_flags(parser: ArgumentParser, default_edition: str) -> None:
     add("--edition", choices=editions, default=default_edition, help="default: %(default)s")
     add("-o", dest="output", metavar="FILE", help="write the output to FILE; - is stdout")
     add("--out-dir", metavar="DIR", help="write the outputs in DIR")
-    add_list("--emit", "KIND[=FILE],...", "dep-info, metadata, mir, llvm-ir, asm, obj or link")
+    add_list("--emit", "KIND[=FILE],...", "dep-info, metadata, mir, llvm-ir, asm, c, obj or link")
     add("--crate-name", metavar="NAME")
     add_list("--crate-type", "TYPE", "bin, lib, rlib, staticlib, cdylib or proc-macro")
     add_list("--cfg", 'NAME[="VALUE"]', "turn on a `cfg` condition")

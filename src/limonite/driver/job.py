@@ -20,6 +20,7 @@ class Emit(StrEnum):
     MIR = "mir"
     LLVM_IR = "llvm-ir"
     ASM = "asm"
+    C = "c"  # the whole program, with the library
     OBJ = "obj"
     LINK = "link"  # an executable, or a crate file when `options.makes_crate_file`
     # What `--emit=link` means for the crate types of these names.
@@ -39,5 +40,6 @@ class Job(Struct, frozen=True, kw_only=True):
     # `--extern name=path`. Without a path, the crate is looked for in `options.search_paths`.
     externs: dict[str, Path | None] = {}
     needs_library: bool = True  # false for a `#![no_core]` crate
+    log: dict[str, int] = {}  # `LIMONITE_LOG`: the level at which each part is traced
     incremental: Path | None = None  # the folder that keeps work for the next compilation
     statistics: frozenset[str] = frozenset()  # "time-passes", "query-stats"

@@ -55,12 +55,15 @@ def make_job(arguments: Namespace, root: SourceFile, sink: DiagnosticSink) -> Jo
         return default_name(kind, stem, options.crate_name, product, codegen.extra_filename)
 
     requested = requested_outputs(arguments.emit, ["bin"] if arguments.test else types)
+    if Emit.LLVM_IR in requested and options.backend != "llvm":
+        raise UsageError(f"`--emit=llvm-ir` needs the LLVM back end, not `{options.backend}`")
     return Job(
         options=options,
         source=root,
         outputs=place_outputs(requested, arguments.output, arguments.out_dir, name_of, warn),
         externs=dict([_extern(word) for word in arguments.extern]),
         needs_library="no_core" not in attributes,
+        log=_log_levels(),
         incremental=Path(codegen.incremental) if codegen.incremental else None,
         statistics=frozenset(unstable_options(arguments)) & {"query-stats", "time-passes"},
     )
@@ -116,6 +119,14 @@ def _check_unsupported_flags(arguments: Namespace, warn: Callable[[str], None]) 
         warn(f"limonite does not support `{flag}` yet, and ignores it")
 
 
+def _log_levels() -> dict[str, int]:
+    if not (text := os.environ.get("LIMONITE_LOG")):
+        return {}
+    from limonite.driver.tracing import read_filter
+
+    return read_filter(text)
+
+
 def _set_error_as_bug(count: str | None, sink: DiagnosticSink) -> None:
     if count and not (count.isdecimal() and int(count)):
         raise UsageError(f"`-Z treat-err-as-bug` takes a number from 1, not `{count}`")
@@ -126,10 +137,12 @@ def _set_error_as_bug(count: str | None, sink: DiagnosticSink) -> None:
 def _backend(name: str | None) -> str:
     if name is None:
         return Options().backend
-    from limonite.codegen.backends import BACKENDS
+    from limonite.codegen.backends import BACKENDS, missing_requirement
 
     if name not in BACKENDS:
         raise UsageError(f"`-Z codegen-backend` takes {', '.join(BACKENDS)}, not `{name}`")
+    if (missing := missing_requirement(name)) is not None:
+        raise UsageError(missing)
     return name
 
 

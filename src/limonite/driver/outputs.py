@@ -16,13 +16,14 @@ _SUFFIXES = {
     Emit.MIR: ".mir",
     Emit.LLVM_IR: ".ll",
     Emit.ASM: ".s",
+    Emit.C: ".c",
     Emit.OBJ: ".o",
     Emit.LINK: "",
     Emit.CDYLIB: ".so",
     Emit.STATICLIB: ".a",
 }
 _FLAG_KINDS = [kind for kind in Emit if kind not in C_LIBRARIES]
-_TEXT_KINDS = (Emit.DEP_INFO, Emit.MIR, Emit.LLVM_IR, Emit.ASM)
+_TEXT_KINDS = (Emit.DEP_INFO, Emit.MIR, Emit.LLVM_IR, Emit.ASM, Emit.C)
 _UNSUPPORTED_KINDS = ("llvm-bc", "thin-link-bitcode")
 
 
