@@ -60,6 +60,7 @@ class ProgramMachine(Machine):
         self.intrinsics = atomics.rules(self) | maths.RULES
         for name in VALIDITY_ASSERTIONS:  # they too would panic, just before the value is checked
             self.intrinsics[name] = lambda request: formula("NOTHING", 0)
+        self.intrinsics["is_val_statically_known"] = lambda request: self._either_answer
         self.intrinsics["catch_unwind"] = lambda request: self._catch_unwind
         self.scheduler = Scheduler(self)
         self.system = System(self)
@@ -102,6 +103,9 @@ class ProgramMachine(Machine):
             callee = signatures.adapted(self, signature, own, self.callee(instance))
             self._indirect[signature, instance] = callee
         return callee
+
+    def _either_answer(self, value: Value) -> int:
+        return self.chance.getrandbits(1)
 
     def _catch_unwind(self, attempt: Pointer, data: Pointer, handler: Pointer) -> Value:
         try:

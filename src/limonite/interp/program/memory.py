@@ -134,8 +134,6 @@ class ProgramMemory(Memory, Observer):
     def with_exposed_provenance(self, address: int) -> Pointer:
         if self._settings.strict_provenance:
             raise Unsupported("an integer is cast to a pointer, which strict provenance forbids")
-        if not address:
-            return address
         wild = Ptr(_ANYWHERE, address, WILDCARD)
         found = self.resolve(wild)
         # A function or vtable is never accessed, so there will be no later moment to look for it.

@@ -140,14 +140,15 @@ class Retagger:
         retag = model.retag_for(Borrow(kind, protector, is_exclusive, is_plain))
         if retag is None:
             return check
-        return self._renewal(pointee, check, retag, only_reads, is_plain, bool(protector))
+        writes = not only_reads and model.writes_when_borrowing
+        return self._renewal(pointee, check, retag, writes, is_plain, bool(protector))
 
     def _renewal(
         self,
         pointee: Layout,
         check: Conversion,
         retag: Retag,
-        only_reads: bool,
+        writes: bool,
         is_plain: bool,
         protects: bool,
     ) -> Conversion:
@@ -183,7 +184,7 @@ class Retagger:
             start = pointer.address - allocation.base
             try:
                 if allocation.is_constant:
-                    if size and not only_reads:
+                    if size and writes:
                         raise UndefinedBehaviour("read-only memory is borrowed mutably")
                     return value
                 if is_wide and not is_plain:

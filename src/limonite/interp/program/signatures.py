@@ -7,7 +7,7 @@ they are ABI-compatible.
 from __future__ import annotations
 
 from limonite.base.ids import DefKind
-from limonite.interp import casts
+from limonite.interp import casts, shapes
 from limonite.interp.arithmetic import integer_type
 from limonite.interp.encoding import Conversion, Value, then
 from limonite.interp.faults import UndefinedBehaviour
@@ -21,7 +21,7 @@ from limonite.ty import types as t
 from limonite.ty.fold import instantiate_erased
 from limonite.ty.instance import Instance
 from limonite.ty.layout import api
-from limonite.ty.layout.nodes import Layout
+from limonite.ty.layout.nodes import Layout, Primitive, Shape
 from limonite.ty.predicates import MONO_ENV
 from limonite.ty.queries import adt_def, fn_sig, layout_of
 
@@ -50,20 +50,37 @@ def _passed_as(db: Db, layout: Layout) -> object:
         return t.UNIT
     if isinstance(ty, t.Int | t.Char):
         return integer_type(ty).bits, integer_type(ty).signed
-    if type(ty) is t.FnPtr:
-        return t.FnPtr
+    if (
+        layout.shape is Shape.SCALAR
+        and layout.first
+        and layout.first.primitive is Primitive.POINTER
+    ):
+        return api.Metadata.NONE  # even in a struct, as a method's receiver must be
     definition = adt_def(db, ty.def_id) if type(ty) is t.Adt else None
     if isinstance(ty, t.Ref | t.RawPtr) or (definition and definition.is_box):
         return api.metadata_of(db, pointee_type(ty))
-    inner = layout
-    if layout.tag is not None:  # like `Option<&T>`, with no value to spare
-        if layout.tag.niche is None or layout.niche is not None or len(layout.variants) != 2:
-            return ty
-        inner = layout.variants[layout.tag.niche.untagged]
-    elif type(ty) is not t.PatternType and not (definition and definition.repr.transparent):
+    if type(ty) is t.PatternType or (definition and definition.repr.transparent):
+        wrapper = api.variant_layout(layout, 0)
+    elif (payload := _optional_payload(db, layout)) is not None:
+        wrapper = payload
+    else:
         return ty
-    field = api.sole_field(db, inner)
-    return ty if field is None else _passed_as(db, api.field_layout(db, inner, field))
+    field = api.sole_field(db, wrapper)
+    return ty if field is None else _passed_as(db, api.field_layout(db, wrapper, field))
+
+
+def _optional_payload(db: Db, layout: Layout) -> Layout | None:
+    """The variant that holds something, of an enum like `Option<&T>` where null is the other."""
+    full = [
+        variant
+        for variant in layout.variants
+        if not all([field.is_1zst for _, field in shapes.members(db, variant)])
+    ]
+    if len(layout.variants) != 2 or len(full) != 1 or len(full[0].field_types) != 1:
+        return None
+    inner = api.field_layout(db, full[0], 0)
+    is_nonzero = inner.first is not None and inner.first.spare == 1 and not inner.first.allows(0)
+    return full[0] if is_nonzero and inner.size == layout.size else None
 
 
 def check_compatible(db: Db, caller: t.FnSig, callee: t.FnSig, name: str) -> None:

@@ -107,6 +107,7 @@ def _unknown_stack(stack: Stack, least: int = 0) -> Stack:
 class StackedBorrows(AliasingModel):
     name = Aliasing.STACKED
     minds_cells_when_mutable = False
+    writes_when_borrowing = True
 
     def __init__(self, observer: Observer) -> None:
         super().__init__(observer)

@@ -130,6 +130,7 @@ def _with_state(states: States, node: Node, state: int) -> States:
 class TreeBorrows(AliasingModel):
     name = Aliasing.TREE
     minds_cells_when_mutable = True
+    writes_when_borrowing = False
 
     def _tree(self, allocation: Watched) -> Tree:
         tree: Tree = allocation.borrows or Tree(allocation.size)

@@ -17,7 +17,7 @@ from limonite.mir import nodes as mir
 from limonite.mir.types import pointee_type, projected_type
 from limonite.ty import types as t
 from limonite.ty.layout import api
-from limonite.ty.layout.nodes import Layout, Shape
+from limonite.ty.layout.nodes import Layout
 from limonite.ty.queries import layout_of
 
 
@@ -95,11 +95,11 @@ def _moved(w: Writer, here: InMemory, layout: Layout, distance: Text) -> InMemor
 
 def _deref(w: Writer, here: Located, must_be_aligned: bool) -> InMemory:
     pointee = layout_of(w.db, pointee_type(here.layout.ty))
-    if w.routine.is_users and here.layout.shape is not Shape.MEMORY:
-        pointer = read_checked(w, here)
-    else:  # what the library does next with the pointer checks it well enough
-        is_box = type(here.layout.ty) is t.Adt  # whose first field wraps the pointer
-        pointer = read(w, _field(w, here, 0) if is_box else here)
+    if type(here.layout.ty) is t.Adt:  # a `Box`, whose first field wraps the pointer
+        has_allocator = api.field_layout(w.db, here.layout, 0).size < here.layout.size
+        here = _field(w, here, 0) if has_allocator else here
+    # What the library does next with the pointer checks it well enough.
+    pointer = read_checked(w, here) if w.routine.is_users else read(w, here)
     return _behind(w, w.simple(pointer), pointee, must_be_aligned)
 
 

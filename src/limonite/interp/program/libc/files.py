@@ -24,6 +24,8 @@ _DT_DIR, _DT_REG, _DT_LNK, _DT_UNKNOWN = 4, 8, 10, 0
 
 def _path(system: System, pointer: Pointer) -> bytes:
     path = system.read_string(pointer)
+    if system.settings.isolated and path.startswith((b"/proc/", b"/sys/")):
+        raise OSError(errno.ENOENT, "isolated")  # the library looks there for limits, and copes
     system.require_host(f"using the path `{os.fsdecode(path)}`")
     return path
 

@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import errno
 import os
+import pwd
 import struct
+from contextlib import suppress
 
 from limonite.interp.encoding import Value
 from limonite.interp.faults import Abort, Unsupported, Unwinding
@@ -19,6 +21,7 @@ from limonite.interp.program.threads import NANOSECONDS
 
 _ISOLATED_PID = 1000
 _PAGE_SIZE = 4096
+_PASSWD_SIZE, _PASSWD_HOME = 48, 32
 _SIG_IGN = 1
 _URC_END_OF_STACK = 5
 _TIMER_ABSTIME = 1
@@ -103,7 +106,18 @@ def _getuid(system: System) -> int:
 def _getpwuid(
     system: System, user: int, entry: Pointer, text: Pointer, size: int, found: Pointer
 ) -> int:
+    """Only the home folder is filled in. In isolation there are no users."""
     system.write_int(found, 0)
+    if system.settings.isolated:
+        return 0
+    with suppress(KeyError):
+        home = os.fsencode(pwd.getpwuid(user).pw_dir) + b"\0"
+        if len(home) > size:
+            return errno.ERANGE
+        system.write(text, home)
+        system.write(entry, bytes(_PASSWD_SIZE))
+        system.write_pointer(wrapping_offset(entry, _PASSWD_HOME), text)
+        system.write_pointer(found, entry)
     return 0
 
 

@@ -6,6 +6,7 @@ from limonite.interp.encoding import Value
 from limonite.interp.faults import Unsupported
 from limonite.interp.formulas import NOTHING
 from limonite.interp.machine import Callee
+from limonite.interp.memory import Ptr
 from limonite.interp.program.libc import files, heap, maths, process, pthreads  # noqa: F401
 from limonite.interp.program.libc.system import STAND_INS, System, c_signature
 from limonite.ty import types as t
@@ -20,7 +21,7 @@ def stand_in(system: System, name: str) -> tuple[t.FnSig, Callee]:
     output = signature.output
 
     def call(*args: Value) -> Value:
-        values = list(args)
+        values = [0 if type(arg) is Ptr and not arg.address else arg for arg in args]
         for index, ty in signed:
             values[index] = ty.from_bits(values[index])
         try:
