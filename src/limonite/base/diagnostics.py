@@ -11,7 +11,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from limonite.base.span import Span
+from limonite.base.span import ROOT, Span
 
 
 class Level(StrEnum):
@@ -60,6 +60,18 @@ class Diagnostic(Struct, eq=False):
     def suggest(self, text: str, span: Span, replacement: str) -> Diagnostic:
         self.remarks.append(Remark(Level.HELP, text, span, replacement))
         return self
+
+    def suggest_all(self, text: str, edits: list[tuple[Span, str]]) -> Diagnostic:
+        """One suggestion of several edits. It is only a help if a macro wrote any of the places."""
+        edits = sorted(edits, key=lambda edit: edit[0].lo)
+        file, start = edits[0][0].file, edits[0][0].lo
+        if any(span.file is not file or span.ctxt is not ROOT for span, _ in edits):
+            return self.help(text)
+        replacement, done = "", start
+        for span, new in edits:
+            replacement += file.text[done : span.lo] + new
+            done = span.hi
+        return self.suggest(text, Span(file, start, done), replacement)
 
     def fix(self, text: str, span: Span, replacement: str) -> Diagnostic:
         """A suggestion that is sure to be right."""

@@ -34,6 +34,7 @@ def root_attributes(root: SourceFile, edition: int) -> dict[str, str]:
     """
     if not _MENTION.search(root.text):
         return {}
+    from limonite.resolve.attributes.forms import CRATE_TYPES
     from limonite.syntax.lexer import tokenize
     from limonite.syntax.tokens import DOC, Group
 
@@ -46,10 +47,15 @@ def root_attributes(root: SourceFile, edition: int) -> dict[str, str]:
         if pound.text != "#" or bang.text != "!" or not isinstance(body, Group):
             break
         match [tree.text for tree in body.trees]:
-            case [name]:
+            case ["no_core" as name]:
                 found.setdefault(name, "")
             case [name, "=", literal] if literal.count('"') == 2:
                 value = literal.split('"')[1]
+                is_valid = (
+                    value in CRATE_TYPES if name == "crate_type" else re.fullmatch(r"\w+", value)
+                )
+                if not is_valid:
+                    continue
                 if name == "crate_type" and found.get(name):
                     found[name] += f",{value}"
                 found.setdefault(name, value)

@@ -28,7 +28,7 @@ from limonite.lint.check import holding_lints, read_lint_levels, run_lints
 from limonite.mir.queries import final_mir
 from limonite.query import Db
 from limonite.resolve.api import ExpandedCrate, expand_crate
-from limonite.resolve.attribute_checks import check_attributes
+from limonite.resolve.attributes.check import check_attributes
 from limonite.syntax.validate import validate_crate
 
 
@@ -63,9 +63,16 @@ def _reads(db: Db, started: int) -> products.Reads | None:
 
 
 def check_crate(
-    db: Db, job: Job, expanded_as: Callable[[ExpandedCrate], None] | None = None
+    db: Db,
+    job: Job,
+    expanded_as: Callable[[ExpandedCrate], None] | None = None,
+    only_lowers: bool = False,
 ) -> None:
     """`expanded_as` gets the syntax even if a later stage ends the compilation."""
+    if job.log:
+        from limonite.driver.tracing import trace_this_thread
+
+        trace_this_thread(job.log)
     with holding_lints(db):
         with timed(db, "expansion"):
             expanded = expand_crate(db, job.source, load_externs(db, job.externs))
@@ -77,6 +84,8 @@ def check_crate(
         check_attributes(db, expanded.root)
         with timed(db, "lowering"):
             lower_crate(db, expanded)
+        if only_lowers:
+            return
         earlier = db.state(EarlierWork)
         earlier.load_checks()
         owners = analyse(db, earlier.checks)

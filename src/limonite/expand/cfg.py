@@ -9,11 +9,19 @@ from typing import Any
 from limonite.base.span import Span
 from limonite.expand import errors
 from limonite.expand.context import ExpandContext
-from limonite.expand.trees import flatten_invisible, split_commas, string_value
+from limonite.expand.trees import flatten_invisible, split_commas, string_value, words_in
 from limonite.syntax import ast, visit
-from limonite.syntax.errors import unstable
+from limonite.syntax.errors import not_unsafe_attribute, unstable
 from limonite.syntax.parser import ParseError, Parser, parse_attribute_body
-from limonite.syntax.tokens import IDENT, LITERAL, Group, TokenTree, is_reserved, name_of
+from limonite.syntax.tokens import (
+    IDENT,
+    LITERAL,
+    PATH_KEYWORDS,
+    Group,
+    TokenTree,
+    is_reserved,
+    name_of,
+)
 
 # Each `cfg` name that stable Rust may not test, with its feature.
 _UNSTABLE_NAMES = {
@@ -63,9 +71,13 @@ def _configure_into(
     cx: ExpandContext, attrs: list[ast.Attribute], kept: list[ast.Attribute]
 ) -> bool:
     for attribute in attrs:
+        if attribute.unsafe and attribute.name in ("cfg", "cfg_attr"):
+            cx.emit(not_unsafe_attribute(attribute))
         if attribute.name == "cfg":
             if not _cfg_holds(cx, attribute):
                 return False
+            if cx.library and "miri" in words_in(attribute.args):
+                kept.append(attribute)  # tells the interpreter what is not meant for it
         elif attribute.name == "cfg_attr":
             if not _configure_into(cx, _expand_cfg_attr(cx, attribute), kept):
                 return False
@@ -80,11 +92,16 @@ def _argument_list(attribute: ast.Attribute) -> Group | None:
     return group if type(group) is Group and group.text == "(" else None
 
 
+def _code_without_list(attribute: ast.Attribute) -> str | None:
+    """Wrong delimiters are a syntax error, which has no code."""
+    return None if attribute.args and attribute.args[0].text in ("[", "{") else "E0539"
+
+
 def _cfg_holds(cx: ExpandContext, attribute: ast.Attribute) -> bool:
     """A malformed attribute keeps its node, so that uses of the node raise no further errors."""
     group = _argument_list(attribute)
     if group is None:
-        cx.emit(errors.malformed(attribute, "#[cfg(predicate)]", "E0539"))
+        cx.emit(errors.malformed(attribute, "#[cfg(predicate)]", _code_without_list(attribute)))
         return True
     parts = split_commas(group.trees)
     if len(parts) != 1:
@@ -98,7 +115,7 @@ def _expand_cfg_attr(cx: ExpandContext, attribute: ast.Attribute) -> list[ast.At
     usage = "#[cfg_attr(predicate, attribute1, attribute2, ...)]"
     group = _argument_list(attribute)
     if group is None or not group.trees:
-        cx.emit(errors.malformed(attribute, usage, "E0539"))
+        cx.emit(errors.malformed(attribute, usage, _code_without_list(attribute)))
         return []
     trees = group.trees
     comma = 0
@@ -115,7 +132,9 @@ def _expand_cfg_attr(cx: ExpandContext, attribute: ast.Attribute) -> list[ast.At
     try:
         while not parser.at_end:
             entry = parse_attribute_body(parser, attribute.inner)
-            if not (cx.library and entry.name == "doc"):
+            if holds and entry.name in ("crate_name", "crate_type"):
+                cx.emit(errors.conditional_crate_attribute(entry))
+            elif not (cx.library and entry.name == "doc"):
                 expanded.append(entry)
             if not parser.at_end:
                 parser.expect(",")
@@ -140,7 +159,7 @@ def evaluate(cx: ExpandContext, trees: list[TokenTree], span: Span) -> bool:
     if len(trees) == 1 and head.text in ("true", "false"):
         return head.text == "true"
     if not cx.library and is_reserved(head, cx.edition):
-        cx.emit(errors.bad_predicate(head.span))
+        cx.emit(errors.bad_predicate(head.span, "E0539" if head.text in PATH_KEYWORDS else None))
         return False
     name = name_of(head)
     value = None

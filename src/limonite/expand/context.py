@@ -17,7 +17,7 @@ from limonite.base.span import ROOT, Expansion, Span, Transparency
 from limonite.query import Db
 from limonite.syntax import ast
 from limonite.syntax.gates import is_allowed
-from limonite.syntax.parser import ParseContext, Parser
+from limonite.syntax.parser import ParseContext, Parser, over_contents
 from limonite.syntax.tokens import Group
 
 
@@ -88,7 +88,7 @@ class Invocation(Struct, frozen=True, eq=False):
         return own_span(self.cx, self.expansion)
 
     def parser(self) -> Parser:
-        return Parser(self.cx.parse, self.args.trees, self.args.span)
+        return over_contents(self.cx.parse, self.args)
 
 
 def own_span(cx: ExpandContext, expansion: Expansion) -> Span:

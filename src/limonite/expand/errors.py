@@ -72,6 +72,15 @@ def wrong_position(expansion: Expansion, position: str) -> Diagnostic:
     return error(None, expansion.call_site, f"`{expansion.name}!` cannot be in {position} position")
 
 
+def not_for_members(span: Span, name: str) -> Diagnostic:
+    return error(None, span, f"`#[{name}]` cannot be used in a trait, an impl or an `extern` block")
+
+
+def conditional_crate_attribute(attribute: ast.Attribute) -> Diagnostic:
+    diagnostic = error(None, attribute.span, f"`{attribute.name}` cannot be inside `cfg_attr`")
+    return diagnostic.help(f"pass `--{attribute.name.replace('_', '-')}` to the compiler instead")
+
+
 def derive_target(span: Span, target: Span) -> Diagnostic:
     message = "`derive` applies only to structs, enums and unions"
     return error("E0774", span, message).label(target, "this is none of them")

@@ -105,6 +105,9 @@ def expand_attribute(
     if expander is None:
         cx.emit(unsupported(attribute.span, f"`#[{macro.name}]`"))
         return [item]
+    if position not in (Position.ITEMS, Position.STMTS) and macro.builtin != "cfg_eval":
+        cx.emit(errors.not_for_members(attribute.span, macro.name))
+        return [item]
     return expander(cx, attribute, item, expansion)
 
 

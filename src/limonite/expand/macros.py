@@ -11,11 +11,11 @@ from limonite.base.ids import CrateId, DefId
 from limonite.base.span import Expansion, ExpansionKind, Span, Transparency
 from limonite.expand.context import ExpandContext
 from limonite.expand.rules.definition import Rule, read_rules
-from limonite.expand.trees import string_value
+from limonite.expand.trees import string_value, words_in
 from limonite.query import Db
 from limonite.syntax import ast
 from limonite.syntax.errors import unstable
-from limonite.syntax.tokens import IDENT, Group, TokenTree
+from limonite.syntax.tokens import Group, TokenTree
 
 MacroKind = ExpansionKind  # BANG, ATTRIBUTE or DERIVE
 
@@ -97,7 +97,7 @@ def _apply_attribute(macro: Macro, attribute: ast.Attribute) -> None:
     match attribute.name:
         case "rustc_builtin_macro":
             # `#[rustc_builtin_macro(Name, attributes(helper))]`; all of the list is optional.
-            words = _words(attribute.args)
+            words = words_in(attribute.args)
             macro.builtin = words[0] if words else macro.name
             macro.helper_attributes = words[2:]
             if macro.builtin in _BUILTIN_ATTRIBUTES:
@@ -107,13 +107,13 @@ def _apply_attribute(macro: Macro, attribute: ast.Attribute) -> None:
         case "rustc_macro_transparency" if attribute.args:
             macro.transparency = _TRANSPARENCIES.get(attribute.args[-1].text, macro.transparency)
         case "allow_internal_unstable":
-            macro.allow_internal_unstable += _words(attribute.args)
+            macro.allow_internal_unstable += words_in(attribute.args)
         case "allow_internal_unsafe":
             macro.allow_internal_unsafe = True
         case "unstable":
             macro.unstable_feature = _feature_named(attribute.args)
         case "macro_export":
-            macro.local_inner_macros = "local_inner_macros" in _words(attribute.args)
+            macro.local_inner_macros = "local_inner_macros" in words_in(attribute.args)
 
 
 def _feature_named(args: list[TokenTree]) -> str | None:
@@ -123,14 +123,3 @@ def _feature_named(args: list[TokenTree]) -> str | None:
         if key.text == "feature":
             return string_value(value)
     return None
-
-
-def _words(trees: list[TokenTree]) -> tuple[str, ...]:
-    """Every identifier, at any depth."""
-    words: list[str] = []
-    for tree in trees:
-        if type(tree) is Group:
-            words += _words(tree.trees)
-        elif tree.kind == IDENT:
-            words.append(tree.text)
-    return tuple(words)

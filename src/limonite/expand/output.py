@@ -6,7 +6,7 @@ from limonite.expand import errors
 from limonite.expand.context import ExpandContext, ExpansionError, Invocation, Output, Position
 from limonite.syntax import ast
 from limonite.syntax.parser import (
-    Parser,
+    over_contents,
     parse_expr,
     parse_items,
     parse_pattern,
@@ -29,7 +29,7 @@ def parse_output(
     """Parses the contents of `output`, all of which must be used."""
     if position in _ITEM_CONTEXTS:
         return parse_item_output(cx, output, position)
-    parser = Parser(cx.parse, output.trees, output.span)
+    parser = over_contents(cx.parse, output)
     if position is Position.STMTS:
         return parse_statements(parser)
     if not output.trees:
@@ -50,7 +50,7 @@ def parse_output(
 def parse_item_output(cx: ExpandContext, output: Group, position: Position) -> list[ast.Item]:
     """Items among statements are as those of a module."""
     context = _ITEM_CONTEXTS.get(position, ast.ItemContext.MODULE)
-    return parse_items(Parser(cx.parse, output.trees, output.span), context)
+    return parse_items(over_contents(cx.parse, output), context)
 
 
 def from_expr(call: Invocation, expr: ast.Expr) -> Output:

@@ -2,7 +2,7 @@
 
 from limonite.base.operators import LitKind
 from limonite.syntax import literals
-from limonite.syntax.tokens import LITERAL, Group, TokenTree, peel_invisible
+from limonite.syntax.tokens import IDENT, LITERAL, Group, TokenTree, peel_invisible
 
 
 def split_commas(trees: list[TokenTree]) -> list[list[TokenTree]]:
@@ -36,3 +36,14 @@ def string_value(tree: TokenTree) -> str | None:
         return None
     literal = literals.decode(tree.text)
     return str(literal.value) if literal.kind is LitKind.STR and not literal.suffix else None
+
+
+def words_in(trees: list[TokenTree]) -> tuple[str, ...]:
+    """Every identifier, at any depth."""
+    words: list[str] = []
+    for tree in trees:
+        if type(tree) is Group:
+            words += words_in(tree.trees)
+        elif tree.kind == IDENT:
+            words.append(tree.text)
+    return tuple(words)

@@ -29,7 +29,6 @@ _WITHOUT_ITEM = frozenset(
         DefKind.MACRO,
         DefKind.USE,
         DefKind.EXTERN_CRATE,
-        DefKind.GLOBAL_ASM,
     }
 )
 

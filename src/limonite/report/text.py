@@ -12,6 +12,8 @@ from limonite.report.style import BOLD, FRAME, LEVEL_STYLES, paint, printable
 # A place to head a snippet with, and the snippet.
 _Excerpt = tuple[Span, Snippet]
 
+_INNER_CALLS_SHOWN = 3  # of the macro calls that led to an error, besides the outermost
+
 
 def is_error_code(code: str | None) -> bool:
     """Otherwise a diagnostic's code is a lint's name, if it has one."""
@@ -28,7 +30,7 @@ def render_short(diagnostic: Diagnostic, local_crate: CrateId | None, colour: bo
 def render_human(diagnostic: Diagnostic, local_crate: CrateId | None, colour: bool) -> str:
     main = _excerpts(_marks(diagnostic, local_crate), diagnostic.level)
     remarks = []
-    for remark in [*diagnostic.remarks, *_origin_notes(diagnostic)]:
+    for remark in [*diagnostic.remarks, *_origin_notes(diagnostic, local_crate)]:
         span = visible_span(remark.span, local_crate)
         remarks.append((remark, span))
     last_lines = [snippet.last_line for _, snippet in main]
@@ -81,9 +83,12 @@ def _marks(diagnostic: Diagnostic, local_crate: CrateId | None) -> list[Mark]:
         if (span := visible_span(label.span, local_crate)) is not None:
             marks.append(Mark(span, label.text, span == primary))
     if primary is not None and (trail := macro_trail(primary)):
-        call = visible_span(trail[-1].call_site, local_crate)
-        if call is not None and not _covers(call, primary):
-            marks.append(Mark(call, "in this macro call", False))
+        shown = [primary]
+        for expansion in [*trail[:_INNER_CALLS_SHOWN], trail[-1]]:
+            call = visible_span(expansion.call_site, local_crate)
+            if call is not None and not any(_covers(call, each) for each in shown):
+                shown.append(call)
+                marks.append(Mark(call, f"in this use of `{spelling(expansion)}`", False))
     return marks
 
 
@@ -91,9 +96,12 @@ def _covers(outer: Span, inner: Span) -> bool:
     return outer.file is inner.file and outer.lo <= inner.lo and inner.hi <= outer.hi
 
 
-def _origin_notes(diagnostic: Diagnostic) -> list[Remark]:
+def _origin_notes(diagnostic: Diagnostic, local_crate: CrateId | None) -> list[Remark]:
     if diagnostic.span is None or not (trail := macro_trail(diagnostic.span)):
         return []
+    # Which helpers another crate's macro calls is nothing that the reader can act on.
+    while len(trail) > 1 and trail[1].macro is not None and trail[1].macro.crate != local_crate:
+        del trail[0]
     inner, outer = spelling(trail[0]), spelling(trail[-1])
     through = "" if inner == outer else f", by way of `{outer}`"
     return [Remark(Level.NOTE, f"this code comes from the macro `{inner}`{through}")]

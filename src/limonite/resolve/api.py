@@ -134,8 +134,10 @@ def resolve_path(
     if first in PRIMITIVE_NAMES and (ns is Namespace.TYPE or len(segments) > 1):
         if isinstance(outcome, PathFailure) or _is_mod(outcome.res):
             return ResolvedPath(Builtin(BuiltinKind.PRIMITIVE, first), len(segments) - 1)
-    if isinstance(outcome, PathFailure) and resolver.has_failed_glob:
-        return ResolvedPath(ERROR_RES)  # the glob may have been meant to bring it in
+    if isinstance(outcome, PathFailure):
+        module = outcome.module or enclosing_mod(scope.def_id)
+        if resolver.has_failed_glob or module in resolver.incomplete_modules:
+            return ResolvedPath(ERROR_RES)  # what failed may have been meant to bring it in
     if is_global and isinstance(outcome, PathFailure):
         return PathFailure(max(outcome.index - 1, 0), outcome.module, outcome.diagnostic)
     return outcome

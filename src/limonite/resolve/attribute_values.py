@@ -12,6 +12,8 @@ from limonite.syntax.literals import string_token
 from limonite.syntax.parser import ParseError, Parser, parse_expr
 from limonite.syntax.tokens import LITERAL, Token, peel_invisible
 
+_READ_BEFORE_EXPANSION = ("crate_name", "crate_type", "recursion_limit")
+
 
 class AttributeValue:
     """Stands as the node that holds the call: what is put in `expr` goes into the attribute."""
@@ -41,9 +43,11 @@ class AttributeValue:
 
 
 def macro_value(cx: ExpandContext, attribute: ast.Attribute) -> AttributeValue | None:
-    """For an attribute whose `args` start with `=`. Documentation is never expanded."""
+    """For an attribute whose `args` start with `=`."""
     trees = attribute.args[1:]
-    if attribute.name == "doc" or (len(trees) == 1 and peel_invisible(trees[0]).kind == LITERAL):
+    if len(trees) == 1 and peel_invisible(trees[0]).kind == LITERAL:
+        return None
+    if attribute.name in _READ_BEFORE_EXPANSION or (attribute.name == "doc" and cx.library):
         return None
     try:
         expr = parse_expr(Parser(cx.parse, trees, attribute.span))

@@ -84,8 +84,10 @@ def expand_crate(
     site = Site(root, resolver.root, directory)
     collector = Collector(resolver, cx, site, externs or {})
     _link_standard_crates(collector, file)
-    walk.require_inert(collector, file.attrs)
+    definitions.note_import_site(collector, resolver.root, file.items)
+    walk.require_inert(collector, file.attrs, file)
     file.items[:] = walk.items(collector, file.items, file.items)
+    walk.expand_values(collector, file.attrs)
     expander = Expander(collector, ExpansionKeys(resolver.root, "macros"), settings.recursion_limit)
     if db.options.harness:
         expander.expand_all()

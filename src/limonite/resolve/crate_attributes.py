@@ -5,6 +5,7 @@ from msgspec import Struct
 from limonite.base.limits import DEFAULT_RECURSION_LIMIT
 from limonite.expand.api import ExpandContext
 from limonite.resolve import errors
+from limonite.resolve.attributes.forms import is_limit, text_of
 from limonite.syntax import ast
 from limonite.syntax.parser import ParseError, parse_meta
 
@@ -22,22 +23,15 @@ def read(cx: ExpandContext, attrs: list[ast.Attribute]) -> CrateSettings:
             continue
         try:
             meta = parse_meta(cx.parse, attribute)
-        except ParseError as failure:
-            cx.emit(failure.diagnostic)
-            continue
+        except ParseError:
+            continue  # `attributes.check` reports it
         if attribute.name == "feature":
             settings.features |= _features(cx, attribute, meta)
         elif attribute.name == "register_tool":
             settings.tools.update(entry.name for entry in meta.items or ())
-        elif meta.value is not None and _is_limit(str(meta.value.value)):
-            settings.recursion_limit = int(meta.value.value)
-        else:
-            cx.emit(errors.bad_recursion_limit(attribute.span))
+        elif is_limit(limit := text_of(meta) or ""):
+            settings.recursion_limit = int(limit)
     return settings
-
-
-def _is_limit(text: str) -> bool:
-    return text.isdecimal() and len(text) <= 20 and int(text) < 1 << 64
 
 
 def _features(cx: ExpandContext, attribute: ast.Attribute, meta: ast.MetaItem) -> set[str]:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from limonite.base.ids import DefId, DefKind
-from limonite.base.span import Expansion, Ident
+from limonite.base.span import ROOT, Expansion
 from limonite.expand.api import Position, configure, define_macro, enter_module
 from limonite.resolve import errors, imports, uses, walk
 from limonite.resolve.collector import Collector, DeferredBody, Site
@@ -52,12 +52,13 @@ def declare(collector: Collector, item: ast.ItemBase, kind: DefKind, name: str =
 
 
 def _bind(
-    collector: Collector, module: Module | None, ident: Ident, ns: Namespace, definition: DefId
+    collector: Collector, module: Module | None, node: Any, ns: Namespace, definition: DefId
 ) -> None:
+    ident = node.ident
     if module is not None and ident.name != "_":
         resolver = collector.resolver
         visibility = resolver.visibilities[definition]
-        binding = Binding(definition, visibility, ident.span, collector.origin)
+        binding = Binding(definition, visibility, node.span.to(ident.span), collector.origin)
         imports.define(resolver, module, key_of(ident.name, ident.span.ctxt), ns, binding)
 
 
@@ -65,7 +66,7 @@ def _named(collector: Collector, item: Any, kind: DefKind, ns: Namespace) -> Def
     """Declares and binds `item`, and moves the walk inside it."""
     site = collector.site
     definition = declare(collector, item, kind, item.ident.name)
-    _bind(collector, site.holder, item.ident, ns, definition)
+    _bind(collector, site.holder, item, ns, definition)
     collector.site = Site(site.module, definition, site.directory)
     return definition
 
@@ -138,12 +139,12 @@ def _enum(collector: Collector, item: ast.Enum) -> None:
     definition = _named(collector, item, DefKind.ENUM, Namespace.TYPE)
     module = _new_module(collector, definition)
     walk.children(collector, item.generics)
-    item.variants[:] = [each for each in item.variants if walk.is_enabled(collector, each.attrs)]
+    item.variants[:] = [each for each in item.variants if walk.is_enabled(collector, each)]
     for node in item.variants:
         variant = resolver.new_definition(definition, DefKind.VARIANT, node.ident.name)
         resolver.definitions[node] = variant
         resolver.visibilities[variant] = resolver.visibilities[definition]
-        _bind(collector, module, node.ident, Namespace.TYPE, variant)
+        _bind(collector, module, node, Namespace.TYPE, variant)
         _fields(collector, variant, node.fields)
         _constructor(collector, module, node, variant)
         if node.discriminant is not None:
@@ -152,7 +153,7 @@ def _enum(collector: Collector, item: ast.Enum) -> None:
 
 def _fields(collector: Collector, owner: DefId, fields: list[ast.FieldDef]) -> None:
     resolver = collector.resolver
-    fields[:] = [each for each in fields if walk.is_enabled(collector, each.attrs)]
+    fields[:] = [each for each in fields if walk.is_enabled(collector, each)]
     for index, node in enumerate(fields):
         name = str(index) if node.ident is None else node.ident.name
         field = resolver.definitions[node] = resolver.new_definition(owner, DefKind.FIELD, name)
@@ -178,7 +179,7 @@ def _constructor(
         visibility = narrower(visibility, resolver.visibilities[resolver.definitions[field]])
     constructor = resolver.constructors[owner] = owner.child(DefKind.CTOR)
     resolver.visibilities[constructor] = visibility
-    _bind(collector, module, node.ident, Namespace.VALUE, constructor)
+    _bind(collector, module, node, Namespace.VALUE, constructor)
 
 
 def _members(collector: Collector, site: Site, members: list[ast.Item]) -> None:
@@ -223,19 +224,31 @@ def _module(collector: Collector, item: ast.Mod) -> bool:
     if not configure(collector.cx, inner):
         return False
     item.attrs[written_here:] = inner
-    walk.require_inert(collector, inner)
+    walk.require_inert(collector, inner, item)
     definition = _named(collector, item, DefKind.MOD, Namespace.TYPE)
     module = _new_module(collector, definition)
     if has_attribute(item.attrs, "no_implicit_prelude"):
         module.has_prelude = False
     for attribute in item.attrs:
-        if attribute.name == "macro_use" and attribute.args:
+        if attribute.name in ("macro_use", "macro_escape") and attribute.args:
             collector.cx.emit(errors.macro_use_arguments(attribute.span))
+    note_import_site(collector, definition, item.items)
     textual = collector.textual
     _members(collector, Site(module, definition, directory), item.items)
+    walk.expand_values(collector, item.attrs)
     if not (has_attribute(item.attrs, "macro_use") or has_attribute(item.attrs, "macro_escape")):
         collector.textual = textual
     return True
+
+
+def note_import_site(collector: Collector, module: DefId, items: list[ast.Item]) -> None:
+    """Where a suggested `use` would go. This comes before `cfg` takes any attribute away."""
+    if items and not collector.resolver.is_trusted:
+        first = items[0]
+        outer = [attribute.span for attribute in first.attrs if not attribute.inner]
+        start = [*outer, first.span][0]
+        if start.ctxt is ROOT:
+            collector.resolver.import_sites[module] = start.start()
 
 
 def _macro(collector: Collector, item: ast.MacroDef) -> None:
@@ -243,7 +256,7 @@ def _macro(collector: Collector, item: ast.MacroDef) -> None:
     definition = declare(collector, item, DefKind.MACRO, ident.name)
     resolver.macros[definition] = define_macro(collector.cx, item, definition, module.def_id)
     if not item.is_macro_rules:
-        _bind(collector, module, ident, Namespace.MACRO, definition)
+        _bind(collector, module, item, Namespace.MACRO, definition)
         return
     is_exported = has_attribute(item.attrs, "macro_export")
     visibility = resolver.visibilities[definition] = None if is_exported else resolver.root
@@ -251,13 +264,7 @@ def _macro(collector: Collector, item: ast.MacroDef) -> None:
     key = key_of(ident.name, ident.span.ctxt)
     collector.textual = TextualScope(collector.textual, key, binding, module.def_id)
     if is_exported and collector.keeps_lazy_bodies:
-        _bind(collector, resolver.graph.module(resolver.root), ident, Namespace.MACRO, definition)
-
-
-def _global_asm(collector: Collector, item: ast.GlobalAsm) -> None:
-    site = collector.site
-    collector.site = Site(site.module, declare(collector, item, DefKind.GLOBAL_ASM), site.directory)
-    walk.children(collector, item.asm)
+        _bind(collector, resolver.graph.module(resolver.root), item, Namespace.MACRO, definition)
 
 
 def _use(collector: Collector, item: ast.Use) -> None:
@@ -275,7 +282,6 @@ _DEFINERS: dict[type, Callable[[Collector, Any], bool | None]] = {
     ast.ExternCrate: _extern_crate,
     ast.Fn: _function,
     ast.ForeignMod: _foreign_module,
-    ast.GlobalAsm: _global_asm,
     ast.Impl: _impl,
     ast.MacroDef: _macro,
     ast.Mod: _module,

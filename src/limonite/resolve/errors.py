@@ -101,6 +101,9 @@ def private(ident: Ident, binding: Binding) -> Diagnostic:
         diagnostic.note(f"`{ident.name}` is defined here", binding.span)
     if isinstance(res, DefId) and res.kind is DefKind.CTOR:
         diagnostic.note("a constructor is private if any field is, or if it is `#[non_exhaustive]`")
+    elif what == describe(res) and binding.span != NO_SPAN and binding.origin is None:
+        if not binding.span.snippet().startswith("pub"):
+            diagnostic.suggest("to use it here, make it public", binding.span.start(), "pub ")
     return diagnostic
 
 
@@ -126,10 +129,20 @@ def unresolved_import(failed: Import, missing: Ident, module: DefId | None) -> D
     return error("E0432", span, f"unresolved import `{path}`", label)
 
 
+def as_missing_crate(name: Ident, diagnostic: Diagnostic) -> None:
+    diagnostic.help(f"if it is a file beside this one, declare it: `mod {name.name};`")
+    diagnostic.help(f"if it is a crate, add it to the dependencies: `cargo add {name.name}`")
+
+
 def import_from_non_module(failed: Import, found: Res) -> Diagnostic:
     last = failed.path[-1]
     label = f"{describe(found)} `{last.name}` is not a module"
     return error("E0432", last.span, f"unresolved import `{_spelled(failed.path)}`", label)
+
+
+def undetermined_import(failed: Import) -> Diagnostic:
+    diagnostic = error(None, failed.span, "cannot determine what this import means")
+    return diagnostic.note("its path depends on imports that depend on it")
 
 
 def bad_glob(failed: Import, reason: str) -> Diagnostic:
@@ -176,10 +189,6 @@ def macro_use_of_self(span: Span) -> Diagnostic:
     return error(None, span, "`#[macro_use]` is not supported on `extern crate self`")
 
 
-def bad_macro_import(span: Span) -> Diagnostic:
-    return error("E0565", span, "`#[macro_use(..)]` takes only the names of macros")
-
-
 def imported_macro_not_found(span: Span) -> Diagnostic:
     return error("E0469", span, "the crate exports no macro of this name")
 
@@ -202,10 +211,8 @@ def wrong_macro_kind(
     return error(None, span, f"expected {_MACRO_KINDS[expected]}, found {found_words}")
 
 
-def misplaced_attribute_macro(segments: Sequence[Ident], is_derive: bool) -> Diagnostic:
+def misplaced_attribute_macro(segments: Sequence[Ident]) -> Diagnostic:
     span = segments[0].span.to(segments[-1].span)
-    if is_derive:
-        return error("E0774", span, "`derive` may only be applied to a struct, enum or union")
     return error(None, span, f"the attribute macro `{_spelled(segments)}` only applies to items")
 
 
@@ -218,12 +225,6 @@ def recursion_limit(span: Span, macro: str, limit: int) -> Diagnostic:
     diagnostic = error(None, span, f"recursion limit reached while expanding `{macro}!`")
     larger = max(2, limit * 2)
     return diagnostic.help(f'raise it with `#![recursion_limit = "{larger}"]` at the crate\'s root')
-
-
-def bad_recursion_limit(span: Span) -> Diagnostic:
-    return error(
-        None, span, 'the limit must be a number in quotes, as in `recursion_limit = "256"`'
-    )
 
 
 def unremovable_expression(span: Span) -> Diagnostic:

@@ -17,6 +17,7 @@ from limonite.resolve.collector import Collector, Invocation
 from limonite.resolve.names import enclosing_mod
 from limonite.resolve.scopes import Origin, Scope
 from limonite.syntax import ast
+from limonite.syntax.errors import not_unsafe_attribute
 
 _SINGLE_POSITIONS = (Position.EXPR, Position.PAT, Position.TY)
 
@@ -34,6 +35,7 @@ class Expander:
         self._recursion_limit = recursion_limit
         self._gives_up = False  # a macro that cannot be named now never will be
         self._scope: Scope | None = None  # of the call being expanded
+        self._eager_depth = 0  # built-in macros that are waiting for their arguments
 
     def expand_all(self) -> None:
         """Expands every call that the collector has found."""
@@ -175,7 +177,10 @@ class Expander:
         else:
             expansion, origin = self._begin(macro, node.call.span, origin)
             position = invocation.position
+            errors_before = self._cx.db.sink.error_count
             output = expand.expand_call(self._cx, macro, node.call, position, expansion, self)
+            if position is Position.ITEMS and self._cx.db.sink.error_count > errors_before:
+                self._resolver.incomplete_modules.add(scope.module.def_id)
         self._collector.resume(invocation, origin)
         if invocation.position in _SINGLE_POSITIONS:
             self._replace(invocation, output)
@@ -206,6 +211,8 @@ class Expander:
         item = _item_of(invocation)
         origin = invocation.use.scope.origin
         macro = macros.chosen_macro(self._resolver, invocation.use)
+        if macro is not None and attribute.unsafe:
+            self._cx.emit(not_unsafe_attribute(attribute))
         if macro is not None and macro.is_derive_attribute:
             self._expand_derives(invocation, attribute, item, macro.builtin == "derive_const")
             return
@@ -253,9 +260,13 @@ class Expander:
         macro = macros.chosen_macro(self._resolver, use)
         if macro is None:
             return ast.ErrorExpr(call.span)
-        self._check_depth(macro, call.span, _call_depth(call.span))
+        self._check_depth(macro, call.span, _call_depth(call.span) + self._eager_depth + 1)
         expansion = expand.new_expansion(self._cx, macro, self._keys.next(), call.span)
-        output: Any = expand.expand_call(self._cx, macro, call, Position.EXPR, expansion, self)
+        self._eager_depth += 1
+        try:
+            output: Any = expand.expand_call(self._cx, macro, call, Position.EXPR, expansion, self)
+        finally:
+            self._eager_depth -= 1
         expression: ast.Expr = output
         return expression
 

@@ -185,6 +185,9 @@ def _check(resolver: Resolver, current: Import) -> None:
             resolver.db.emit(errors.import_from_non_module(current, place.res))
     elif isinstance(place, lookup.Undetermined):
         resolver.db.emit(errors.unresolved_import(current, current.path[-1], None))
+    elif isinstance(place, Module) and current.place not in (None, place):
+        if resolver.db.sink.error_count == errors_before:
+            resolver.db.emit(errors.undetermined_import(current))
     elif current.target is None:
         _check_glob(resolver, current, place, errors_before)
     elif current.source is not None:
@@ -276,12 +279,19 @@ def _report_unresolved(
 ) -> None:
     from limonite.resolve import suggestions
 
+    if module in resolver.incomplete_modules:
+        return
     diagnostic = errors.unresolved_import(current, missing, module)
     scope = current.scope
     if module is not None:
         suggestions.help_in_module(resolver, scope, module, missing, Namespace, diagnostic)
     if not diagnostic.remarks:
         suggestions.help_in_scope(resolver, scope, missing, Namespace.TYPE, _is_item, diagnostic)
+    is_first = missing is next(
+        (each for each in current.path if each.name != paths.PATH_ROOT), None
+    )
+    if is_first and missing.name.islower() and not diagnostic.remarks:
+        errors.as_missing_crate(missing, diagnostic)
     resolver.db.emit(diagnostic)
 
 

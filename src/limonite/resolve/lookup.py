@@ -89,13 +89,23 @@ def hidden_glob(resolver: Resolver, module: Module, key: Key, ns: int) -> Bindin
 class _GlobSearch:
     """A depth-first search for one name through the globs of a module."""
 
-    __slots__ = ("best", "is_incomplete", "may_be_hidden", "ns", "resolver", "seen", "user")
+    __slots__ = (
+        "agreeing",
+        "best",
+        "is_incomplete",
+        "may_be_hidden",
+        "ns",
+        "resolver",
+        "seen",
+        "user",
+    )
 
     def __init__(self, resolver: Resolver, ns: int, user: DefId) -> None:
         self.resolver = resolver
         self.ns = ns
         self.user = user
         self.best: Binding | None = None
+        self.agreeing: list[Glob] = []  # those that lead to `best`
         self.is_incomplete = False  # something open may add the name
         self.may_be_hidden = False  # a macro may add it to a module on the way to `best`
         self.seen: set[tuple[Glob, Key, DefId | None, Visibility]] = set()
@@ -145,7 +155,15 @@ class _GlobSearch:
         if binding is not None and binding.via not in self.resolver.ignored_imports:
             if _sees(viewer, binding.visibility):
                 visibility = narrower(narrower(visibility, glob.visibility), binding.visibility)
-                self._offer(binding, first, visibility, may_be_hidden)
+                offered = Binding(
+                    binding.res, visibility, first.span, is_glob=True, rival=binding.rival
+                )
+                # The two disagree behind one glob, or a macro's item hides what its module imports.
+                is_late = binding.origin is not None and bool(module.globs)
+                offered.is_tolerated = is_late or first in self.agreeing
+                self._offer(offered, may_be_hidden)
+                if self.best is not None and self.best.res == binding.res:
+                    self.agreeing.append(first)
             return
         if module.glob_cache is None:
             self._note_open(module, viewer)
@@ -163,20 +181,19 @@ class _GlobSearch:
                 hidden = may_be_hidden or module.unexpanded > 0
                 self._follow(first, inner, key, viewers, narrowed, hidden)
 
-    def _offer(self, found: Binding, glob: Glob, visibility: Visibility, hidden: bool) -> None:
-        offered = Binding(found.res, visibility, glob.span, is_glob=True, rival=found.rival)
+    def _offer(self, offered: Binding, hidden: bool) -> None:
         best = self.best
         if best is None or best.res is ERROR_RES:
             self.best = offered
             self.may_be_hidden = hidden
-        elif found.res is not ERROR_RES:
-            if found.res != best.res:
+        elif offered.res is not ERROR_RES:
+            if offered.res != best.res:
                 best.rival = offered
-            if not is_at_least(best.visibility, visibility):
-                if found.res != best.res:
+            if not is_at_least(best.visibility, offered.visibility):
+                if offered.res != best.res:
                     self.best, offered.rival, best.rival = offered, best, None
                 else:
-                    best.visibility = visibility
+                    best.visibility = offered.visibility
 
 
 def _globs_for(resolver: Resolver, module: Module, key: Key) -> list[Glob]:

@@ -135,7 +135,7 @@ def _check_outcome(
         emit(errors.imported_attribute(use.segments[0]))
     elif use.must_be_inert:
         if macro is not None:
-            emit(errors.misplaced_attribute_macro(use.segments, macro.is_derive_attribute))
+            emit(errors.misplaced_attribute_macro(use.segments))
     elif outcome != use.chosen and not resolver.db.sink.error_count:
         emit(errors.undetermined_macro(use.segments[-1]))
 

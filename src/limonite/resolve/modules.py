@@ -43,6 +43,7 @@ class Binding(Struct, eq=False):
     is_extern_crate: bool = False
     is_glob: bool = False
     rival: Binding | None = None  # another glob's different meaning: using the name is an error
+    is_tolerated: bool = False  # for a rival: older compilers missed it, so it is only a lint
 
 
 class Import(Struct, eq=False, kw_only=True):

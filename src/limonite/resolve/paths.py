@@ -198,8 +198,7 @@ def report_rivals(resolver: Resolver, ident: Ident, binding: Binding) -> None:
     if binding.span.file.path and not resolver.is_trusted:
         reason = "several glob imports bring in this name"
         diagnostic = errors.ambiguous(ident, reason, binding, binding.rival)
-        if binding.span == binding.rival.span:
-            # The globs that disagree are behind another one. That was once accepted.
+        if binding.rival.is_tolerated:
             diagnostic.code = "ambiguous_glob_imports"
         resolver.db.emit(diagnostic)
 

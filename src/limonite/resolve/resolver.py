@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from limonite.base.ids import CrateId, DefId, DefKind, crate_root
-from limonite.base.span import Expansion, Ident
+from limonite.base.span import Expansion, Ident, Span
 from limonite.query import Db, Layer, declared
 from limonite.resolve.modules import Binding, Import, Module, ModuleGraph
 from limonite.resolve.names import Visibility
@@ -61,6 +61,8 @@ class Resolver:
         self.ignored_imports: list[Import] = []  # those being resolved: none may rely on itself
         self.macro_uses: list[MacroUse] = []  # to check again at the end
         self.name_uses: list[tuple[Ident, int, Binding]] = []  # with namespaces, for lints
+        self.import_sites: dict[DefId, Span] = {}  # by `mod`: the start of its first item
+        self.incomplete_modules: set[DefId] = set()  # a macro that would add items has failed
         self.has_open_prelude = False
         self.has_failed_glob = False  # if so, a missing name is likely a follow-on error
         # Set when nothing else makes progress: names that only might appear count as absent.

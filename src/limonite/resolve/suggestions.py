@@ -21,6 +21,7 @@ from limonite.resolve.names import (
     BuiltinKind,
     Namespace,
     Res,
+    enclosing_mod,
     is_accessible,
 )
 from limonite.resolve.resolver import Resolver
@@ -44,8 +45,13 @@ def help_in_scope(
 ) -> Diagnostic:
     """For the first segment of a path. `other_names` are those that only the caller knows."""
     paths = importable_paths(resolver, scope.module, ident.name, ns, accepts)
+    site = resolver.import_sites.get(enclosing_mod(scope.module.def_id))
     for path in paths[:_IMPORTS_SHOWN]:
-        diagnostic.help(f"import it: `use {path};`")
+        if site is None:
+            diagnostic.help(f"import it: `use {path};`")
+        else:
+            indent = " " * (site.file.position(site.lo)[1] - 1)
+            diagnostic.suggest(f"import `{path}`", site, f"use {path};\n{indent}")
     if len(paths) > _IMPORTS_SHOWN:
         diagnostic.help(f"there are {len(paths) - _IMPORTS_SHOWN} more things of this name")
     if not paths:

@@ -127,8 +127,9 @@ def add_extern_crate(collector: Collector, item: ast.ExternCrate, definition: De
         resolver.preludes.crates[item.ident.name] = Binding(
             res, None, item.span, collector.origin, is_extern_crate=True
         )
-    for attribute in item.attrs:
-        if attribute.name == "macro_use" and crate is not None:
+    listed = [attribute for attribute in item.attrs if attribute.name == "macro_use"]
+    for attribute in [each for each in listed if not each.args] or listed:
+        if crate is not None:
             if not is_at_root:
                 collector.cx.emit(errors.macro_use_below_root(item.span))
             if crate == resolver.crate:
@@ -174,15 +175,12 @@ def _import_macros(collector: Collector, attribute: ast.Attribute, crate: CrateI
     }
     try:
         chosen = parse_meta(collector.cx.parse, attribute).items
-    except ParseError as failure:
-        collector.cx.emit(failure.diagnostic)
-        return
+    except ParseError:
+        return  # `attributes.check` reports it, and any other malformed list
     if chosen is None:
         resolver.preludes.macros.update(exported)
     for entry in chosen or ():
-        if entry.value is not None or entry.items is not None:
-            collector.cx.emit(errors.bad_macro_import(entry.span))
-        elif entry.name in exported:
+        if entry.name in exported:
             resolver.preludes.macros[entry.name] = exported[entry.name]
-        else:
+        elif entry.value is None and entry.items is None:
             collector.cx.emit(errors.imported_macro_not_found(entry.span))

@@ -25,7 +25,12 @@ def resolve_visibility(
     first = idents[0]
     if first.name not in ("crate", "$crate", "self", "super"):
         if first.span.edition(resolver.edition) >= 2018:
-            resolver.db.emit(errors.relative_visibility(written.path.span))
+            if not written.path.is_global:
+                resolver.db.emit(errors.relative_visibility(written.path.span))
+            elif first.name in resolver.preludes.crates:
+                resolver.db.emit(errors.visibility_not_ancestor(written.path.span))
+            else:
+                resolver.db.emit(errors.unresolved_segment(first, None))
             return None
     place = here if first.name in ("self", "super") else resolver.root
     for index, ident in enumerate(idents):

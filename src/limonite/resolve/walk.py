@@ -11,7 +11,7 @@ from typing import Any
 
 from limonite.base.ids import DefKind
 from limonite.base.span import ExpansionKind
-from limonite.expand.api import Position, configure
+from limonite.expand.api import Position, configure, derive_paths
 from limonite.resolve import definitions, errors, macros, stability
 from limonite.resolve.attribute_values import macro_value
 from limonite.resolve.builtin_attributes import (
@@ -22,7 +22,7 @@ from limonite.resolve.builtin_attributes import (
 )
 from limonite.resolve.collector import Collector, Invocation, Site
 from limonite.resolve.scopes import TextualScope
-from limonite.syntax import ast
+from limonite.syntax import ast, gates
 from limonite.syntax.visit import CHILD_FIELDS
 
 _SINGLE_CALLS: dict[type, Position] = {
@@ -34,6 +34,8 @@ _ATTRIBUTED = frozenset({
     ast.Arm, ast.AttributedExpr, ast.ConstParam, ast.ExprField, ast.ExprStmt, ast.LetStmt,
     ast.LifetimeParam, ast.Param, ast.PatField, ast.TypeParam,
 })  # fmt: skip
+_STATEMENTS = (ast.AttributedExpr, ast.ExprStmt, ast.LetStmt, ast.MacroStmt)
+_INFIX = (ast.AssignExpr, ast.AssignOpExpr, ast.BinaryExpr, ast.CastExpr)
 
 
 def children(collector: Collector, node: Any) -> None:
@@ -66,7 +68,7 @@ def nodes(collector: Collector, holder: list[Any]) -> None:
     for node in holder:
         kind = type(node)
         if kind in _ATTRIBUTED:
-            if node.attrs and not is_enabled(collector, node.attrs):
+            if node.attrs and not is_enabled(collector, node):
                 disabled = [node] if disabled is None else [*disabled, node]
             else:
                 children(collector, node)
@@ -78,19 +80,30 @@ def nodes(collector: Collector, holder: list[Any]) -> None:
         holder.remove(node)
 
 
-def is_enabled(collector: Collector, attrs: list[ast.Attribute]) -> bool:
+def is_enabled(collector: Collector, node: Any) -> bool:
     """For something that is not an item, and so that no attribute macro may rewrite."""
-    if not configure(collector.cx, attrs):
+    if not _survives_cfg(collector, node):
         return False
-    require_inert(collector, attrs)
+    require_inert(collector, node.attrs, node)
+    expand_values(collector, node.attrs)
     return True
 
 
-def require_inert(collector: Collector, attrs: list[ast.Attribute]) -> None:
+def _survives_cfg(collector: Collector, node: Any) -> bool:
+    if configure(collector.cx, node.attrs):
+        return True
+    if not collector.resolver.is_trusted:
+        gates.check_removed(node, collector.cx.features, collector.resolver.db.sink)
+    return False
+
+
+def require_inert(collector: Collector, attrs: list[ast.Attribute], node: ast.Node) -> None:
     if collector.resolver.is_trusted:
         return
     for attribute in attrs:
-        if not _is_inert(collector, attribute):
+        if attribute.name == "derive" and isinstance(node, _STATEMENTS):
+            derive_paths(collector.cx, attribute, node)  # which refuses it
+        elif not _is_inert(collector, attribute):
             use = macros.macro_use(collector.scope(), attribute.path, ExpansionKind.ATTRIBUTE)
             use.must_be_inert = True
             collector.resolver.macro_uses.append(use)
@@ -99,13 +112,15 @@ def require_inert(collector: Collector, attrs: list[ast.Attribute]) -> None:
 def _is_inert(collector: Collector, attribute: ast.Attribute) -> bool:
     """Whether it is known, without any lookup, not to be a macro."""
     name = attribute.name
+    tool, separator, _ = name.partition("::")
     if name in BUILTIN_ATTRIBUTES:
         feature = GATED_ATTRIBUTES.get(name)
-    elif name.startswith(INTERNAL_PREFIX) and "::" not in name:
+    elif name.startswith(INTERNAL_PREFIX) and not separator:
         feature = "rustc_attrs"
+    elif separator and tool in TOOLS:
+        feature = "custom_inner_attributes" if attribute.inner else None
     else:
-        tool, separator, _ = name.partition("::")
-        return (bool(separator) and tool in TOOLS) or attribute in collector.inert_attributes
+        return attribute in collector.inert_attributes
     if feature is not None:
         stability.require_feature(
             collector.resolver, feature, attribute.span, f"the `#[{name}]` attribute"
@@ -137,9 +152,17 @@ def _single_call(collector: Collector, node: Any, holder: Any, field: str) -> No
 
 
 def _attributed(collector: Collector, node: ast.AttributedExpr, holder: Any, field: str) -> None:
-    if not is_enabled(collector, node.attrs):
+    is_statement = type(holder) is ast.ExprStmt
+    if node.attrs and field and field != "receiver" and not is_statement:
+        _require_expression_attributes(collector, node.attrs)
+    if not is_enabled(collector, node):
         collector.cx.emit(errors.unremovable_expression(node.span))
     children(collector, node)
+
+
+def _require_expression_attributes(collector: Collector, attrs: list[ast.Attribute]) -> None:
+    what = "an attribute on an expression here"
+    stability.require_feature(collector.resolver, "stmt_expr_attributes", attrs[0].span, what)
 
 
 def block(collector: Collector, node: ast.Block, holder: Any = None, field: str = "") -> None:
@@ -166,8 +189,12 @@ def statements(collector: Collector, new: list[Any], holder: list[Any]) -> list[
             if not _item(collector, statement.item, statement, holder):
                 continue
         elif kind is not ast.EmptyStmt:
-            if statement.attrs and not is_enabled(collector, statement.attrs):
-                continue
+            if statement.attrs:
+                # Such an attribute binds to the left operand alone.
+                if kind is ast.ExprStmt and isinstance(statement.expr, _INFIX):
+                    _require_expression_attributes(collector, statement.attrs)
+                if not is_enabled(collector, statement):
+                    continue
             if kind is ast.MacroStmt:
                 _list_call(collector, statement, holder)
             else:
@@ -184,7 +211,7 @@ def items(collector: Collector, new: list[ast.Item], holder: list[Any]) -> list[
 def _item(collector: Collector, item: ast.Item, node: ast.Node, holder: list[Any]) -> bool:
     """`node` is what `holder` holds: the item, or its statement."""
     if item.attrs:
-        if not configure(collector.cx, item.attrs):
+        if not _survives_cfg(collector, item):
             return False
         for attribute in item.attrs:
             if not _is_inert(collector, attribute):
@@ -194,14 +221,16 @@ def _item(collector: Collector, item: ast.Item, node: ast.Node, holder: list[Any
                 )
                 _defer(collector, node, use, holder, may_define_macros).attribute = attribute
                 return True
-        _expand_values(collector, item.attrs)
+        if type(item) is not ast.Mod:
+            expand_values(collector, item.attrs)
     if isinstance(item, ast.MacroItem):
         _list_call(collector, item, holder)
         return True
     return definitions.define_item(collector, item)
 
 
-def _expand_values(collector: Collector, attrs: list[ast.Attribute]) -> None:
+def expand_values(collector: Collector, attrs: list[ast.Attribute]) -> None:
+    """Those of a module wait for its items, as they may use the macros that it defines."""
     for attribute in attrs:
         if attribute.args and attribute.args[0].text == "=":
             if (value := macro_value(collector.cx, attribute)) is not None:

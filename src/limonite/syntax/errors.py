@@ -1,8 +1,11 @@
 """Diagnostics that more than one part of this package reports."""
 
+import re
+
 from limonite.base.diagnostics import Diagnostic, error
 from limonite.base.limits import NESTING_LIMIT
 from limonite.base.span import Span
+from limonite.syntax.ast import Attribute
 from limonite.syntax.literals import LiteralError
 from limonite.syntax.tokens import DOC, IDENT, KEYWORDS, LIFETIME, Group, TokenTree
 
@@ -10,7 +13,7 @@ from limonite.syntax.tokens import DOC, IDENT, KEYWORDS, LIFETIME, Group, TokenT
 def describe(tree: TokenTree) -> str:
     """A tree as it is named after "found"."""
     if type(tree) is Group and tree.is_invisible:
-        return f"a macro's `{tree.text[1:]}` fragment"
+        return f"a macro's `{tree.text[1:].removesuffix('_2021')}` fragment"
     if tree.kind == DOC:
         return "a doc comment"
     if tree.kind == LIFETIME:
@@ -31,4 +34,14 @@ def nested_too_deeply(span: Span) -> Diagnostic:
 
 def bad_literal(fault: LiteralError, span: Span) -> Diagnostic:
     at = Span(span.file, span.lo + fault.offset, span.hi, span.ctxt)
-    return error(fault.code, at, fault.message)
+    diagnostic = error(fault.code, at, fault.message)
+    text = span.snippet()
+    if re.fullmatch(r"""b?'[^'"\\]{2,}'""", text):
+        diagnostic.suggest("a string has double quotes", span, text.replace("'", '"'))
+    elif "is not an escape" in fault.message:
+        diagnostic.help('a backslash is written `\\\\`, except in a raw string: `r"..."`')
+    return diagnostic
+
+
+def not_unsafe_attribute(attribute: Attribute) -> Diagnostic:
+    return error(None, attribute.name_span, f"`{attribute.name}` is not an unsafe attribute")

@@ -1,15 +1,16 @@
 """Feature gates: syntax that parses, but that stable Rust may not use.
 
-Invariant: the gates are checked after expansion, so code that `cfg` removes is free of them, and so
-is what a library macro writes under `allow_internal_unstable`.
+Invariant: the gates are checked after expansion, and what a library macro writes under
+`allow_internal_unstable` is free of them. So is code that `cfg` removes, but only of the gates on
+syntax that has always parsed.
 """
 
 from collections.abc import Callable
 from typing import Any
 
-from limonite.base.diagnostics import DiagnosticSink
+from limonite.base.diagnostics import DiagnosticSink, unsupported
 from limonite.base.span import Span
-from limonite.syntax import ast, errors
+from limonite.syntax import ast, errors, visit
 
 ABI_FEATURES = {
     "rust-call": "unboxed_closures",
@@ -17,16 +18,41 @@ ABI_FEATURES = {
     "unadjusted": "abi_unadjusted",
 }
 _CONST_TRAITS = "const_trait_impl"
+# These hold even in code that `cfg` removes.
+_SYNTAX_FEATURES = frozenset({
+    _CONST_TRAITS, "async_trait_bounds", "builtin_syntax", "closure_lifetime_binder", "coroutines",
+    "explicit_tail_calls", "half_open_range_patterns_in_slices", "more_qualified_paths",
+    "super_let", "yeet_expr", "yield_expr",
+})  # fmt: skip
 
 Gate = tuple[str, str] | None  # the feature that a node needs, and what to call its syntax
 Parent = ast.Node | None
 
 
 def check(node: ast.Node, parent: Parent, features: frozenset[str], sink: DiagnosticSink) -> None:
-    find = _GATES.get(type(node))
-    gate = None if find is None else find(node, parent)
-    if gate is not None and not is_allowed(gate[0], features, node.span):
+    gate = _gate_of(node, parent)
+    if gate is None:
+        return
+    if not is_allowed(gate[0], features, node.span):
         sink.emit(errors.unstable(node.span, *gate))
+    elif type(node) is ast.ErrorExpr:
+        sink.emit(unsupported(node.span, f"the feature `{gate[0]}`"))
+
+
+def check_removed(root: ast.Node, features: frozenset[str], sink: DiagnosticSink) -> None:
+    """For a node that `cfg` removes, and all that it holds."""
+    pending: list[tuple[ast.Node, Parent]] = [(root, None)]
+    while pending:
+        node, parent = pending.pop()
+        gate = _gate_of(node, parent)
+        if gate and gate[0] in _SYNTAX_FEATURES and not is_allowed(gate[0], features, node.span):
+            sink.emit(errors.unstable(node.span, *gate))
+        pending += [(child, node) for child in reversed(visit.children(node))]
+
+
+def _gate_of(node: ast.Node, parent: Parent) -> Gate:
+    find = _GATES.get(type(node))
+    return None if find is None else find(node, parent)
 
 
 def is_allowed(feature: str, features: frozenset[str], span: Span) -> bool:
@@ -114,10 +140,16 @@ def _literal(literal: ast.LitExpr, parent: Parent) -> Gate:
     return (suffix, f"the type `{suffix}`") if suffix in ("f16", "f128") else None
 
 
-def _range(pat: ast.RangePat, parent: Parent) -> Gate:
-    if pat.end is None and isinstance(parent, ast.SlicePat):
-        return "half_open_range_patterns_in_slices", "`start..` in a slice pattern"
+def _slice(pat: ast.SlicePat, parent: Parent) -> Gate:
+    for element in pat.pats:
+        inner = element.sub if isinstance(element, ast.IdentPat) else element
+        if isinstance(inner, ast.RangePat) and inner.end is None:
+            return "half_open_range_patterns_in_slices", "`start..` in a slice pattern"
     return None
+
+
+def _unparsed(expr: ast.ErrorExpr, parent: Parent) -> Gate:
+    return (expr.unstable_feature, "this expression") if expr.unstable_feature else None
 
 
 def _qualified(node: ast.StructExpr | ast.StructPat | ast.TupleStructPat, parent: Parent) -> Gate:
@@ -131,13 +163,14 @@ _GATES: dict[type[ast.Node], Callable[[Any, Parent], Gate]] = {
     **dict.fromkeys((ast.StructExpr, ast.StructPat, ast.TupleStructPat), _qualified),
     ast.BoxPat: _always("box_patterns", "a `box` pattern"),
     ast.ClosureExpr: _closure,
+    ast.ErrorExpr: _unparsed,
     ast.Impl: _impl,
     ast.LetStmt: _let,
     ast.LitExpr: _literal,
     ast.MacroDef: _macro,
     ast.NeverTy: _never,
     ast.OffsetOfExpr: _always("builtin_syntax", "`builtin #`"),
-    ast.RangePat: _range,
+    ast.SlicePat: _slice,
     ast.Trait: _trait,
     ast.TraitAlias: _always("trait_alias", "a trait alias"),
     ast.TraitBound: _bound,

@@ -12,11 +12,12 @@ import unicodedata
 from functools import cache
 from sys import intern
 
-from limonite.base.diagnostics import Diagnostic, DiagnosticSink, error
+from limonite.base.diagnostics import DiagnosticSink, error
 from limonite.base.limits import NESTING_LIMIT
 from limonite.base.source import SourceFile
 from limonite.base.span import Span
 from limonite.syntax import errors, literals
+from limonite.syntax.delimiters import Imbalance, Open
 from limonite.syntax.tokens import (
     CLOSERS,
     DOC,
@@ -55,6 +56,16 @@ _SUFFIX_AT = re.compile(_SUFFIX)
 _QUOTED_AT = re.compile(f"{_STRING}|{_CHARACTER}", re.DOTALL)
 _BAD_CHARACTER_AT = re.compile(r"'''|'[^'\n/]*'")
 _HASHES_AT = re.compile("#*")
+_CURLY_QUOTED_AT = re.compile('\u201c([^\u201d"\n]*)\u201d')
+# What word processors put for ASCII. Unicode's compatibility forms cover the rest.
+_LOOKALIKES = {
+    **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212\u2796", "-"),
+    **dict.fromkeys("\u200b\u2060\ufeff", " "),
+    "\u00d7": "*",
+    "\u2795": "+",
+    "\u3001": ",",
+    "\u3002": ".",
+}
 
 
 @cache
@@ -95,7 +106,8 @@ def tokenize(
     rare = _RareTokens(file, edition, sink)
     known = dict(_DELIMITERS)
     trees: list[TokenTree] = []
-    enclosing: list[tuple[str, int, list[TokenTree]]] = []  # delimiter, its offset, outer trees
+    enclosing: list[Open] = []
+    imbalance = Imbalance(file)
     shebang = _SHEBANG.match(source)
     end = shebang.end() if shebang else 0
     while end < len(source):
@@ -111,9 +123,10 @@ def tokenize(
                 if len(enclosing) > NESTING_LIMIT:
                     raise sink.fatal(errors.nested_too_deeply(Span(file, start, end)))
             elif kind is _CLOSE:
-                if not enclosing or CLOSERS[enclosing[-1][0]] != text:
-                    opened = enclosing[-1][1] if enclosing else None
-                    raise sink.fatal(_mismatched_delimiter(file, opened, start))
+                if not enclosing:
+                    raise sink.fatal(imbalance.extra_closer(start, trees))
+                if CLOSERS[enclosing[-1][0]] != text:
+                    imbalance.wrong_closer(enclosing, text, start)
                 opener, opened, outer = enclosing.pop()
                 outer.append(Group(opener, Span(file, opened, end), trees))
                 trees = outer
@@ -122,9 +135,11 @@ def tokenize(
             else:
                 trees.append(Token(kind, text, Span(file, start, end)))
         if end < len(source):
-            end = rare.read(end, trees)
+            end, source = rare.read(end, trees), rare.source
+    if imbalance.wrong_pairs:
+        raise sink.fatal(imbalance.first_wrong_pair())
     if enclosing:
-        raise sink.fatal(_mismatched_delimiter(file, enclosing[-1][1], None))
+        raise sink.fatal(imbalance.unclosed(enclosing[-1], trees))
     return trees
 
 
@@ -162,18 +177,9 @@ def _check_doc(text: str, span: Span, sink: DiagnosticSink) -> None:
         sink.emit(error(None, span, "a doc comment cannot hold a bare carriage return"))
 
 
-def _mismatched_delimiter(file: SourceFile, opened: int | None, closed: int | None) -> Diagnostic:
-    source = file.text
-    position = len(source) - 1 if closed is None else closed
-    at = Span(file, position, position + 1)
-    if opened is None:
-        return error(None, at, f"this `{at.snippet()}` closes nothing")
-    opener = Span(file, opened, opened + 1)
-    if closed is None:
-        message = f"the file ends inside an unclosed `{source[opened]}`"
-        return error(None, at, message).label(opener, "opened here")
-    message = f"this `{source[closed]}` does not close the `{source[opened]}` that is open"
-    return error(None, at, message, "the wrong delimiter").label(opener, "opened here")
+def _is_emoji(character: str) -> bool:
+    is_pictured = "\u2600" <= character <= "\u27bf" or "\U0001f000" <= character <= "\U0001faff"
+    return is_pictured and character not in _LOOKALIKES
 
 
 class _RareTokens:
@@ -181,7 +187,8 @@ class _RareTokens:
 
     def __init__(self, file: SourceFile, edition: int, sink: DiagnosticSink) -> None:
         self.file = file
-        self.source = file.text
+        self.source = file.text  # with each lookalike so far replaced by what it stands for
+        self._emoji_names: set[str] = set()
         self.edition = edition
         self.sink = sink
 
@@ -197,11 +204,30 @@ class _RareTokens:
             end = start + 2 if self.source[start + 1] == "#" else start + 1
             self._report(start, end, '`##` and `#"` are reserved since edition 2024')
             return end
-        if first.isidentifier():
+        if first.isidentifier() or _is_emoji(first):
             return self._word(start, trees)
+        return self._stray_character(start)
+
+    def _stray_character(self, start: int) -> int:
+        first = self.source[start]
+        end = start + 1
+        if quoted := _CURLY_QUOTED_AT.match(self.source, start):
+            end, meant = quoted.end(), f'"{quoted[1]}"'
+        else:
+            while self.source.startswith(first, end):
+                end += 1
+            meant = _LOOKALIKES.get(first) or unicodedata.normalize("NFKC", first)
+            meant = meant * (end - start) if meant != first and meant.isascii() else ""
+        span = Span(self.file, start, end)
         name = unicodedata.name(first, "unnamed").lower()
-        self._report(start, start + 1, f"no token starts with U+{ord(first):04X} ({name})")
-        return start + 1
+        fault = error(None, span, f"no token starts with U+{ord(first):04X} ({name})")
+        if len(meant) != end - start:
+            self.sink.emit(fault)
+            return end
+        shown = f"`{meant}`" if meant.strip() else "a space"
+        self.sink.emit(fault.suggest(f"it looks like {shown}, but is not", span, meant))
+        self.source = self.source[:start] + meant + self.source[end:]
+        return start
 
     def _report(self, start: int, end: int, message: str) -> None:
         self.sink.emit(error(None, Span(self.file, start, end), message))
@@ -225,7 +251,10 @@ class _RareTokens:
 
     def _word_end(self, start: int) -> int:
         end = start
-        while end < len(self.source) and ("a" + self.source[end]).isidentifier():
+        while end < len(self.source):
+            character = self.source[end]
+            if not (("a" + character).isidentifier() or _is_emoji(character)):
+                break
             end += 1
         return end
 
@@ -234,6 +263,9 @@ class _RareTokens:
         span = Span(self.file, start, end)
         if "#" in text and (name := text.partition("#")[2]) in PATH_KEYWORDS | {"_"}:
             self._report(start, end, f"`{name}` cannot be written with `r#`")
+        elif not text.isascii() and text not in self._emoji_names and any(map(_is_emoji, text)):
+            self._emoji_names.add(text)
+            self._report(start, end, f"a name cannot hold an emoji, as `{text}` does")
         return Token(kind, intern(text), span)
 
     def _word(self, start: int, trees: list[TokenTree]) -> int:

@@ -8,24 +8,27 @@ from typing import Any
 
 from msgspec import Struct
 
-from limonite.base.diagnostics import DiagnosticSink, error, unsupported
-from limonite.base.operators import BinOp, LitKind
+from limonite.base.diagnostics import DiagnosticSink, error
+from limonite.base.operators import LitKind
 from limonite.base.span import Span
 from limonite.syntax import ast, errors, gates, literals, visit
 
 PARAMETER_LIMIT = 65_535
-_C_LIKE_ABIS = (
-    "C", "system", "cdecl", "sysv64", "win64", "stdcall", "fastcall", "thiscall", "aapcs",
-)  # fmt: skip
-_ABIS = frozenset({"Rust", "efiapi", *gates.ABI_FEATURES}) | {
-    name + unwind for name in _C_LIKE_ABIS for unwind in ("", "-unwind")
-}
+
+
+def _with_unwind(*names: str) -> frozenset[str]:
+    return frozenset(name + unwind for name in names for unwind in ("", "-unwind"))
+
+
+_ABIS = {"Rust", "efiapi", *gates.ABI_FEATURES} | _with_unwind(
+    "C", "system", "cdecl", "sysv64", "win64"
+)
+_OTHER_TARGETS_ABIS = _with_unwind("stdcall", "fastcall", "thiscall", "aapcs")
 
 
 class _Context(Struct):
     sink: DiagnosticSink
     edition: int
-    allowed_lets: set[ast.LetExpr] = set()
 
     def report(self, span: Span, message: str, code: str | None = None) -> None:
         self.sink.emit(error(code, span, message))
@@ -50,6 +53,8 @@ def validate_crate(
         if isinstance(node, ast.ItemBase):
             holder = parent if isinstance(parent, ast.Trait | ast.Impl | ast.ForeignMod) else None
             _check_item(cx, node, holder)
+        elif type(node) is ast.UseBound and type(parent) is not ast.ImplTy:
+            cx.report(node.span, "`use<..>` can only be a bound of `impl Trait`")
         gates.check(node, parent, features, sink)
         pending += [(child, node) for child in reversed(visit.children(node))]
 
@@ -58,6 +63,12 @@ def _check_item(cx: _Context, item: ast.ItemBase, container: Container) -> None:
     in_trait_impl = isinstance(container, ast.Impl) and container.trait is not None
     if in_trait_impl or isinstance(container, ast.Trait):
         _refuse_visibility(cx, item.vis, "a trait's items are as visible as the trait")
+    if isinstance(item, ast.Fn | ast.Const | ast.TypeAlias) and item.is_default:
+        if not isinstance(container, ast.Impl):
+            cx.report(item.span, "only an item of a trait's impl can be `default`")
+    if isinstance(item, ast.Fn | ast.Static | ast.TypeAlias):
+        if isinstance(container, ast.ForeignMod) and not item.ident.name.isascii():
+            cx.report(item.ident.span, "a name in an `extern` block must be ASCII")
     if isinstance(item, ast.Fn):
         _check_definition(cx, item, "function", item.body, container)
         _check_safety(cx, item, item.sig.safety, container)
@@ -76,6 +87,10 @@ def _check_item(cx: _Context, item: ast.ItemBase, container: Container) -> None:
         _check_definition(cx, item, "type", item.ty, container)
         if item.bounds and not isinstance(container, ast.Trait):
             cx.report(item.bounds[0].span, "only a type in a trait can have bounds")
+        if isinstance(container, ast.ForeignMod) and (
+            item.generics.params or item.generics.predicates
+        ):
+            cx.report(item.generics.span, "a type in an `extern` block cannot be generic")
         if item.late_where is not None and container is None:
             cx.report(item.late_where, "a type alias has its `where` clause before the `=`")
 
@@ -113,11 +128,11 @@ def _check_qualifiers(cx: _Context, fn: ast.Fn, container: Container) -> None:
     if isinstance(container, ast.ForeignMod):
         if sig.is_const or sig.is_async or sig.abi is not None:
             cx.report(sig.span, "a foreign function cannot be `const`, `async` or `extern`")
-    elif sig.is_const and sig.is_async:
-        cx.report(sig.span, "a function cannot be both `const` and `async`")
-    elif sig.is_const and container is not None:
-        if isinstance(container, ast.Trait) or container.trait is not None:
+    elif sig.is_const:
+        if isinstance(container, ast.Trait) or (container and container.trait is not None):
             cx.report(sig.span, "a trait's functions cannot be `const`", "E0379")
+        if sig.is_async:
+            cx.report(sig.span, "a function cannot be both `const` and `async`")
 
 
 def _is_plain_name(pat: ast.Pat, may_be_mutable: bool = False) -> bool:
@@ -132,15 +147,10 @@ def _check_params(cx: _Context, fn: ast.Fn, container: Container) -> None:
         cx.report(sig.params[0].span, "only an associated function can take `self`")
     if len(sig.params) > PARAMETER_LIMIT:
         cx.report(sig.params[0].span, f"a function can have at most {PARAMETER_LIMIT} parameters")
-    if sig.variadic is not None:
-        if sig.params and sig.params[-1].span.lo > sig.variadic.span.lo:
-            cx.report(sig.variadic.span, "`...` must be the last parameter")
-        elif not isinstance(container, ast.ForeignMod):
-            cx.report(sig.variadic.span, "only a foreign function can take `...`", "E0658")
+    if sig.variadic is not None and not isinstance(container, ast.ForeignMod):
+        if sig.abi not in _with_unwind("C") or sig.safety is not ast.Safety.UNSAFE:
+            cx.report(sig.variadic.span, "only a foreign function can take `...`")
     for param in sig.params:
-        for attribute in param.attrs:
-            if attribute.name == "doc":
-                cx.report(attribute.span, "a parameter cannot be documented")
         if isinstance(container, ast.ForeignMod):
             if not _is_plain_name(param.pat):
                 cx.report(param.pat.span, "a foreign function cannot take patterns", "E0130")
@@ -149,7 +159,9 @@ def _check_params(cx: _Context, fn: ast.Fn, container: Container) -> None:
 
 
 def _check_abi(cx: _Context, span: Span, abi: str | None) -> None:
-    if abi is not None and abi not in _ABIS:
+    if abi in _OTHER_TARGETS_ABIS:
+        cx.report(span, f"the ABI `{abi}` is not one of this target's", "E0570")
+    elif abi is not None and abi not in _ABIS:
         cx.report(span, f"there is no ABI named `{abi}`", "E0703")
 
 
@@ -157,8 +169,8 @@ def _check_impl(cx: _Context, impl: ast.Impl) -> None:
     _refuse_visibility(cx, impl.vis, "an impl has none of its own")
     if impl.trait is None and impl.unsafe:
         cx.report(impl.self_ty.span, "an inherent impl cannot be `unsafe`", "E0197")
-    elif impl.trait is None and impl.negative:
-        cx.report(impl.self_ty.span, "an inherent impl cannot be negative")
+    elif impl.trait is None and (impl.negative or impl.is_default):
+        cx.report(impl.self_ty.span, "an inherent impl cannot be negative or `default`")
     elif impl.trait is not None and impl.negative and impl.unsafe:
         cx.report(impl.trait.span, "a negative impl cannot be `unsafe`", "E0198")
 
@@ -228,6 +240,8 @@ def _check_dyn(cx: _Context, ty: ast.DynTy) -> None:
 def _check_impl_trait(cx: _Context, ty: ast.ImplTy) -> None:
     if not any(isinstance(bound, ast.TraitBound) for bound in ty.bounds):
         cx.report(ty.span, "`impl` needs at least one trait")
+    for repeated in [bound for bound in ty.bounds if isinstance(bound, ast.UseBound)][1:]:
+        cx.report(repeated.span, "`impl Trait` can have only one `use<..>`")
     pending = visit.children(ty)
     while pending:
         node = pending.pop()
@@ -246,34 +260,9 @@ def _check_literal(cx: _Context, literal: ast.LitExpr) -> None:
             cx.sink.emit(errors.bad_literal(fault, literal.span))
 
 
-def _allow_lets(cx: _Context, condition: ast.Expr | None) -> list[ast.LetExpr]:
-    """Permits, and returns, the `let`s among the operands of a chain of `&&`."""
-    lets = []
-    pending = [condition]
-    while pending:
-        operand = pending.pop()
-        if isinstance(operand, ast.LetExpr):
-            lets.append(operand)
-        elif isinstance(operand, ast.BinaryExpr) and operand.op is BinOp.AND:
-            pending += [operand.right, operand.left]
-    cx.allowed_lets.update(lets)
-    return lets
-
-
-def _check_condition(cx: _Context, expr: ast.IfExpr | ast.WhileExpr) -> None:
-    for let in _allow_lets(cx, expr.condition):
-        if let is not expr.condition and let.span.edition(cx.edition) < 2024:
-            cx.report(let.span, "`let` in a chain of `&&` needs edition 2024")
-
-
-def _check_let(cx: _Context, let: ast.LetExpr) -> None:
-    if let not in cx.allowed_lets:
-        cx.report(let.span, "`let` is an expression only in a condition, alone or joined by `&&`")
-
-
-def _check_error(cx: _Context, expr: ast.ErrorExpr) -> None:
-    if expr.unstable_keyword:
-        cx.sink.emit(unsupported(expr.span, f"unstable `{expr.unstable_keyword}` expressions"))
+def _check_error(cx: _Context, ty: ast.ErrorTy) -> None:
+    if ty.fault:
+        cx.report(ty.span, ty.fault)
 
 
 def _check_binder(cx: _Context, binder: list[ast.GenericParam]) -> None:
@@ -300,11 +289,7 @@ _CHECKS: dict[type[ast.Node], Callable[[_Context, Any], object]] = {
     ast.DynTy: _check_dyn,
     ast.ImplTy: _check_impl_trait,
     ast.LitExpr: _check_literal,
-    ast.IfExpr: _check_condition,
-    ast.WhileExpr: _check_condition,
-    ast.Arm: lambda cx, arm: _allow_lets(cx, arm.guard),
-    ast.LetExpr: _check_let,
-    ast.ErrorExpr: _check_error,
+    ast.ErrorTy: _check_error,
     ast.TraitBound: _check_bound,
     ast.BoundPredicate: lambda cx, predicate: _check_binder(cx, predicate.binder),
 }

@@ -44,8 +44,14 @@ def cfg_select(call: Invocation) -> Output:
             if not parser.eat(",") and body.trees[-1].text != "{":
                 parser.expect_end()
         is_default = len(predicate) == 1 and predicate[0].text == "_"
-        if is_default or conditions.evaluate(call.cx, predicate, call.expansion.call_site):
-            selected = selected or body
+        errors_before = call.cx.db.sink.error_count
+        holds = is_default or conditions.evaluate(call.cx, predicate, predicate[0].span)
+        if call.cx.db.sink.error_count > errors_before:
+            raise ExpansionError(None)
+        if holds and selected is None:
+            selected = body
+        elif body.trees and not call.cx.library:
+            parse_output(call.cx, body, call.position, call.expansion)  # for its syntax errors
     if selected is None:
         raise ExpansionError(errors.no_branch_selected(call.expansion.call_site))
     return parse_output(call.cx, selected, call.position, call.expansion)

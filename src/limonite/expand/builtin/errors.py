@@ -1,7 +1,11 @@
 """The errors of built-in macros."""
 
+import re
+
 from limonite.base.diagnostics import Diagnostic, error
 from limonite.base.span import Expansion, Ident, Span
+
+_PRINTF_FIELD = re.compile(r"%l*[cdfisu]")
 
 
 def arguments(expansion: Expansion, wanted: str) -> Diagnostic:
@@ -70,11 +74,22 @@ def cannot_capture(span: Span, name: str) -> Diagnostic:
     return no_such_argument(span, name).note(note)
 
 
-def unused_arguments(spans: list[Span]) -> Diagnostic:
+def template_not_literal(span: Span, count: int) -> Diagnostic:
+    diagnostic = error(None, span, "a format string must be a string literal")
+    template = " ".join(["{}"] * count)
+    return diagnostic.suggest("put one first", span.start(), f'"{template}", ')
+
+
+def unused_arguments(spans: list[Span], template: Span | None = None) -> Diagnostic:
     diagnostic = error(None, spans[0], "the format string never uses this argument")
     for span in spans[1:]:
         diagnostic.label(span, "nor this one")
-    return diagnostic
+    if template is None:
+        return diagnostic
+    with_braces = _PRINTF_FIELD.sub("{}", template.snippet())
+    if with_braces == template.snippet():
+        return diagnostic.label(template, "each argument needs a `{}` in here")
+    return diagnostic.suggest("a field is written `{}`, not with `%`", template, with_braces)
 
 
 def bad_asm(span: Span, problem: str) -> Diagnostic:

@@ -85,6 +85,8 @@ def _expand(call: Invocation) -> ast.FormatArgsExpr:
     arguments = _Arguments(may_capture=type(template) is ast.LitExpr)
     arguments.read(parser)
     template = expanded(call, template)
+    if not isinstance(template, ast.LitExpr | ast.ErrorExpr):
+        raise ExpansionError(errors.template_not_literal(template.span, len(arguments.exprs) + 1))
     text = string_of(template, "a string literal as the format string")
     pieces: list[str | ast.FormatPlaceholder] = [
         piece if isinstance(piece, str) else _placeholder(piece, arguments)
@@ -92,7 +94,7 @@ def _expand(call: Invocation) -> ast.FormatArgsExpr:
     ]
     unused = [expr.span for i, expr in enumerate(arguments.exprs) if i not in arguments.used]
     if unused:
-        raise ExpansionError(errors.unused_arguments(unused))
+        raise ExpansionError(errors.unused_arguments(unused, template.span))
     return ast.FormatArgsExpr(call.span, pieces, arguments.exprs)
 
 

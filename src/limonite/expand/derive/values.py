@@ -5,7 +5,7 @@ from limonite.expand.derive import errors
 from limonite.expand.derive.impls import COPY, assert_field_types, marker_impl, trait_impl
 from limonite.expand.derive.subject import Case, Field, Subject
 from limonite.expand.quote import Trees, joined, quote
-from limonite.syntax import ast
+from limonite.syntax import ast, visit
 from limonite.syntax.literals import string_token
 from limonite.syntax.tokens import IDENT, Token, name_of
 
@@ -54,9 +54,12 @@ def _clone_method(subject: Subject, body: Trees) -> Trees:
 
 def default(subject: Subject) -> list[ast.Impl]:
     item = subject.item
-    for field in subject.fields:
-        for attribute in _default_marks(field.definition.attrs):
-            subject.cx.emit(errors.misplaced_default(attribute.span))
+    nodes: list[ast.Node] = [item]
+    for node in nodes:
+        nodes += visit.children(node)
+        if not isinstance(node, ast.Variant):
+            for attribute in _default_marks(getattr(node, "attrs", [])):
+                subject.cx.emit(errors.misplaced_default(attribute.span))
     if isinstance(item, ast.Enum):
         body = subject.cases[_default_variant(subject, item)].build([])
     else:

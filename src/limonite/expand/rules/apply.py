@@ -14,6 +14,7 @@ from limonite.expand.rules.matcher import Mismatch, match
 from limonite.expand.rules.transcriber import Step, Transcription, plan
 from limonite.query import Db
 from limonite.syntax import ast
+from limonite.syntax.parser import contents_end
 from limonite.syntax.tokens import Group
 
 
@@ -49,7 +50,11 @@ def apply_rules(
         raise ExpansionError(None)  # the definition had errors
     furthest = max(mismatches, key=Mismatch.progress)
     if furthest.tree is not None:
-        raise ExpansionError(errors.no_rule_expects(furthest.tree, macro.name, macro.span))
-    is_inner = furthest.group is not call.args
-    end = furthest.group.span.last_character() if is_inner else call.span
-    raise ExpansionError(errors.unexpected_end(end, macro.name, macro.span))
+        fault = errors.no_rule_expects(furthest.tree, macro.name)
+    elif furthest.group is call.args:
+        fault = errors.unexpected_end(contents_end(call.args), macro.name)
+    else:
+        fault = errors.unexpected_end(furthest.group.span.last_character(), macro.name)
+    closest = macro.rules[mismatches.index(furthest)].matcher
+    advice = f"the closest rule expects {' or '.join(furthest.expected())}"
+    raise ExpansionError(fault.note(advice, closest.span))

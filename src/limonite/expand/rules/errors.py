@@ -78,16 +78,15 @@ def several_matches(span: Span) -> Diagnostic:
     return error(None, span, "ambiguous macro call: it matches the rule in more than one way")
 
 
-def no_rule_expects(tree: TokenTree, name: str, definition: Span) -> Diagnostic:
+def no_rule_expects(tree: TokenTree, name: str) -> Diagnostic:
     diagnostic = error(None, tree.span, f"no rule of `{name}!` expects {describe(tree)} here")
     if tree.text.startswith("$") and tree.text not in ("$", "$crate"):
         diagnostic.note("a fragment, once captured, is no longer matched by its tokens")
-    return diagnostic.note("the macro is defined here", definition)
+    return diagnostic
 
 
-def unexpected_end(span: Span, name: str, definition: Span) -> Diagnostic:
-    diagnostic = error(None, span, f"`{name}!` needs more input here", "missing tokens")
-    return diagnostic.note("the macro is defined here", definition)
+def unexpected_end(span: Span, name: str) -> Diagnostic:
+    return error(None, span, f"`{name}!` needs more input here", "missing tokens")
 
 
 def still_repeating(variable: Variable) -> Diagnostic:

@@ -36,6 +36,15 @@ class Mismatch(Struct, frozen=True, eq=False):
     group: Group
     position: int
     tree: TokenTree | None  # None at the end of `group`
+    paths: list[_Path]
+
+    def expected(self) -> list[str]:
+        """What the rule could have taken here."""
+        found = []
+        for state, _ in self.paths:
+            found += [f"`{text}`" if text != CLOSE else "nothing more" for text in state.moves]
+            found += [f"`{each.variable.span.snippet()}`" for each in state.captures]
+        return list(dict.fromkeys(found))
 
     def progress(self) -> list[int]:
         return [*[position - 1 for _, _, position in self.outer], self.position]
@@ -84,7 +93,7 @@ def match(cx: ExpandContext, automaton: Automaton, group: Group) -> Bindings | M
             paths = [(capture.target, (capture.entered, capture.slots, value, log))]
             continue
         if not moved:
-            return Mismatch(outer, group, position, tree)
+            return Mismatch(outer, group, position, tree, paths)
         paths = moved
         if type(tree) is Token:
             position += 1

@@ -17,7 +17,7 @@ from limonite.syntax.parser import ParseContext, ParseError, parse_meta
 if TYPE_CHECKING:
     from limonite.hir.lower.context import Run
 
-_DROPPED = frozenset({"doc", "cfg", "cfg_attr", "derive", "path", "macro_use"})
+_DROPPED = frozenset({"doc", "cfg_attr", "derive", "path", "macro_use"})
 _DROPPED_FROM_LIBRARY = _DROPPED | {
     "allow", "deny", "expect", "forbid", "warn", "rustc_allow_const_fn_unstable",
     "rustc_const_stable_indirect", "rustc_intrinsic_const_stable_indirect",

@@ -21,8 +21,6 @@ from limonite.resolve.late.lifetimes import Fresh
 from limonite.resolve.late.scopes import RibKind, Scopes
 from limonite.syntax import ast
 
-_MAY_BE_GENERIC = (hir.AnonConstRole.REPEAT_COUNT, hir.AnonConstRole.ASM_OPERAND)
-
 # The parameters of a closure, and its body.
 ClosureParts = tuple[tuple[hir.Param, ...], hir.Expr]
 
@@ -76,7 +74,11 @@ def lower_anon_const(
 ) -> hir.AnonConst:
     run, span = cx.run, value.span
     def_id = cx.new_child(DefKind.ANON_CONST, parent=parent)
-    barrier = RibKind.CONSTANT if role in _MAY_BE_GENERIC else RibKind.CONCRETE_CONSTANT
+    barrier = (
+        RibKind.REPEAT_COUNT
+        if role is hir.AnonConstRole.REPEAT_COUNT
+        else RibKind.CONCRETE_CONSTANT
+    )
     feed_body(run, lower_constant_body(Context(run, cx.scopes, def_id, True), value, barrier))
     run.add(hir.AnonConstItem(def_id, span, span, enclosing_mod(def_id), hir.NO_ATTRS, role, ty))
     return hir.AnonConst(def_id, span)

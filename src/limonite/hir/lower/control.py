@@ -28,9 +28,13 @@ def lower_if(cx: Context, node: ast.IfExpr) -> hir.Expr:
 
 def lower_let(cx: Context, node: ast.LetExpr) -> hir.Expr:
     init = exprs.lower_expr(cx, node.scrutinee)
-    return hir.Let(
-        cx.new_id(), node.span, patterns.lower_pattern(cx, node.pat, "let binding"), init
-    )
+    pattern = patterns.lower_pattern(cx, node.pat, "let binding")
+    lowered = hir.Let(cx.new_id(), node.span, pattern, init)
+    if not node.is_misplaced:
+        return lowered
+    # Its variables stay declared, for their later uses.
+    failure = hir.ErrorExpr(cx.new_id(), node.span)
+    return build.block(cx, node.span, [build.statement(cx, lowered)], failure)
 
 
 def lower_match(cx: Context, node: ast.MatchExpr) -> hir.Expr:

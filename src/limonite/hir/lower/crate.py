@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from limonite.base.ids import DefId, DefKind, crate_root
-from limonite.base.span import NO_SPAN, Ident
+from limonite.base.source import SourceFile
+from limonite.base.span import Ident, Span
 from limonite.crates.api import all_crates
 from limonite.hir import impls, queries
 from limonite.hir import nodes as hir
@@ -38,7 +39,7 @@ def lower_crate(db: Db, expanded: api.ExpandedCrate) -> None:
         {name: def_id for name, def_id in run.lang_items.items() if name not in inherited},
         marked,
         {alias: tuple(definers) for alias, definers in run.opaque_definers.items()},
-        marked["rustc_main"][0] if "rustc_main" in marked else _entry(run),
+        marked["rustc_main"][0] if "rustc_main" in marked else _entry(run, root.span.file),
     )
     feed(db, queries.crate_summary, crate, summary)
     feed(db, queries.crate_items, crate, _parents_first(run.items))
@@ -54,10 +55,11 @@ def _marked(lowered: list[hir.Item]) -> dict[str, tuple[DefId, ...]]:
     return {name: tuple(dict.fromkeys(found)) for name, found in marked.items()}
 
 
-def _entry(run: Run) -> DefId | None:
+def _entry(run: Run, file: SourceFile) -> DefId | None:
     root = api.module_of(run.resolver, crate_root(run.db.local_crate))
-    name = Ident("main", NO_SPAN)
-    found = api.lookup_lexical(run.resolver, root, name, api.Namespace.VALUE, quiet=True)
+    name = Ident("main", Span(file, 0, 0))
+    is_program = run.db.options.crate_type == "bin"
+    found = api.lookup_lexical(run.resolver, root, name, api.Namespace.VALUE, quiet=not is_program)
     return found if isinstance(found, DefId) and found.kind is DefKind.FN else None
 
 

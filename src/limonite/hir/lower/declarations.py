@@ -16,7 +16,7 @@ from limonite.hir.lower.context import Run
 from limonite.resolve.api import def_id_of
 from limonite.syntax import ast
 
-_UNDECLARED = (ast.Use, ast.MacroDef, ast.ExternCrate, ast.GlobalAsm, ast.MacroItem)
+_UNDECLARED = (ast.Use, ast.MacroDef, ast.ExternCrate, ast.MacroItem)
 
 
 def declare(run: Run, nodes: Sequence[ast.Item | ast.Variant]) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from limonite.base.diagnostics import Diagnostic, error, unsupported
+from limonite.base.diagnostics import Diagnostic, error
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Ident, Span
 from limonite.resolve.names import describe
@@ -34,10 +34,6 @@ def duplicate_lang_item(span: Span, name: str) -> Diagnostic:
     return error("E0152", span, f"the lang item `{name}` is already defined")
 
 
-def global_asm(span: Span) -> Diagnostic:
-    return unsupported(span, "`global_asm!`")
-
-
 def not_a_member(span: Span, member: DefId, trait: DefId) -> Diagnostic:
     message = f"the trait `{trait.name}` has no {describe(member)} `{member.name}`"
     return error(_NOT_A_MEMBER[member.kind], span, message, "not in the trait")
@@ -58,6 +54,12 @@ def member_defined_twice(span: Span, name: str) -> Diagnostic:
 def reserved_lifetime_name(ident: Ident) -> Diagnostic:
     code = "E0262" if ident.name == "'static" else "E0637"
     return error(code, ident.span, f"`{ident.name}` cannot be the name of a lifetime parameter")
+
+
+def elided_in_associated_const(span: Span, in_trait_impl: bool) -> Diagnostic:
+    code = "E0195" if in_trait_impl else "elided_lifetimes_in_associated_constant"
+    message = "with a lifetime in scope, an associated constant cannot leave its own unnamed"
+    return error(code, span, message).help("if it is `'static`, write that")
 
 
 def trait_without_dyn(span: Span) -> Diagnostic:
@@ -116,6 +118,10 @@ def expression_in_pattern(span: Span) -> Diagnostic:
     return error(None, span, "a pattern cannot hold an arbitrary expression")
 
 
+def static_in_pattern(span: Span) -> Diagnostic:
+    return error("E0158", span, "a pattern cannot name a static").help("make it a `const`")
+
+
 def variable_in_range_pattern(span: Span) -> Diagnostic:
     return error("E0080", span, "the ends of a range pattern must be constants", "a variable")
 
@@ -132,7 +138,7 @@ def missing_base(span: Span) -> Diagnostic:
 
 
 def base_in_assignee(span: Span) -> Diagnostic:
-    return error("E0797", span, "`..value` cannot stand on the left of an assignment")
+    return error(None, span, "`..value` cannot stand on the left of an assignment")
 
 
 def too_many_format_arguments(span: Span) -> Diagnostic:

@@ -196,7 +196,6 @@ def _asm(cx: Context, node: ast.AsmExpr) -> hir.Expr:
 
 
 def _asm_operand(cx: Context, node: ast.AsmOperand) -> hir.AsmOperand:
-    role = hir.AnonConstRole.ASM_OPERAND
     return hir.AsmOperand(
         node.kind,
         node.span,
@@ -205,7 +204,6 @@ def _asm_operand(cx: Context, node: ast.AsmOperand) -> hir.AsmOperand:
         expr=lower_expr(cx, node.input) if node.input else None,
         output=lower_expr(cx, node.output) if node.output else None,
         split=node.is_split,
-        constant=bodies.lower_anon_const(cx, node.constant.value, role) if node.constant else None,
     )
 
 

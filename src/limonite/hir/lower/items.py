@@ -12,6 +12,7 @@ from typing import Any
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Ident, Span
 from limonite.hir import nodes as hir
+from limonite.hir import visit
 from limonite.hir.lower import (
     attributes,
     bodies,
@@ -28,7 +29,7 @@ from limonite.hir.lower.members import prefix_finder
 from limonite.resolve import api
 from limonite.resolve.late import lifetimes
 from limonite.resolve.late import paths as resolution
-from limonite.resolve.late.scopes import RibKind, Scopes, define_self
+from limonite.resolve.late.scopes import RibKind, Scopes, define_self, lifetimes_in_scope
 from limonite.syntax import ast
 from limonite.syntax.parser import ParseContext, ParseError, parse_meta
 
@@ -53,12 +54,10 @@ def lower_item(run: Run, scopes: Scopes, node: ast.Item) -> None:
     if rule is not None:
         outer = scopes.current_trait, scopes.member_prefix
         scopes.current_trait = scopes.member_prefix = None
-        scopes.push(RibKind.ITEM)
+        scopes.push(RibKind.ITEM).item = node
         run.add(rule(Context(run, scopes, api.def_id_of(run.resolver, node)), node))
         scopes.pop()
         scopes.current_trait, scopes.member_prefix = outer
-    elif isinstance(node, ast.GlobalAsm):
-        run.db.emit(errors.global_asm(node.span))
 
 
 def _header(
@@ -122,23 +121,33 @@ def _function(
     )
     if isinstance(node.body, ast.LazyBlock):
         lazy.keep_patterns(cx.run, item, sig.params)
-    elif node.body is not None:
+    elif node.body is not None and not is_foreign:
         patterns = [param.pat for param in sig.params]
-        if sig.variadic is not None and not is_foreign:
+        if sig.variadic is not None:
             cx.emit(errors.unstable(sig.variadic.span, "definitions of C-variadic functions"))
         bodies.feed_body(cx.run, bodies.lower_fn_body(cx.run, cx.scopes, item, patterns, node.body))
     return item
 
 
 def _constant(cx: Context, node: ast.Const) -> hir.Item:
-    ty = types.lower_ty_with(cx, node.ty, "the types of constants", lifetimes.STATIC)
+    # An unnamed lifetime is `'static` only where there is no other that it could be.
+    is_doubtful = cx.owner.kind is DefKind.ASSOC_CONST and bool(lifetimes_in_scope(cx.scopes))
+    in_trait = cx.owner.container.kind is DefKind.TRAIT
+    elision = lifetimes.MISSING if is_doubtful and in_trait else lifetimes.STATIC
+    ty = types.lower_ty_with(cx, node.ty, "the types of constants", elision)
+    if is_doubtful and not cx.run.is_library:
+        for lifetime in visit.find_all(ty, hir.Lifetime):
+            if lifetime.res is hir.LifetimeKind.STATIC and lifetime.elided:
+                in_trait_impl = cx.scopes.current_trait is not None
+                cx.emit(errors.elided_in_associated_const(lifetime.span, in_trait_impl))
     _initializer(cx, node.value)
     header = _header(cx, node, node.ident.span, node.ty.span)
     return hir.ConstItem(*header, hir.NO_GENERICS, ty, node.value is not None, node.is_default)
 
 
 def _static(cx: Context, node: ast.Static, is_foreign: bool = False) -> hir.Item:
-    ty = types.lower_ty_with(cx, node.ty, "the types of statics", lifetimes.STATIC)
+    elision = lifetimes.MISSING if is_foreign else lifetimes.STATIC
+    ty = types.lower_ty_with(cx, node.ty, "the types of statics", elision)
     _initializer(cx, node.value)
     header = _header(cx, node, node.ident.span, node.ty.span)
     unsafe = is_foreign and node.safety is not ast.Safety.SAFE
@@ -156,7 +165,8 @@ def _type_alias(cx: Context, node: ast.TypeAlias) -> hir.Item:
     if cx.owner.kind is DefKind.ASSOC_TYPE:
         in_impl = cx.owner.container.kind is DefKind.IMPL
         cx.elision = lifetimes.Refused.IN_ASSOCIATED_TYPE if in_impl else lifetimes.FORBIDDEN
-    bounds = types.lower_bounds(cx, node.bounds, "bounds")
+    in_trait = cx.owner.container.kind is DefKind.TRAIT  # elsewhere, validation refuses bounds
+    bounds = types.lower_bounds(cx, node.bounds if in_trait else [], "bounds")
     ty = None
     if node.ty is not None:
         ty = types.lower_ty(cx, node.ty, types.Existential(hir.OpaqueOrigin.ALIAS))
@@ -258,7 +268,7 @@ def _members(cx: Context, nodes: Sequence[ast.Item], impl_self: hir.Ty | None) -
         if isinstance(node, ast.MacroItem):
             continue
         member_cx = Context(run, scopes, api.def_id_of(run.resolver, node))
-        scopes.push(RibKind.MEMBER)
+        scopes.push(RibKind.MEMBER).item = node
         if type(node) is ast.Fn:
             run.add(_function(member_cx, node, impl_self))
         else:
@@ -291,7 +301,7 @@ def _foreign_block(cx: Context, node: ast.ForeignMod) -> hir.Item:
     members = []
     for member in node.items:
         member_cx = Context(run, scopes, api.def_id_of(run.resolver, member))
-        scopes.push(RibKind.ITEM)
+        scopes.push(RibKind.ITEM).item = member
         if isinstance(member, ast.Fn):
             run.add(_function(member_cx, member, foreign_abi=node.abi))
         elif isinstance(member, ast.Static):

@@ -177,6 +177,9 @@ def _constant(cx: Context, node: ast.Expr, allows_path: bool) -> hir.LitPat | hi
         if isinstance(path, hir.Path) and isinstance(path.res, hir.Local):
             cx.emit(errors.variable_in_range_pattern(node.span))
             return None
+        if isinstance(path, hir.Path) and getattr(path.res, "kind", None) is DefKind.STATIC:
+            cx.emit(errors.static_in_pattern(node.span))
+            return None
         return hir.PathPat(cx.new_id(), node.span, path)
     if not isinstance(exprs.lower_expr(cx, inner), hir.ErrorExpr):
         cx.emit(errors.expression_in_pattern(node.span))

@@ -22,6 +22,7 @@ from limonite.resolve.late import lifetimes
 from limonite.resolve.late import paths as resolution
 from limonite.resolve.late.lifetimes import Fixed, Fresh, Spelling
 from limonite.resolve.late.scopes import lookup
+from limonite.resolve.stability import require_feature
 from limonite.syntax import ast
 
 
@@ -71,6 +72,8 @@ def resolved_path_ty(
     cx: Context, node: ast.PathTy, found: resolution.Partial, impl_trait: ImplTrait
 ) -> hir.Ty:
     res, unresolved = found
+    if type(res) is hir.PrimTy and res.name in ("f16", "f128"):
+        require_feature(cx.run.resolver, res.name, node.span, f"the type `{res.name}`")
     if type(res) is DefId and res.kind in paths.TRAITS and not unresolved:
         bound = lower_trait_bound(cx, ast.TraitBound(node.span, [], node.path), impl_trait)
         return bare_trait_object(cx, bound)
@@ -153,6 +156,10 @@ def _impl_trait(cx: Context, node: ast.ImplTy, impl_trait: ImplTrait) -> hir.Ty:
         cx.emit(errors.impl_trait_not_allowed(node.span, impl_trait))
         return hir.ErrorTy(cx.new_id(), node.span)
     if isinstance(impl_trait, Existential):
+        if impl_trait.origin is hir.OpaqueOrigin.ALIAS:
+            is_free = cx.owner.kind is DefKind.TYPE_ALIAS
+            feature = "type_alias_impl_trait" if is_free else "impl_trait_in_assoc_type"
+            require_feature(cx.run.resolver, feature, node.span, "`impl Trait` in a type alias")
         return opaque.lower_opaque(cx, node, impl_trait)
     for bound in node.bounds:
         if isinstance(bound, ast.UseBound):

@@ -14,7 +14,6 @@ from limonite.base.operators import BinOp, Literal, UnOp
 from limonite.base.span import Ident, Span
 from limonite.hir.nodes.attributes import Attrs
 from limonite.hir.nodes.types import (
-    AnonConst,
     ConstArg,
     FnDecl,
     GenericParam,
@@ -387,7 +386,6 @@ class AsmOperand(Node, frozen=True):
     expr: Expr | None = None
     output: Expr | None = None  # what is written; None for `_`
     split: bool = False  # `inout(..) a => b`
-    constant: AnonConst | None = None
 
 
 class InlineAsm(Numbered, frozen=True):

@@ -1,6 +1,6 @@
 """The diagnostics of late resolution."""
 
-from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.diagnostics import Diagnostic, error, warning
 from limonite.base.span import Ident, Span
 
 # Paths
@@ -14,6 +14,11 @@ def not_found(code: str, ident: Ident, wanted: str, place: str) -> Diagnostic:
 
 def wrong_kind(code: str, span: Span, wanted: str, found: str, text: str) -> Diagnostic:
     return error(code, span, f"expected {wanted}, found {found} `{text}`", f"not a {wanted}")
+
+
+def tool_in_code(tool: Ident, is_type: bool) -> Diagnostic:
+    message = f"`{tool.name}` is a tool, and can only be named in an attribute"
+    return error("E0573" if is_type else "E0423", tool.span, message)
 
 
 def no_self_value(span: Span) -> Diagnostic:
@@ -47,6 +52,13 @@ def generic_from_outer_item(ident: Ident) -> Diagnostic:
     return error("E0401", ident.span, message, "declared by an outer item")
 
 
+def constructor_from_outer_item(ident: Ident, is_generic: bool) -> Diagnostic:
+    message = "a nested item cannot use the `Self` constructor of the impl around it"
+    if is_generic:
+        return error("E0401", ident.span, message)
+    return warning("self_constructor_from_outer_item", ident.span, message)
+
+
 def generic_in_constant(ident: Ident) -> Diagnostic:
     message = f"this constant expression cannot depend on the generic parameter `{ident.name}`"
     return error(None, ident.span, message).note("a const parameter may only stand alone here")
@@ -76,12 +88,11 @@ def lifetime_shadowed(span: Span, name: str) -> Diagnostic:
 
 
 def undeclared_lifetime(span: Span, name: str) -> Diagnostic:
-    diagnostic = error("E0261", span, f"the lifetime `{name}` is not declared", "not declared")
-    return diagnostic.help(f"declare it among the generic parameters: `<{name}>`")
+    return error("E0261", span, f"the lifetime `{name}` is not declared", "not declared")
 
 
 def missing_lifetime(code: str | None, span: Span, advice: str) -> Diagnostic:
-    return error(code, span, "missing lifetime", "needs a named lifetime").help(f"{advice}")
+    return error(code, span, "missing lifetime", "needs a named lifetime").note(f"{advice}")
 
 
 def elided_lifetime_not_allowed(span: Span, is_reference: bool) -> Diagnostic:

@@ -42,9 +42,9 @@ class Refused(StrEnum):
     """No lifetime may be elided. Each value says why."""
 
     IN_BOUND = "bounds must name their lifetimes"
-    IN_DEFINITION = "declare a lifetime parameter, such as `<'a>`, and name it here"
+    IN_DEFINITION = "outside a function's signature, a borrow must say how long it lasts"
     IN_ASSOCIATED_TYPE = "use a lifetime of the impl, or one that the associated type declares"
-    NO_SOURCE = "no parameter has a lifetime for the result to borrow from; is it `'static`?"
+    NO_SOURCE = "no parameter has a lifetime for the result to borrow from"
     SEVERAL_SOURCES = "the parameters have several lifetimes: name the one that the result borrows"
 
 
@@ -63,7 +63,7 @@ def resolve_named(scopes: Scopes, name: str, span: Span) -> LifetimeRes:
     res = lookup(scopes, ident, LIFETIMES)
     if res is None:
         undeclared = errors.undeclared_lifetime(span, name)
-        scopes.emit(hints.with_similar_name(scopes, ident, LIFETIMES, undeclared))
+        scopes.emit(hints.for_undeclared_lifetime(scopes, ident, undeclared))
     return res if isinstance(res, DefId) else LifetimeKind.ERROR
 
 
@@ -75,7 +75,8 @@ def refuse(scopes: Scopes, elision: Elision, spelling: Spelling, span: Span) -> 
     elif elision in (FORBIDDEN, Refused.IN_ASSOCIATED_TYPE) and spelling is not Spelling.HIDDEN:
         scopes.emit(errors.elided_lifetime_not_allowed(span, spelling is Spelling.AMPERSAND))
     else:
-        scopes.emit(errors.missing_lifetime("E0106", span, elision))
+        missing = errors.missing_lifetime("E0106", span, elision)
+        scopes.emit(hints.for_missing_lifetime(scopes, span, missing))
     return LifetimeKind.ERROR
 
 

@@ -46,6 +46,8 @@ class Position(Struct, frozen=True, eq=False):
     may_be_type_relative: bool = True
 
 
+_TOOL_KINDS = (BuiltinKind.TOOL, BuiltinKind.TOOL_ATTRIBUTE)
+
 _K = DefKind
 _NOMINAL = frozenset({_K.STRUCT, _K.UNION, _K.TYPE_ALIAS, _K.ASSOC_TYPE, SelfTyParam, SelfTyAlias})
 _TYPES = _NOMINAL | {_K.ENUM, _K.TRAIT, _K.TRAIT_ALIAS, _K.TYPE_PARAM, _K.FOREIGN_TYPE, PrimTy}
@@ -148,6 +150,8 @@ def try_resolve(
     found = api.resolve_path(scopes.resolver, scopes.module, idents, namespace, is_global)
     if isinstance(found, PathFailure):
         return found
+    if isinstance(found.res, api.Builtin) and found.res.kind in _TOOL_KINDS:
+        return PathFailure(-1, None, errors.tool_in_code(idents[0], namespace is Namespace.TYPE))
     return _meaning(found.res), found.unresolved
 
 
@@ -199,7 +203,7 @@ def _explain(
     last = idents[-1]
     if len(idents) == 1 and last.name == "self" and position.namespace is Namespace.VALUE:
         if isinstance(found, PathFailure):
-            return errors.no_self_value(span)
+            return hints.for_missing_self(scopes, errors.no_self_value(span))
     if len(idents) == 1 and last.name == "Self" and position.namespace is Namespace.TYPE:
         if isinstance(found, PathFailure) or not position.may_be_type_relative:
             return errors.no_self_type(span, position.wanted)

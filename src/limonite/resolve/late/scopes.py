@@ -17,6 +17,7 @@ from limonite.resolve import api
 from limonite.resolve.api import Module, Namespace, Resolver
 from limonite.resolve.late import errors
 from limonite.resolve.late.meaning import ERROR_RES, Local, Res, SelfCtor, SelfTyAlias
+from limonite.syntax import ast
 
 # Ribs have two namespaces beyond those of modules.
 LIFETIMES = 3
@@ -37,6 +38,7 @@ class RibKind(IntEnum):
     CONST_PARAM_TYPE = 8
     NOT_YET_DECLARED = 9  # the parameters that a default may not name
     IMPL_SELF_TYPE = 10
+    REPEAT_COUNT = 11  # sees type and const parameters, but no lifetime or variable
 
 
 _HOLDS_GENERICS = frozenset(
@@ -45,7 +47,7 @@ _HOLDS_GENERICS = frozenset(
 
 
 class Rib:
-    __slots__ = ("block", "elided", "kind", "macro", "names")
+    __slots__ = ("block", "elided", "item", "kind", "macro", "names")
 
     def __init__(self, kind: RibKind) -> None:
         self.kind = kind
@@ -53,6 +55,7 @@ class Rib:
         self.elided: tuple[tuple[DefId, Span], ...] = ()  # lifetimes made for this binder
         self.block: Module | None = None
         self.macro: DefId | None = None
+        self.item: ast.Item | None = None  # whose generics these are; only for hints
 
 
 class Scopes:
@@ -160,6 +163,10 @@ def lookup(scopes: Scopes, ident: Ident, namespace: int) -> Res | None:
             continue
         if kind is RibKind.CONCRETE_CONSTANT and type(res) is SelfTyAlias:
             res = SelfTyAlias(res.item, forbid_generic=True)
+        elif kind is RibKind.ITEM and type(res) is SelfCtor:
+            is_generic = any(name != "Self" for _, name, _ in ribs[position].names)
+            scopes.emit(errors.constructor_from_outer_item(ident, is_generic))
+            return ERROR_RES if is_generic else res
         elif (problem := _crossing(ribs, index, ident, res)) is not None:
             scopes.emit(problem)
             return ERROR_RES
@@ -173,11 +180,13 @@ def _crossing(ribs: list[Rib], index: int, ident: Ident, res: Res) -> Diagnostic
         return errors.generic_in_const_param_type(ident)
     if type(res) is Local:
         inner = {rib.kind for rib in ribs[index:]}
-        if RibKind.CONSTANT in inner or RibKind.CONCRETE_CONSTANT in inner:
+        if inner & {RibKind.CONSTANT, RibKind.CONCRETE_CONSTANT, RibKind.REPEAT_COUNT}:
             return errors.variable_in_constant(ident)
         return errors.variable_in_nested_item(ident) if kind is RibKind.ITEM else None
     if kind is RibKind.ITEM:
-        return None if type(res) is SelfCtor else errors.generic_from_outer_item(ident)
+        return errors.generic_from_outer_item(ident)
+    if kind is RibKind.REPEAT_COUNT and ident.name.startswith("'"):
+        return errors.generic_in_constant(ident)
     if kind is RibKind.CONCRETE_CONSTANT and type(res) is not SelfCtor:
         return errors.generic_in_constant(ident)
     if kind is RibKind.IMPL_SELF_TYPE and type(res) is SelfTyAlias:

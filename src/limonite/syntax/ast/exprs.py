@@ -211,10 +211,11 @@ class TryBlockExpr(Node):
 
 
 class LetExpr(Node):
-    """`let pat = scrutinee`; validation allows it only in a condition's `&&` chain."""
+    """`let pat = scrutinee`; the parser allows it only in a condition's `&&` chain."""
 
     pat: Pat
     scrutinee: Expr
+    is_misplaced: bool = False  # reported already
 
 
 class IfExpr(Node):
@@ -325,7 +326,6 @@ class AsmOperand(Node):
     input: Expr | None = None  # also the path of `sym` and the block of `label`
     output: Expr | None = None  # None for `_`, and for an `inout` without `=>`
     is_split: bool = False  # `inout(reg) input => output`
-    constant: AnonConst | None = None
 
 
 class AsmPlaceholder(msgspec.Struct, eq=False):
@@ -348,9 +348,9 @@ class MacroExpr(Node):
 
 
 class ErrorExpr(Node):
-    """Reported already, or else unstable syntax, which validation reports."""
+    """Reported already, or else unstable syntax, which `gates` reports."""
 
-    unstable_keyword: str = ""
+    unstable_feature: str = ""
 
 
 Expr = (

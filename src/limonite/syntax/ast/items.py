@@ -19,7 +19,7 @@ from limonite.syntax.ast.common import (
     Safety,
     Visibility,
 )
-from limonite.syntax.ast.exprs import AsmExpr, Block, Expr, LazyBlock
+from limonite.syntax.ast.exprs import Block, Expr, LazyBlock
 from limonite.syntax.ast.patterns import Pat
 from limonite.syntax.ast.types import Bound, Generics, Ty
 from limonite.syntax.tokens import Group
@@ -202,17 +202,13 @@ class MacroDef(ItemBase):
     is_macro_rules: bool
 
 
-class GlobalAsm(ItemBase):
-    asm: AsmExpr
-
-
 class MacroItem(ItemBase):
     call: MacroCall
 
 
 Item = (
     Fn | Const | Static | TypeAlias | Struct | Union | Enum | Trait | TraitAlias | Impl | Mod
-    | ForeignMod | ExternCrate | Use | MacroDef | GlobalAsm | MacroItem
+    | ForeignMod | ExternCrate | Use | MacroDef | MacroItem
 )  # fmt: skip
 
 

@@ -154,7 +154,9 @@ class MacroTy(Node):
 
 
 class ErrorTy(Node):
-    """Reported already."""
+    """Reported already, or else by validation, if `cfg` leaves it."""
+
+    fault: str = ""
 
 
 Ty = (

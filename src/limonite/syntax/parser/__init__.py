@@ -5,6 +5,7 @@
     parse_lazy_block(cx, lazy) -> ast.Block        # nested functions' bodies are lazy in turn
 
     p = Parser(cx, trees, span, position=0)        # `span` surrounds `trees`, for errors at the end
+    p = over_contents(cx, group)                   # for a macro's input or output
     p.tok, p.at_end, p.bump(), p.peek(n), p.eat(","), p.expect("="), p.expect_end(), p.ident()
 
     parse_items(p, ast.ItemContext.X) -> list[ast.Item]    # to the end
@@ -29,7 +30,13 @@ from limonite.syntax.parser.attributes import (
     parse_meta_item,
     parse_outer_attributes,
 )
-from limonite.syntax.parser.cursor import ParseContext, ParseError, Parser
+from limonite.syntax.parser.cursor import (
+    ParseContext,
+    ParseError,
+    Parser,
+    contents_end,
+    over_contents,
+)
 from limonite.syntax.parser.exprs import parse_expr
 from limonite.syntax.parser.fragments import may_begin_fragment, parse_fragment
 from limonite.syntax.parser.items import parse_file, parse_items
@@ -39,8 +46,8 @@ from limonite.syntax.parser.statements import parse_block, parse_lazy_block, par
 from limonite.syntax.parser.types import parse_type
 
 __all__ = [
-    "ParseContext", "ParseError", "Parser", "may_begin_fragment", "parse_attribute_body",
-    "parse_block", "parse_expr", "parse_file", "parse_fragment", "parse_inner_attributes",
-    "parse_items", "parse_lazy_block", "parse_meta", "parse_meta_item", "parse_outer_attributes",
-    "parse_path", "parse_pattern", "parse_statements", "parse_type",
+    "ParseContext", "ParseError", "Parser", "contents_end", "may_begin_fragment", "over_contents",
+    "parse_attribute_body", "parse_block", "parse_expr", "parse_file", "parse_fragment",
+    "parse_inner_attributes", "parse_items", "parse_lazy_block", "parse_meta", "parse_meta_item",
+    "parse_outer_attributes", "parse_path", "parse_pattern", "parse_statements", "parse_type",
 ]  # fmt: skip

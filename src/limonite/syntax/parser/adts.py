@@ -25,7 +25,7 @@ def parse_visibility(p: Parser, before_type: bool = False) -> ast.Visibility | N
         return ast.Visibility(p.since(first.span), path)
     if not before_type:
         message = "a visibility is `pub(crate)`, `pub(super)`, `pub(self)` or `pub(in path)`"
-        p.report(p.bump().span, message, "E0704")
+        p.report(p.bump().span, message, "E0704" if words else None)
     return ast.Visibility(first.span)
 
 
@@ -99,6 +99,10 @@ def _parse_named_field(p: Parser) -> ast.FieldDef:
     ident = p.ident()
     p.expect(":")
     ty = types.parse_type(p)
+    if p.tok.kind == DOC:
+        fault = failure(p.tok.span, "this doc comment documents nothing", "E0585")
+        fault.diagnostic.help("a doc comment comes before its field, and after a `,`")
+        raise fault
     if p.tok.text in ("#", "pub") or p.tok.kind == IDENT:
         gap = p.previous.span.end()
         fault = failure(gap, "expected `,` after this field")

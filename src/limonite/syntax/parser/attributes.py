@@ -122,8 +122,9 @@ def parse_meta(cx: ParseContext, attribute: ast.Attribute) -> ast.MetaItem:
 def parse_meta_item(p: Parser) -> ast.MetaItem:
     """One entry of an attribute's list: a meta item, or a bare literal."""
     tok = p.tok
-    if tok.text == "$meta" or (tok.text == "unsafe" and p.peek().text == "("):
-        p.eat("unsafe")
+    if tok.text == "unsafe":
+        raise p.unexpected("an identifier")
+    if tok.text == "$meta":
         return p.whole_group(parse_meta_item)
     if _is_literal(tok):
         return ast.MetaItem(tok.span, "", _parse_literal(p))

@@ -2,15 +2,22 @@
 
 from collections.abc import Callable
 
+from limonite.base.operators import BinOp
 from limonite.base.span import Ident
 from limonite.syntax import ast
 from limonite.syntax.parser import attributes, exprs, generics, patterns, repairs, statements, types
 from limonite.syntax.parser.cursor import ParseError, Parser, failure
-from limonite.syntax.tokens import LIFETIME
+from limonite.syntax.tokens import LIFETIME, Group
 
 BLOCK_STARTS = ("{", "$block")
 # Generated code has `else if` chains of many thousand arms, and nobody sees those as nesting.
 _ELSE_IFS_PER_LEVEL = 10
+_UNSTABLE_KEYWORDS = {
+    "become": "explicit_tail_calls",
+    "do": "yeet_expr",
+    "static": "coroutines",
+    "yield": "yield_expr",
+}
 
 
 def _parse_label(p: Parser) -> Ident:
@@ -38,7 +45,7 @@ def _parse_block(p: Parser, structs: bool) -> ast.Expr:
     start = p.tok.span
     unsafe = p.eat("unsafe")
     attrs: list[ast.Attribute] = []
-    block = statements.parse_block(p, attrs)
+    block = statements.parse_block(p, attrs, is_operand=not unsafe)
     if unsafe:
         block.unsafe = True
         block.span = p.since(start)
@@ -73,14 +80,36 @@ def _parse_async(p: Parser, structs: bool) -> ast.Expr:
     return exprs.with_attributes(attrs, ast.AsyncBlockExpr(p.since(start), is_move, block))
 
 
+def _parse_condition(p: Parser, is_guard: bool = False) -> ast.Expr:
+    """An expression that may have `let`s among the operands of its chain of `&&`."""
+    lets: list[ast.LetExpr] = []
+    outer, p.lets = p.lets, lets
+    condition = exprs.parse_expr(p, is_guard)
+    p.lets = outer
+    if not lets:
+        return condition
+    operands = [condition]
+    for operand in operands:
+        if type(operand) is ast.BinaryExpr and operand.op is BinOp.AND:
+            operands += [operand.left, operand.right]
+    for let in lets:
+        if let not in operands:
+            exprs.refuse_let(p, let)
+        elif let is not condition and not is_guard and let.span.edition(p.cx.edition) < 2024:
+            p.report(let.span, "`let` in a chain of `&&` needs edition 2024")
+    return condition
+
+
 def _parse_if(p: Parser, structs: bool) -> ast.Expr:
     depth = p.depth
     chain = []
     last: ast.Expr | None = None
     while True:
         start = p.bump().span
-        condition = exprs.parse_expr(p, False)
+        condition = _parse_condition(p)
         if p.at_end or p.tok.text == "else":
+            if type(condition) is ast.BlockExpr:
+                raise failure(start.end(), "this `if` has no condition")
             raise failure(start, "this `if` has no block after its condition")
         chain.append(ast.IfExpr(start, condition, statements.parse_block(p), None))
         if not p.eat("else"):
@@ -100,7 +129,7 @@ def _parse_if(p: Parser, structs: bool) -> ast.Expr:
 
 def _parse_while(p: Parser, structs: bool) -> ast.Expr:
     start = p.bump().span
-    condition = exprs.parse_expr(p, False)
+    condition = _parse_condition(p)
     attrs: list[ast.Attribute] = []
     body = statements.parse_block(p, attrs)
     return exprs.with_attributes(attrs, ast.WhileExpr(p.since(start), condition, body))
@@ -117,9 +146,13 @@ def _parse_for(p: Parser, structs: bool) -> ast.Expr:
     if p.peek().text == "<" and (p.peek(2).kind == LIFETIME or p.peek(2).text == ">"):
         return _parse_closure(p, structs)
     start = p.bump().span
+    if type(p.tok) is Group and p.peek().text == "{":
+        raise failure(p.here(), "a `for` loop is written `for pattern in values { .. }`")
     pat = patterns.parse_pattern(p)
     p.expect("in")
     iterable = exprs.parse_expr(p, False)
+    if type(iterable) is ast.BlockExpr and p.tok.text not in BLOCK_STARTS:
+        raise failure(iterable.span.start(), "this `for` loop has nothing to iterate over")
     attrs: list[ast.Attribute] = []
     body = statements.parse_block(p, attrs)
     return exprs.with_attributes(attrs, ast.ForExpr(p.since(start), pat, iterable, body))
@@ -144,14 +177,21 @@ def _parse_arm(p: Parser) -> ast.Arm:
     attrs = attributes.parse_outer_attributes(p)
     start = p.tok.span
     pat = patterns.parse_pattern(p)
-    guard = exprs.parse_expr(p) if p.eat("if") else None
-    if p.at_end:
-        raise failure(p.since(start), "this arm has no body")
+    guard = _parse_condition(p, is_guard=True) if p.eat("if") else None
+    if p.at_end or (p.tok.text == "," and type(pat) is ast.MacroPat):
+        span = p.since(start)
+        p.report(span, "this arm has no body")
+        p.eat(",")
+        return ast.Arm(span, attrs, pat, guard, ast.ErrorExpr(span))
     p.expect("=>")
     body = statements.parse_leading_expr(p)
     arm = ast.Arm(p.since(start), attrs, pat, guard, body)
     if statements.is_block_like(body):
         p.eat(",")
+    elif p.tok.text == ";":
+        fault = failure(body.span, "an arm ends with `,`, and statements need braces around them")
+        fault.diagnostic.suggest("if the arm ends here, write `,`", p.tok.span, ",")
+        raise fault
     else:
         p.end_element(_parse_arm)
     return arm
@@ -173,7 +213,7 @@ def _parse_closure(p: Parser, structs: bool) -> ast.Expr:
     header = p.since(start)
     if output is None:
         body = exprs.parse_expr(p, structs)
-    elif p.tok.text in BLOCK_STARTS:
+    elif p.tok.text == "{":
         body = _parse_block(p, structs)
     else:
         raise p.unexpected("`{`, as this closure has a return type")
@@ -199,7 +239,10 @@ def _parse_break(p: Parser, structs: bool) -> ast.Expr:
     label = _parse_label(p) if p.tok.kind == LIFETIME and p.peek().text != ":" else None
     value = None
     if exprs.can_begin_expr(p.tok, p.cx.edition) and (structs or p.tok.text != "{"):
+        is_labelled = label is None and p.tok.kind == LIFETIME
         value = exprs.parse_expr(p)
+        if is_labelled:
+            p.report_ungrouped(value.span, "this label reads as the one that `break` leaves")
     return ast.BreakExpr(p.since(start), label, value)
 
 
@@ -215,7 +258,10 @@ def _parse_unstable(p: Parser, structs: bool) -> ast.Expr:
     p.eat("yeet")
     if exprs.can_begin_expr(p.tok, p.cx.edition):
         exprs.parse_expr(p, structs)
-    return ast.ErrorExpr(p.since(keyword.span), keyword.text)
+    span = p.since(keyword.span)
+    if keyword.text == "box":
+        raise failure(span, "`box` expressions have been removed; call `Box::new`")
+    return ast.ErrorExpr(span, _UNSTABLE_KEYWORDS[keyword.text])
 
 
 BY_FIRST_TOKEN: dict[str, Callable[[Parser, bool], ast.Expr]] = {
@@ -236,5 +282,5 @@ BY_FIRST_TOKEN: dict[str, Callable[[Parser, bool], ast.Expr]] = {
     "return": _parse_return,
     "break": _parse_break,
     "continue": _parse_continue,
-    **dict.fromkeys(("become", "box", "do", "static", "yield"), _parse_unstable),
+    **dict.fromkeys(("box", *_UNSTABLE_KEYWORDS), _parse_unstable),
 }

@@ -15,11 +15,13 @@ from limonite.base.diagnostics import Diagnostic, DiagnosticSink, FatalError, er
 from limonite.base.limits import NESTING_LIMIT
 from limonite.base.span import NO_SPAN, ROOT, Ident, Span
 from limonite.syntax import errors
+from limonite.syntax.ast import LetExpr
 from limonite.syntax.tokens import (
     EDITION_KEYWORDS,
     END,
     IDENT,
     KEYWORDS,
+    PATH_KEYWORDS,
     PUNCT,
     Group,
     Token,
@@ -33,6 +35,9 @@ T = TypeVar("T")
 END_TOKEN = Token(END, "", NO_SPAN)
 # An identifier that is not here is plain in every edition.
 MAYBE_RESERVED = KEYWORDS | frozenset(EDITION_KEYWORDS)
+_STARTING_PUNCTUATION = frozenset({
+    "!", "#", "&", "&&", "*", "-", "..", "..=", "::", "<", "<<", "|", "||",
+})  # fmt: skip
 
 
 class ParseContext(Struct, frozen=True):
@@ -47,14 +52,15 @@ class ParseContext(Struct, frozen=True):
 class ParseError(Exception):
     """Unwinds to a place that can recover. `diagnostic` has not been emitted."""
 
-    def __init__(self, diagnostic: Diagnostic) -> None:
+    def __init__(self, diagnostic: Diagnostic, cursor: Parser | None = None) -> None:
         self.diagnostic = diagnostic
+        self.cursor = cursor  # stands at the tree that was not expected, if that is the fault
 
 
 class Parser:
     """`tok` is `trees[position]`, what is left of it after a split, or `END_TOKEN`."""
 
-    __slots__ = ("cx", "depth", "position", "previous", "span", "tok", "trees")
+    __slots__ = ("cx", "depth", "lets", "position", "previous", "span", "tok", "trees")
 
     def __init__(
         self,
@@ -71,6 +77,7 @@ class Parser:
         self.depth = depth
         self.tok: TokenTree = trees[position] if position < len(trees) else END_TOKEN
         self.previous: TokenTree = END_TOKEN
+        self.lets: list[LetExpr] | None = None  # within a condition, those read so far
 
     @property
     def at_end(self) -> bool:
@@ -144,10 +151,11 @@ class Parser:
             return
         last, here = self.previous.span, self.here()
         is_written = last.file is here.file and last.ctxt is here.ctxt is ROOT
-        if not is_written or "\n" not in last.file.text[last.hi : here.lo]:
+        may_start = self.tok.kind != PUNCT or self.tok.text in _STARTING_PUNCTUATION
+        if not (is_written and may_start) or "\n" not in last.file.text[last.hi : here.lo]:
             raise self.unexpected("`;`")
         missing = error(None, last.end(), f"expected `;`, found {self._found()}")
-        self.cx.sink.emit(missing.suggest("add `;` here", last.end(), ";"))
+        self.cx.sink.emit(missing.fix("add `;` here", last.end(), ";"))
 
     def is_name(self, tree: TokenTree) -> bool:
         """Whether `tree` is an identifier that is not a keyword."""
@@ -158,9 +166,17 @@ class Parser:
     def ident(self) -> Ident:
         tok = self.tok
         if not self.is_name(tok):
-            raise self.unexpected("an identifier")
+            raise self.not_a_name()
         self.bump()
         return Ident(name_of(tok), tok.span)
+
+    def not_a_name(self) -> ParseError:
+        fault, tok = self.unexpected("an identifier"), self.tok
+        if tok.kind == IDENT and tok.text not in PATH_KEYWORDS and tok.text != "_":
+            if self.peek().kind != IDENT:
+                advice = "`r#` makes a keyword an ordinary name"
+                fault.diagnostic.suggest(advice, tok.span.start(), "r#")
+        return fault
 
     def edition(self) -> int:
         """The edition of the current token."""
@@ -228,7 +244,7 @@ class Parser:
 
     def unexpected(self, expected: str) -> ParseError:
         message = f"expected {expected}, found {self._found()}"
-        return ParseError(error(None, self.here(), message, f"expected {expected}"))
+        return ParseError(error(None, self.here(), message, f"expected {expected}"), self)
 
     def _found(self) -> str:
         if self.tok is not END_TOKEN:
@@ -239,6 +255,22 @@ class Parser:
     def report(self, span: Span, message: str, code: str | None = None) -> None:
         """Reports a mistake after which parsing can go on."""
         self.cx.sink.emit(error(code, span, message))
+
+    def report_ungrouped(self, span: Span, message: str, delimiters: str = "()") -> None:
+        """The same, for code that only lacks `delimiters` around it."""
+        grouped = f"{delimiters[0]}{span.snippet()}{delimiters[1]}"
+        self.cx.sink.emit(
+            error(None, span, message).fix(f"put `{delimiters}` around it", span, grouped)
+        )
+
+
+def over_contents(cx: ParseContext, group: Group) -> Parser:
+    """For a macro's input or output, whose delimiters are no part of what is read."""
+    return Parser(cx, group.trees, contents_end(group))
+
+
+def contents_end(group: Group) -> Span:
+    return group.trees[-1].span.end() if group.trees else group.span
 
 
 def failure(span: Span, message: str, code: str | None = None) -> ParseError:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 
 from limonite.base.diagnostics import unsupported
-from limonite.base.operators import BinOp, UnOp
+from limonite.base.operators import BinOp, LitKind, UnOp
 from limonite.base.span import Ident, Span
 from limonite.syntax import ast, literals
 from limonite.syntax.parser import attributes, control, paths, patterns, types
@@ -20,6 +20,7 @@ from limonite.syntax.tokens import (
     LITERAL,
     PATH_KEYWORDS,
     PUNCT,
+    Group,
     Token,
     TokenTree,
     is_reserved,
@@ -49,7 +50,7 @@ _UNARY = {op.value: op for op in UnOp}
 _PREFIXES = frozenset({*_UNARY, "&", "&&", "#", "..", "..="})
 _POSTFIXES = frozenset({".", "(", "[", "?"})
 _FRAGMENTS = ("$expr", "$expr_2021", "$literal")
-_TUPLE_INDEXES = re.compile(r"(\d+)(?:(\.)(\d*))?")
+_TUPLE_INDEXES = re.compile(r"(\d\w*)(?:(\.)(\w*))?")
 
 
 def can_begin_expr(tree: TokenTree, edition: int) -> bool:
@@ -95,7 +96,7 @@ def parse_operators(
             break
         operator = p.bump()
         if level == CAST:
-            ty = types.parse_type(p, False)
+            ty = _parse_cast_type(p)
             left = ast.CastExpr(p.since(start), left, ty)
             if p.tok.text in _POSTFIXES:
                 raise failure(left.span, f"a cast needs parentheses before `{p.tok.text}`")
@@ -117,12 +118,24 @@ def parse_operators(
     return left
 
 
+def _parse_cast_type(p: Parser) -> ast.Ty:
+    start = p.position
+    try:
+        return types.parse_type(p, False)
+    except ParseError:
+        path = p.attempt(p.trees[start:], paths.parse_module_path)
+        angle = None if path is None else p.trees[start + path[1] :][:1]
+        if not angle or angle[0].text not in ("<", "<<"):
+            raise
+    fault = failure(angle[0].span, f"after a type, `{angle[0].text}` starts generic arguments")
+    fault.diagnostic.help("to compare or shift, put parentheses around the cast")
+    raise fault
+
+
 def _chained_comparison(first: ast.BinaryExpr, second: Span) -> ParseError:
     fault = failure(first.op_span, "comparisons cannot be chained")
     fault.diagnostic.label(second, "the second comparison")
-    if first.op is BinOp.LT and first.op_span.lo == first.left.span.hi:
-        fault.diagnostic.help("in an expression, generic arguments are written `::<...>`")
-    else:
+    if first.op is not BinOp.LT or first.op_span.lo != first.left.span.hi:
         fault.diagnostic.help("join two comparisons with `&&`")
     return fault
 
@@ -159,6 +172,8 @@ def _parse_prefixed(p: Parser, structs: bool) -> ast.Expr:
         expr = ast.BorrowExpr(p.since(first.span), raw, mutable, operand)
     else:
         attrs = attributes.parse_outer_attributes(p)
+        if attrs and p.tok.text in ("..", "..="):
+            raise failure(p.tok.span, "a range that starts with `..` cannot have attributes")
         expr = with_attributes(attrs, parse_expr(p, structs, CAST + 1))
     p.depth -= 1
     return expr
@@ -198,6 +213,8 @@ def _parse_member(p: Parser, start: Span, base: ast.Expr) -> ast.Expr:
         return base
     if tok.text == "await" and p.edition() >= 2018:
         p.bump()
+        if type(p.tok) is Group and p.tok.text == "(" and not p.tok.trees:
+            p.report(p.bump().span, "`await` is not a method, and takes no parentheses")
         return ast.AwaitExpr(p.since(start), base, tok.span)
     segment = paths.parse_segment(p, False)
     if p.tok.text == "(":
@@ -213,7 +230,7 @@ def _parse_tuple_indexes(p: Parser) -> list[Ident]:
     if p.tok.text in _FRAGMENTS:
         return p.whole_group(_parse_tuple_indexes)
     found = _TUPLE_INDEXES.fullmatch(p.tok.text)
-    if found is None:
+    if found is None or not _is_plain_number(p.tok):
         raise p.unexpected("a field or method name")
     span = p.tok.span
     first, dot, second = found.groups()
@@ -227,9 +244,16 @@ def _parse_tuple_indexes(p: Parser) -> list[Ident]:
     return [*indexes, Ident(second, rest)] if second else indexes
 
 
+def _is_plain_number(tree: TokenTree) -> bool:
+    if tree.kind != LITERAL:
+        return False
+    literal = literals.decode(tree.text)
+    return literal.kind in (LitKind.INT, LitKind.FLOAT) and not literal.suffix
+
+
 def parse_field_name(p: Parser) -> Ident:
     """A name, or the number of a tuple's field."""
-    if p.tok.kind == LITERAL and p.tok.text.isdigit():
+    if _is_plain_number(p.tok) and "." not in p.tok.text:
         return Ident(p.tok.text, p.bump().span)
     return p.ident()
 
@@ -275,13 +299,26 @@ def parse_path_expr(p: Parser, structs: bool) -> ast.Expr:
     if following == "!":
         call = paths.parse_macro_call(p, path)
         return ast.MacroExpr(call.span, call)
-    if following == "{" and structs:
-        return _finish_struct(p, None, path)
+    if following == "{" and (structs or _holds_fields(p)):
+        expr = _finish_struct(p, None, path)
+        if not structs:
+            p.report_ungrouped(expr.span, "a struct literal cannot come just before a block")
+        return expr
     return ast.PathExpr(first.span if first.text == "$path" else path.span, None, path)
+
+
+def _holds_fields(p: Parser) -> bool:
+    """Whether the braces that come next start as no block can."""
+    trees = p.tok.trees if type(p.tok) is Group else []
+    if len(trees) < 2 or not p.is_name(trees[0]):
+        return False
+    return trees[1].text in (",", ":") and p.peek().text in ("{", ".")
 
 
 def _parse_qualified(p: Parser, structs: bool) -> ast.Expr:
     qself, path = paths.parse_qualified_path(p, False)
+    if p.tok.text == "!":
+        raise failure(path.span, "a macro cannot be named by a qualified path")
     if p.tok.text == "{" and structs:
         return _finish_struct(p, qself, path)
     return ast.PathExpr(path.span, qself, path)
@@ -295,7 +332,10 @@ def _finish_struct(p: Parser, qself: ast.QSelf | None, path: ast.Path) -> ast.Ex
             if inner.at_end:
                 expr.rest = inner.previous.span
             else:
+                dots = inner.previous.span
                 expr.base = parse_expr(inner)
+                if inner.tok.text == ",":
+                    raise failure(inner.since(dots), "`..value` comes last, with no `,` after it")
             inner.expect_end("`}`, as `..` must come last")
         else:
             expr.fields.append(parse_struct_field(inner))
@@ -341,7 +381,17 @@ def _parse_let(p: Parser, structs: bool) -> ast.Expr:
     pat = patterns.parse_pattern(p)
     p.expect("=")
     scrutinee = parse_expr(p, structs, AND + 1)
-    return ast.LetExpr(p.since(start), pat, scrutinee)
+    let = ast.LetExpr(p.since(start), pat, scrutinee)
+    if p.lets is None:
+        refuse_let(p, let)
+    else:
+        p.lets.append(let)
+    return let
+
+
+def refuse_let(p: Parser, let: ast.LetExpr) -> None:
+    let.is_misplaced = True
+    p.report(let.span, "`let` is an expression only in a condition, alone or joined by `&&`")
 
 
 def _parse_builtin(p: Parser, structs: bool) -> ast.Expr:

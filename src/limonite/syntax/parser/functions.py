@@ -4,7 +4,7 @@ from limonite.base.operators import LitKind
 from limonite.base.span import Ident, Span
 from limonite.syntax import ast, literals
 from limonite.syntax.parser import attributes, generics, patterns, statements, types
-from limonite.syntax.parser.cursor import Parser, failure
+from limonite.syntax.parser.cursor import ParseError, Parser, failure
 from limonite.syntax.tokens import IDENT, LIFETIME, LITERAL, Group, TokenTree, peel_invisible
 
 _QUALIFIERS = frozenset({"const", "async", "unsafe", "safe", "extern"})
@@ -86,6 +86,8 @@ def parse_params(p: Parser, sig: ast.FnSig, need_names: bool) -> None:
                 raise failure(inner.here(), "`self` must be the first parameter")
             sig.has_self = True
             sig.params.append(_parse_self(inner, attrs))
+        elif inner.tok.text == "*" and "self" in (inner.peek().text, inner.peek(2).text):
+            raise failure(inner.here(), "`self` cannot be passed by raw pointer")
         else:
             _parse_param(inner, attrs, sig, need_names)
         inner.end_element()
@@ -127,11 +129,21 @@ def _at_named_param(p: Parser) -> bool:
 
 
 def _parse_param(p: Parser, attrs: list[ast.Attribute], sig: ast.FnSig, need_name: bool) -> None:
+    if (earlier := sig.variadic) is not None:
+        earlier.ty, sig.variadic = (
+            ast.ErrorTy(earlier.span, "`...` must be the last parameter"),
+            None,
+        )
+        sig.params.append(earlier)
     start = p.tok.span
     pat: ast.Pat
     if p.tok.text != "..." and (need_name or _at_named_param(p)):
-        pat = patterns.parse_single_pattern(p)
-        p.expect(":")
+        pat = patterns.parse_pattern_before_type(p)
+        if p.tok.text != ":":
+            raise _untyped_param(p, pat)
+        p.bump()
+    elif p.tok.text == "(" and p.peek().text == ":":
+        raise failure(start, "a function without a body cannot take patterns", "E0642")
     else:
         pat = ast.WildPat(start)
     if p.eat("..."):
@@ -139,3 +151,14 @@ def _parse_param(p: Parser, attrs: list[ast.Attribute], sig: ast.FnSig, need_nam
     else:
         ty = types.parse_type(p)
         sig.params.append(ast.Param(p.since(start), attrs, pat, ty))
+
+
+def _untyped_param(p: Parser, pat: ast.Pat) -> ParseError:
+    fault = p.unexpected("`:`")
+    if type(pat) is ast.IdentPat and p.peek().text in (",", "") and p.is_name(p.tok):
+        swapped = f"{p.tok.text}: {pat.ident.name}"
+        advice = "a parameter is written `name: Type`"
+        fault.diagnostic.suggest(advice, pat.span.to(p.tok.span), swapped)
+    elif p.at_end or p.tok.text in (",", "<"):
+        fault.diagnostic.help("every parameter has a name and a type, as in `name: Type`")
+    return fault

@@ -4,7 +4,16 @@ from limonite.base.span import Ident
 from limonite.syntax import ast
 from limonite.syntax.parser import attributes, paths, types
 from limonite.syntax.parser.cursor import Parser, failure
-from limonite.syntax.tokens import IDENT, LIFETIME, Group, Token, TokenTree, is_reserved, name_of
+from limonite.syntax.tokens import (
+    DOC,
+    IDENT,
+    LIFETIME,
+    Group,
+    Token,
+    TokenTree,
+    is_reserved,
+    name_of,
+)
 
 _BOUND_STARTS = frozenset({"(", "?", "!", "~", "for", "const", "async", "use"})
 
@@ -24,6 +33,16 @@ def parse_generics(p: Parser) -> ast.Generics:
     start = p.tok.span
     params = _parse_params(p)
     return ast.Generics(p.since(start), params, [])
+
+
+def at_generic_params(p: Parser) -> bool:
+    """Tells `<T> ...` from `<T as Trait>::Name`."""
+    if p.tok.text != "<":
+        return False
+    first = p.peek()
+    if first.text in (">", "#", "const") or first.kind == DOC:
+        return True
+    return first.kind in (IDENT, LIFETIME) and p.peek(2).text in (">", ",", ":", "=")
 
 
 def parse_binder(p: Parser) -> list[ast.GenericParam]:
@@ -46,6 +65,8 @@ def _parse_params(p: Parser) -> list[ast.GenericParam]:
 def _parse_param(p: Parser) -> ast.GenericParam:
     attrs = attributes.parse_outer_attributes(p)
     start = p.tok.span
+    if attrs and p.tok.text.startswith(">"):
+        raise failure(attrs[0].span, "expected a generic parameter after this attribute")
     if p.tok.kind == LIFETIME:
         ident = Ident(parse_lifetime(p).name, start)
         bounds = _parse_lifetime_bounds(p) if p.eat(":") else []
@@ -75,6 +96,8 @@ def parse_where_clause(p: Parser, generics: ast.Generics) -> None:
     """Adds the clause, if there is one, to `generics`."""
     if not p.eat("where"):
         return
+    if at_generic_params(p):
+        raise failure(p.tok.span, "a `where` clause cannot have parameters; is `for` missing?")
     while True:
         start = p.tok.span
         if p.tok.kind == LIFETIME and p.peek().text != "+":
@@ -85,6 +108,8 @@ def parse_where_clause(p: Parser, generics: ast.Generics) -> None:
         elif types.can_begin_type(p.tok, p.cx.edition):
             binder = parse_binder(p)
             ty = types.parse_type(p)
+            if p.tok.text in ("=", "=="):
+                raise failure(p.since(start), "a `where` clause cannot say that types are equal")
             p.expect(":")
             bounds = parse_bounds(p)
             generics.predicates.append(ast.BoundPredicate(p.since(start), binder, ty, bounds))
@@ -137,8 +162,8 @@ def _parse_bound(p: Parser) -> ast.Bound:
         constness = "const"
     is_async = p.tok.text == "async" and p.edition() >= 2018 and p.eat("async")
     polarity = p.bump().text if p.tok.text in ("?", "!") else ""
-    if polarity and binder:
-        raise failure(p.since(start), f"a `{polarity}` bound cannot have a `for<...>` binder")
+    if polarity and (binder or constness or is_async):
+        raise failure(p.previous.span, f"a `{polarity}` bound cannot have other modifiers")
     path = paths.parse_path(p)
     return ast.TraitBound(p.since(start), binder, path, polarity, constness, is_async)
 

@@ -1,12 +1,13 @@
 """Files and items.
 
-Invariant: a syntax error in an item's header ends the file unless it can be repaired, since every
-use of a missing item would be an error too. A function that returns None for "no item here" has
-taken no token.
+Invariant: after a syntax error within an item's braces, the other items are still read. But unless
+it is in a body or can be repaired, the compilation then ends, since every use of the missing item
+would be an error too. A function that returns None for "no item here" has taken no token.
 """
 
 from collections.abc import Callable
 
+from limonite.base.diagnostics import FatalError, error
 from limonite.base.source import SourceFile
 from limonite.base.span import Ident, Span
 from limonite.syntax import ast, lexer
@@ -21,7 +22,7 @@ from limonite.syntax.parser import (
     types,
 )
 from limonite.syntax.parser.cursor import END_TOKEN, ParseContext, ParseError, Parser, failure
-from limonite.syntax.tokens import CLOSERS, DOC, IDENT, LIFETIME, PUNCT, Group, Token
+from limonite.syntax.tokens import CLOSERS, DOC, IDENT, PUNCT, Group, Token
 
 Attrs = list[ast.Attribute]
 Vis = ast.Visibility | None
@@ -37,23 +38,39 @@ _ALLOWED_ITEMS: dict[ast.ItemContext, tuple[type[ast.Item], ...]] = {
 def parse_file(cx: ParseContext, file: SourceFile) -> ast.File:
     trees = lexer.tokenize(file, cx.edition, cx.sink, cx.library)
     p = Parser(cx, trees, Span(file, 0, len(file.text.rstrip())))
-    try:
-        attrs = attributes.parse_inner_attributes(p)
-        return ast.File(p.span, attrs, parse_items(p, ast.ItemContext.MODULE))
-    except ParseError as fault:
-        raise cx.sink.fatal(fault.diagnostic) from None
+    attrs: Attrs = []
+    is_whole = True
+    while True:
+        try:
+            attrs += attributes.parse_inner_attributes(p) if is_whole else []
+            items = parse_items(p, ast.ItemContext.MODULE)
+            break
+        except ParseError as fault:
+            cx.sink.emit(fault.diagnostic)
+            is_whole = False
+            last, at = p.previous.span, fault.diagnostic.span or p.span
+            if p.previous.text != "{" or not last.lo < at.lo < last.hi or p.peek(0).kind != IDENT:
+                break
+            p.depth, p.lets = 0, None
+    if not is_whole:
+        raise FatalError
+    return ast.File(_crate_span(p), attrs, items)
+
+
+def _crate_span(p: Parser) -> Span:
+    """From the first token through the last, which is where a missing `main` is reported."""
+    return p.trees[0].span.to(p.trees[-1].span) if p.trees else p.span
 
 
 def parse_items(p: Parser, context: ast.ItemContext) -> list[ast.Item]:
     items = []
     allowed = _ALLOWED_ITEMS.get(context)
-    in_trait = context is ast.ItemContext.TRAIT
     while p.tok is not END_TOKEN:
         start = p.position
         try:
-            item = expect_item(p, in_trait)
+            item = expect_item(p, context)
         except ParseError as fault:
-            item = repairs.repaired(p, start, fault, lambda trial: expect_item(trial, in_trait))
+            item = repairs.repaired(p, start, fault, lambda trial: expect_item(trial, context))
         if allowed is None or type(item) in allowed:
             items.append(item)
         else:
@@ -61,26 +78,32 @@ def parse_items(p: Parser, context: ast.ItemContext) -> list[ast.Item]:
     return items
 
 
-def expect_item(p: Parser, in_trait: bool = False) -> ast.Item:
+def expect_item(p: Parser, context: ast.ItemContext = ast.ItemContext.MODULE) -> ast.Item:
     attrs = attributes.parse_outer_attributes(p)
-    item = parse_item(p, attrs, True, in_trait)
+    item = parse_item(p, attrs, context)
     if item is not None:
         return item
     if p.at_end and p.previous.kind == DOC:
-        code = "E0584" if in_trait else None
+        code = None if context is ast.ItemContext.MODULE else "E0584"
         raise failure(p.previous.span, "this doc comment documents nothing", code)
     if p.at_end and attrs:
         raise failure(attrs[-1].span, "expected an item after this attribute")
-    raise p.unexpected("an item")
+    if not paths.starts_path(p, p.tok):
+        raise p.unexpected("an item")
+    path = paths.parse_module_path(p)
+    fault = p.unexpected("`!`")
+    fault.diagnostic.label(path.span, "this starts no item, unless it names a macro")
+    raise fault
 
 
-def parse_item(
-    p: Parser, attrs: Attrs, macro_calls: bool, in_trait: bool = False
-) -> ast.Item | None:
-    """The item after `attrs`, if there is one. Among statements, a macro call is not an item."""
+def parse_item(p: Parser, attrs: Attrs, context: ast.ItemContext | None) -> ast.Item | None:
+    """The item after `attrs`, if there is one.
+
+    Without a `context` it is among statements, where a macro call is not an item.
+    """
     if p.tok.text == "$item":
         inner = p.enter()
-        passed = expect_item(inner, in_trait)
+        passed = expect_item(inner, context or ast.ItemContext.MODULE)
         passed.attrs[:0] = attrs
         return passed
     first, start = p.position, p.tok.span
@@ -92,10 +115,10 @@ def parse_item(
         p.bump()
     item: ast.Item | None = None
     if functions.at_function(p):
-        item = functions.parse_function(p, start, attrs, vis, in_trait)
+        item = functions.parse_function(p, start, attrs, vis, context is ast.ItemContext.TRAIT)
     elif (parse := _BY_FIRST_TOKEN.get(p.tok.text)) is not None:
         item = parse(p, start, attrs, vis)
-    if item is None and macro_calls and macro_bang_distance(p):
+    if item is None and context is not None and macro_bang_distance(p):
         item = _parse_macro_item(p, start, attrs, vis)
     if item is None and (vis is not None or is_default):
         raise failure(p.since(start), "expected an item after this")
@@ -124,9 +147,14 @@ def _parse_macro_item(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Ite
     if vis is not None:
         p.report(vis.span, "a macro call cannot have a visibility")
     call = paths.parse_macro_call(p, paths.parse_module_path(p))
-    if call.args.text != "{":
-        p.expect_semicolon()
+    _end_macro(p, call.args)
     return ast.MacroItem(p.since(start), attrs, None, call)
+
+
+def _end_macro(p: Parser, group: Group) -> None:
+    if group.text != "{" and not p.eat(";"):
+        fault = error(None, group.span, "among items, a macro needs braces or else a `;` after it")
+        p.cx.sink.emit(fault.fix("add `;` here", group.span.end(), ";"))
 
 
 def _parse_item_list(p: Parser, attrs: Attrs, context: ast.ItemContext) -> list[ast.Item]:
@@ -212,31 +240,25 @@ def _parse_trait(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
     generics.parse_where_clause(p, params)
     if is_alias:
         p.expect_semicolon()
+        if unsafe or is_auto:
+            p.report(p.since(start), "a trait alias cannot be `unsafe` or `auto`")
         return ast.TraitAlias(p.since(start), attrs, vis, ident, params, bounds)
     items = _parse_item_list(p, attrs, ast.ItemContext.TRAIT)
     span = p.since(start)
     return ast.Trait(span, attrs, vis, ident, params, bounds, items, unsafe, is_auto, is_const)
 
 
-def _at_impl_generics(p: Parser) -> bool:
-    """Tells `impl<T> ...` from `impl <T as Trait>::Name`."""
-    if p.tok.text != "<":
-        return False
-    first = p.peek()
-    if first.text in (">", "#", "const") or first.kind == DOC:
-        return True
-    return first.kind in (IDENT, LIFETIME) and p.peek(2).text in (">", ",", ":", "=")
-
-
 def _parse_impl(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
     is_const, unsafe = p.eat("const"), p.eat("unsafe")
     keyword = p.expect("impl")
-    if _at_impl_generics(p):
+    if generics.at_generic_params(p):
         params = generics.parse_generics(p)
     else:
         params = ast.Generics(keyword.span.end(), [], [])
     is_const |= p.eat("const")
     negative = p.tok.text == "!" and types.can_begin_type(p.peek(), p.cx.edition) and p.eat("!")
+    if p.tok.text == "for" and p.peek().text != "<":
+        raise failure(p.previous.span.end(), "this impl has no trait before its `for`")
     self_ty = types.parse_type(p)
     trait = None
     if p.eat("for"):
@@ -263,6 +285,8 @@ def _parse_extern(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
         p.bump()
         p.bump()
         crate = Ident("self", p.bump().span) if p.tok.text == "self" else p.ident()
+        if p.tok.text == "-":
+            raise failure(p.tok.span, "in a crate's name, each `-` is written `_`")
         ident = _parse_name_or_underscore(p) if p.eat("as") else crate
         p.expect_semicolon()
         return ast.ExternCrate(p.since(start), attrs, vis, crate, ident)
@@ -305,8 +329,7 @@ def _parse_macro_rules(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.It
     p.bump()
     ident = p.ident()
     body = _parse_group(p, *CLOSERS)
-    if body.text != "{":
-        p.expect_semicolon()
+    _end_macro(p, body)
     return ast.MacroDef(p.since(start), attrs, None, ident, body, True)
 
 

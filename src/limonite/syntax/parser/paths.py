@@ -7,7 +7,7 @@ need not, and in a module path there are none.
 from limonite.base.span import Ident
 from limonite.syntax import ast
 from limonite.syntax.parser import exprs, generics, types
-from limonite.syntax.parser.cursor import MAYBE_RESERVED, Parser, failure
+from limonite.syntax.parser.cursor import MAYBE_RESERVED, ParseError, Parser, failure
 from limonite.syntax.tokens import (
     CLOSERS,
     IDENT,
@@ -34,13 +34,21 @@ def parse_path(p: Parser, in_type: bool = True) -> ast.Path:
     start = p.tok
     if start.kind != IDENT:
         if start.text in ("$path", "$ty"):
-            return p.whole_group(parse_path)
+            return _parse_passed_path(p)
         p.eat("::")
     segments = [parse_segment(p, in_type)]
     while p.tok.text == "::" and p.peek().text not in ("{", "*"):
         p.bump()
         segments.append(parse_segment(p, in_type))
     return ast.Path(p.since(start.span), segments, start.text == "::")
+
+
+def _parse_passed_path(p: Parser) -> ast.Path:
+    fragment = p.tok
+    try:
+        return p.whole_group(parse_path)
+    except ParseError:
+        raise failure(fragment.span, "expected a path, but this type is not one") from None
 
 
 def parse_module_path(p: Parser) -> ast.Path:
@@ -77,7 +85,7 @@ def parse_segment(p: Parser, in_type: bool) -> ast.PathSegment:
     if tok.kind != IDENT or (
         name in MAYBE_RESERVED and name not in PATH_KEYWORDS and not p.is_name(tok)
     ):
-        raise p.unexpected("an identifier")
+        raise p.not_a_name()
     p.bump()
     span = tok.span
     ident = Ident(name_of(tok) if "#" in name else name, span)
@@ -106,7 +114,10 @@ def _parse_angle_args(p: Parser) -> ast.AngleArgs:
     while not p.eat_first(">"):
         args.append(_parse_generic_arg(p))
         if not p.eat(",") and not p.tok.text.startswith(">"):
-            raise p.unexpected("`,` or `>`")
+            fault = p.unexpected("`,` or `>`")
+            if p.tok.text in ("+", "-", "*", "/", "%"):
+                fault.diagnostic.help("an expression as a generic argument needs braces around it")
+            raise fault
     return ast.AngleArgs(p.since(start), args)
 
 
@@ -119,6 +130,8 @@ def _parse_generic_arg(p: Parser) -> ast.Lifetime | ast.Ty | ast.AnonConst | ast
     if term.qself is not None or len(term.path.segments) > 1:
         raise failure(term.span, "only a plain name can be constrained here")
     name = term.path.segments[0]
+    if type(name.args) is ast.ParenArgs:
+        raise failure(term.span, "an associated type takes its arguments in `<...>`")
     if p.bump().text == "=":
         value = _parse_term(p)
         return ast.AssocConstraint(p.since(term.span), name.ident, name.args, value, [])
@@ -138,6 +151,8 @@ def parse_const_arg(p: Parser) -> ast.AnonConst:
         value = exprs.parse_signed_literal(p)
     else:
         value = exprs.parse_primary(p, False)
+        if type(value) is ast.PathExpr and len(value.path.segments) > 1:
+            p.report_ungrouped(value.span, "this constant argument is not a lone name", "{}")
     return ast.AnonConst(value.span, value)
 
 

@@ -9,7 +9,7 @@ from limonite.base.span import Span
 from limonite.syntax import ast
 from limonite.syntax.parser import attributes, exprs, paths
 from limonite.syntax.parser.cursor import Parser, failure
-from limonite.syntax.tokens import LITERAL
+from limonite.syntax.tokens import IDENT, LITERAL
 
 _RANGE_OPERATORS = frozenset({"..", "..=", "..."})
 _LITERAL_STARTS = frozenset({"-", "true", "false", "$literal", "$expr", "$expr_2021"})
@@ -29,7 +29,16 @@ def parse_pattern(p: Parser) -> ast.Pat:
             p.report(p.previous.span, "a pattern cannot end with `|`")
             break
         alternatives.append(parse_single_pattern(p))
-    return ast.OrPat(p.since(start), alternatives)
+    return ast.OrPat(p.since(start), alternatives) if len(alternatives) > 1 else first
+
+
+def parse_pattern_before_type(p: Parser) -> ast.Pat:
+    """That of a `let` or a parameter, whose alternatives need parentheses."""
+    start = p.tok
+    pat = parse_pattern(p)
+    if start.text == "|" or (type(pat) is ast.OrPat and p.previous is not start):
+        p.report_ungrouped(p.since(start.span), "alternatives are not allowed here")
+    return pat
 
 
 def parse_single_pattern(p: Parser) -> ast.Pat:
@@ -52,6 +61,8 @@ def parse_single_pattern(p: Parser) -> ast.Pat:
         return _finish_path_pattern(p, *paths.parse_qualified_path(p, False))
     if paths.starts_path(p, tok):
         return _finish_path_pattern(p, None, paths.parse_path(p, False))
+    if tok.kind == IDENT and p.peek().text in ("=", ":"):
+        raise p.not_a_name()
     raise p.unexpected("a pattern")
 
 
@@ -61,6 +72,8 @@ def _parse_binding(p: Parser) -> ast.Pat:
     mutable = p.eat("mut")
     if p.tok.text in ("$pat", "$pat_param"):
         raise p.unexpected("an identifier")
+    if not by_ref and (p.tok.text in ("(", "[", "_", "&") or p.peek().text in ("(", "::")):
+        raise failure(start, "`mut` goes directly before the name of each variable")
     return _finish_binding(p, start, by_ref, mutable)
 
 
@@ -104,6 +117,8 @@ def _parse_fields(p: Parser) -> tuple[list[ast.PatField], bool]:
             p.bump()
             pat = parse_pattern(p)
             fields.append(ast.PatField(p.since(start), attrs, ident, pat))
+        elif p.tok.text.isdigit():
+            raise failure(p.tok.span, "a numbered field needs a pattern, as in `0: x`", "E0769")
         else:
             by_ref, mutable, ident = p.eat("ref"), p.eat("mut"), p.ident()
             pat = ast.IdentPat(p.since(start), ident, by_ref, mutable)
@@ -137,6 +152,8 @@ def _finish_range(p: Parser, start: Span, low: ast.Expr | None) -> ast.Pat:
     if high is None and low is None and operator.text == "...":
         p.report(operator.span, "the rest of a pattern is written `..`")
         return ast.RestPat(span)
+    if high is None and p.tok.text in ("=", ">") and p.tok.span.lo == operator.span.hi:
+        raise p.unexpected("the end of the range")
     if high is None:
         p.report(operator.span, "an inclusive range needs an end", "E0586")
     elif operator.text == "..." and low is None:
@@ -150,13 +167,19 @@ def _parse_reference(p: Parser) -> ast.Pat:
     start = p.tok.span
     p.eat_first("&")
     mutable = p.eat("mut")
+    target = _parse_operand(p)
+    return ast.RefPat(p.since(start), mutable, target)
+
+
+def _parse_operand(p: Parser) -> ast.Pat:
+    """What follows `&` or `box`."""
     first = p.position
     target = parse_single_pattern(p)
     if type(target) is ast.RangePat:
         # The old `&a...b` is still allowed, and a fragment has its own invisible parentheses.
         if {"..", "..="} & {tree.text for tree in p.trees[first : p.position]}:
-            raise failure(target.span, "a range after `&` needs parentheses")
-    return ast.RefPat(p.since(start), mutable, target)
+            p.report_ungrouped(target.span, "a range here is ambiguous")
+    return target
 
 
 def _parse_tuple(p: Parser) -> ast.Pat:
@@ -174,7 +197,7 @@ def _parse_slice(p: Parser) -> ast.Pat:
 
 def _parse_box(p: Parser) -> ast.Pat:
     start = p.bump().span
-    target = parse_single_pattern(p)
+    target = _parse_operand(p)
     return ast.BoxPat(p.since(start), target)
 
 

@@ -21,24 +21,41 @@ _BLOCK_LIKE_STARTS = frozenset({
 })  # fmt: skip
 
 
-def parse_block(p: Parser, attrs: list[ast.Attribute] | None = None) -> ast.Block:
+def parse_block(
+    p: Parser, attrs: list[ast.Attribute] | None = None, is_operand: bool = False
+) -> ast.Block:
     """Adds the block's inner attributes to `attrs`; without that list, it may have none."""
+    if p.tok.text != "{":
+        start = p.here()
+        if attributes.parse_outer_attributes(p):
+            p.report(start, "this block cannot have attributes")
     while p.tok.text == "$block":
         p = p.enter()
-    inner = p.enter("{")
+    if p.tok.text != "{":
+        raise _not_a_block(p)
+    inner = p.enter()
     found = attributes.parse_inner_attributes(inner)
     if attrs is not None:
         attrs += found
     elif found:
         p.report(found[0].span, "this block cannot have inner attributes")
-    return ast.Block(inner.span, parse_statements(inner, in_block=True))
+    return ast.Block(inner.span, parse_statements(inner, True, is_operand))
+
+
+def _not_a_block(p: Parser) -> ParseError:
+    fault = p.unexpected("`{`")
+    if found := p.attempt(p.trees[p.position :], parse_statement):
+        length = found[1] + (p.peek(found[1]).text == ";")
+        span = p.tok.span.to(p.peek(length - 1).span)
+        fault.diagnostic.suggest("a body always has braces", span, f"{{ {span.snippet()} }}")
+    return fault
 
 
 def parse_lazy_block(cx: ParseContext, lazy: ast.LazyBlock) -> ast.Block:
     return parse_block(Parser(cx, [lazy.group], lazy.span), [])
 
 
-def parse_statements(p: Parser, in_block: bool = False) -> list[ast.Stmt]:
+def parse_statements(p: Parser, in_block: bool = False, is_operand: bool = False) -> list[ast.Stmt]:
     """A macro call that ends a block is an expression; one that ends an expansion is not."""
     stmts: list[ast.Stmt] = []
     depth = p.depth
@@ -47,19 +64,23 @@ def parse_statements(p: Parser, in_block: bool = False) -> list[ast.Stmt]:
         try:
             stmt = _finish_statement(p, parse_statement(p, in_block))
         except ParseError as fault:
-            p.depth = depth
-            stmt = _recover(p, start, fault, in_block)
+            p.depth, p.lets = depth, None
+            stmt = _recover(p, start, fault, in_block, is_operand)
         stmts.append(stmt)
     return stmts
 
 
-def _recover(p: Parser, start: int, fault: ParseError, in_block: bool) -> ast.Stmt:
+def _recover(
+    p: Parser, start: int, fault: ParseError, in_block: bool, is_operand: bool
+) -> ast.Stmt:
     def whole_statement(trial: Parser) -> ast.Stmt:
         return _finish_statement(trial, parse_statement(trial, in_block))
 
     diagnostic = None
     if in_block and start == 0 and p.tok.text in (",", ":"):
-        diagnostic = repairs.misused_braces(p, exprs.parse_expr, exprs.parse_struct_field)
+        if "<" not in [tree.text for tree in p.trees[: p.position]]:  # else a missing `::<`
+            element = exprs.parse_expr if is_operand else None
+            diagnostic = repairs.misused_braces(p, element, exprs.parse_struct_field)
     if diagnostic is None:
         try:
             return repairs.repaired(p, start, fault, whole_statement)
@@ -101,7 +122,7 @@ def parse_statement(p: Parser, in_block: bool = False) -> ast.Stmt:
         return _parse_let(p, attrs)
     if text == "$stmt":
         return _add_attributes(attrs, p.whole_group(parse_statement))
-    if text in items.ITEM_STARTS and (item := items.parse_item(p, attrs, False)) is not None:
+    if text in items.ITEM_STARTS and (item := items.parse_item(p, attrs, None)) is not None:
         if type(item) is ast.MacroItem:
             return ast.MacroStmt(item.span, item.attrs, item.call, True)
         return ast.ItemStmt(item.span, item)
@@ -111,6 +132,8 @@ def parse_statement(p: Parser, in_block: bool = False) -> ast.Stmt:
         raise failure(attrs[-1].span, "expected a statement after this attribute")
     if text == ";":
         return ast.EmptyStmt(p.bump().span)
+    if first is END_TOKEN and p.position:  # only a misplaced inner attribute was left
+        return ast.EmptyStmt(p.previous.span)
     if _at_macro_statement(p, in_block):
         call = exprs.parse_path_expr(p, False)
         assert type(call) is ast.MacroExpr
@@ -144,9 +167,7 @@ def _parse_let(p: Parser, attrs: list[ast.Attribute]) -> ast.Stmt:
     start = p.tok.span
     is_super = p.eat("super")
     p.bump()
-    pat = patterns.parse_single_pattern(p)
-    if p.tok.text == "|":
-        raise failure(pat.span, "in a `let`, alternatives need parentheses around them")
+    pat = patterns.parse_pattern_before_type(p)
     ty = types.parse_type(p) if p.eat(":") else None
     init = otherwise = None
     if p.eat("="):
@@ -157,7 +178,7 @@ def _parse_let(p: Parser, attrs: list[ast.Attribute]) -> ast.Stmt:
                     p.previous.span.last_character(), "`}` cannot come just before this `else`"
                 )
             elif type(init) is ast.BinaryExpr and init.op in (BinOp.AND, BinOp.OR):
-                p.report(init.span, f"in `let ... else`, `{init.op}` needs parentheses around it")
+                p.report_ungrouped(init.span, f"`{init.op}` cannot come just before this `else`")
             p.bump()
             otherwise = parse_block(p)
     return ast.LetStmt(p.since(start), attrs, pat, ty, init, otherwise, is_super)

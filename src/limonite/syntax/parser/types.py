@@ -9,7 +9,7 @@ from collections.abc import Callable
 from limonite.base.span import Span
 from limonite.syntax import ast
 from limonite.syntax.parser import exprs, functions, generics, paths
-from limonite.syntax.parser.cursor import Parser, failure
+from limonite.syntax.parser.cursor import ParseError, Parser, failure
 from limonite.syntax.tokens import IDENT, LIFETIME, PATH_KEYWORDS, TokenTree, is_reserved
 
 
@@ -27,22 +27,38 @@ def parse_type(p: Parser, allow_plus: bool = True) -> ast.Ty:
     p.descend()
     ty = parse(p, allow_plus)
     p.depth -= 1
-    if allow_plus and p.tok.text == "+" and type(ty) in (ast.RefTy, ast.PtrTy, ast.FnPtrTy):
-        message = "a `+` here is ambiguous; put parentheses around the bounds"
-        raise failure(ty.span, message, "E0178")
+    if allow_plus and p.tok.text == "+" and p.previous.text != "$ty":
+        raise _not_a_bound(ty)
     return ty
+
+
+def _not_a_bound(ty: ast.Ty) -> ParseError:
+    fault = failure(ty.span, "only a bound can come before a `+` in a type", "E0178")
+    if isinstance(ty, ast.RefTy | ast.PtrTy | ast.FnPtrTy):
+        fault.diagnostic.help("put parentheses around the bounds, as in `&(dyn A + B)`")
+    return fault
 
 
 def _parse_path_type(p: Parser, allow_plus: bool) -> ast.Ty:
     if not paths.starts_path(p, p.tok):
         if p.tok.kind == LIFETIME and p.peek().text == "+":
             return _parse_bare_bounds(p, allow_plus)
+        if p.tok.text == "...":
+            raise failure(p.tok.span, "`...` can only be a whole parameter", "E0743")
+        if p.tok.text == "typeof":
+            raise failure(p.tok.span, "`typeof` is reserved, but means nothing", "E0516")
         raise p.unexpected("a type")
     path = paths.parse_path(p)
     following = p.tok.text
     if following == "!":
         call = paths.parse_macro_call(p, path)
-        return ast.MacroTy(call.span, call)
+        ty = ast.MacroTy(call.span, call)
+        if allow_plus and p.tok.text == "+":
+            raise _not_a_bound(ty)
+        return ty
+    if following == "fn" and p.previous.text == "safe":
+        p.report(path.span, "a function pointer type cannot be `safe`")
+        return _parse_fn_pointer(p, allow_plus)
     if following == "+" and allow_plus:
         return _finish_bare_bounds(p, ast.TraitBound(path.span, [], path), True)
     return ast.PathTy(path.span, None, path)

@@ -1,0 +1,117 @@
+"""Checking each attribute that is left in a user's crate once it is expanded.
+
+Invariant: an attribute's form is checked first and then its place; only if both are right is it
+asked what it means for its subject.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from limonite.base.diagnostics import error
+from limonite.crates.api import crate_info
+from limonite.query import Db
+from limonite.resolve import errors
+from limonite.resolve.attributes import docs, forms, functions, linking, targets
+from limonite.resolve.attributes.targets import Subject
+from limonite.resolve.builtin_attributes import BUILTIN_ATTRIBUTES
+from limonite.syntax import ast, visit
+from limonite.syntax.errors import not_unsafe_attribute
+from limonite.syntax.parser import ParseContext, ParseError, parse_meta
+from limonite.syntax.tokens import DOC, LITERAL, peel_invisible
+
+_NEED_UNSAFE = frozenset({"export_name", "link_section", "no_mangle"})
+_MAY_BE_UNSAFE = _NEED_UNSAFE | {"naked", "ffi_const", "ffi_pure", "force_target_feature"}
+_STABILITY = frozenset({"stable", "unstable", "unstable_feature_bound"})
+_ONLY_ONCE = ("collapse_debuginfo", "deprecated", "link_ordinal")
+
+_MEANINGS: dict[str, Callable[[Subject, ast.MetaItem], None]] = {
+    **dict.fromkeys(
+        ("proc_macro", "proc_macro_attribute", "proc_macro_derive"),
+        functions.check_procedural_macro,
+    ),
+    "link": linking.check_link,
+    "link_ordinal": linking.check_ordinal,
+    "may_dangle": functions.check_may_dangle,
+    "naked": functions.check_naked,
+    "no_mangle": functions.check_no_mangle,
+    "panic_handler": functions.check_panic_handler,
+    "repr": targets.check_repr,
+    "target_feature": functions.check_target_feature,
+    "track_caller": functions.check_track_caller,
+}
+
+
+def check_attributes(db: Db, root: ast.File) -> None:
+    features = crate_info(db, db.local_crate).features
+    pending: list[tuple[ast.Node, ast.Node | None]] = [(root, None)]
+    while pending:
+        node, parent = pending.pop()
+        if attrs := getattr(node, "attrs", None):
+            target = targets.target_of(node, parent)
+            _check_subject(Subject(db, features, node, parent, attrs, target))
+        holder = parent if type(node) is ast.Generics else node
+        pending += [(child, holder) for child in reversed(visit.children(node))]
+
+
+def _check_subject(subject: Subject) -> None:
+    well_formed = []
+    for attribute in subject.attrs:
+        _check_safety(subject, attribute)
+        is_builtin = attribute.name in BUILTIN_ATTRIBUTES
+        meta = _read(subject.db, attribute, is_builtin)
+        if is_builtin and (misplaced := targets.misplacement(attribute, subject.target)):
+            subject.db.emit(misplaced)
+        elif meta is not None:
+            well_formed.append(meta)
+    seen = set()
+    for meta in well_formed:
+        if meta.name in seen and meta.name in _ONLY_ONCE:
+            subject.report(meta.span, f"`#[{meta.name}]` is given more than once")
+        seen.add(meta.name)
+        if meta.name in _STABILITY and "staged_api" not in subject.features:
+            message = "only the standard library may use stability attributes"
+            subject.report(meta.span, message, "E0734")
+        if meta.name in _MEANINGS:
+            _MEANINGS[meta.name](subject, meta)
+    if "doc" in seen:
+        docs.check_docs(subject, [meta for meta in well_formed if meta.name == "doc"])
+
+
+def _check_safety(subject: Subject, attribute: ast.Attribute) -> None:
+    name = attribute.name
+    if attribute.unsafe:
+        if name not in _MAY_BE_UNSAFE:
+            subject.db.emit(not_unsafe_attribute(attribute))
+    elif name in _MAY_BE_UNSAFE:
+        if name not in _NEED_UNSAFE or attribute.span.edition(subject.db.options.edition) >= 2024:
+            fault = error(None, attribute.name_span, f"`{name}` is an unsafe attribute")
+            inside = attribute.name_span
+            for tree in attribute.args:
+                inside = inside.to(tree.span)
+            advice = "write it inside `unsafe(..)`"
+            subject.db.emit(fault.fix(advice, inside, f"unsafe({inside.snippet()})"))
+
+
+def _read(db: Db, attribute: ast.Attribute, is_builtin: bool) -> ast.MetaItem | None:
+    """None for an attribute that is malformed, or whose arguments mean nothing to the compiler."""
+    args = attribute.args
+    if args and args[0].kind == DOC:
+        return None
+    if args and args[0].text == "=":
+        value = peel_invisible(args[1])
+        if len(args) > 2 or (value.kind != LITERAL and value.text not in ("true", "false")):
+            db.emit(errors.attribute_value_not_literal(value.span))
+            return None
+    elif not is_builtin:
+        return None
+    try:
+        meta = parse_meta(ParseContext(db.sink, db.options.edition), attribute)
+    except ParseError as failure:
+        db.emit(failure.diagnostic)
+        return None
+    rule = forms.RULES.get(attribute.name)
+    if rule is not None and (fault := rule(meta)) is not None:
+        db.emit(fault)
+        return None
+    return meta

@@ -1,0 +1,90 @@
+"""`#[link]` and `#[link_ordinal]`, as they may be written for this target."""
+
+from limonite.base.diagnostics import Diagnostic, error
+from limonite.resolve.attributes.forms import malformed, number_of, text_of
+from limonite.resolve.attributes.targets import Subject
+from limonite.syntax.ast import Attribute, MetaItem
+
+_USAGE = '(name = "library")'
+_KEYS = ("cfg", "import_name_type", "kind", "modifiers", "name", "wasm_import_module")
+_KINDS = ("dylib", "static", "framework", "raw-dylib", "link-arg")
+# Each with the kind of library that it is for, if it is not for all.
+_MODIFIERS = {"bundle": "static", "whole-archive": "static", "as-needed": "dylib", "verbatim": None}
+_LARGEST_ORDINAL = 0xFFFF
+
+
+def check_link(subject: Subject, meta: MetaItem) -> None:
+    given = {item.name: item for item in meta.items or ()}
+    if fault := _fault_of_form(meta) or _fault_of_meaning(meta, given):
+        subject.db.emit(fault)
+    elif "cfg" in given:
+        subject.require("link_cfg", given["cfg"].span, "`#[link(cfg(..))]`")
+
+
+def _fault_of_form(meta: MetaItem) -> Diagnostic | None:
+    if meta.items is None:
+        return malformed(meta, "E0539", _USAGE)
+    seen = set()
+    for item in meta.items:
+        if item.name in seen:
+            return malformed(meta, "E0538", _USAGE)
+        seen.add(item.name)
+        if item.name == "cfg":
+            if item.items is None or len(item.items) != 1:
+                return malformed(meta, "E0539" if item.items is None else "E0805", _USAGE)
+        elif item.name not in _KEYS or text_of(item) is None:
+            return malformed(meta, "E0539", _USAGE)
+        elif item.name == "kind" and text_of(item) not in _KINDS:
+            return malformed(meta, "E0539", '(name = "library", kind = "static")')
+    return None
+
+
+def _fault_of_meaning(meta: MetaItem, given: dict[str, MetaItem]) -> Diagnostic | None:
+    kind = text_of(given["kind"]) if "kind" in given else None
+    if kind in ("framework", "raw-dylib"):
+        return error("E0455", given["kind"].span, f"the link kind `{kind}` is not for this target")
+    if "import_name_type" in given:
+        return error(None, given["import_name_type"].span, "this is only for 32-bit Windows")
+    if "modifiers" in given and (fault := _fault_of_modifiers(meta, given["modifiers"], kind)):
+        return fault
+    if "wasm_import_module" in given:
+        if len(given) > 1:
+            return error(None, given["wasm_import_module"].span, "this must be the only argument")
+    elif "name" not in given:
+        return error("E0459", meta.span, "`#[link]` needs the library's `name`")
+    elif not text_of(given["name"]):
+        return error("E0454", given["name"].span, "a library's name cannot be empty")
+    return None
+
+
+def _fault_of_modifiers(meta: MetaItem, entry: MetaItem, kind: str | None) -> Diagnostic | None:
+    seen = set()
+    for modifier in (text_of(entry) or "").split(","):
+        name = modifier[1:]
+        if not modifier.startswith(("+", "-")):
+            return error(None, entry.span, "each linking modifier starts with `+` or `-`")
+        if name not in _MODIFIERS:
+            return malformed(meta, "E0539", '(name = "library", modifiers = "+verbatim")')
+        if _MODIFIERS[name] not in (None, kind):
+            return error(None, entry.span, f"`{name}` is only for a `{_MODIFIERS[name]}` library")
+        if name in seen:
+            return error(None, entry.span, f"the modifier `{name}` is given twice")
+        seen.add(name)
+    return None
+
+
+def check_ordinal(subject: Subject, meta: MetaItem) -> None:
+    if meta.items is not None and len(meta.items) != 1:
+        subject.db.emit(malformed(meta, "E0805", "(number)"))
+    elif meta.items is None or (ordinal := number_of(meta.items[0])) is None:
+        subject.db.emit(malformed(meta, "E0539", "(number)"))
+    elif ordinal > _LARGEST_ORDINAL:
+        subject.report(meta.span, f"an ordinal can be {_LARGEST_ORDINAL} at most")
+    elif subject.attribute("link_name") is not None:
+        subject.report(meta.span, "`#[link_ordinal]` cannot be used with `#[link_name]`")
+    elif any(_is_not_raw(each) for each in getattr(subject.parent, "attrs", ())):
+        subject.report(meta.span, "`#[link_ordinal]` is only for a `raw-dylib` library")
+
+
+def _is_not_raw(attribute: Attribute) -> bool:
+    return attribute.name == "link" and "raw-dylib" not in attribute.span.snippet()
