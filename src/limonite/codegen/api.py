@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from limonite.codegen import cache, data, errors, roots
-from limonite.codegen.builder import AssemblyError
+from limonite.codegen.builder import AssemblyError, Divisible, Module, Unsupported
 from limonite.codegen.link import LINKERS
 from limonite.codegen.lower.assembly import user_assembly
 from limonite.codegen.lower.function import lower_function
@@ -35,6 +35,8 @@ def write_outputs(db: Db, outputs: dict[str, Path], reuse: Reuse | None = None) 
             _write_linked(db, linked, reuse)
     except AssemblyError as failure:
         db.emit(errors.refused_assembly(str(failure), db.state(user_assembly)))
+    except Unsupported as what:  # outside any function
+        db.emit(errors.beyond_back_end(db.options.backend, str(what)))
 
 
 def lower_own_code(db: Db, also: Sequence[Instance] = (), as_c: bool = False) -> Unit:
@@ -80,37 +82,46 @@ def _write_c(db: Db, output: Path) -> None:
 def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None:
     placement = Placement(db, uses_cache=True, reuse=reuse)
     program, functions = placement.program, placement.functions
-    packs = [placement.unoptimised, placement.optimised]
     roots.add_roots(program, is_linked=True)
     _lower_own(placement, reuse)
-    # A unit adds only to later ones, so the back end compiles each while Python lowers the next.
-    with ThreadPoolExecutor(1) as compiler:
-        objects = {}
-        for unit in [functions, program, *packs]:
-            if unit.pending or unit.references or unit is program:
-                _lower_pending(unit)
-                if db.sink.error_count:
-                    return
-                objects[unit] = compiler.submit(unit.module.object_code)
-    for pack in reversed(packs):
-        if pack in objects:
-            cache.add_pack(db, pack, objects[pack].result())
+    objects = _compile_units(db, placement)
+    if db.sink.error_count:
+        return
+    packs = [pack for pack in (placement.optimised, placement.unoptimised) if pack in objects]
+    for pack in packs:
+        cache.add_pack(db, pack, objects[pack][0])
     db.flush()
-    if not objects.keys().isdisjoint(packs):
+    if packs:
         cache.trim_packs(db)
-    own, used = {program.name: objects[program].result()}, cache.packs_used(program)
+    own, used = objects[program], cache.packs_used(program)
     if reuse is not None:
-        changed = objects[functions].result() if functions in objects else b""
-        reuse.record(program, functions, changed)
-        own |= reuse.kept.objects
+        reuse.record(program, functions, objects[functions][0] if functions in objects else b"")
+        own += reuse.kept.objects.values()
         used |= cache.packs_used(functions) | reuse.packs_used()
     with TemporaryDirectory(prefix="limonite-") as folder:
-        paths = [Path(folder, f"{name}.o") for name in own]
-        for path, code in zip(paths, own.values()):
+        paths = [Path(folder, f"{program.name}.{number}.o") for number in range(len(own))]
+        for path, code in zip(paths, own):
             path.write_bytes(code)
         paths += [cache.pack_path(db, name) for name in sorted(used)]
         for kind, output in outputs.items():
             LINKERS[kind](db, paths, output)
+
+
+def _compile_units(db: Db, placement: Placement) -> dict[Unit, list[bytes]]:
+    """A unit adds only to later ones, so each is compiled while Python lowers the next."""
+    program, objects = placement.program, {}
+    with ThreadPoolExecutor(1) as compiler:
+        for unit in (placement.functions, program, placement.unoptimised, placement.optimised):
+            _lower_pending(unit)
+            if db.sink.error_count:
+                return {}
+            if unit.references or unit is program:
+                objects[unit] = compiler.submit(_object_files, unit.module)
+    return {unit: job.result() for unit, job in objects.items()}
+
+
+def _object_files(module: Module) -> list[bytes]:
+    return module.object_parts() if isinstance(module, Divisible) else [module.object_code()]
 
 
 def _lower_own(placement: Placement, reuse: Reuse | None) -> None:

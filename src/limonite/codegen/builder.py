@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from msgspec import Struct
 
@@ -112,7 +112,7 @@ class Assembly(Struct, frozen=True, kw_only=True):
 
 
 class Unsupported(Exception):
-    """While a function is being written: the back end cannot compile what the text names."""
+    """The back end cannot compile what the text names."""
 
 
 class AssemblyError(Exception):
@@ -249,6 +249,14 @@ class Builder(Protocol):
         self, predicate: str, ty: MachineType, left: Value, right: Value
     ) -> Value: ...
     def select_lanes(self, mask: Typed, ty: MachineType, then: Value, other: Value) -> Value: ...
+
+
+@runtime_checkable
+class Divisible(Protocol):
+    """A module that can use several cores."""
+
+    def object_parts(self) -> list[bytes]:
+        """In place of `object_code`. There is only one unless it is an executable's own module."""
 
 
 class Module(Protocol):

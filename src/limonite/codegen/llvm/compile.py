@@ -5,8 +5,10 @@ Invariant: each module has a context and a pass manager of its own; LLVM cannot 
 
 from __future__ import annotations
 
+import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from enum import StrEnum
 
 import msgspec
@@ -59,6 +61,17 @@ def compile_apart(text: str, profile: Profile, product: Product) -> bytes:
     if done.returncode:
         raise AssemblyError(done.stderr.decode(errors="replace"))
     return done.stdout
+
+
+def compile_parts(texts: list[str], profile: Profile) -> list[bytes]:
+    """Side by side. llvmlite serves one thread at a time, so all but the first get a process."""
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        first = pool.submit(compile_text, texts[0], profile, Product.OBJECT)
+        others = [pool.submit(compile_apart, text, profile, Product.OBJECT) for text in texts[1:]]
+    try:
+        return [each.result() for each in (first, *others)]
+    except AssemblyError as failure:  # there is no assembly here: the process died of other causes
+        raise RuntimeError(f"LLVM failed: {failure}") from None
 
 
 def _serve() -> None:

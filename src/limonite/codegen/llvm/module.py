@@ -20,10 +20,18 @@ from limonite.codegen.builder import (
     Value,
 )
 from limonite.codegen.llvm import spelling
-from limonite.codegen.llvm.compile import TRIPLE, Product, compile_apart, compile_text
+from limonite.codegen.llvm.compile import (
+    TRIPLE,
+    Product,
+    compile_apart,
+    compile_parts,
+    compile_text,
+)
 from limonite.codegen.llvm.debug_info import DEBUG_FLAGS, DebugInfo
+from limonite.codegen.llvm.division import divide
 from limonite.codegen.llvm.function import LlvmFunction
 from limonite.codegen.llvm.spelling import SignatureText, identifier, quoted
+from limonite.codegen.portable import assembler
 from limonite.codegen.profile import PERSONALITY, Profile
 
 _DATA_LAYOUT = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
@@ -63,6 +71,12 @@ class LlvmModule:
 
     def object_code(self) -> bytes:
         return self._compile(Product.OBJECT)
+
+    def object_parts(self) -> list[bytes]:
+        is_divisible = self._is_executable and not self.has_assembly and not self._retained
+        if not is_divisible or not self.profile.opt_level:
+            return [self.object_code()]
+        return compile_parts(divide(self._text()), self.profile)
 
     def assembly_text(self) -> str:
         return self._compile(Product.ASSEMBLY).decode()
@@ -215,13 +229,7 @@ class LlvmModule:
     def forward(self, symbol: str, target: str | None) -> None:
         # In assembly, because it needs no signature and hides the target from the optimiser,
         # which must go on seeing calls of the allocator as such.
-        self._assembly += [
-            f'.pushsection ".text.{symbol}","ax",@progbits',
-            f'.globl "{symbol}"',
-            f'.type "{symbol}",@function',
-            f'"{symbol}": ' + ("ret" if target is None else f'jmp "{target}"@PLT'),
-            ".popsection",
-        ]
+        self._assembly += assembler.forwarder(symbol, target).split("\n")
 
     def _group(self, traits: FunctionTraits) -> int:
         return self._groups.setdefault(traits, len(self._groups))
