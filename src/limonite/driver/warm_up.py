@@ -34,6 +34,7 @@ def warm_up() -> None:
     from tempfile import TemporaryDirectory
 
     from limonite.driver.pipeline import compile_crate
+    from limonite.driver.prefetch import prefetching
 
     marker = _marker()
     marker.parent.mkdir(parents=True, exist_ok=True)
@@ -47,7 +48,8 @@ def warm_up() -> None:
         gc.collect()  # what preparing the names left behind
         sink = DiagnosticSink()
         job = Job(options=options, source=source, outputs={Emit.LINK: Path(folder, "warm_up")})
-        compile_crate(job, sink)
+        with prefetching():
+            compile_crate(job, sink)
         if sink.error_count:
             raise LibraryError("std", sink.diagnostics)
         marker.touch()
