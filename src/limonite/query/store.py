@@ -11,7 +11,8 @@ import io
 import pickle
 import sqlite3
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -23,6 +24,7 @@ MISSING: Any = object()
 _OPENING = """
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = NORMAL;
+    PRAGMA mmap_size = 1073741824;
     CREATE TABLE IF NOT EXISTS items (key TEXT PRIMARY KEY, value BLOB NOT NULL);
 """
 
@@ -64,19 +66,20 @@ class Decoder:
     def __init__(self, shared: SharedObjects) -> None:
         known: dict[tuple[str, str], Any] = {("limonite.base.sharing", "share"): shared.share}
 
-        class Unpickler(pickle.Unpickler):
-            def find_class(self, module: str, name: str) -> Any:
-                found = known.get((module, name))
-                if found is None:
-                    found = known[module, name] = find_allowed(module, name)
-                return found
+        @cache  # every value names its classes again, and this answers without running Python
+        def find(module: str, name: str) -> Any:
+            if (module, name) not in known:
+                known[module, name] = find_allowed(module, name)
+            return known[module, name]
 
-        self._unpickler = Unpickler
+        self._unpickler = type("Unpickler", (pickle.Unpickler,), {"find_class": staticmethod(find)})
         self._known = known
+        self._find = find
 
     def substitute(self, named: Callable[..., Any], actual: Callable[..., Any]) -> None:
         """From now on, stored calls of `named` call `actual`."""
         self._known[named.__module__, named.__name__] = actual
+        self._find.cache_clear()
 
     def decode(self, data: bytes) -> Any:
         return self._unpickler(io.BytesIO(data)).load()
@@ -91,7 +94,10 @@ class Answers(Protocol):
 
 
 class Store:
-    """One SQLite file. Writes are held in memory until `flush`."""
+    """One SQLite file. Writes are held in memory until `flush`.
+
+    Between flushes it is read in one transaction, which saves taking locks for every row.
+    """
 
     def __init__(self, path: Path, decoder: Decoder) -> None:
         self.path = path
@@ -103,6 +109,7 @@ class Store:
         with path.with_suffix(".lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             self._connection.executescript(_OPENING)
+        self._connection.execute("BEGIN")
 
     def get(self, table: str, key: str, default: Any = MISSING) -> Any:
         full_key = f"{table} {key}"
@@ -130,15 +137,18 @@ class Store:
         """Removes each value that `is_dead`, in whichever table."""
         rows = self._connection.execute("SELECT key, value FROM items").fetchall()
         dead = [row for row in rows if is_dead(self._decoder.decode(row[1]))]
-        with self._connection:
-            self._connection.executemany("DELETE FROM items WHERE key = ? AND value = ?", dead)
+        self._write("DELETE FROM items WHERE key = ? AND value = ?", dead)
 
     def flush(self) -> None:
         if self._pending:
-            with self._connection:
-                insert = "INSERT OR REPLACE INTO items VALUES (?, ?)"
-                self._connection.executemany(insert, self._pending.items())
+            self._write("INSERT OR REPLACE INTO items VALUES (?, ?)", self._pending.items())
             self._pending.clear()
+
+    def _write(self, statement: str, rows: Iterable[tuple[str, bytes]]) -> None:
+        self._connection.commit()  # a reader cannot become a writer once another has written
+        with self._connection:
+            self._connection.executemany(statement, rows)
+        self._connection.execute("BEGIN")
 
     def close(self) -> None:
         self.flush()

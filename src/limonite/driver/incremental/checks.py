@@ -28,9 +28,6 @@ from limonite.query.fingerprint import Placed, Unmovable, moved_span
 from limonite.query.store import Decoder
 from limonite.typeck.results import typeck
 
-# Checking what is around such a constant is what gives the constant its type.
-_TYPED_FROM_OUTSIDE = (hir.AnonConstRole.GENERIC_ARG, hir.AnonConstRole.ASM_OPERAND)
-
 
 class _Body(Struct, frozen=True, array_like=True):
     stamp: bytes
@@ -118,7 +115,10 @@ def _typing_their_constants(db: Db, items: tuple[DefId, ...]) -> set[DefId]:
     found: set[DefId] = set()
     for item in items:
         if item.kind is DefKind.ANON_CONST:
-            if hir_queries.item_as(db, item, hir.AnonConstItem).role in _TYPED_FROM_OUTSIDE:
+            if (
+                hir_queries.item_as(db, item, hir.AnonConstItem).role
+                is hir.AnonConstRole.GENERIC_ARG
+            ):
                 around = item.container
                 found.add(item)
                 while around.kind is not DefKind.MOD:
