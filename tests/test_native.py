@@ -89,6 +89,15 @@ def test_ctypes_calls_a_shared_library(build, tmp_path):
     assert not hasattr(coal, "rust_eh_personality")
 
 
+def test_a_library_without_std_needs_nothing_of_it(build, tmp_path):
+    source = '#![no_std] #[no_mangle] pub extern "C" fn at(index: usize) -> u8 { [4, 5][index] }'
+    flags = ("--crate-type=cdylib", "-Cpanic=abort")
+    assert "`#[panic_handler]` function required" in build("bare", source, *flags, succeeds=False)
+    handler = "#[panic_handler] fn stop(_: &core::panic::PanicInfo) -> ! { loop {} }"
+    build("bare", source + handler, *flags)
+    assert ctypes.CDLL(str(tmp_path / "libbare.so")).at(ctypes.c_size_t(1)) & 0xFF == 5
+
+
 def test_a_crate_brings_its_c_library(build, run, tmp_path):
     (tmp_path / "c").mkdir()
     (tmp_path / "ore.c").write_text("int ore(void) { return 9; }")

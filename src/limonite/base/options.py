@@ -17,6 +17,7 @@ class Options(Struct, frozen=True, kw_only=True):
     metadata: str = ""
     edition: int = 2015
     cfg: frozenset[Cfg] = frozenset()  # complete: the target's, the options' and the user's
+    check_cfg: tuple[str, ...] = ()  # as `expected_cfg` reads them
     env: dict[str, str] = {}  # read by `env!` before the process's environment
     stand_ins: dict[str, str] = {}  # by a module's real path: the file that is read in its place
     unstable_features: bool = False  # whether `#![feature]` is allowed

@@ -34,8 +34,8 @@ def no_main(crate: str) -> Diagnostic:
     return error("E0601", None, f"`main` function not found in crate `{crate}`")
 
 
-def no_panic_handler() -> Diagnostic:
-    return error(None, None, "`#[panic_handler]` function required, but not found")
+def required_item(what: str) -> Diagnostic:
+    return error(None, None, f"{what} required, but not found")
 
 
 def bad_assembly(span: Span | None, problem: str) -> Diagnostic:
@@ -53,10 +53,12 @@ def refused_assembly(said: str, blocks: list[tuple[Span, str]]) -> Diagnostic:
 
 
 def not_naked(span: Span) -> Diagnostic:
-    return error("E0787", span, "`naked_asm!` must be the whole body of a naked function")
+    return error(None, span, "`naked_asm!` can be used only as the body of a naked function")
 
 
-def beyond_back_end(backend: str, what: str, span: Span, user_call: Span | None) -> Diagnostic:
+def beyond_back_end(
+    backend: str, what: str, span: Span | None = None, user_call: Span | None = None
+) -> Diagnostic:
     """`user_call` is what led to `span`, if that is in the library."""
     found = error(None, user_call or span, f"the back end `{backend}` does not support {what}")
     if user_call is not None:

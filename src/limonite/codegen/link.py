@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 
 from limonite.codegen import errors
 from limonite.codegen.native_libraries import library_flags
+from limonite.codegen.profile import PERSONALITY
 from limonite.codegen.roots import exported_names
 from limonite.query import Db
 
@@ -38,7 +39,8 @@ def _link(db: Db, flags: list[str], objects: list[Path], output: Path) -> None:
     options = db.options
     command: list[str | Path] = [options.linker, *flags, _FLAGS, "-o", output.absolute(), *objects]
     command += [*library_flags(db), *_SYSTEM_LIBRARIES, *options.link_args]
-    if options.linker == "cc" and not options.link_args and which("ld.gold"):
+    is_plain = all(each.startswith("-Wl,--strip-") for each in options.link_args)
+    if options.linker == "cc" and is_plain and which("ld.gold"):
         command.append("-fuse-ld=gold")  # much the quicker on objects with many sections
     _run(db, command)
 
@@ -48,8 +50,7 @@ def _static_library(db: Db, objects: list[Path], output: Path) -> None:
     names = exported_names(db)
     with TemporaryDirectory(prefix="limonite-") as folder:
         whole, archive = Path(folder, f"{db.options.crate_name}.o"), Path(folder, "library.a")
-        # The linker insists on a root, and ignores one that nothing defines.
-        roots = [f"-u{name}" for name in names or ["__rust_alloc"]]
+        roots = [f"-u{name}" for name in names or [PERSONALITY]]  # the linker insists on one
         join = [db.options.linker, "-r", "-nostdlib", "-Wl,--gc-sections,--force-group-allocation"]
         kept = [f"--keep-global-symbol={name}" for name in names] or ["--wildcard", "-L*"]
         steps: list[list[str | Path]] = [

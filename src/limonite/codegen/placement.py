@@ -23,7 +23,7 @@ from limonite.codegen.profile import library_profile, profile_of
 from limonite.codegen.reuse import Reuse
 from limonite.codegen.symbols import Symbols, link_name
 from limonite.codegen.unit import Item, Symbol, Unit
-from limonite.crates.api import crate_info
+from limonite.crates.api import all_crates, crate_info
 from limonite.hir.queries import is_foreign
 from limonite.mir.nodes import InlineAsm
 from limonite.mir.queries import instance_mir
@@ -42,13 +42,14 @@ class Placement:
     def __init__(
         self, db: Db, uses_cache: bool, reuse: Reuse | None = None, as_c: bool = False
     ) -> None:
-        profile = profile_of(replace(db.options, backend="gcc") if as_c else db.options)
+        options = replace(db.options, backend="gcc") if as_c else db.options
+        profile = profile_of(options, all_crates(db))
         self._as_c = as_c
         self.program = Unit(db, crate_name(db.local_crate), profile, self._place, is_cached=False)
         self.functions = Unit(db, cache.new_pack_name(), profile, self._place, is_cached=True)
         self.functions.locate = None if reuse is None else reuse.locate
         self.unoptimised = Unit(db, cache.new_pack_name(), profile, self._place, is_cached=True)
-        shipped = library_profile(profile.backend)
+        shipped = library_profile(profile)
         self.optimised = Unit(db, cache.new_pack_name(), shipped, self._place, is_cached=True)
         self.exported: set[Item] = set()  # of the program, for objects that others will link
         self._db = db

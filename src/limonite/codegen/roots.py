@@ -13,7 +13,7 @@ from limonite.codegen.builder import POINTER, WORD, FunctionTraits, Linkage, Par
 from limonite.codegen.profile import PERSONALITY
 from limonite.codegen.symbols import PANIC_HANDLER, link_name
 from limonite.codegen.unit import Item, Unit
-from limonite.crates.api import crate_info
+from limonite.crates.api import all_crates, crate_info
 from limonite.hir import queries as hir_queries
 from limonite.query import Db
 from limonite.traits.api import monomorphize
@@ -59,8 +59,7 @@ def add_roots(unit: Unit, is_linked: bool) -> None:
         elif name is not None:
             bindings[name] = symbol.name
     if is_linked:
-        if PANIC_HANDLER not in bindings and db.stored_crates:
-            raise db.sink.fatal(errors.no_panic_handler())
+        _require_runtime(db, bindings)
         _bind_names(unit, bindings)
     if db.options.crate_type == "bin":
         if "no_main" not in crate_info(db, db.local_crate).attributes:
@@ -84,6 +83,15 @@ def root_item(db: Db, definition: DefId) -> Item | None:
     if any(each.kind is not ParamKind.LIFETIME for each in parameters):
         return None
     return item_instance(definition, (ERASED,) * len(parameters))
+
+
+def _require_runtime(db: Db, bindings: dict[str, str]) -> None:
+    """Without std, the program must supply these itself."""
+    crates = all_crates(db)
+    if "core" in crates and PANIC_HANDLER not in bindings:
+        raise db.sink.fatal(errors.required_item("`#[panic_handler]` function"))
+    if "alloc" in crates and "std" not in crates and "__rust_alloc" not in bindings:
+        raise db.sink.fatal(errors.required_item("`#[global_allocator]` static"))
 
 
 def _bind_names(unit: Unit, bindings: dict[str, str]) -> None:

@@ -28,7 +28,8 @@ _HONOURED = frozenset({
     "target-feature",
 })  # fmt: skip
 # Hints about how to go about the work, which cannot change what the program does.
-_HINTS = ("codegen-units", "prefer-dynamic")
+# Every program is optimised as a whole, whatever is said about link-time optimisation.
+_HINTS = ("codegen-units", "embed-bitcode", "linker-plugin-lto", "lto", "prefer-dynamic")
 # rustc's other options, each with the values that describe what limonite does anyway.
 _FIXED: dict[str, tuple[str, ...]] = {
     "code-model": ("small",),
@@ -36,7 +37,6 @@ _FIXED: dict[str, tuple[str, ...]] = {
     "control-flow-guard": _NO,
     "default-linker-libraries": (),
     "dwarf-version": (),
-    "embed-bitcode": _NO,
     "force-frame-pointers": _NO,
     "force-unwind-tables": (),
     "instrument-coverage": _NO,
@@ -45,9 +45,7 @@ _FIXED: dict[str, tuple[str, ...]] = {
     "link-self-contained": _NO,
     "linker-features": (),
     "linker-flavor": ("gcc",),
-    "linker-plugin-lto": _NO,
     "llvm-args": (),
-    "lto": _NO,
     "no-prepopulate-passes": (),
     "no-redzone": _NO,
     "no-vectorize-loops": (),

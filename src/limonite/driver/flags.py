@@ -14,6 +14,8 @@ LINT_LEVELS = ("allow", "warn", "deny", "forbid")
 # rustc's flags that we do not act on, by whether a build can be right without them.
 IGNORED_FLAGS = ("--remap-path-prefix",)
 REFUSED_FLAGS = ("--sysroot",)
+# The last asks for reports of a kind that limonite has none of.
+JSON_OPTIONS = ("artifacts", "diagnostic-rendered-ansi", "future-incompat")
 _UNSTABLE_OPTIONS = (
     "codegen-backend",
     "query-stats",
@@ -59,9 +61,9 @@ def add_compiler_flags(parser: ArgumentParser, default_edition: str) -> None:
     _add_lint_flags(parser)
     add_report_flags(parser)
     add("--test", action="store_true", help="build a program that runs the crate's tests")
-    add_list("--json", "OPTION,...", "with JSON errors: artifacts, diagnostic-rendered-ansi")
-    # cargo always passes these. They ask only for a lint, and for narrower messages.
-    add_list("--check-cfg", "SPEC", SUPPRESS)
+    add_list("--json", "OPTION,...", f"with JSON errors: {', '.join(JSON_OPTIONS)}")
+    add_list("--check-cfg", "SPEC", "declare `cfg` conditions, and warn of any others")
+    # cargo passes this on a terminal. It asks only for narrower messages.
     add("--diagnostic-width", type=int, help=SUPPRESS)
     for flag in (*IGNORED_FLAGS, *REFUSED_FLAGS):
         add(flag, dest=flag, help=SUPPRESS)

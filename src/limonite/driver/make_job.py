@@ -10,12 +10,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from limonite.base.diagnostics import DiagnosticSink, warning
+from limonite.base.expected_cfg import expected_cfg
 from limonite.base.options import Cfg, Options
 from limonite.base.source import SourceFile
 from limonite.driver.codegen_flags import CodegenFlags, read_codegen_flags
 from limonite.driver.crate_root import root_attributes
 from limonite.driver.flags import (
     IGNORED_FLAGS,
+    JSON_OPTIONS,
     REFUSED_FLAGS,
     UsageError,
     flags_given,
@@ -93,6 +95,7 @@ def _options(arguments: Namespace, codegen: CodegenFlags, name: str, crate_type:
         metadata=codegen.metadata + ("" if crate_type == "bin" or arguments.test else " lib"),
         edition=int(arguments.edition),
         cfg=cfg | {_cfg(word) for word in arguments.cfg},
+        check_cfg=_check_cfg(tuple(arguments.check_cfg)),
         unstable_features=unstable,
         opt_level=codegen.opt_level,
         debug_assertions=codegen.debug_assertions,
@@ -115,7 +118,9 @@ def _check_unsupported_flags(arguments: Namespace, warn: Callable[[str], None]) 
         raise UsageError(f"limonite does not support `{refused[0]}` yet")
     if arguments.target not in (None, TARGET_TRIPLE):
         raise UsageError(f"limonite's only target is {TARGET_TRIPLE}, not `{arguments.target}`")
-    for flag in flags_given(arguments, IGNORED_FLAGS):
+    json_options = ",".join(arguments.json).split(",")
+    ignored = [f"--json={each}" for each in json_options if each not in ("", *JSON_OPTIONS)]
+    for flag in [*flags_given(arguments, IGNORED_FLAGS), *ignored]:
         warn(f"limonite does not support `{flag}` yet, and ignores it")
 
 
@@ -179,6 +184,15 @@ def _cfg(word: str) -> Cfg:
         raise UsageError(f'`--cfg` takes `name` or `name="value"`, quotes included, not `{word}`')
     name, value = found.groups()
     return name, None if value is None else re.sub(r"\\(.)", r"\1", value)
+
+
+def _check_cfg(specs: tuple[str, ...]) -> tuple[str, ...]:
+    try:
+        expected_cfg(specs)
+    except ValueError as spec:
+        form = 'cfg(NAME, ..., values("VALUE", ...))'
+        raise UsageError(f"`--check-cfg` takes `{form}`, not `{spec}`") from None
+    return specs
 
 
 def _extern(word: str) -> tuple[str, Path | None]:

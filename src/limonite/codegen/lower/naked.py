@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import re
 
-from limonite.codegen import errors
 from limonite.codegen.builder import FunctionTraits, Linkage, Signature
 from limonite.codegen.lower import assembly
-from limonite.codegen.lower.context import Abandoned, Substitution
+from limonite.codegen.lower.context import Substitution
+from limonite.codegen.portable import assembler
 from limonite.codegen.unit import Symbol, Unit
 from limonite.mir import nodes as mir
 
@@ -27,9 +27,7 @@ def define_naked(
     traits: FunctionTraits,
 ) -> None:
     end = body.blocks[mir.START_BLOCK].terminator
-    if type(end) is not mir.InlineAsm or "naked" not in end.options:
-        unit.db.emit(errors.not_naked(body.span))
-        raise Abandoned
+    assert type(end) is mir.InlineAsm
     assembly.record(unit.db, end)
     named: list[str] = []
     text = ""
@@ -68,6 +66,5 @@ def _function(symbol: str, linkage: Linkage, section: str | None, text: str) -> 
 
 
 def _spelled(name: str) -> str:
-    if _PLAIN_NAME.fullmatch(name):
-        return name
-    return '"' + re.sub(r'["\\]', r"\\\g<0>", name) + '"'
+    """Quoted only if it must be, since a template may add to it."""
+    return name if _PLAIN_NAME.fullmatch(name) else assembler.name(name)
