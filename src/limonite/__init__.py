@@ -5,37 +5,52 @@ Only the names in `__all__` and the commands are public. Every submodule is inte
 
 from typing import TYPE_CHECKING
 
-from limonite.base.version import VERSION
+from limonite.base.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from limonite.api import CompileError, Crate, Error, Item, Output, open_file, open_source
+    from limonite.api.boundary import CompileError, Error
+    from limonite.api.crate import Crate, open_file, open_source
+    from limonite.api.item import Item
+    from limonite.api.step import Step
     from limonite.show.records import (
+        Allocation,
         Block,
+        Byte,
+        Culprit,
         Diagnostic,
+        Expression,
         Field,
         Layout,
         Loan,
+        Local,
         Location,
         Mir,
+        Outcome,
         Slot,
         Statement,
+        Variable,
         Variant,
         Vtable,
     )
+else:
 
-__version__ = VERSION
+    def __getattr__(name: str) -> object:
+        """The API is loaded on first use, so that the commands do not pay for it."""
+        if name not in __all__:
+            raise AttributeError(f"module 'limonite' has no attribute {name!r}")
+        from limonite.api import boundary, crate
+        from limonite.show import records
+
+        home = next(each for each in (records, boundary, crate) if hasattr(each, name))
+        return globals().setdefault(name, getattr(home, name))
+
+
 __all__ = [
-    "Block", "CompileError", "Crate", "Diagnostic", "Error", "Field", "Item", "Layout", "Loan",
-    "Location", "Mir", "Output", "Slot", "Statement", "Variant", "Vtable", "__version__",
-    "open_file", "open_source",
+    "Allocation", "Block", "Byte", "CompileError", "Crate", "Culprit", "Diagnostic", "Error",
+    "Expression", "Field", "Item", "Layout", "Loan", "Local", "Location", "Mir", "Outcome", "Slot",
+    "Statement", "Step", "Variable", "Variant", "Vtable", "__version__", "open_file", "open_source",
 ]  # fmt: skip
 
 
-def __getattr__(name: str) -> object:
-    """The API is loaded on first use, so that the commands do not pay for it."""
-    if name not in __all__:
-        raise AttributeError(f"module 'limonite' has no attribute {name!r}")
-    from limonite import api
-    from limonite.show import records
-
-    return getattr(records, name, None) or getattr(api, name)
+def __dir__() -> list[str]:
+    return __all__

@@ -7,6 +7,8 @@ and the compiler's stages are imported only then.
 import sys
 from argparse import Namespace
 
+from msgspec.structs import replace
+
 from limonite.base.ids import crate_id
 from limonite.driver import warm_up
 from limonite.driver.host import require_linker, require_supported_platform
@@ -34,6 +36,8 @@ def configure_reports(arguments: Namespace, sink: LevelledSink) -> None:
 def run_job(job: Job, sink: LevelledSink) -> None:
     """Failure shows as `sink.error_count` or an exception."""
     options = job.options
+    if job.log:  # work that is reused leaves no trace
+        job = replace(job, incremental=None)
     require_supported_platform()
     links = Emit.LINK in job.outputs and options.crate_type == "bin"
     links = links or not job.outputs.keys().isdisjoint(C_LIBRARIES)

@@ -1,6 +1,7 @@
 """`limonite show` and `limonite explore`: compiling a crate in order to look at it.
 
-Invariant: what can be shown is shown even when the crate has errors, which are reported as usual.
+Invariant: the compiler runs only as far as the stage needs. What can be shown is shown even when
+the crate has errors, which are reported as usual.
 """
 
 from __future__ import annotations
@@ -9,10 +10,11 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import suppress
+from enum import IntEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from limonite.base.diagnostics import DiagnosticSink, FatalError
+from limonite.base.diagnostics import Diagnostic, DiagnosticSink, FatalError, Level
 from limonite.base.ids import crate_id
 from limonite.driver.actions import set_up_library
 from limonite.driver.crate_root import read_root
@@ -25,14 +27,28 @@ from limonite.driver.outputs import check_outputs
 from limonite.driver.process import on_big_stack
 
 if TYPE_CHECKING:
+    from limonite.resolve.api import ExpandedCrate
     from limonite.show.subject import Subject
 
-# The keys of `show.stages.STAGES`, which is too slow to import for a command's help.
-STAGE_NAMES = (
-    "tokens", "token-trees", "ast", "expanded", "names", "hir", "hir-tree", "types", "proof",
-    "thir", "mir", "borrows", "drops", "layout", "vtables", "instances", "llvm-ir", "asm",
-    "queries",
-)  # fmt: skip
+
+class Depth(IntEnum):
+    """How far the compiler must run."""
+
+    LEXED = 0
+    PARSED = 1
+    LOWERED = 2
+    CHECKED = 3
+
+
+# Its keys are those of `show.stages.STAGES`, which is too slow to import for a command's help.
+STAGE_DEPTHS = {
+    "tokens": Depth.LEXED,
+    "token-trees": Depth.LEXED,
+    "ast": Depth.PARSED,
+    **dict.fromkeys(("expanded", "names", "hir", "hir-tree"), Depth.LOWERED),
+    **dict.fromkeys(("types", "proof", "thir", "mir", "borrows", "drops"), Depth.CHECKED),
+    **dict.fromkeys(("layout", "vtables", "instances", "llvm-ir", "asm", "queries"), Depth.CHECKED),
+}
 # The values of rustc's `-Z unpretty`.
 _UNPRETTY = {
     "expanded": "expanded", "ast-tree": "ast", "hir": "hir", "hir-tree": "hir-tree",
@@ -49,7 +65,7 @@ def add_commands(commands: Any) -> None:
         conflict_handler="resolve",
         allow_abbrev=False,
     )
-    show.add_argument("stage", choices=STAGE_NAMES, metavar="STAGE", help=", ".join(STAGE_NAMES))
+    show.add_argument("stage", choices=STAGE_DEPTHS, metavar="STAGE", help=", ".join(STAGE_DEPTHS))
     explore: ArgumentParser = commands.add_parser(
         "explore",
         help="write a page that links every stage to the source",
@@ -62,76 +78,73 @@ def add_commands(commands: Any) -> None:
         command.set_defaults(action=action)
     add = show.add_argument_group("what to show").add_argument
     add("--item", metavar="PATH", help="only this item, which may be the library's")
-    add("--type", dest="type_text", metavar="TYPE", help="for layout: any type, such as Option<u8>")
     add("--goal", metavar="GOAL", help="for proof: a bound, such as 'Vec<u8>: Send'")
     add("--final", action="store_true", help="for mir: after drops are elaborated")
     add("--graphviz", action="store_true", help="for mir: as a graph for `dot`")
     add("--json", dest="as_json", action="store_true", help="for tools rather than people")
+    show.set_defaults(json=[])  # rustc's flag of that name, which this one replaces
 
 
-def open_subject(job: Job, sink: DiagnosticSink) -> Subject:
-    """Checks the crate as far as it can. The library is set up; the caller closes `subject.db`."""
+def open_subject(job: Job, sink: DiagnosticSink, depth: Depth = Depth.CHECKED) -> Subject:
+    """The library is set up, if `depth` needs it. The caller closes `subject.db`."""
     from limonite.driver.pipeline import check_crate
     from limonite.driver.session import open_session
     from limonite.show.subject import Subject
+    from limonite.syntax.lexer import tokenize
+    from limonite.syntax.parser import ParseContext, parse_file
 
-    subject = Subject(open_session(job.options, sink, job.needs_library), job.source, None)
+    edition = job.options.edition
+    subject = Subject(open_session(job.options, sink, _needs_library(job, depth)), [job.source])
+
+    def keep(expanded: ExpandedCrate) -> None:
+        subject.expanded = expanded
+
     with suppress(FatalError):
-        check_crate(subject.db, job, lambda expanded: setattr(subject, "expanded", expanded))
+        if depth is Depth.LEXED:
+            tokenize(job.source, edition, sink)
+        elif depth is Depth.PARSED:
+            parse_file(ParseContext(sink, edition), job.source)
+        else:
+            check_crate(subject.db, job, keep, only_lowers=depth is Depth.LOWERED)
+    subject.is_checked = depth is Depth.CHECKED and subject.is_lowered
     return subject
 
 
-def inspect(job: Job, sink: LevelledSink, describe: Callable[[Subject], str]) -> str:
-    require_supported_platform()
-    if job.needs_library:
-        set_up_library(sink.reporter)
-    sink.reporter.local_crate = crate_id(job.options.crate_name, job.options.metadata)
-    from limonite.show.subject import NotShown
-
-    def work() -> str:
-        subject = open_subject(job, sink)
-        try:
-            return describe(subject)
-        except NotShown as reason:
-            raise UsageError(f"{reason}") from reason
-        finally:
-            subject.db.close()
-
-    return on_big_stack(work)
-
-
-def stage_text(stage: str, subject: Subject) -> str:
-    from limonite.show.entries import as_text
-    from limonite.show.stages import STAGES
-
-    return as_text(STAGES[stage](subject))
+def _needs_library(job: Job, depth: Depth) -> bool:
+    return job.needs_library and depth >= Depth.LOWERED
 
 
 def _show(arguments: Namespace, sink: LevelledSink) -> int:
     stage = arguments.stage
-    for flag, value, its_stage in (
-        ("--type", arguments.type_text, "layout"),
-        ("--goal", arguments.goal, "proof"),
+    for flag, is_given, its_stage in (
+        ("--goal", arguments.goal is not None, "proof"),
         ("--final", arguments.final, "mir"),
         ("--graphviz", arguments.graphviz, "mir"),
     ):
-        if value and stage != its_stage:
+        if is_given and stage != its_stage:
             raise UsageError(f"`{flag}` is for `limonite show {its_stage}`")
+    if stage == "proof" and arguments.goal is None:
+        raise UsageError("`limonite show proof` needs a goal, such as --goal 'Vec<u8>: Send'")
+    if arguments.graphviz and arguments.as_json:
+        raise UsageError("`--graphviz` and `--json` are different formats; give one of them")
 
     def describe(subject: Subject) -> str:
         from limonite.show import bodies, entries, stages
-        from limonite.show.subject import find_items
 
-        subject.chosen = () if arguments.item is None else find_items(subject, arguments.item)
-        subject.final = arguments.final
-        subject.type_text, subject.goal_text = arguments.type_text, arguments.goal
+        subject.final, subject.goal_text = arguments.final, arguments.goal
+        subject = stages.focus(subject, stage, arguments.item)
         if arguments.graphviz:
             return bodies.graphviz(subject)
+        found = stages.entries_of(subject, stage)
         if arguments.as_json:
-            return entries.as_json(stage, stages.STAGES[stage](subject), subject.db.local_crate)
-        return stage_text(stage, subject)
+            return entries.as_json(stage, found, subject.db.local_crate)
+        if not found and not sink.error_count:
+            message = f"`{arguments.item or arguments.input}` has nothing to show at this stage"
+            sink.reporter.write(Diagnostic(Level.NOTE, None, None, message))
+        return entries.as_text(found)
 
-    _write(_job(arguments, sink), arguments.output, sink, describe)
+    depth = max(STAGE_DEPTHS[stage], Depth.LEXED if arguments.item is None else Depth.LOWERED)
+    _write(_job(arguments, sink), depth, arguments.output, sink, describe)
     return 0
 
 
@@ -139,7 +152,17 @@ def unpretty(form: str, job: Job, output: str | None, sink: LevelledSink) -> int
     """rustc's `-Z unpretty=FORM`."""
     if form not in _UNPRETTY:
         raise UsageError(f"`-Z unpretty` takes {', '.join(_UNPRETTY)}, not `{form}`")
-    _write(job, output, sink, lambda subject: stage_text(_UNPRETTY[form], subject))
+    stage = _UNPRETTY[form]
+
+    def describe(subject: Subject) -> str:
+        from limonite.show import bodies, entries, stages
+
+        if stage != "mir":
+            return entries.as_text(stages.entries_of(subject, stage))
+        subject.final = True
+        return bodies.rustc_text(subject)
+
+    _write(job, STAGE_DEPTHS[stage], output, sink, describe)
     return 0
 
 
@@ -148,11 +171,11 @@ def _explore(arguments: Namespace, sink: LevelledSink) -> int:
         raise UsageError("`limonite explore` needs `-o PAGE.html`")
 
     def describe(subject: Subject) -> str:
-        from limonite.show.page import write_page
+        from limonite.show.page.build import page_text
 
-        return write_page(subject)
+        return page_text(subject)
 
-    _write(_job(arguments, sink), arguments.output, sink, describe)
+    _write(_job(arguments, sink), Depth.CHECKED, arguments.output, sink, describe)
     return 0
 
 
@@ -163,11 +186,33 @@ def _job(arguments: Namespace, sink: LevelledSink) -> Job:
 
 
 def _write(
-    job: Job, output: str | None, sink: LevelledSink, describe: Callable[[Subject], str]
+    job: Job,
+    depth: Depth,
+    output: str | None,
+    sink: LevelledSink,
+    describe: Callable[[Subject], str],
 ) -> None:
-    if output in (None, "-"):
-        sys.stdout.buffer.write(inspect(job, sink, describe).encode())
-        return
-    assert output is not None
-    check_outputs({Emit.LINK: Path(output)}, job.source.path)
-    Path(output).write_text(inspect(job, sink, describe), encoding="utf-8")
+    path = None if output is None or output == "-" else Path(output)
+    if path is not None:
+        check_outputs({Emit.LINK: path}, job.source.path)
+    if _needs_library(job, depth):
+        require_supported_platform()
+        set_up_library(sink.reporter)
+    sink.reporter.local_crate = crate_id(job.options.crate_name, job.options.metadata)
+
+    def work() -> str:
+        from limonite.show.subject import NotShown
+
+        subject = open_subject(job, sink, depth)
+        try:
+            return describe(subject)
+        except NotShown as reason:
+            raise UsageError(f"{reason}") from reason
+        finally:
+            subject.db.close()
+
+    data = on_big_stack(work).encode(errors="surrogateescape")
+    if path is None:
+        sys.stdout.buffer.write(data)
+    else:
+        path.write_bytes(data)

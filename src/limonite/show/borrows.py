@@ -1,60 +1,67 @@
-"""What the borrow checker worked out: regions and loans, and what each drop keeps alive."""
+"""What the borrow checker worked out: loans, regions, and where each is live.
+
+Invariant: a point is a block and an index in it, as `show mir` numbers them. Regions are numbered
+within one body.
+"""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from itertools import groupby
 
-from limonite.base.ids import DefId, DefKind
+from msgspec.structs import asdict
+
+from limonite.base.ids import DefId
+from limonite.base.span import Span
 from limonite.borrowck.check import open_checker
 from limonite.borrowck.context import Checker
 from limonite.borrowck.loans import Loan, loans_in_force
-from limonite.borrowck.naming import name_of
+from limonite.borrowck.naming import name_of, variable_name
+from limonite.borrowck.points import Instruction
 from limonite.borrowck.regions.api import Category
-from limonite.borrowck.regions.constraints import Constraints, assumptions_of
-from limonite.borrowck.regions.drops import owned_by
 from limonite.borrowck.regions.infer import BodyRegions
 from limonite.hir import queries as hir_queries
 from limonite.mir import nodes as mir
 from limonite.mir.dataflow import members
 from limonite.mir.printer import show_place
-from limonite.mir.queries import check_library_bodies, mir_promoted
 from limonite.query import Db
 from limonite.show import records
-from limonite.show.entries import Entry, locate
-from limonite.show.meanings import heading
+from limonite.show.bodies import built_body
+from limonite.show.entries import Entry, heading, note
+from limonite.show.locations import locate, position, written_span
+from limonite.show.spelling import spell
 from limonite.show.subject import Subject
 from limonite.ty import fold, queries
-from limonite.ty import types as t
-from limonite.ty.regions import EarlyRegion, LateRegion, RegionVar
-from limonite.ty.term import HAS_FREE_REGION, HAS_TY_PARAM, Term
+from limonite.ty.regions import EarlyRegion, LateRegion, Region, RegionVar
+from limonite.ty.term import HAS_FREE_REGION, Term
+from limonite.ty.types import UNIT
 
 _FAKE = (mir.BorrowKind.FAKE_SHALLOW, mir.BorrowKind.FAKE_DEEP)
 # Other points stand for a whole scope, and so for no one line.
 _ON_A_LINE = (mir.Assign, mir.Call, mir.SwitchInt, mir.Assert, mir.Yield)
-_ADTS = (DefKind.STRUCT, DefKind.ENUM, DefKind.UNION)
 
 
 def checker_for(db: Db, definition: DefId) -> Checker | None:
     """None if the body has an error from an earlier stage."""
-    check_library_bodies(db)
     owner = hir_queries.body_owner(definition)
     family = [owner, *hir_queries.body(db, owner).nested]
-    if any(mir_promoted(db, each).has_errors for each in family):
+    if any([built_body(db, each) is None for each in family]):
         return None
     return open_checker(db, definition)
 
 
-def _checkers(subject: Subject) -> list[Checker]:
-    return [cx for each in subject.bodies() if (cx := checker_for(subject.db, each)) is not None]
+def checkers(subject: Subject) -> list[Checker]:
+    wanted = [each for each in subject.bodies() if not subject.is_boilerplate(each)]
+    return [cx for each in wanted if (cx := checker_for(subject.db, each)) is not None]
 
 
-def _regions(cx: Checker) -> BodyRegions:
+def regions_in(cx: Checker) -> BodyRegions:
     assert isinstance(cx.regions, BodyRegions)
     return cx.regions
 
 
-def _numbered(db: Db, term: Term) -> Term:
-    """With a name for each region, so that it prints."""
+def with_regions(db: Db, term: Term) -> str:
+    """Spelt with a name for each region."""
 
     def named(part: Term) -> Term | None:
         if type(part) is RegionVar:
@@ -62,152 +69,173 @@ def _numbered(db: Db, term: Term) -> Term:
         if type(part) is LateRegion:
             written = queries.generics_of(db, part.scope).late_bound[part.var : part.var + 1]
             name = written[0].name if written else "'_"
-            return EarlyRegion(0, f"'in{part.var}" if name == "'_" else name)
+            return EarlyRegion(0, f"'_{part.var}" if name == "'_" else name)
         return None
 
-    return fold.replace(term, HAS_FREE_REGION, named)
+    return spell(db, fold.replace(term, HAS_FREE_REGION, named))
+
+
+class _Lines:
+    """Turns sets of one body's points into lines of its file."""
+
+    def __init__(self, cx: Checker) -> None:
+        self._points: dict[int, int] = defaultdict(int)  # a mask for each line that has code
+        home = hir_queries.body(cx.db, hir_queries.body_owner(cx.body.def_id)).value.span
+        for point, node in enumerate(cx.points.nodes):
+            if (line := _line_of(node, home)) is not None:
+                self._points[line] |= 1 << point
+
+    def of(self, mask: int) -> tuple[int, ...]:
+        """A line without code of its own counts if the nearest lines with code both do."""
+        lines: list[int] = []
+        goes_on = False
+        for line in sorted(self._points):
+            if self._points[line] & mask:
+                lines += range(lines[-1] + 1 if goes_on else line, line + 1)
+            goes_on = bool(self._points[line] & mask)
+        return tuple(lines)
+
+
+def _line_of(node: Instruction, home: Span) -> int | None:
+    """Within the text `home`, where a macro's code stands at its call."""
+    if not isinstance(node, _ON_A_LINE):
+        return None
+    span = node.span
+    if isinstance(node, mir.Assign) and isinstance(node.value, mir.Constant):
+        if node.value.ty is UNIT:  # the value of a whole block
+            return None
+    while not (span.file is home.file and home.lo <= span.lo <= home.hi):
+        if span.ctxt.expansion is None:
+            return None
+        span = span.ctxt.expansion.call_site
+    return span.file.position(span.lo)[0]
 
 
 # Loans
 
 
-def loan_records(cx: Checker) -> list[tuple[Loan, int, records.Loan]]:
-    """With the mask of the points where each is in force."""
-    crate = cx.body.def_id.crate
-    found = []
-    for loan, mask in loans_in_force(cx).items():
-        if loan.kind not in _FAKE:
-            nodes = [cx.points.nodes[point] for point in members(mask | 1 << loan.point)]
-            places = [locate(node.span, crate) for node in nodes if isinstance(node, _ON_A_LINE)]
-            record = records.Loan(
-                name_of(cx, loan.place) or show_place(loan.place),
-                loan.kind in mir.MUTABLE_BORROWS,
-                locate(loan.span, crate),
-                tuple(sorted({place.line for place in places if place is not None})),
-            )
-            found.append((loan, mask, record))
-    return found
+def loan_records(cx: Checker) -> list[records.Loan]:
+    lines = _Lines(cx)
+    return [_loan_record(cx, lines, loan, mask) for loan, mask in _real_loans(cx)]
+
+
+def _real_loans(cx: Checker) -> list[tuple[Loan, int]]:
+    """With the points where each is in force. A fake one only guards a `match`."""
+    return [(loan, mask) for loan, mask in loans_in_force(cx).items() if loan.kind not in _FAKE]
+
+
+def _loan_record(cx: Checker, lines: _Lines, loan: Loan, mask: int) -> records.Loan:
+    name = name_of(cx, loan.place)
+    return records.Loan(
+        name or show_place(mir.Place(loan.place.local)),
+        loan.kind in mir.MUTABLE_BORROWS,
+        name is None,
+        locate(loan.span, cx.body.def_id.crate),
+        lines.of(mask | 1 << loan.point),
+    )
 
 
 def borrows(subject: Subject) -> list[Entry]:
     entries = []
-    for cx in _checkers(subject):
-        parts = [
-            Entry(title, None, children)
-            for title, children in (
-                ("variables", _variables(cx)),
-                ("loans", _loans(cx)),
-                ("constraints", _constraints(cx)),
-            )
-            if children
-        ]
-        if parts:
-            entries.append(heading(subject.db, cx.body.def_id, parts))
+    for cx in checkers(subject):
+        lines = _Lines(cx)
+        parts = {
+            "loans": _loans(cx, lines),
+            "regions": _regions(cx, lines),
+            "constraints": _constraints(cx),
+        }
+        if shown := [note(title, None, found) for title, found in parts.items() if found]:
+            entries.append(heading(subject.db, cx.body.def_id, shown))
     return entries
 
 
-def _variables(cx: Checker) -> list[Entry]:
-    return [
-        Entry(f"{decl.name}: {_numbered(cx.db, ty)}", decl.span)
-        for decl, ty in zip(cx.body.locals, _regions(cx).local_types)
-        if decl.kind is mir.LocalKind.VARIABLE and ty.flags & HAS_FREE_REGION
-    ]
-
-
-def _loans(cx: Checker) -> list[Entry]:
+def _loans(cx: Checker, lines: _Lines) -> list[Entry]:
+    outlived: dict[Term, list[Term]] = defaultdict(list)
+    for longer, shorter, _ in regions_in(cx).outlives:
+        outlived[longer].append(shorter)
     entries = []
-    for loan, mask, record in loan_records(cx):
-        region = _numbered(cx.db, _regions(cx).loan_region(loan.point))
-        lines = ", ".join(_runs(list(record.lines), "–"))
-        text = f"&{region} {'mut ' * record.mutable}{record.place}  on lines {lines}"
-        made, live = _points(cx, 1 << loan.point), _points(cx, mask) or "nowhere"
-        entries.append(
-            Entry(text, loan.span, [Entry(f"made at {made}; in force at {live}")], record)
-        )
+    for loan, mask in _real_loans(cx):
+        record, region = _loan_record(cx, lines, loan, mask), regions_in(cx).loan_region(loan.point)
+        name = with_regions(cx.db, region)
+        text = f"&{name} {'mut ' * record.is_mutable}{record.place}"
+        text += f"  in force on {records.lines_text(record.lines)}"
+        if holders := _holders(cx, region, outlived):
+            text += f", held by {', '.join(holders)}"
+        made, live = _points_text(cx, 1 << loan.point), _points_text(cx, mask) or "no point"
+        facts = {**asdict(record), "region": name, "points": _points(cx, mask)}
+        detail = note(f"made at {made}, in force at {live}", loan.span)
+        entries.append(Entry("loan", text, loan.span, [detail], facts))
     return entries
 
 
-def _points(cx: Checker, mask: int) -> str:
-    points = cx.points
-    texts = []
-    for block, group in groupby(members(mask), lambda point: points.block_of[point]):
-        runs = _runs([point - points.starts[block] for point in group], "..=")
-        texts.append(f"bb{block}[{', '.join(runs)}]")
-    return " ".join(texts)
+def _holders(cx: Checker, region: Region, outlived: dict[Term, list[Term]]) -> list[str]:
+    """The variables into whose types the loan flows."""
+    reached: set[Term] = {region}
+    pending: list[Term] = [region]
+    while pending:
+        found = set(outlived.get(pending.pop(), ())) - reached
+        reached |= found
+        pending += found
+    names = [
+        name
+        for local, ty in enumerate(regions_in(cx).local_types)
+        if (name := variable_name(cx.body, local)) and not reached.isdisjoint(_regions_of(ty))
+    ]
+    return list(dict.fromkeys(names))
 
 
-def _runs(numbers: list[int], dash: str) -> list[str]:
-    texts = []
-    for _, group in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
-        first, *rest = [number for _, number in group]
-        texts.append(f"{first}{dash}{rest[-1]}" if rest else f"{first}")
-    return texts
+def _regions_of(ty: Term) -> list[Region]:
+    return [part for part in fold.walk(ty, HAS_FREE_REGION) if isinstance(part, Region)]
+
+
+def _points(cx: Checker, mask: int) -> list[tuple[int, int]]:
+    blocks, starts = cx.points.block_of, cx.points.starts
+    return [(blocks[point], point - starts[blocks[point]]) for point in members(mask)]
+
+
+def _points_text(cx: Checker, mask: int) -> str:
+    return " ".join(
+        [
+            f"bb{block}[{records.runs(tuple([index for _, index in points]), '-')}]"
+            for block, points in groupby(_points(cx, mask), lambda point: point[0])
+        ]
+    )
+
+
+# Regions
+
+
+def _regions(cx: Checker, lines: _Lines) -> list[Entry]:
+    """Those in the type of each local, the variables first."""
+    body, regions = cx.body, regions_in(cx)
+    entries = []
+    for local in sorted(range(len(body.locals)), key=lambda each: not variable_name(body, each)):
+        ty, name = regions.local_types[local], variable_name(body, local)
+        if inside := [_region(cx, lines, each) for each in _regions_of(ty)]:
+            text = f"{name or f'_{local}'}: {with_regions(cx.db, ty)}"
+            facts = {"index": local, "name": name or None, "type": with_regions(cx.db, ty)}
+            entries.append(Entry("local", text, body.locals[local].span, inside, facts))
+    return entries
+
+
+def _region(cx: Checker, lines: _Lines, region: Region) -> Entry:
+    name, mask = with_regions(cx.db, region), regions_in(cx).region_points(region)
+    if mask is None:
+        facts = {"region": name, "lines": None, "points": None}
+        return Entry("region", f"{name} outlasts the body", facts=facts)
+    live = lines.of(mask)
+    text = f"{name} is live on {records.lines_text(live)}"
+    return Entry("region", text, facts={"region": name, "lines": live, "points": _points(cx, mask)})
 
 
 def _constraints(cx: Checker) -> list[Entry]:
-    found: dict[str, Entry] = {}
-    for longer, shorter, reason in _regions(cx).outlives:
-        text = f"{_numbered(cx.db, longer)}: {_numbered(cx.db, shorter)}"
-        if reason.category is not Category.INTERNAL:
-            found.setdefault(text, Entry(f"{text}  for {reason.category}", reason.span))
+    found: dict[tuple[str, str], Entry] = {}
+    for longer, shorter, reason in regions_in(cx).outlives:
+        pair = with_regions(cx.db, longer), with_regions(cx.db, shorter)
+        span = written_span(reason.span, cx.body.def_id.crate)
+        text = ": ".join(pair) + ("" if span is None else f"  at {position(span)}")
+        if reason.category is not Category.BORING:
+            text += f", for {reason.category}"
+        facts = {"longer": pair[0], "shorter": pair[1]}
+        found.setdefault(pair, Entry("constraint", text, span, facts=facts))
     return list(found.values())
-
-
-# Drops
-
-
-def drops(subject: Subject) -> list[Entry]:
-    db = subject.db
-    entries = []
-    for item in subject.items():
-        if item.kind in _ADTS and queries.generics_of(db, item).params:
-            entries.append(
-                heading(db, item, [_drop(db, item, "a value", queries.type_of(db, item))])
-            )
-    for cx in _checkers(subject):
-        dropped = {node.place.local for node in cx.points.nodes if type(node) is mir.Drop}
-        children = []
-        for local in sorted(dropped):
-            decl, ty = cx.body.locals[local], _regions(cx).local_types[local]
-            if decl.name:
-                children.append(_drop(db, hir_queries.body_owner(cx.body.def_id), decl.name, ty))
-                children[-1].span = decl.span
-        if children:
-            entries.append(heading(db, cx.body.def_id, children))
-    return entries
-
-
-def _drop(db: Db, item: DefId, name: str, ty: t.Ty) -> Entry:
-    cx = Constraints(assumptions_of(db, item), frozenset())
-    used: list[Term] = []
-    reasons = _reasons(cx, ty, used, set())
-    needed = [f"{_numbered(db, each)}" for each in dict.fromkeys(used) if _may_dangle(each)]
-    verdict = f"needs {', '.join(needed)} alive" if needed else "needs nothing alive"
-    text = f"dropping {name}: {_numbered(db, ty)} {verdict}"
-    return Entry(text, None, reasons, {"type": f"{ty}", "needs_alive": needed})
-
-
-def _may_dangle(term: Term) -> bool:
-    return bool(term.flags & (HAS_FREE_REGION | HAS_TY_PARAM))
-
-
-def _reasons(cx: Constraints, ty: Term, used: list[Term], seen: set[Term]) -> list[Entry]:
-    """Adds to `used` what dropping `ty` may use, and says why."""
-    db = cx.db
-    if not _may_dangle(ty) or ty in seen or len(seen) > 100:
-        return []
-    seen.add(ty)
-    own: list[Term] = [ty] if type(ty) is t.Param else []
-    owned = owned_by(cx, ty, own)
-    used += own
-    inner = [entry for part in owned for entry in _reasons(cx, part, used, seen)]
-    uses = ", ".join([f"{_numbered(db, each)}" for each in own if _may_dangle(each)])
-    if type(ty) is t.Adt and queries.destructor(db, ty.def_id) is not None:
-        why = f"its `Drop` impl may use {uses}" if uses else "its `Drop` impl says `#[may_dangle]`"
-    elif uses:
-        why = "what it is, and so what its destructor does, is not known here"
-    elif type(ty) is t.Adt and queries.adt_def(db, ty.def_id).lang == "phantom_data":
-        why = "it counts as owning its argument"
-    else:
-        why = "it drops only its parts" if owned else "it owns nothing"
-    return [Entry(f"{_numbered(db, ty)}: {why}", None, inner)]

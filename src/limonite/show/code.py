@@ -1,104 +1,176 @@
 """The end of the compiler: instances, LLVM IR and assembly.
 
-Invariant: these exist only for a crate without errors. They hold its own code and the generic and
-inline code that it instantiates; the rest of the library is only referred to.
+Invariant: these exist only for a crate without errors. The code is what `--emit` would write, but
+it is made with line tables, which tie each instruction to the source and are then left out.
 """
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from limonite.base.ids import DefId
+from msgspec.structs import replace
+
+from limonite.base.ids import DefId, DefKind
+from limonite.base.span import Span
+from limonite.hir import queries as hir_queries
 from limonite.query import Db, query
 from limonite.query.engine import def_span
-from limonite.show.entries import Entry
-from limonite.show.subject import NotShown, Subject, readable_path
-from limonite.ty.instance import Instance, InstanceKind
-from limonite.ty.regions import Region
+from limonite.show.entries import Entry, note
+from limonite.show.spelling import instance_path, item_path
+from limonite.show.subject import NotShown, Subject
+from limonite.ty.instance import Instance
 
 if TYPE_CHECKING:
     from limonite.codegen.unit import Unit
 
 # A function in each kind of text: its name, and all up to its last line.
 _IR_FUNCTION = re.compile(r'^define [^@\n]*@"?([^"(\n]+)"?\(.*?^}$', re.M | re.S)
-_ASM_FUNCTION = re.compile(r'^"?([^\s."][^"\n]*)"?:$.*?^\.Lfunc_end\d+:$', re.M | re.S)
+_ASM_FUNCTION = re.compile(r'^"?([^\s."][^"\n]*)"?:$.*?(?=^\.Lfunc_end\d+:$)', re.M | re.S)
+_IR_POSITION = re.compile(
+    r"^(!\d+) = (?:distinct )?!DILocation\(line: (\d+)(?:, column: (\d+))?", re.M
+)
+_IR_TAG = re.compile(r",? !dbg (!\d+)")
+_ASM_POSITION = re.compile(r"\t\.loc\t\d+ (\d+) (\d+)")
+_ASM_BOOKKEEPING = re.compile(r"\t\.(cfi_|file\t)|\.L(tmp|func_begin)\d+:$")
+
+# A line of code, and the line and column of the source that it comes from, if those are known.
+_Line = tuple[str, tuple[int, int] | None]
 
 
 @query
-def _own_unit(db: Db) -> Unit:
+def _shown_unit(db: Db, also: tuple[Instance, ...]) -> Unit:
     from limonite.codegen.api import lower_own_code  # loads LLVM
 
-    return lower_own_code(db)
+    usual, db.options = db.options, replace(db.options, backend="llvm", debuginfo=1)
+    try:
+        return lower_own_code(db, also)
+    finally:
+        db.options = usual
 
 
 def _unit(subject: Subject) -> Unit | None:
+    """A function that is asked for by name is compiled even if nothing calls it."""
+    from limonite.codegen.roots import root_item
+
+    if not subject.is_sound:
+        return None
     db = subject.db
-    unit = None if db.sink.error_count else _own_unit(db)
-    return None if db.sink.error_count else unit
+    functions = [each for each in subject.chosen if each.kind in (DefKind.FN, DefKind.ASSOC_FN)]
+    roots = [root_item(db, each) for each in functions if hir_queries.has_body(db, each)]
+    unit = _shown_unit(db, tuple([each for each in roots if isinstance(each, Instance)]))
+    return unit if subject.is_sound else None
 
 
-def instance_name(db: Db, instance: Instance) -> str:
-    args = ", ".join([f"{arg}" for arg in instance.args if not isinstance(arg, Region)])
-    shim = "" if instance.kind is InstanceKind.ITEM else f" ({instance.kind})"
-    return readable_path(db, instance.def_id) + f" with <{args}>" * bool(args) + shim
-
-
-def _defined(subject: Subject) -> dict[Instance, str]:
-    """The chosen instances that are compiled with the crate, and their symbols."""
-    unit = _unit(subject)
-    return {
+def _symbols(subject: Subject, unit: Unit) -> dict[Instance, str]:
+    """Of the chosen instances that are compiled with the crate: its own first, by their paths."""
+    db = subject.db
+    found = {
         item: symbol.name
-        for item, symbol in (unit.symbols.items() if unit else ())
+        for item, symbol in unit.symbols.items()
         if isinstance(item, Instance) and symbol.home is unit and subject.includes(item.def_id)
     }
+    if subject.chosen and not found:
+        raise NotShown("no code is made for it: it has none, or it is generic and nothing uses it")
+
+    def order(each: Instance) -> tuple[bool, str]:
+        return each.def_id.crate != db.local_crate, instance_path(db, each)
+
+    return {each: found[each] for each in sorted(found, key=order)}
 
 
-def own_instances(subject: Subject) -> list[Instance]:
-    crates = {each.crate for each in subject.chosen} or {subject.db.local_crate}
-    return [each for each in _defined(subject) if each.def_id.crate in crates]
+def compiled_instances(subject: Subject) -> list[Instance]:
+    unit = _unit(subject)
+    return [] if unit is None else list(_symbols(subject, unit))
 
 
 def instances(subject: Subject) -> list[Entry]:
     db, unit = subject.db, _unit(subject)
+    if unit is None:
+        return []
     entries = []
-    for instance, symbol in _defined(subject).items():
-        assert unit is not None
+    for instance, symbol in _symbols(subject, unit).items():
         used = [each for each in unit.references.get(instance, ()) if isinstance(each, Instance)]
-        uses = sorted([instance_name(db, each) for each in used])
-        facts = {"item": readable_path(db, instance.def_id), "symbol": symbol, "uses": uses}
-        is_own = bool(subject.chosen) or instance.def_id.crate == db.local_crate
-        children = [Entry(f"uses {name}") for name in uses if is_own]
-        entry = Entry(instance_name(db, instance), def_span(db, instance.def_id), children, facts)
-        entries.append((not is_own, entry))
-    return [entry for _, entry in sorted(entries, key=lambda pair: (pair[0], pair[1].text))]
+        name, uses = instance_path(db, instance), sorted([instance_path(db, each) for each in used])
+        facts = {
+            "name": name,
+            "path": item_path(db, instance.def_id),
+            "symbol": symbol,
+            "uses": uses,
+        }
+        children = [note(f"uses {each}") for each in uses if _is_own(subject, instance)]
+        entries.append(Entry("instance", name, def_span(db, instance.def_id), children, facts))
+    return entries
+
+
+def _is_own(subject: Subject, instance: Instance) -> bool:
+    return bool(subject.chosen) or instance.def_id.crate == subject.db.local_crate
 
 
 def llvm_ir(subject: Subject) -> list[Entry]:
-    unit = _unit(subject)
-    return [] if unit is None else _listing(subject, unit.module.listing(), _IR_FUNCTION)
+    if (unit := _unit(subject)) is None:
+        return []
+    text = unit.module.listing()
+    positions = {
+        tag: (int(line), int(column or 1)) for tag, line, column in _IR_POSITION.findall(text)
+    }
+
+    def lines(function: str) -> list[_Line]:
+        tagged = [(line, _IR_TAG.search(line)) for line in function.split("\n")]
+        return [(_IR_TAG.sub("", line), tag and positions.get(tag[1])) for line, tag in tagged]
+
+    return _listing(subject, unit, _IR_FUNCTION.finditer(text), lines, ";")
 
 
 def assembly(subject: Subject) -> list[Entry]:
-    unit = _unit(subject)
-    return [] if unit is None else _listing(subject, unit.module.assembly_text(), _ASM_FUNCTION)
+    if (unit := _unit(subject)) is None:
+        return []
+
+    def lines(function: str) -> list[_Line]:
+        found: list[_Line] = []
+        position = None
+        for line in function.rstrip().split("\n"):
+            if directive := _ASM_POSITION.match(line):
+                position = int(directive[1]), int(directive[2])
+            elif not _ASM_BOOKKEEPING.match(line):
+                found.append((line.expandtabs(), position if line.startswith("\t") else None))
+        return found
+
+    return _listing(subject, unit, _ASM_FUNCTION.finditer(unit.module.assembly_text()), lines, "#")
 
 
-def _listing(subject: Subject, text: str, function: re.Pattern[str]) -> list[Entry]:
-    """All of `text`, or the chosen functions. A function's lines all point at its definition."""
-    db = subject.db
-    definitions: dict[str, DefId] = {name: each.def_id for each, name in _defined(subject).items()}
+def _listing(
+    subject: Subject,
+    unit: Unit,
+    functions: Iterator[re.Match[str]],
+    lines: Callable[[str], list[_Line]],
+    comment: str,
+) -> list[Entry]:
+    db, texts = subject.db, {each[1]: each[0] for each in functions}
     entries = []
-    end = 0
-    for found in function.finditer(text):
-        if found[1] in definitions:
-            between = [""] * bool(end) if subject.chosen else text[end : found.start()].splitlines()
-            entries += [Entry(line) for line in between]
-            span = def_span(db, definitions[found[1]])
-            entries += [Entry(line, span) for line in found[0].splitlines()]
-            end = found.end() + 1
-    if not subject.chosen:
-        return entries + [Entry(line) for line in text[end:].splitlines()]
-    if not entries:
-        raise NotShown("no code is made for it here: it is unused, inlined, or precompiled")
+    for instance, symbol in _symbols(subject, unit).items():
+        if _is_own(subject, instance):
+            name, definition = instance_path(db, instance), instance.def_id
+            code = [
+                Entry("line", line, position and _rest_of_line(db, definition, *position))
+                for line, position in (lines(texts[symbol]) if symbol in texts else ())
+            ]
+            code = code or [note(f"{comment} inlined wherever it is called, or merged with a twin")]
+            facts = {"name": name, "path": item_path(db, definition), "symbol": symbol}
+            entries.append(
+                Entry("function", f"{comment} {name}", def_span(db, definition), code, facts)
+            )
     return entries
+
+
+def _rest_of_line(db: Db, function: DefId, line: int, column: int) -> Span | None:
+    """None unless it is in the function's own text, as code that was inlined is not."""
+    if not hir_queries.has_body(db, function):
+        return None
+    home = hir_queries.body(db, hir_queries.body_owner(function)).value.span
+    file = home.file
+    if not file.position(home.lo)[0] <= line <= file.position(home.hi)[0]:
+        return None
+    start, length = file.line_starts[line - 1], len(file.line_text(line))
+    return Span(file, start + min(max(column - 1, 0), length), start + length)

@@ -1,35 +1,54 @@
 """The one form in which every stage is shown: a tree of lines, each tied to its source.
 
-Invariant: `text` is for people and may change; `facts` and locations are what `--json` promises.
+Invariant: `text` is for people and may change. An entry's kind, location and facts are what
+`--json` promises, and docs/looking-inside.md lists them.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from enum import Enum
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 from msgspec import Struct
 
-from limonite.base.ids import CrateId
-from limonite.base.operators import Literal
-from limonite.base.span import Ident, Span
-from limonite.report.origin import visible_span
-from limonite.show.records import Location
-from limonite.syntax.printer import print_trees
-from limonite.syntax.tokens import Group, Token
+from limonite.base.ids import CrateId, DefId
+from limonite.base.span import Span
+from limonite.query import Db
+from limonite.query.engine import def_span
+from limonite.show.locations import locate
+from limonite.show.spelling import item_path, short_path
 
 _INDENT = "  "
 _MARK = "\0"
-_LONGEST_EXCERPT = 48
+_SET_APART = ("item", "layout", "vtable", "function")  # by an empty line
 
 
 class Entry(Struct, eq=False):
+    kind: str
     text: str
     span: Span | None = None
     children: list[Entry] = []
-    facts: object = None  # a record or a dict
+    facts: Mapping[str, object] = {}
+
+
+def note(text: str, span: Span | None = None, children: Sequence[Entry] = ()) -> Entry:
+    """A line that tells a tool nothing new."""
+    return Entry("note", text, span, list(children))
+
+
+def heading(db: Db, definition: DefId, children: list[Entry]) -> Entry:
+    path = item_path(db, definition)
+    return Entry("item", short_path(path), def_span(db, definition), children, {"path": path})
+
+
+def record_entry(
+    kind: str, record: Struct, span: Span | None, row_spans: Sequence[Span | None]
+) -> Entry:
+    """The record prints as a title, and then a row for each of `row_spans`."""
+    title, *rows = f"{record}".split("\n")
+    pairs = zip(rows, row_spans, strict=True)
+    children = [note(row.removeprefix(_INDENT), place) for row, place in pairs]
+    return Entry(kind, title, span, children, msgspec.structs.asdict(record))
 
 
 def walk(entries: Sequence[Entry]) -> Iterator[tuple[int, Entry]]:
@@ -42,34 +61,27 @@ def walk(entries: Sequence[Entry]) -> Iterator[tuple[int, Entry]]:
 
 
 def as_text(entries: Sequence[Entry]) -> str:
-    return "".join([f"{_INDENT * depth}{entry.text}\n" for depth, entry in walk(entries)])
+    lines: list[str] = []
+    for depth, entry in walk(entries):
+        if lines and not depth and entry.children and entry.kind in _SET_APART:
+            lines.append("\n")
+        lines.append(f"{_INDENT * depth}{entry.text}\n")
+    return "".join(lines)
 
 
 def as_json(stage: str, entries: Sequence[Entry], crate: CrateId) -> str:
     """Flat, with a depth for each entry, so that no reader needs a deep stack."""
     rows = [
         {
+            "kind": each.kind,
             "depth": depth,
             "text": each.text,
             "location": locate(each.span, crate),
-            "facts": each.facts,
+            **each.facts,
         }
         for depth, each in walk(entries)
     ]
     return msgspec.json.encode({"stage": stage, "entries": rows}).decode() + "\n"
-
-
-def locate(span: Span | None, crate: CrateId) -> Location | None:
-    """Where a reader of `crate` would look: for another crate's macro, its call."""
-    span = visible_span(span, crate)
-    if span is None:
-        return None
-    return Location(span.file.name, *span.file.position(span.lo), *span.file.position(span.hi))
-
-
-def excerpt(span: Span) -> str:
-    text = " ".join(span.snippet().split())
-    return text if len(text) <= _LONGEST_EXCERPT else text[: _LONGEST_EXCERPT - 1] + "…"
 
 
 class Outline:
@@ -84,10 +96,10 @@ class Outline:
 
     def entries(self, text: str) -> list[Entry]:
         entries = []
-        for line in text.split("\n"):
+        for line in text.split("\n") if text else ():
             parts = line.split(_MARK)
             span = self._spans[int(parts[1])] if len(parts) > 1 else None
-            entries.append(Entry("".join(parts[::2]).rstrip(), span))
+            entries.append(Entry("line", "".join(parts[::2]).rstrip(), span))
         return entries
 
 
@@ -95,43 +107,3 @@ def braces(lines: Sequence[str]) -> str:
     if not lines:
         return "{}"
     return "{\n    " + "\n".join(lines).replace("\n", "\n    ") + "\n}"
-
-
-def dump(node: Struct, label: str = "") -> Entry:
-    """Any tree of nodes, field by field. Fields that are empty or false are left out."""
-    entry = Entry(label + type(node).__name__, getattr(node, "span", None))
-    for name in node.__struct_fields__:
-        value = getattr(node, name)
-        if isinstance(value, Span) or value is None or value is False or value in ("", (), [], {}):
-            continue
-        if (text := _scalar(value)) is not None:
-            entry.text += f" {name}={text}"
-        else:
-            entry.children += _dump_all(value, f"{name}: ")
-    return entry
-
-
-def _dump_all(value: Any, label: str) -> list[Entry]:
-    if (text := _scalar(value)) is not None:
-        return [Entry(label + text)]
-    if isinstance(value, Struct):
-        return [dump(value, label)]
-    return [entry for each in value for entry in _dump_all(each, label)]
-
-
-def _scalar(value: Any) -> str | None:
-    """None for what has nodes inside."""
-    if isinstance(value, Ident):
-        return value.name
-    if isinstance(value, Literal):
-        return repr(value.value) + value.suffix
-    if isinstance(value, Token | Group):
-        return " ".join(print_trees([value]).split())
-    if isinstance(value, Enum):
-        return value.name.lower()
-    if isinstance(value, list | tuple | set | dict):
-        parts = [_scalar(each) for each in (sorted(value) if isinstance(value, set) else value)]
-        return None if None in parts else f"[{', '.join(filter(None, parts))}]"
-    if isinstance(value, Struct):
-        return None
-    return repr(value) if isinstance(value, str) and not value.isidentifier() else str(value)

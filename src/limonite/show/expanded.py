@@ -1,7 +1,8 @@
 """The crate with its macros expanded, as source.
 
 Invariant: the text compiles to the same program, given the features named at its top, unless only
-hygiene kept two of its names apart.
+hygiene kept two of its labels or items apart. Positions are those of the new text: `line!()` stays
+a call, so that it agrees with the locations of panics and callers.
 """
 
 from __future__ import annotations
@@ -10,14 +11,17 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from typing import Any
 
-from limonite.base.ids import crate_name
+from limonite.base.ids import DefKind, crate_name
 from limonite.base.operators import Literal, LitKind
-from limonite.base.span import Ident
+from limonite.base.span import Ident, Span
 from limonite.hir import queries as hir_queries
 from limonite.query.engine import def_span
 from limonite.resolve.api import expand_lazy_body
 from limonite.show.entries import Entry, Outline, braces
-from limonite.show.subject import NotShown, Subject
+from limonite.show.hygiene import renamed_variables
+from limonite.show.locations import is_written
+from limonite.show.subject import Subject
+from limonite.show.text_stages import written_item
 from limonite.syntax import ast, visit
 from limonite.syntax.literals import string_token
 from limonite.syntax.printer import print_expr, print_trees
@@ -38,6 +42,7 @@ _BEFORE_A_BLOCK: dict[type, str] = {
     ast.IfExpr: "condition", ast.WhileExpr: "condition", ast.ForExpr: "iterable",
     ast.MatchExpr: "scrutinee", ast.LetExpr: "scrutinee",
 }  # fmt: skip
+_POSITIONS = ("file", "line", "column")
 _NEEDS_RAW = (KEYWORDS | EDITION_KEYWORDS.keys()) - PATH_KEYWORDS - {"_"}
 
 
@@ -50,6 +55,8 @@ class Printer(Outline):
         self.edition = subject.db.options.edition
         self.features: set[str] = set()
         self.crates: set[str] = set()
+        owners = [each for each in subject.items() if hir_queries.has_body(subject.db, each)]
+        self.renamed = renamed_variables(subject.db, owners)
 
     def show(self, node: Any) -> str:
         return print_expr(self._prepared(node))
@@ -78,8 +85,8 @@ class Printer(Outline):
     def _prepared(self, node: Any) -> Any:
         """A copy in which each node that has a rule here is a literal that holds its text."""
         if (rule := _RULES.get(type(node))) is not None:
-            return ast.LitExpr(node.span, Literal(LitKind.ERROR, ""), rule(self, node))
-        node = copy(node)
+            return _text_node(node.span, rule(self, node))
+        node = self._renamed(copy(node))
         for field in node.__struct_fields__:
             value = getattr(node, field)
             if isinstance(value, Ident):
@@ -91,12 +98,29 @@ class Printer(Outline):
         visit.rewrite_children(node, self._prepared)
         return node
 
+    def _renamed(self, node: Any) -> Any:
+        if isinstance(node, ast.ExprField | ast.PatField):
+            inner = node.value if isinstance(node, ast.ExprField) else node.pat
+            node.shorthand &= (inner.span, node.ident.name) not in self.renamed
+        elif isinstance(node, ast.IdentPat):
+            if (name := self.renamed.get((node.span, node.ident.name))) is not None:
+                node.ident = Ident(name, node.ident.span)
+        elif isinstance(node, ast.PathExpr):
+            first = node.path.segments[0].ident
+            if (name := self.renamed.get((first.span, first.name))) is not None:
+                return _text_node(node.span, name)
+        return node
+
+
+def _text_node(span: Span, text: str) -> ast.LitExpr:
+    return ast.LitExpr(span, Literal(LitKind.ERROR, ""), text)
+
 
 def expanded(subject: Subject) -> list[Entry]:
     if subject.expanded is None:
         return []
     p, root = Printer(subject), subject.expanded.root
-    if subject.chosen:
+    if any([each.parent for each in subject.chosen]):
         return p.entries("\n\n".join(_chosen_items(p, subject)))
     items = "\n\n".join([_item_line(p, item) for item in root.items])
     head = [f"#!{_attribute(each)[1:]}" for each in root.attrs if each.name != "doc"]
@@ -113,20 +137,22 @@ def _chosen_items(p: Printer, subject: Subject) -> list[str]:
     db = subject.db
     nodes = {named: node for node, named in subject.expanded.resolver.definitions.items()}
     texts = []
-    for item in subject.chosen:
+    for item in subject.chosen_items:
+        is_function = item.kind in (DefKind.FN, DefKind.ASSOC_FN)
         if isinstance(node := nodes.get(item), ast.ItemBase):
             texts.append(_item_line(p, node))
-        elif (
-            item.crate in db.stored_crates
-            and item.kind.name.endswith("FN")
-            and hir_queries.has_body(db, item)
-        ):
+        elif is_function and item.crate in db.stored_crates and hir_queries.has_body(db, item):
             header = def_span(db, item)
             body = p.show(expand_lazy_body(db, item).block)
             texts.append(p.line(header, f"{header.snippet()} {body}"))
-        else:
-            raise NotShown("of another crate, only the library's functions can be shown expanded")
+        else:  # the syntax of another crate's items is not kept
+            written = written_item(db, item)
+            texts.append(p.line(written, _as_written(written)))
     return texts
+
+
+def _as_written(span: Span) -> str:
+    return span.snippet().replace("\0", "\\0")
 
 
 # Expressions and statements
@@ -187,6 +213,9 @@ def _match(p: Printer, node: ast.MatchExpr) -> str:
 
 def _literal(p: Printer, node: ast.LitExpr) -> str:
     value, kind = node.value.value, node.value.kind
+    made_by = node.span.ctxt.expansion
+    if made_by is not None and made_by.name in _POSITIONS and not is_written(node.span, p.crate):
+        return f"{made_by.name}!()"
     if node.text and node.text.isprintable():
         return node.text
     if isinstance(value, bytes):
@@ -251,7 +280,7 @@ def _path(p: Printer, path: ast.Path) -> str:
 
 def _item_line(p: Printer, node: Any) -> str:
     rule = _ITEMS.get(type(node))
-    text = node.span.snippet() if rule is None else _visibility(p, node.vis) + rule(p, node)
+    text = _as_written(node.span) if rule is None else _visibility(p, node.vis) + rule(p, node)
     return _attributes(node.attrs) + p.line(node.span, text)
 
 
@@ -415,7 +444,7 @@ _RULES: dict[type, Callable[[Printer, Any], str]] = {
     ast.OffsetOfExpr: _offset_of,
     ast.AttributedExpr: lambda p, n: f"({p.show(n.expr)})",
     ast.TryBlockExpr: lambda p, n: f"try {p.show(n.block)}",
-    ast.AsmExpr: lambda p, n: n.span.source_call_site().snippet(),
+    ast.AsmExpr: lambda p, n: _as_written(n.span.source_call_site()),
     ast.UseBound: lambda p, n: f"use<{', '.join([arg.span.snippet() for arg in n.args])}>",
     ast.RestPat: lambda p, n: "..",
     ast.NeverTy: lambda p, n: "!",

@@ -13,15 +13,18 @@ from limonite.base.operators import Literal, LitKind
 from limonite.hir import nodes as hir
 from limonite.hir import queries
 from limonite.query import Db
-from limonite.show.entries import Entry, Outline, braces, dump
-from limonite.show.subject import Subject, readable_path
+from limonite.show.entries import Entry, Outline, braces
+from limonite.show.spelling import item_path
+from limonite.show.subject import Subject
+from limonite.show.trees import dump
 from limonite.syntax.literals import string_token
 
 _NEEDS_PARENTHESES = (
     hir.Binary, hir.Cast, hir.Assign, hir.AssignOp, hir.Closure, hir.Break, hir.Return, hir.Yield
 )  # fmt: skip
-_INSIDE_OTHERS = (DefKind.ANON_CONST, DefKind.OPAQUE_TYPE)
 _MEMBERS = (DefKind.ASSOC_FN, DefKind.ASSOC_CONST, DefKind.ASSOC_TYPE)
+_INSIDE_OTHERS = (DefKind.ANON_CONST, DefKind.OPAQUE_TYPE, *_MEMBERS)
+_CONTAINERS = (DefKind.MOD, DefKind.FOREIGN_MOD)  # their items are shown by path
 
 
 class Printer(Outline):
@@ -45,25 +48,24 @@ class Printer(Outline):
 
 
 def hir_text(subject: Subject) -> list[Entry]:
-    p = Printer(subject.db)
+    p, chosen = Printer(subject.db), subject.chosen_items
     texts = [
         _item(p, each)
         for each in subject.items()
-        if each in subject.chosen
-        or each.kind not in (*_INSIDE_OTHERS, *_MEMBERS, DefKind.MOD, DefKind.FOREIGN_MOD)
+        if each.kind not in _CONTAINERS and (each in chosen or each.kind not in _INSIDE_OTHERS)
     ]
-    return p.entries("\n\n".join(texts)) if texts else []
+    return p.entries("\n\n".join(texts))
 
 
 def hir_tree(subject: Subject) -> list[Entry]:
+    db = subject.db
     entries = []
     for each in subject.items():
-        entries.append(dump(queries.item(subject.db, each)))
-        if queries.has_body(subject.db, each):
-            body = queries.body(subject.db, each)
-            entries[-1].children += [dump(param) for param in body.params] + [
-                dump(body.value, "body: ")
-            ]
+        entries.append(dump(db, queries.item(db, each)))
+        if queries.has_body(db, each):
+            body = queries.body(db, each)
+            entries[-1].children += [dump(db, param, "params: ") for param in body.params]
+            entries[-1].children.append(dump(db, body.value, "body: "))
     return entries
 
 
@@ -72,7 +74,7 @@ def hir_tree(subject: Subject) -> list[Entry]:
 
 def _item(p: Printer, def_id: DefId) -> str:
     item = queries.item(p.db, def_id)
-    name = def_id.name if def_id.kind in _MEMBERS else readable_path(p.db, def_id)
+    name = def_id.name if def_id.kind in _MEMBERS else item_path(p.db, def_id)
     body = queries.body(p.db, def_id) if queries.has_body(p.db, def_id) else None
     generics = queries.generics(p.db, def_id)
     params, where = _parameters(p, generics.params), _where(p, generics)
@@ -129,7 +131,7 @@ def _variants(p: Printer, item: hir.AdtItem) -> str:
     return braces(lines)
 
 
-def parameter_name(param: DefId) -> str:
+def _parameter_name(param: DefId) -> str:
     """Elided lifetimes and `impl Trait` parameters are told apart by number."""
     return f"{param.name}{param.disambiguator}" if param.name in ("'_", "impl") else param.name
 
@@ -137,7 +139,7 @@ def parameter_name(param: DefId) -> str:
 def _parameters(p: Printer, params: Sequence[hir.GenericParam]) -> str:
     texts = [
         "const " * (each.ty is not None)
-        + parameter_name(each.def_id)
+        + _parameter_name(each.def_id)
         + p.after(": ", each.ty)
         + p.after(" = ", each.default)
         for each in params
@@ -169,7 +171,7 @@ def _path(p: Printer, node: hir.Path) -> str:
     if isinstance(node.res, hir.Local):
         return f"{node.segments[0].name}#{node.res.id}"
     if isinstance(node.res, DefId) and node.res.kind is DefKind.TYPE_PARAM:
-        return parameter_name(node.res)
+        return _parameter_name(node.res)
     segments = [each for each in node.segments if each.name != "$crate"]
     if node.qself is None:
         return p.join(segments, "::")
@@ -178,7 +180,7 @@ def _path(p: Printer, node: hir.Path) -> str:
 
 def _lifetime(p: Printer, node: hir.Lifetime) -> str:
     if isinstance(node.res, DefId):
-        return parameter_name(node.res)
+        return _parameter_name(node.res)
     return "'static" if node.res is hir.LifetimeKind.STATIC else "'_"
 
 
@@ -194,7 +196,7 @@ def _trait_object(p: Printer, node: hir.DynTy) -> str:
 
 def _opaque(p: Printer, node: hir.OpaqueTy) -> str:
     item = queries.item_as(p.db, node.def_id, hir.OpaqueItem)
-    captured = ", ".join([parameter_name(each) for each in item.lifetimes])
+    captured = ", ".join([_parameter_name(each) for each in item.lifetimes])
     return f"impl {p.join(item.bounds, ' + ')}" + f" + use<{captured}, ..>" * bool(captured)
 
 

@@ -1,0 +1,145 @@
+"""Gathering the page's data, and writing it into the template.
+
+Invariant: a place is a pair of offsets into all the crate's files laid end to end, with one
+position between each file and the next.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from importlib.resources import files
+from itertools import accumulate
+from string import Template
+
+import msgspec
+from msgspec.structs import replace
+
+from limonite.base.diagnostics import Diagnostic
+from limonite.base.span import Span
+from limonite.expand.files import Inputs
+from limonite.interp.program.settings import Settings
+from limonite.show import running
+from limonite.show.entries import Entry, note, walk
+from limonite.show.locations import diagnostic_record, written_span
+from limonite.show.stages import STAGES, entries_of
+from limonite.show.subject import NotShown, Subject
+
+_BYTES_PER_LINE = 14_000  # of the stages, for each line of the source
+_FEWEST_LINES = 300  # that a crate is counted as having
+_RUN_SECONDS = 3
+_MOST_OUTPUT = 20_000  # bytes of each stream
+_LEFT_OUT = ("token-trees", "hir-tree", "proof", "queries")
+_DRAWN_FROM_FACTS = {
+    "local": ("name",),
+    "block": ("index", "successors", "is_cleanup"),
+    "loan": ("lines", "location", "is_mutable", "is_temporary"),
+    "layout": ("variants",),
+    "vtable": ("type", "slots"),
+    "message": ("level",),
+}
+_SCRIPTS = ("source.js", "linking.js", "rows.js", "diagrams.js", "graph.js", "mir.js", "tabs.js")
+_NOWHERE = (-1, -1)
+
+_Row = list[object]  # a depth, a kind, a text, a place, and perhaps facts
+
+
+class _Places:
+    def __init__(self, subject: Subject) -> None:
+        self._crate = subject.db.local_crate
+        starts = accumulate([len(file.text) + 1 for file in subject.files], initial=0)
+        self._starts = {file.name: start for file, start in zip(subject.files, starts)}
+
+    def of(self, span: Span | None) -> tuple[int, int]:
+        span = written_span(span, self._crate)
+        if span is None or (start := self._starts.get(span.file.name)) is None:
+            return _NOWHERE
+        return start + span.lo, start + span.hi
+
+
+def page_text(subject: Subject) -> str:
+    sources = [*subject.files, *subject.db.state(Inputs).sources]
+    subject = replace(subject, files=list({each.name: each for each in sources}.values()))
+    places = _Places(subject)
+    stages = {name: _stage(subject, name) for name in STAGES if name not in _LEFT_OUT}
+    stages["final-mir"] = _stage(replace(subject, final=True), "mir")
+    run = _run(subject, places)
+    stages["messages"] = _messages(subject, subject.db.sink.diagnostics)
+    rows = {name: _rows(entries, places) for name, entries in stages.items()}
+    lines = sum([len(each.line_starts) for each in subject.files])
+    data = {
+        "files": [{"name": each.name, "text": each.text} for each in subject.files],
+        "stages": _cut_to_fit(rows, _BYTES_PER_LINE * max(lines, _FEWEST_LINES)),
+        "hasErrors": not subject.is_sound,
+        "run": run,
+    }
+    assets = files("limonite.show.page")
+    return Template(assets.joinpath("page.html").read_text("utf-8")).substitute(
+        style=assets.joinpath("page.css").read_text("utf-8"),
+        script="\n".join([assets.joinpath(name).read_text("utf-8") for name in _SCRIPTS]),
+        data=_encoded(data).decode(),
+    )
+
+
+def _encoded(value: object) -> bytes:
+    return msgspec.json.encode(value).replace(b"<", b"\\u003c")
+
+
+def _cut_to_fit(stages: dict[str, list[_Row]], budget: int) -> dict[str, list[_Row]]:
+    """Macros can make any amount of code. The smaller stages stay whole, and the rest share."""
+    ends = {
+        name: list(accumulate([len(_encoded(row)) + 1 for row in rows], initial=0))
+        for name, rows in stages.items()
+    }
+    fitted: dict[str, list[_Row]] = {}
+    for name in sorted(stages, key=lambda each: ends[each][-1]):
+        kept = bisect_right(ends[name], budget // (len(stages) - len(fitted))) - 1
+        fitted[name] = stages[name][:kept]
+        if kept < len(stages[name]):
+            fitted[name].append([0, "note", "… `limonite show` prints the rest", *_NOWHERE])
+        budget -= ends[name][kept]
+    return fitted
+
+
+def _stage(subject: Subject, name: str) -> list[Entry]:
+    try:
+        return entries_of(subject, name)
+    except NotShown as reason:
+        return [note(f"{reason}")]
+
+
+def _messages(subject: Subject, diagnostics: Sequence[Diagnostic]) -> list[Entry]:
+    records = [diagnostic_record(each, subject.db.local_crate) for each in diagnostics]
+    return [
+        Entry("message", f"{record}", each.span, facts={"level": record.level})
+        for each, record in zip(diagnostics, records)
+    ]
+
+
+def _rows(entries: list[Entry], places: _Places) -> list[_Row]:
+    rows: list[_Row] = []
+    for depth, entry in walk(entries):
+        rows.append([depth, entry.kind, entry.text, *places.of(entry.span)])
+        if entry.kind in _DRAWN_FROM_FACTS:
+            rows[-1].append({key: entry.facts[key] for key in _DRAWN_FROM_FACTS[entry.kind]})
+    return rows
+
+
+def _run(subject: Subject, places: _Places) -> dict[str, object] | None:
+    """The program in the interpreter, where it can reach no file, clock or variable of the host."""
+    db = subject.db
+    if not subject.is_sound or not running.is_program(db):
+        return None
+    settings = Settings(arguments=(subject.files[0].name,), time_limit=_RUN_SECONDS)
+    outcome = running.run_captured(db, settings)
+    memory = None if outcome.culprit is None else outcome.culprit.allocation
+    return {
+        "status": outcome.status if outcome.is_finished else None,
+        "seconds": _RUN_SECONDS,
+        "stdout": outcome.stdout[:_MOST_OUTPUT].decode(errors="replace"),
+        "stderr": outcome.stderr[:_MOST_OUTPUT].decode(errors="replace"),
+        "messages": _rows(_messages(subject, outcome.diagnostics), places),
+        "culprit": running.outcome_record(outcome, db.local_crate).culprit,
+        "allocatedAt": places.of(memory.allocated_at if memory else None),
+        "freedAt": places.of(memory.freed_at if memory else None),
+    }
