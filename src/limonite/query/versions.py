@@ -14,9 +14,12 @@ from limonite.query.db import Layer
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 _SOURCES = {
-    Layer.NAMES: ("base", "query", "syntax", "expand", "crates", "resolve", "hir", "support"),
-    Layer.MEANING: ("ty", "traits", "typeck", "thir", "mir", "interp"),
-    Layer.CODE: ("codegen",),
+    Layer.NAMES: (
+        *("base/", "query/", "syntax/", "expand/", "crates/", "resolve/", "hir/", "support/"),
+        *("driver/library.py", "driver/target_cfg.py"),  # these configure the library
+    ),
+    Layer.MEANING: ("ty/", "traits/", "typeck/", "thir/", "mir/", "borrowck/", "interp/"),
+    Layer.CODE: ("codegen/",),
 }
 
 
@@ -35,11 +38,32 @@ def layer_version(layer: Layer) -> str:
     position = layers.index(layer)
     earlier = layer_version(layers[position - 1]) if position else sys.implementation.cache_tag
     digest = hashlib.blake2b(earlier.encode(), digest_size=8)
-    for package in _SOURCES[layer]:
-        for path in sorted((_PACKAGE / package).rglob("*")):
-            if path.suffix in (".py", ".rs"):
-                digest.update(path.name.encode() + b"\0" + path.read_bytes())
+    for name in _source_files():
+        if name.startswith(_SOURCES[layer]):
+            with open(f"{_PACKAGE}/{name}", "rb", buffering=0) as file:
+                digest.update(name.encode() + b"\0" + file.read())
     return digest.hexdigest()
+
+
+@cache
+def installation() -> bytes:
+    """Changes whenever any part of the compiler may have. It reads no file, so it is quick."""
+    facts = [sys.version, str(_PACKAGE)]
+    for name in _source_files():
+        status = os.stat(f"{_PACKAGE}/{name}")
+        facts.append(f"{name} {status.st_size} {status.st_mtime_ns}")
+    return hashlib.blake2b(os.fsencode("\n".join(facts)), digest_size=16).digest()
+
+
+@cache
+def _source_files() -> list[str]:
+    """From the package's folder. Every run pays for this, and `pathlib` takes thrice as long."""
+    found, root = [], f"{_PACKAGE}/"
+    for folder, folders, names in os.walk(root):
+        folders[:] = [name for name in folders if name != "__pycache__"]
+        prefix = os.path.join(folder, "").removeprefix(root)
+        found += [prefix + name for name in names if name.endswith((".py", ".rs"))]
+    return sorted(found)
 
 
 def layer_folder(layer: Layer, library: Path) -> Path:

@@ -65,7 +65,7 @@ def divide(text: str) -> list[str]:
     reached = [_reach(group) for group in groups]
     foreign = [part.difference(group) for group, part in zip(groups, reached)]
     shared = {each for part in foreign for each in part if each.is_cut}
-    parts = []
+    parts: list[str] = []
     for group, part in zip(groups, reached):
         own = set(group)
         listed = [each for each in definitions if each in part]

@@ -7,9 +7,7 @@ so one that is damaged, half written or from another compiler reads as if it wer
 from __future__ import annotations
 
 import os
-import sys
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,13 +17,12 @@ from limonite.driver.job import Job
 from limonite.driver.rust_src import library_source
 from limonite.query.fingerprint import digest
 from limonite.query.housekeeping import mark_used, trim
-from limonite.query.versions import cache_root
+from limonite.query.versions import cache_root, installation
 
 T = TypeVar("T")
 
 _DIGEST_BYTES = 16
 _BYTES_KEPT = 256 << 20  # in the default folder, which all programs share
-_PACKAGE = Path(__file__).resolve().parents[2]
 
 
 def default_folder() -> Path:
@@ -50,24 +47,13 @@ def state_path(job: Job, suffix: str) -> Path:
     )
 
 
-@cache
-def _compiler() -> bytes:
-    stamps = [sys.version, str(_PACKAGE)]
-    for folder, folders, names in os.walk(_PACKAGE):
-        folders[:] = sorted([name for name in folders if name != "__pycache__"])
-        for name in sorted(names):
-            status = os.stat(os.path.join(folder, name))
-            stamps.append(f"{name} {status.st_size} {status.st_mtime_ns}")
-    return digest("\n".join(stamps).encode())
-
-
 def read_state(path: Path, kind: type[T]) -> T | None:
     try:
         data = path.read_bytes()
     except OSError:
         return None
     payload = data[_DIGEST_BYTES:]
-    if digest(_compiler(), payload) != data[:_DIGEST_BYTES]:
+    if digest(installation(), payload) != data[:_DIGEST_BYTES]:
         return None
     mark_used(path)
     return msgspec.msgpack.decode(payload, type=kind)
@@ -79,7 +65,7 @@ def write_state(path: Path, state: msgspec.Struct) -> None:
     partial = path.with_name(f".{path.name}.{os.getpid()}")
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(digest(_compiler(), payload) + payload)
+        partial.write_bytes(digest(installation(), payload) + payload)
         partial.replace(path)
         if path.parent == default_folder():
             trim(path.parent, _BYTES_KEPT)

@@ -35,6 +35,7 @@ class _Saved(Struct, frozen=True):
     request: str
     sources: dict[str, bytes]  # by path: the digest of its text
     other_files: dict[str, bytes]
+    absent_files: list[str]
     variables: dict[str, str | None]
     diagnostics: bytes
     outputs: dict[Emit, bytes]
@@ -82,7 +83,16 @@ def _is_current(saved: _Saved, job: Job) -> bool:
                 return False
     except (OSError, UnicodeDecodeError):
         return False
+    if any(map(os.path.exists, saved.absent_files)):
+        return False
     return all(os.environ.get(name) == value for name, value in saved.variables.items())
+
+
+def _rival(path: str) -> str:
+    """The other place for a module's file: it is an error to have both."""
+    if path.endswith("/mod.rs"):
+        return path.removesuffix("/mod.rs") + ".rs"
+    return path.removesuffix(".rs") + "/mod.rs"
 
 
 def remember(job: Job, sink: LevelledSink, reads: Reads, said: list[Diagnostic]) -> None:
@@ -90,6 +100,7 @@ def remember(job: Job, sink: LevelledSink, reads: Reads, said: list[Diagnostic])
         _request(job, sink),
         {each.path: digest(each.text.encode()) for each in reads.sources},
         {path: digest(contents) for path, contents in reads.other_files.items()},
+        [rival for each in reads.sources if not os.path.exists(rival := _rival(each.path))],
         reads.variables,
         encode(said),
         {kind: path.read_bytes() for kind, path in job.outputs.items()},
