@@ -34,7 +34,9 @@ NO_TRAP.set_notrap()
 
 _TRIPLE = "x86_64-unknown-linux-gnu"
 _SETTINGS = {
-    "enable_verifier": "true",
+    # Its optimiser gains little without inlining, and makes 128-bit `umin`s that it cannot compile.
+    "opt_level": "none",
+    "enable_verifier": "false",
     "unwind_info": "false",
     "preserve_frame_pointers": "true",
     "enable_probestack": "true",
@@ -95,11 +97,8 @@ class MachineCode(Struct):
 
 
 class Compiler:
-    def __init__(self, optimises: bool) -> None:
-        target = _package.TargetIsa(
-            _TRIPLE, opt_level="speed" if optimises else "none", **_SETTINGS
-        )
-        self._module = _package.ObjectModule(target, "")
+    def __init__(self) -> None:
+        self._module = _package.ObjectModule(_package.TargetIsa(_TRIPLE, **_SETTINGS), "")
         self._count = 0
 
     def compile(self, function: Instructions) -> None:

@@ -144,7 +144,6 @@ class CraneliftFunction:
         self._e.store(ty, value, address)
 
     def volatile_load(self, ty: MachineType, address: Value, align: int) -> Value:
-        self._ins.ins_fence()  # or the optimiser could reuse an earlier load
         return self._e.load(ty, address, NO_FLAGS)
 
     def volatile_store(self, ty: MachineType, value: Value, address: Value, align: int) -> None:
@@ -215,7 +214,8 @@ class CraneliftFunction:
         return found, self.compare("eq", ty, found, expected)
 
     def fence(self, order: str, single_thread: bool) -> None:
-        self._ins.ins_fence()
+        if not single_thread:  # nothing is ever moved
+            self._ins.ins_fence()
 
     # Arithmetic
 

@@ -55,7 +55,7 @@ class _Function(Struct, frozen=True):
 class CraneliftModule:
     def __init__(self, name: str, profile: Profile, separable: bool) -> None:
         self._separable = separable
-        self._compiler = Compiler(optimises=profile.opt_level > 0)
+        self._compiler = Compiler()
         self._functions: list[_Function] = []
         self._lines = ['.section .note.GNU-stack,"",@progbits', ".text"]
         self._helpers: dict[str, str] = {}

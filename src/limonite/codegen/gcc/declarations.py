@@ -54,8 +54,14 @@ class Global(Struct, eq=False):
     is_named_in_assembly: bool = False
 
     @property
+    def label(self) -> str:
+        """Its name in GCC's assembly. GCC quotes none, so an odd symbol is only an alias."""
+        return self.symbol if _PLAIN_SYMBOL.fullmatch(self.symbol) else self.identifier
+
+    @property
     def is_static(self) -> bool:
-        return self.is_defined and self.linkage in (Linkage.PRIVATE, Linkage.LOCAL)
+        is_local = self.linkage in (Linkage.PRIVATE, Linkage.LOCAL) or self.label != self.symbol
+        return self.is_defined and is_local
 
 
 def identifier(symbol: str, number: int) -> str:
@@ -64,8 +70,12 @@ def identifier(symbol: str, number: int) -> str:
     return f"{'_'.join(words[-2:]).strip('_') or 'symbol'}_g{number}"
 
 
-def assembler_name(symbol: str) -> str:
-    return symbol if _PLAIN_SYMBOL.fullmatch(symbol) else assembler.name(symbol)
+def odd_symbol_alias(entry: Global) -> str:
+    """Assembly that ties its label to its symbol, where the two differ."""
+    name = assembler.name(entry.symbol)
+    if entry.is_defined:
+        return f".globl {name}; .set {name}, {entry.label}"
+    return f".set {entry.label}, {name}"
 
 
 def gcc_features(changes: tuple[str, ...]) -> list[str]:
@@ -77,7 +87,7 @@ def gcc_features(changes: tuple[str, ...]) -> list[str]:
 def declaration(types: Types, entry: Global) -> str:
     traits = entry.traits
     attributes = list(_LINKAGE_ATTRIBUTES.get(entry.linkage, ()))
-    if entry.is_named_in_assembly and entry.is_defined:
+    if entry.is_defined and (entry.is_named_in_assembly or entry.label != entry.symbol):
         attributes.append("used")
     if traits.section is not None and entry.is_defined:
         attributes.append(f"section({_string(traits.section)})")
@@ -91,7 +101,7 @@ def declaration(types: Types, entry: Global) -> str:
         if entry.is_defined:
             attributes += [f"aligned({entry.align})", *["used", "retain"] * traits.retained]
     if entry.linkage is not Linkage.PRIVATE:
-        head += f" __asm__({_string(assembler_name(entry.symbol))})"
+        head += f" __asm__({_string(entry.label)})"
     return f"{head} __attribute__(({', '.join(attributes)}));" if attributes else f"{head};"
 
 
@@ -110,7 +120,7 @@ def _is_inlined(traits: FunctionTraits) -> bool:
 
 def _function_attributes(entry: Global, traits: FunctionTraits) -> list[str]:
     if entry.alias_of is not None:
-        return [f"alias({_string(assembler_name(entry.alias_of.symbol))})"]
+        return [f"alias({_string(entry.alias_of.label)})"]
     wanted = {
         "noinline": traits.inline == "never",
         "cold": traits.cold,
@@ -121,9 +131,6 @@ def _function_attributes(entry: Global, traits: FunctionTraits) -> list[str]:
     attributes = [attribute for attribute, is_wanted in wanted.items() if is_wanted]
     if entry.is_defined and (features := gcc_features(traits.features)):
         attributes.append(f'target("{",".join(features)}")')
-    if entry.is_defined and not _PLAIN_SYMBOL.fullmatch(entry.symbol):
-        # GCC would name its clones and cold parts by adding to the quoted name.
-        attributes += ["noipa", *['section(".text")'] * (traits.section is None)]
     non_null = [
         str(number)
         for number, each in enumerate(entry.signature.parameters, 1)

@@ -354,10 +354,10 @@ class GccFunction:
         unpredictable: bool = False,
     ) -> Value:
         condition = self._operand(BYTE, flag)
-        if unpredictable:
-            condition = f"__builtin_expect_with_probability({condition}, 1, 0.5)"
-        choices = f"{self._operand(ty, then)} : {self._operand(ty, otherwise)}"
-        return self._define(ty, f"{condition} ? {choices}")
+        first, second = self._operand(ty, then), self._operand(ty, otherwise)
+        if unpredictable and ty in (POINTER, WORD, "i32"):
+            return self._define(ty, f"WITHOUT_BRANCH({condition}, {first}, {second})")
+        return self._define(ty, f"{condition} ? {first} : {second}")
 
     def assume(self, flag: Value) -> None:
         self._emit(f"if (!{self._operand(BYTE, flag)}) __builtin_unreachable();")

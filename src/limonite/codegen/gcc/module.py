@@ -60,7 +60,7 @@ class GccModule:
         command += [f"-O{profile.opt_level}", f"-march={profile.cpu}"]
         command += [f"-m{feature}" for feature in declarations.gcc_features(profile.features)]
         if profile.opt_level:
-            command.append("-fno-semantic-interposition")
+            command += ["-fno-semantic-interposition", "-fno-math-errno"]
             command += [f"--param={name}={limit}" for name, limit in _INLINING.items()]
         if self._separable:
             command += ["-ffunction-sections", "-fdata-sections"]
@@ -70,15 +70,19 @@ class GccModule:
 
     def listing(self) -> str:
         self._bind_forwarded()
-        declared = [declarations.declaration(self.types, each) for each in self._globals.values()]
+        entries = self._globals.values()
+        declared = [declarations.declaration(self.types, each) for each in entries]
+        aliases = [
+            declarations.odd_symbol_alias(each) for each in entries if each.label != each.symbol
+        ]
         parts = [
             f"/* The Rust crate `{self._name}` as GNU C for x86-64 Linux, by limonite. */",
-            prelude.PRELUDE,
+            *prelude.PRELUDE,
             *self.types.definitions.values(),
             *[prelude.CATCHING] * self.catches,
             *self._structs,
             *declared,
-            *[prelude.top_level_assembly(text) for text in self._assembly],
+            *[prelude.top_level_assembly(text) for text in [*aliases, *self._assembly]],
             *self.definitions,
         ]
         return "\n".join(parts) + "\n"
@@ -102,7 +106,7 @@ class GccModule:
     def name_in_assembly(self, address: Value) -> str:
         entry = self._by_address[address]
         entry.is_named_in_assembly = True
-        return declarations.assembler_name(entry.symbol)
+        return entry.label
 
     def displaced(self, address: str, offset: int) -> str:
         return f"({address} + {offset}ul)" if offset else address

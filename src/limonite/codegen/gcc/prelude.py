@@ -5,26 +5,29 @@ from __future__ import annotations
 from limonite.codegen.gcc.spelling import INTEGER_TYPEDEFS
 from limonite.codegen.portable import assembler
 
+# All are about code that is never run, or that is right for Rust.
+_IGNORED_WARNINGS = (
+    "overflow", "psabi", "div-by-zero", "shift-count-overflow", "return-local-addr",
+    "stringop-overflow", "stringop-overread", "attributes", "attribute-alias",
+)  # fmt: skip
 # A pragma can set each option that correctness needs but the first.
-PRELUDE = "\n".join([
-    "#ifndef __EXCEPTIONS",
-    '#error "a panic would run no destructor: build with gcc -fexceptions FILE.c -lm"',
-    "#endif",
-    '#pragma GCC optimize("fp-contract=off", "no-math-errno", "no-trapping-math")',
-    '#pragma GCC optimize("stack-clash-protection")',
-    *[
-        f'#pragma GCC diagnostic ignored "-W{warning}"'
-        for warning in (
-            "overflow", "psabi", "div-by-zero", "shift-count-overflow", "return-local-addr",
-            "stringop-overflow", "stringop-overread", "attributes", "attribute-alias",
-        )
-    ],
+_OPTIONS = """\
+#ifndef __EXCEPTIONS
+#error "a panic would run no destructor: build with gcc -fexceptions FILE.c -lm"
+#endif
+#pragma GCC optimize("fp-contract=off", "no-trapping-math", "stack-clash-protection")"""
+_HELPERS = r"""typedef char *ptr;
+#define U128(high, low) ((u128)high << 64 | low)
+#define BITS(From, value, To) ((union { From from; To to; }){value}).to
+#define WITHOUT_BRANCH(flag, then, otherwise) ({ typeof(1 ? then : then) chosen = otherwise; \
+  __asm__("test %b1, %b1; cmovnz %2, %0" : "+r"(chosen) : "r"(flag), "r"(then)); chosen; })
+_Float128 __powitf2(_Float128, int);"""
+PRELUDE = [
+    _OPTIONS,
+    *[f'#pragma GCC diagnostic ignored "-W{warning}"' for warning in _IGNORED_WARNINGS],
     *INTEGER_TYPEDEFS,
-    "typedef char *ptr;",
-    "#define U128(high, low) ((u128)high << 64 | low)",
-    "#define BITS(From, value, To) ((union { From from; To to; }){value}).to",
-    "_Float128 __powitf2(_Float128, int);",
-])  # fmt: skip
+    _HELPERS,
+]
 
 TRY = "limonite_try"
 _TRY_CODE = """\

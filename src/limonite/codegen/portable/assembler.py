@@ -33,6 +33,8 @@ def string(data: bytes) -> str:
 
 def name(symbol: str) -> str:
     """In a name the assembler takes no octal escape."""
+    if "\n" in symbol:
+        raise Unsupported(f"a line break in the symbol {symbol!r}")
     return '"' + symbol.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 

@@ -46,18 +46,19 @@ def _extreme(b: Builder, name: str, ty: MachineType, left: Typed, right: Typed) 
 
 
 def _three_way(b: Builder, name: str, result: MachineType, left: Typed, right: Typed) -> Value:
-    above, below = [b.compare(name[0] + relation, *left, right[1]) for relation in ("gt", "lt")]
-    return b.binary("sub", result, above, below)
+    """In the form that GCC can fold into a test of the result."""
+    unequal = b.select(b.compare(f"{name[0]}lt", *left, right[1]), result, all_ones(result), 1)
+    return b.select(b.compare("eq", *left, right[1]), result, 0, unequal)
 
 
 def _saturating(b: Builder, name: str, ty: MachineType, left: Typed, right: Typed) -> Value:
     op = name.removesuffix(".sat")
+    if op[0] == "u":  # without a flag, so that a loop of these can be vectorised
+        room = left[1] if op == "usub" else b.binary("xor", ty, left[1], all_ones(ty))
+        return b.binary(op[1:], ty, left[1], b.primitive("umin", ty, (ty, room), right))
     wrapped, overflowed = b.checked(op, ty, left[1], right[1])
-    limit: Value = all_ones(ty) if op == "uadd" else 0
-    if op[0] == "s":  # a signed result can overflow only towards the sign of `left`
-        sign = b.binary("ashr", ty, left[1], width_of(ty) - 1)
-        limit = b.binary("xor", ty, sign, all_ones(ty) >> 1)
-    return b.select(overflowed, ty, limit, wrapped)
+    sign = b.binary("ashr", ty, left[1], width_of(ty) - 1)  # it can overflow only in this direction
+    return b.select(overflowed, ty, b.binary("xor", ty, sign, all_ones(ty) >> 1), wrapped)
 
 
 def _funnel(b: Builder, name: str, ty: MachineType, high: Typed, low: Typed, by: Typed) -> Value:
