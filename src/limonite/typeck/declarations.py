@@ -124,7 +124,7 @@ def _holds_aligned(db: Db, adt: AdtDef, seen: set[DefId]) -> bool:
 
 def _check_enum(db: Db, item: hir.AdtItem, adt: AdtDef) -> None:
     hints = item.attrs.items("repr")
-    if not adt.variants and (adt.repr.c or adt.repr.int_type or adt.repr.transparent):
+    if not adt.variants and hints:
         db.emit(error("E0084", hints[0].span, "an enum with no variants has no representation"))
     if adt.repr.transparent and len(adt.variants) != 1:
         db.emit(error("E0731", item.span, "a transparent enum needs exactly one variant"))

@@ -32,12 +32,18 @@ def check_transmutes(db: Db, owner: DefId) -> None:
         before, after = _size(db, env, source), _size(db, env, target)
         if before is not None and before == after:
             continue
-        if isinstance(source, t.FnDef) and after == _POINTER_SIZE:
+        if _is_function(source) and after == _POINTER_SIZE:
             message = "a function item has no size; cast it to a function pointer first"
             db.emit(error("E0591", span, message))
         else:
             fault = error("E0512", span, "cannot transmute between types whose sizes may differ")
             db.emit(fault.note(_describe(source, before)).note(_describe(target, after)))
+
+
+def _is_function(ty: t.Ty) -> bool:
+    """A function item, or an `Option` of one."""
+    inner = ty.args[0] if type(ty) is t.Adt and ty.def_id.name == "Option" and ty.args else ty
+    return type(inner) is t.FnDef
 
 
 def _describe(ty: t.Ty, size: _Size) -> str:
@@ -79,5 +85,17 @@ def _size_of_wrapper(db: Db, env: ParamEnv, ty: t.Adt) -> _Size:
     fields = [
         each for variant in adt.variants for each in queries.field_types(db, env, ty, variant.index)
     ]
-    sizes = [size for size in [_size(db, env, each) for each in fields] if size != 0]
-    return sizes[0] if len(sizes) == 1 else None
+    held = [each for each in fields if _size(db, env, each) != 0]
+    if len(held) != 1 or (len(adt.variants) == 2 and not _excludes_null(db, env, held[0])):
+        return None
+    return _size(db, env, held[0])
+
+
+def _excludes_null(db: Db, env: ParamEnv, ty: t.Ty) -> bool:
+    if type(ty) is not t.Adt:
+        return type(ty) in (t.Ref, t.FnPtr, t.PatternType)
+    adt = queries.adt_def(db, ty.def_id)
+    if adt.is_enum or adt.is_union or adt.lang == "unsafe_cell":
+        return False
+    fields = queries.field_types(db, env, ty, 0)
+    return bool(adt.valid_range[0]) or any([_excludes_null(db, env, each) for each in fields])

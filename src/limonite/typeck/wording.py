@@ -7,6 +7,7 @@ from limonite.base.diagnostics import Diagnostic
 from limonite.base.span import Span
 
 _SIMILARITY = 0.7
+_SHORTEST_PREFIX = 3  # as `len` is of `length`
 
 
 def counted(count: int, noun: str) -> str:
@@ -19,7 +20,9 @@ def listed(names: Iterable[object]) -> str:
 
 def suggest_similar(diagnostic: Diagnostic, name: str, span: Span, names: Iterable[str]) -> bool:
     """Offers the one of `names` that `name` may be a slip for. Gives whether there is one."""
-    close = get_close_matches(name, [each for each in names if each != name], 1, _SIMILARITY)
+    others = [each for each in names if each != name]
+    prefixes = [each for each in others if len(each) >= _SHORTEST_PREFIX and name.startswith(each)]
+    close = get_close_matches(name, others, 1, _SIMILARITY) or sorted(prefixes, key=len)[-1:]
     for match in close:
         diagnostic.suggest(f"there is a similar name, `{match}`", span, match)
     return bool(close)

@@ -8,12 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from limonite.base.diagnostics import Diagnostic
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.ty import types as t
 from limonite.ty.fold import instantiate_erased, replace
 from limonite.ty.term import HAS_ERROR, HAS_INFER, Term
 from limonite.typeck.body import callee, closure, coerce, errors, expr, mismatch
+from limonite.typeck.body.advice import conversions
 from limonite.typeck.body.advice.arguments import for_arguments
 from limonite.typeck.body.autoderef import Autoderef
 from limonite.typeck.body.context import BodyContext
@@ -197,13 +199,22 @@ def check_arguments(
         _check_argument(cx, arg, formal, hint, mismatches)
     for arg in args[len(inputs) :]:
         _check_variadic_argument(cx, arg)
+    if mismatches and (found := _describe_mismatches(cx, span, mismatches)) is not None:
+        cx.db.emit(for_arguments(cx, found, span, args, inputs))
+
+
+def _describe_mismatches(
+    cx: BodyContext, span: Span, mismatches: list[tuple[hir.Expr, t.Ty]]
+) -> Diagnostic | None:
     if len(mismatches) == 1:
         arg, wanted = mismatches[0]
-        mismatch.report(cx, arg, wanted, cx.types[arg.id])
-    elif mismatches:
-        resolve = cx.infer.resolve
-        found = [(arg.span, resolve(ty), resolve(cx.types[arg.id])) for arg, ty in mismatches]
-        cx.db.emit(for_arguments(cx, errors.wrong_arguments(span, found), span, args, inputs))
+        return mismatch.describe(cx, arg, wanted, cx.types[arg.id])
+    resolve = cx.infer.resolve
+    found = [(arg, resolve(ty), resolve(cx.types[arg.id])) for arg, ty in mismatches]
+    diagnostic = errors.wrong_arguments(span, found)
+    for arg, wanted, given in found:
+        conversions.suggest(cx, diagnostic, arg, wanted, given)
+    return diagnostic
 
 
 def _inputs_for_output(

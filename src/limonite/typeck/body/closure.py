@@ -82,6 +82,8 @@ def _plain_closure(
     pointer = t.FnPtr(anonymize(Binder(tupled, binder.count)))
     ty = t.Closure(node.def_id, (*cx.identity, _kind_type(cx, kind), pointer, cx.infer.new_ty()))
     inside = cx.normalize(instantiate_erased(binder), node.header_span)
+    for part in inside.inputs if binder.count and not cx.trusted else ():
+        cx.pending.add_well_formed(part, Cause(node.header_span))
     check_function(cx, node.def_id, inside, node.params, node.body, node.decl)
     return ty
 

@@ -9,7 +9,8 @@ from limonite.hir import nodes as hir
 from limonite.ty import types as t
 from limonite.ty.items import FieldDef, VariantDef
 from limonite.ty.queries import adt_def
-from limonite.typeck.body import errors, expr, members, path, stability
+from limonite.typeck import stability
+from limonite.typeck.body import errors, expr, members, path
 from limonite.typeck.body.advice.members import suggest_field
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.expectation import Expectation, wanted_type
@@ -73,7 +74,7 @@ def _check_fields(
         else:
             given.add(found[0])
             cx.results.field_indices[field.id] = found[0]
-            stability.check_use(cx, found[1].def_id, name.span)
+            stability.check_use(cx.db, cx.owner, found[1].def_id, name.span)
             field_ty = cx.type_of(found[1].def_id, ty.args, field.span)
         all_valid = all_valid and field_ty is not t.ERROR_TYPE
         expr.check_coercible(cx, field.value, field_ty)

@@ -188,9 +188,10 @@ class BodyContext:
         if (expected.flags | found.flags) & HAS_ERROR:
             return None
         if type(expected) is t.TyVar and expected in (parts := walk(found, HAS_INFER)):
-            if any(type(part) is t.Closure for part in parts):
+            if type(found) is t.Closure:
                 return errors.self_referential_closure(span)
-            return errors.infinite_type(span, found)
+            if not any(type(part) is t.Closure for part in parts):
+                return errors.infinite_type(span, found)
         return errors.mismatch(span, expected, found)
 
     def report_unmet_bounds(self) -> None:

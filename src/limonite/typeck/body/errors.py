@@ -49,10 +49,6 @@ def autoderef_limit(span: Span, ty: Ty) -> Diagnostic:
     return error("E0055", span, f"reached the recursion limit while dereferencing `{ty}`")
 
 
-def unstable_feature(span: Span, feature: str) -> Diagnostic:
-    return error("E0658", span, f"use of the unstable feature `{feature}`")
-
-
 # Control flow
 
 
@@ -270,10 +266,10 @@ def wrong_argument_count(
     return error(code, span, f"this takes {takes}, but is given {given}")
 
 
-def wrong_arguments(span: Span, mismatches: Sequence[tuple[Span, Ty, Ty]]) -> Diagnostic:
+def wrong_arguments(span: Span, mismatches: Sequence[tuple[hir.Expr, Ty, Ty]]) -> Diagnostic:
     diagnostic = error("E0308", span, "the arguments of this call have the wrong types")
     for argument, expected, found in mismatches:
-        diagnostic.label(argument, f"expected `{expected}`, found `{found}`")
+        diagnostic.label(argument.span, f"expected `{expected}`, found `{found}`")
     return diagnostic
 
 

@@ -30,6 +30,8 @@ class Join:
         merged: t.Ty | None
         if (ty.flags | self.merged.flags) & HAS_ERROR:
             merged = t.ERROR_TYPE
+        elif self.reached and self.body is None and _differ_in_binders(cx, self.merged, ty):
+            merged = None
         elif self.reached:
             merged = _least_upper_bound(cx, self.values, self.merged, value, ty)
         else:
@@ -80,7 +82,7 @@ def _least_upper_bound(
         steps = coerce.find(cx, new_ty, earlier_ty, new.span)
         if steps is not None:
             coerce.apply(cx, new, steps)
-            return _least_general(cx, earlier_ty, new_ty)
+            return earlier_ty
     steps = coerce.find(cx, earlier_ty, new_ty, new.span)
     if steps is None:
         return None
@@ -92,12 +94,17 @@ def _least_upper_bound(
 _FUNCTIONS = (t.FnDef, t.Closure)
 
 
-def _least_general(cx: BodyContext, merged: t.Ty, new: t.Ty) -> t.Ty:
-    """Of two function pointers, the one with fewer bound regions is a supertype of the other."""
-    if type(merged) is t.FnPtr and type(new) is t.FnPtr:
-        if new.signature.count < merged.signature.count and cx.infer.sub(merged, new):
-            return new
-    return merged
+def _differ_in_binders(cx: BodyContext, earlier: t.Ty, new: t.Ty) -> bool:
+    """Such function pointers have no common type, even where one is a subtype of the other."""
+    earlier = cx.infer.shallow(earlier)
+    if type(earlier) is not t.FnPtr or type(new) is not t.FnPtr:
+        return False
+    if earlier.signature.value.unsafe != new.signature.value.unsafe:
+        return False
+    mark = cx.infer.snapshot()
+    differ = cx.infer.unify(earlier, new) and cx.infer.leaked(mark)
+    cx.infer.rollback(mark)
+    return differ
 
 
 def _common_pointer(

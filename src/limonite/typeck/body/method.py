@@ -14,7 +14,8 @@ from limonite.ty import types as t
 from limonite.ty.fold import subst
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_ERROR, HAS_INFER, Args, flags_of
-from limonite.typeck.body import call, callee, coerce, errors, expr, probe, stability, written
+from limonite.typeck import stability
+from limonite.typeck.body import call, callee, coerce, errors, expr, probe, written
 from limonite.typeck.body.autoderef import Autoderef
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.expectation import Expectation
@@ -53,7 +54,7 @@ def _confirm(cx: BodyContext, node: hir.MethodCall, pick: Pick, ty: t.Ty) -> cal
         args = infer.resolve_all(args)
     method = callee.instantiate(cx, item, args, span)
     if not cx.trusted:
-        stability.check_use(cx, item, span)
+        stability.check_use(cx.db, cx.owner, item, span)
         if item.parent is find_lang_item(cx.db, "drop"):
             cx.db.emit(errors.explicit_destructor(span))
         if candidate.is_object and api.requires_sized_self(cx.db, item):

@@ -17,7 +17,8 @@ from limonite.ty.fold import erase_regions, subst
 from limonite.ty.items import VariantDef
 from limonite.ty.queries import adt_def, generics_of, type_of
 from limonite.ty.term import HAS_ERROR, HAS_TY_PARAM, Args
-from limonite.typeck.body import callee, errors, members, probe, stability, written
+from limonite.typeck import stability
+from limonite.typeck.body import callee, errors, members, probe, written
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.expectation import Expectation
 from limonite.typeck.body.rules import rule
@@ -161,7 +162,7 @@ def _type_relative(cx: BodyContext, node: int, path: hir.TypeRelative) -> Named:
     if pick is None:
         return _FAILED
     item = cx.results.resolutions[node] = pick.candidate.item
-    stability.check_use(cx, item, segment.span)
+    stability.check_use(cx.db, cx.owner, item, segment.span)
     parent_args = _container_arguments(cx, item.container, ty, path.span)
     args = lower_arguments(cx.lowering, item, parent_args, segment)
     written.record_user_args(cx, node, item, args, as_written)

@@ -18,7 +18,8 @@ from limonite.ty.items import VariantDef
 from limonite.ty.queries import adt_def
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_ERROR
-from limonite.typeck.body import construct, errors, expr, members, mismatch, path, stability
+from limonite.typeck import stability
+from limonite.typeck.body import construct, errors, expr, members, mismatch, path
 from limonite.typeck.body.advice.members import suggest_field
 from limonite.typeck.body.autoderef import builtin_pointee
 from limonite.typeck.body.context import BodyContext
@@ -256,7 +257,7 @@ def _struct(cx: BodyContext, pat: hir.StructPat, expected: t.Ty, default: ByRef)
         else:
             mentioned.add(declared[0])
             cx.results.field_indices[field.id] = declared[0]
-            stability.check_use(cx, declared[1].def_id, name.span)
+            stability.check_use(cx.db, cx.owner, declared[1].def_id, name.span)
             field_ty = cx.type_of(declared[1].def_id, args, field.span)
         check(cx, field.pat, field_ty, default)
     if all_valid and not cx.trusted:

@@ -17,7 +17,8 @@ from limonite.ty.predicates import TraitRef
 from limonite.ty.queries import adt_def
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_ERROR
-from limonite.typeck.body import callee, coerce, errors, expr, members, probe, stability
+from limonite.typeck import stability
+from limonite.typeck.body import callee, coerce, errors, expr, members, probe
 from limonite.typeck.body.advice import library
 from limonite.typeck.body.advice.members import for_field
 from limonite.typeck.body.autoderef import Autoderef, builtin_pointee
@@ -47,7 +48,7 @@ def _field(cx: BodyContext, node: hir.Field, expected: Expectation) -> t.Ty:
             if (found := members.fields_by_name(cx.db, adt.variants[0]).get(name.name)) is not None:
                 index, field = found
                 if cx.can_see(field.def_id, name.span):
-                    stability.check_use(cx, field.def_id, name.span)
+                    stability.check_use(cx.db, cx.owner, field.def_id, name.span)
                     _record_field(cx, node, chain, index)
                     return cx.type_of(field.def_id, ty.args, node.span)
                 private = private or ty
@@ -95,7 +96,7 @@ def _offset_of(cx: BodyContext, node: hir.OffsetOf, expected: Expectation) -> t.
             adt = adt_def(cx.db, container.def_id)
             variants = [each for each in adt.variants if each.name == name.name or not adt.is_enum]
             if adt.is_enum:
-                stability.require_feature(cx, "offset_of_enum", name.span)
+                stability.require_feature(cx.db, cx.owner, "offset_of_enum", name.span)
                 if not variants or not names:
                     return cx.fail(errors.offset_of_variant(name.span, name.name))
                 name = names.pop(0)

@@ -24,7 +24,8 @@ from limonite.ty.predicates import Clause, TraitRef
 from limonite.ty.queries import adt_def, generics_of, type_of
 from limonite.ty.regions import ERASED, Region
 from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_INFER, HAS_OPAQUE, HAS_TY_PARAM, Args, Term
-from limonite.typeck.body import candidates, errors, stability
+from limonite.typeck import stability
+from limonite.typeck.body import candidates, errors
 from limonite.typeck.body.advice import library
 from limonite.typeck.body.advice import members as advice
 from limonite.typeck.body.autoderef import Autoderef
@@ -136,7 +137,7 @@ def _report_missing(
         advice.suggest_other_receiver(cx, diagnostic, written, ty)
     elif (bounds := advice.range_ending_in(cx, written)) is not None:
         diagnostic = errors.method_of_range_end(span, name, bounds)
-    elif type(ty) in (t.IntVar, t.FloatVar) and (search.extension or _is_numeric(cx, name)):
+    elif type(ty) in (t.IntVar, t.FloatVar) and _some_number_has(cx, written):
         diagnostic = errors.ambiguous_number(span, name, ty)
     elif search.unmet is not None:
         diagnostic = errors.item_with_unmet_bound(span, name, ty, search.unmet)
@@ -148,9 +149,11 @@ def _report_missing(
     cx.db.emit(diagnostic)
 
 
-def _is_numeric(cx: BodyContext, name: str) -> bool:
+def _some_number_has(cx: BodyContext, name: Ident) -> bool:
     numbers = (*t.INTS.values(), t.F32, t.F64)
-    return any(candidates.inherent(cx.db, cx.env, number, name) for number in numbers)
+    if any(candidates.inherent(cx.db, cx.env, number, name.name) for number in numbers):
+        return True
+    return bool(library.traits_declaring(cx, name.name, name.span))
 
 
 def _receiver_steps(cx: BodyContext, ty: t.Ty, span: Span) -> list[_Step]:
@@ -222,7 +225,9 @@ def _choose(search: _Search, receiver: t.Ty) -> Candidate | None:
         if fitting and not search.allow_unstable:
             cx, span = search.cx, search.span
             stable = [
-                each for each in fitting if not stability.missing_feature(cx, each.item, span)
+                each
+                for each in fitting
+                if not stability.missing_feature(cx.db, cx.owner, each.item, span)
             ]
             search.skipped_unstable = search.skipped_unstable or len(stable) < len(fitting)
             fitting = stable

@@ -12,7 +12,7 @@ from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir.queries import crate_items
-from limonite.hir.visit import children
+from limonite.hir.visit import children, find_all
 from limonite.query import Db, query
 from limonite.traits.fulfill import Obligation
 from limonite.ty import types as t
@@ -126,7 +126,8 @@ def _was_open_earlier(cx: BodyContext, unknown: Term, obligation: Obligation) ->
 
 
 def _is_bare_trait_path(cx: BodyContext, node: int | None) -> bool:
-    return node is not None and node in cx.results.node_args and node not in cx.results.resolutions
+    paths = [each.path for each in find_all(cx.body, hir.PathExpr) if each.id == node]
+    return any(isinstance(path, hir.Path) and path.qself is None for path in paths)
 
 
 def _cost(db: Db, term: Term) -> int:

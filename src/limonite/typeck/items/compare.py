@@ -19,12 +19,14 @@ from limonite.traits.environment import environment_of
 from limonite.traits.fulfill import Cause, Fulfillment
 from limonite.traits.infer import InferCtx
 from limonite.ty import queries
-from limonite.ty.fold import erase_regions, instantiate_erased, subst
+from limonite.ty.fold import erase_regions, instantiate_erased, subst, walk
 from limonite.ty.generics import GenericParam, ParamKind
 from limonite.ty.items import AssocItem
-from limonite.ty.predicates import TraitRef
+from limonite.ty.predicates import ProjectionPredicate, TraitRef, unbind
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_ERROR, HAS_INFER, Args
+from limonite.ty.types import ERROR_TYPE
+from limonite.typeck import stability
 from limonite.typeck.collect.opaques import returned_opaques
 from limonite.typeck.items import errors
 
@@ -59,6 +61,7 @@ def compare_item(db: Db, item: DefId, trait_ref: TraitRef) -> None:
     defined = queries.counterpart(db, item, item.container)
     if declared is None or defined is None or defined.def_id is not item:
         return  # name resolution reports an item that is not the trait's, or is there twice
+    stability.check_use(db, item, declared.def_id, def_span(db, item))
     if (mismatch := _shape_mismatch(db, declared, defined)) is not None:
         db.emit(mismatch)
         return
@@ -69,11 +72,13 @@ def compare_item(db: Db, item: DefId, trait_ref: TraitRef) -> None:
     # The impl's item is checked knowing only what the trait's callers promise.
     promised = [subst(clause, args) for clause in queries.own_predicates(db, declared.def_id)]
     env = environment_of(db, item, [*goals_of(db, item.container), *promised])
+    pending = Fulfillment(InferCtx(db, env))
     for bound, span in zip(queries.own_predicates(db, item), queries.predicate_spans(db, item)):
-        if not is_outlives(bound) and not api.holds(db, env, bound):
+        if type(unbind(bound)) is ProjectionPredicate:
+            pending.add(erase_regions(bound), Cause(span))
+        elif not is_outlives(bound) and not api.holds(db, env, bound):
             db.emit(errors.stricter_bound(span, bound))
             return
-    pending = Fulfillment(InferCtx(db, env))
     if item.kind is DefKind.ASSOC_FN:
         _compare_signatures(pending, declared.def_id, item, args)
     elif item.kind is DefKind.ASSOC_CONST:
@@ -121,10 +126,15 @@ def _compare_signatures(pending: Fulfillment, declared: DefId, method: DefId, ar
     cause = Cause(def_span(db, method))
     expected = erase_regions(subst(instantiate_erased(queries.fn_sig(db, declared)), args))
     found = erase_regions(instantiate_erased(queries.fn_sig(db, method)))
+    decl = item_as(db, method, hir.FnItem).decl
+    if not (expected.flags | found.flags) & HAS_ERROR and _misses_opaque(db, declared, method):
+        db.emit(
+            errors.signature_mismatch(decl.output_span, method.name, expected.output, found.output)
+        )
+        return
     expected, found = pending.normalize(expected, cause), pending.normalize(found, cause)
     if (expected.flags | found.flags) & HAS_ERROR:
         return
-    decl = item_as(db, method, hir.FnItem).decl
     spans = [*[written.span for written in decl.inputs], decl.output_span]
     for span, wanted, given in zip(spans, expected.args, found.args):
         if not infer.unify(wanted, given):
@@ -139,6 +149,15 @@ def _compare_signatures(pending: Fulfillment, declared: DefId, method: DefId, ar
     for opaque in returned_opaques(db, declared):
         captured = (ERASED,) * len(queries.generics_of(db, opaque).own_params)
         _require_bounds(pending, opaque, args + captured, decl.output_span)
+
+
+def _misses_opaque(db: Db, declared: DefId, method: DefId) -> bool:
+    """Whether the impl's return type has nothing in the place of one of the trait's `impl`s."""
+    output = walk(queries.fn_sig(db, declared).value.output)
+    outermost = [
+        each for each in returned_opaques(db, declared) if each in [it.head for it in output]
+    ]
+    return any(queries.refined_return_types(db, method)[each] is ERROR_TYPE for each in outermost)
 
 
 def _compare_const_types(pending: Fulfillment, declared: DefId, const: DefId, args: Args) -> None:

@@ -44,10 +44,14 @@ def check_bound(pending: Fulfillment, clause: Clause, span: Span) -> None:
             for bound in _trait_bounds(pending.infer.db, predicate):
                 if not bound.escape:
                     pending.add(erase_regions(bound), Cause(span, predicate.def_id))
-    elif type(predicate) is ProjectionPredicate:
+    elif type(predicate) is ProjectionPredicate and not predicate.alias.escape:
         require(pending, predicate.alias, span)
+    trait_args = (
+        predicate.args if type(predicate) is TraitRef else getattr(predicate, "alias_args", ())
+    )
     for arg in predicate.args:
-        if not (arg.escape and type(predicate) is TraitRef):
+        # A trait's argument that names a bound region is checked where the bound is used.
+        if not arg.escape or arg not in trait_args:
             require(pending, arg, span)
 
 

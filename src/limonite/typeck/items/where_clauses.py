@@ -78,7 +78,9 @@ def _check_unambiguous(
     db = pending.infer.db
     if bound.def_id is pending.infer.search.tables.sized or bound.flags & HAS_ERROR:
         return
-    for other in queries.predicates_of(db, item.def_id):
+    clauses = queries.predicates_of(db, item.def_id)
+    inherited = len(clauses) - len(queries.own_predicates(db, item.def_id))
+    for other in (*clauses[:inherited], *clauses[clauses.index(bound) :]):
         if other is not bound and erase_regions(other) is erase_regions(bound):
             db.emit(errors.bounds_differ_in_lifetimes(span, bound, other))
             return

@@ -85,13 +85,14 @@ def lower_trait_ref(
     assert isinstance(trait, DefId)
     segment = path.segments[-1]
     arguments.forbid_arguments(cx, path.segments[:-1])
-    if cx.owner.crate not in cx.db.stored_crates:
-        _check_call_syntax(cx, trait, segment, path.span)
+    check_call_syntax(cx, trait, segment, path.span)
     args = arguments.lower_arguments(cx, trait, (), segment, self_ty, allow_constraints)
     return TraitRef(trait, args)
 
 
-def _check_call_syntax(cx: Lowering, trait: DefId, segment: hir.PathSegment, span: Span) -> None:
+def check_call_syntax(cx: Lowering, trait: DefId, segment: hir.PathSegment, span: Span) -> None:
+    if cx.owner.crate in cx.db.stored_crates:
+        return
     parenthesized = segment.args is not None and segment.args.parenthesized
     if parenthesized != trait_def(cx.db, trait).paren_sugar:
         if not has_feature(cx.db, cx.owner.crate, "unboxed_closures"):

@@ -17,6 +17,7 @@ from limonite.ty.fold import instantiate, subst
 from limonite.ty.predicates import TraitRef
 from limonite.ty.queries import adt_def, generics_of, impl_header, type_of
 from limonite.ty.term import HAS_ERROR, HAS_PARAM, Binder
+from limonite.typeck import stability
 from limonite.typeck.lower import arguments, bounds, errors, supertraits, types
 from limonite.typeck.lower.context import Lowering, parameter_terms
 
@@ -70,6 +71,7 @@ def _qualified_projection(cx: Lowering, item: DefId, path: hir.Path) -> t.Ty:
         cx.db.emit(errors.ambiguous_associated_type(path.span, "Type", item.name))
         return t.ERROR_TYPE
     self_ty = types.lower_type(cx, path.qself)
+    bounds.check_call_syntax(cx, item.container, path.segments[-2], path.segments[-2].span)
     trait_args = arguments.lower_arguments(cx, item.container, (), path.segments[-2], self_ty)
     return t.Projection(item, arguments.lower_arguments(cx, item, trait_args, path.segments[-1]))
 
@@ -85,6 +87,7 @@ def lower_relative(cx: Lowering, base: t.Ty, node: hir.TypeRelative) -> t.Ty:
         cx.db.emit(_describe_missing(cx, base, node, has_bounds=written is not None))
         return t.ERROR_TYPE
     bound, item = found
+    stability.check_use(cx.db, cx.owner, item, node.segment.span)
     if _has_variant(cx.db, base, name):
         cx.db.emit(errors.type_named_as_variant(node.span, item))
     trait_ref = _open(cx, bound, node.span)

@@ -22,7 +22,7 @@ def for_arguments(
     args: Sequence[hir.Expr],
     inputs: Sequence[t.Ty],
 ) -> Diagnostic:
-    """Where there are too few or too many of them, or they are in the wrong order."""
+    """`callee` is where the call names what it calls."""
     call = _call_of(cx, callee)
     if call is None:
         return diagnostic
@@ -32,7 +32,8 @@ def for_arguments(
         _suggest_count(cx, diagnostic, call, inputs)
     function = _function_called(cx, call)
     if function is not None and function.crate not in cx.db.stored_crates:
-        diagnostic.note(f"`{function.name}` is defined here", def_span(cx.db, function))
+        if call.span.ctxt.expansion is None:
+            diagnostic.note(f"`{function.name}` is defined here", def_span(cx.db, function))
     return diagnostic
 
 
@@ -62,9 +63,8 @@ def _suggest_swap(
         return
     (first, first_ty), (second, second_ty) = wrong
     if fits(cx.types[first.id], second_ty) and fits(cx.types[second.id], first_ty):
-        between = first.span.file.text[first.span.hi : second.span.lo]
-        swapped = second.span.snippet() + between + first.span.snippet()
-        diagnostic.suggest("swap them", first.span.to(second.span), swapped)
+        swapped = [(first.span, second.span.snippet()), (second.span, first.span.snippet())]
+        diagnostic.suggest_all("swap them", swapped)
 
 
 def _suggest_count(

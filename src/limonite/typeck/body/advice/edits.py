@@ -38,7 +38,7 @@ def rewrite(diagnostic: Diagnostic, text: str, node: hir.Expr, template: str) ->
     elif not before:
         diagnostic.suggest(text, span.end(), after)
     else:
-        diagnostic.suggest(text, span, before + span.snippet() + after)
+        diagnostic.suggest_all(text, [(span.start(), before), (span.end(), after)])
     return True
 
 

@@ -14,7 +14,8 @@ from limonite.ty import types as t
 from limonite.ty.predicates import TraitRef
 from limonite.ty.queries import generics_of
 from limonite.ty.regions import ERASED
-from limonite.typeck.body import deduce, stability
+from limonite.typeck import stability
+from limonite.typeck.body import deduce
 from limonite.typeck.body.advice import edits
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.lower.arguments import named_parameter
@@ -79,7 +80,8 @@ def traits_declaring(cx: BodyContext, name: str, span: Span) -> list[DefId]:
     return [
         item.container
         for item in _trait_items_named(cx.db, name)
-        if cx.can_see(item.container, span) and not stability.missing_feature(cx, item, span)
+        if cx.can_see(item.container, span)
+        and not stability.missing_feature(cx.db, cx.owner, item, span)
     ]
 
 

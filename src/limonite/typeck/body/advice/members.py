@@ -7,6 +7,7 @@ from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Ident, Span
 from limonite.hir import impls
 from limonite.hir import nodes as hir
+from limonite.hir.queries import crate_items, find_lang_item
 from limonite.hir.visit import children, find_all
 from limonite.query.engine import def_span
 from limonite.traits import api
@@ -159,7 +160,15 @@ def _suggest_trait(cx: BodyContext, diagnostic: Diagnostic, ty: t.Ty, trait: Def
 
 
 def _names(cx: BodyContext, receivers: list[t.Ty], span: Span) -> list[str]:
-    names = []
+    """Those of the types' own items, of the crate's traits, and of `Iterator`."""
+    traits = [each for each in crate_items(cx.db, cx.owner.crate) if each.kind is DefKind.TRAIT]
+    traits += filter(None, [find_lang_item(cx.db, "iterator")])
+    names = [
+        item.name
+        for trait in traits
+        if any(library.may_implement(cx, ty, trait) for ty in receivers)
+        for item in associated_items(cx.db, trait)
+    ]
     for ty in receivers:
         if type(ty) is t.Adt and ty.def_id.kind is DefKind.ENUM:
             names += [variant.name for variant in adt_def(cx.db, ty.def_id).variants]

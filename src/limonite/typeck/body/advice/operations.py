@@ -10,8 +10,9 @@ from limonite.hir import nodes as hir
 from limonite.hir.visit import find_all
 from limonite.traits import api
 from limonite.traits.fulfill import Obligation
+from limonite.traits.project import trait_ref_of
 from limonite.ty import types as t
-from limonite.ty.predicates import Clause, TraitRef, unbind
+from limonite.ty.predicates import Clause, ProjectionPredicate, TraitRef, unbind
 from limonite.ty.regions import ERASED
 from limonite.typeck.body.advice import edits, library
 from limonite.typeck.body.context import BodyContext
@@ -22,6 +23,8 @@ _INTEGERS = (t.Int, t.IntVar)
 def for_bound(cx: BodyContext, diagnostic: Diagnostic, failure: Obligation, leaf: Clause) -> None:
     """`leaf` is the innermost goal that makes `failure` fail."""
     goal, root = unbind(leaf), unbind(cx.infer.resolve(failure.root.predicate))
+    if type(root) is ProjectionPredicate:
+        root = trait_ref_of(cx.infer, root.alias)
     if type(goal) is not TraitRef or type(root) is not TraitRef or goal.escape or root.escape:
         return
     span = failure.cause.span

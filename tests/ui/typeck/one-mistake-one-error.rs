@@ -1,0 +1,12 @@
+// What follows from a mistake in a signature is not reported again.
+struct Twice {
+    depth: u8,
+    depth: String, //~ ERROR E0124
+}
+fn make() -> Twice { Twice { depth: 'x' } }
+
+fn unknown_bound<T: Shiny>(ore: T) { ore.polish(); println!("{ore}") } //~ ERROR E0405
+
+fn dangling() -> &str { &String::new() } //~ ERROR E0106
+
+fn main() {}
