@@ -81,8 +81,7 @@ class _Reader:
         try:
             entries = parse_meta(ParseContext(self.sink, self.levels.edition), attribute).items
         except ParseError:
-            self.sink.emit(_malformed(attribute.span))
-            return []
+            return []  # the check of attributes reports it
         entries = entries or []
         reason = ""
         if entries and entries[-1].name == "reason" and (text := entries[-1].value) is not None:

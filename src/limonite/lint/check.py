@@ -19,6 +19,7 @@ from limonite.lint import (
     known_panics,
     lifetimes,
     literals,
+    methods,
     misuse,
     naming,
     recursion,
@@ -57,6 +58,7 @@ _PASSES: dict[Callable[[LintContext], None], str] = {
     interfaces.check_private_mentions: "private_interfaces private_bounds",
     interfaces.check_unreachable_pub: "unreachable_pub",
     interfaces.check_debug_impls: "missing_debug_implementations",
+    interfaces.check_bounds: "type_alias_bounds async_fn_in_trait",
     interfaces.check_docs: "missing_docs",
     naming.check: "non_camel_case_types non_snake_case non_upper_case_globals",
     literals.check: "overflowing_literals unused_comparisons",
@@ -66,6 +68,8 @@ _PASSES: dict[Callable[[LintContext], None], str] = {
         undropped_manually_drops mutable_transmutes enum_intrinsics_non_enums""",
     misuse.check_values: """
         let_underscore_lock invalid_nan_comparisons deref_nullptr for_loops_over_fallibles""",
+    methods.check: """
+        noop_method_call suspicious_double_ref_op dangling_pointers_from_temporaries map_unit_fn""",
     misuse.check_reference_casts: "invalid_reference_casting",
     misuse.check_global_places: "static_mut_refs const_item_mutation",
     misuse.check_items: "no_mangle_const_items useless_deprecated",
@@ -74,7 +78,9 @@ _RAISED_ELSEWHERE = """
     bindings_with_variant_name conflicting_repr_hints forbidden_lint_groups irrefutable_let_patterns
     legacy_derive_helpers pub_use_of_private_extern_crate renamed_and_removed_lints
     unfulfilled_lint_expectations unknown_lints unreachable_patterns unsafe_op_in_unsafe_fn
-    unused_unsafe warnings"""
+    unused_unsafe warnings unknown_crate_types elided_lifetimes_in_associated_constant
+    self_constructor_from_outer_item ambiguous_glob_imports ambiguous_associated_items
+    late_bound_lifetime_arguments unexpected_cfgs invalid_type_param_default"""
 
 CHECKED_LINTS = frozenset(" ".join([*_PASSES.values(), _RAISED_ELSEWHERE]).split())
 

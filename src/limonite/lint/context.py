@@ -68,6 +68,11 @@ class TypedBody:
     def env(self) -> ParamEnv:
         return param_env(self.db, self.owner)
 
+    @cached_property
+    def parents(self) -> dict[hir.Node, hir.Node]:
+        nodes = [node for same_kind in self.nodes.by_kind.values() for node in same_kind]
+        return {child: node for node in nodes for child in hir_visit.children(node)}
+
     def type_of(self, node: hir.Numbered) -> t.Ty:
         return self.types.node_types.get(node.id, t.ERROR_TYPE)
 
@@ -153,7 +158,7 @@ class LintContext:
 
     def body(self, owner: DefId) -> TypedBody | None:
         if owner not in self._bodies:
-            if not hir_queries.has_body(self.db, owner):
+            if not hir_queries.has_body(self.db, owner) or typeck(self.db, owner).has_errors:
                 return None
             self._bodies[owner] = TypedBody(self.db, owner)
         return self._bodies[owner]

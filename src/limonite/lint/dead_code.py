@@ -13,7 +13,7 @@ from limonite.base.ids import DefId, DefKind, crate_root
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.hir.visit import find_all
-from limonite.lint.context import LintContext, Nodes, TypedBody, in_words
+from limonite.lint.context import LintContext, Nodes, TypedBody, in_words, is_written
 from limonite.lint.registry import ALLOW, EXPECT
 from limonite.lint.sink import is_foreign_code
 from limonite.resolve.api import describe
@@ -21,7 +21,7 @@ from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions
 from limonite.ty.layout.nodes import LayoutError
-from limonite.ty.term import HAS_ALIAS, HAS_TY_PARAM
+from limonite.ty.term import HAS_ALIAS, HAS_TY_PARAM, Term
 from limonite.typeck.privacy.reach import crate_reach
 
 _LINT = "dead_code"
@@ -39,6 +39,9 @@ _REPORTED = (
 
 def check(cx: LintContext) -> None:
     live = _Marker(cx).run()
+    for body in cx.bodies:
+        if body.owner in live:
+            _check_self_assignments(cx, body)
     for item in cx.items:
         definition = item.def_id
         if type(item) is hir.ImplItem:
@@ -92,7 +95,8 @@ class _Marker:
         waiting: dict[DefId, set[DefId]] = {}
         for definition in crate_reach(db).reachable:
             self.mark(definition)
-        self.mark(hir_queries.crate_summary(db, db.local_crate).entry)
+        if db.options.crate_type == "bin" or db.options.harness == "test":
+            self.mark(hir_queries.crate_summary(db, db.local_crate).entry)
         for item in self.cx.all_items:
             if self._is_root(item):
                 self.mark(item.def_id)
@@ -246,6 +250,22 @@ def _rebuilt_variants(body: TypedBody) -> set[hir.Node]:
     return found
 
 
+def _check_self_assignments(cx: LintContext, body: TypedBody) -> None:
+    for node in body.nodes.of(hir.Assign):
+        if is_written(node.span) and _is_same_variable_part(node.target, node.value):
+            cx.emit(warning(_LINT, node.span, "this assigns a place to itself"))
+
+
+def _is_same_variable_part(a: hir.Expr, b: hir.Expr) -> bool:
+    if type(a) is hir.Field and type(b) is hir.Field:
+        return a.name.name == b.name.name and _is_same_variable_part(a.base, b.base)
+    if type(a) is hir.PathExpr and type(b) is hir.PathExpr:
+        first, second = a.path, b.path
+        if type(first) is hir.Path and type(second) is hir.Path:
+            return type(first.res) is hir.Local and first.res == second.res
+    return False
+
+
 # Reporting
 
 
@@ -270,13 +290,30 @@ def _is_marker(cx: LintContext, field: hir.FieldDef) -> bool:
     if not field.def_id.name.isdigit() or type(ty) in (t.Ref, t.RawPtr):
         return False
     if ty.flags & HAS_TY_PARAM:
-        return True  # it may have no size
+        return not _has_known_size(cx, field, ty)
     if ty.flags & HAS_ALIAS:
         ty = queries.normalize_erasing(cx.db, queries.revealed_env(cx.db, field.def_id), ty)
     try:
         return queries.layout_of(cx.db, ty).size == 0
     except LayoutError:
         return True
+
+
+def _has_known_size(cx: LintContext, field: hir.FieldDef, ty: t.Ty) -> bool:
+    """Of a generic type: whether it holds a pointer, and nothing whose size is a parameter's."""
+    pending: list[Term] = [ty]
+    env, has_pointer = queries.param_env(cx.db, field.def_id), False
+    for part in pending:
+        if type(part) is t.Adt:
+            for variant in queries.adt_def(cx.db, part.def_id).variants:
+                pending += queries.field_types(cx.db, env, part, variant.index)
+        elif type(part) in (t.Tuple, t.Array, t.PatternType):
+            pending += part.args
+        elif type(part) in (t.Ref, t.RawPtr, t.FnPtr):
+            has_pointer = True
+        elif part.flags & HAS_TY_PARAM:
+            return False
+    return has_pointer
 
 
 def _report(

@@ -90,6 +90,17 @@ def check(cx: LintContext) -> None:
         for holder in cx.syntax.of(kind):
             for value in _held(holder, field):
                 _check_expression(cx, holder, value, position, what)
+    for array in cx.syntax.of(ast.ArrayTy):
+        _check_expression(cx, array, array.length.value, _Position.PLAIN, "constant")
+    for closure in cx.syntax.of(ast.ClosureExpr):
+        if closure.output is None and is_written(closure.span):
+            if (
+                type(closure.body) is ast.ParenExpr
+                and type(closure.body.inner) is not ast.ClosureExpr
+            ):
+                _check_expression(
+                    cx, closure, closure.body, _Position.PARENS_ONLY, "closure's body"
+                )
     for let in cx.syntax.of(ast.LetStmt):
         position = _Position.PARENS_ONLY if let.otherwise is None else _Position.BEFORE_ELSE
         if let.init is not None and type(let.pat) is not ast.TuplePat:
@@ -136,9 +147,10 @@ def _check_expression(
         return
     if not is_written(value.span) or is_foreign_code(holder.span, cx.db.local_crate):
         return
-    if type(value) is ast.ParenExpr:
-        is_labelled = getattr(value.inner, "label", None) and position is _Position.JUMP_VALUE
-        if not is_labelled and not _needs_delimiters(value.inner, position):
+    if type(value) is ast.ParenExpr and position is not _Position.CONST_ARGUMENT:
+        if not _could_take_label(holder, value.inner, position) and not _needs_delimiters(
+            value.inner, position
+        ):
             _report(cx, "unused_parens", value.span, what)
     elif type(value) is ast.BlockExpr and is_written(holder.span):
         inner = _tail(value.block)
@@ -148,6 +160,14 @@ def _check_expression(
         if (position in _WITH_BRACES or is_literal) and is_written(inner.span):
             if "\n" not in value.span.snippet() and not _needs_delimiters(inner, position):
                 _report(cx, "unused_braces", value.span, what)
+
+
+def _could_take_label(holder: ast.Node, inner: ast.Expr, position: _Position) -> bool:
+    """Whether a label and what follows it could be read in two ways."""
+    if position is not _Position.JUMP_VALUE:
+        return False
+    follows_label = getattr(holder, "label", None) and isinstance(inner, _BLOCK_LIKE)
+    return bool(follows_label or getattr(inner, "label", None))
 
 
 def _chain(expr: ast.Expr, operands: dict[type, str]) -> list[ast.Expr]:
@@ -175,7 +195,7 @@ def _needs_delimiters(inner: ast.Expr, position: _Position) -> bool:
         return False
     last = _chain(inner, _LAST_OPERAND)[-1]
     if type(last) is ast.BreakExpr:
-        return type(last.value) is ast.BlockExpr
+        return last.label is not None or type(last.value) is ast.BlockExpr
     is_open_range = type(inner) is ast.RangeExpr and type(inner.end) is ast.BlockExpr
     return type(last) is ast.ReturnExpr or is_open_range or _has_bare_struct(inner)
 

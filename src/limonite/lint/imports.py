@@ -25,7 +25,7 @@ _MATCHABLE = (DefKind.CONST, DefKind.CTOR)
 
 
 def check_imports(cx: LintContext) -> None:
-    if not cx.resolver.imports and not cx.syntax.of(ast.ExternCrate):
+    if not cx.syntax.of_either(ast.Use, ast.ExternCrate):
         return
     usage = _Usage(cx)
     usage.follow_names()

@@ -118,3 +118,19 @@ def _is_hidden(attrs: list[ast.Attribute]) -> bool:
 def _list_in(attribute: ast.Attribute) -> list[str]:
     first = attribute.args[0] if attribute.args else None
     return [tree.text for tree in first.trees] if type(first) is Group else []
+
+
+def check_bounds(cx: LintContext) -> None:
+    """Bounds that say less than they seem to, and those that a signature cannot state."""
+    reachable = crate_reach(cx.db).reachable
+    for item in cx.items:
+        definition = item.def_id
+        if type(item) is hir.TypeItem and definition.kind is DefKind.TYPE_ALIAS:
+            for first in item.generics.predicates[:1]:
+                message = "the bounds of a type alias are not enforced"
+                cx.emit(warning("type_alias_bounds", first.span, message))
+        elif type(item) is hir.FnItem and item.is_async and definition.container in reachable:
+            if definition.container.kind is DefKind.TRAIT:
+                message = "users of this public trait cannot require its future to be `Send`"
+                found = warning("async_fn_in_trait", item.span, message)
+                cx.emit(found.help("return `impl Future<Output = ..> + Send` instead"))

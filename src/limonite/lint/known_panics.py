@@ -14,7 +14,6 @@ from limonite.base.ids import DefId, DefKind
 from limonite.base.operators import BinOp, UnOp
 from limonite.hir import nodes as hir
 from limonite.lint.context import LintContext, TypedBody
-from limonite.lint.liveness import never_ends
 from limonite.thir import nodes as thir
 from limonite.thir import visit
 from limonite.thir.queries import thir_body
@@ -50,6 +49,15 @@ def check(cx: LintContext) -> None:
             for definition in (body.owner, *body.body.nested):
                 if definition.kind in _FUNCTIONS and body.owner.kind in _FUNCTIONS:
                     _Checker(cx, body, definition).run()
+
+
+def _never_ends(statement: thir.Node | None) -> bool:
+    if type(statement) is thir.Let:
+        return _never_ends(statement.init)
+    if type(statement) is thir.NeverToAny:
+        return True
+    is_value = isinstance(statement, thir.Expr) and type(statement) not in thir.PLACES
+    return is_value and isinstance(statement, thir.Expr) and statement.ty is t.NEVER
 
 
 def _wrapped(value: int, ty: t.Ty) -> int:
@@ -96,9 +104,9 @@ class _Checker:
         for child in visit.children(node):
             if not isinstance(child, thir.Pat) and not self.visit(child):
                 may_break = type(node) is thir.Loop or getattr(node, "label", None) is not None
-                return may_break and not never_ends(node)
+                return may_break and not _never_ends(node)
         self._check(node)
-        return not never_ends(node)
+        return not _never_ends(node)
 
     def _arm(self, arm: thir.Arm) -> bool:
         if arm.guard is not None and (not self.visit(arm.guard) or self.value(arm.guard) == 0):

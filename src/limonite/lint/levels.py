@@ -110,6 +110,12 @@ class Levels:
                 return for_all
         return found
 
+    def note_fired(self, lint: str, span: Span | None) -> None:
+        """It meets an `expect` even where a flag forces another level."""
+        for scope in self._scopes_at(span):
+            if (setting := scope.find(lint)) is not None:
+                setting.has_fired = True
+
     def capped(self, setting: Setting) -> str:
         if setting.level == FORCE_WARN:
             return WARN

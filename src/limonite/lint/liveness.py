@@ -1,167 +1,200 @@
-"""Which writes to a variable are never read, by a backward walk over THIR.
+"""What one body's MIR does with its variables and captures, and which writes it never reads.
 
-Invariant: a state is a set of bits, two for each variable followed: whether it may yet be read,
-and whether it may yet be assigned. `x += 1` does not count as a read of `x`.
+Invariant: a set of slots is a bit mask. Dropping a value does not read it, and neither does
+`x += 1`. What a closure captures by reference may be read once it returns; what it owns, by its
+next call.
 """
 
 from __future__ import annotations
 
+from functools import cached_property
+
+from msgspec import Struct
+
 from limonite.base.ids import DefId
-from limonite.hir import nodes as hir
-from limonite.lint.context import TypedBody
-from limonite.thir import nodes as thir
-from limonite.thir import visit
-from limonite.thir.queries import thir_body
+from limonite.base.span import Span
+from limonite.borrowck.initialisation import initialisation_of
+from limonite.borrowck.overlap import steps_with_types
+from limonite.borrowck.points import Instruction, Point
+from limonite.mir import dataflow, visit
+from limonite.mir import nodes as mir
+from limonite.mir.visit import Use
+from limonite.query import Db
 from limonite.ty import types as t
-from limonite.ty.queries import needs_drop
 
-Write = thir.Assign | thir.AssignOp | thir.BindingPat
-
-
-def never_ends(statement: thir.Node | None) -> bool:
-    if type(statement) is thir.Let:
-        return never_ends(statement.init)
-    if type(statement) is thir.NeverToAny:
-        return True
-    is_value = isinstance(statement, thir.Expr) and type(statement) not in thir.PLACES
-    return is_value and isinstance(statement, thir.Expr) and statement.ty is t.NEVER
+_EXITS = (mir.Return, mir.Yield, mir.CoroutineDrop)
+_BOOKKEEPING = (mir.FakeReadCause.LET, mir.FakeReadCause.GUARD_BINDING)
 
 
-def assigned_variable(body: TypedBody, target: thir.Expr) -> thir.Variable | None:
-    """The variable that `target` is, or is a part of that no destructor can read."""
-    place = target
-    while type(place) is thir.Field or type(place) is thir.Index:
-        place = place.base
-    if type(place) is not thir.Variable:
-        return None
-    return place if place is target or not needs_drop(body.db, body.env, place.ty) else None
+class Write(Struct, eq=False):
+    span: Span
+    is_whole: bool
+    is_first: bool  # nothing can have been assigned before it
+    is_read: bool = False
 
 
-class Liveness:
-    """Each method takes the state after a node, and gives the state before it."""
+class Slot(Struct, eq=False):
+    """A variable, or a field of the closure whose body this is."""
 
-    def __init__(self, typed: TypedBody, definition: DefId, variables: list[int]) -> None:
-        self.assigned_twice: set[int] = set()
-        self._typed = typed
-        self._read_bits = {variable: 1 << 2 * index for index, variable in enumerate(variables)}
-        self._writes: dict[Write, int] = {}
-        self._live_writes: set[Write] = set()
-        self._at_break: dict[int, int] = {}
-        self._at_loop_start: dict[int, int] = {}
-        body = thir_body(typed.db, definition)
-        assert body is not None
-        state = self._before(body.value, 0)
-        for param in body.params:
-            if param.pat is not None:
-                self._bind(param.pat, state)
+    bit: int
+    name: str
+    span: Span
+    ty: t.Ty
+    is_mutable: bool
+    upvar: mir.Upvar | None = None
+    is_parameter: bool = False
+    is_declared: bool = False  # by code that can be reached
+    is_read: bool = False
+    is_read_by_guard: bool = False
+    is_changed: bool = False  # in a way that needs `mut`
+    is_live_on_entry: bool = False
+    writes: dict[Point, Write] = {}
 
-    def dead_writes(self) -> list[tuple[Write, int]]:
-        """Each with its variable."""
-        writes = reversed(self._writes.items())
-        return [(write, variable) for write, variable in writes if write not in self._live_writes]
 
-    def _before(self, node: thir.Node | None, after: int) -> int:
-        if node is None or type(node) is thir.Literal:
-            return after
-        if type(node) is thir.Variable:
-            return after | self._read_bits.get(node.variable, 0)
-        match node:
-            case thir.Block():
-                return self._block(node, after)
-            case thir.Assign() | thir.AssignOp():
-                return self._before(node.value, self._assign(node, after))
-            case thir.If():
-                branches = self._before(node.then, after), self._before(node.otherwise, after)
-                return self._condition(node.condition, *branches)
-            case thir.Logical():
-                return self._condition(node, after, after)
-            case thir.Match():
-                return self._match(node, after)
-            case thir.Loop():
-                return self._loop(node, after)
-            case thir.Break():
-                return self._before(node.value, self._at_break[node.label])
-            case thir.Continue():
-                return self._at_loop_start[node.label]
-            case thir.Closure():
-                closure = self._typed.body.nested[node.def_id]
-                assert isinstance(closure, hir.Closure)
-                return after | sum([self._read_bits.get(each, 0) for each in closure.upvars])
-        if never_ends(node):
-            after = 0
-        for child in reversed(visit.children(node)):
-            after = self._before(child, after)
-        return after
+class Usage:
+    def __init__(self, db: Db, definition: DefId, closures: dict[DefId, Usage]) -> None:
+        """`closures` has the usage of each closure that the body makes."""
+        self._init = initialisation_of(db, definition)
+        self._points = self._init.points
+        self._body = body = self._points.body
+        self._closures = closures
+        self.variables: dict[mir.Local, Slot] = {}
+        self.captures = [
+            Slot(1 << index, upvar.name, upvar.span, t.UNIT, upvar.mutable, upvar)
+            for index, upvar in enumerate(body.upvars)
+        ]
+        for local, decl in enumerate(body.locals):
+            if decl.kind is mir.LocalKind.VARIABLE:
+                bit = 1 << len(self.captures) + len(self.variables)
+                slot = self.variables[local] = Slot(
+                    bit, decl.name, decl.span, decl.ty, decl.mutable
+                )
+                slot.is_parameter = slot.is_declared = local <= body.arg_count
+        self._reads: dict[Point, int] = {}
+        self._kills: dict[Point, int] = {}
+        self._updates: set[tuple[mir.Place, Span]] = set()  # of the `+=` and its like
+        for point, node in enumerate(self._points.nodes):
+            self._visit(point, node)
+        self._find_live_writes()
 
-    def _write(self, write: Write, variable: int, after: int) -> None:
-        self._writes[write] = variable
-        if after & self._read_bits[variable]:
-            self._live_writes.add(write)
+    def _slot_of(self, place: mir.Place) -> tuple[Slot | None, int]:
+        """With how many of the place's steps lead to it."""
+        if place.local != 1 or not self.captures:
+            return self.variables.get(place.local), 0
+        skipped = int(type(self._body.locals[1].ty) is t.Ref)
+        for step in place.projection[skipped:][:1]:
+            if type(step) is mir.Field:
+                by_ref = self._body.upvars[step.index].by_ref
+                return self.captures[step.index], skipped + 1 + by_ref
+        return None, 0
 
-    def _assign(self, node: thir.Assign | thir.AssignOp, after: int) -> int:
-        target = assigned_variable(self._typed, node.target)
-        if target is None or target.variable not in self._read_bits:
-            return self._before(node.target, after)
-        self._write(node, target.variable, after)
-        read = self._read_bits[target.variable]
-        if node.target is target and type(node) is thir.Assign:
-            if after & read << 1:
-                self.assigned_twice.add(target.variable)
-            return after & ~read | read << 1
-        # The indices are read, but the variable itself is not.
-        return self._before(node.target, after) & ~read | after & read
-
-    def _bind(self, pattern: thir.Pat, after: int, has_value: bool = True) -> int:
-        before = after
-        for part in visit.descendants(pattern):
-            if type(part) is thir.BindingPat and part.variable in self._read_bits:
-                if has_value:
-                    self._write(part, part.variable, after)
-                read = self._read_bits[part.variable]
-                before &= ~(read | read << 1)
-        return before
-
-    def _block(self, node: thir.Block, after: int) -> int:
-        if node.label is not None:
-            self._at_break[node.label] = after
-        steps: list[thir.Node | None] = []
-        for statement in (*node.statements, node.tail):
-            steps.append(statement)
-            if never_ends(statement):
-                break
-        for step in reversed(steps):
-            if type(step) is thir.Let:
-                bound = self._bind(step.pat, after, step.init is not None)
-                after = self._before(step.init, bound | self._before(step.otherwise, 0))
+    def _visit(self, point: Point, node: Instruction) -> None:
+        if type(node) is mir.StorageLive or type(node) is mir.StorageDead:
+            if (slot := self.variables.get(node.local)) is not None:
+                slot.is_declared = True
+                self._kills[point] = slot.bit
+            return
+        if type(node) is mir.AscribeUserType or type(node) is mir.Drop:
+            return
+        if type(node) is mir.FakeRead and node.cause in _BOOKKEEPING:
+            return
+        uses = visit.uses(node)
+        if type(node) is mir.Assign:
+            uses = self._uses_in_assignment(node, uses)
+        for place, use in uses:
+            slot, length = self._slot_of(place)
+            if slot is None:
+                continue
+            if use is Use.STORE and mir.DEREF not in place.projection[length:]:
+                self._write(point, slot, place, len(place.projection) == length)
             else:
-                after = self._before(step, after)
-        return after
+                slot.is_read = True
+                self._reads[point] = self._reads.get(point, 0) | slot.bit
+                if _changes(node, use) and self._is_owned(place, length):
+                    slot.is_changed = True
 
-    def _condition(self, node: thir.Expr, if_true: int, if_false: int) -> int:
-        if type(node) is thir.Scope:
-            return self._condition(node.value, if_true, if_false)
-        if type(node) is thir.LetCondition:
-            return self._before(node.scrutinee, self._bind(node.pat, if_true) | if_false)
-        if type(node) is thir.Logical:
-            right = self._condition(node.right, if_true, if_false)
-            outcomes = (right, if_false) if node.is_and else (if_true, right)
-            return self._condition(node.left, *outcomes)
-        return self._before(node, if_true | if_false)
+    def _uses_in_assignment(
+        self, node: mir.Assign, uses: list[tuple[mir.Place, Use]]
+    ) -> list[tuple[mir.Place, Use]]:
+        value = node.value
+        if type(value) is mir.BinaryOp and value.op not in mir.COMPARISONS:
+            if type(value.left) is mir.Copy:  # only `+=` and its like read a variable in place
+                self._updates.add((value.left.place, node.span))
+                return uses[1:]
+        elif type(value) is mir.Aggregate and value.ty.head in self._closures:
+            captures = self._closures[value.ty.head].captures
+            return [use for use, capture in zip(uses, captures) if capture.is_read] + uses[-1:]
+        elif (guard := self._body.locals[node.place.local]).kind is mir.LocalKind.GUARD_REF:
+            self._lend_to_guard(node.place.local, guard)
+        return uses
 
-    def _match(self, node: thir.Match, after: int) -> int:
-        later_arms = 0
-        for arm in reversed(node.arms):
-            state = self._before(arm.body, after)
-            if arm.guard is not None:
-                state = self._condition(arm.guard, state, later_arms)
-            later_arms |= self._bind(arm.pat, state)
-        return self._before(node.scrutinee, later_arms)
+    def _lend_to_guard(self, local: mir.Local, guard: mir.LocalDecl) -> None:
+        """A guard sees a variable through a reference of its own, which has the same span."""
+        if local in self._used_guard_references:
+            for slot in self.variables.values():
+                slot.is_read_by_guard |= slot.span == guard.span
 
-    def _loop(self, node: thir.Loop, after: int) -> int:
-        """States only grow, so an inner loop may start from what the last visit found."""
-        self._at_break[node.label] = after
-        while True:
-            start = self._at_loop_start.setdefault(node.label, 0)
-            self._at_loop_start[node.label] = start | self._before(node.body, start)
-            if self._at_loop_start[node.label] == start:
-                return start
+    @cached_property
+    def _used_guard_references(self) -> set[mir.Local]:
+        return {
+            place.local
+            for node in self._points.nodes
+            for place, _ in visit.uses(node)
+            if place.projection and self._body.locals[place.local].kind is mir.LocalKind.GUARD_REF
+        }
+
+    def _is_owned(self, place: mir.Place, length: int) -> bool:
+        """Whether changing it changes the slot, and not what a pointer in that points to."""
+        steps = steps_with_types(self._body, place)[length:]
+        return not any(type(step) is mir.Deref and type(ty) is not t.Adt for ty, step in steps)
+
+    def _write(self, point: Point, slot: Slot, place: mir.Place, is_whole: bool) -> None:
+        span = self._points.nodes[point].span
+        is_first = slot.upvar is None and not self._init.may_have_been_assigned(place.local, point)
+        slot.is_changed |= not is_first
+        slot.writes[point] = Write(span, is_whole, is_first)
+        if is_whole and (place, span) not in self._updates:
+            self._kills[point] = slot.bit
+
+    def _find_live_writes(self) -> None:
+        slots = [*self.captures, *self.variables.values()]
+        lent = sum([slot.bit for slot in self.captures if slot.upvar and slot.upvar.by_ref])
+        for slot in slots:
+            slot.is_read |= slot.is_read_by_guard or bool(lent & slot.bit)
+        if all(len(slot.writes) + (slot.is_parameter or bool(slot.upvar)) < 2 for slot in slots):
+            # Each has one value, which is read if the slot is.
+            on_entry = sum([slot.bit for slot in slots if slot.is_read])
+            states = {point: on_entry for slot in slots for point in slot.writes}
+        else:
+            on_entry, states = self._solve(lent)
+            if self.captures and type(self._body.locals[1].ty) is t.Ref:
+                kept = on_entry & (1 << len(self.captures)) - 1
+                on_entry, states = self._solve(lent | kept)
+        for slot in slots:
+            slot.is_live_on_entry = bool((on_entry | lent) & slot.bit)
+            for point, write in slot.writes.items():
+                is_guarded = write.is_first and slot.is_read_by_guard
+                write.is_read = is_guarded or bool(states.get(point, 0) & slot.bit)
+
+    def _solve(self, at_exit: int) -> tuple[int, dict[Point, int]]:
+        """What is live on entry to the body, and after each point."""
+        points, after = self._points, {}
+
+        def transfer(block: mir.BlockId, state: int) -> int:
+            if isinstance(points.nodes[points.ends[block]], _EXITS):
+                state |= at_exit
+            for point in range(points.ends[block], points.starts[block] - 1, -1):
+                after[point] = state
+                state = state & ~self._kills.get(point, 0) | self._reads.get(point, 0)
+            return state
+
+        return dataflow.backward(self._body, transfer)[mir.START_BLOCK], after
+
+
+def _changes(node: Instruction, use: Use) -> bool:
+    value = node.value if type(node) is mir.Assign else None
+    if use is Use.RAW_BORROW:
+        return type(value) is mir.RawBorrow and value.mutable
+    if use is Use.MUT_BORROW:
+        return type(value) is mir.Borrow and value.kind is not mir.BorrowKind.UNIQUE
+    return use is Use.STORE

@@ -10,6 +10,7 @@ from limonite.base.ids import DefId, DefKind
 from limonite.base.operators import COMPARISONS, UnOp
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
+from limonite.hir.visit import find_all
 from limonite.lint.context import LintContext, TypedBody, is_place
 from limonite.traits.api import is_copy, is_freeze
 from limonite.ty import types as t
@@ -19,6 +20,10 @@ from limonite.typeck.results import Adjust
 
 _DISCARDERS = {"mem_drop": "dropping", "mem_forget": "forgetting"}
 _LOCK_GUARDS = ("MutexGuard", "RwLockReadGuard", "RwLockWriteGuard")
+_WITHOUT_EFFECTS = (
+    hir.PathExpr, hir.Lit, hir.AddrOf, hir.Unary, hir.Binary, hir.Field, hir.Index, hir.Tuple,
+    hir.Array, hir.Repeat,
+)  # fmt: skip
 _NULL_POINTERS = ("ptr_null", "ptr_null_mut")
 _NANS = ("f16_nan", "f32_nan", "f64_nan", "f128_nan")
 
@@ -33,7 +38,7 @@ def check_calls(cx: LintContext) -> None:
             ty = body.type_of(call.args[0])
             if name in _DISCARDERS:
                 # `pattern => drop(f())` is a way to give an arm the type `()`.
-                if call not in arm_values or type(call.args[0]) is hir.PathExpr:
+                if call not in arm_values or not _may_have_effects(call.args[0]):
                     _check_discard(cx, body, call, _DISCARDERS[name], ty)
             elif name == "transmute" and type(ty) is t.Ref and not ty.mutable:
                 if type(result := body.type_of(call)) is t.Ref and result.mutable:
@@ -43,6 +48,10 @@ def check_calls(cx: LintContext) -> None:
             elif name == "mem_discriminant" and type(ty) is t.Ref and _is_no_enum(ty.pointee):
                 message = f"`{ty.pointee}` is not an enum, so its discriminant means nothing"
                 cx.emit(warning("enum_intrinsics_non_enums", call.span, message))
+
+
+def _may_have_effects(value: hir.Expr) -> bool:
+    return any([not isinstance(node, _WITHOUT_EFFECTS) for node in find_all(value, hir.Numbered)])
 
 
 def _is_no_enum(ty: t.Ty) -> bool:
@@ -161,7 +170,7 @@ def check_global_places(cx: LintContext) -> None:
 
 
 def _global_under(body: TypedBody, place: hir.Expr) -> DefId | None:
-    while type(place) is hir.Field and place.base.id not in body.types.adjustments:
+    while isinstance(place, hir.Field | hir.Index) and place.base.id not in body.types.adjustments:
         place = place.base
     named = body.named_by(place) if type(place) is hir.PathExpr else None
     return named if named is not None and named.kind in (DefKind.STATIC, DefKind.CONST) else None

@@ -7,7 +7,7 @@ from limonite.base.ids import DefId
 from limonite.base.operators import COMPARISONS, BinOp
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
-from limonite.hir.queries import attrs
+from limonite.hir.queries import attrs, item_as
 from limonite.lint.context import LintContext, TypedBody, is_written
 from limonite.lint.registry import ALLOW
 from limonite.thir.inhabited import is_uninhabited
@@ -40,10 +40,10 @@ def _check_statement(cx: LintContext, body: TypedBody, statement: hir.ExprStmt) 
     problems = []
     if (described := _must_use_type(cx, body, ty)) is not None:
         problems.append(described)
-    function = body.callee(_awaited(value) or value)
+    function = body.callee(value) or _awaited_function(body, value)
     if function is not None and attrs(cx.db, function).has("must_use"):
         problems.append((f"result of `{function.name}`", function))
-    elif not problems and ty is not t.UNIT and ty is not t.NEVER:
+    elif not problems and ty is not t.UNIT and not is_uninhabited(cx.db, body.env, ty, body.owner):
         if (operation := _operation(value)) is not None:
             problems.append((operation, None))
         elif cx.levels.may_fire("unused_results"):
@@ -68,9 +68,14 @@ def _report(
     cx.emit(found)
 
 
-def _awaited(value: hir.Expr) -> hir.Expr | None:
+def _awaited_function(body: TypedBody, value: hir.Expr) -> DefId | None:
+    """On an `async fn`, `#[must_use]` is about what its future gives."""
     if type(value) is hir.Match and value.source is hir.MatchSource.AWAIT:
-        return value.scrutinee.args[0] if type(value.scrutinee) is hir.Call else None
+        function = (
+            body.callee(value.scrutinee.args[0]) if type(value.scrutinee) is hir.Call else None
+        )
+        if function is not None and item_as(body.db, function, hir.FnItem).is_async:
+            return function
     return None
 
 

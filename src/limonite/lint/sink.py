@@ -67,6 +67,7 @@ class LintSink(DiagnosticSink):
                 return
         setting = self.levels.setting_at(lint, span)
         setting.has_fired = True
+        self.levels.note_fired(lint, span)
         level = self.levels.capped(setting)
         if level in (ALLOW, EXPECT):
             return

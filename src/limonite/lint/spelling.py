@@ -34,7 +34,12 @@ def _jumps_to(node: ast.Node, label: str) -> bool:
     if isinstance(node, ast.BreakExpr | ast.ContinueExpr):
         if node.label is not None and node.label.name == label:
             return True
-    return any([_jumps_to(child, label) for child in children(node)])
+    inner = [child for child in children(node) if not _declares(child, label)]
+    return any([_jumps_to(child, label) for child in inner])
+
+
+def _declares(node: ast.Node, label: str) -> bool:
+    return isinstance(node, _LABELLED) and node.label is not None and node.label.name == label
 
 
 def check_forms(cx: LintContext) -> None:

@@ -37,19 +37,35 @@ def check(cx: LintContext) -> None:
 
 def _check_empty_results(cx: LintContext, body: TypedBody) -> None:
     """A call that gives an enum without variants does not return either."""
-    for block in body.nodes.of(hir.Block):
-        for statement, following in zip(block.stmts, (*block.stmts[1:], block.tail)):
-            if following is None or type(statement) is not hir.ExprStmt:
-                continue
-            call = statement.expr
-            if type(call) in (hir.Call, hir.MethodCall) and type(ty := body.type_of(call)) is t.Adt:
-                signature = body.types.signatures.get(body.owner)
-                if is_uninhabited(cx.db, body.env, ty, body.owner) and not (
-                    signature and is_uninhabited(cx.db, body.env, signature.output, body.owner)
-                ):
-                    found = warning("unreachable_code", following.span, "this code is unreachable")
-                    cx.emit(found.label(call.span, f"this never returns, as no `{ty}` can exist"))
-                    break
+    db = cx.db
+    signature = body.types.signatures.get(body.owner)
+    calls = [
+        call
+        for call in body.nodes.of_either(hir.Call, hir.MethodCall)
+        if type(ty := body.type_of(call)) is t.Adt and is_uninhabited(db, body.env, ty, body.owner)
+        if body.callee(call) is not None
+    ]
+    if not calls or (signature and is_uninhabited(db, body.env, signature.output, body.owner)):
+        return
+    call = min(calls, key=lambda each: each.span.hi)  # the rest may well be unreachable
+    if (following := _what_follows(body, call)) is not None:
+        found = warning("unreachable_code", following.span, "this code is unreachable")
+        cause = f"this never returns, as no `{body.type_of(call)}` can exist"
+        cx.emit(found.label(call.span, cause))
+
+
+def _what_follows(body: TypedBody, value: hir.Expr) -> hir.Numbered | None:
+    user = body.parents[value]
+    if type(user) is hir.ExprField:
+        user = body.parents[user]
+    if type(user) is hir.LetStmt and type(user.pat) is hir.BindingPat:
+        return user.pat
+    if isinstance(user, hir.Call | hir.MethodCall | hir.Tuple | hir.Array | hir.StructExpr):
+        return user
+    block = body.parents.get(user)
+    if type(block) is hir.Block and isinstance(user, hir.ExprStmt | hir.LetStmt):
+        return (*block.stmts, block.tail)[block.stmts.index(user) + 1]
+    return None
 
 
 class _Walk:
@@ -135,7 +151,7 @@ class _Walk:
             self.reach(node.callee.span, "call")
         elif type(node) is hir.MethodCall:
             self.reach(node.segment.span, "call")
-        elif type(node) is not hir.Let and type(node) is not hir.DropTemps:
+        elif not isinstance(node, hir.Let | hir.DropTemps | hir.Cast):
             self.reach(node.span, "expression")
 
     def _join(self, node: hir.Expr, before: _Flow, branches: list[_Flow]) -> None:

@@ -221,8 +221,10 @@ def _describe_future(db: Db, env: ParamEnv, path: list[Clause], span: Span) -> D
         if type(goal.self_ty) is t.Coroutine:
             if attrs(db, goal.def_id).text("rustc_diagnostic_item") not in ("Send", "Sync"):
                 return None
-            diagnostic = errors.not_auto_in_coroutine(span, goal, goals[-1])
             future = goal.self_ty
+            if future.def_id.crate != db.local_crate:
+                return None
+            diagnostic = errors.not_auto_in_coroutine(span, goal, goals[-1])
             for ty, declared in held_across_awaits(db, future.def_id):
                 if normalize_erasing(db, env, apply_args(ty, future.args)) is held.self_ty:
                     return diagnostic.note("this value is kept across an `.await`", declared)

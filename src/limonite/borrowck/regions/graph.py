@@ -7,7 +7,7 @@ regions by index, then the variables; a set of universal regions and placeholder
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from limonite.borrowck.regions.constraints import Constraints, Reason
 from limonite.borrowck.regions.outlives import Edge
@@ -154,8 +154,8 @@ class RegionGraph:
         least = min(self.components[self.component_of[node]])
         return least if least < self.offset else None
 
-    def path(self, start: Node, is_goal: Callable[[Node], bool]) -> list[Step] | None:
-        """A shortest chain of constraints from `start` to a goal; empty if `start` is one."""
+    def paths(self, start: Node, is_goal: Callable[[Node], bool]) -> Iterator[list[Step]]:
+        """The shortest chain of constraints to each goal not beyond another, nearest first."""
         came_from: dict[Node, tuple[Node, Reason] | None] = {start: None}
         queue = [start]
         for node in queue:
@@ -164,12 +164,16 @@ class RegionGraph:
                 while (origin := came_from[node]) is not None:
                     steps.append((node, origin[1]))
                     node = origin[0]
-                return steps[::-1]
+                yield steps[::-1]
+                continue
             for target, reason in self.edges[node]:
                 if target not in came_from:
                     came_from[target] = (node, reason)
                     queue.append(target)
-        return None
+
+    def path(self, start: Node, is_goal: Callable[[Node], bool]) -> list[Step] | None:
+        """To the nearest goal; empty if `start` is one."""
+        return next(self.paths(start, is_goal), None)
 
     def path_to_universal(self, start: Node, goal: Node) -> list[Step]:
         found = self.path(start, lambda node: node == goal)

@@ -36,6 +36,7 @@ from limonite.borrowck.regions.graph import RegionGraph
 from limonite.borrowck.regions.universal import UniversalRegions
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
+from limonite.mir.dataflow import members
 from limonite.query import Db
 from limonite.query.engine import def_span
 from limonite.traits.coherence.errors import drop_with_extra_bound
@@ -120,7 +121,10 @@ class Demands:
             else:
                 of_impl = origin is not Origin.ALIAS_VALUE
                 failed[reason.span] = errors.not_general_enough(verifier.span(reason), of_impl)
-        for longer, shorter in verify.unproved_pairs(graph):
+        universals = range(graph.offset)
+        for longer, shorter in [
+            (a, b) for a in universals for b in members(verify.unproved(graph, a))
+        ]:
             path = graph.path_to_universal(longer, shorter)
             # A chain through a third universal region fails at one of its links as well.
             if path and all(node >= graph.offset for node, _ in path[:-1]):

@@ -164,13 +164,6 @@ def _naming(lifetime: hir.Lifetime, name: str) -> _Edit | None:
 
 
 def _suggest(found: Diagnostic, text: str, edits: list[_Edit | None]) -> Diagnostic:
-    """Makes one replacement of all the edits, or only a help if some cannot be made."""
+    """Only a help, if some of the edits cannot be made."""
     known = sorted(filter(None, edits), key=lambda edit: edit[0].lo)
-    if len(known) < len(edits):
-        return found.help(text)
-    whole = known[0][0].to(known[-1][0])
-    pieces, position = [], whole.lo
-    for span, replacement in known:
-        pieces += [whole.file.text[position : span.lo], replacement]
-        position = span.hi
-    return found.suggest(text, whole, "".join(pieces))
+    return found.suggest_all(text, known) if len(known) == len(edits) else found.help(text)

@@ -64,41 +64,58 @@ class Verifier:
         return replace(term, HAS_FREE_REGION, external)
 
 
-def unproved_pairs(graph: RegionGraph) -> list[tuple[Node, Node]]:
-    """The universal regions that must outlive another, and are not known to."""
-    outlived = graph.universal.outlived
-    return [
-        (longer, shorter)
-        for longer in range(graph.offset)
-        for shorter in members(graph.value(longer) & graph.universal_mask & ~outlived[longer])
-    ]
+def unproved(graph: RegionGraph, longer: Node) -> int:
+    """The universal regions that a universal one must outlive, and is not known to."""
+    return graph.value(longer) & graph.universal_mask & ~graph.universal.outlived[longer]
 
 
 def check_universal_regions(verifier: Verifier, in_fn_mut: bool) -> None:
     """Regions that must be equal are each compared with the first of them, which then stands for
     them all. Each region is reported once."""
+    graph, local = verifier.graph, verifier.universal.local
+    for longer in range(graph.offset):
+        needed = unproved(graph, longer)
+        if needed and verifier.is_nested and not local >> longer & 1:
+            _pass_on_nearest(verifier, longer, needed)
+            needed &= local | 1 << STATIC_INDEX
+        if needed and (first := min(graph.components[graph.component_of[longer]])) != longer:
+            needed &= 1 << first
+        for shorter in members(needed):
+            reason = best_reason(graph.path_to_universal(longer, shorter))
+            if not (verifier.is_nested and _pass_on_bounds(verifier, longer, shorter, reason)):
+                leaves_body = bool(local >> longer & 1 and not local >> shorter & 1)
+                span, body = verifier.span(reason), verifier.definition
+                failure = report.Failure(
+                    body, longer, shorter, reason.category, span, leaves_body, in_fn_mut
+                )
+                verifier.cx.db.emit(report.too_short(verifier.cx.db, verifier.names, failure))
+                break
+
+
+def _pass_on_nearest(verifier: Verifier, longer: Node, needed: int) -> None:
+    """Between external regions, the creator needs only the direct links: the rest follow."""
     graph, universal = verifier.graph, verifier.universal
-    reported = set()
-    for longer, shorter in unproved_pairs(graph):
-        first = min(graph.components[graph.component_of[longer]])
-        if longer != first and shorter != first:
-            continue
-        reason = best_reason(graph.path_to_universal(longer, shorter))
-        if verifier.is_nested and (bounds := universal.external_bounds(longer, above=False)):
-            above = universal.external_bounds(shorter, above=True)
-            pairs = [(low, high) for low in bounds for high in above]
-            # Any one of them would do; those that the body needs anyway cost the creator nothing.
-            needed = [pair for pair in pairs if _outlives_by_value(graph, *pair)]
-            for low, high in needed or pairs:
-                verifier.pass_on(universal.regions[low], high, reason)
-        elif longer not in reported:
-            reported.add(longer)
-            leaves_body = bool(universal.local >> longer & ~(universal.local >> shorter) & 1)
-            span = verifier.span(reason)
-            failure = report.Failure(
-                verifier.definition, longer, shorter, reason.category, span, leaves_body, in_fn_mut
-            )
-            verifier.cx.db.emit(report.too_short(verifier.cx.db, verifier.names, failure))
+
+    def is_external(node: Node) -> bool:
+        return node != longer and node < graph.offset and not universal.local >> node & 1
+
+    for path in graph.paths(longer, is_external):
+        if needed >> (shorter := path[-1][0]) & 1:
+            verifier.pass_on(universal.regions[longer], shorter, best_reason(path))
+
+
+def _pass_on_bounds(verifier: Verifier, longer: Node, shorter: Node, reason: Reason) -> bool:
+    """Asks the creator for something that implies `longer: shorter`, if there is any such thing."""
+    universal = verifier.universal
+    above = universal.external_bounds(shorter, above=True)
+    pairs = [
+        (low, high) for low in universal.external_bounds(longer, above=False) for high in above
+    ]
+    # Any one of them would do; those that the body needs anyway cost the creator nothing.
+    needed = [pair for pair in pairs if _outlives_by_value(verifier.graph, *pair)]
+    for low, high in needed or pairs:
+        verifier.pass_on(universal.regions[low], high, reason)
+    return bool(pairs)
 
 
 def leaking_placeholders(cx: Constraints, graph: RegionGraph) -> list[tuple[Reason, Origin | None]]:
