@@ -12,7 +12,7 @@ from collections.abc import Callable
 from limonite.interp import floats
 from limonite.interp.encoding import Conversion, Value
 from limonite.interp.faults import UndefinedBehaviour
-from limonite.interp.formulas import formula
+from limonite.interp.formulas import formula, same
 from limonite.interp.machine import Machine
 from limonite.mir.nodes import BinOp, UnOp
 from limonite.ty import types as t
@@ -52,11 +52,19 @@ def valid_bits(ty: t.Ty, bits: int) -> int:
     return bits
 
 
-def bits_checker(ty: t.Ty) -> Conversion:
+def bits_checker(machine: Machine, ty: t.Ty) -> Conversion:
+    """For an operand, as only a valid `bool` or `char` has a meaning."""
+    if machine.checks.validates or (ty is not t.BOOL and ty is not t.CHAR):
+        return same
     return lambda bits: bits if bits <= 1 else valid_bits(ty, bits)
 
 
 def binary(machine: Machine, op: BinOp, ty: t.Ty, right_ty: t.Ty) -> Binary:
+    operation, check = _operation(machine, op, ty, right_ty), bits_checker(machine, ty)
+    return operation if check is same else lambda left, right: operation(check(left), check(right))
+
+
+def _operation(machine: Machine, op: BinOp, ty: t.Ty, right_ty: t.Ty) -> Binary:
     if op in _ORDERINGS:
         return _comparison(machine, op, ty)
     if type(ty) is t.Float:
@@ -80,8 +88,6 @@ def _comparison(machine: Machine, op: BinOp, ty: t.Ty) -> Binary:
         key = address = machine.memory.address
         if layout_of(machine.db, ty).second is not None:
             key = lambda wide: (address(wide[0]), address(wide[1]))  # noqa: E731
-    elif ty is t.BOOL or ty is t.CHAR:
-        key = bits_checker(ty)
     elif integer_type(ty).signed and op not in (BinOp.EQ, BinOp.NE):
         sign = -integer_type(ty).min
         return formula(f"1 if {{0}} ^ {sign} {symbol} {{1}} ^ {sign} else 0", 2)

@@ -30,7 +30,7 @@ _NUMERIC = (
 
 def cast(machine: Machine, kind: CastKind, source: Layout, target: Layout) -> Conversion:
     if kind in _NUMERIC:
-        return numeric(source.ty, target.ty)
+        return then(bits_checker(machine, source.ty), numeric(source.ty, target.ty))
     if kind is CastKind.TRANSMUTE:
         return transmute(machine, source, target)
     if kind is CastKind.UNSIZE:
@@ -60,8 +60,7 @@ def numeric(source: t.Ty, target: t.Ty) -> Conversion:
     mask = integer_type(target).to_bits(-1)
     if sign:
         return formula(f"({{0}} ^ {sign}) - {sign} & {mask}", 1)
-    resize = same if integer_type(source).max <= mask else formula(f"{{0}} & {mask}", 1)
-    return then(bits_checker(source), resize) if source in (t.BOOL, t.CHAR) else resize
+    return same if integer_type(source).max <= mask else formula(f"{{0}} & {mask}", 1)
 
 
 def transmute(machine: Machine, source: Layout, target: Layout) -> Conversion:

@@ -49,6 +49,7 @@ class Checks:
     Each is asked once for a place in the code, and gives what to apply whenever that runs.
     """
 
+    validates = False  # whether each value in use is known to be valid
     protected: list[Ptr]  # set as a call begins, for what `received` gives to add to
 
     def decoded(self, layout: Layout) -> Conversion:

@@ -10,6 +10,7 @@ from limonite.query import Db
 from limonite.traits.api import elaborate
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, subst
+from limonite.ty.instance import Instance
 from limonite.ty.predicates import ProjectionPredicate, TraitRef, unbind
 from limonite.ty.queries import generics_of, impl_header, param_default, trait_def
 from limonite.ty.regions import BoundRegion, Region
@@ -55,6 +56,10 @@ def name_of_type(db: Db, term: Term) -> str:
         case t.Param() | t.ConstParam():
             return "_"
     return str(term)
+
+
+def name_of_instance(db: Db, instance: Instance) -> str:
+    return _path(db, instance.def_id, instance.args)
 
 
 def _list(db: Db, terms: Args) -> str:

@@ -40,6 +40,9 @@ class Validator:
     ) -> None:
         """Hears of each reference and `Box`, of type `ty`, once the pointer itself has passed."""
 
+    def cell(self) -> None:
+        """Hears of each `UnsafeCell` that has a size."""
+
     def function_pointer(self, pointer: Pointer) -> None:
         """Until it is called, it need not point to a function."""
         if self._memory.may_be_null(pointer):
@@ -92,6 +95,8 @@ class Validator:
                 return  # its captures and saved locals may have been moved out
             shown = layout.variants[variant]
         definition = adt_def(db, ty.def_id) if type(ty) is t.Adt else None
+        if definition is not None and definition.lang == "unsafe_cell" and layout.size:
+            self.cell()
         for index, (skip, field) in enumerate(shapes.members(db, shown)):
             if not field.sized:
                 skip = shapes.tail_extent(db, layout, metadata)[0]

@@ -6,7 +6,7 @@ from limonite.base.diagnostics import Diagnostic, error
 from limonite.base.ids import DefKind
 from limonite.hir.queries import lang_item_name
 from limonite.interp.consts.interning import Unrepresentable
-from limonite.interp.consts.machine import STEP_LIMIT, STEP_LIMIT_LINT
+from limonite.interp.consts.machine import STEP_LIMIT, STEP_LIMIT_LINT, NestedTooDeeply
 from limonite.interp.faults import Fault, LimitReached, Panic, UndefinedBehaviour
 from limonite.query import Db
 from limonite.query.engine import def_span
@@ -26,6 +26,8 @@ def evaluation_failed(db: Db, subject: Instance, fault: Fault) -> Diagnostic:
         message = f"evaluating {what} takes more than {STEP_LIMIT:,} calls and turns of loops"
         diagnostic = error(STEP_LIMIT_LINT, span, message)
         return diagnostic.help(f"if it does end, write `#[allow({STEP_LIMIT_LINT})]`")
+    if isinstance(fault, NestedTooDeeply):
+        return error(None, span, fault.message).help("`#![recursion_limit]` raises the limit")
     if isinstance(fault, Unrepresentable):
         return error(None, span, f"the final value of {what} holds {fault.message}")
     prefix = ""

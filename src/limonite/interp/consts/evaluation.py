@@ -18,6 +18,7 @@ from limonite.interp.consts.interning import Interner
 from limonite.interp.consts.machine import ConstMachine
 from limonite.interp.encoding import Value
 from limonite.interp.faults import AlreadyReported, Fault, TooGeneric, UndefinedBehaviour, located
+from limonite.interp.formulas import NOTHING
 from limonite.interp.machine import Machine, function_at, is_declared_mutable, is_mutable_global
 from limonite.interp.memory import Bytes, Pointer, Ptr
 from limonite.interp.translate.control import translated
@@ -46,22 +47,38 @@ class _FinalValidator(Validator):
         # Statics may point to each other, so only a constant can wait for one's value.
         self._enters_statics = subject.kind in (DefKind.CONST, DefKind.ASSOC_CONST)
         self._seen: set[tuple[Pointer, Layout, Value]] = set()
-        self.pending: list[tuple[Bytes, Layout, Value]] = []
+        self._pending: list[tuple[Bytes, Layout, Value]] = []
+        self._is_behind_reference = False
+
+    def validate_deeply(self, value: Value, layout: Layout) -> None:
+        self.validate(encoding.to_bytes(layout, value), layout)
+        self._is_behind_reference = True
+        while self._pending:
+            self.validate(*self._pending.pop())
 
     def follow(
         self, pointer: Pointer, size: int, pointee: Layout, metadata: Value, ty: t.Ty
     ) -> None:
-        if not size or type(pointer) is not Ptr or (pointer, pointee, metadata) in self._seen:
+        if (pointer, pointee, metadata) in self._seen:
             return
         self._seen.add((pointer, pointee, metadata))
+        if type(pointer) is Ptr and not pointer.allocation.live:
+            raise UndefinedBehaviour("a reference points to memory that has been freed")
+        if not size or type(pointer) is not Ptr:
+            self._pending.append((NOTHING, pointee, metadata))
+            return
         origin = pointer.allocation.origin
-        if type(ty) is t.Ref and ty.mutable and not self._is_mutable(origin):
-            raise UndefinedBehaviour("a mutable reference points to read-only memory")
+        if (type(ty) is not t.Ref or ty.mutable) and not self._is_mutable(origin):
+            raise UndefinedBehaviour(f"a `{ty}` points to read-only memory")
         if type(origin) is values.StaticRef:
             if not self._enters_statics or is_foreign(origin.def_id):
                 return
         if origin is None or not self._is_mutable(origin):
-            self.pending.append((self.machine.memory.load(pointer, size, 1), pointee, metadata))
+            self._pending.append((self.machine.memory.load(pointer, size, 1), pointee, metadata))
+
+    def cell(self) -> None:
+        if self._is_behind_reference and not self._may_hold_mutable:
+            raise UndefinedBehaviour("an `UnsafeCell` is in read-only memory")
 
     def function_pointer(self, pointer: Pointer) -> None:
         function_at(pointer)
@@ -80,10 +97,7 @@ def _run(
             layout = queries.layout_of(db, ty)
             value = translated(machine, instance, body, is_constant=True)()
             if definition.crate not in db.stored_crates and body is instance_mir(db, instance):
-                validator = _FinalValidator(machine, definition)
-                validator.pending.append((encoding.to_bytes(layout, value), layout, None))
-                while validator.pending:
-                    validator.validate(*validator.pending.pop())
+                _FinalValidator(machine, definition).validate_deeply(value, layout)
             return finish(value, layout)
     except (Fault, LayoutError) as problem:
         fault = located(problem)

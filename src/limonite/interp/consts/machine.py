@@ -6,6 +6,7 @@ is called, and no global changes.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,15 +14,26 @@ from limonite.base.ids import DefId, DefKind
 from limonite.crates.api import crate_info
 from limonite.hir.queries import attrs, is_foreign, lang_item, lang_item_name
 from limonite.interp import accesses
-from limonite.interp.encoding import Value
-from limonite.interp.faults import Abort, LimitReached, Panic, UndefinedBehaviour, Unsupported
+from limonite.interp.encoding import Conversion, Value
+from limonite.interp.faults import (
+    Abort,
+    Fault,
+    LimitReached,
+    Panic,
+    UndefinedBehaviour,
+    Unsupported,
+)
+from limonite.interp.formulas import same
 from limonite.interp.intrinsics.pointers import read_plain
-from limonite.interp.machine import Callee, Globals, Machine
-from limonite.interp.memory import Allocation, Memory, Pointer
+from limonite.interp.machine import Callee, Checks, Globals, Machine
+from limonite.interp.memory import Allocation, Bytes, Memory, Pointer, Ptr
 from limonite.interp.translate.control import function_of
 from limonite.query import Db
+from limonite.traits.api import is_freeze
 from limonite.ty import types as t
 from limonite.ty.instance import Instance, item_instance
+from limonite.ty.layout.nodes import Layout
+from limonite.ty.predicates import MONO_ENV
 from limonite.ty.queries import layout_of
 from limonite.ty.regions import ERASED
 from limonite.ty.values import StaticRef
@@ -29,6 +41,28 @@ from limonite.ty.values import StaticRef
 STEP_LIMIT = 2_000_000  # calls and turns of loops, as rustc counts them
 STEP_LIMIT_LINT = "long_running_const_eval"
 _STR_REF = t.Ref(ERASED, t.STR, False)
+_SHARED = object()  # the tag of a pointer that stems from a `&` to something without cells
+
+
+class NestedTooDeeply(Fault):
+    """A generic constant needs itself, each time with other arguments."""
+
+
+class _SharedBorrows(Checks):
+    """The one aliasing rule that holds at compile time: nothing is written through a `&`."""
+
+    def __init__(self, db: Db) -> None:
+        self._db = db
+
+    def borrowed(self, pointer: Layout, two_phase: bool) -> Conversion:
+        ty = pointer.ty
+        if type(ty) is not t.Ref or ty.mutable or not is_freeze(self._db, MONO_ENV, ty.pointee):
+            return same
+        return _shared if pointer.second is None else lambda wide: (_shared(wide[0]), wide[1])
+
+
+def _shared(pointer: Pointer) -> Pointer:
+    return Ptr(pointer.allocation, pointer.address, _SHARED) if type(pointer) is Ptr else pointer
 
 
 class _ConstMemory(Memory):
@@ -36,13 +70,27 @@ class _ConstMemory(Memory):
         self.globals = Globals(db, self)
         self.subject: DefId | None = None  # what is being evaluated
 
+    def reach(
+        self, pointer: Pointer, skip: int, size: int, align: int, writing: bool
+    ) -> tuple[Allocation, int]:
+        if writing and type(pointer) is Ptr and pointer.tag is _SHARED:
+            raise UndefinedBehaviour("memory is written through a shared reference")
+        return super().reach(pointer, skip, size, align, writing)
+
+    def load(self, pointer: Pointer, size: int, align: int) -> Bytes:
+        if type(pointer) is Ptr:
+            self._check_not_subject(pointer.allocation)  # even for no bytes
+        return super().load(pointer, size, align)
+
+    def _check_not_subject(self, allocation: Allocation) -> None:
+        if type(allocation.origin) is StaticRef and allocation.origin.def_id is self.subject:
+            raise Unsupported("a static is accessed by its own initialiser")
+
     def admit(self, allocation: Allocation, writing: bool) -> None:
         origin = allocation.origin
-        if type(origin) is StaticRef:
-            if is_foreign(origin.def_id):
-                raise Unsupported(f"the extern static `{origin.def_id.name}` has no value yet")
-            if origin.def_id is self.subject:
-                raise Unsupported("a static is accessed by its own initialiser")
+        if type(origin) is StaticRef and is_foreign(origin.def_id):
+            raise Unsupported(f"the extern static `{origin.def_id.name}` has no value yet")
+        self._check_not_subject(allocation)
         is_mutable = self.globals.fetch(allocation).mutable
         if writing and not is_mutable:
             raise UndefinedBehaviour("memory is written that is read-only")
@@ -61,17 +109,23 @@ class ConstMachine(Machine):
     def __init__(self, db: Db) -> None:
         self._memory = _ConstMemory(db)
         super().__init__(db, self._memory, self._memory.globals)
+        self.checks = _SharedBorrows(db)
         self._depth = 0
+        self._unfinished: Counter[DefId] = Counter()
         self._depth_limit = crate_info(db, db.local_crate).recursion_limit
 
     @contextmanager
     def evaluating(self, subject: DefId) -> Iterator[None]:
         """Evaluations nest, as one constant needs another."""
+        if self._unfinished[subject] >= self._depth_limit:
+            raise NestedTooDeeply(f"constants need one another more than {self._depth_limit} deep")
+        self._unfinished[subject] += 1
         outer = self._memory.subject, self.fuel, self._depth
         self._memory.subject, self.fuel, self._depth = subject, STEP_LIMIT, 1
         try:
             yield
         finally:
+            self._unfinished[subject] -= 1
             self._memory.subject, self.fuel, self._depth = outer
 
     def refuel(self) -> None:

@@ -113,8 +113,9 @@ def _write(request: Request) -> Native:
     return accesses.storer(request.machine.memory, request.layout(), 0, _alignment(request))
 
 
-def check_disjoint(left: Pointer, right: Pointer, size: int, name: str) -> None:
-    if _share_allocation(left, right) and abs(_numeric(left) - _numeric(right)) < size:
+def check_disjoint(memory: Memory, left: Pointer, right: Pointer, size: int, name: str) -> None:
+    is_comparable = memory.has_addresses or _share_allocation(left, right)
+    if is_comparable and abs(_numeric(left) - _numeric(right)) < size:
         raise UndefinedBehaviour(f"`{name}` is called on ranges that overlap")
 
 
@@ -126,7 +127,7 @@ def _copy(request: Request) -> Native:
         size = _extent(layout.size, count)
         contents = memory.load(source, size, layout.align)
         if not may_overlap:
-            check_disjoint(source, target, size, request.name)
+            check_disjoint(memory, source, target, size, request.name)
         memory.store(target, contents, layout.align)
         return NOTHING
 
@@ -143,7 +144,7 @@ def _swap(request: Request) -> Native:
     store, size = _write(request), request.layout().size
 
     def apply(left: Pointer, right: Pointer) -> Value:
-        check_disjoint(left, right, size, request.name)
+        check_disjoint(request.machine.memory, left, right, size, request.name)
         first, second = load(left), load(right)
         store(left, second)
         return store(right, first)

@@ -84,7 +84,6 @@ class AliasingModel(ABC):
 
     name: Aliasing
     minds_cells_when_mutable: bool  # whether an `UnsafeCell` matters behind a `&mut` too
-    writes_when_borrowing: bool  # whether making a `&mut` counts as a write
 
     def __init__(self, observer: Observer) -> None:
         self.observer = observer

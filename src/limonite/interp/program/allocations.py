@@ -12,7 +12,7 @@ class Watched(Allocation, eq=False, gc=False):
     number: int = 0  # unlike its address, never used again
     born: Span | None = None
     died: Span | None = None
-    is_constant: bool = False  # read-only, so no layer need watch it
+    is_constant: bool = False  # read-only
     is_exposed: bool = False
     borrows: Any = None  # the aliasing model's, from the first borrow on
     root: Any = None

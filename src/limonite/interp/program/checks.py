@@ -89,6 +89,7 @@ class TypedUses(Checks):
         self._machine = machine
         self._db = machine.db
         self._memory = memory
+        self.validates = validation
         self._validator = Validator(machine) if validation else None
         self._retagger = Retagger(machine, memory, self._validator)
         self._unprotect: Any = memory.aliasing and memory.aliasing.unprotect

@@ -11,6 +11,7 @@ from limonite.base.span import Span
 from limonite.interp.faults import Abort, Fault, UndefinedBehaviour
 from limonite.interp.program.observation import Culprit
 from limonite.interp.program.threads import Deadlock
+from limonite.interp.type_names import name_of_instance
 from limonite.query import Db
 
 _MOST_FRAMES = 40
@@ -36,7 +37,10 @@ def run_failed(db: Db, fault: Fault, culprit: Culprit | None) -> Diagnostic:
         diagnostic.note(event, where)
     # What lies beyond the user's outermost function is only the library starting it.
     shown = stack[: own[-1] + 1] if own else stack
-    lines = [f"{instance.def_id} at {where.source_call_site()}" for instance, where in shown]
+    lines = [
+        f"{name_of_instance(db, instance)} at {where.source_call_site()}"
+        for instance, where in shown
+    ]
     if len(lines) > _MOST_FRAMES:
         lines[_MOST_FRAMES:] = [f"and {len(lines) - _MOST_FRAMES} more"]
     return (

@@ -11,19 +11,26 @@ import time
 from functools import partial
 from random import Random
 
-from limonite.base.ids import DefId
+from limonite.base.ids import DefId, DefKind
 from limonite.hir.queries import attrs, is_foreign
-from limonite.interp.encoding import Value, decoder
-from limonite.interp.faults import Abort, AlreadyReported, LimitReached, Unsupported, Unwinding
+from limonite.interp.encoding import Value
+from limonite.interp.faults import (
+    Abort,
+    AlreadyReported,
+    LimitReached,
+    UndefinedBehaviour,
+    Unsupported,
+    Unwinding,
+)
 from limonite.interp.formulas import formula
 from limonite.interp.intrinsics.table import VALIDITY_ASSERTIONS
 from limonite.interp.link_names import exported_items, link_name
 from limonite.interp.machine import Callee, Machine, Watcher, function_at
 from limonite.interp.memory import Allocation, AllocationKind, Pointer, Ptr, uninitialised
-from limonite.interp.program import atomics, signatures
+from limonite.interp.program import atomics, native_only, signatures
 from limonite.interp.program.checks import TypedUses
 from limonite.interp.program.libc import maths, table
-from limonite.interp.program.libc.system import System
+from limonite.interp.program.libc.system import System, c_signature
 from limonite.interp.program.memory import ProgramMemory
 from limonite.interp.program.observation import Hook, watch
 from limonite.interp.program.settings import Settings
@@ -33,10 +40,8 @@ from limonite.interp.translate.routine import Routine
 from limonite.query import Db
 from limonite.ty import values
 from limonite.ty.instance import Instance, InstanceKind, item_instance
-from limonite.ty.layout.nodes import Layout
-from limonite.ty.queries import generics_of, layout_of, static_allocation
+from limonite.ty.queries import generics_of, static_allocation
 from limonite.ty.regions import ERASED
-from limonite.ty.term import parts
 from limonite.ty.types import FnSig
 
 _DEPTH_LIMIT = 200_000  # Python frames, of which a Rust call takes one, or at times two or three
@@ -71,36 +76,32 @@ class ProgramMachine(Machine):
         self._check_time()
         if instance.kind is InstanceKind.ITEM and is_foreign(instance.def_id):
             return self._foreign(instance)
-        if attrs(self.db, instance.def_id).text("rustc_diagnostic_item") == "mem_uninitialized":
-            return self._uninitialised_value(layout_of(self.db, parts(instance)[0]))
-        return function_of(self, instance)
-
-    def _uninitialised_value(self, layout: Layout) -> Callee:
-        """The library's own body fills the value in, to limit the harm in compiled code."""
-        decode, check = decoder(self.memory, layout), self.checks.decoded(layout)
-        return lambda: check(decode(uninitialised(layout.size), 0))
+        if missing := _missing_features(self.db, instance.def_id):
+            raise UndefinedBehaviour(
+                f"a function is called that needs the target feature `{missing[0]}`"
+            )
+        return native_only.replacement(self, instance) or function_of(self, instance)
 
     def _foreign(self, declaration: Instance) -> Callee:
         db, name = self.db, link_name(self.db, declaration.def_id) or ""
         exported = exported_items(db)
         defined = exported.get(name) or exported.get(_DEFAULT_ERROR_HANDLER.get(name, ""))
+        target = declaration
         if defined is not None:
-            instance = item_instance(defined, (ERASED,) * len(generics_of(db, defined).params))
-            own, callee = signatures.signature_of(db, instance), self.callee(instance)
+            target = item_instance(defined, (ERASED,) * len(generics_of(db, defined).params))
+            own, callee = signatures.signature_of(db, target), self.callee(target)
         else:
             own, callee = table.stand_in(self.system, name)
         if declaration.def_id.crate in db.stored_crates:
             return callee
         declared = signatures.signature_of(db, declaration)
-        signatures.check_compatible(db, declared, own, f"`{name}`")
-        return signatures.adapted(self, declared, own, callee)
+        return signatures.adapted(self, declared, own, target, callee)
 
     def through_pointer(self, signature: FnSig, instance: Instance) -> Callee:
         callee = self._indirect.get((signature, instance))
         if callee is None:
             own = signatures.signature_of(self.db, instance)
-            signatures.check_compatible(self.db, signature, own, f"`{instance}`")
-            callee = signatures.adapted(self, signature, own, self.callee(instance))
+            callee = signatures.adapted(self, signature, own, instance, self.callee(instance))
             self._indirect[signature, instance] = callee
         return callee
 
@@ -109,7 +110,7 @@ class ProgramMachine(Machine):
 
     def _catch_unwind(self, attempt: Pointer, data: Pointer, handler: Pointer) -> Value:
         try:
-            self.callee(function_at(attempt))(data)
+            self.through_pointer(c_signature("p", "", "Rust"), function_at(attempt))(data)
         except Unwinding as panic:
             payload = panic.payload
         else:
@@ -163,6 +164,15 @@ class ProgramMachine(Machine):
             raise Unsupported(f"the extern static `{origin.def_id.name}` is not available")
         allocation.adopt(contents)
         return True
+
+
+def _missing_features(db: Db, function: DefId) -> list[str]:
+    """The machine's processor has just the features that the program is compiled for."""
+    if function.kind not in (DefKind.FN, DefKind.ASSOC_FN):
+        return []
+    lists = [str(item.value) for item in attrs(db, function).items("target_feature")]
+    needed = [name.strip() for each in lists for name in each.split(",")]
+    return [name for name in needed if ("target_feature", name) not in db.options.cfg]
 
 
 def _is_deeper_than(frames: int) -> bool:

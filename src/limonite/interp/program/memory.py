@@ -12,7 +12,9 @@ from operator import attrgetter
 from random import Random
 from typing import TYPE_CHECKING, Any
 
+from limonite.hir.queries import is_foreign
 from limonite.interp.faults import UndefinedBehaviour, Unsupported
+from limonite.interp.link_names import exported_items, link_name
 from limonite.interp.machine import Globals, is_mutable_global
 from limonite.interp.memory import Allocation, AllocationKind, Memory, Pointer, Ptr
 from limonite.interp.program.aliasing import WILDCARD, AliasingModel, Observer
@@ -76,8 +78,12 @@ class ProgramMemory(Memory, Observer):
         return allocation
 
     def new_global(self, size: int, align: int, origin: values.PointerTarget) -> Ptr:
+        db = self._machine.db
+        if type(origin) is values.StaticRef and is_foreign(origin.def_id):
+            if defined := exported_items(db).get(link_name(db, origin.def_id)):
+                return self.globals.pointer_to(values.StaticRef(defined))
         allocation: Any = super().new_global(size, align, origin).allocation
-        allocation.is_constant = not is_mutable_global(self._machine.db, origin)
+        allocation.is_constant = not is_mutable_global(db, origin)
         allocation.born = None
         if type(origin) is values.TypeIdRef:
             allocation.base = 0  # so that the offsets into it are the hash
@@ -127,7 +133,7 @@ class ProgramMemory(Memory, Observer):
             if not allocation.is_exposed:
                 allocation.is_exposed = True
                 insort(self._exposed, allocation, key=_base_of)
-            if self.aliasing is not None and not allocation.is_constant:
+            if self.aliasing is not None:
                 self.aliasing.expose(allocation, pointer.tag)
         return pointer.address
 
@@ -191,6 +197,6 @@ class ProgramMemory(Memory, Observer):
         return found
 
     def implied_access(self, allocation: Watched, start: int, end: int, writing: bool) -> None:
-        if self.races is not None:
+        if self.races is not None and not allocation.is_constant:
             what = "a mutable borrow" if writing else "a borrow"
             self.races.access(allocation, start, end, writing, what, self.site)

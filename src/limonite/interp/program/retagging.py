@@ -140,15 +140,13 @@ class Retagger:
         retag = model.retag_for(Borrow(kind, protector, is_exclusive, is_plain))
         if retag is None:
             return check
-        writes = not only_reads and model.writes_when_borrowing
-        return self._renewal(pointee, check, retag, writes, is_plain, bool(protector))
+        return self._renewal(pointee, check, retag, is_plain, bool(protector))
 
     def _renewal(
         self,
         pointee: Layout,
         check: Conversion,
         retag: Retag,
-        writes: bool,
         is_plain: bool,
         protects: bool,
     ) -> Conversion:
@@ -182,13 +180,9 @@ class Retagger:
                     return value
             allocation: Any = pointer.allocation
             start = pointer.address - allocation.base
+            if is_wide and not is_plain:
+                cells = _cells(db, pointee, value[1])
             try:
-                if allocation.is_constant:
-                    if size and writes:
-                        raise UndefinedBehaviour("read-only memory is borrowed mutably")
-                    return value
-                if is_wide and not is_plain:
-                    cells = _cells(db, pointee, value[1])
                 tag = retag(allocation, pointer.tag, start, start + size, cells)
             except UndefinedBehaviour as fault:
                 fault.about(allocation, start, size)

@@ -10,12 +10,14 @@ from limonite.base.ids import DefKind
 from limonite.interp import casts, shapes
 from limonite.interp.arithmetic import integer_type
 from limonite.interp.encoding import Conversion, Value, then
-from limonite.interp.faults import UndefinedBehaviour
+from limonite.interp.faults import Fault, UndefinedBehaviour
 from limonite.interp.formulas import same
 from limonite.interp.machine import Callee, Machine
+from limonite.interp.type_names import name_of_instance
 from limonite.mir.queries import instance_mir
 from limonite.mir.types import pointee_type
 from limonite.query import Db
+from limonite.query.engine import def_span
 from limonite.traits.api import monomorphize
 from limonite.ty import types as t
 from limonite.ty.fold import instantiate_erased
@@ -83,40 +85,48 @@ def _optional_payload(db: Db, layout: Layout) -> Layout | None:
     return full[0] if is_nonzero and inner.size == layout.size else None
 
 
-def check_compatible(db: Db, caller: t.FnSig, callee: t.FnSig, name: str) -> None:
+def _mismatch(db: Db, caller: t.FnSig, callee: t.FnSig) -> str | None:
     def differ(left: t.Ty, right: t.Ty) -> bool:
         return _passed_as(db, layout_of(db, left)) != _passed_as(db, layout_of(db, right))
 
     if _convention(caller.abi) != _convention(callee.abi):
-        complaint = f'has the ABI "{callee.abi}", and is called with "{caller.abi}"'
-    elif (len(caller.inputs), caller.variadic) != (len(callee.inputs), callee.variadic):
-        complaint = f"is `{callee}`, and is called as `{caller}`"
-    elif differ(caller.output, callee.output):
-        complaint = f"returns `{callee.output}`, and is called for `{caller.output}`"
-    else:
-        wrong = [pair for pair in zip(caller.inputs, callee.inputs) if differ(*pair)]
-        if not wrong:
-            return
-        complaint = f"takes `{wrong[0][1]}`, and is passed `{wrong[0][0]}`"
-    raise UndefinedBehaviour(f"{name} {complaint}")
+        return f'has the ABI "{callee.abi}", and is called with "{caller.abi}"'
+    if (len(caller.inputs), caller.variadic) != (len(callee.inputs), callee.variadic):
+        return f"is `{callee}`, and is called as `{caller}`"
+    if differ(caller.output, callee.output):
+        return f"returns `{callee.output}`, and is called for `{caller.output}`"
+    wrong = [pair for pair in zip(caller.inputs, callee.inputs) if differ(*pair)]
+    return f"takes `{wrong[0][1]}`, and is passed `{wrong[0][0]}`" if wrong else None
 
 
-def adapted(machine: Machine, caller: t.FnSig, own: t.FnSig, callee: Callee) -> Callee:
+def adapted(
+    machine: Machine, caller: t.FnSig, own: t.FnSig, function: Instance, callee: Callee
+) -> Callee:
     """Each argument, and the result, is transmuted and must be valid at its new type."""
+    db = machine.db
+
+    def explained(fault: Fault) -> Fault:
+        return fault.after("the function is declared here", def_span(db, function.def_id))
 
     def conversion(source: t.Ty, target: t.Ty) -> Conversion:
         if source is target:
             return same
-        before, after = layout_of(machine.db, source), layout_of(machine.db, target)
+        before, after = layout_of(db, source), layout_of(db, target)
         return then(casts.transmute(machine, before, after), machine.checks.decoded(after))
 
+    if (complaint := _mismatch(db, caller, own)) is not None:
+        raise explained(UndefinedBehaviour(f"`{name_of_instance(db, function)}` {complaint}"))
     inputs = [conversion(*pair) for pair in zip(caller.inputs, own.inputs)]
     output = conversion(own.output, caller.output)
     if all([each is same for each in (*inputs, output)]):
         return callee
 
     def call(*args: Value) -> Value:
-        converted = [convert(arg) for convert, arg in zip(inputs, args)]
+        try:
+            converted = [convert(arg) for convert, arg in zip(inputs, args)]
+        except UndefinedBehaviour as fault:
+            explained(fault)
+            raise
         return output(callee(*converted, *args[len(inputs) :]))
 
     return call

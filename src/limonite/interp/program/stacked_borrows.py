@@ -107,7 +107,6 @@ def _unknown_stack(stack: Stack, least: int = 0) -> Stack:
 class StackedBorrows(AliasingModel):
     name = Aliasing.STACKED
     minds_cells_when_mutable = False
-    writes_when_borrowing = True
 
     def __init__(self, observer: Observer) -> None:
         super().__init__(observer)
@@ -204,6 +203,8 @@ class StackedBorrows(AliasingModel):
             ):
                 tag: Tag = parent
                 tag.grant.protectors += protector
+            elif permission == UNIQUE and allocation.is_constant and start < end:
+                raise self.violation("read-only memory is borrowed mutably")
             else:
                 stacks, tag = allocation.borrows, Tag(_next_serial(), start, end, cells)
                 tag.grant = Grant(weakref.ref(tag), permission, protector)

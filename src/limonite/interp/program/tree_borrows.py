@@ -130,7 +130,6 @@ def _with_state(states: States, node: Node, state: int) -> States:
 class TreeBorrows(AliasingModel):
     name = Aliasing.TREE
     minds_cells_when_mutable = True
-    writes_when_borrowing = False
 
     def _tree(self, allocation: Watched) -> Tree:
         tree: Tree = allocation.borrows or Tree(allocation.size)
@@ -195,7 +194,9 @@ class TreeBorrows(AliasingModel):
             plain, in_cells = RESERVED, RESERVED if borrow.protector else RESERVED_CELL
         default, used = plain if borrow.is_freeze else in_cells, _USED if borrow.protector else 0
 
-        def retag(allocation: Watched, parent: Any, low: int, high: int, cells: Cells) -> Tag:
+        def retag(allocation: Watched, parent: Any, low: int, high: int, cells: Cells) -> Any:
+            if allocation.is_constant:  # only a write could be refused, and memory refuses those
+                return parent
             tree, tag = self._tree(allocation), Tag()
             if len(tree.nodes) > 2 * tree.settled + 4:
                 tree.forget_unused()
@@ -229,10 +230,13 @@ class TreeBorrows(AliasingModel):
                     raise self.freed_argument()
 
     def expose(self, allocation: Watched, tag: Any) -> None:
-        (tag or self._tree(allocation).root).node.is_exposed = True
+        if not allocation.is_constant:
+            (tag or self._tree(allocation).root).node.is_exposed = True
 
     def unprotect(self, allocation: Watched, tag: Any) -> None:
         """The call could have repeated its accesses at its very end, so all others see it do so."""
+        if allocation.is_constant:
+            return
         tree, node = allocation.borrows, tag.node
         if tree is not None:
             below = [each for each in tree.nodes if node in each.lineage()]

@@ -18,13 +18,12 @@ from limonite.interp import arithmetic, dispatch
 from limonite.interp.encoding import Value, refusal
 from limonite.interp.faults import Fault, Unsupported, Unwinding, located
 from limonite.interp.machine import Callee, Machine
-from limonite.interp.translate import calls, statements
+from limonite.interp.translate import calls, places, statements
 from limonite.interp.translate.routine import Routine
 from limonite.interp.translate.writer import Writer
 from limonite.mir import nodes as mir
 from limonite.mir.passes.unwinding import MAY_UNWIND, abi_may_unwind
 from limonite.mir.queries import instance_mir
-from limonite.ty import types as t
 from limonite.ty.instance import Instance, InstanceKind
 from limonite.ty.layout.nodes import LayoutError
 
@@ -233,16 +232,18 @@ class _Blocks:
                 self._resume_unwinding()
             case mir.Unreachable():
                 _refuse(w, "unreachable code is reached")
+            case mir.InlineAsm() if node.target is not None and _asks_for_features(w, node):
+                for output in filter(None, [operand.output for operand in node.operands]):
+                    places.assign(w, output, "0")
+                return self._jump(block, node.target)
             case _:
                 raise Unsupported("inline assembly cannot be evaluated")
         return None
 
     def _switch(self, block: mir.BlockId, node: mir.SwitchInt) -> mir.BlockId | None:
         w, targets = self._w, dict(zip(node.values, node.targets))
-        subject = statements.operand(w, node.operand)
-        if w.routine.operand_type(node.operand) is t.CHAR:
-            subject = w.apply(arithmetic.bits_checker(t.CHAR), subject)
-        subject = w.simple(subject)
+        check = arithmetic.bits_checker(w.machine, w.routine.operand_type(node.operand))
+        subject = w.simple(w.apply(check, statements.operand(w, node.operand)))
         if not targets:
             return self._jump(block, node.otherwise)
         if subject.isdigit():
@@ -258,6 +259,12 @@ class _Blocks:
             with w.under(header):
                 self._run_from(self._jump(block, target))
         return None
+
+
+def _asks_for_features(w: Writer, node: mir.InlineAsm) -> bool:
+    """The library's `cpuid`, whose answer here is that the processor has no optional features."""
+    texts = [piece for piece in node.template if isinstance(piece, str)]
+    return not w.routine.is_users and "cpuid" in " ".join(texts).split()
 
 
 def _assert(w: Writer, node: mir.Assert) -> None:

@@ -1,4 +1,7 @@
-"""The standard streams and, outside isolation, the host's files."""
+"""The host's files and folders.
+
+Invariant: every path goes through `_path`, which refuses it in isolation.
+"""
 
 from __future__ import annotations
 
@@ -6,17 +9,20 @@ import errno
 import fcntl
 import os
 import struct
+import time
 from collections.abc import Callable
 
 from limonite.interp.encoding import Value
-from limonite.interp.faults import UndefinedBehaviour, Unsupported
+from limonite.interp.faults import UndefinedBehaviour
 from limonite.interp.memory import AllocationKind, Pointer, wrapping_offset
+from limonite.interp.program.libc.streams import close
 from limonite.interp.program.libc.system import OpenDirectory, System, stands_for
+from limonite.interp.program.libc.timing import read_timespec
 from limonite.interp.program.threads import NANOSECONDS
 
 _AT_FDCWD, _AT_SYMLINK_NOFOLLOW, _AT_REMOVEDIR = -100, 0x100, 0x200
-_POLLFD_SIZE, _POLL_EVENTS, _POLL_RESULT = 8, 4, 6
-_IOVEC_SIZE = 16
+_UTIME_NOW, _UTIME_OMIT = (1 << 30) - 1, (1 << 30) - 2
+_TIMESPEC_SIZE = 16
 _STAT = struct.Struct("<3Q3I4xQ3q6q24x")
 _DIRENT = struct.Struct("<QqHB256s5x")
 _DT_DIR, _DT_REG, _DT_LNK, _DT_UNKNOWN = 4, 8, 10, 0
@@ -34,66 +40,6 @@ def _folder(system: System, descriptor: int) -> int | None:
     return None if descriptor == _AT_FDCWD else system.host.descriptor(descriptor)
 
 
-@stands_for("write", "ipz", "l")
-def _write(system: System, descriptor: int, buffer: Pointer, size: int) -> int:
-    return os.write(system.host.descriptor(descriptor), system.read(buffer, size))
-
-
-@stands_for("pwrite64", "ipzl", "l")
-def _write_at(system: System, descriptor: int, buffer: Pointer, size: int, offset: int) -> int:
-    return os.pwrite(system.host.descriptor(descriptor), system.read(buffer, size), offset)
-
-
-@stands_for("pread64", "ipzl", "l")
-@stands_for("read", "ipz", "l")
-def _read(system: System, descriptor: int, buffer: Pointer, size: int, *offset: int) -> int:
-    system.memory.dereferenceable(buffer, size, "a write")
-    host = system.host.descriptor(descriptor)
-    data = os.pread(host, size, offset[0]) if offset else os.read(host, size)
-    system.write(buffer, data)
-    return len(data)
-
-
-def _vectored(transfer: Callable[[System, int, Pointer, int], int]) -> Callable[..., int]:
-    def each(system: System, descriptor: int, vectors: Pointer, count: int) -> int:
-        total = 0
-        for index in range(count):
-            vector = wrapping_offset(vectors, index * _IOVEC_SIZE)
-            size = system.read_int(vector, skip=8)
-            total += (moved := transfer(system, descriptor, system.read_pointer(vector), size))
-            if moved < size:
-                break
-        return total
-
-    return each
-
-
-stands_for("writev", "ipi", "l")(_vectored(_write))
-stands_for("readv", "ipi", "l")(_vectored(_read))
-
-
-@stands_for("puts", "p", "i")
-def _puts(system: System, text: Pointer) -> int:
-    return os.write(system.host.descriptor(1), system.read_string(text) + b"\n")
-
-
-@stands_for("poll", "pzi", "i")
-def _poll(system: System, entries: Pointer, count: int, timeout: int) -> int:
-    """Only to learn that descriptors are open, as the library does at start-up."""
-    for start in range(0, count * _POLLFD_SIZE, _POLLFD_SIZE):
-        if system.read_int(entries, 2, start + _POLL_EVENTS):
-            raise Unsupported("`poll` cannot wait for events in the interpreter")
-        system.write_int(wrapping_offset(entries, start + _POLL_RESULT), 0, 2)
-    return 0
-
-
-@stands_for("isatty", "i", "i")
-def _isatty(system: System, descriptor: int) -> int:
-    if not system.host.is_open(descriptor):
-        return 0
-    return int(not system.settings.isolated and os.isatty(system.host.descriptor(descriptor)))
-
-
 @stands_for("openat openat64", "ipi.", "i")
 def _open_at(system: System, folder: int, path: Pointer, flags: int, *mode: int) -> int:
     if flags & os.O_CREAT and not mode:
@@ -105,27 +51,6 @@ def _open_at(system: System, folder: int, path: Pointer, flags: int, *mode: int)
 @stands_for("open open64", "pi.", "i")
 def _open(system: System, path: Pointer, flags: int, *mode: int) -> int:
     return _open_at(system, _AT_FDCWD, path, flags, *mode)
-
-
-@stands_for("close", "i", "i")
-def _close(system: System, descriptor: int) -> int:
-    system.host.release(descriptor)
-    return 0
-
-
-@stands_for("fcntl", "ii.", "i")
-def _fcntl(system: System, descriptor: int, command: int, *argument: Value) -> int:
-    host = system.host.descriptor(descriptor)
-    if command in (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC):
-        return system.host.adopt(os.dup(host), *argument[:1])
-    if command in (fcntl.F_GETFD, fcntl.F_GETFL):
-        return fcntl.fcntl(host, command)
-    raise Unsupported(f"`fcntl` command {command} is not available in the interpreter")
-
-
-@stands_for("lseek64", "ili", "l")
-def _seek(system: System, descriptor: int, offset: int, origin: int) -> int:
-    return os.lseek(system.host.descriptor(descriptor), offset, origin)
 
 
 def _forward(names: str, inputs: str, function: Callable[..., object]) -> None:
@@ -142,7 +67,7 @@ def _forward(names: str, inputs: str, function: Callable[..., object]) -> None:
 
 
 _forward("fsync fdatasync", "i", os.fsync)
-_forward("ftruncate64", "il", os.ftruncate)
+_forward("ftruncate ftruncate64", "il", os.ftruncate)
 _forward("fchmod", "iu", os.fchmod)
 _forward("flock", "ii", fcntl.flock)
 _forward("mkdir", "pu", os.mkdir)
@@ -158,6 +83,34 @@ _forward("symlink", "pp", os.symlink)
 def _unlink_at(system: System, folder: int, path: Pointer, flags: int) -> int:
     remove = os.rmdir if flags & _AT_REMOVEDIR else os.unlink
     remove(_path(system, path), dir_fd=_folder(system, folder))
+    return 0
+
+
+@stands_for("linkat", "ipipi", "i")
+def _link_at(
+    system: System, folder: int, old: Pointer, target: int, new: Pointer, flags: int
+) -> int:
+    os.link(
+        _path(system, old),
+        _path(system, new),
+        src_dir_fd=_folder(system, folder),
+        dst_dir_fd=_folder(system, target),
+        follow_symlinks=bool(flags),
+    )
+    return 0
+
+
+@stands_for("futimens", "ip", "i")
+def _set_times(system: System, descriptor: int, times: Pointer) -> int:
+    host = system.host.descriptor(descriptor)
+
+    def chosen(index: int, old: int) -> int:
+        given = wrapping_offset(times, index * _TIMESPEC_SIZE)
+        special = {_UTIME_NOW: time.time_ns(), _UTIME_OMIT: old}
+        return special.get(system.read_int(given, skip=8), read_timespec(system, given))
+
+    status = os.fstat(host)
+    os.utime(host, ns=(chosen(0, status.st_atime_ns), chosen(1, status.st_mtime_ns)))
     return 0
 
 
@@ -271,4 +224,4 @@ def _descriptor_of(system: System, handle: Pointer) -> int:
 def _close_directory(system: System, handle: Pointer) -> int:
     descriptor = _directory(system, handle).descriptor
     del system.directories[system.memory.address(handle)]
-    return _close(system, descriptor)
+    return close(system, descriptor)

@@ -20,6 +20,7 @@ from limonite.interp.memory import (
     wrapping_offset,
 )
 from limonite.interp.program.libc.system import System, stands_for
+from limonite.ty.layout.api import POINTER_SIZE
 
 _MALLOC_ALIGN = 16
 _RUST, _C = AllocationKind.HEAP, AllocationKind.C_HEAP
@@ -92,9 +93,15 @@ def _calloc(system: System, count: int, size: int) -> Pointer:
     return _allocate(system, count * size, _malloc_align(count * size), _C, True)
 
 
+@stands_for("aligned_alloc", "zz", "p")
+def _aligned_alloc(system: System, align: int, size: int) -> Pointer:
+    is_sound = align.bit_count() == 1 and not size % align
+    return _allocate(system, size, align, _C, False) if is_sound else 0
+
+
 @stands_for("posix_memalign", "pzz", "i")
 def _posix_memalign(system: System, result: Pointer, align: int, size: int) -> int:
-    if align.bit_count() != 1:
+    if align.bit_count() != 1 or align % POINTER_SIZE:
         return errno.EINVAL
     pointer = _allocate(system, size, align, _C, False)
     if type(pointer) is not Ptr:
@@ -123,7 +130,7 @@ def _memmove(system: System, target: Pointer, source: Pointer, size: int) -> Poi
 
 @stands_for("memcpy", "ppz", "p")
 def _memcpy(system: System, target: Pointer, source: Pointer, size: int) -> Pointer:
-    check_disjoint(target, source, size, "memcpy")
+    check_disjoint(system.memory, target, source, size, "memcpy")
     return _memmove(system, target, source, size)
 
 
@@ -143,6 +150,31 @@ def _memcmp(system: System, left: Pointer, right: Pointer, size: int) -> int:
 def _memchr(system: System, start: Pointer, byte: int, size: int) -> Pointer:
     found = system.read(start, size).find(byte & 0xFF)
     return 0 if found < 0 else wrapping_offset(start, found)
+
+
+@stands_for("memrchr", "piz", "p")
+def _memrchr(system: System, start: Pointer, byte: int, size: int) -> Pointer:
+    found = system.read(start, size).rfind(byte & 0xFF)
+    return 0 if found < 0 else wrapping_offset(start, found)
+
+
+@stands_for("strnlen", "pz", "z")
+def _strnlen(system: System, text: Pointer, most: int) -> int:
+    length = 0
+    while length < most and system.read_int(text, 1, length):
+        length += 1
+    return length
+
+
+@stands_for("strcpy", "pp", "p")
+def _strcpy(system: System, target: Pointer, source: Pointer) -> Pointer:
+    return _memcpy(system, target, source, _strlen(system, source) + 1)
+
+
+@stands_for("strcmp", "pp", "i")
+def _strcmp(system: System, left: Pointer, right: Pointer) -> int:
+    first, second = system.read_string(left), system.read_string(right)
+    return (first > second) - (first < second)
 
 
 @stands_for("strlen", "p", "z")

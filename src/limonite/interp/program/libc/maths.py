@@ -14,11 +14,15 @@ from limonite.interp.faults import Unsupported
 from limonite.interp.floats import Format
 from limonite.interp.intrinsics.reals import in_each_width
 from limonite.interp.intrinsics.request import Native, Rule
-from limonite.interp.program.libc.system import System, stands_for
+from limonite.interp.memory import Pointer
+from limonite.interp.program.libc.system import INT_SIZE, System, stands_for
 from limonite.ty.types import F32, F64, I32
 
 _INTRINSICS = ("sqrt", "sin", "cos", "exp", "exp2", "log", "log2", "log10", "pow")
-_UNARY = "sqrt sin cos exp log tan asin acos atan sinh cosh tanh asinh acosh atanh cbrt expm1 log1p"
+_UNARY = (
+    "sqrt cbrt sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 expm1 "
+    "log log2 log10 log1p tgamma lgamma erf erfc floor ceil trunc round fabs"
+)
 _BINARY = "pow atan2 hypot fdim fmod"
 
 
@@ -34,7 +38,7 @@ def _host_function(name: str, form: Format) -> Native:
 
 def _integer_power(form: Format) -> Native:
     """By squaring, as the compiled `powi` does."""
-    multiply, divide = (floats.lifted(form, floats.OPERATIONS[name]) for name in ("Mul", "Div"))
+    multiply, divide = (floats.operation(form, name) for name in ("Mul", "Div"))
 
     def power(base: int, bits: int) -> int:
         exponent, result = I32.from_bits(bits), form.encode(1)
@@ -64,6 +68,25 @@ def _register(name: str, arity: int) -> None:
 for _arity, _names in enumerate((_UNARY, _BINARY), 1):
     for _name in _names.split():
         _register(_name, _arity)
+
+
+@stands_for("abs", "i", "i")
+@stands_for("labs", "l", "l")
+def _absolute(system: System, number: int) -> int:
+    return abs(number)
+
+
+def _log_gamma(form: Format) -> Callable[..., object]:
+    def call(system: System, bits: int, sign: Pointer) -> object:
+        is_negative = _host_function("tgamma", form)(bits) & form.sign
+        system.write_int(sign, -1 if is_negative else 1, INT_SIZE)
+        return _host_function("lgamma", form)(bits)
+
+    return call
+
+
+stands_for("lgamma_r", "dp", "d")(_log_gamma(floats.format_of(F64)))
+stands_for("lgammaf_r", "fp", "f")(_log_gamma(floats.format_of(F32)))
 
 RULES: dict[str, Rule] = in_each_width(
     {"powi": _integer_power, **{name: _by_name(name) for name in _INTRINSICS}}

@@ -9,6 +9,7 @@ import errno
 import os
 import pwd
 import struct
+import time
 from contextlib import suppress
 
 from limonite.interp.encoding import Value
@@ -97,7 +98,19 @@ def _getpid(system: System) -> int:
     return _ISOLATED_PID if system.settings.isolated else os.getpid()
 
 
-@stands_for("getuid", "", "u")
+@stands_for("getppid", "", "i")
+def _getppid(system: System) -> int:
+    return 1 if system.settings.isolated else os.getppid()
+
+
+@stands_for("gethostname", "pz", "i")
+def _gethostname(system: System, buffer: Pointer, size: int) -> int:
+    name = "localhost" if system.settings.isolated else os.uname().nodename
+    system.write(buffer, (os.fsencode(name) + b"\0")[:size])
+    return 0
+
+
+@stands_for("getuid geteuid", "", "u")
 def _getuid(system: System) -> int:
     return _ISOLATED_PID if system.settings.isolated else os.getuid()
 
@@ -118,6 +131,11 @@ def _getpwuid(
         system.write(entry, bytes(_PASSWD_SIZE))
         system.write_pointer(wrapping_offset(entry, _PASSWD_HOME), text)
         system.write_pointer(found, entry)
+    return 0
+
+
+@stands_for("getauxval", "z", "z")
+def _auxiliary_value(system: System, kind: int) -> int:
     return 0
 
 
@@ -170,6 +188,11 @@ def _sleep(system: System, clock: int, flags: int, length: Pointer, left: Pointe
         duration -= clock_now(system, clock)
     system.scheduler.wait(None, system.scheduler.now() + duration)
     return 0
+
+
+@stands_for("nanosleep", "pp", "i")
+def _sleep_for(system: System, length: Pointer, left: Pointer) -> int:
+    return _sleep(system, time.CLOCK_MONOTONIC, 0, length, left)
 
 
 @stands_for("getrandom", "pzu", "l")

@@ -79,6 +79,11 @@ def _self(system: System) -> int:
     return system.scheduler.current.number
 
 
+@stands_for("pthread_equal", "zz", "i")
+def _equal(system: System, left: int, right: int) -> int:
+    return int(left == right)
+
+
 @stands_for("llvm.x86.sse2.pause", "", "")
 @stands_for("sched_yield", "", "i")
 def _yield(system: System) -> int:

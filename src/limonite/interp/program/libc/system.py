@@ -28,6 +28,7 @@ from limonite.interp.memory import (
     wrapping_offset,
 )
 from limonite.interp.program.libc.host import Host
+from limonite.interp.program.races import Clock
 from limonite.ty import types as t
 from limonite.ty.layout.api import POINTER_SIZE
 from limonite.ty.queries import layout_of
@@ -93,11 +94,17 @@ class System:
         self.directories: dict[int, OpenDirectory] = {}  # by the address of its `DIR`
         self.key_destructors: dict[int, Pointer] = {}
         self.key_count = 0
+        self.pipes: set[int] = set()  # the inodes of those that the program has made
+        self.pipe_clock: Clock = {}  # of all the writes to them
         self._pointer_layout = layout_of(machine.db, _TYPES["p"])
 
     def require_host(self, what: str) -> None:
         if self.settings.isolated:
             raise Unsupported(f"{what} needs `-Zmiri-disable-isolation`")
+
+    def is_pipe(self, host: int) -> bool:
+        """Whether the host's descriptor is an end of one of the program's own pipes."""
+        return bool(self.pipes) and os.fstat(host).st_ino in self.pipes
 
     def call_back(self, function: Pointer, signature: t.FnSig, *args: Value) -> Value:
         try:

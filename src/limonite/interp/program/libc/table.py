@@ -7,7 +7,7 @@ from limonite.interp.faults import Unsupported
 from limonite.interp.formulas import NOTHING
 from limonite.interp.machine import Callee
 from limonite.interp.memory import Ptr
-from limonite.interp.program.libc import files, heap, maths, process, pthreads  # noqa: F401
+from limonite.interp.program.libc import files, heap, maths, process, pthreads, streams  # noqa: F401
 from limonite.interp.program.libc.system import STAND_INS, System, c_signature
 from limonite.ty import types as t
 
