@@ -107,7 +107,7 @@ def test_a_local_macro_is_shown_with_its_call():
         error(None, from_macro(span_of(file, "oops"), "main", span_of(file, "make!()")), "x")
     )
     assert "main.rs:1:29" in text
-    assert "------- in this macro call" in text
+    assert "------- in this use of `make!`" in text
     assert "comes from the macro `make!`" in text
 
 

@@ -1,98 +1,102 @@
-"""Everyday mistakes can be mended by applying the first suggestion of each error, unseen."""
+"""A common mistake comes with an edit, and making that edit gives a program without errors."""
 
 import json
+from contextlib import suppress
 
 import pytest
 
-pytestmark = pytest.mark.usefixtures("library")
+from limonite.base.diagnostics import DiagnosticSink, FatalError
+from limonite.base.source import SourceFile
+from limonite.syntax import parser
 
-# Each function after the first four has one mistake.
-MISTAKES = """\
-/// The edits must keep clear of this comment and of the attribute.
-#[derive(Clone)]
-pub struct Point { x: i32, y: i32 }
-pub struct Key(u8);
-pub struct Label(u8);
-pub enum Shape { Circle(f64), Square { side: f64 }, Empty }
-fn show(_: &str) {}
-fn keep(_: String) {}
-fn both(_: u8, _: &str) {}
-async fn fetch() -> u8 { 1 }
 
-fn borrow(text: String) { show(text) }
-fn own() { keep("text") }
-fn compare(n: &i32) -> bool { n > 3 }
-fn assign(n: &mut u8) { n = 1; }
-fn increase(n: &mut u8) { n += 1; }
-fn dereference(n: &u8) -> u8 { n }
-fn question() -> Result<i32, std::num::ParseIntError> { let n: i32 = "1".parse::<i32>(); Ok(n) }
-fn semicolon() -> i32 { 1 + 1; }
-fn early(n: u8) -> u8 { if n > 1 { 1 } 2 }
-fn finish() -> Result<(), ()> {
-    show("done");
-}
-async fn wait() -> u8 { fetch() }
-async fn wait_for_method() -> u8 { fetch().pow(2) }
-fn wrap(n: u8) -> Option<u8> { n + 1 }
-fn inner_method(text: Option<String>) -> bool { text.starts_with("a") }
-fn inner_field(point: Option<Point>) -> Option<i32> { Some(point.x) }
-fn as_deref(text: &Option<String>) -> Option<&str> { text }
-fn import(mut file: std::fs::File) { file.write_all(b"a"); }
-fn debug(point: Point) { println!("{point:?}"); }
-fn equal(a: Key, b: Key) -> bool { a == b }
-fn clone(label: Label) -> Label { label.clone() }
-fn bound<T>(value: T) { println!("{}", value); }
-fn second_bound<T: Copy>(a: T, b: T) -> bool { a < b }
-fn widen(a: u32, b: u32) -> u64 { a + b }
-fn narrow(n: u64) -> u8 { n }
-fn index(bytes: Vec<u8>, at: u32) -> u8 { bytes[at] }
-fn float(x: f64) -> f64 { x * 2 }
-fn character() -> char { "a" }
-fn extra_argument() { both(1, 2, "a") }
-fn swapped() { both("a", 1) }
-fn missing_field() -> Point { Point { x: 1 } }
-fn unmentioned(point: Point) -> i32 { let Point { x } = point; x }
-fn misspelt(point: Point) -> i32 { point.x.abs().counts_ones() as i32 }
-fn longer(bytes: Vec<u8>) -> usize { bytes.lenght() }
-fn misspelt_adapter(bytes: &[u8]) -> Option<&u8> { bytes.iter().lasts() }
-fn iterate(bytes: Vec<u8>) -> u8 { bytes.sum() }
-fn collect(bytes: &[u8]) -> Vec<u8> { bytes.iter().map(|n| n + 1) }
-fn concatenate(a: &str, b: &str) -> String { a + b }
-fn match_string(text: String) { match text { "a" => (), _ => () } }
-fn condition(n: u8) { if n = 1 {} }
-fn element(pair: (u8, u8)) -> u8 { pair[0] }
-fn length(bytes: Vec<u8>) -> usize { bytes.len }
-fn backwards(n: usize) { for _ in 0..n.rev() {} }
-fn arms(shape: Shape) {
-    match shape {
-        Shape::Empty => ()
-    }
-}
-fn refutable(n: Option<u8>) -> u8 { let Some(m) = n; m }
+def syntax_errors(text):
+    sink = DiagnosticSink()
+    with suppress(FatalError):
+        parser.parse_file(parser.ParseContext(sink, 2021), SourceFile("t.rs", "", text))
+    return sink.diagnostics
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("let a = 1\nlet b = 2;", "let a = 1;\nlet b = 2;"),
+        ("f(a and b);", "f(a && b);"),
+        ("f([1, (a === b)]);", "f([1, (a == b)]);"),
+        ("var a = 1;", "let a = 1;"),
+        ("if a {} elif b {}", "if a {} else if b {}"),
+        ("a.collect<Vec<_>>();", "a.collect::<Vec<_>>();"),
+        ("let a = Map<K, V>::new();", "let a = Map::<K, V>::new();"),
+        ("let a = { 1, 2 };", "let a = [1, 2];"),
+        ("let a = S { b = 1 };", "let a = S { b : 1 };"),
+        ("f(1; 2);", "f(1, 2);"),
+        ("a->b();", "a.b();"),
+        ("let a = .5;", "let a = 0.5;"),
+        ("let type = 1;", "let r#type = 1;"),
+        ("if a f();", "if a { f(); }"),
+        ("if a == S { b: 1 } {}", "if a == (S { b: 1 }) {}"),
+        ("let A | B = c;", "let (A | B) = c;"),
+        ("match a { 1 => b\n_ => c }", "match a { 1 => b,\n_ => c }"),
+        ("for a b {}", "for a in b {}"),
+        ("f('ab');", 'f("ab");'),
+        ("f(\u201ca\u201d);", 'f("a");'),
+        ("f(1 \u2212 2);", "f(1 - 2);"),
+        ("f()\uff1b", "f();"),
+        ("struct S { a: u8; b: u8 }", "struct S { a: u8, b: u8 }"),
+        ("fn g(u8 a) {}", "fn g(a: u8) {}"),
+        ("fn g {}", "fn g() {}"),
+        ("fn g(): u8 {}", "fn g()-> u8 {}"),
+    ],
+)
+def test_a_syntax_error_is_reported_once_with_its_repair(written, meant):
+    text = f"fn f() {{ {written} }}"
+    (diagnostic,) = syntax_errors(text)
+    (edit,) = [remark for remark in diagnostic.remarks if remark.replacement is not None]
+    repaired = text[: edit.span.lo] + edit.replacement + text[edit.span.hi :]
+    assert repaired == f"fn f() {{ {meant} }}"
+    assert not syntax_errors(repaired)
+
+
+def test_an_unclosed_brace_is_found_by_its_indentation():
+    (diagnostic,) = syntax_errors("fn f() {\n    if a {\n        b();\n}\n")
+    assert [label.span.file.position(label.span.lo)[0] for label in diagnostic.labels] == [1, 2, 4]
+
+
+def test_the_items_after_a_damaged_one_are_still_read():
+    diagnostics = syntax_errors("struct A { 1 }\nimpl A { + }\nfn f() { * }")
+    assert [each.span.file.position(each.span.lo)[0] for each in diagnostics] == [1, 2, 3]
+
+
+MISTAKES = """\ufeff// größe\r
+struct Label { text: &str }\r
+fn longest(a: &str, b: &str) -> &str { if a < b { a } else { b } }\r
+fn first(values: &'a [u8]) -> &'a u8 { &values[0] }\r
+fn same(value: T) {}\r
+fn table() -> HashMap<int, bool> { todo!() }\r
+fn show() { count = True; println!(1); }\r
+mod inner { fn hidden() {} }\r
+fn call() { inner::hidden() }\r
+struct Mine(u8);\r
+impl Mine { fn depth() -> u8 { self.0 } }\r
 """
 
 
-def first_suggestion(diagnostic):
-    """Its edits, each as a start, an end and the new text."""
-    for child in diagnostic["children"]:
-        spans = [span for span in child["spans"] if span["suggested_replacement"] is not None]
-        if spans:
-            return [(it["byte_start"], it["byte_end"], it["suggested_replacement"]) for it in spans]
-    raise AssertionError(diagnostic["rendered"])
+def test_the_edits_in_json_apply_to_the_file_as_saved(library, limonitec, tmp_path):
+    source = tmp_path / "mistakes.rs"
+    source.write_bytes(MISTAKES.encode())
 
+    def check():
+        words = ["--crate-type=lib", "--edition=2021", "--error-format=json", "-Awarnings"]
+        result = limonitec(source, f"--emit=metadata={tmp_path / 'out'}", *words)
+        return [json.loads(line) for line in result.stderr.splitlines()]
 
-def test_suggestions_mend_everyday_mistakes(tmp_path, limonitec):
-    def errors(source):
-        (tmp_path / "lib.rs").write_text(source)
-        flags = ["--edition=2021", "--crate-type=lib", "--emit=metadata", "--error-format=json"]
-        records = [json.loads(line) for line in limonitec("lib.rs", *flags).stderr.splitlines()]
-        return [each for each in records if each["level"] == "error" and each["spans"]]
-
-    found = errors(MISTAKES)
-    assert len(found) == MISTAKES.count("fn ") - 4
-
-    mended = MISTAKES
-    edits = [edit for each in found for edit in first_suggestion(each)]
-    for start, end, text in sorted(edits, reverse=True):
-        mended = mended[:start] + text + mended[end:]
-    assert [each["rendered"] for each in errors(mended)] == []
+    edits = set()
+    for record in check():
+        spans = [span for child in record["children"] for span in child["spans"]]
+        for span in [each for each in spans if each["suggested_replacement"] is not None][:1]:
+            edits.add((span["byte_start"], span["byte_end"], span["suggested_replacement"]))
+    text = source.read_bytes()
+    for start, end, replacement in sorted(edits, reverse=True):
+        text = text[:start] + replacement.encode() + text[end:]
+    source.write_bytes(text)
+    assert [record["rendered"] for record in check()] == []

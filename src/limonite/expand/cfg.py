@@ -6,6 +6,7 @@ their tokens, as the library holds tens of thousands of them.
 
 from typing import Any
 
+from limonite.base.expected_cfg import unexpected
 from limonite.base.span import Span
 from limonite.expand import errors
 from limonite.expand.context import ExpandContext
@@ -180,6 +181,9 @@ def evaluate(cx: ExpandContext, trees: list[TokenTree], span: Span) -> bool:
             return False
     if name in _UNSTABLE_NAMES and not cx.allows(_UNSTABLE_NAMES[name], head.span):
         cx.emit(unstable(head.span, _UNSTABLE_NAMES[name], f"`cfg({name})`"))
+    if cx.db.options.check_cfg and not cx.library:
+        if lint := unexpected(cx.db.options.check_cfg, name, value, head.span.to(trees[-1].span)):
+            cx.emit(lint)
     return (name, value) in cx.cfg
 
 

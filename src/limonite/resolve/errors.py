@@ -185,6 +185,10 @@ def macro_use_below_root(span: Span) -> Diagnostic:
     return error("E0468", span, "an `extern crate` that loads macros must be at the crate's root")
 
 
+def macro_use_shadows(span: Span, name: str) -> Diagnostic:
+    return error(None, span, f"a `#[macro_use]` that a macro wrote cannot hide the macro `{name}`")
+
+
 def macro_use_of_self(span: Span) -> Diagnostic:
     return error(None, span, "`#[macro_use]` is not supported on `extern crate self`")
 

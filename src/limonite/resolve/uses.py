@@ -124,9 +124,10 @@ def add_extern_crate(collector: Collector, item: ast.ExternCrate, definition: De
         if earlier is not None and not earlier.is_extern_crate and collector.origin is not None:
             if item.ident.name != item.crate.name:
                 collector.cx.emit(errors.extern_crate_shadows(item.span))
-        resolver.preludes.crates[item.ident.name] = Binding(
-            res, None, item.span, collector.origin, is_extern_crate=True
-        )
+        if earlier is None or not earlier.is_extern_crate:
+            resolver.preludes.crates[item.ident.name] = Binding(
+                res, None, item.span, collector.origin, is_extern_crate=True
+            )
     listed = [attribute for attribute in item.attrs if attribute.name == "macro_use"]
     for attribute in [each for each in listed if not each.args] or listed:
         if crate is not None:
@@ -177,10 +178,11 @@ def _import_macros(collector: Collector, attribute: ast.Attribute, crate: CrateI
         chosen = parse_meta(collector.cx.parse, attribute).items
     except ParseError:
         return  # `attributes.check` reports it, and any other malformed list
-    if chosen is None:
-        resolver.preludes.macros.update(exported)
     for entry in chosen or ():
-        if entry.name in exported:
-            resolver.preludes.macros[entry.name] = exported[entry.name]
-        elif entry.value is None and entry.items is None:
+        if entry.name not in exported and entry.value is None and entry.items is None:
             collector.cx.emit(errors.imported_macro_not_found(entry.span))
+    for name, binding in exported.items():
+        if chosen is None or name in [entry.name for entry in chosen]:
+            if name in resolver.preludes.macros and collector.origin is not None:
+                collector.cx.emit(errors.macro_use_shadows(attribute.span, name))
+            resolver.preludes.macros[name] = binding

@@ -80,9 +80,9 @@ def _decode_number(number: re.Match[str]) -> Literal:
     fraction, exponent = number["fraction"] or "", number["exponent"] or ""
     if exponent and not exponent.strip("eE+-_"):
         raise LiteralError("this exponent has no digits")
+    if base != 10 and (suffix.startswith(".") or suffix in FLOAT_SUFFIXES):
+        raise LiteralError(f"a float cannot be written in {base_name}", is_lexical="." in suffix)
     if fraction or exponent or suffix in FLOAT_SUFFIXES:
-        if base != 10:
-            raise LiteralError(f"a float cannot be written in {base_name}", is_lexical=False)
         if suffix and suffix not in FLOAT_SUFFIXES:
             raise LiteralError(f"`{suffix}` is not a suffix for a float", is_lexical=False)
         return Literal(LitKind.FLOAT, (digits + fraction + exponent).replace("_", ""), suffix)

@@ -1,6 +1,6 @@
 fn main() {
     let x = 1;
-    format!("{} {}", x); //~ ERROR refers to argument 1
+    format!("{} {}", x); //~ ERROR needs 2 values
     format!("{}", x, x); //~ ERROR never uses
     format!("{"); //~ ERROR invalid format string
     format!("}"); //~ ERROR invalid format string

@@ -59,9 +59,21 @@ def positional_after_named(span: Span) -> Diagnostic:
     return error(None, span, "a positional argument cannot follow a named one")
 
 
+def _given(count: int) -> str:
+    return "there is 1 argument" if count == 1 else f"there are {count or 'no'} arguments"
+
+
+def too_few_arguments(fields: list[Span], wanted: int, count: int) -> Diagnostic:
+    values = "a value" if wanted == 1 else f"{wanted} values"
+    message = f"the format string needs {values}, but {_given(count)}"
+    diagnostic = error(None, fields[0], message)
+    for span in fields[1:]:
+        diagnostic.label(span, "")
+    return diagnostic
+
+
 def missing_argument(span: Span, index: int, count: int) -> Diagnostic:
-    given = "there is 1 argument" if count == 1 else f"there are {count or 'no'} arguments"
-    message = f"the format string refers to argument {index}, but {given}"
+    message = f"the format string refers to argument {index}, but {_given(count)}"
     return error(None, span, message).note("arguments are numbered from 0")
 
 

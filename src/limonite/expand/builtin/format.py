@@ -6,6 +6,7 @@ used. Lowering to HIR decides how they are passed at run time.
 
 import unicodedata
 
+from limonite.base.operators import LitKind
 from limonite.base.span import Ident
 from limonite.expand.builtin import errors
 from limonite.expand.builtin.arguments import expanded, string_of
@@ -85,12 +86,18 @@ def _expand(call: Invocation) -> ast.FormatArgsExpr:
     arguments = _Arguments(may_capture=type(template) is ast.LitExpr)
     arguments.read(parser)
     template = expanded(call, template)
-    if not isinstance(template, ast.LitExpr | ast.ErrorExpr):
+    is_text = isinstance(template, ast.LitExpr) and template.value.kind is LitKind.STR
+    if not is_text and not isinstance(template, ast.ErrorExpr):
         raise ExpansionError(errors.template_not_literal(template.span, len(arguments.exprs) + 1))
-    text = string_of(template, "a string literal as the format string")
+    text = string_of(template)
+    format_string = FormatString(text, template)
+    written = format_string.pieces()
+    if format_string.next_implicit > arguments.written:
+        fields = [piece.placeholder.span for piece in written if isinstance(piece, Field)]
+        wanted = format_string.next_implicit
+        raise ExpansionError(errors.too_few_arguments(fields, wanted, arguments.written))
     pieces: list[str | ast.FormatPlaceholder] = [
-        piece if isinstance(piece, str) else _placeholder(piece, arguments)
-        for piece in FormatString(text, template).pieces()
+        piece if isinstance(piece, str) else _placeholder(piece, arguments) for piece in written
     ]
     unused = [expr.span for i, expr in enumerate(arguments.exprs) if i not in arguments.used]
     if unused:

@@ -18,6 +18,7 @@ from limonite.resolve.api import Namespace
 from limonite.resolve.late import paths as resolution
 from limonite.resolve.late.scopes import RibKind, lifetimes_in_scope
 from limonite.syntax import ast
+from limonite.syntax.visit import children
 
 if TYPE_CHECKING:
     from limonite.hir.lower.types import Existential
@@ -128,7 +129,18 @@ def _listed_captures(cx: Context, bound: ast.UseBound, opaque_span: Span) -> set
         if required not in listed and hir.ERROR_RES not in listed:
             name = required.name if isinstance(required, DefId) else "Self"
             cx.emit(errors.bad_capture(opaque_span, f"`use<..>` must list the parameter `{name}`"))
+    owner = cx.run.declared.get(cx.owner)
+    if isinstance(owner, ast.Fn) and _takes_impl_trait(owner):
+        message = "`use<..>` must list every type parameter, so an `impl Trait` one needs a name"
+        cx.emit(errors.bad_capture(opaque_span, message))
     return {res for res in listed if isinstance(res, DefId)}
+
+
+def _takes_impl_trait(function: ast.Fn) -> bool:
+    nodes: list[ast.Node] = [param.ty for param in function.sig.params]
+    for node in nodes:
+        nodes += children(node)
+    return any(isinstance(node, ast.ImplTy) for node in nodes)
 
 
 def _captured_parameter(cx: Context, path: ast.Path) -> hir.Res:

@@ -141,7 +141,6 @@ class AnonConstRole(StrEnum):
     GENERIC_ARG = "generic argument"
     PARAM_DEFAULT = "parameter default"  # its parent is the const parameter
     PATTERN_BOUND = "bound of a pattern type"
-    ASM_OPERAND = "asm operand"  # may name the generic parameters around it
 
 
 class AnonConstItem(Definition, frozen=True):

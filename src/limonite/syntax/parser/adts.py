@@ -40,6 +40,8 @@ def parse_struct(
     shape, fields = _parse_fields(p)
     if shape is ast.Shape.TUPLE:
         generics.parse_where_clause(p, params)
+    if shape is ast.Shape.UNIT and p.tok.text != ";":
+        raise p.unexpected("`{`, `(` or `;`")
     if shape is not ast.Shape.NAMED:
         p.expect_semicolon()
     return ast.Struct(p.since(start), attrs, vis, ident, params, shape, fields)

@@ -88,6 +88,10 @@ def _parse_condition(p: Parser, is_guard: bool = False) -> ast.Expr:
     p.lets = outer
     if not lets:
         return condition
+    if type(condition) is ast.AssignExpr:
+        fault = failure(lets[0].span, "this `let` is inside an assignment")
+        fault.diagnostic.label(condition.op_span, "is a `let` missing, or was `==` meant?")
+        raise fault
     operands = [condition]
     for operand in operands:
         if type(operand) is ast.BinaryExpr and operand.op is BinOp.AND:
@@ -112,6 +116,10 @@ def _parse_if(p: Parser, structs: bool) -> ast.Expr:
                 raise failure(start.end(), "this `if` has no condition")
             raise failure(start, "this `if` has no block after its condition")
         chain.append(ast.IfExpr(start, condition, statements.parse_block(p), None))
+        if p.tok.text in ("elif", "elsif", "elseif") and p.is_name(p.peek()):
+            fault = p.unexpected("`else`").diagnostic
+            p.cx.sink.emit(fault.fix("Rust writes this as `else if`", p.tok.span, "else if"))
+            continue
         if not p.eat("else"):
             break
         if p.tok.text != "if":
@@ -149,7 +157,8 @@ def _parse_for(p: Parser, structs: bool) -> ast.Expr:
     if type(p.tok) is Group and p.peek().text == "{":
         raise failure(p.here(), "a `for` loop is written `for pattern in values { .. }`")
     pat = patterns.parse_pattern(p)
-    p.expect("in")
+    if not p.eat("in"):
+        raise p.unexpected("`in`") if p.tok.text in ("of", "=", ":") else p.omission("`in`")
     iterable = exprs.parse_expr(p, False)
     if type(iterable) is ast.BlockExpr and p.tok.text not in BLOCK_STARTS:
         raise failure(iterable.span.start(), "this `for` loop has nothing to iterate over")
@@ -192,9 +201,18 @@ def _parse_arm(p: Parser) -> ast.Arm:
         fault = failure(body.span, "an arm ends with `,`, and statements need braces around them")
         fault.diagnostic.suggest("if the arm ends here, write `,`", p.tok.span, ",")
         raise fault
+    elif p.tok.text not in (",", "") and p.attempt(p.trees[p.position :], _parse_arm_head):
+        fault = p.omission("`,` after this arm")
+        p.cx.sink.emit(fault.diagnostic.fix("add `,` here", p.previous.span.end(), ","))
     else:
-        p.end_element(_parse_arm)
+        p.end_element()
     return arm
+
+
+def _parse_arm_head(p: Parser) -> None:
+    patterns.parse_pattern(p)
+    if p.tok.text != "if":
+        p.expect("=>")
 
 
 def _parse_closure(p: Parser, structs: bool) -> ast.Expr:

@@ -17,6 +17,7 @@ from limonite.base.span import NO_SPAN, ROOT, Ident, Span
 from limonite.syntax import errors
 from limonite.syntax.ast import LetExpr
 from limonite.syntax.tokens import (
+    DOC,
     EDITION_KEYWORDS,
     END,
     IDENT,
@@ -144,18 +145,28 @@ class Parser:
         if self.tok is not END_TOKEN:
             raise self.unexpected(expected)
 
-    def expect_semicolon(self) -> None:
+    def expect_semicolon(self, expected: str = "`;`") -> None:
         """A `;` that is missing at the end of a line is reported there, and assumed."""
         if self.tok.text == ";":
             self.bump()
             return
+        tok, last = self.tok, self.previous.span
+        may_start = tok.kind not in (PUNCT, DOC) or tok.text in _STARTING_PUNCTUATION
+        if not (may_start and self.is_on_new_line()):
+            raise self.unexpected(expected)
+        missing = self.omission("`;`").diagnostic
+        self.cx.sink.emit(missing.fix("add `;` here", last.end(), ";"))
+
+    def is_on_new_line(self) -> bool:
         last, here = self.previous.span, self.here()
         is_written = last.file is here.file and last.ctxt is here.ctxt is ROOT
-        may_start = self.tok.kind != PUNCT or self.tok.text in _STARTING_PUNCTUATION
-        if not (is_written and may_start) or "\n" not in last.file.text[last.hi : here.lo]:
-            raise self.unexpected("`;`")
-        missing = error(None, last.end(), f"expected `;`, found {self._found()}")
-        self.cx.sink.emit(missing.fix("add `;` here", last.end(), ";"))
+        return is_written and "\n" in last.file.text[last.hi : here.lo]
+
+    def omission(self, expected: str) -> ParseError:
+        """As `unexpected`, but reported just after the last tree, where the thing belongs."""
+        fault = self.unexpected(expected)
+        fault.diagnostic.span = self.previous.span.end()
+        return fault
 
     def is_name(self, tree: TokenTree) -> bool:
         """Whether `tree` is an identifier that is not a keyword."""

@@ -191,7 +191,7 @@ def parse_postfixes(p: Parser, start: Span, expr: ast.Expr) -> ast.Expr:
             p.bump()
             expr = _parse_member(p, start, expr)
         elif text == "(":
-            args = p.enter().separated(parse_expr)
+            args = p.enter().separated(_parse_argument)
             expr = ast.CallExpr(p.since(start), expr, args)
         elif text == "[":
             index = p.whole_group(parse_expr)
@@ -202,6 +202,16 @@ def parse_postfixes(p: Parser, start: Span, expr: ast.Expr) -> ast.Expr:
         p.descend()
     p.depth = depth
     return expr
+
+
+def _parse_argument(p: Parser) -> ast.Expr:
+    argument = parse_expr(p)
+    if p.tok.text == ";" and type(argument) is ast.ClosureExpr:
+        message = "a closure with statements needs braces around them"
+        fault = failure(argument.header_span.last_character(), message)
+        fault.diagnostic.label(p.tok.span, "this makes a statement")
+        raise fault
+    return argument
 
 
 def _parse_member(p: Parser, start: Span, base: ast.Expr) -> ast.Expr:
@@ -218,7 +228,7 @@ def _parse_member(p: Parser, start: Span, base: ast.Expr) -> ast.Expr:
         return ast.AwaitExpr(p.since(start), base, tok.span)
     segment = paths.parse_segment(p, False)
     if p.tok.text == "(":
-        args = p.enter().separated(parse_expr)
+        args = p.enter().separated(_parse_argument)
         return ast.MethodCallExpr(p.since(start), base, segment, args)
     if segment.args is not None:
         p.report(segment.args.span, "a field cannot have generic arguments")
@@ -377,6 +387,8 @@ def _parse_array(p: Parser, structs: bool) -> ast.Expr:
 
 
 def _parse_let(p: Parser, structs: bool) -> ast.Expr:
+    if p.previous.text == "|" and p.lets is None:
+        raise failure(p.tok.span, "a closure with statements needs braces around them")
     start = p.bump().span
     pat = patterns.parse_pattern(p)
     p.expect("=")

@@ -41,7 +41,11 @@ def parse_safety(p: Parser) -> ast.Safety:
 
 
 def parse_function(
-    p: Parser, start: Span, attrs: list[ast.Attribute], vis: ast.Visibility | None, in_trait: bool
+    p: Parser,
+    start: Span,
+    attrs: list[ast.Attribute],
+    vis: ast.Visibility | None,
+    context: ast.ItemContext | None,
 ) -> ast.Fn:
     sig = ast.FnSig(p.tok.span, [], None)
     if p.tok.text != "fn":
@@ -51,23 +55,31 @@ def parse_function(
         sig.is_async = p.eat("async")
         sig.safety = parse_safety(p)
         sig.abi = parse_extern(p)
-    need_names = not in_trait or p.edition() >= 2018
+    need_names = context is not ast.ItemContext.TRAIT or p.edition() >= 2018
     p.expect("fn")
     ident = p.ident()
     params = generics.parse_generics(p)
+    if p.tok.text in ("{", "->"):
+        fault = p.omission("`(`")
+        fault.diagnostic.fix("a function always lists its parameters", p.previous.span.end(), "()")
+        raise fault
     parse_params(p, sig, need_names)
     if p.eat("->"):
         sig.output = types.parse_type(p)
     sig.span = p.since(sig.span)
     generics.parse_where_clause(p, params)
-    body = _parse_body(p, attrs)
+    body = _parse_body(p, attrs, context in (ast.ItemContext.TRAIT, ast.ItemContext.FOREIGN))
     return ast.Fn(p.since(start), attrs, vis, ident, params, sig, body)
 
 
-def _parse_body(p: Parser, attrs: list[ast.Attribute]) -> ast.Block | ast.LazyBlock | None:
+def _parse_body(
+    p: Parser, attrs: list[ast.Attribute], is_optional: bool
+) -> ast.Block | ast.LazyBlock | None:
     group = p.tok
     if type(group) is not Group or group.text not in ("{", "$block"):
-        if not p.eat(";"):
+        if is_optional:
+            p.expect_semicolon("`{` or `;`")
+        elif not p.eat(";"):
             raise p.unexpected("`{` or `;`")
         return None
     if not p.cx.library:

@@ -92,7 +92,9 @@ def expect_item(p: Parser, context: ast.ItemContext = ast.ItemContext.MODULE) ->
         raise p.unexpected("an item")
     path = paths.parse_module_path(p)
     fault = p.unexpected("`!`")
-    fault.diagnostic.label(path.span, "this starts no item, unless it names a macro")
+    fault.diagnostic.message = f"expected an item, but `{path.segments[0].ident.name}` starts none"
+    fault.diagnostic.span_label = "a macro call would have `!` here"
+    fault.diagnostic.label(path.span, "not a keyword")
     raise fault
 
 
@@ -115,7 +117,7 @@ def parse_item(p: Parser, attrs: Attrs, context: ast.ItemContext | None) -> ast.
         p.bump()
     item: ast.Item | None = None
     if functions.at_function(p):
-        item = functions.parse_function(p, start, attrs, vis, context is ast.ItemContext.TRAIT)
+        item = functions.parse_function(p, start, attrs, vis, context)
     elif (parse := _BY_FIRST_TOKEN.get(p.tok.text)) is not None:
         item = parse(p, start, attrs, vis)
     if item is None and context is not None and macro_bang_distance(p):
@@ -275,7 +277,9 @@ def _parse_mod(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
     unsafe = p.eat("unsafe")
     p.expect("mod")
     ident = p.ident()
-    inline = not p.eat(";")
+    inline = p.tok.text == "{"
+    if not inline:
+        p.expect_semicolon("`{` or `;`")
     items = _parse_item_list(p, attrs, ast.ItemContext.MODULE) if inline else []
     return ast.Mod(p.since(start), attrs, vis, ident, items, inline, unsafe)
 

@@ -15,7 +15,7 @@ from msgspec import Struct
 from limonite.base.diagnostics import Diagnostic, error
 from limonite.base.span import Span
 from limonite.syntax.parser.cursor import ParseError, Parser, failure
-from limonite.syntax.tokens import IDENT, KEYWORDS, LITERAL, PUNCT, Group, Token, TokenTree
+from limonite.syntax.tokens import DOC, IDENT, KEYWORDS, LITERAL, PUNCT, Group, Token, TokenTree
 
 T = TypeVar("T")
 
@@ -34,7 +34,6 @@ _STARTS = {
     "use": "import include require using",
 }
 _FOREIGN_STARTS = {word: rust for rust, words in _STARTS.items() for word in words.split()}
-_FOREIGN_STARTS |= dict.fromkeys(("elif", "elsif", "elseif"), "else if")
 
 # Other languages' operators. Each key is the tokens that the lexer makes of one.
 _FOREIGN_OPERATORS = {
@@ -55,7 +54,7 @@ _FOREIGN_OPERATORS = {
 _SLIPS = {
     "->": ("=>", "."),
     "=>": ("->", ">="),
-    ":": (";", "->", "::", "in", "="),
+    ":": ("->", "::", "in", ";", "="),
     ";": (",", ":"),
     ",": (";", "|"),
     "=": (":", "=>", "in"),
@@ -101,7 +100,7 @@ def repaired(p: Parser, start: int, fault: ParseError, parse: Callable[[Parser],
     if habit := _habit(trees, failed_at):
         fault.diagnostic.help(habit)
         raise fault
-    for edit in _edits(trees, failed_at, may_guess=fault.cursor is not None):
+    for edit in _edits(trees, failed_at, is_unexpected=fault.cursor is not None):
         candidate = _apply(edit, trees)
         if trees is not whole:
             candidate = _substituted(whole[:taken], trees, candidate) + whole[taken:]
@@ -137,7 +136,7 @@ def _habit(trees: list[TokenTree], failed_at: int) -> str | None:
     return None
 
 
-def _edits(trees: list[TokenTree], failed_at: int, may_guess: bool) -> Iterator[_Edit]:
+def _edits(trees: list[TokenTree], failed_at: int, is_unexpected: bool) -> Iterator[_Edit]:
     texts = [tree.text for tree in trees[: failed_at + 2]]
     for index in range(max(0, failed_at - _REACH), min(failed_at + 1, len(texts))):
         text = texts[index]
@@ -148,13 +147,15 @@ def _edits(trees: list[TokenTree], failed_at: int, may_guess: bool) -> Iterator[
                     yield _Edit(index, count, _FOREIGN_OPERATORS[written], True)
             if text not in KEYWORDS and text.lower() in KEYWORDS:
                 yield _Edit(index, 1, text.lower(), True)
-        if text in _FOREIGN_STARTS:
+        is_start = index == 0 or texts[index - 1] in ("pub", "[") or trees[index - 1].kind == DOC
+        if text in _FOREIGN_STARTS and is_start:
             yield _Edit(index, 1, _FOREIGN_STARTS[text], True)
         elif text == "<" and index > 0 and trees[index - 1].kind == IDENT:
-            yield _Edit(index, 0, "::")
-        elif trees[index].kind == IDENT and (index == 0 or texts[index - 1] == "pub"):
+            # It is beyond doubt where the fault is a chain of comparisons.
+            yield _Edit(index, 0, "::", is_sure=not is_unexpected)
+        elif trees[index].kind == IDENT and is_start:
             yield from [_Edit(index, 0, keyword) for keyword in ("fn", "struct", "let")]
-    if may_guess:
+    if is_unexpected:
         yield from _guesses(trees, failed_at)
 
 
@@ -203,14 +204,14 @@ def _substituted(
 
 def _offer(diagnostic: Diagnostic, edit: _Edit, trees: list[TokenTree]) -> None:
     span, text = _place(edit, trees), edit.text
-    if edit.is_sure:
+    if text == "::" and not edit.count:
+        diagnostic.suggest("here, generic arguments are written `::<...>`", span, text)
+    elif edit.is_sure:
         diagnostic.fix(f"Rust writes this as `{text}`", span, text)
     elif not text:
         diagnostic.suggest(f"remove this `{span.snippet()}`", span, "")
     elif edit.count:
         diagnostic.suggest(f"perhaps `{text}` was meant", span, text)
-    elif text == "::":
-        diagnostic.suggest("here, generic arguments are written `::<...>`", span, text)
     else:
         diagnostic.suggest(f"add `{text}` here", span, text if text in ",;:" else f"{text} ")
 

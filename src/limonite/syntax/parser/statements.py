@@ -44,7 +44,8 @@ def parse_block(
 
 def _not_a_block(p: Parser) -> ParseError:
     fault = p.unexpected("`{`")
-    if found := p.attempt(p.trees[p.position :], parse_statement):
+    found = p.attempt(p.trees[p.position :], parse_statement)
+    if found is not None and p.peek(found[1]).text in (";", "else", ""):
         length = found[1] + (p.peek(found[1]).text == ";")
         span = p.tok.span.to(p.peek(length - 1).span)
         fault.diagnostic.suggest("a body always has braces", span, f"{{ {span.snippet()} }}")
