@@ -1,0 +1,3 @@
+fn main() {
+    let _text = std::fs::read("notes.txt"); //~ ERROR needs `-Zmiri-disable-isolation`
+}

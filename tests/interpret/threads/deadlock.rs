@@ -1,0 +1,5 @@
+fn main() {
+    let lamp = std::sync::Mutex::new(());
+    let _held = lamp.lock();
+    let _again = lamp.lock(); //~ ERROR deadlock
+}

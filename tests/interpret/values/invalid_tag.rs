@@ -1,0 +1,3 @@
+fn main() {
+    let _order: std::cmp::Ordering = unsafe { std::mem::transmute(9_u8) }; //~ ERROR no variant
+}
