@@ -48,6 +48,7 @@ def limonitec(words: list[str], sink: LevelledSink) -> int:
         _print_answers(arguments, root, sink)
         return 0
     job = make_job(arguments, root, sink)
+    sink.levels.only_metadata = set(job.outputs) <= {Emit.METADATA, Emit.DEP_INFO}
     if (form := unstable_options(arguments).get("unpretty")) is not None:
         from limonite.driver.inspection import unpretty
 

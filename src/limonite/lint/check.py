@@ -30,6 +30,7 @@ from limonite.lint import (
 )
 from limonite.lint.attributes import read_levels
 from limonite.lint.context import LintContext
+from limonite.lint.levels import Levels
 from limonite.lint.registry import ALLOW, lints_named
 from limonite.lint.sink import LintSink
 from limonite.query import Db
@@ -99,7 +100,17 @@ def read_lint_levels(db: Db, expanded: ExpandedCrate) -> None:
 
 def lints_looked_for(db: Db) -> str:
     levels = db.sink.levels if isinstance(db.sink, LintSink) else None
-    return " ".join(sorted([lint for lint in CHECKED_LINTS if levels and levels.may_fire(lint)]))
+    if levels is None:
+        return ""
+    return " ".join(
+        sorted([lint for lint in _looked_for_everywhere(levels) if levels.may_fire(lint)])
+    )
+
+
+def _looked_for_everywhere(levels: Levels) -> frozenset[str]:
+    if levels.only_metadata:
+        return CHECKED_LINTS.difference(_PASSES[known_panics.check].split())
+    return CHECKED_LINTS
 
 
 def run_lints(db: Db, expanded: ExpandedCrate, passed: set[DefId]) -> None:
@@ -117,7 +128,7 @@ def _run_passes(cx: LintContext) -> None:
             cx.emit(warning(None, None, f"limonite does not look for `{lint}` yet"))
     for expected in cx.levels.expectations:
         named = lints_named(expected.name)
-        if named and not expected.has_fired and CHECKED_LINTS.issuperset(named):
+        if named and not expected.has_fired and _looked_for_everywhere(cx.levels).issuperset(named):
             message = f"the lint `{expected.name}` was expected here, but was not raised"
             found = warning("unfulfilled_lint_expectations", expected.span, message)
             cx.emit(found.note(expected.reason) if expected.reason else found)

@@ -14,6 +14,7 @@ from limonite.base.ids import DefId, DefKind
 from limonite.base.operators import BinOp, UnOp
 from limonite.hir import nodes as hir
 from limonite.lint.context import LintContext, TypedBody
+from limonite.mir.checks import const_context
 from limonite.thir import nodes as thir
 from limonite.thir import visit
 from limonite.thir.queries import thir_body
@@ -45,6 +46,8 @@ _EXACT: dict[BinOp, Callable[[int, int], int]] = {
 
 def check(cx: LintContext) -> None:
     for body in cx.bodies:
+        if cx.levels.only_metadata and const_context(cx.db, body.owner) is None:
+            continue
         if any([body.nodes.of(kind) for kind in _OPERATIONS]):
             for definition in (body.owner, *body.body.nested):
                 if definition.kind in _FUNCTIONS and body.owner.kind in _FUNCTIONS:

@@ -58,6 +58,8 @@ class Levels:
     def __init__(self) -> None:
         self.edition = 2015
         self.cap = FORBID
+        # rustc finds known panics while it makes code, so `--emit=metadata` does not see them all.
+        self.only_metadata = False
         self.flags = Scope(None)
         self.crate = self.flags
         self.expectations: list[Setting] = []

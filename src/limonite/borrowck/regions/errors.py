@@ -118,3 +118,8 @@ def endless_implied_bounds(span: Span, name: str) -> Diagnostic:
 def endless_drop(span: Span, ty: Term) -> Diagnostic:
     diagnostic = error("E0320", span, f"overflow while working out what dropping `{ty}` uses")
     return diagnostic.note("it owns ever larger types")
+
+
+def captures_more_than_trait(span: Span, declared: Span) -> Diagnostic:
+    message = "this return type captures more lifetimes than the trait's does"
+    return error(None, span, message).note("the trait lists what may be captured here", declared)

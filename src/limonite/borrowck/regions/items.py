@@ -1,7 +1,7 @@
 """The regions of items, apart from their bodies.
 
-Invariant: each demand on an item is made with its own `Reason`, which says how to word its failure.
-The same demands have already been proved with regions erased.
+Invariant: an item may assume its where clauses and what the types in its signature imply. An item
+of an impl is compared with its trait's assuming only what the trait's does.
 """
 
 from __future__ import annotations
@@ -16,27 +16,18 @@ from limonite.borrowck.regions import (
     errors,
     gats,
     goals,
-    outlives,
     relate,
     terms,
-    verify,
-    well_formed,
 )
-from limonite.borrowck.regions.api import Category
 from limonite.borrowck.regions.constraints import (
-    NO_REASON,
     Assumptions,
-    Constraints,
     Origin,
-    Reason,
     assumptions_of,
 )
+from limonite.borrowck.regions.demands import MAY_FAIL, Demands, unmet_bound
 from limonite.borrowck.regions.gats import returned_bounds
-from limonite.borrowck.regions.graph import RegionGraph
-from limonite.borrowck.regions.universal import UniversalRegions
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
-from limonite.mir.dataflow import members
 from limonite.query import Db
 from limonite.query.engine import def_span
 from limonite.traits.coherence.errors import drop_with_extra_bound
@@ -44,118 +35,13 @@ from limonite.traits.environment import environment_of
 from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import instantiate, liberate, subst, walk
+from limonite.ty.generics import Variance
 from limonite.ty.predicates import Clause, RegionOutlives, TraitRef, TypeOutlives, unbind
-from limonite.ty.regions import Region
+from limonite.ty.regions import ERASED, Region
 from limonite.ty.term import (
-    HAS_BOUND_VARS,
-    HAS_FREE_REGION,
-    HAS_TY_PARAM,
     Args,
     Term,
 )
-
-# Given the region that is too short, the one that it must outlive, and the rule that says so.
-Wording = Callable[[str, str, Origin | None], Diagnostic]
-
-_MAY_FAIL = HAS_FREE_REGION | HAS_TY_PARAM | HAS_BOUND_VARS
-
-
-class Demands:
-    def __init__(self, assumptions: Assumptions, item: DefId) -> None:
-        self.cx = Constraints(assumptions)
-        self.item = item
-        self.universal = UniversalRegions()
-        self.universal.add_parameters(assumptions.db, item, True)
-        self.universal.assume_where_clauses(self.cx)
-        self._wordings: dict[Reason, Wording] = {}
-        self._same_for_types: set[Reason] = set()
-
-    def next(self, span: Span, wording: Wording, same_for_types: bool = False) -> None:
-        """A type parameter that is too short has an error of its own, unless `same_for_types`."""
-        self.cx.reason = Reason(Category.PREDICATE, span)
-        self._wordings[self.cx.reason] = wording
-        if same_for_types:
-            self._same_for_types.add(self.cx.reason)
-
-    def bound(self, clause: Clause, span: Span) -> None:
-        self.next(span, partial(_unmet_bound, span))
-        goals.prove(self.cx, clause)
-
-    def well_formed(self, term: Term, span: Span) -> None:
-        if not term.flags & _MAY_FAIL or isinstance(term, t.Closure | t.Coroutine):
-            return
-        db = self.cx.db
-        if not term.escape:
-            if type(term) is t.Adt or type(term) is t.Projection:
-                for clause in queries.predicates_of(db, term.def_id):
-                    self.bound(subst(clause, term.args), span)
-            if type(term) is t.Adt:
-                for longer, shorter in well_formed.inferred_outlives(db, term.def_id):
-                    if isinstance(longer, t.Ty):
-                        self.bound(subst(TypeOutlives(longer, shorter), term.args), span)
-                    elif isinstance(longer, Region):
-                        self.bound(subst(RegionOutlives(longer, shorter), term.args), span)
-            elif type(term) is t.Ref:
-                self.next(span, lambda a, b, _: errors.reference_outlives_data(span, a, b))
-                self.cx.require(goals.normalize(self.cx, term.pointee), term.region)
-            elif type(term) is t.Dynamic:
-                for region in well_formed.object_bounds(db, term):
-                    self.bound(RegionOutlives(term.region, region), span)
-        for arg in term.args:
-            self.well_formed(arg, span)
-
-    def finish(self) -> None:
-        cx = self.cx
-        # Normalising what is assumed has left constraints too, which no one demanded.
-        cx.outlives = [each for each in cx.outlives if each[2] is not NO_REASON]
-        if not cx.outlives:
-            return
-        edges, tests = outlives.sort_constraints(cx, self.universal)
-        graph = RegionGraph(cx, self.universal, edges)
-        graph.propagate()
-        verifier = verify.Verifier(cx, graph, self.item, [])
-        failed: dict[Span, Diagnostic] = {}
-        for reason, origin in verify.leaking_placeholders(cx, graph):
-            if reason in self._same_for_types:
-                failed[reason.span] = self._wordings[reason]("'_", "'_", None)
-            else:
-                of_impl = origin is not Origin.ALIAS_VALUE
-                failed[reason.span] = errors.not_general_enough(verifier.span(reason), of_impl)
-        universals = range(graph.offset)
-        for longer, shorter in [
-            (a, b) for a in universals for b in members(verify.unproved(graph, a))
-        ]:
-            path = graph.path_to_universal(longer, shorter)
-            # A chain through a third universal region fails at one of its links as well.
-            if path and all(node >= graph.offset for node, _ in path[:-1]):
-                reasons = [each for _, each in path if each not in self._same_for_types]
-                reason = (reasons or [path[-1][1]])[-1]
-                if (wording := self._wordings.get(reason)) is not None:
-                    direct = cx.origins.get((graph.region(longer), graph.region(shorter)))
-                    origin = Origin.CHOICE if len(path) > 1 else direct
-                    names = verifier.names.of(longer), verifier.names.of(shorter)
-                    failed.setdefault(reason.span, wording(*names, origin))
-        for ty, region, reason in tests:
-            node = graph.node(region)
-            if reason in self._same_for_types and node is not None:
-                if not verify.type_outlives(cx, graph, ty, node):
-                    failed.setdefault(
-                        reason.span, self._wordings[reason](str(ty), str(region), None)
-                    )
-        own_tests = [
-            test for test in tests if test[2] in self._wordings.keys() - self._same_for_types
-        ]
-        verify.check_type_tests(verifier, own_tests)
-        for diagnostic in failed.values():
-            cx.db.emit(diagnostic)
-
-
-def _unmet_bound(span: Span, longer: str, shorter: str, origin: Origin | None) -> Diagnostic:
-    if origin is Origin.CHOICE:
-        return errors.no_region_fits(span, longer, shorter)
-    if origin is Origin.TYPE_BOUND or origin is Origin.REGION_BOUND:
-        return errors.bound_not_satisfied(span, longer, shorter, origin is Origin.TYPE_BOUND)
-    return errors.mismatched_lifetimes(span, longer, shorter)
 
 
 def check_item_regions(db: Db, definition: DefId) -> None:
@@ -221,7 +107,7 @@ def _demand_well_formed(demands: Demands, item: hir.Definition, trait_ref: Trait
 def _demand_clause(demands: Demands, clause: Clause, span: Span, of_impl: bool = False) -> None:
     """That the types in a bound exist, and that they meet the trait's own bounds."""
     predicate = unbind(clause)
-    if not predicate.flags & _MAY_FAIL:
+    if not predicate.flags & MAY_FAIL:
         return
     if type(clause) is TraitRef:
         # The last is the trait itself.
@@ -249,7 +135,7 @@ def _demand_receiver(demands: Demands, receiver: t.Ty, span: Span) -> None:
     """`self: &Name<'a>` must name the impl's own type, regions included."""
     cx, impl = demands.cx, demands.item.container
     if impl.kind is DefKind.IMPL:
-        demands.next(span, partial(_unmet_bound, span))
+        demands.next(span, partial(unmet_bound, span))
         own = goals.normalize(cx, queries.type_of(cx.db, impl))
         for part in walk(goals.normalize(cx, receiver)):
             if terms.erased(part) is terms.erased(own):
@@ -295,11 +181,31 @@ def _compare_with_trait(db: Db, item: DefId, trait_ref: TraitRef) -> None:
         result_span = hir_queries.item_as(db, item, hir.FnItem).decl.output_span
         for bound in returned_bounds(db, expected.output, declared):
             demands.bound(bound, result_span)
+        _check_captures(db, item, declared, result_span)
     elif item.kind is DefKind.ASSOC_CONST:
         expected_ty = goals.normalize(cx, subst(queries.type_of(db, declared), args))
         relate.subtype(cx, goals.normalize(cx, queries.type_of(db, item)), expected_ty)
     _demand_own_bounds(demands, errors.stricter_outlives)
     demands.finish()
+
+
+def _check_captures(db: Db, method: DefId, declared: DefId, span: Span) -> None:
+    """Where the trait's `impl Trait` lists what it captures, the impl's type may hold no more."""
+    own, theirs = queries.generics_of(db, method), queries.generics_of(db, declared)
+    for opaque, ty in queries.refined_return_types(db, method).items():
+        variances = queries.variances_of(db, opaque)[theirs.parent_count :]
+        left_out: set[Term] = {
+            param
+            for param, variance in zip(own.identity[own.parent_count :], variances)
+            if variance is Variance.BIVARIANT
+        }
+        if len(queries.generics_of(db, opaque).own_params) < len(theirs.late_bound):
+            left_out.add(ERASED)  # as the refined type has each late-bound region that is left out
+        held: list[Term] = [ty]
+        for part in held:
+            held += terms.captured_args(db, part)
+        if left_out.intersection(held):
+            db.emit(errors.captures_more_than_trait(span, def_span(db, opaque)))
 
 
 def _demand_own_bounds(demands: Demands, wording: Callable[[Span, Clause], Diagnostic]) -> None:

@@ -128,4 +128,6 @@ def bind_regions(pattern: Term, actual: Term, found: dict[int, Region], depth: i
 
 
 def _same_rigid_shape(a: Term, b: Term) -> bool:
-    return type(a) is type(b) and type(a) is not t.Projection and a.head == b.head
+    if type(a) is not type(b) or type(a) is t.Projection:
+        return False
+    return type(a) is Binder or a.head == b.head

@@ -137,8 +137,7 @@ def _is_whole_body(tc: TypeCheck, nested: DefId) -> bool:
     """The user did not write the coroutine of an `async fn`, so returning it explains nothing."""
     if nested.parent is not tc.body.def_id or nested.kind is not DefKind.CLOSURE:
         return False
-    kind = closure(tc.cx.db, nested).kind
-    return kind is hir.ClosureKind.ASYNC_FN_BODY or kind is hir.ClosureKind.ASYNC_CLOSURE_BODY
+    return closure(tc.cx.db, nested).kind is hir.ClosureKind.ASYNC_FN_BODY
 
 
 _RESULT_CATEGORIES = {

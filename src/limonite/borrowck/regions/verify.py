@@ -186,10 +186,10 @@ def _outlives_by_value(graph: RegionGraph, longer: Node, shorter: Node) -> bool:
     return is_same or not _universal_part(graph, shorter) & ~outlived
 
 
-def _may_be_equal(graph: RegionGraph, a: Region, b: Region) -> bool:
-    """A region that holds no universal one could still be chosen to fit."""
-    first, second = graph.node(a), graph.node(b)
-    if first is None or second is None or not graph.value(first) or not graph.value(second):
+def _may_be_equal(graph: RegionGraph, assumed: Region, actual: Region) -> bool:
+    """A variable in an assumption comes from normalising it, and stands for an unknown region."""
+    first, second = graph.universal.index.get(assumed), graph.node(actual)
+    if first is None or second is None:
         return True
     return _outlives_by_value(graph, first, second) and _outlives_by_value(graph, second, first)
 

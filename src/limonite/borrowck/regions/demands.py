@@ -1,0 +1,152 @@
+"""What an item's signature demands of regions, and how each failure is worded.
+
+Invariant: each demand is made with its own `Reason`, which leads back to its wording. The same
+demands have already been proved with regions erased.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from limonite.base.diagnostics import Diagnostic
+from limonite.base.ids import DefId
+from limonite.base.span import Span
+from limonite.borrowck.regions import (
+    errors,
+    goals,
+    outlives,
+    verify,
+    well_formed,
+)
+from limonite.borrowck.regions.api import Category
+from limonite.borrowck.regions.constraints import (
+    NO_REASON,
+    Assumptions,
+    Constraints,
+    Origin,
+    Reason,
+)
+from limonite.borrowck.regions.graph import RegionGraph
+from limonite.borrowck.regions.universal import UniversalRegions
+from limonite.mir.dataflow import members
+from limonite.ty import queries
+from limonite.ty import types as t
+from limonite.ty.fold import subst
+from limonite.ty.predicates import Clause, RegionOutlives, TypeOutlives
+from limonite.ty.regions import Region
+from limonite.ty.term import (
+    HAS_BOUND_VARS,
+    HAS_FREE_REGION,
+    HAS_TY_PARAM,
+    Term,
+)
+
+# Given the region that is too short, the one that it must outlive, and the rule that says so.
+Wording = Callable[[str, str, Origin | None], Diagnostic]
+
+MAY_FAIL = HAS_FREE_REGION | HAS_TY_PARAM | HAS_BOUND_VARS
+
+
+class Demands:
+    def __init__(self, assumptions: Assumptions, item: DefId) -> None:
+        self.cx = Constraints(assumptions)
+        self.item = item
+        self.universal = UniversalRegions()
+        self.universal.add_parameters(assumptions.db, item, True)
+        self.universal.assume_where_clauses(self.cx)
+        self._wordings: dict[Reason, Wording] = {}
+        self._same_for_types: set[Reason] = set()
+
+    def next(self, span: Span, wording: Wording, same_for_types: bool = False) -> None:
+        """A type parameter that is too short has an error of its own, unless `same_for_types`."""
+        self.cx.reason = Reason(Category.PREDICATE, span)
+        self._wordings[self.cx.reason] = wording
+        if same_for_types:
+            self._same_for_types.add(self.cx.reason)
+
+    def bound(self, clause: Clause, span: Span) -> None:
+        self.next(span, partial(unmet_bound, span))
+        goals.prove(self.cx, clause)
+
+    def well_formed(self, term: Term, span: Span) -> None:
+        if not term.flags & MAY_FAIL or isinstance(term, t.Closure | t.Coroutine):
+            return
+        db = self.cx.db
+        if not term.escape:
+            if type(term) is t.Adt or type(term) is t.Projection:
+                for clause in queries.predicates_of(db, term.def_id):
+                    self.bound(subst(clause, term.args), span)
+            if type(term) is t.Adt:
+                for longer, shorter in well_formed.inferred_outlives(db, term.def_id):
+                    if isinstance(longer, t.Ty):
+                        self.bound(subst(TypeOutlives(longer, shorter), term.args), span)
+                    elif isinstance(longer, Region):
+                        self.bound(subst(RegionOutlives(longer, shorter), term.args), span)
+            elif type(term) is t.Ref:
+                self.next(span, lambda a, b, _: errors.reference_outlives_data(span, a, b))
+                self.cx.require(goals.normalize(self.cx, term.pointee), term.region)
+            elif type(term) is t.Dynamic:
+                for region in well_formed.object_bounds(db, term):
+                    self.bound(RegionOutlives(term.region, region), span)
+        for arg in term.args:
+            self.well_formed(arg, span)
+
+    def finish(self) -> None:
+        cx = self.cx
+        # Normalising what is assumed has left constraints too, which no one demanded.
+        cx.outlives = [each for each in cx.outlives if each[2] is not NO_REASON]
+        if not cx.outlives:
+            return
+        edges, tests = outlives.sort_constraints(cx, self.universal)
+        graph = RegionGraph(cx, self.universal, edges)
+        graph.propagate()
+        verifier = verify.Verifier(cx, graph, self.item, [])
+        own_tests = [test for test in tests if test[2] not in self._same_for_types]
+        verify.check_type_tests(verifier, own_tests)
+        first_at: dict[Span | None, Diagnostic] = {}
+        failures = self._leaks(verifier) + self._short_regions(verifier)
+        for diagnostic in failures + self._short_types(graph, tests):
+            first_at.setdefault(diagnostic.span, diagnostic)
+        for diagnostic in first_at.values():
+            cx.db.emit(diagnostic)
+
+    def _leaks(self, verifier: verify.Verifier) -> list[Diagnostic]:
+        return [
+            self._wordings[reason]("'_", "'_", None)
+            if reason in self._same_for_types
+            else errors.not_general_enough(reason.span, origin is not Origin.ALIAS_VALUE)
+            for reason, origin in verify.leaking_placeholders(self.cx, verifier.graph)
+        ]
+
+    def _short_regions(self, verifier: verify.Verifier) -> list[Diagnostic]:
+        graph, names = verifier.graph, verifier.names
+        found = []
+        for longer in range(graph.offset):
+            for shorter in members(verify.unproved(graph, longer)):
+                path = graph.path_to_universal(longer, shorter)
+                # A chain through a third universal region fails at one of its links as well.
+                if not path or any(node < graph.offset for node, _ in path[:-1]):
+                    continue
+                reasons = [each for _, each in path if each not in self._same_for_types]
+                wording = self._wordings[(reasons or [path[-1][1]])[-1]]
+                direct = self.cx.origins.get((graph.region(longer), graph.region(shorter)))
+                origin = Origin.CHOICE if len(path) > 1 else direct
+                found.append(wording(names.of(longer), names.of(shorter), origin))
+        return found
+
+    def _short_types(self, graph: RegionGraph, tests: list[outlives.TypeTest]) -> list[Diagnostic]:
+        return [
+            self._wordings[reason](str(ty), str(region), None)
+            for ty, region, reason in tests
+            if reason in self._same_for_types and (node := graph.node(region)) is not None
+            if not verify.type_outlives(self.cx, graph, ty, node)
+        ]
+
+
+def unmet_bound(span: Span, longer: str, shorter: str, origin: Origin | None) -> Diagnostic:
+    if origin is Origin.CHOICE:
+        return errors.no_region_fits(span, longer, shorter)
+    if origin is Origin.TYPE_BOUND or origin is Origin.REGION_BOUND:
+        return errors.bound_not_satisfied(span, longer, shorter, origin is Origin.TYPE_BOUND)
+    return errors.mismatched_lifetimes(span, longer, shorter)
