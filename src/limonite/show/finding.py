@@ -73,7 +73,7 @@ def _local_definitions(db: Db) -> list[DefId]:
     found = list(hir_queries.crate_items(db, db.local_crate))
     for owner in hir_queries.body_owners(db, db.local_crate):
         found += hir_queries.body(db, owner).nested
-    return found[1:]  # without the root, whose name an item may have too
+    return found
 
 
 def _can_be_shown(db: Db, definition: DefId) -> bool:

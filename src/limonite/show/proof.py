@@ -33,6 +33,7 @@ from limonite.ty.term import Binder, Term
 from limonite.ty.types import Adt
 
 _SIGNS = {"holds": "✓", "fails": "✗", "undecided": "?"}
+_IMPLICIT = ("sized", "destruct")  # the traits whose bounds nobody writes
 _MOST_STEPS = 2_000
 
 
@@ -96,7 +97,7 @@ def _open(search: _Search, goal: Clause, verdict: str, entry: Entry) -> None:
 
 
 def _goes_without_saying(infer: InferCtx, goal: Clause) -> bool:
-    if type(goal) is TraitRef and queries.trait_def(infer.db, goal.def_id).lang == "sized":
+    if type(goal) is TraitRef and queries.trait_def(infer.db, goal.def_id).lang in _IMPLICIT:
         return must_hold(infer, goal)
     return isinstance(goal, TypeOutlives | RegionOutlives | ConstHasType)
 

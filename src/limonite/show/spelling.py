@@ -115,7 +115,7 @@ def applied_path(db: Db, definition: DefId, args: Args | None) -> str:
     """As a caller would write it, such as `Vec::<u8>::push`. Without `args`, as `item_path`."""
     parent = definition.parent
     if parent is None:
-        return definition.name
+        return "crate" if definition.crate == db.local_crate else definition.name
     if definition.kind is DefKind.CTOR:
         return applied_path(db, parent, args)
     if definition.kind is DefKind.IMPL:
