@@ -36,6 +36,7 @@ from limonite.ty.regions import EarlyRegion, LateRegion, Region, RegionVar
 from limonite.ty.term import HAS_FREE_REGION, Term
 from limonite.ty.types import UNIT
 
+_MOST_HOLDERS = 5
 _FAKE = (mir.BorrowKind.FAKE_SHALLOW, mir.BorrowKind.FAKE_DEEP)
 # Other points stand for a whole scope, and so for no one line.
 _ON_A_LINE = (mir.Assign, mir.Call, mir.SwitchInt, mir.Assert, mir.Yield)
@@ -150,17 +151,16 @@ def borrows(subject: Subject) -> list[Entry]:
 
 
 def _loans(cx: Checker, lines: _Lines) -> list[Entry]:
-    outlived: dict[Term, list[Term]] = defaultdict(list)
-    for longer, shorter, _ in regions_in(cx).outlives:
-        outlived[longer].append(shorter)
+    flow = _Flow(cx)
     entries = []
     for loan, mask in _real_loans(cx):
         record, region = _loan_record(cx, lines, loan, mask), regions_in(cx).loan_region(loan.point)
         name = with_regions(cx.db, region)
         text = f"&{name} {'mut ' * record.is_mutable}{record.place}"
         text += f"  in force on {records.lines_text(record.lines)}"
-        if holders := _holders(cx, region, outlived):
-            text += f", held by {', '.join(holders)}"
+        if holders := flow.holders(region):
+            text += f", held by {', '.join(holders[:_MOST_HOLDERS])}"
+            text += ", …" * (len(holders) > _MOST_HOLDERS)
         made, live = _points_text(cx, 1 << loan.point), _points_text(cx, mask) or "no point"
         facts = {**asdict(record), "region": name, "points": _points(cx, mask)}
         detail = note(f"made at {made}, in force at {live}", loan.span)
@@ -168,20 +168,28 @@ def _loans(cx: Checker, lines: _Lines) -> list[Entry]:
     return entries
 
 
-def _holders(cx: Checker, region: Region, outlived: dict[Term, list[Term]]) -> list[str]:
-    """The variables into whose types the loan flows."""
-    reached: set[Term] = {region}
-    pending: list[Term] = [region]
-    while pending:
-        found = set(outlived.get(pending.pop(), ())) - reached
-        reached |= found
-        pending += found
-    names = [
-        name
-        for local, ty in enumerate(regions_in(cx).local_types)
-        if (name := variable_name(cx.body, local)) and not reached.isdisjoint(_regions_of(ty))
-    ]
-    return list(dict.fromkeys(names))
+class _Flow:
+    """Which variables' types each region flows into."""
+
+    def __init__(self, cx: Checker) -> None:
+        self._body = cx.body
+        self._outlived: dict[Term, list[Term]] = defaultdict(list)
+        self._variables: dict[Term, list[mir.Local]] = defaultdict(list)
+        for longer, shorter, _ in regions_in(cx).outlives:
+            self._outlived[longer].append(shorter)
+        for local, ty in enumerate(regions_in(cx).local_types):
+            for region in _regions_of(ty) if variable_name(cx.body, local) else ():
+                self._variables[region].append(local)
+
+    def holders(self, region: Region) -> list[str]:
+        reached: set[Term] = {region}
+        pending: list[Term] = [region]
+        while pending:
+            found = set(self._outlived[pending.pop()]) - reached
+            reached |= found
+            pending += found
+        variables = sorted([local for each in reached for local in self._variables[each]])
+        return list(dict.fromkeys([self._body.locals[local].name for local in variables]))
 
 
 def _regions_of(ty: Term) -> list[Region]:

@@ -19,6 +19,7 @@ from limonite.show.locations import locate
 from limonite.show.spelling import item_path, short_path
 
 _INDENT = "  "
+_DEEPEST_INDENT = 100  # or a long `else if` chain would print its length squared
 _MARK = "\0"
 _SET_APART = ("item", "layout", "vtable", "function")  # by an empty line
 
@@ -65,7 +66,7 @@ def as_text(entries: Sequence[Entry]) -> str:
     for depth, entry in walk(entries):
         if lines and not depth and entry.children and entry.kind in _SET_APART:
             lines.append("\n")
-        lines.append(f"{_INDENT * depth}{entry.text}\n")
+        lines.append(f"{_INDENT * min(depth, _DEEPEST_INDENT)}{entry.text}\n")
     return "".join(lines)
 
 

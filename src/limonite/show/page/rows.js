@@ -1,5 +1,7 @@
 // Stages that are drawn as lines of text, and the loans that are drawn beside the source.
 
+const DEEPEST_INDENT = 100;
+
 function treeOf(rows) {
   const open = [{ children: [] }];
   for (const [depth, kind, text, lo, hi, facts] of rows) {
@@ -31,7 +33,7 @@ const PARTS = {
 function drawRow(parent, row, depth = 0) {
   const isHeading = row.kind === "item" || row.kind === "function";
   const isNote = row.kind === "note" || row.kind === "rib";
-  const element = add(parent, "div", isHeading ? "row heading" : isNote ? "row note" : "row", "  ".repeat(depth));
+  const element = add(parent, "div", isHeading ? "row heading" : isNote ? "row note" : "row", "  ".repeat(Math.min(depth, DEEPEST_INDENT)));
   const parts = PARTS[row.kind]?.exec(row.text);
   if (parts) ["position", "", "type", "comment"].forEach((kind, at) => add(element, "span", kind, parts[at + 1]));
   else if (isHeading || isNote) element.append(row.text);
@@ -40,9 +42,11 @@ function drawRow(parent, row, depth = 0) {
 }
 
 function drawRows(parent, rows, depth = 0) {
-  for (const row of rows) {
-    linkToSource(drawRow(parent, row, depth), row);
-    drawRows(parent, row.children, depth + 1);
+  const pending = rows.map((row) => [row, depth]).reverse(); // a tree may be deeper than the stack
+  while (pending.length) {
+    const [row, level] = pending.pop();
+    linkToSource(drawRow(parent, row, level), row);
+    for (const child of row.children.toReversed()) pending.push([child, level + 1]);
   }
 }
 
