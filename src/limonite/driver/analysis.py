@@ -8,7 +8,7 @@ from collections.abc import Callable, Container
 
 from limonite.base.ids import DefId, DefKind
 from limonite.borrowck.regions.items import check_item_regions
-from limonite.driver.incremental.checks import EarlierChecks, with_nested
+from limonite.driver.incremental.checks import EarlierChecks
 from limonite.driver.statistics import Statistics, timed
 from limonite.hir import queries as hir_queries
 from limonite.mir.queries import borrow_check, final_mir
@@ -19,7 +19,7 @@ from limonite.traits.coherence.check import check_coherence
 from limonite.ty import queries
 from limonite.ty.describe import describing
 from limonite.ty.instance import item_instance
-from limonite.typeck.collect.complete import collect_item
+from limonite.typeck.collect.complete import collect_item, names_unresolved_trait
 from limonite.typeck.collect.signatures import has_known_type
 from limonite.typeck.declarations import check_declaration, check_representation
 from limonite.typeck.entry import check_entry
@@ -41,6 +41,8 @@ def _check_crate(db: Db, earlier: EarlierChecks) -> list[DefId]:
     items = [item for item in listed if item not in earlier.signatures]
     with timed(db, "signatures"):
         _check_each(db, collect_item, items)
+        if db.sink.error_count and any(names_unresolved_trait(db, item) for item in listed):
+            return []  # each use of the missing impl or bound would be one more, false, error
         check_coherence(db)
         _check_each(db, _check_signature, items)
         check_entry(db)
@@ -110,6 +112,11 @@ def checkable_owners(db: Db, known: Container[DefId] = ()) -> list[DefId]:
             typeck(db, owner)
             checked.append(owner)
     return checked
+
+
+def with_nested(db: Db, owner: DefId) -> list[DefId]:
+    """A body's owner, and its closures and inline constants."""
+    return [owner, *hir_queries.body(db, owner).nested]
 
 
 def _evaluate(db: Db, owner: DefId) -> None:

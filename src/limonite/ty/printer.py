@@ -32,6 +32,8 @@ _MAX_DEPTH = 8
 
 
 class Printer:
+    """`depth` counts the levels of the term that are above."""
+
     def show(self, term: Term, depth: int = 0) -> str:
         if fixed := _FIXED.get(type(term)):
             return fixed
@@ -51,9 +53,8 @@ class Printer:
         return ", ".join([self.show(term, depth) for term in terms])
 
     def _path(self, definition: DefId, args: Args, depth: int, extra: tuple[str, ...] = ()) -> str:
-        shown = [self.show(arg, depth) for arg in args if not _is_anonymous_region(arg)] + list(
-            extra
-        )
+        shown = [self.show(arg, depth) for arg in args if not _is_anonymous_region(arg)]
+        shown += extra
         return f"{definition.name}<{', '.join(shown)}>" if shown else definition.name
 
     def _type(self, ty: t.Ty, depth: int) -> str:

@@ -5,7 +5,7 @@ struct Twice {
 }
 fn make() -> Twice { Twice { depth: 'x' } }
 
-fn unknown_bound<T: Shiny>(ore: T) { ore.polish(); println!("{ore}") } //~ ERROR E0405
+fn unknown_type<T: Into<Ingot>>(ore: T) { ore.polish(); println!("{ore}") } //~ ERROR E0425
 
 fn dangling() -> &str { &String::new() } //~ ERROR E0106
 

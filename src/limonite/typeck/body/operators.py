@@ -91,10 +91,11 @@ def _binary(cx: BodyContext, node: hir.Binary, expected: Expectation) -> t.Ty:
 @rule(hir.AssignOp)
 def _assign_op(cx: BodyContext, node: hir.AssignOp, expected: Expectation) -> t.Ty:
     left = cx.resolve(expr.check(cx, node.target))
-    _apply(cx, node, node.target, left, node.value)
+    result = _apply(cx, node, node.target, left, node.value)
     if node.id not in cx.results.resolutions:
         place.make_mutable(cx, node.target)
-    if not expr.is_place(node.target):
+    lacks_only_star = result is t.ERROR_TYPE and type(left) is t.Ref
+    if not expr.is_place(node.target) and not lacks_only_star:
         cx.db.emit(errors.not_assignable(node.op_span, node.target.span, compound=True))
     return t.UNIT
 

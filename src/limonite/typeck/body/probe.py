@@ -276,7 +276,8 @@ def _fits(search: _Search, candidate: Candidate, receiver: t.Ty) -> bool:
             if candidate.source is Source.IMPL:
                 infer.rollback(before_proof)
                 failed = [goal for goal in goals if not api.may_hold(infer, goal)]
-                search.unmet = infer.resolve((failed or goals)[0])
+                traits = [goal for goal in failed if type(goal) is TraitRef]
+                search.unmet = infer.resolve((traits or failed or goals)[0])
     fits = fits and not infer.leaked(mark)
     infer.rollback(mark)
     return fits

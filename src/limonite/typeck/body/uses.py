@@ -212,8 +212,7 @@ class UseFinder:
         if type(ty) is not t.Adt or ty.def_id.kind is not DefKind.ENUM:
             return False
         adt = adt_def(self.cx.db, ty.def_id)
-        may_grow = adt.non_exhaustive and adt.def_id.crate != self.cx.owner.crate
-        return len(adt.variants) > 1 or may_grow
+        return len(adt.variants) > 1 or adt.non_exhaustive
 
     def _parts(self, pat: hir.Pat, place: Place) -> list[tuple[hir.Pat, Place]]:
         ty = place.ty

@@ -41,13 +41,11 @@ _MATTERS_TO_BORROWS = HAS_FREE_REGION | HAS_PARAM | HAS_ALIAS | HAS_BOUND_VARS
 
 
 class BodyLowering(Lowering):
+    can_infer = True
+
     def __init__(self, cx: BodyContext) -> None:
         super().__init__(cx.db, cx.owner)
         self.infer = cx.infer
-
-    @property
-    def can_infer(self) -> bool:
-        return True
 
     def infer_type(self, span: Span, param: GenericParam | None = None) -> t.Ty:
         return self.infer.new_ty(span)

@@ -3,6 +3,7 @@
 from limonite.base.ids import DefId, DefKind
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
+from limonite.hir.visit import find_all
 from limonite.query import Db
 from limonite.ty import queries
 from limonite.ty.generics import ParamKind
@@ -36,3 +37,12 @@ def collect_item(db: Db, definition: DefId) -> None:
             queries.impl_header(db, definition)
         case hir.OpaqueItem():
             queries.item_bounds(db, definition)
+
+
+def names_unresolved_trait(db: Db, definition: DefId) -> bool:
+    """In an impl's header or a bound. What then implements what is unknown, in the whole crate."""
+    item = hir_queries.item(db, definition)
+    paths = [bound.path for bound in find_all(item, hir.TraitBound)]
+    if isinstance(item, hir.ImplItem) and item.trait is not None:
+        paths.append(item.trait)
+    return any(not isinstance(path.res, DefId) for path in paths)

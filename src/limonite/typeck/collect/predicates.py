@@ -9,12 +9,13 @@ from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
-from limonite.query import Db, provides, query
+from limonite.query import Db, on_cycle, provides, query
+from limonite.query.engine import def_span
 from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.predicates import Clause, RegionOutlives, TraitRef, bind
 from limonite.ty.term import Binder, Term
-from limonite.typeck.lower import bounds, supertraits, types
+from limonite.typeck.lower import bounds, errors, supertraits, types
 from limonite.typeck.lower.arguments import named_parameter
 from limonite.typeck.lower.bounds import LoweredBound
 from limonite.typeck.lower.context import Lowering, parameter_terms
@@ -94,6 +95,11 @@ def _super_predicates(db: Db, trait: DefId) -> tuple[Clause, ...]:
         if isinstance(clause.value, TraitRef):
             queries.super_predicates(db, clause.value.def_id)
     return tuple(_clauses(lowered))
+
+
+@on_cycle(queries.super_predicates)
+def _own_supertrait(db: Db, trait: DefId) -> tuple[Clause, ...]:
+    raise db.sink.fatal(errors.own_supertrait(def_span(db, trait), trait))
 
 
 @provides(queries.item_bounds)

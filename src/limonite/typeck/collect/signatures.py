@@ -13,6 +13,7 @@ from limonite.query.engine import report_cycle
 from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.term import Binder, Term
+from limonite.typeck.lower import errors
 from limonite.typeck.lower.consts import lower_const
 from limonite.typeck.lower.context import Lowering
 from limonite.typeck.lower.types import check_variadic_abi, lower_signature, lower_type
@@ -66,7 +67,10 @@ def _type_of(db: Db, definition: DefId) -> t.Ty:
 
 @on_cycle(queries.type_of)
 def _type_in_terms_of_itself(db: Db, definition: DefId) -> t.Ty:
-    report_cycle(db, queries.type_of, definition)
+    if definition.kind is DefKind.TYPE_ALIAS:
+        db.emit(errors.recursive_alias(hir_queries.item_as(db, definition, hir.TypeItem)))
+    else:
+        report_cycle(db, queries.type_of, definition)
     return t.ERROR_TYPE
 
 

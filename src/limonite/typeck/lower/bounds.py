@@ -116,8 +116,6 @@ def _lower_in_binder(
             continue
         trait = bound.path.res
         if not isinstance(trait, DefId):
-            # What follows from the missing bound is unknown; the error type marks that.
-            lowered += implicit_sized(cx.db, t.ERROR_TYPE, bound.span)
             continue
         lang = hir_queries.lang_item_name(cx.db, trait)
         if bound.polarity is not hir.Polarity.POSITIVE:

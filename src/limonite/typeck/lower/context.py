@@ -23,10 +23,7 @@ from limonite.typeck.lower import errors
 class Lowering:
     """Lowers within the signature of `owner`, where nothing can be inferred."""
 
-    @property
-    def can_infer(self) -> bool:
-        """True for the subclass that a body uses."""
-        return type(self) is not Lowering
+    can_infer = False
 
     def __init__(self, db: Db, owner: DefId) -> None:
         self.db = db

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from limonite.base.diagnostics import Diagnostic, error, warning
 from limonite.base.ids import DefId
 from limonite.base.span import Span
+from limonite.hir import nodes as hir
 from limonite.resolve.names import describe
 from limonite.ty.term import Term
 from limonite.typeck.wording import counted, listed
@@ -180,3 +181,13 @@ def constraint_needs_itself(span: Span, name: str) -> Diagnostic:
     message = f"cycle detected when finding the associated type `{name}`"
     diagnostic = error("E0391", span, message, "this is part of the bound that supplies it")
     return diagnostic.help(f"name its trait, as in `<T as Trait>::{name}`")
+
+
+def recursive_alias(alias: hir.TypeItem) -> Diagnostic:
+    message = f"the type alias `{alias.def_id.name}` is defined in terms of itself"
+    diagnostic = error("E0391", alias.span, message)
+    return diagnostic.help("an alias cannot be recursive; use a struct or an enum")
+
+
+def own_supertrait(span: Span, trait: DefId) -> Diagnostic:
+    return error("E0391", span, f"the trait `{trait.name}` is among its own supertraits")

@@ -24,7 +24,7 @@ from limonite.ty.predicates import (
 )
 from limonite.ty.queries import super_predicates, trait_def
 from limonite.ty.regions import ERROR_REGION, STATIC, Region
-from limonite.ty.term import Args, Binder
+from limonite.ty.term import HAS_ERROR, Args, Binder
 from limonite.typeck.lower import bounds, errors, supertraits, types
 from limonite.typeck.lower.context import Lowering
 
@@ -47,6 +47,8 @@ def lower_object(cx: Lowering, node: hir.DynTy, implied_bound: Region | None) ->
             if predicate.alias in [each.value.alias for each in written]:
                 db.emit(errors.constrained_twice(span, predicate.def_id.name))
             written.append(Binder(predicate, clause.count))
+    if any([bound.flags & HAS_ERROR for bound in written]):
+        return t.ERROR_TYPE
     if not traits:
         db.emit(errors.object_without_trait(node.span))
         return t.ERROR_TYPE
