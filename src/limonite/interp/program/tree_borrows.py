@@ -10,10 +10,11 @@ where every such choice would change it, so a guess never causes a report.
 from __future__ import annotations
 
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Collection
 from typing import Any
 
 from limonite.base.span import Span
+from limonite.interp.faults import Fault
 from limonite.interp.program.aliasing import (
     WILDCARD,
     AliasingModel,
@@ -33,6 +34,43 @@ from limonite.interp.program.settings import Aliasing
 CELL, RESERVED_CELL, RESERVED, CONFLICTED, UNIQUE, FROZEN, DISABLED = range(7)
 _PERMISSION = 7
 _USED = 8  # added once the borrow has accessed the byte, so that its protector covers it
+_SWEEP_SLACK = 8
+
+
+def _after_local(state: int, writing: bool, is_protected: bool) -> int | None:
+    """None if the access is forbidden."""
+    permission = state & _PERMISSION
+    if permission == DISABLED:
+        return None
+    if writing and permission != CELL:
+        if permission == FROZEN or (permission == CONFLICTED and is_protected):
+            return None
+        permission = UNIQUE
+    return permission | _USED * is_protected
+
+
+def _after_foreign(state: int, writing: bool, is_protected: bool) -> int | None:
+    old = new = state & _PERMISSION
+    if writing:
+        new = old if old <= RESERVED_CELL else DISABLED
+    elif old == UNIQUE:
+        new = DISABLED if is_protected else FROZEN
+    elif old == RESERVED and is_protected:
+        new = CONFLICTED
+    if new == DISABLED != old and is_protected and state & _USED:
+        return None
+    return new | state & _USED
+
+
+def _tabulated(rule: Callable[[int, bool, bool], int | None]) -> list[list[list[int | None]]]:
+    """By whether the access writes, then by the protector, then by the state."""
+    return [
+        [[rule(state, writing, bool(held)) for state in range(2 * _USED)] for held in Protector]
+        for writing in (False, True)
+    ]
+
+
+_LOCAL, _FOREIGN = _tabulated(_after_local), _tabulated(_after_foreign)
 
 
 class Tag:
@@ -41,12 +79,13 @@ class Tag:
 
 
 class Node:
-    __slots__ = ("default", "ended_at", "is_exposed", "parent", "protector", "tag")
+    __slots__ = ("default", "ended_at", "is_exposed", "is_guess", "parent", "protector", "tag")
 
     def __init__(self, tag: Tag, parent: Node | None, default: int, protector: int) -> None:
         tag.node = self
         self.tag = weakref.ref(tag)
         self.parent = parent  # None for the root, and for a borrow of a pointer from an integer
+        self.is_guess: bool = parent is None or parent.is_guess  # it does not stem from the root
         self.default = default  # its state for the bytes that list none
         self.protector = protector
         self.is_exposed = False
@@ -61,15 +100,19 @@ class Node:
 
 States = dict[Node, int]
 # Through which borrow, whether it writes, and the borrows that it leaves alone.
-_Access = tuple[Node | None, bool, Sequence[Node]]
+_Access = tuple[Node | None, bool, Collection[Node]]
 
 
 class Tree:
     def __init__(self, size: int) -> None:
         self.root = Tag()
         self.nodes = [Node(self.root, None, UNIQUE, Protector.NONE)]  # oldest first
+        self.nodes[0].is_guess = False
         self.states: RangeMap[States] = RangeMap([0, size], [{}])
-        self.settled = 1
+        self._until_sweep = _SWEEP_SLACK
+
+    def node_of(self, tag: Any) -> Node | None:
+        return None if tag is WILDCARD else (tag or self.root).node
 
     def local_to(
         self, states: States, node: Node | None, writing: bool
@@ -79,7 +122,7 @@ class Tree:
         None stands for a pointer from an integer. Both are empty if no borrow can be meant.
         """
         lineage = [] if node is None else node.lineage()
-        if lineage and lineage[-1] is self.nodes[0]:
+        if node is not None and not node.is_guess:
             known = set(lineage)
             return known, known
         older = self.nodes[: self.nodes.index(lineage[-1])] if lineage else self.nodes
@@ -96,7 +139,19 @@ class Tree:
         perhaps = set.union(*[option[1] for option in options])
         return surely.union(lineage or [self.nodes[0]]), perhaps.union(lineage)
 
-    def forget_unused(self) -> None:
+    def add(self, node: Node) -> None:
+        self.nodes.append(node)
+        self._until_sweep -= 1
+        if self._until_sweep < 0:
+            self._forget_unused()
+
+    def forget_newest(self) -> None:
+        """Most borrows are given up newest first, and the newest has no children."""
+        nodes = self.nodes
+        while nodes[-1].tag() is None and not nodes[-1].is_exposed:
+            nodes.pop()
+
+    def _forget_unused(self) -> None:
         """Drops each borrow that no pointer has, unless it could still refuse what a child asks."""
         children: dict[Node | None, list[Node]] = {}
         kept = []
@@ -109,8 +164,9 @@ class Tree:
                 own = [node]
                 kept.append(node)
             children.setdefault(node.parent, []).extend(own)
-        self.nodes, self.settled, alive = kept[::-1], len(kept), set(kept)
+        self.nodes, alive = kept[::-1], set(kept)
         self.states.sweep(lambda states: {key: states[key] for key in states if key in alive})
+        self._until_sweep = len(kept) + _SWEEP_SLACK
 
     def _is_needless(self, node: Node, children: list[Node]) -> bool:
         if len(children) != 1 or node.parent is None:
@@ -127,63 +183,51 @@ def _with_state(states: States, node: Node, state: int) -> States:
     return {**states, node: state}
 
 
+def _tree(allocation: Watched) -> Tree:
+    tree: Tree = allocation.borrows or Tree(allocation.size)
+    allocation.borrows = tree
+    return tree
+
+
 class TreeBorrows(AliasingModel):
     name = Aliasing.TREE
     minds_cells_when_mutable = True
 
-    def _tree(self, allocation: Watched) -> Tree:
-        tree: Tree = allocation.borrows or Tree(allocation.size)
-        allocation.borrows = tree
-        return tree
-
-    def _node(self, tree: Tree, tag: Any) -> Node | None:
-        return None if tag is WILDCARD else (tag or tree.root).node
-
-    def _after_local(self, node: Node, permission: int, writing: bool) -> int:
-        if permission == DISABLED:
-            complaint = "uses a pointer whose borrow has ended"
-        elif not writing or permission == CELL:
-            return permission
-        elif permission == FROZEN:
-            complaint = "uses a pointer that may only read"
-        elif permission == CONFLICTED and node.protector:
-            complaint = "uses an argument whose memory another pointer has read during the call"
-        else:
-            return UNIQUE
-        raise self.violation(f"{action(writing)} {complaint}", node.ended_at)
-
-    def _after_foreign(self, node: Node, state: int, writing: bool) -> int:
-        old = new = state & _PERMISSION
-        if writing:
-            new = old if old <= RESERVED_CELL else DISABLED
-        elif old == UNIQUE:
-            new = DISABLED if node.protector else FROZEN
-        elif old == RESERVED and node.protector:
-            new = CONFLICTED
-        if new != old:
-            if new == DISABLED and node.protector and state & _USED:
-                raise self.conflict_with_argument(writing)
-            node.ended_at = self.observer.site
-        return new | state & _USED
-
     def _after_access(self, states: States, tree: Tree, access: _Access) -> States:
-        source, writing, spared = access
-        surely, perhaps = tree.local_to(states, source, writing)
-        if not surely:
-            raise self.violation(f"no exposed borrow allows {action(writing)} here")
-        changes = {}
-        for node in tree.nodes:
-            state = states.get(node, node.default)
-            if node in spared:
+        ancestor, writing, spared = access
+        surely: Collection[Node] = ()
+        perhaps: Collection[Node] = ()
+        if ancestor is None or ancestor.is_guess:
+            surely, perhaps = tree.local_to(states, ancestor, writing)
+            if not surely:
+                raise self.violation(f"no exposed borrow allows {action(writing)} here")
+        local, foreign, changes = _LOCAL[writing], _FOREIGN[writing], {}
+        for node in reversed(tree.nodes):
+            if node is ancestor:
+                rule, ancestor = local, node.parent
+            elif node in perhaps and node not in surely:
                 continue
-            if node in surely:
-                new = self._after_local(node, state & _PERMISSION, writing)
-                new |= _USED if node.protector else 0
             else:
-                new = state if node in perhaps else self._after_foreign(node, state, writing)
-            if new != state:
+                rule = local if node in surely else foreign
+            state = states.get(node, node.default)
+            new = rule[node.protector][state]
+            if new != state and node not in spared:
+                if new is None:
+                    raise self._refusal(node, state, writing, is_local=rule is local)
+                if rule is foreign:
+                    node.ended_at = self.observer.site
                 changes[node] = new
         return states | changes if changes else states
+
+    def _refusal(self, node: Node, state: int, writing: bool, is_local: bool) -> Fault:
+        if not is_local:
+            return self.conflict_with_argument(writing)
+        complaint = {
+            DISABLED: "uses a pointer whose borrow has ended",
+            FROZEN: "uses a pointer that may only read",
+            CONFLICTED: "uses an argument whose memory another pointer has read during the call",
+        }[state & _PERMISSION]
+        return self.violation(f"{action(writing)} {complaint}", node.ended_at)
 
     def retag_for(self, borrow: Borrow) -> Retag | None:
         if borrow.kind is PointerKind.SHARED:
@@ -193,14 +237,13 @@ class TreeBorrows(AliasingModel):
         else:
             plain, in_cells = RESERVED, RESERVED if borrow.protector else RESERVED_CELL
         default, used = plain if borrow.is_freeze else in_cells, _USED if borrow.protector else 0
+        protector = int(borrow.protector)
 
         def retag(allocation: Watched, parent: Any, low: int, high: int, cells: Cells) -> Any:
             if allocation.is_constant:  # only a write could be refused, and memory refuses those
                 return parent
-            tree, tag = self._tree(allocation), Tag()
-            if len(tree.nodes) > 2 * tree.settled + 4:
-                tree.forget_unused()
-            node = Node(tag, self._node(tree, parent), default, borrow.protector)
+            tree, tag = _tree(allocation), Tag()
+            node = Node(tag, tree.node_of(parent), default, protector)
             for start, end, in_cell in pieces(low, high, cells):
                 permission = in_cells if in_cell else plain
                 if permission != CELL:
@@ -209,16 +252,15 @@ class TreeBorrows(AliasingModel):
                     permission |= used
                 if permission != default:
                     tree.states.update(start, end, _with_state, node, permission)
-            tree.nodes.append(node)
+            tree.add(node)
             return tag
 
         return retag
 
     def access(self, allocation: Watched, tag: Any, start: int, end: int, writing: bool) -> None:
         tree = allocation.borrows
-        tree.states.update(
-            start, end, self._after_access, tree, (self._node(tree, tag), writing, ())
-        )
+        tree.forget_newest()
+        tree.states.update(start, end, self._after_access, tree, (tree.node_of(tag), writing, ()))
 
     def free(self, allocation: Watched, tag: Any) -> None:
         if not allocation.size:
@@ -226,23 +268,32 @@ class TreeBorrows(AliasingModel):
         self.access(allocation, tag, 0, allocation.size, True)
         for states in allocation.borrows.states.values:
             for node, state in states.items():
-                if node.protector == Protector.STRONG and state & _USED and state != CELL | _USED:
+                if node.protector == Protector.STRONG and _is_guarded(state):
                     raise self.freed_argument()
 
     def expose(self, allocation: Watched, tag: Any) -> None:
         if not allocation.is_constant:
-            (tag or self._tree(allocation).root).node.is_exposed = True
+            (tag or _tree(allocation).root).node.is_exposed = True
 
     def unprotect(self, allocation: Watched, tag: Any) -> None:
         """The call could have repeated its accesses at its very end, so all others see it do so."""
-        if allocation.is_constant:
+        tree = allocation.borrows
+        if tree is None:
             return
-        tree, node = allocation.borrows, tag.node
-        if tree is not None:
-            below = [each for each in tree.nodes if node in each.lineage()]
+        tree.forget_newest()
+        node = tag.node
+        newer, below = tree.nodes[tree.nodes.index(node) :], {node}
+        for each in newer:
+            if each.parent in below:
+                below.add(each)
+        if len(below) < len(newer) or node.is_guess:  # older borrows have seen it all already
             for start, end, states in tree.states.runs():
-                state = states.get(node, node.default)
-                if state & _USED and state != CELL | _USED:
-                    writing = state == UNIQUE | _USED
-                    tree.states.update(start, end, self._after_access, tree, (node, writing, below))
+                if _is_guarded(state := states.get(node, node.default)):
+                    access = (node, state == UNIQUE | _USED, below)
+                    tree.states.update(start, end, self._after_access, tree, access)
         node.protector = Protector.NONE
+
+
+def _is_guarded(state: int) -> bool:
+    """Whether a borrow's protector covers a byte."""
+    return bool(state & _USED) and state != CELL | _USED
