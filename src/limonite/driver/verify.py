@@ -19,7 +19,8 @@ from pathlib import Path
 
 from limonite.base.diagnostics import Diagnostic, DiagnosticSink, FatalError, Level, error
 from limonite.base.ids import DefId, DefKind, def_id, stable_hash
-from limonite.driver.incremental.checks import with_nested
+from limonite.borrowck.regions.items import check_item_regions
+from limonite.driver.analysis import with_nested
 from limonite.driver.process import on_big_stack
 from limonite.driver.session import open_library_session
 from limonite.hir import queries as hir_queries
@@ -44,6 +45,8 @@ def verify_library(sink: DiagnosticSink, progress: Callable[[str, float], None] 
     """Gives the number of bodies checked."""
     db = open_library_session(sink)
     check_library_bodies(db)
+    # What is stored would skip the checks; and MIR built for checking is not the best to run.
+    db.stores.pop(Layer.MEANING).close()
     items = [item for crate in CRATES for item in hir_queries.crate_items(db, crate)]
     bodies = 0
     for position, outermost in enumerate(items):
@@ -82,6 +85,8 @@ def check_item(db: Db, item: DefId, last_stage: str) -> bool:
     """Whether it has a body that was checked."""
     stages = STAGES[: STAGES.index(last_stage) + 1]
     collect_item(db, item)
+    if "borrowck" in stages:
+        check_item_regions(db, item)
     if "hir" not in stages or not hir_queries.has_body(db, item):
         return False
     hir_queries.body(db, item)

@@ -99,7 +99,8 @@ class _ConstChecker:
         item = hir_queries.definition(db, function)
         if not isinstance(item, hir.FnItem):
             return  # a constructor
-        if function.container.kind is DefKind.TRAIT and self._has_const_impl(callee):
+        is_trait_call = function.container.kind is DefKind.TRAIT
+        if is_trait_call and not span.is_desugaring("for") and self._has_const_impl(callee):
             if not self._is_enabled("const_trait_impl", span):
                 db.emit(errors.unstable_in_const(span, self._describe(callee, span), self.context))
         elif not item.is_const and not self._is_in_const_impl(function):

@@ -198,8 +198,10 @@ def _describe(infer: InferCtx, path: list[Clause], span: Span) -> Diagnostic:
     if type(leaf) is ProjectionPredicate:
         mark = infer.snapshot()
         value = solver.solve_alias(infer, leaf.alias, [])
-        found = infer.resolve(value) if isinstance(value, t.Ty) else leaf.alias
+        found = infer.resolve(value) if isinstance(value, t.Ty) else None
         infer.rollback(mark)
+        if found is None:  # it has no value at all
+            return unimplemented.describe(db, project.trait_ref_of(infer, leaf.alias), span)
         return errors.projection_mismatch(span, leaf.alias, leaf.term, found)
     if type(leaf) is not TraitRef:
         return errors.type_mismatch(span, leaf.args[-1], leaf.args[0])
