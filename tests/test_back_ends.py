@@ -89,6 +89,11 @@ def test_a_program_prints_what_it_does_with_rustc(output_of, back_end, name):
     assert output_of(PROGRAMS / f"{name}.rs", back_end, "-Cincremental=work") == expected
 
 
+def test_gcc_optimises_a_coroutine_that_resumes_inside_a_loop(output_of):
+    expected = (PROGRAMS / "async_executor.stdout").read_text()
+    assert output_of(PROGRAMS / "async_executor.rs", *OPTIMISED) == expected
+
+
 def test_back_ends_agree_on_vectors(agreed_output):
     assert agreed_output(OWN / "vectors.rs").startswith("[4, -14, -2147483647, 0]\n")
 

@@ -63,7 +63,7 @@ def beyond_back_end(
     found = error(None, user_call or span, f"the back end `{backend}` does not support {what}")
     if user_call is not None:
         found = found.note(f"the library needs it at {span}")
-    return found.note("the default back end, `llvm`, does")
+    return found.help("try the default back end, `llvm`")
 
 
 def user_calls(db: Db) -> dict[object, Span]:

@@ -29,14 +29,7 @@ _LINKAGE_ATTRIBUTES = {
     Linkage.MERGED: [_HIDDEN, "weak"],
     Linkage.WEAK: ["weak"],
 }
-_FEATURE_NAMES = {
-    "bmi1": "bmi",
-    "cmpxchg16b": "cx16",
-    "lahfsahf": "sahf",
-    "pclmulqdq": "pclmul",
-    "rdrand": "rdrnd",
-}
-# Others change no code that this back end writes.
+# Other target features change no code that this back end writes.
 _FEATURES = re.compile(r"s?sse[\d.]+|avx2?|avx512(f|vl|bw|dq|cd)|bmi2?|fma|f16c|lzcnt|popcnt|movbe")
 NO_SIGNATURE = Signature((), ())
 
@@ -80,7 +73,7 @@ def odd_symbol_alias(entry: Global) -> str:
 
 def gcc_features(changes: tuple[str, ...]) -> list[str]:
     """GCC's names for those that `changes`, such as `+avx2`, turn on."""
-    names = [_FEATURE_NAMES.get(each[1:], each[1:]) for each in changes if each[0] == "+"]
+    names = [each[1:].replace("bmi1", "bmi") for each in changes if each[0] == "+"]
     return [name for name in names if _FEATURES.fullmatch(name) and f"-{name}" not in changes]
 
 

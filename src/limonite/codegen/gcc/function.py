@@ -28,7 +28,7 @@ from limonite.codegen.builder import (
 from limonite.codegen.gcc import arithmetic, atomics
 from limonite.codegen.gcc.assembly import assembly_statement
 from limonite.codegen.gcc.prelude import TRY
-from limonite.codegen.gcc.regions import ENTRY, LANDING, Block, region_lines
+from limonite.codegen.gcc.regions import ENTRY, LANDING, Block, jumps_into_a_loop, region_lines
 from limonite.codegen.gcc.spelling import integer, returns_address
 from limonite.codegen.portable import assembler, lanes, primitives
 from limonite.codegen.portable.machine_types import (
@@ -42,6 +42,7 @@ from limonite.codegen.portable.machine_types import (
 if TYPE_CHECKING:
     from limonite.codegen.gcc.module import GccModule
 
+_INDENT = "  "
 _BYTE_MASK = "<16 x i1>"  # the one that SSE2 packs in one instruction
 _LARGEST_ASSIGNED = 1 << 12  # of a copy that is not left to `memcpy`
 
@@ -61,7 +62,7 @@ class GccFunction:
         self._landings: dict[Label, int] = {}
         self._slots: list[tuple[int, int]] = []
         self._count = 0
-        self._prefix = "  "  # of each statement
+        self._prefix = _INDENT  # of each statement
         self._exception: Value = ""
         self.parameters: Sequence[Value] = [
             self._parameter(number, each) for number, each in enumerate(signature.parameters)
@@ -75,6 +76,7 @@ class GccFunction:
         return f"a{number}"
 
     def finish(self) -> None:
+        self._module.has_irreducible_loop |= jumps_into_a_loop(self._blocks)
         # What a nested function uses is put in one struct. An array in there would pin all the
         # rest in memory, so it is given only the array's address.
         is_captured = bool(self._landings and self._module.profile.opt_level)
@@ -84,8 +86,9 @@ class GccFunction:
             lines.append(f"  _Alignas({align}) char {array}[{size}];")
             if is_captured:
                 lines.append(f"  ptr s{number} = {array};")
-        lines += region_lines(self._blocks)
-        self._module.definitions.append("\n".join(lines) + "\n}\n")
+        lines += [*region_lines(self._blocks), "}"]
+        lines.append("" if self._prefix == _INDENT else '#line 1 "<generated>"')
+        self._module.definitions.append("\n".join(lines))
 
     def _emit(self, statement: str) -> None:
         self._block.lines.append(self._prefix + statement)
@@ -104,11 +107,11 @@ class GccFunction:
     def describe(self, path: Sequence[str], position: Position) -> None:
         self._module.has_lines = True
         self.locate(position)
-        self._head = self._prefix.rstrip(" ") + self._head
+        self._head = self._prefix.removesuffix(_INDENT) + self._head
 
     def locate(self, position: Position) -> None:
         file = assembler.string(position.file.encode(errors="surrogateescape"))
-        self._prefix = f"#line {position.line} {file}\n  "
+        self._prefix = f"#line {position.line} {file}\n{_INDENT}"
 
     # Control
 

@@ -35,6 +35,7 @@ class GccModule:
         self.definitions: list[str] = []
         self.constant_lanes: dict[Value, list[Value]] = {}
         self.catches = False
+        self.has_irreducible_loop = False
         self.has_lines = False
         self.has_user_assembly = False
         self._name = name
@@ -65,7 +66,7 @@ class GccModule:
         if self._separable:
             command += ["-ffunction-sections", "-fdata-sections"]
         if self.has_lines:
-            command += ["-gdwarf-4", "-g1"]
+            command += ["-gdwarf-4", "-g1", "-gno-column-info"]
         return [*command, "-x", "c", "-"]
 
     def listing(self) -> str:
@@ -78,6 +79,7 @@ class GccModule:
         parts = [
             f"/* The Rust crate `{self._name}` as GNU C for x86-64 Linux, by limonite. */",
             *prelude.PRELUDE,
+            *[prelude.FOR_IRREDUCIBLE_LOOPS] * self.has_irreducible_loop,
             *self.types.definitions.values(),
             *[prelude.CATCHING] * self.catches,
             *self._structs,

@@ -21,13 +21,19 @@ _HELPERS = r"""typedef char *ptr;
 #define BITS(From, value, To) ((union { From from; To to; }){value}).to
 #define WITHOUT_BRANCH(flag, then, otherwise) ({ typeof(1 ? then : then) chosen = otherwise; \
   __asm__("test %b1, %b1; cmovnz %2, %0" : "+r"(chosen) : "r"(flag), "r"(then)); chosen; })
-_Float128 __powitf2(_Float128, int);"""
+_Float128 __powitf2(_Float128, int);
+/* GCC calls this in each parent of a nested function, and otherwise takes it to have effects. */
+void *__builtin_dwarf_cfa(void) __attribute__((const, nothrow, leaf));"""
 PRELUDE = [
     _OPTIONS,
     *[f'#pragma GCC diagnostic ignored "-W{warning}"' for warning in _IGNORED_WARNINGS],
     *INTEGER_TYPEDEFS,
     _HELPERS,
 ]
+
+# In a loop with two ways in, the block vectoriser can use a value before it is loaded (GCC's bug
+# 111387). This is for the whole file, since GCC does not inline between differing options.
+FOR_IRREDUCIBLE_LOOPS = '#pragma GCC optimize("no-tree-slp-vectorize")'
 
 TRY = "limonite_try"
 _TRY_CODE = """\

@@ -46,12 +46,28 @@ def region_lines(blocks: dict[Label, Block], landings: dict[Label, int] | None =
     return lines
 
 
-def _reachable(blocks: dict[Label, Block], starts: Iterable[Label]) -> set[Label]:
+def jumps_into_a_loop(blocks: dict[Label, Block]) -> bool:
+    """As a coroutine does to resume. Only a loop jumps to an earlier block."""
+    earlier: set[Label] = set()
+    repeats: dict[Label, list[Label]] = {}
+    for label, block in blocks.items():
+        earlier.add(label)
+        for head in earlier.intersection(block.successors):
+            repeats.setdefault(head, []).append(label)
+    return any(
+        not _reachable(blocks, [ENTRY], avoiding=head).isdisjoint(ends)
+        for head, ends in repeats.items()
+    )
+
+
+def _reachable(
+    blocks: dict[Label, Block], starts: Iterable[Label], avoiding: Label | None = None
+) -> set[Label]:
     pending = list(starts)
     reached = set(pending)
     while pending:
         for label in blocks[pending.pop()].successors:
-            if label not in reached:
+            if label not in reached and label != avoiding:
                 reached.add(label)
                 pending.append(label)
     return reached
