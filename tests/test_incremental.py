@@ -171,3 +171,26 @@ def test_an_unchanged_program_is_not_compiled_and_damage_is_survived(project, tm
     for file in (tmp_path / "state").iterdir():
         file.write_bytes(file.read_bytes()[:-1])
     assert project.build(text)[::2] == ("same", {"main"})
+
+
+def test_a_library_that_was_rebuilt_serves_its_users(project, limonitec, tmp_path):
+    library = "pub async fn later() -> u8 { async { 1 }.await } pub fn now() -> u8 { 10 }"
+    program = """
+        use std::task::{Context, Waker};
+        fn main() {
+            let future = std::pin::pin!(numbers::later());
+            print!("{:?} {}", future.poll(&mut Context::from_waker(Waker::noop())), numbers::now());
+        }
+    """
+    for number in ("10", "20"):
+        (tmp_path / "numbers.rs").write_text(library.replace("10", number))
+        built = limonitec("numbers.rs", "--edition=2024", "--crate-type=lib", "-Cincremental=state")
+        assert built.returncode == 0, built.stderr
+        build = project.build(program, "--extern=numbers=libnumbers.rlib")
+        assert build.output == f"Ready(1) {number}"
+
+
+def test_line_tables_follow_a_function_that_moves(project):
+    project.build("fn still() {}\nfn moved() {}\nfn main() { still(); moved(); }", "-g")
+    build = project.edit("\nfn moved", "\n\nfn moved", "-g")
+    assert (build.checked, build.compiled) == (set(), {"main::moved", "main::main"})

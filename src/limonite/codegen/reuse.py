@@ -14,7 +14,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from limonite.base.ids import DefId, DefKind, def_id, stable_hash
+from limonite.base.ids import DefId, DefKind, crate_root, def_id, stable_hash
 from limonite.base.span import Span
 from limonite.codegen import cache, data
 from limonite.codegen.builder import Linkage
@@ -165,7 +165,8 @@ class Reuse:
     def _describe(self, record: Record, unit: Unit, function: Instance) -> None:
         used = _symbols_used(unit, function)
         record.home = unit.name
-        record.relies_on = list(self._relies_on(function))
+        # The root's stamp covers the dependencies, whose functions may name nothing local.
+        record.relies_on = [crate_root(self._db.local_crate).key, *self._relies_on(function)]
         # What has a public name is compiled whether or not it is used.
         private = [symbol.name for symbol in used if symbol.linkage is not Linkage.PUBLIC]
         record.uses = [name for name in private if name in self.kept.records]

@@ -12,10 +12,9 @@ from limonite.base.diagnostics import DiagnosticSink
 from limonite.crates.api import crate_info
 from limonite.crates.archive import write_crate
 from limonite.crates.search import load_externs
-from limonite.driver.analysis import analyse, checkable_owners
+from limonite.driver.analysis import analyse, checkable_owners, with_nested
 from limonite.driver.dep_info import dep_info
 from limonite.driver.incremental import products
-from limonite.driver.incremental.checks import with_nested
 from limonite.driver.incremental.work import EarlierWork
 from limonite.driver.job import Emit, Job
 from limonite.driver.lint_levels import LevelledSink

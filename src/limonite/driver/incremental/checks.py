@@ -32,7 +32,7 @@ from limonite.typeck.results import typeck
 class _Body(Struct, frozen=True, array_like=True):
     stamp: bytes
     types: bytes
-    mir: bytes  # of the owner, and of its closures and inline constants
+    mir: bytes  # of each that `_with_kept_mir` lists
     passed_lints: bool = False
 
 
@@ -76,7 +76,7 @@ class EarlierChecks:
 
         bodies = cache(partial(decode, record.mir))
         defer(self._db, typeck, owner, partial(decode, record.types))
-        for index, definition in enumerate(with_nested(self._db, owner)):
+        for index, definition in enumerate(_with_kept_mir(self._db, owner)):
             defer(self._db, final_mir, definition, partial(lambda at: bodies()[at], index))
 
     def save(self, path: Path, stamps: Stamps, lints: str, owners: list[DefId]) -> None:
@@ -97,7 +97,7 @@ class EarlierChecks:
 
     def _record(self, owner: DefId, stamps: Stamps) -> _Body | None:
         db, placed = self._db, stamps.placed[owner]
-        bodies = [final_mir(db, each) for each in with_nested(db, owner)]
+        bodies = [final_mir(db, each) for each in _with_kept_mir(db, owner)]
         try:
             types, mir = placed.encode(typeck(db, owner)), placed.encode(bodies)
         except Unmovable:
@@ -105,9 +105,15 @@ class EarlierChecks:
         return _Body(stamps.of_body(owner), types, mir)
 
 
-def with_nested(db: Db, owner: DefId) -> list[DefId]:
-    """A body's owner, and its closures and inline constants."""
-    return [owner, *hir_queries.body(db, owner).nested]
+def _with_kept_mir(db: Db, owner: DefId) -> list[DefId]:
+    """Not coroutines: their MIR is made together with their layout, which must go with it."""
+    nested = hir_queries.body(db, owner).nested
+    plain = [
+        definition
+        for definition, node in nested.items()
+        if type(node) is not hir.Closure or node.kind is hir.ClosureKind.CLOSURE
+    ]
+    return [owner, *plain]
 
 
 def _typing_their_constants(db: Db, items: tuple[DefId, ...]) -> set[DefId]:
