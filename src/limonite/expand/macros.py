@@ -53,6 +53,10 @@ class Macro(Struct, eq=False):
         return self.def_id.name
 
     @property
+    def is_malformed(self) -> bool:
+        return not (self.rules or self.builtin) and self.procedure is None
+
+    @property
     def is_derive_attribute(self) -> bool:
         return self.builtin in ("derive", "derive_const")
 

@@ -179,8 +179,9 @@ class Expander:
             position = invocation.position
             errors_before = self._cx.db.sink.error_count
             output = expand.expand_call(self._cx, macro, node.call, position, expansion, self)
-            if position is Position.ITEMS and self._cx.db.sink.error_count > errors_before:
-                self._resolver.incomplete_modules.add(scope.module.def_id)
+            has_failed = position is Position.ITEMS and self._cx.db.sink.error_count > errors_before
+            if has_failed or macro.is_malformed:
+                self._resolver.incomplete_modules.add(enclosing_mod(scope.module.def_id))
         self._collector.resume(invocation, origin)
         if invocation.position in _SINGLE_POSITIONS:
             self._replace(invocation, output)

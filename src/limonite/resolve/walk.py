@@ -190,8 +190,7 @@ def statements(collector: Collector, new: list[Any], holder: list[Any]) -> list[
                 continue
         elif kind is not ast.EmptyStmt:
             if statement.attrs:
-                # Such an attribute binds to the left operand alone.
-                if kind is ast.ExprStmt and isinstance(statement.expr, _INFIX):
+                if kind is ast.ExprStmt and _binds_to_left_operand(statement):
                     _require_expression_attributes(collector, statement.attrs)
                 if not is_enabled(collector, statement):
                     continue
@@ -201,6 +200,15 @@ def statements(collector: Collector, new: list[Any], holder: list[Any]) -> list[
                 children(collector, statement)
         kept.append(statement)
     return kept
+
+
+def _binds_to_left_operand(statement: ast.ExprStmt) -> bool:
+    """Its attributes do so, unless a macro passed the expression or the statement as a whole."""
+    span = statement.span
+    is_written_here = (
+        statement.expr.span.lo == span.lo and statement.attrs[0].span.ctxt is span.ctxt
+    )
+    return is_written_here and isinstance(statement.expr, _INFIX)
 
 
 def items(collector: Collector, new: list[ast.Item], holder: list[Any]) -> list[ast.Item]:

@@ -50,6 +50,8 @@ class Imbalance:
         opener, offset, _ = innermost
         end = self._at(len(self._file.text) - 1)
         diagnostic = error(None, end, f"the file ends inside an unclosed `{opener}`")
+        if "\r" in self._file.text and "\n" not in self._file.text:
+            diagnostic.note("a bare carriage return does not end a line, nor a `//` comment")
         return self._with_indentation_hint(diagnostic.label(self._at(offset), "opened here"), trees)
 
     def _with_indentation_hint(self, diagnostic: Diagnostic, trees: list[TokenTree]) -> Diagnostic:

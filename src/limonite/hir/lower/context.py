@@ -10,7 +10,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from limonite.base.diagnostics import Diagnostic
+from limonite.base.diagnostics import Diagnostic, unsupported
 from limonite.base.hygiene import ExpansionKeys, apply_mark, register
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Expansion, ExpansionKind, Span, Transparency
@@ -21,6 +21,7 @@ from limonite.query import feed
 from limonite.resolve.api import Resolver
 from limonite.resolve.late import lifetimes
 from limonite.resolve.late.scopes import Scopes
+from limonite.resolve.stability import is_allowed
 from limonite.syntax import ast
 
 
@@ -133,6 +134,11 @@ class Context:
         expansion = Expansion(key, ExpansionKind.DESUGARING, construct, span, span, edition)
         expansion = register(shared, expansion)
         return span.with_ctxt(apply_mark(shared, span.ctxt, expansion, Transparency.TRANSPARENT))
+
+    def refuse_feature(self, feature: str, span: Span) -> None:
+        """For syntax with no lowering. Where the feature is off, its gate has said so already."""
+        if is_allowed(self.run.resolver, feature, span):
+            self.emit(unsupported(span, f"the feature `{feature}`"))
 
     def emit(self, diagnostic: Diagnostic) -> None:
         self.run.db.emit(diagnostic)

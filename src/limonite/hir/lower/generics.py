@@ -140,7 +140,7 @@ def open_binder(
         if isinstance(param, ast.LifetimeParam):
             written.append(hir.GenericParam(def_id, param.ident.span))
         else:
-            cx.emit(errors.unstable(param.ident.span, "types and constants in `for<..>`"))
+            cx.refuse_feature("non_lifetime_binders", param.ident.span)
             rib.names[generic_key(def_id, param.ident.span)] = hir.ERROR_RES
     return rib, tuple(written)
 

@@ -188,7 +188,7 @@ def _constant(cx: Context, node: ast.Expr, allows_path: bool) -> hir.LitPat | hi
 
 def _box(cx: Context, node: ast.BoxPat, bindings: PatternBindings) -> hir.Pat:
     lower_part(cx, node.pat, bindings)
-    cx.emit(errors.unstable(node.span, "`box` patterns"))
+    cx.refuse_feature("box_patterns", node.span)
     return hir.ErrorPat(cx.new_id(), node.span)
 
 

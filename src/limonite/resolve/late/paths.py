@@ -15,6 +15,7 @@ from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Ident, Span
 from limonite.resolve import api
 from limonite.resolve.api import BuiltinKind, Namespace, PathFailure
+from limonite.resolve.builtin_attributes import BUILTIN_ATTRIBUTES
 from limonite.resolve.late import errors, hints
 from limonite.resolve.late.meaning import (
     ERROR_RES,
@@ -221,6 +222,9 @@ def _explain(
             return wrong_kind(idents, position, span, res)
     place = "::".join([ident.name for ident in idents[:-1]])
     missing = errors.not_found(position.missing_code, last, position.wanted, place)
+    if not place and last.name in BUILTIN_ATTRIBUTES:
+        missing.code = position.wrong_kind_code
+        missing.note(f"`{last.name}` is only the name of a built-in attribute")
     if len(idents) == 1 and hints.for_missing_name(scopes, last, position.namespace, missing):
         return missing
     if isinstance(found, PathFailure):

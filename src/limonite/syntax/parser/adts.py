@@ -25,7 +25,10 @@ def parse_visibility(p: Parser, before_type: bool = False) -> ast.Visibility | N
         return ast.Visibility(p.since(first.span), path)
     if not before_type:
         message = "a visibility is `pub(crate)`, `pub(super)`, `pub(self)` or `pub(in path)`"
-        p.report(p.bump().span, message, "E0704" if words else None)
+        inner = p.enter()
+        path = paths.parse_module_path(inner)
+        inner.expect_end("`)`")
+        p.report(path.span, message, "E0704")
     return ast.Visibility(first.span)
 
 

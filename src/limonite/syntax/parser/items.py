@@ -38,23 +38,30 @@ _ALLOWED_ITEMS: dict[ast.ItemContext, tuple[type[ast.Item], ...]] = {
 def parse_file(cx: ParseContext, file: SourceFile) -> ast.File:
     trees = lexer.tokenize(file, cx.edition, cx.sink, cx.library)
     p = Parser(cx, trees, Span(file, 0, len(file.text.rstrip())))
-    attrs: Attrs = []
-    is_whole = True
+    try:
+        attrs = attributes.parse_inner_attributes(p)
+        return ast.File(_crate_span(p), attrs, parse_items(p, ast.ItemContext.MODULE))
+    except ParseError as fault:
+        _report_further_faults(p, fault)
+        raise FatalError from None
+
+
+def _report_further_faults(p: Parser, fault: ParseError) -> None:
+    """Reads on for as long as each fault is within braces, which show where its item ends."""
     while True:
+        p.cx.sink.emit(fault.diagnostic)
+        braces, at = p.previous, fault.diagnostic.span or p.span
+        if braces.text != "{" or not braces.span.lo < at.lo < braces.span.hi:
+            return
+        if p.tok.kind == PUNCT and p.tok.text != "#":
+            return
+        p.depth, p.lets = 0, None
         try:
-            attrs += attributes.parse_inner_attributes(p) if is_whole else []
-            items = parse_items(p, ast.ItemContext.MODULE)
-            break
-        except ParseError as fault:
-            cx.sink.emit(fault.diagnostic)
-            is_whole = False
-            last, at = p.previous.span, fault.diagnostic.span or p.span
-            if p.previous.text != "{" or not last.lo < at.lo < last.hi or p.peek(0).kind != IDENT:
-                break
-            p.depth, p.lets = 0, None
-    if not is_whole:
-        raise FatalError
-    return ast.File(_crate_span(p), attrs, items)
+            parse_items(p, ast.ItemContext.MODULE)
+        except ParseError as later:
+            fault = later
+        else:
+            return
 
 
 def _crate_span(p: Parser) -> Span:

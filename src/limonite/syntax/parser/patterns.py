@@ -36,7 +36,7 @@ def parse_pattern_before_type(p: Parser) -> ast.Pat:
     """That of a `let` or a parameter, whose alternatives need parentheses."""
     start = p.tok
     pat = parse_pattern(p)
-    if start.text == "|" or (type(pat) is ast.OrPat and p.previous is not start):
+    if start.text == "|" or type(pat) is ast.OrPat:
         p.report_ungrouped(p.since(start.span), "alternatives are not allowed here")
     return pat
 

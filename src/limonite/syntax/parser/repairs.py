@@ -28,7 +28,6 @@ _STARTS = {
     "let mut": "mut",
     "match": "switch",
     "pub": "export public",
-    "static": "let",
     "struct": "class",
     "trait": "interface",
     "use": "import include require using",
@@ -45,9 +44,7 @@ _FOREIGN_OPERATORS = {
     ("==", "="): "==",
     ("!=", "="): "!=",
     ("<", ">"): "!=",
-    ("=", "<"): "<=",
     (":", "="): "=",
-    ("..", "<"): "..",
     ("::", ":"): "::",
 }
 # What an unexpected token may be a slip for, likeliest first.
@@ -69,6 +66,8 @@ _HABITS = {
     ("+", "+"): "Rust has no `++`: write `+= 1`, as a statement of its own",
     ("-", "-"): "Rust has no `--`: write `-= 1`, as a statement of its own",
     ("<=", ">"): "Rust has no `<=>`: call `cmp`",
+    ("=", "<"): "if this is a comparison, it is written `<=`",
+    ("..", "<"): "a range without its end is written `..`",
     ("else", "("): "a second condition is written `else if`",
 }
 
@@ -137,33 +136,43 @@ def _habit(trees: list[TokenTree], failed_at: int) -> str | None:
 
 
 def _edits(trees: list[TokenTree], failed_at: int, is_unexpected: bool) -> Iterator[_Edit]:
-    texts = [tree.text for tree in trees[: failed_at + 2]]
-    for index in range(max(0, failed_at - _REACH), min(failed_at + 1, len(texts))):
-        text = texts[index]
+    for index in range(max(0, failed_at - _REACH), min(failed_at + 1, len(trees))):
+        tree, before = trees[index], trees[index - 1] if index else None
         if index + 2 >= failed_at:
-            for count in (2, 1):
-                written = tuple(texts[index : index + count])
-                if len(written) == count and written in _FOREIGN_OPERATORS:
-                    yield _Edit(index, count, _FOREIGN_OPERATORS[written], True)
-            if text not in KEYWORDS and text.lower() in KEYWORDS:
-                yield _Edit(index, 1, text.lower(), True)
-        is_start = index == 0 or texts[index - 1] in ("pub", "[") or trees[index - 1].kind == DOC
-        if text in _FOREIGN_STARTS and is_start:
-            yield _Edit(index, 1, _FOREIGN_STARTS[text], True)
-        elif text == "<" and index > 0 and trees[index - 1].kind == IDENT:
+            yield from _respellings(trees, index)
+        if before is None or before.text in ("pub", "[") or before.kind == DOC:
+            yield from _other_starts(tree, index)
+        elif tree.text == "<" and before.kind == IDENT:
             # It is beyond doubt where the fault is a chain of comparisons.
             yield _Edit(index, 0, "::", is_sure=not is_unexpected)
-        elif trees[index].kind == IDENT and is_start:
-            yield from [_Edit(index, 0, keyword) for keyword in ("fn", "struct", "let")]
     if is_unexpected:
         yield from _guesses(trees, failed_at)
+
+
+def _respellings(trees: list[TokenTree], index: int) -> Iterator[_Edit]:
+    texts = tuple([tree.text for tree in trees[index : index + 2]])
+    for written in (texts, texts[:1]):
+        if written in _FOREIGN_OPERATORS:
+            yield _Edit(index, len(written), _FOREIGN_OPERATORS[written], is_sure=True)
+    if texts[0] not in KEYWORDS and texts[0].lower() in KEYWORDS:
+        yield _Edit(index, 1, texts[0].lower())
+
+
+def _other_starts(first: TokenTree, index: int) -> Iterator[_Edit]:
+    """For the tree that should be the keyword of an item or a statement."""
+    if first.text in _FOREIGN_STARTS:
+        yield _Edit(index, 1, _FOREIGN_STARTS[first.text], is_sure=True)
+    elif first.text == "let":
+        yield _Edit(index, 1, "static")
+    elif first.kind == IDENT:
+        yield from [_Edit(index, 0, keyword) for keyword in ("fn", "struct", "let")]
 
 
 def _guesses(trees: list[TokenTree], failed_at: int) -> Iterator[_Edit]:
     if failed_at < len(trees):
         found = trees[failed_at].text
         if found == "." and failed_at + 1 < len(trees) and trees[failed_at + 1].text.isdigit():
-            yield _Edit(failed_at, 2, f"0.{trees[failed_at + 1].text}", True)
+            yield _Edit(failed_at, 2, f"0.{trees[failed_at + 1].text}", is_sure=True)
         yield from [_Edit(failed_at, 1, meant) for meant in _SLIPS.get(found, ())]
         if trees[failed_at].kind == PUNCT or found == trees[failed_at - 1].text:
             yield _Edit(failed_at, 1, "")
