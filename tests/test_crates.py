@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import subprocess
 
 import msgspec
@@ -183,6 +184,20 @@ def test_dep_info_and_artifact_notices(build, tmp_path):
     lines = (tmp_path / "mine.d").read_text().splitlines()
     assert "libmine.rmeta: mine.rs part.rs a\\ text" in lines
     assert "# env-dep:NOT_SET" in lines
+
+
+def test_undeclared_cfg_conditions_draw_a_warning(limonitec):
+    source = """
+        #[cfg(any(feature = "deep", feature = "depe", unix, linux))] pub fn dig() {}
+        #[allow(unexpected_cfgs)] pub fn rest() -> bool { cfg!(sunday) }
+    """
+    flags = ("-", "--crate-type=lib", "--emit=metadata", "--error-format=short")
+    said = limonitec(*flags, '--check-cfg=cfg(feature, values("deep"))', stdin=source).stderr
+    assert re.findall("unexpected `cfg` condition (.*?`.*?`)", said) == [
+        "value: `depe`",
+        "name: `linux`",
+    ]
+    assert "takes `cfg(" in limonitec(*flags, "--check-cfg=values()", stdin=source).stderr
 
 
 def test_cargos_question_about_the_target(limonitec):
