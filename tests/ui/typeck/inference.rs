@@ -82,3 +82,9 @@ fn recursive_opaque(depth: u8) -> Option<impl Debug> {
 }
 
 fn main() {}
+
+// `Path` ends in an unsized field, so it says nothing of the operand of `&`.
+#[allow(dead_code)]
+fn borrowed_then_coerced(found: Option<std::path::PathBuf>) -> Option<bool> {
+    Some(std::path::Path::exists(&found?))
+}

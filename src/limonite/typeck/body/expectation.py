@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from msgspec import Struct
 
+from limonite.base.ids import DefId, DefKind
+from limonite.query import Db, on_cycle, query
 from limonite.ty import types as t
 from limonite.ty.fold import subst
 from limonite.ty.queries import adt_def, type_of
@@ -46,15 +48,26 @@ def for_branches(cx: BodyContext, expected: Expectation) -> Expectation:
 
 def for_rvalue(cx: BodyContext, ty: t.Ty) -> t.Ty | Hint:
     """No value is unsized, so such a type can only be what a pointer to it will be coerced to."""
-    tail = ty
-    for _ in range(cx.crate.recursion_limit):
-        if type(tail) is t.Adt:
-            adt = adt_def(cx.db, tail.def_id)
-            if not tail.args or adt.is_enum or not adt.variants[0].fields:
-                return ty
-            tail = subst(type_of(cx.db, adt.variants[0].fields[-1].def_id), tail.args)
-        elif type(tail) is t.Tuple and tail.elements:
-            tail = tail.elements[-1]
+    return Hint(ty, False) if type(_tail(cx.db, ty)) in _UNSIZED else ty
+
+
+def _tail(db: Db, ty: t.Ty) -> t.Ty:
+    """The last field, at any depth. Nothing is normalised, so `ty` may hold variables."""
+    while True:
+        if type(ty) is t.Tuple and ty.elements:
+            ty = ty.elements[-1]
+        elif type(ty) is t.Adt and ty.def_id.kind is DefKind.STRUCT:
+            ty = subst(_declared_tail(db, ty.def_id), ty.args)
         else:
-            break
-    return Hint(ty, False) if type(tail) in _UNSIZED else ty
+            return ty
+
+
+@query
+def _declared_tail(db: Db, struct: DefId) -> t.Ty:
+    fields = adt_def(db, struct).variants[0].fields
+    return _tail(db, type_of(db, fields[-1].def_id)) if fields else t.UNIT
+
+
+@on_cycle(_declared_tail)
+def _tail_of_infinite_struct(db: Db, struct: DefId) -> t.Ty:
+    return t.UNIT  # reported with the struct

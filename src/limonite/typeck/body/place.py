@@ -212,8 +212,6 @@ def make_mutable(cx: BodyContext, node: hir.Expr) -> None:
             node = node.base
         elif type(node) is hir.Unary and node.op is UnOp.DEREF:
             node = node.operand
-            if type(cx.infer.shallow(cx.types[node.id])) is t.RawPtr:
-                break  # what a raw pointer allows does not depend on how it was reached
         else:
             break
         path.append(node)
