@@ -7,6 +7,13 @@ from shutil import which
 
 import pytest
 
+from limonite.base.options import Options
+from limonite.codegen.builder import Linkage
+from limonite.codegen.profile import Profile
+from limonite.codegen.unit import Symbol, Unit
+from limonite.query import Db
+from limonite.ty.values import Allocation
+
 pytestmark = pytest.mark.usefixtures("library")
 
 LIBRARY = """
@@ -96,6 +103,16 @@ def test_a_library_without_std_needs_nothing_of_it(build, tmp_path):
     handler = "#[panic_handler] fn stop(_: &core::panic::PanicInfo) -> ! { loop {} }"
     build("bare", source + handler, *flags)
     assert ctypes.CDLL(str(tmp_path / "libbare.so")).at(ctypes.c_size_t(1)) & 0xFF == 5
+
+
+def test_an_object_declares_a_cached_static_that_it_first_placed_for_another():
+    cached = Symbol("ORE", Linkage.PROGRAM)
+    profile = Profile(backend="llvm", opt_level=0)
+    pack = Unit(Db(Options()), "pack", profile, lambda user, item: cached, is_cached=True)
+    static = Allocation(b"", 1)
+    pack.symbol(static)
+    pack.static(static)
+    assert "@ORE = external" in pack.module.listing()
 
 
 def test_a_crate_brings_its_c_library(build, run, tmp_path):

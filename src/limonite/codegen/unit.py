@@ -63,7 +63,8 @@ class Unit:
         self.user_calls = db.state(user_calls)
         self._place = place
         self._addresses: dict[Item, str] = {}
-        self._called: set[Instance] = set()
+        # Not all that have a symbol: a pack also places items for the units that use it.
+        self._declared: set[Item] = set()
 
     def begin(self, item: Item) -> None:
         self.current = item
@@ -78,14 +79,14 @@ class Unit:
     def function(self, instance: Instance, signature: Signature | None = None) -> str:
         """Its address. `signature` is that of the call, if it is for one."""
         self.referenced.add(instance)
-        if instance in self._called:
+        if instance in self._declared:
             return self._addresses[instance]
         symbol = self.symbol(instance)
         if symbol.home is not self:
             traits = function_traits(self.db, instance)
             self.module.declare_function(symbol.name, _as_seen(symbol), signature, traits)
         if signature is not None or symbol.home is self:
-            self._called.add(instance)
+            self._declared.add(instance)
         return self._addresses[instance]
 
     def c_function(self, name: str, signature: Signature) -> str:
@@ -94,7 +95,8 @@ class Unit:
 
     def static(self, item: DefId | Allocation) -> str:
         self.referenced.add(item)
-        if item not in self._addresses:
+        if item not in self._declared:
+            self._declared.add(item)
             symbol = self.symbol(item)
             if symbol.home is not self:
                 is_thread_local = type(item) is DefId and attrs(self.db, item).has("thread_local")
