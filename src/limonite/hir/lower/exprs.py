@@ -103,7 +103,9 @@ def _field(cx: Context, node: ast.FieldExpr) -> hir.Expr:
 
 
 def _index(cx: Context, node: ast.IndexExpr) -> hir.Expr:
-    return hir.Index(cx.new_id(), node.span, lower_expr(cx, node.base), lower_expr(cx, node.index))
+    node_id = cx.new_id()
+    base, index = lower_expr(cx, node.base), lower_expr(cx, node.index)
+    return hir.Index(node_id, node.span, base, index, node.brackets)
 
 
 def _unary(cx: Context, node: ast.UnaryExpr) -> hir.Expr:

@@ -11,7 +11,7 @@ from enum import StrEnum
 
 from limonite.base.ids import DefId
 from limonite.base.operators import BinOp, Literal, UnOp
-from limonite.base.span import Ident, Span
+from limonite.base.span import NO_SPAN, Ident, Span
 from limonite.hir.nodes.attributes import Attrs
 from limonite.hir.nodes.types import (
     ConstArg,
@@ -196,6 +196,7 @@ class Field(Numbered, frozen=True):
 class Index(Numbered, frozen=True):
     base: Expr
     index: Expr
+    brackets: Span = NO_SPAN  # where `Index::index` sees its caller
 
 
 class Unary(Numbered, frozen=True):

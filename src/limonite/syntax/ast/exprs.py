@@ -141,6 +141,7 @@ class FieldExpr(Node):
 class IndexExpr(Node):
     base: Expr
     index: Expr
+    brackets: Span
 
 
 class RangeExpr(Node):

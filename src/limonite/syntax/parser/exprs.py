@@ -195,7 +195,7 @@ def parse_postfixes(p: Parser, start: Span, expr: ast.Expr) -> ast.Expr:
             expr = ast.CallExpr(p.since(start), expr, args)
         elif text == "[":
             index = p.whole_group(parse_expr)
-            expr = ast.IndexExpr(p.since(start), expr, index)
+            expr = ast.IndexExpr(p.since(start), expr, index, p.previous.span)
         else:
             p.bump()
             expr = ast.TryExpr(p.since(start), expr)

@@ -96,7 +96,11 @@ def expect_item(p: Parser, context: ast.ItemContext = ast.ItemContext.MODULE) ->
     if p.at_end and attrs:
         raise failure(attrs[-1].span, "expected an item after this attribute")
     if not paths.starts_path(p, p.tok):
-        raise p.unexpected("an item")
+        fault = p.unexpected("an item")
+        if attrs:
+            fault.diagnostic.span, fault.diagnostic.span_label = attrs[-1].span, "after this"
+            fault.diagnostic.label(p.here(), "not an item")
+        raise fault
     path = paths.parse_module_path(p)
     fault = p.unexpected("`!`")
     fault.diagnostic.message = f"expected an item, but `{path.segments[0].ident.name}` starts none"
