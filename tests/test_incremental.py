@@ -194,3 +194,11 @@ def test_line_tables_follow_a_function_that_moves(project):
     project.build("fn still() {}\nfn moved() {}\nfn main() { still(); moved(); }", "-g")
     build = project.edit("\nfn moved", "\n\nfn moved", "-g")
     assert (build.checked, build.compiled) == (set(), {"main::moved", "main::main"})
+
+
+def test_a_second_file_for_a_module_is_noticed(project, tmp_path):
+    (tmp_path / "part.rs").touch()
+    project.build("mod part; fn main() {}")
+    (tmp_path / "part").mkdir()
+    (tmp_path / "part" / "mod.rs").touch()
+    assert "E0761" in project.compile("-Cincremental=state").stderr

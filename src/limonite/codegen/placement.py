@@ -120,10 +120,8 @@ class Placement:
         """Whether an old copy could do harm: the linker may keep its section, or see its labels."""
         if function_traits(self._db, instance).section is not None:
             return True
-        if (
-            instance.kind is not InstanceKind.ITEM
-            or instance.def_id.crate in self._db.stored_crates
-        ):
+        is_users = instance.def_id.crate not in self._db.stored_crates
+        if not is_users or instance.kind is not InstanceKind.ITEM:
             return False
         blocks = instance_mir(self._db, instance).blocks
         return any([type(block.terminator) is InlineAsm for block in blocks])

@@ -7,9 +7,6 @@ that is killed loses only the crate in hand, and a lock keeps two from doing the
 from __future__ import annotations
 
 import fcntl
-import sys
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 from msgspec import Struct
@@ -17,6 +14,7 @@ from msgspec import Struct
 from limonite.base.diagnostics import Diagnostic, FatalError, Level
 from limonite.base.ids import crate_id
 from limonite.base.options import Cfg, Options
+from limonite.driver.progress import Progress
 from limonite.driver.rust_src import library_source
 from limonite.driver.target_cfg import target_cfg
 from limonite.query import Db, Layer, peek
@@ -24,9 +22,6 @@ from limonite.query.housekeeping import mark_used
 from limonite.query.versions import layer_folder
 
 _SUPPORT = Path(__file__).resolve().parent.parent / "support"
-
-# Takes what is being done, and the fraction of the whole that is finished.
-Progress = Callable[[str, float], None]
 
 
 class LibraryCrate(Struct, frozen=True):
@@ -172,23 +167,3 @@ def _build(db: Db, crate: LibraryCrate, source: Path) -> None:
         pass
     if db.sink.error_count:
         raise LibraryError(crate.name, db.sink.diagnostics)
-
-
-def _main() -> None:
-    """`python -m limonite.driver.library` prepares the names layer alone, with timings."""
-    import gc
-
-    from limonite.driver.process import on_big_stack
-
-    start = time.process_time()
-
-    def report(step: str, done: float) -> None:
-        print(f"{time.process_time() - start:5.1f} s  {step}", file=sys.stderr)
-
-    gc.disable()
-    on_big_stack(lambda: prepare_names(report))
-    report("Done", 1)
-
-
-if __name__ == "__main__":
-    _main()

@@ -28,8 +28,9 @@ _MODULES = """
     alloc::boxed core::slice::iter alloc::slice alloc::string core::cell alloc::rc alloc::sync
     core::ops core::array core::str::iter core::iter::sources std::collections std::sync::poison
     alloc::collections::vec_deque alloc::collections::binary_heap alloc::collections::btree
-    alloc::borrow core::pin core::str core::char core::slice alloc::str core::tuple std::io
-    std::sync std::thread core::iter core::cmp core::ptr core::time core::num
+    alloc::borrow core::pin core::task core::future core::fmt::builders core::iter::range core::str
+    core::char core::slice alloc::str core::tuple std::sync std::thread std::io std::path std::fs
+    core::iter core::cmp core::ptr core::time core::num
 """.split()  # noqa: SIM905
 _BATCH = 200  # bodies between two writes to the store
 

@@ -34,17 +34,9 @@ def state_path(job: Job, suffix: str) -> Path:
     assert job.incremental is not None
     options = msgspec.structs.replace(job.options, cfg=frozenset())
     library = library_source() if job.needs_library else None
-    identity = (
-        job.source.path,
-        job.source.name,
-        options,
-        sorted(map(repr, job.options.cfg)),
-        library,
-    )
-    return (
-        job.incremental
-        / f"{options.crate_name}-{digest(repr(identity).encode()).hex()[:16]}.{suffix}"
-    )
+    cfg = sorted(map(repr, job.options.cfg))
+    identity = repr((job.source.path, job.source.name, options, cfg, library))
+    return job.incremental / f"{options.crate_name}-{digest(identity.encode()).hex()[:16]}.{suffix}"
 
 
 def read_state(path: Path, kind: type[T]) -> T | None:

@@ -47,7 +47,12 @@ def may_skip(job: Job) -> bool:
         return False
     if job.externs or options.search_paths or options.native_libraries or options.link_args:
         return False
-    return all(path.is_file() or not path.exists() for path in job.outputs.values())
+    return all(map(_is_replaceable, job.outputs.values()))
+
+
+def _is_replaceable(path: Path) -> bool:
+    """Not a device, a pipe or a link, as `/dev/stdout` is."""
+    return not path.is_symlink() and (path.is_file() or not path.exists())
 
 
 def _request(job: Job, sink: LevelledSink) -> str:
@@ -64,7 +69,7 @@ def replay(job: Job, sink: LevelledSink) -> bool:
         DiagnosticSink.emit(sink, diagnostic)  # it has its level already
     for kind, contents in saved.outputs.items():
         path = job.outputs[kind]
-        is_program = kind is Emit.LINK and not job.options.makes_crate_file
+        is_program = kind is Emit.CDYLIB or (kind is Emit.LINK and not job.options.makes_crate_file)
         partial = path.with_name(f".{path.name}.{os.getpid()}")
         partial.touch(0o777 if is_program else 0o666)
         partial.write_bytes(contents)
