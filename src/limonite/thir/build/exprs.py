@@ -107,12 +107,12 @@ def _overloaded(cx: Context, node: hir.Expr, ty: Ty, *args: thir.Expr) -> thir.E
 
 
 def _overloaded_place(
-    ty: Ty, span: Span, method: thir.Expr, args: tuple[thir.Expr, ...]
+    ty: Ty, span: Span, method: thir.Expr, args: tuple[thir.Expr, ...], caller: Span | None = None
 ) -> thir.Expr:
     """`*method(args)`; the reference returned is as mutable as the receiver."""
     receiver = args[0].ty
     pointer = t.Ref(ERASED, ty, type(receiver) is t.Ref and receiver.mutable)
-    return thir.Deref(ty, span, thir.Call(pointer, span, method, args, span))
+    return thir.Deref(ty, span, thir.Call(pointer, span, method, args, caller or span))
 
 
 def _call(cx: Context, node: hir.Call, ty: Ty) -> thir.Expr:
@@ -181,7 +181,8 @@ def _index(cx: Context, node: hir.Index, ty: Ty) -> thir.Expr:
     base, index = build_expr(cx, node.base), build_expr(cx, node.index)
     if node.id not in cx.types.resolutions:
         return thir.Index(ty, node.span, base, index)
-    return _overloaded_place(ty, node.span, _method(cx, node, node.span), (base, index))
+    method = _method(cx, node, node.span)
+    return _overloaded_place(ty, node.span, method, (base, index), node.brackets)
 
 
 def _address_of(cx: Context, node: hir.AddrOf, ty: Ty) -> thir.Expr:
