@@ -32,7 +32,7 @@ def cast(machine: Machine, kind: CastKind, source: Layout, target: Layout) -> Co
     if kind in _NUMERIC:
         return then(bits_checker(machine, source.ty), numeric(source.ty, target.ty))
     if kind is CastKind.TRANSMUTE:
-        return transmute(machine, source, target)
+        return renewing_transmute(machine, source, target)
     if kind is CastKind.UNSIZE:
         return _unsize(machine, source, target)
     if kind is CastKind.REIFY_FN_POINTER or kind is CastKind.CLOSURE_FN_POINTER:
@@ -66,7 +66,14 @@ def numeric(source: t.Ty, target: t.Ty) -> Conversion:
 def transmute(machine: Machine, source: Layout, target: Layout) -> Conversion:
     if source.size != target.size:
         return encoding.refusal(f"`{source.ty}` is transmuted to `{target.ty}`, whose size differs")
-    return encoding.extractor(machine.memory, source, 0, target)
+    return then(
+        encoding.extractor(machine.memory, source, 0, target), machine.checks.decoded(target)
+    )
+
+
+def renewing_transmute(machine: Machine, source: Layout, target: Layout) -> Conversion:
+    """As a program asks for it: any reference in the result is a new borrow."""
+    return then(transmute(machine, source, target), machine.checks.copied(target))
 
 
 def _reified(machine: Machine, ty: t.Ty) -> Instance:

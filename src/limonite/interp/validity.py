@@ -125,11 +125,11 @@ class Validator:
             self.function_pointer(value)
         elif type(ty) is t.RawPtr:
             if type(value) is tuple:
-                self._metadata(value[1], ty.pointee)
+                self.metadata(value[1], ty.pointee)
         elif ty is t.BOOL or ty is t.CHAR:
             valid_bits(ty, value)
 
-    def _metadata(self, metadata: Value, pointee: t.Ty) -> None:
+    def metadata(self, metadata: Value, pointee: t.Ty) -> None:
         tail = api.unsized_tail(self._db, pointee)
         if type(tail) is t.Dynamic:
             shapes.check_vtable(self._db, metadata, tail)
@@ -137,7 +137,7 @@ class Validator:
     def reference(self, value: Value, ty: t.Ty) -> None:
         pointer, metadata = value if type(value) is tuple else (value, None)
         pointee = layout_of(self._db, pointee_type(ty))
-        self._metadata(metadata, pointee.ty)
+        self.metadata(metadata, pointee.ty)
         size, align = shapes.size_and_align(self._db, pointee, metadata)
         if self._memory.may_be_null(pointer):
             raise UndefinedBehaviour(f"a `{ty}` {'may be' if type(pointer) is Ptr else 'is'} null")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from limonite.interp import accesses, arithmetic, casts, encoding
-from limonite.interp.encoding import Value, then
+from limonite.interp.encoding import Conversion, Value, then
 from limonite.interp.faults import UndefinedBehaviour
 from limonite.interp.formulas import NOTHING, formula
 from limonite.interp.intrinsics.request import Native, Request, Rule
@@ -105,8 +105,18 @@ def _alignment(request: Request) -> int:
     return 1 if request.name.startswith("unaligned") else request.layout().align
 
 
+def _load(request: Request) -> Conversion:
+    machine, layout = request.machine, request.layout()
+    check = machine.checks.decoded(layout)
+    return accesses.loader(machine.memory, layout, 0, _alignment(request), check)
+
+
 def _read(request: Request) -> Native:
-    return accesses.loader(request.machine.memory, request.layout(), 0, _alignment(request))
+    return then(_load(request), request.machine.checks.copied(request.layout()))
+
+
+def _transmute(request: Request) -> Native:
+    return casts.renewing_transmute(request.machine, request.layout(0), request.layout(1))
 
 
 def _write(request: Request) -> Native:
@@ -140,8 +150,7 @@ def _volatile_copy(request: Request) -> Native:
 
 
 def _swap(request: Request) -> Native:
-    load = then(_read(request), request.machine.checks.decoded(request.layout()))
-    store, size = _write(request), request.layout().size
+    load, store, size = _load(request), _write(request), request.layout().size
 
     def apply(left: Pointer, right: Pointer) -> Value:
         check_disjoint(request.machine.memory, left, right, size, request.name)
@@ -204,6 +213,6 @@ RULES: dict[str, Rule] = {
     "volatile_set_memory": _write_bytes,
     "compare_bytes": lambda request: lambda *args: compare_bytes(request.machine.memory, *args),
     "raw_eq": _raw_eq,
-    "transmute": lambda r: casts.transmute(r.machine, r.layout(0), r.layout(1)),
-    "transmute_unchecked": lambda r: casts.transmute(r.machine, r.layout(0), r.layout(1)),
+    "transmute": _transmute,
+    "transmute_unchecked": _transmute,
 }

@@ -8,10 +8,9 @@ from msgspec import Struct
 
 from limonite.interp.encoding import Value
 from limonite.interp.machine import Machine
-from limonite.ty.instance import Instance
 from limonite.ty.layout.nodes import Layout
 from limonite.ty.queries import layout_of
-from limonite.ty.term import parts
+from limonite.ty.term import Args
 from limonite.ty.types import Ty
 
 Native = Callable[..., Value]  # from the arguments' values to the result's
@@ -19,15 +18,12 @@ Native = Callable[..., Value]  # from the arguments' values to the result's
 
 class Request(Struct, frozen=True):
     machine: Machine
-    instance: Instance
-
-    @property
-    def name(self) -> str:
-        return self.instance.def_id.name
+    name: str
+    args: Args
 
     def type(self, index: int = 0) -> Ty:
-        """One of the generic arguments."""
-        found: Ty = parts(self.instance)[index]
+        found = self.args[index]
+        assert isinstance(found, Ty)
         return found
 
     def layout(self, index: int = 0) -> Layout:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 
+from limonite.hir.queries import lang_item
 from limonite.interp import accesses, builtin_values, shapes, stack
 from limonite.interp.encoding import Value, then
 from limonite.interp.faults import Abort, TooGeneric, UndefinedBehaviour
@@ -16,27 +17,19 @@ from limonite.mir.nodes import Call
 from limonite.traits.instances import takes_caller_location
 from limonite.ty.instance import Instance
 from limonite.ty.layout import api
-from limonite.ty.queries import fn_sig, layout_of
+from limonite.ty.queries import layout_of
 from limonite.ty.term import HAS_TY_PARAM
+from limonite.ty.types import Adt
 from limonite.ty.values import Indirect, TypeIdRef
 
-# Their results were last seen as bytes, or at another type.
-REINTERPRETING = frozenset(
-    {
-        "transmute",
-        "transmute_unchecked",
-        "read_via_copy",
-        "volatile_load",
-        "unaligned_volatile_load",
-    }
-)
 VALIDITY_ASSERTIONS = ("assert_inhabited", "assert_zero_valid", "assert_mem_uninitialized_valid")
 
 
 def native_intrinsic(machine: Machine, intrinsic: Instance) -> Native | None:
     """None if it is left to its fallback body."""
-    rule = machine.intrinsics.get(intrinsic.def_id.name) or _RULES.get(intrinsic.def_id.name)
-    return None if rule is None else rule(Request(machine, intrinsic))
+    name = intrinsic.def_id.name
+    rule = machine.intrinsics.get(name) or _RULES.get(name)
+    return None if rule is None else rule(Request(machine, name, intrinsic.args))
 
 
 def _constant(bits: int) -> Native:
@@ -44,14 +37,14 @@ def _constant(bits: int) -> Native:
 
 
 def _nullary(request: Request) -> Native:
-    db, instance = request.machine.db, request.instance
-    if instance.flags & HAS_TY_PARAM and request.name not in ("size_of", "align_of"):
+    db = request.machine.db
+    if request.type().flags & HAS_TY_PARAM and request.name not in ("size_of", "align_of"):
         raise TooGeneric
-    constant = builtin_values.nullary_intrinsic(db, request.name, instance.args)
+    constant = builtin_values.nullary_intrinsic(db, request.name, request.args)
     assert constant is not None
     layout = None
     if type(constant) is Indirect:
-        layout = layout_of(db, fn_sig(db, instance.def_id).value.output)
+        layout = layout_of(db, Adt(lang_item(db, "type_id"), ()))
     value = request.machine.globals.value(constant, layout)
     return _constant(value) if type(value) is int else lambda: value
 

@@ -11,11 +11,13 @@ from functools import reduce
 from limonite.interp import arithmetic, casts, encoding
 from limonite.interp.encoding import Value
 from limonite.interp.faults import UndefinedBehaviour
+from limonite.interp.intrinsics import integers, reals
 from limonite.interp.intrinsics.request import Native, Request, Rule
 from limonite.interp.memory import Bytes, uninitialised
 from limonite.mir.nodes import COMPARISONS, BinOp, UnOp
 from limonite.ty.layout import api
 from limonite.ty.layout.nodes import Shape
+from limonite.ty.types import Float
 
 _OPERATORS = {
     "add": BinOp.ADD,
@@ -76,6 +78,21 @@ def _mapping(make: Callable[[_Lanes, _Lanes], encoding.Conversion]) -> Rule:
         source, target = _Lanes(request, 0), _Lanes(request, -1)
         convert = make(source, target)
         return lambda vector: target.join([convert(lane) for lane in source.split(vector)])
+
+    return rule
+
+
+def _like_scalar(name: str) -> Rule:
+    """Applies the intrinsic `name` to each lane. That of a float has the type as its suffix."""
+
+    def rule(request: Request) -> Native:
+        lanes, machine = _Lanes(request, 0), request.machine
+        full_name = f"{name}{lanes.lane.ty}" if type(lanes.lane.ty) is Float else name
+        scalar = (machine.intrinsics | integers.RULES | reals.RULES)[full_name]
+        apply = scalar(Request(machine, full_name, (lanes.lane.ty,)))
+        return lambda *vectors: lanes.join(
+            [apply(*each) for each in zip(*[lanes.split(vector) for vector in vectors])]
+        )
 
     return rule
 
@@ -151,11 +168,20 @@ def _splat(request: Request) -> Native:
 
 
 _REDUCTIONS = ("all", "any", "and", "or", "xor", "add_ordered", "add_unordered", "mul_ordered")
+_SCALAR_NAMES = {
+    **{name: name for name in ("saturating_add", "saturating_sub", "bswap", "bitreverse")},
+    **{name: name for name in ("ctlz", "cttz", "ctpop", "fabs", "fma")},
+    **{name: name for name in ("ceil", "floor", "round", "trunc")},
+    "fmin": "minnum",
+    "fmax": "maxnum",
+    "fsqrt": "sqrt",
+}
 _CAST = _mapping(lambda source, target: casts.numeric(source.lane.ty, target.lane.ty))
 
 RULES: dict[str, Rule] = {
     **{f"simd_{name}": _lanewise for name in _OPERATORS},
     **{f"simd_reduce_{name}": _reduce for name in _REDUCTIONS},
+    **{f"simd_{name}": _like_scalar(scalar) for name, scalar in _SCALAR_NAMES.items()},
     "simd_neg": _mapping(lambda source, target: arithmetic.unary(UnOp.NEG, source.lane.ty)),
     "simd_cast": _CAST,
     "simd_as": _CAST,

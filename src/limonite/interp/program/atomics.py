@@ -9,7 +9,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from limonite.interp import encoding
 from limonite.interp.arithmetic import integer_type
@@ -22,7 +22,6 @@ from limonite.interp.program.allocations import Watched
 from limonite.interp.program.races import Ordering
 from limonite.interp.program.weak_memory import Location
 from limonite.ty.layout.api import POINTER_SIZE
-from limonite.ty.term import parts
 
 if TYPE_CHECKING:
     from limonite.interp.program.machine import ProgramMachine
@@ -42,7 +41,8 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
 
 
 def _ordering(request: Request, index: int = -1) -> Ordering:
-    return Ordering(parts(request.instance)[index].value[0])
+    constant: Any = request.args[index]
+    return Ordering(constant.value[0])
 
 
 class _Cell:

@@ -93,11 +93,22 @@ class Retagger:
         )
 
     def _measure(self, pointee: Layout) -> Callable[[Value], tuple[int, int]]:
-        """The size and alignment of a referent, from the metadata."""
+        """The size and alignment of a referent, from the metadata. That is validated too."""
+        db, validator = self._db, self._validator
         if isinstance(pointee.ty, t.Slice | t.Str):
-            stride, align = api.element_layout(self._db, pointee).size, pointee.align
+            stride, align = api.element_layout(db, pointee).size, pointee.align
             return lambda length: (stride * length, align)
-        return lambda metadata: shapes.size_and_align(self._db, pointee, metadata)
+        known: dict[Value, tuple[int, int]] = {}
+
+        def measure(metadata: Value) -> tuple[int, int]:
+            extent = known.get(metadata)
+            if extent is None:
+                if validator is not None:
+                    validator.metadata(metadata, pointee.ty)
+                extent = known[metadata] = shapes.size_and_align(db, pointee, metadata)
+            return extent
+
+        return measure
 
     def checker(self, ty: t.Ty) -> Conversion:
         """Validates a reference or a `Box`'s pointer, quickly when it is plainly good."""
@@ -105,12 +116,12 @@ class Retagger:
         if validator is None:
             return same
         metadata, measure = api.metadata_of(self._db, pointee.ty), self._measure(pointee)
-        is_plain = metadata is not api.Metadata.VTABLE and not pointee.uninhabited
+        is_inhabited = not pointee.uninhabited
         is_wide, extent = metadata is not api.Metadata.NONE, (pointee.size, pointee.align)
 
         def check(value: Value) -> Value:
             pointer = value[0] if is_wide else value
-            if is_plain and type(pointer) is Ptr:
+            if is_inhabited and type(pointer) is Ptr:
                 size, align = measure(value[1]) if is_wide else extent
                 allocation, address = pointer.allocation, pointer.address
                 if allocation.live and 0 <= address - allocation.base <= allocation.size - size:
@@ -152,34 +163,27 @@ class Retagger:
     ) -> Conversion:
         db, memory, checks = self._db, self._memory, self._machine.checks
         metadata, measure = api.metadata_of(db, pointee.ty), self._measure(pointee)
-        is_wide, own_size, own_align = (
-            metadata is not api.Metadata.NONE,
-            pointee.size,
-            pointee.align,
-        )
+        is_wide = metadata is not api.Metadata.NONE
+        own_size, own_align = pointee.size, pointee.align
         own_cells = () if is_wide or is_plain else _cells(db, pointee, None)
-        is_doubtful = pointee.uninhabited or metadata is api.Metadata.VTABLE
+        is_uninhabited = pointee.uninhabited
 
         def renew(value: Value) -> Value:
             pointer, size, align, cells = value, own_size, own_align, own_cells
             if is_wide:
                 pointer, (size, align) = value[0], measure(value[1])
-            if (
-                type(pointer) is not Ptr
-                or is_doubtful
-                or not pointer.allocation.live
-                or not 0
-                <= pointer.address - pointer.allocation.base
-                <= pointer.allocation.size - size
-                or pointer.address % align
-            ):
+            allocation: Any = None
+            if type(pointer) is Ptr and pointer.allocation.live and not pointer.address % align:
+                allocation = pointer.allocation
+                start = pointer.address - allocation.base
+            if allocation is None or not 0 <= start <= allocation.size - size or is_uninhabited:
                 check(value)
                 memory.dereferenceable(pointer, size, "a borrow")
                 pointer = memory.resolve(pointer)
                 if not size or type(pointer) is not Ptr:
                     return value
-            allocation: Any = pointer.allocation
-            start = pointer.address - allocation.base
+                allocation = pointer.allocation
+                start = pointer.address - allocation.base
             if is_wide and not is_plain:
                 cells = _cells(db, pointee, value[1])
             try:

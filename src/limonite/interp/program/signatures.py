@@ -9,7 +9,7 @@ from __future__ import annotations
 from limonite.base.ids import DefKind
 from limonite.interp import casts, shapes
 from limonite.interp.arithmetic import integer_type
-from limonite.interp.encoding import Conversion, Value, then
+from limonite.interp.encoding import Conversion, Value
 from limonite.interp.faults import Fault, UndefinedBehaviour
 from limonite.interp.formulas import same
 from limonite.interp.machine import Callee, Machine
@@ -111,8 +111,7 @@ def adapted(
     def conversion(source: t.Ty, target: t.Ty) -> Conversion:
         if source is target:
             return same
-        before, after = layout_of(db, source), layout_of(db, target)
-        return then(casts.transmute(machine, before, after), machine.checks.decoded(after))
+        return casts.transmute(machine, layout_of(db, source), layout_of(db, target))
 
     if (complaint := _mismatch(db, caller, own)) is not None:
         raise explained(UndefinedBehaviour(f"`{name_of_instance(db, function)}` {complaint}"))

@@ -4,8 +4,8 @@ Using a borrow ends the newer ones that conflict with that use. See Jung, Dang, 
 "Stacked Borrows: An Aliasing Model for Rust" (POPL 2020).
 
 Two things keep the stacks short, and change no verdict. A borrow that no pointer carries any more
-is forgotten. And a shared borrow of just what its shared parent covers keeps the parent's tag, for
-whatever ends one of them would end the other.
+is forgotten. And a shared borrow takes the tag of its parent, or of the last such borrow of that
+parent, if that covers just the same bytes: whatever ends one of them would end the other.
 
 Invariant: a stack holds a tag only weakly.
 """
@@ -22,6 +22,7 @@ from msgspec import Struct
 from limonite.base.span import Span
 from limonite.interp.memory import AllocationKind
 from limonite.interp.program.aliasing import (
+    WILDCARD,
     AliasingModel,
     Borrow,
     Cells,
@@ -61,6 +62,7 @@ class Tag(Struct, eq=False, weakref=True):
     grant: Any = None
     cell_grant: Grant | None = None  # for the bytes that it may write through a cell
     ended_at: Span | None = None
+    last_shared: Tag | None = None
 
 
 Stack = tuple[Grant, ...]
@@ -117,6 +119,7 @@ class StackedBorrows(AliasingModel):
         if allocation.root is None:
             is_local = allocation.kind is AllocationKind.STACK
             allocation.root = _new_tag(UNIQUE if is_local else SHARED_WRITE)
+            allocation.root.end = allocation.size
             allocation.borrows = RangeMap([0, allocation.size], [(allocation.root.grant,)])
         found: Tag = allocation.root if tag is None else _WILDCARD
         return found
@@ -149,11 +152,10 @@ class StackedBorrows(AliasingModel):
             tag.ended_at, tag.end = self.observer.site, 0
 
     def _after_access(self, stack: Stack, tag: Tag, writing: bool) -> Stack:
-        own, top = tag.grant, len(stack) - 1
-        while stack[top] is not own and stack[top].tag() is None:
-            top -= 1
-        stack = stack[: top + 1]
-        if stack[top] is own and not (writing and own.permission == READ_ONLY):
+        own = tag.grant
+        while stack[-1] is not own and stack[-1].tag() is None:
+            stack = stack[:-1]
+        if stack[-1] is own and not (writing and own.permission == READ_ONLY):
             return stack
         index = self._granting(stack, tag, writing)
         if writing:
@@ -162,7 +164,7 @@ class StackedBorrows(AliasingModel):
                 self._end(grant, True)
             stack = stack[:end]
         else:
-            for above in range(index + 1, top + 1):
+            for above in range(index + 1, len(stack)):
                 if stack[above].permission == UNIQUE:
                     self._end(stack[above], False)
                     stack = (*stack[:above], _BARRIER, *stack[above + 1 :])
@@ -191,29 +193,24 @@ class StackedBorrows(AliasingModel):
             permission = UNIQUE
         else:
             permission, protector = SHARED_WRITE, 0
-        after_borrow, observer = self._after_borrow, self.observer
+        push, observer = self._push, self.observer
 
         def retag(allocation: Watched, parent: Any, start: int, end: int, cells: Cells) -> Tag:
             if type(parent) is not Tag:
                 parent = self._own_tag(allocation, parent)
+            tag: Tag = parent
+            if permission == READ_ONLY and parent.last_shared is not None and parent.end:
+                tag = parent.last_shared
             if (
-                parent.grant.permission == permission != UNIQUE
-                and parent.end == end > start == parent.start
-                and parent.cells == cells
+                tag.grant.permission == permission != UNIQUE
+                and tag.end == end > start == tag.start
+                and tag.cells == cells
             ):
-                tag: Tag = parent
                 tag.grant.protectors += protector
-            elif permission == UNIQUE and allocation.is_constant and start < end:
-                raise self.violation("read-only memory is borrowed mutably")
             else:
-                stacks, tag = allocation.borrows, Tag(_next_serial(), start, end, cells)
+                tag = Tag(_next_serial(), start, end, cells)
                 tag.grant = Grant(weakref.ref(tag), permission, protector)
-                if cells:
-                    self._borrow_around_cells(stacks, parent, tag)
-                elif start < end:
-                    stacks.update(start, end, after_borrow, parent, tag.grant)
-                if len(stacks.values) > FEW_RUNS and stacks.is_due_a_sweep():
-                    stacks.sweep(_without_forgotten)
+                push(allocation, parent, tag)
             if observer.races is not None and permission != SHARED_WRITE:
                 for low, high, in_cell in pieces(start, end, cells):
                     if not in_cell:
@@ -222,16 +219,30 @@ class StackedBorrows(AliasingModel):
 
         return retag
 
-    def _borrow_around_cells(self, stacks: RangeMap[Stack], parent: Tag, tag: Tag) -> None:
-        in_cells = tag.cell_grant = Grant(tag.grant.tag, SHARED_WRITE, 0)
-        for start, end, in_cell in pieces(tag.start, tag.end, tag.cells):
-            stacks.update(
-                start, end, self._after_borrow, parent, in_cells if in_cell else tag.grant
-            )
+    def _push(self, allocation: Watched, parent: Tag, tag: Tag) -> None:
+        stacks, grant = allocation.borrows, tag.grant
+        if tag.start == tag.end:
+            return
+        if grant.permission == READ_ONLY != parent.grant.permission:
+            parent.last_shared = tag
+        elif grant.permission == UNIQUE and allocation.is_constant:
+            raise self.violation("read-only memory is borrowed mutably")
+        if tag.cells:
+            tag.cell_grant = Grant(grant.tag, SHARED_WRITE, 0)
+            for start, end, in_cell in pieces(tag.start, tag.end, tag.cells):
+                stacks.update(
+                    start, end, self._after_borrow, parent, tag.cell_grant if in_cell else grant
+                )
+        else:
+            stacks.update(tag.start, tag.end, self._after_borrow, parent, grant)
+        if len(stacks.values) > FEW_RUNS and stacks.is_due_a_sweep():
+            stacks.sweep(_without_forgotten)
 
     def access(self, allocation: Watched, tag: Any, start: int, end: int, writing: bool) -> None:
-        if type(tag) is not Tag:
-            tag = self._own_tag(allocation, tag)
+        if tag is None:
+            tag = allocation.root
+        elif tag is WILDCARD:
+            tag = _WILDCARD
         elif not writing and tag.grant.permission == READ_ONLY and not tag.cells:
             if tag.start <= start and end <= tag.end:  # only readers can be above a reader
                 return

@@ -9,7 +9,7 @@ from limonite.hir.queries import attrs, has_body, lang_item
 from limonite.interp import accesses, dispatch, shapes, vtables
 from limonite.interp.encoding import Value
 from limonite.interp.faults import TooGeneric, Unsupported
-from limonite.interp.intrinsics.table import REINTERPRETING, native_intrinsic
+from limonite.interp.intrinsics.table import native_intrinsic
 from limonite.interp.machine import Callee, Machine, function_at
 from limonite.interp.memory import AllocationKind
 from limonite.interp.translate import places, statements
@@ -130,12 +130,9 @@ def call(w: Writer, node: mir.Call) -> None:
     else:
         result = _call_item(w, function, args)
     if routine.is_users:  # a returned reference must outlive the call
-        result = w.apply(machine.checks.copied(_destination(w, node)), result)
+        layout = routine.layout(place_type(routine.body, node.destination))
+        result = w.apply(machine.checks.copied(layout), result)
     places.assign(w, node.destination, result)
-
-
-def _destination(w: Writer, node: mir.Call) -> Layout:
-    return w.routine.layout(place_type(w.routine.body, node.destination))
 
 
 def _call_intrinsic(w: Writer, node: mir.Call, intrinsic: Instance) -> Text:
@@ -150,10 +147,7 @@ def _call_intrinsic(w: Writer, node: mir.Call, intrinsic: Instance) -> Text:
         if not has_body(w.db, intrinsic.def_id):
             raise Unsupported(f"the intrinsic `{name}` cannot be evaluated")
         return _call_instance(w, item_instance(intrinsic.def_id, intrinsic.args), args)
-    result = w.apply(native, *args)
-    if name in REINTERPRETING:
-        return statements.reinterpreted(w, result, _destination(w, node))
-    return result
+    return w.apply(native, *args)
 
 
 def drop(w: Writer, node: mir.Drop) -> None:

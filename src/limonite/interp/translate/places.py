@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from limonite.base.ids import DefKind
 from limonite.interp import accesses, encoding, shapes
-from limonite.interp.encoding import Member, Value
+from limonite.interp.encoding import Conversion, Member, Value
+from limonite.interp.formulas import same
 from limonite.interp.translate.writer import Text, Writer, local_name
 from limonite.mir import nodes as mir
 from limonite.mir.types import pointee_type, projected_type
@@ -152,21 +153,21 @@ def address(w: Writer, here: Located) -> Text:
     return thin if here.metadata is None else f"({thin}, {here.metadata})"
 
 
-def read(w: Writer, here: Located) -> Text:
+def read(w: Writer, here: Located, check: Conversion = same) -> Text:
     if isinstance(here, Held):
-        return here.value
+        return w.apply(check, here.value)
     if not here.layout.sized:
         return address(w, here)
-    return w.apply(accesses.loader(w.memory, here.layout, here.skip, here.align), here.base)
+    return w.apply(accesses.loader(w.memory, here.layout, here.skip, here.align, check), here.base)
 
 
 def read_checked(w: Writer, here: Located) -> Text:
     """Reads what must be a valid value of the place's type."""
-    value, layout = read(w, here), here.layout
+    layout = here.layout
     is_known_valid = isinstance(here, Held) and here.is_checked and not layout.uninhabited
-    if is_known_valid or not layout.sized:
-        return value
-    return w.apply(w.machine.checks.decoded(layout), value)
+    return read(
+        w, here, same if is_known_valid or not layout.sized else w.machine.checks.decoded(layout)
+    )
 
 
 def store(w: Writer, here: Located, value: Text) -> None:

@@ -14,7 +14,6 @@ from limonite.mir import nodes as mir
 from limonite.mir.types import place_type, rvalue_type
 from limonite.ty import types as t
 from limonite.ty.layout import api
-from limonite.ty.layout.nodes import Layout
 from limonite.ty.queries import adt_def
 
 
@@ -22,11 +21,6 @@ def operand(w: Writer, node: mir.Operand) -> Text:
     if isinstance(node, mir.Constant):
         return w.bind(w.routine.constant(node))
     return places.read_checked(w, places.locate(w, node.place))
-
-
-def reinterpreted(w: Writer, value: Text, layout: Layout) -> Text:
-    checks = w.machine.checks
-    return w.apply(checks.copied(layout), w.apply(checks.decoded(layout), value))
 
 
 def _copy(w: Writer, node: mir.Copy | mir.Move) -> Text:
@@ -55,8 +49,7 @@ def _borrow(w: Writer, node: mir.Borrow | mir.RawBorrow) -> Text:
 
 def _cast(w: Writer, node: mir.Cast) -> Text:
     source, target = w.routine.operand_layout(node.operand), w.routine.layout(node.ty)
-    value = w.apply(casts.cast(w.machine, node.kind, source, target), operand(w, node.operand))
-    return reinterpreted(w, value, target) if node.kind is mir.CastKind.TRANSMUTE else value
+    return w.apply(casts.cast(w.machine, node.kind, source, target), operand(w, node.operand))
 
 
 def _discriminant(w: Writer, here: places.Located) -> Text:
