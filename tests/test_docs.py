@@ -16,8 +16,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "docs" / name for name in ("tour.md", "looking-inside.md", "python-api.md")]
 BLOCK = re.compile(r"(?<=^```console\n).*?(?=^```$)", re.M | re.S)
 EXAMPLE = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.M)
-# The hashes in symbols, and the numbers of LLVM's metadata, which any change may move.
-INCIDENTAL = re.compile(r"17h[0-9a-f]{16}E|!\d+")
+INCIDENTAL = re.compile(r"!\d+")  # the numbers of LLVM's metadata, which any change may move
 PROGRAMS = """
 python() { "$PYTHON" "$@"; }
 limonite() { python -m limonite "$@"; }

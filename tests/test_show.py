@@ -137,9 +137,14 @@ def test_a_generic_type_is_laid_out_for_each_use(varied):
     assert varied.show("layout", "Tree").startswith("Tree<u16>: size 16")
 
 
+def test_an_async_function_has_its_future_laid_out(varied):
+    states = re.findall(r"^  (\w.*)", varied.show("layout", "wait"), re.M)
+    assert states == ["unresumed", "returned", "panicked", "suspended 0"]
+
+
 def test_a_function_that_nothing_calls_is_compiled_on_request(varied):
     assert "12345" not in varied.show("asm")
-    assert "12345" in varied.show("asm", "unused")
+    assert re.search(r'"deep::unused":.*12345', varied.show("asm", "unused"), re.S)
 
 
 def test_names_in_a_goal_are_imported_unless_they_are_ambiguous(varied):

@@ -1,7 +1,8 @@
 """The end of the compiler: instances, LLVM IR and assembly.
 
 Invariant: these exist only for a crate without errors. The code is what `--emit` would write, but
-it is made with line tables, which tie each instruction to the source and are then left out.
+it is made with line tables, which tie each instruction to the source and are then left out; and
+each mangled symbol is shown as its function's path.
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ from limonite.query import Db, query
 from limonite.query.engine import def_span
 from limonite.show.entries import Entry, note
 from limonite.show.spelling import instance_path, item_path
-from limonite.show.subject import NotShown, Subject
+from limonite.show.subject import Subject
 from limonite.ty.instance import Instance
 
 if TYPE_CHECKING:
@@ -31,9 +32,12 @@ _ASM_FUNCTION = re.compile(r'^"?([^\s."][^"\n]*)"?:$.*?(?=^\.Lfunc_end\d+:$)', r
 _IR_POSITION = re.compile(
     r"^(!\d+) = (?:distinct )?!DILocation\(line: (\d+)(?:, column: (\d+))?", re.M
 )
+_MANGLED = re.compile(r'"?(_ZN[^\s"(),@:]+)"?')
 _IR_TAG = re.compile(r",? !dbg (!\d+)")
 _ASM_POSITION = re.compile(r"\t\.loc\t\d+ (\d+) (\d+)")
 _ASM_BOOKKEEPING = re.compile(r"\t\.(cfi_|file\t)|\.L(tmp|func_begin)\d+:$")
+
+_NO_CODE = "no code is made for this: it has none, or it is generic and nothing uses it"
 
 # A line of code, and the line and column of the source that it comes from, if those are known.
 _Line = tuple[str, tuple[int, int] | None]
@@ -71,8 +75,6 @@ def _symbols(subject: Subject, unit: Unit) -> dict[Instance, str]:
         for item, symbol in unit.symbols.items()
         if isinstance(item, Instance) and symbol.home is unit and subject.includes(item.def_id)
     }
-    if subject.chosen and not found:
-        raise NotShown("no code is made for it: it has none, or it is generic and nothing uses it")
 
     def order(each: Instance) -> tuple[bool, str]:
         return each.def_id.crate != db.local_crate, instance_path(db, each)
@@ -101,7 +103,7 @@ def instances(subject: Subject) -> list[Entry]:
         }
         children = [note(f"uses {each}") for each in uses if _is_own(subject, instance)]
         entries.append(Entry("instance", name, def_span(db, instance.def_id), children, facts))
-    return entries
+    return entries or [note(_NO_CODE)]
 
 
 def _is_own(subject: Subject, instance: Instance) -> bool:
@@ -148,20 +150,24 @@ def _listing(
     comment: str,
 ) -> list[Entry]:
     db, texts = subject.db, {each[1]: each[0] for each in functions}
+    named = {each.name: item for item, each in unit.symbols.items() if isinstance(item, Instance)}
+
+    def demangled(found: re.Match[str]) -> str:
+        return f'"{instance_path(db, named[found[1]])}"' if found[1] in named else found[0]
+
     entries = []
     for instance, symbol in _symbols(subject, unit).items():
         if _is_own(subject, instance):
             name, definition = instance_path(db, instance), instance.def_id
-            code = [
-                Entry("line", line, position and _rest_of_line(db, definition, *position))
-                for line, position in (lines(texts[symbol]) if symbol in texts else ())
-            ]
+            code = []
+            for line, position in lines(texts[symbol]) if symbol in texts else ():
+                span = position and _rest_of_line(db, definition, *position)
+                code.append(Entry("line", _MANGLED.sub(demangled, line), span))
             code = code or [note(f"{comment} inlined wherever it is called, or merged with a twin")]
             facts = {"name": name, "path": item_path(db, definition), "symbol": symbol}
-            entries.append(
-                Entry("function", f"{comment} {name}", def_span(db, definition), code, facts)
-            )
-    return entries
+            header = def_span(db, definition)
+            entries.append(Entry("function", f"{comment} {name}", header, code, facts))
+    return entries or [note(f"{comment} {_NO_CODE}")]
 
 
 def _rest_of_line(db: Db, function: DefId, line: int, column: int) -> Span | None:

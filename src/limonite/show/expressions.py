@@ -22,6 +22,7 @@ from limonite.typeck.results import BodyTypes, typeck
 
 # The desugarings whose parts are the compiler's business.
 _PLUMBING = ("for", "while", "?", "await", "async", "try", "format_args")
+_OPERATORS = (hir.MatchSource.TRY, hir.MatchSource.AWAIT)  # their `match` is all of `a?`, `a.await`
 
 
 def types(subject: Subject) -> list[Entry]:
@@ -84,17 +85,11 @@ def _text_of(known: BodyTypes, node: hir.Node, around: Span | None) -> Span | No
     if is_written(node.span, crate):
         return None if isinstance(node, hir.Block) else node.span
     is_plumbing = any([node.span.is_desugaring(name) for name in _PLUMBING])
-    if isinstance(node, hir.BindingPat) or (is_plumbing and not _is_whole(node)):
+    is_whole = isinstance(node, hir.Match) and node.source in _OPERATORS
+    if isinstance(node, hir.BindingPat) or (is_plumbing and not is_whole):
         return None
     span = written_span(node.span, crate)
     return None if span == around else span
-
-
-def _is_whole(node: hir.Node) -> bool:
-    return isinstance(node, hir.Match) and node.source in (
-        hir.MatchSource.TRY,
-        hir.MatchSource.AWAIT,
-    )
 
 
 def thir(subject: Subject) -> list[Entry]:

@@ -19,7 +19,7 @@ from limonite.ty import types as t
 from limonite.ty.layout.api import tag_for_variant
 from limonite.ty.layout.nodes import Layout, LayoutError
 from limonite.ty.predicates import MONO_ENV
-from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_TY_PARAM, Term
+from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_OPAQUE, HAS_TY_PARAM, Term
 
 _NOT_CONCRETE = HAS_TY_PARAM | HAS_ERROR | HAS_ALIAS
 _FUTURE_STATES = ("unresumed", "returned", "panicked")
@@ -52,6 +52,20 @@ def _data_types(subject: Subject) -> list[tuple[DefId, t.Ty]]:
     for definition, ty in own.items():
         instances = [each for each in used if each.def_id is definition]
         found += [(definition, each) for each in instances] if instances else [(definition, ty)]
+    return found + _futures(subject)
+
+
+def _futures(subject: Subject) -> list[tuple[DefId, t.Ty]]:
+    """Those that the chosen functions return, as an `async fn` does."""
+    db = subject.db
+    found: list[tuple[DefId, t.Ty]] = []
+    for each in subject.owners() if subject.is_sound else ():
+        if each.kind in (DefKind.FN, DefKind.ASSOC_FN):
+            result = fold.erase_regions(fold.instantiate_erased(queries.fn_sig(db, each)).output)
+            if result.flags & HAS_OPAQUE and not result.flags & HAS_TY_PARAM:
+                hidden = queries.normalize_erasing(db, MONO_ENV, result)
+                if isinstance(hidden, t.Coroutine):
+                    found.append((each, hidden))
     return found
 
 

@@ -6,10 +6,12 @@ position between each file and the next.
 
 from __future__ import annotations
 
+import time
 from bisect import bisect_right
 from collections.abc import Sequence
 from importlib.resources import files
 from itertools import accumulate
+from math import ceil
 from string import Template
 
 import msgspec
@@ -27,7 +29,8 @@ from limonite.show.subject import NotShown, Subject
 
 _BYTES_PER_LINE = 14_000  # of the stages, for each line of the source
 _FEWEST_LINES = 300  # that a crate is counted as having
-_RUN_SECONDS = 3
+# The program runs for what is left of the command's time, within these bounds.
+_COMMAND_SECONDS, _SHORTEST_RUN, _LONGEST_RUN = 7, 2, 3
 _MOST_OUTPUT = 20_000  # bytes of each stream
 _LEFT_OUT = ("token-trees", "hir-tree", "proof", "queries")
 _DRAWN_FROM_FACTS = {
@@ -130,12 +133,13 @@ def _run(subject: Subject, places: _Places) -> dict[str, object] | None:
     db = subject.db
     if not subject.is_sound or not running.is_program(db):
         return None
-    settings = Settings(arguments=(subject.files[0].name,), time_limit=_RUN_SECONDS)
+    seconds = min(max(_COMMAND_SECONDS - ceil(time.process_time()), _SHORTEST_RUN), _LONGEST_RUN)
+    settings = Settings(arguments=(subject.files[0].name,), time_limit=seconds)
     outcome = running.run_captured(db, settings)
     memory = None if outcome.culprit is None else outcome.culprit.allocation
     return {
         "status": outcome.status if outcome.is_finished else None,
-        "seconds": _RUN_SECONDS,
+        "seconds": seconds,
         "stdout": outcome.stdout[:_MOST_OUTPUT].decode(errors="replace"),
         "stderr": outcome.stderr[:_MOST_OUTPUT].decode(errors="replace"),
         "messages": _rows(_messages(subject, outcome.diagnostics), places),

@@ -108,5 +108,7 @@ function routeOf({ chain, isBack }) {
     const upper = chain[at], from = port(upper, "below", lower);
     return [[from, upper.y + upper.height], [from, upper.layerBottom], [port(lower, "above", upper), lower.y]];
   });
-  return isBack ? points.reverse() : points;
+  // A step of no length would leave the arrowhead without a direction.
+  const moving = points.filter(([, y], at) => y !== points[at - 1]?.[1]);
+  return isBack ? moving.reverse() : moving;
 }
