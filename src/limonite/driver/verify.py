@@ -36,7 +36,6 @@ from limonite.typeck.results import typeck
 
 CRATES = ("core", "alloc", "std")
 STAGES = ("signatures", "hir", "typeck", "mir", "final", "borrowck")
-_VECTOR_SOURCES = ("/stdarch/", "/portable-simd/")
 _FUNCTIONS = (DefKind.FN, DefKind.ASSOC_FN, DefKind.CLOSURE)
 _FLUSH_EVERY = 500
 
@@ -50,8 +49,6 @@ def verify_library(sink: DiagnosticSink, progress: Callable[[str, float], None] 
     items = [item for crate in CRATES for item in hir_queries.crate_items(db, crate)]
     bodies = 0
     for position, outermost in enumerate(items):
-        if _is_vector_code(db, outermost):
-            continue
         for item in _with_inner_items(db, outermost):
             bodies += check_item(db, item, STAGES[-1])
         if position % _FLUSH_EVERY == 0:
@@ -60,11 +57,6 @@ def verify_library(sink: DiagnosticSink, progress: Callable[[str, float], None] 
                 progress(f"Checking {outermost.crate}", position / len(items))
     db.close()
     return bodies
-
-
-def _is_vector_code(db: Db, item: DefId) -> bool:
-    path = def_span(db, item).source_call_site().file.path
-    return any(folder in path for folder in _VECTOR_SOURCES)
 
 
 def _with_inner_items(db: Db, item: DefId) -> Iterator[DefId]:
@@ -146,8 +138,7 @@ def _chosen_items(db: Db, arguments: argparse.Namespace) -> list[DefId]:
         if len(chosen) == arguments.sample:
             break
         if arguments.stage == "signatures" or hir_queries.has_body(db, item):
-            if arguments.vectors or not _is_vector_code(db, item):
-                chosen.append(item)
+            chosen.append(item)
     return chosen
 
 
@@ -194,7 +185,6 @@ def main() -> int:
     add("--retry", type=Path, metavar="FILE", help="only the items in a --failures file")
     add("--examples", type=int, default=2, metavar="N", help="shown for each cause")
     add("--trace", action="store_true", help="print tracebacks, and more errors")
-    add("--vectors", action="store_true", help="include stdarch and portable-simd")
     add("--store", action="store_true", help="use and fill the cache's meaning layer")
     arguments = parser.parse_args()
     gc.disable()

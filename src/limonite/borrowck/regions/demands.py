@@ -113,10 +113,10 @@ class Demands:
 
     def _leaks(self, verifier: verify.Verifier) -> list[Diagnostic]:
         return [
-            self._wordings[reason]("'_", "'_", None)
-            if reason in self._same_for_types
-            else errors.not_general_enough(reason.span, origin is not Origin.ALIAS_VALUE)
-            for reason, origin in verify.leaking_placeholders(self.cx, verifier.graph)
+            self._wordings[leak.reason]("'_", "'_", None)
+            if leak.reason in self._same_for_types
+            else errors.not_general_enough(leak.reason.span, leak.origin is not Origin.ALIAS_VALUE)
+            for leak in verify.leaking_placeholders(self.cx, verifier.graph)
         ]
 
     def _short_regions(self, verifier: verify.Verifier) -> list[Diagnostic]:

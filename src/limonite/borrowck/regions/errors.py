@@ -71,6 +71,11 @@ def hidden_type_captures(span: Span, region: str, opaque: Span, listed: list[str
     return diagnostic.suggest(text, opaque.end(), f" + {bound}")
 
 
+def hidden_type_holds_bound_region(span: Span, opaque: Span) -> Diagnostic:
+    message = "the hidden type holds the lifetime of a `for<'a>`, which it cannot capture"
+    return error("E0700", span, message).label(opaque, "the opaque type is here")
+
+
 def signature_mismatch(span: Span, name: str, declared: Span) -> Diagnostic:
     message = f"the lifetimes of `{name}` are not those that the trait gives it"
     return error("E0308", span, message).label(declared, "the trait declares it here")

@@ -137,7 +137,7 @@ def _regions_of(db: Db, definition: DefId) -> Regions:
     verifier = verify.Verifier(cx, graph, definition, holders_in(body, signature))
     errors_before = db.sink.error_count
     verify.check_type_tests(verifier, tests)
-    verify.check_placeholders(verifier)
+    verify.check_placeholders(verifier, hidden_regions)
     verify.check_universal_regions(verifier, _is_fn_mut(signature.inputs, definition))
     if owner is not definition:
         verify.pass_on_hidden_types(verifier)

@@ -89,7 +89,9 @@ def _define_opaque(cx: Constraints, a: Term, b: Term, invariant: bool) -> None:
         if type(opaque) is t.Opaque and opaque.def_id in cx.defining and not other.escape:
             hidden = next((ty for used, ty, _ in cx.opaque_uses if used is opaque), None)
             if hidden is None:
+                universe, cx.universe = cx.universe, 0  # it is one type for all regions
                 hidden = cx.fresh(terms.erased(other))
+                cx.universe = universe
                 cx.opaque_uses.append((opaque, hidden, cx.reason))
             _relate(cx, *((other, hidden) if other is a else (hidden, other)), invariant)
             return

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from functools import partial
 
+from msgspec import Struct
+
 from limonite.base.diagnostics import Diagnostic
 from limonite.base.ids import DefId
 from limonite.base.span import NO_SPAN, Span
@@ -118,7 +120,13 @@ def _pass_on_bounds(verifier: Verifier, longer: Node, shorter: Node, reason: Rea
     return bool(pairs)
 
 
-def leaking_placeholders(cx: Constraints, graph: RegionGraph) -> list[tuple[Reason, Origin | None]]:
+class Leak(Struct, frozen=True):
+    reason: Reason
+    origin: Origin | None
+    into: Node  # the region from outside that the placeholder would have to outlive
+
+
+def leaking_placeholders(cx: Constraints, graph: RegionGraph) -> list[Leak]:
     """A placeholder stands for any region, so it may outlive only what was made for its sake."""
     placeholders = set(graph.elements[graph.offset :])
     found = []
@@ -130,15 +138,20 @@ def leaking_placeholders(cx: Constraints, graph: RegionGraph) -> list[tuple[Reas
 
         if graph.edges[start] and (path := graph.path(start, is_beyond)) is not None:
             node, reason = path[0]
-            found.append((reason, cx.origins.get((graph.region(start), graph.region(node)))))
+            origin = cx.origins.get((graph.region(start), graph.region(node)))
+            found.append(Leak(reason, origin, path[-1][0]))
     return found
 
 
-def check_placeholders(verifier: Verifier) -> None:
-    for reason, origin in leaking_placeholders(verifier.cx, verifier.graph):
-        of_impl = reason.proves_trait or reason.category is Category.PREDICATE
-        of_impl = of_impl and origin is not Origin.ALIAS_VALUE
-        verifier.cx.db.emit(errors.not_general_enough(verifier.span(reason), of_impl))
+def check_placeholders(verifier: Verifier, hidden_regions: list[hidden.Member]) -> None:
+    db, holders = verifier.cx.db, {member.node: member for member in hidden_regions}
+    for leak in leaking_placeholders(verifier.cx, verifier.graph):
+        span = verifier.span(leak.reason)
+        if (member := holders.get(leak.into)) is not None:
+            db.emit(errors.hidden_type_holds_bound_region(span, def_span(db, member.opaque.def_id)))
+            continue
+        of_impl = leak.reason.proves_trait or leak.reason.category is Category.PREDICATE
+        db.emit(errors.not_general_enough(span, of_impl and leak.origin is not Origin.ALIAS_VALUE))
 
 
 def check_type_tests(verifier: Verifier, tests: list[outlives.TypeTest]) -> None:
