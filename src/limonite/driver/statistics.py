@@ -49,7 +49,7 @@ def statistics_lines(db: Db, wanted: frozenset[str]) -> list[str]:
             lines += [f"{'reused' if reused[each] else 'checked'} {part} {each}" for each in reused]
         lines += [f"compiled {item}" for item in found.compiled]
         if found.functions_reused is not None:
-            lines.append(f"reused the code of {found.functions_reused} functions")
+            lines.append(f"reused code of functions: {found.functions_reused}")
         counts = sorted([(len(answers), name) for name, answers in db.memo.items() if answers])
         lines += [f"answers: {count:7}\t{name}" for count, name in reversed(counts)]
     return lines

@@ -39,7 +39,7 @@ _REPORTED = (
 
 def check(cx: LintContext) -> None:
     live = _Marker(cx).run()
-    for body in cx.bodies:
+    for body in cx.all_bodies:
         if body.owner in live:
             _check_self_assignments(cx, body)
     for item in cx.items:
