@@ -81,7 +81,8 @@ _RAISED_ELSEWHERE = """
     unfulfilled_lint_expectations unknown_lints unreachable_patterns unsafe_op_in_unsafe_fn
     unused_unsafe warnings unknown_crate_types elided_lifetimes_in_associated_constant
     self_constructor_from_outer_item ambiguous_glob_imports ambiguous_associated_items
-    late_bound_lifetime_arguments unexpected_cfgs invalid_type_param_default"""
+    late_bound_lifetime_arguments unexpected_cfgs invalid_type_param_default
+    const_evaluatable_unchecked"""
 
 CHECKED_LINTS = frozenset(" ".join([*_PASSES.values(), _RAISED_ELSEWHERE]).split())
 

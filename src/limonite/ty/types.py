@@ -485,6 +485,12 @@ class Param(Ty):
         self.index, self.name = self.head
 
 
+class SizedParam(Param):
+    """A parameter outside its environment, of which only this is known: a pointer to it is thin."""
+
+    __slots__ = ()
+
+
 class TyVar(Ty):
     __slots__ = ("index",)
     own_flags = HAS_TY_INFER

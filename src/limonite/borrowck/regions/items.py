@@ -173,7 +173,11 @@ def _compare_with_trait(db: Db, item: DefId, trait_ref: TraitRef) -> None:
     demands.next(span, mismatch, same_for_types=True)
     if item.kind is DefKind.ASSOC_FN:
         expected = subst(liberate(queries.fn_sig(db, declared), declared), args)
-        demands.universal.assume_well_formed(cx, expected)
+        # The types that the impl puts for `impl Trait` imply nothing: no caller knows them.
+        is_refined = bool(queries.refined_return_types(db, item))
+        for ty in expected.inputs if is_refined else expected.args:
+            demands.universal.assume_well_formed(cx, ty)
+        demands.universal.assume_as_written(cx, expected.output)
         binder = queries.fn_sig(db, item)
         found = instantiate(binder, [cx.new_region() for _ in range(binder.count)])
         relate.subtype(cx, goals.normalize(cx, found), goals.normalize(cx, expected))

@@ -91,8 +91,11 @@ class UniversalRegions:
     def assume_well_formed(self, cx: Constraints, term: Term) -> None:
         """The implied bounds of a type that the caller has shown to exist."""
         for form in dict.fromkeys((term, goals.normalize(cx, term))):
-            for longer, shorter in well_formed.requirements(cx.db, form):
-                self.assume(cx, goals.normalize(cx, longer), shorter)
+            self.assume_as_written(cx, form)
+
+    def assume_as_written(self, cx: Constraints, term: Term) -> None:
+        for longer, shorter in well_formed.requirements(cx.db, term):
+            self.assume(cx, goals.normalize(cx, longer), shorter)
 
     def assume_signature(self, cx: Constraints, item: DefId) -> None:
         db = cx.db

@@ -147,7 +147,8 @@ def check_placeholders(verifier: Verifier, hidden_regions: list[hidden.Member]) 
     db, holders = verifier.cx.db, {member.node: member for member in hidden_regions}
     for leak in leaking_placeholders(verifier.cx, verifier.graph):
         span = verifier.span(leak.reason)
-        if (member := holders.get(leak.into)) is not None:
+        member = holders.get(leak.into)
+        if member is not None and member.reason is leak.reason:  # defined under the binder
             db.emit(errors.hidden_type_holds_bound_region(span, def_span(db, member.opaque.def_id)))
             continue
         of_impl = leak.reason.proves_trait or leak.reason.category is Category.PREDICATE

@@ -27,8 +27,8 @@ _CLONE_TRAITS = frozenset({"copy", "clone", "trivial_clone"})
 _CLONED_BY_CONTENTS = frozenset(
     {t.FnDef, t.FnPtr, t.Closure, t.CoroutineClosure, t.Tuple, t.PatternType, t.IntVar, t.FloatVar}
 )
-_OF_UNKNOWN_CONTENTS = frozenset({t.Param, t.Projection, t.Dynamic, t.Foreign})
-_ABSTRACT = frozenset({t.Param, t.Projection, t.Opaque})
+_OF_UNKNOWN_CONTENTS = frozenset({t.Param, t.SizedParam, t.Projection, t.Dynamic, t.Foreign})
+_ABSTRACT = frozenset({t.Param, t.SizedParam, t.Projection, t.Opaque})
 _ONLY_FOR: dict[str, type[Term]] = {
     "tuple_trait": t.Tuple,
     "fn_ptr_trait": t.FnPtr,

@@ -13,10 +13,9 @@ from limonite.ty.queries import adt_def, type_of
 from limonite.ty.term import Term
 
 _SCALARS = (t.Bool, t.Char, t.Int, t.Float, t.IntVar, t.FloatVar, t.Never, t.RawPtr)
+_CLOSURES = (t.Closure, t.Coroutine, t.CoroutineClosure)
 _ALWAYS_COPY = frozenset({*_SCALARS, t.FnDef, t.FnPtr, t.ErrorType})
-_ALWAYS_SIZED = frozenset(
-    {*_ALWAYS_COPY, t.Ref, t.Array, t.PatternType, t.Closure, t.Coroutine, t.CoroutineClosure}
-)
+_ALWAYS_SIZED = frozenset({*_ALWAYS_COPY, *_CLOSURES, t.Ref, t.Array, t.PatternType, t.SizedParam})
 
 
 def is_trivially_copy(ty: Term) -> bool:

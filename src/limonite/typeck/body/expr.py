@@ -6,10 +6,13 @@ whether control can get past it.
 
 from __future__ import annotations
 
+from limonite.base.diagnostics import warning
 from limonite.base.ids import DefKind
 from limonite.base.operators import Literal, LitKind, UnOp
+from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir.queries import lang_item
+from limonite.traits.api import is_sized
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions
 from limonite.ty.regions import ERASED
@@ -183,10 +186,27 @@ def _array(cx: BodyContext, node: hir.Array, expected: Expectation) -> t.Ty:
     return t.Array(element_ty, t.usize_value(len(node.elements)))
 
 
+def _despite_parameters(cx: BodyContext, count: t.Unevaluated, span: Span) -> t.Const:
+    """`size_of::<*mut T>()` is the same for every sized `T`."""
+    args = [
+        t.SizedParam(arg.index, arg.name)
+        if type(arg) is t.Param and is_sized(cx.db, cx.infer.env, arg)
+        else arg
+        for arg in count.args
+    ]
+    value: t.Const = cx.normalize(count.with_args(tuple(args)), span)
+    if type(value) is t.Value:
+        message = "this length names a generic parameter, which a later Rust may refuse"
+        cx.db.emit(warning("const_evaluatable_unchecked", span, message))
+    return value
+
+
 @rule(hir.Repeat)
 def _repeat(cx: BodyContext, node: hir.Repeat, expected: Expectation) -> t.Ty:
     count = erase_regions(lower_const(cx.lowering, node.count, t.USIZE))
     count = cx.normalize(count, node.count.span)
+    if type(count) is t.Unevaluated and count.args:
+        count = _despite_parameters(cx, count, node.count.span)
     if type(count) is t.Unevaluated and count.args:
         return cx.fail(errors.generic_repeat_count(node.count.span))
     element_ty = _element_hint(cx, wanted_type(cx, expected))
