@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
-PROGRAMS = sorted(Path(__file__).parent.resolve().glob("programs/*.rs"))
+_TESTED = Path(__file__).resolve().parents[1] / "tests/ui/programs"
+PROGRAMS = [path for path in sorted(_TESTED.glob("*.rs")) if not path.name.startswith("pitfall")]
 WORKLOADS = sorted(Path(__file__).parent.resolve().glob("workloads/*.rs"))
 
 _EDITS = 5

@@ -59,7 +59,6 @@ class DefKind(StrEnum):
     USE = "u"
     EXTERN_CRATE = "x"
     FOREIGN_MOD = "F"
-    GLOBAL_ASM = "g"
 
 
 _KINDS = {kind.value: kind for kind in DefKind}

@@ -10,9 +10,9 @@ import re
 
 from limonite.base.ids import DefId
 from limonite.codegen.builder import WORD_SIZE, Chunk, DataTraits, Linkage
-from limonite.codegen.symbols import link_name
 from limonite.codegen.unit import Symbol, Unit
 from limonite.hir.queries import attrs, is_foreign
+from limonite.interp.link_names import link_name
 from limonite.ty import queries
 from limonite.ty.instance import Instance
 from limonite.ty.values import Allocation, Pointer, StaticRef, VtableRef

@@ -14,8 +14,8 @@ from tempfile import TemporaryDirectory
 
 from limonite.codegen import errors
 from limonite.codegen.native_libraries import library_flags
-from limonite.codegen.profile import PERSONALITY
 from limonite.codegen.roots import exported_names
+from limonite.interp.link_names import PERSONALITY
 from limonite.query import Db
 
 _FLAGS = "-Wl,--gc-sections,--as-needed,--eh-frame-hdr,-z,noexecstack,-z,relro,-z,now"

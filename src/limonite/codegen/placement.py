@@ -21,10 +21,11 @@ from limonite.codegen.attributes import FUNCTION_KINDS, function_traits
 from limonite.codegen.builder import Linkage
 from limonite.codegen.profile import library_profile, profile_of
 from limonite.codegen.reuse import Reuse
-from limonite.codegen.symbols import Symbols, link_name
+from limonite.codegen.symbols import Symbols
 from limonite.codegen.unit import Item, Symbol, Unit
 from limonite.crates.api import all_crates, crate_info
 from limonite.hir.queries import is_foreign
+from limonite.interp.link_names import link_name
 from limonite.mir.nodes import InlineAsm
 from limonite.mir.queries import instance_mir
 from limonite.query import Db

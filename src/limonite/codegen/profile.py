@@ -8,9 +8,6 @@ from msgspec import Struct
 from limonite.base.ids import CrateId
 from limonite.base.options import Options
 
-# The name by which every function that has clean-up code finds the unwinder's callback.
-PERSONALITY = "rust_eh_personality"
-
 
 class Profile(Struct, frozen=True, kw_only=True):
     backend: str

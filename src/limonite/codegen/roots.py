@@ -10,11 +10,10 @@ from limonite.base.ids import DefId, DefKind
 from limonite.codegen import errors
 from limonite.codegen.attributes import FUNCTION_KINDS
 from limonite.codegen.builder import POINTER, WORD, FunctionTraits, Linkage, Parameter, Signature
-from limonite.codegen.profile import PERSONALITY
-from limonite.codegen.symbols import PANIC_HANDLER, link_name
 from limonite.codegen.unit import Item, Unit
 from limonite.crates.api import all_crates, crate_info
 from limonite.hir import queries as hir_queries
+from limonite.interp.link_names import PANIC_HANDLER, PERSONALITY, link_name
 from limonite.query import Db
 from limonite.traits.api import monomorphize
 from limonite.ty import queries

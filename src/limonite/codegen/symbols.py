@@ -10,15 +10,12 @@ import re
 from hashlib import blake2b
 
 from limonite.base.ids import DefId, DefKind, stable_hash
-from limonite.codegen.profile import PERSONALITY
-from limonite.hir.queries import attrs, is_foreign, lang_item_name
 from limonite.query import Db
 from limonite.ty import types as t
 from limonite.ty.instance import Instance, InstanceKind
 from limonite.ty.queries import type_of
 from limonite.ty.term import Term
 
-PANIC_HANDLER = "rust_begin_unwind"
 _UNSAFE_CHARACTER = re.compile(r"[^A-Za-z0-9_]")
 
 
@@ -86,20 +83,3 @@ def _segment(name: str) -> str:
     if text[0] == "$":
         text = f"_{text}"
     return f"{len(text)}{text}"
-
-
-def link_name(db: Db, definition: DefId) -> str | None:
-    """The fixed name of a function or static that binds by name, if it does."""
-    marks = attrs(db, definition)
-    if is_foreign(definition):
-        if marks.text("lang") == "panic_impl":
-            return PANIC_HANDLER
-        return marks.text("link_name") or definition.name
-    if not marks.all:
-        return None
-    if marks.has("panic_handler"):
-        return PANIC_HANDLER
-    if marks.has("lang") and lang_item_name(db, definition) == "eh_personality":
-        return PERSONALITY
-    is_plain = marks.has("no_mangle") or marks.has("rustc_std_internal_symbol")
-    return marks.text("export_name") or (definition.name if is_plain else None)

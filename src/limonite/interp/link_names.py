@@ -7,6 +7,7 @@ from limonite.hir.queries import attrs, is_foreign, lang_item_name, marked_items
 from limonite.query import Db, query
 
 PANIC_HANDLER = "rust_begin_unwind"
+# The name by which every function that has clean-up code finds the unwinder's callback.
 PERSONALITY = "rust_eh_personality"
 _EXPORTING_MARKS = ("no_mangle", "export_name", "rustc_std_internal_symbol", "panic_handler")
 

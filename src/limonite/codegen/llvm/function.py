@@ -20,7 +20,7 @@ from limonite.codegen.builder import (
     Value,
 )
 from limonite.codegen.llvm.spelling import SignatureText, load_metadata, quoted, struct_type
-from limonite.codegen.profile import PERSONALITY
+from limonite.interp.link_names import PERSONALITY
 
 if TYPE_CHECKING:
     from limonite.codegen.llvm.module import LlvmModule

@@ -32,7 +32,8 @@ from limonite.codegen.llvm.division import divide
 from limonite.codegen.llvm.function import LlvmFunction
 from limonite.codegen.llvm.spelling import SignatureText, identifier, quoted
 from limonite.codegen.portable import assembler
-from limonite.codegen.profile import PERSONALITY, Profile
+from limonite.codegen.profile import Profile
+from limonite.interp.link_names import PERSONALITY
 
 _DATA_LAYOUT = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 _FLAGS = ('i32 8, !"PIC Level", i32 2', 'i32 2, !"RtLibUseGOT", i32 1')
