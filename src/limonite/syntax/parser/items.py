@@ -95,7 +95,7 @@ def expect_item(p: Parser, context: ast.ItemContext = ast.ItemContext.MODULE) ->
         raise failure(p.previous.span, "this doc comment documents nothing", code)
     if p.at_end and attrs:
         raise failure(attrs[-1].span, "expected an item after this attribute")
-    if not paths.starts_path(p, p.tok):
+    if not paths.starts_path(p, p.tok) and p.tok.text != "<":
         fault = p.unexpected("an item")
         if attrs:
             fault.diagnostic.span, fault.diagnostic.span_label = attrs[-1].span, "after this"
