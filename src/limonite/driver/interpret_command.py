@@ -51,10 +51,10 @@ def add_flags(name: str, command: ArgumentParser) -> None:
         command.add_argument(
             "--interpret", action="store_true", help="run them as `interpret` does"
         )
-    elif name == "interpret":
+    if name in ("test", "interpret"):
         numbers = [f"{each}=N" for each in _NUMBERS]
         names = ", ".join([*_SWITCHES, *numbers, "env-forward=NAME", "env-set=NAME=TEXT"])
-        command.epilog = f"It also takes {_PREFIX}FLAG, where FLAG is one of: {names}."
+        command.epilog = f"The interpreter takes {_PREFIX}FLAG, where FLAG is one of: {names}."
 
 
 def split_flags(words: list[str]) -> tuple[list[str], list[str]]:
@@ -83,7 +83,8 @@ def settings_from(flags: list[str], arguments: list[str]) -> Settings:
         elif name in _NUMBERS:
             chosen |= _number(name, value)
         elif name == "env-set" and "=" in value:
-            variables.update([value.split("=", 1)])  # type: ignore[list-item]
+            variable, _, text = value.partition("=")
+            variables[variable] = text
         elif name == "env-forward" and value:
             variables |= {value: os.environ[value]} if value in os.environ else {}
         else:

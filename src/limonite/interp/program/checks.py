@@ -70,9 +70,8 @@ def _leaves(db: Db, layout: Layout, offset: int = 0) -> list[Member]:
 def _used_bytes(db: Db, layout: Layout) -> bytes:
     """Zero for each byte that is padding, whichever variant or field of a union is meant."""
     if type(layout.ty) is t.Array:
-        return (
-            _used_bytes(db, api.element_layout(db, layout)) * layout.count if layout.size else b""
-        )
+        element = api.element_layout(db, layout)
+        return _used_bytes(db, element) * layout.count if layout.size else b""
     if type(layout.ty) is t.Coroutine or not (layout.offsets or layout.variants):
         return PLAIN * layout.size
     used = 0
@@ -149,16 +148,11 @@ class TypedUses(Checks):
             return super().decoded(layout)
         if not layout.size or isinstance(ty, t.Int | t.Float):
             return same
-        if _is_opaque(ty) or (
-            _may_dangle(self._db, ty)
-            and self.copied(api.field_layout(self._db, layout, 0)) is not same
-        ):
+        if _is_opaque(ty) or self._holds_dangling_borrows(layout):
             return _without_padding(self._db, layout)
-        if (
-            type(ty) is t.RawPtr
-            and api.metadata_of(self._db, ty.pointee) is not api.Metadata.VTABLE
-        ):
-            return same
+        if type(ty) is t.RawPtr:
+            if api.metadata_of(self._db, ty.pointee) is not api.Metadata.VTABLE:
+                return same
         if type(ty) is t.Ref:
             return self._retagger.checker(ty)
         if isinstance(ty, t.Bool | t.Char | t.RawPtr | t.FnPtr):
@@ -171,6 +165,11 @@ class TypedUses(Checks):
         if type(ty) is t.PatternType or (definition and definition.valid_range != (None, None)):
             return then(parts, _in_range(validator, layout))
         return parts
+
+    def _holds_dangling_borrows(self, layout: Layout) -> bool:
+        if not _may_dangle(self._db, layout.ty):
+            return False
+        return self.copied(api.field_layout(self._db, layout, 0)) is not same
 
     def _each_part(self, layout: Layout, rule: _Rule, decodes: bool) -> Conversion:
         """With `decodes`, even parts that `rule` leaves alone are taken out, which checks them."""

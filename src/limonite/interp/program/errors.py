@@ -43,15 +43,14 @@ def run_failed(db: Db, fault: Fault, culprit: Culprit | None) -> Diagnostic:
     ]
     if len(lines) > _MOST_FRAMES:
         lines[_MOST_FRAMES:] = [f"and {len(lines) - _MOST_FRAMES} more"]
-    return (
+    if lines:
         diagnostic.note("\n  ".join(["the calls, innermost first:", *lines]))
-        if lines
-        else diagnostic
-    )
+    return diagnostic
 
 
 def leaked(size: int, span: Span | None) -> Diagnostic:
-    diagnostic = error(None, span, f"memory leaked: {size} bytes are never freed", "allocated here")
+    amount = "1 byte is" if size == 1 else f"{size} bytes are"
+    diagnostic = error(None, span, f"memory leaked: {amount} never freed", "allocated here")
     return diagnostic.help("`-Zmiri-ignore-leaks` turns this check off")
 
 
