@@ -112,7 +112,7 @@ class ProgramMachine(Machine):
         try:
             self.through_pointer(c_signature("p", "", "Rust"), function_at(attempt))(data)
         except Unwinding as panic:
-            payload = panic.payload
+            payload, panic.__traceback__ = panic.payload, None  # or the two would form a cycle
         else:
             return 0
         self.callee(function_at(handler))(data, payload)
