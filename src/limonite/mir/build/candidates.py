@@ -119,8 +119,8 @@ def _flatten(
 
 def _is_tested(cx: Builder, enum: t.Adt) -> bool:
     adt = adt_def(cx.db, enum.def_id)
-    may_grow = adt.non_exhaustive and enum.def_id.crate != cx.source.def_id.crate
-    return len(adt.variants) > 1 or may_grow
+    # A `#[non_exhaustive]` enum is read in its own crate too, so a match means the same anywhere.
+    return len(adt.variants) > 1 or adt.non_exhaustive
 
 
 def _elements(pattern: thir.SlicePat) -> list[tuple[mir.Projection, thir.Pat]]:
