@@ -62,7 +62,7 @@ def test_crate_attributes_name_the_output(limonitec):
         (["-Copt-level=9"], "takes one of"),
         (["--cfg", "a=b"], "quotes included"),
         (["--crate-name", "a.b"], "cannot name a crate"),
-        (["--crate-type=cdylib"], "does not support"),
+        (["--crate-type=dylib"], "does not support"),
         (["--emit=wasm"], "`--emit` takes"),
         (["--target=wasm32-unknown-unknown"], "only target"),
         (["-o", "my-tool.rs"], "would overwrite the input"),

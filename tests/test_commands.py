@@ -7,7 +7,12 @@ import pytest
 
 pytestmark = pytest.mark.usefixtures("library")
 
-EXAMPLES = sorted((Path(__file__).parent.parent / "examples").glob("*.rs"))
+LIBRARIES = {"inventory.rs"}  # the docs' tests analyse these
+EXAMPLES = [
+    path
+    for path in sorted((Path(__file__).parent.parent / "examples").glob("*.rs"))
+    if path.name not in LIBRARIES
+]
 HELLO = 'fn main() { println!("hello"); }'
 
 
