@@ -13,6 +13,7 @@ from limonite.driver.session import open_session
 from limonite.hir import queries as hir
 from limonite.hir.lower.crate import lower_crate
 from limonite.query import Db, Layer, query, stored
+from limonite.query.cycles import describe_cycle
 from limonite.query.fingerprint import Fingerprinter, Placed
 from limonite.query.store import Decoder, encode
 from limonite.resolve.api import expand_crate
@@ -94,3 +95,15 @@ def test_a_fingerprint_follows_the_body_and_not_its_place():
     original = body_fingerprint(function)
     assert body_fingerprint(f"// a remark\nfn earlier() {{}}\n{function}") == original
     assert body_fingerprint(function.replace("= a", "= b")) != original
+
+
+def test_a_cycle_is_worded_in_the_terms_of_the_source():
+    outer = crate_root("user").child(DefKind.MOD, "depths").child(DefKind.STRUCT, "Seam")
+    length = outer.child(DefKind.ANON_CONST)
+    cycle = [("type_of", (outer,)), ("a_detail", (outer,)), ("evaluate_const", (length, None))]
+    diagnostic = describe_cycle(cycle, None)
+    assert diagnostic.message == "cycle detected when computing the type of `depths::Seam`"
+    assert [remark.text for remark in diagnostic.remarks] == [
+        "which needs evaluating a constant in `depths::Seam`",
+        "which needs computing the type of `depths::Seam` again",
+    ]

@@ -16,9 +16,10 @@ from collections.abc import Callable
 from functools import update_wrapper
 from typing import Any, TypeVar, cast
 
-from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.diagnostics import Diagnostic
 from limonite.base.ids import CrateId, DefId
 from limonite.base.span import Span
+from limonite.query.cycles import describe_cycle
 from limonite.query.db import Db, Layer
 from limonite.query.store import MISSING, Answers
 
@@ -184,10 +185,7 @@ def cycle_error(db: Db, repeated: QueryFrame) -> Diagnostic:
     cycle = frames[frames.index(repeated) :]
     definitions = [part for _, key in cycle for part in key if isinstance(part, DefId)]
     span = def_span(db, definitions[0]) if definitions else None
-    diagnostic = error("E0391", span, f"cycle detected when computing `{describe(repeated)}`")
-    for frame in [*cycle[1:], repeated]:
-        diagnostic.note(f"which needs `{describe(frame)}`")
-    return diagnostic
+    return describe_cycle(cycle, span)
 
 
 def _store_for(db: Db, layer: Layer, key: DefId | str) -> Answers | None:
