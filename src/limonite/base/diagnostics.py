@@ -116,6 +116,10 @@ class DiagnosticSink:
         if self._listener is not None:
             self._listener(diagnostic)
 
+    def promise_error(self) -> None:
+        """Fails the compilation now, for a mistake that a later stage can describe better."""
+        self.error_count += 1
+
     def fatal(self, diagnostic: Diagnostic) -> FatalError:
         """Emits `diagnostic`, and returns the exception for the caller to raise."""
         self.emit(diagnostic)

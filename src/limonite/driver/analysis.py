@@ -24,7 +24,7 @@ from limonite.typeck.collect.signatures import has_known_type
 from limonite.typeck.declarations import check_declaration, check_representation
 from limonite.typeck.entry import check_entry
 from limonite.typeck.items.check import check_item, check_opaque_type
-from limonite.typeck.items.recursion import check_coroutines
+from limonite.typeck.items.recursion import check_coroutines, check_value_types
 from limonite.typeck.privacy.check import check_privacy
 from limonite.typeck.results import typeck
 from limonite.typeck.transmutes import check_transmutes
@@ -97,6 +97,7 @@ def _check_code(db: Db, owner: DefId) -> bool:
     check_body(db, owner)
     check_deferred(db, queries.param_env(db, owner), typeck(db, owner).deferred_goals)
     check_coroutines(db, owner)
+    check_value_types(db, owner)
     return borrow_check(db, owner)
 
 

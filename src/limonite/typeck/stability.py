@@ -11,6 +11,8 @@ from limonite.base.span import ExpansionKind, Span
 from limonite.crates.api import has_feature
 from limonite.query import Db
 from limonite.resolve.stability import stability_of
+from limonite.ty.queries import param_default
+from limonite.ty.types import Adt
 
 
 def missing_feature(db: Db, user: DefId, definition: DefId, span: Span) -> str | None:
@@ -25,6 +27,14 @@ def check_use(db: Db, user: DefId, definition: DefId, span: Span) -> None:
     if user.crate not in db.stored_crates:
         if (feature := missing_feature(db, user, definition, span)) is not None:
             require_feature(db, user, feature, span)
+
+
+def check_overridden_default(db: Db, user: DefId, param: DefId, span: Span) -> None:
+    """A parameter whose default is unstable, as an allocator's is, is itself unstable."""
+    if param.crate in db.stored_crates and user.crate not in db.stored_crates:
+        default = param_default(db, param)
+        if type(default) is Adt and stability_of(db, param.container).feature is None:
+            check_use(db, user, default.def_id, span)
 
 
 def require_feature(db: Db, user: DefId, feature: str, span: Span) -> None:

@@ -101,6 +101,8 @@ class Constraints:
         self.defining = defining
         self.opaque_uses: list[OpaqueUse] = []
         self.annotations: set[object] = set()  # those of the user's that have been checked
+        # By annotation, the holes that it repeats: each binding of its pattern sees the same.
+        self.repeated_holes: dict[Term, dict[Term, Term]] = {}
 
     def new_region(self) -> Region:
         index = len(self.universes)

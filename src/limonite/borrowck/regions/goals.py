@@ -10,6 +10,7 @@ from limonite.base.ids import DefId
 from limonite.borrowck.regions import builtin, relate, terms
 from limonite.borrowck.regions.constraints import Constraints, Origin
 from limonite.borrowck.regions.terms import HAS_REGION
+from limonite.hir.queries import find_lang_item
 from limonite.traits import project, select
 from limonite.traits.candidates import Assumption, Match
 from limonite.traits.clauses import declared_bounds, is_outlives, principal_for, projections_for
@@ -93,6 +94,16 @@ def prove(cx: Constraints, clause: Clause) -> None:
         first = len(cx.outlives)
         cx.require_region(clause.longer, clause.shorter)
         cx.attribute(first, Origin.REGION_BOUND)
+
+
+def prove_sized(cx: Constraints, alias: t.Projection) -> None:
+    """An associated type that is `?Sized` has a size only at the regions of a where clause."""
+    sized = find_lang_item(cx.db, "sized")
+    if sized is None or declared_bounds(cx.db, alias.def_id).get(sized):
+        return
+    clauses = fitting(cx, cx.assumptions.by_subject.get(sized, []), (terms.erased(alias),))
+    if len(clauses) == 1:
+        assume(cx, clauses[0], (alias,))
 
 
 def _may_matter(cx: Constraints, clause: Clause) -> bool:

@@ -1,7 +1,7 @@
 """The regions of the hidden types that a body gives its opaque types.
 
 Invariant: each such region ends up equal to `'static` or to a region that the opaque type
-captures; the least that fits is chosen.
+captures; the least that fits is chosen. Every use of an opaque type sees the same hidden type.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from limonite.borrowck.regions import goals, terms
 from limonite.borrowck.regions.api import Category
-from limonite.borrowck.regions.constraints import Constraints, Reason
+from limonite.borrowck.regions.constraints import Constraints, OpaqueUse, Reason
 from limonite.borrowck.regions.graph import Node, RegionGraph
 from limonite.borrowck.regions.universal import STATIC_INDEX, UniversalRegions
 from limonite.borrowck.regions.well_formed import require_well_formed
@@ -18,7 +18,7 @@ from limonite.mir.dataflow import members
 from limonite.ty import types as t
 from limonite.ty.fold import replace, subst
 from limonite.ty.queries import item_bounds
-from limonite.ty.regions import Region
+from limonite.ty.regions import STATIC, Region
 from limonite.ty.term import HAS_FREE_REGION, HAS_OPAQUE, HAS_PROJECTION, Term
 
 
@@ -55,8 +55,7 @@ def leave_to_creator(cx: Constraints, universal: UniversalRegions) -> None:
 def hidden_regions(cx: Constraints, graph: RegionGraph) -> list[Member]:
     found = []
     for opaque, hidden, reason in cx.opaque_uses:
-        captured = [arg for arg in terms.captured_args(cx.db, opaque) if isinstance(arg, Region)]
-        choices = [graph.equal_universal(region) for region in captured]
+        choices = [graph.equal_universal(region) for region in _captured(cx, opaque)]
         if None not in choices:  # otherwise this use does not define it
             # Captured regions that must outlive each other are each a choice.
             equal = {
@@ -66,6 +65,10 @@ def hidden_regions(cx: Constraints, graph: RegionGraph) -> list[Member]:
                 if (node := graph.node(region)) is not None:
                     found.append(Member(node, (STATIC_INDEX, *sorted(equal)), opaque, reason))
     return found
+
+
+def _captured(cx: Constraints, opaque: t.Opaque) -> list[Region]:
+    return [arg for arg in terms.captured_args(cx.db, opaque) if isinstance(arg, Region)]
 
 
 def _equals(graph: RegionGraph, node: Node) -> list[Node]:
@@ -125,10 +128,67 @@ def _least_choice(
 
 
 def is_captured(graph: RegionGraph, member: Member) -> bool:
+    return any(_came_out_as(graph, member.node, choice) for choice in member.choices)
+
+
+def _came_out_as(graph: RegionGraph, node: Node, choice: Node) -> bool:
     universal = graph.universal
-    value = graph.value(member.node) & graph.universal_mask
-    return any(
-        not value & ~universal.outlived[choice]
-        and any(universal.outlives(each, choice) for each in members(value))
-        for choice in member.choices
+    value = graph.value(node) & graph.universal_mask
+    return not value & ~universal.outlived[choice] and any(
+        universal.outlives(each, choice) for each in members(value)
     )
+
+
+def equate_like_uses(cx: Constraints, graph: RegionGraph) -> None:
+    """Uses whose arguments are equal have equal hidden types."""
+    for uses in _comparable_uses(cx):
+        first: dict[tuple[int, ...], list[Region]] = {}
+        for opaque, hidden, cx.reason in uses:
+            nodes = [graph.node(region) for region in _captured(cx, opaque)]
+            if None not in nodes:
+                key = tuple([graph.component_of[node] for node in nodes if node is not None])
+                regions = _regions(cx, hidden)
+                for region, wanted in zip(regions, first.setdefault(key, regions)):
+                    _equate(cx, region, wanted)
+
+
+def instantiate_other_uses(cx: Constraints, graph: RegionGraph) -> None:
+    """A recursive call sees the hidden type with its own arguments for the function's."""
+    for uses in _comparable_uses(cx):
+        defining = next((use for use in uses if _parameters(cx, graph, use[0]) is not None), None)
+        if defining is None:
+            continue
+        parameters = _parameters(cx, graph, defining[0]) or []
+        choices = [STATIC_INDEX, *parameters]
+        for position, region in enumerate(_regions(cx, defining[1])):
+            node = graph.node(region)
+            chosen = [it for it in choices if node is not None and _came_out_as(graph, node, it)]
+            if len(chosen) != 1:
+                continue
+            for opaque, hidden, cx.reason in uses:
+                if _parameters(cx, graph, opaque) != parameters:
+                    wanted = [STATIC, *_captured(cx, opaque)][choices.index(chosen[0])]
+                    _equate(cx, _regions(cx, hidden)[position], wanted)
+
+
+def _comparable_uses(cx: Constraints) -> list[list[OpaqueUse]]:
+    """The groups of several uses that differ only in their regions."""
+    groups: dict[tuple[Term, Term, int, int], list[OpaqueUse]] = {}
+    for use in cx.opaque_uses:
+        opaque, hidden, _ = use
+        if count := len(_regions(cx, hidden)):
+            key = terms.erased(opaque), terms.erased(hidden), len(_captured(cx, opaque)), count
+            groups.setdefault(key, []).append(use)
+    return [uses for uses in groups.values() if len(uses) > 1]
+
+
+def _parameters(cx: Constraints, graph: RegionGraph, opaque: t.Opaque) -> list[Node] | None:
+    """What it captures, if those are distinct lifetime parameters."""
+    nodes = [graph.equal_universal(region) for region in _captured(cx, opaque)]
+    found = [node for node in nodes if node is not None and node != STATIC_INDEX]
+    return found if len(set(found)) == len(nodes) else None
+
+
+def _equate(cx: Constraints, a: Region, b: Region) -> None:
+    cx.require_region(a, b)
+    cx.require_region(b, a)

@@ -126,13 +126,14 @@ def _regions_of(db: Db, definition: DefId) -> Regions:
         hidden.prove_hidden_types(cx)
     else:
         hidden.leave_to_creator(cx, universal)
-    edges, tests = outlives.sort_constraints(cx, universal)
-    graph = RegionGraph(cx, universal, edges)
-    hidden_regions = hidden.hidden_regions(cx, graph) if owner is definition else []
+    graph, tests, hidden_regions = _solve(cx, universal, owner is definition)
     if hidden_regions:
-        hidden.propagate_with_members(graph, hidden_regions)
-    else:
-        graph.propagate()
+        # Which uses of an opaque type must agree is known only from a solution.
+        for reconcile in (hidden.equate_like_uses, hidden.instantiate_other_uses):
+            count = len(cx.outlives)
+            reconcile(cx, graph)
+            if len(cx.outlives) > count:
+                graph, tests, hidden_regions = _solve(cx, universal, True)
 
     verifier = verify.Verifier(cx, graph, definition, holders_in(body, signature))
     errors_before = db.sink.error_count
@@ -145,6 +146,19 @@ def _regions_of(db: Db, definition: DefId) -> Regions:
         verify.check_hidden_types(verifier, hidden_regions)
     drops.check_finite(cx, body)
     return BodyRegions(tc, verifier, init)
+
+
+def _solve(
+    cx: Constraints, universal: UniversalRegions, is_owner: bool
+) -> tuple[RegionGraph, list[outlives.TypeTest], list[hidden.Member]]:
+    edges, tests = outlives.sort_constraints(cx, universal)
+    graph = RegionGraph(cx, universal, edges)
+    hidden_regions = hidden.hidden_regions(cx, graph) if is_owner else []
+    if hidden_regions:
+        hidden.propagate_with_members(graph, hidden_regions)
+    else:
+        graph.propagate()
+    return graph, tests, hidden_regions
 
 
 def _requirements(db: Db, nested: DefId) -> Requirements:

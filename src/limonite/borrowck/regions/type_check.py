@@ -101,6 +101,9 @@ def check_body(tc: TypeCheck) -> None:
 def _check_code(tc: TypeCheck) -> None:
     cx, body = tc.cx, tc.body
     for decl, ty in zip(body.locals, tc.locals):
+        if type(ty) is t.Projection and ty.flags & HAS_FREE_REGION:
+            tc.because(Category.PREDICATE, decl.span)
+            goals.prove_sized(cx, ty)
         for user in decl.user_types:
             user_types.ascribe(cx, parts(ty)[1] if user.by_ref else ty, user, Variance.INVARIANT)
     for point, node in enumerate(tc.points.nodes):

@@ -18,7 +18,7 @@ from limonite.hir.visit import find_all
 from limonite.mir import nodes as mir
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import instantiate, subst
+from limonite.ty.fold import instantiate, repeated_leaves, subst
 from limonite.ty.generics import Variance
 from limonite.ty.term import (
     HAS_BOUND_VARS,
@@ -34,9 +34,11 @@ from limonite.typeck.results import UserArgs, typeck
 _NAMES_REGIONS = HAS_FREE_REGION | HAS_BOUND_VARS
 
 
-def complete(cx: Constraints, written: Term, inferred: Term) -> Any:
+def complete(
+    cx: Constraints, written: Term, inferred: Term, holes: dict[Term, Term] | None = None
+) -> Any:
     """`written`, normalised, with its holes filled from the erased `inferred`."""
-    term = _fill_holes(cx, written, inferred, {})
+    term = _fill_holes(cx, written, inferred, {} if holes is None else holes)
     well_formed.prove_well_formed(cx, term)
     return goals.normalize(cx, term)
 
@@ -90,7 +92,11 @@ def ascribe(cx: Constraints, ty: t.Ty, user: mir.UserType, variance: Variance) -
         else:
             written = inferred.with_args(written.args)
     if isinstance(written, t.Ty):
-        annotated = complete(cx, written, inferred)
+        holes = dict(cx.repeated_holes.get(written, {}))
+        annotated = complete(cx, written, inferred, holes)
+        if holes and written is user.annotation:
+            repeated = repeated_leaves(written, HAS_CANONICAL) & holes.keys()
+            cx.repeated_holes[written] = {hole: holes[hole] for hole in repeated}
         variant = 0
         for step in user.projection:
             if type(step) is mir.Downcast:

@@ -26,11 +26,14 @@ from limonite.typeck.body import (  # noqa: F401 - importing a module registers 
     opaque,
     operators,
     path,
+    placeholders,
     unknowns,
     writeback,
 )
 from limonite.typeck.body.callee import erased_signature
 from limonite.typeck.body.context import BodyContext
+from limonite.typeck.body.written import written_type
+from limonite.typeck.collect.signatures import return_placeholders
 from limonite.typeck.results import BodyTypes, typeck
 
 
@@ -46,6 +49,8 @@ def _typeck(db: Db, owner: DefId) -> BodyTypes:
     expr.check_repeats(cx)
     writeback.apply_fallback(cx)
     cast.check_casts(cx)
+    if isinstance(item, hir.FnItem):
+        placeholders.report(cx, item)
     writeback.settle_operators(cx)
     if body.nested and not cx.is_tainted():
         captures.analyse_closures(cx)
@@ -68,6 +73,8 @@ def _typeck(db: Db, owner: DefId) -> BodyTypes:
 
 def _check_function(cx: BodyContext, item: hir.FnItem) -> None:
     signature = cx.normalize(erased_signature(cx.db, cx.owner), item.span)
+    if item.decl.output is not None and return_placeholders(cx.db, item):
+        signature = signature.with_args((*signature.inputs, written_type(cx, item.decl.output)))
     if len(cx.body.params) > len(signature.inputs):  # the `...` of a C-variadic function
         rest = cx.infer.fresh_args(hir_queries.lang_item(cx.db, "va_list"))
         inputs = (*signature.inputs, t.Adt(hir_queries.lang_item(cx.db, "va_list"), rest))

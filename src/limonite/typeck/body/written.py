@@ -13,16 +13,18 @@ from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.traits.fulfill import Cause
 from limonite.ty import types as t
-from limonite.ty.fold import erase_regions, instantiate_erased, replace
+from limonite.ty.fold import erase_regions, instantiate_erased, repeated_leaves, replace, subst
 from limonite.ty.generics import GenericParam
 from limonite.ty.predicates import TraitRef
-from limonite.ty.regions import ERASED, Region
+from limonite.ty.regions import ERASED, Region, RegionVar
 from limonite.ty.term import (
     HAS_ALIAS,
     HAS_BOUND_VARS,
+    HAS_ERASED_REGION,
     HAS_FREE_REGION,
     HAS_INFER,
     HAS_PARAM,
+    HAS_PROJECTION,
     Args,
     Binder,
     CanonicalVar,
@@ -60,21 +62,32 @@ class BodyLowering(Lowering):
         return instantiate_erased(bound)
 
 
+class _AnnotationLowering(BodyLowering):
+    def expand_alias(self, aliased: t.Ty, args: Args) -> t.Ty:
+        """An elided lifetime that the alias uses twice gets a variable, so that it stays one."""
+        flags = flags_of(args)
+        # The borrow checker cannot fill a hole in a projection, and would lose the rest of it.
+        if not flags & HAS_ERASED_REGION or (flags | aliased.flags) & HAS_PROJECTION:
+            return subst(aliased, args)
+        linked = list(args)
+        for param in repeated_leaves(aliased, HAS_PARAM):
+            index = param.head[0]
+            linked[index] = replace(args[index], HAS_ERASED_REGION, self._region_variable)
+        return subst(aliased, tuple(linked))
+
+    def _region_variable(self, part: Term) -> Term | None:
+        return None if part.args else self.infer.new_variable(RegionVar)
+
+
 def written_type(cx: BodyContext, node: hir.Ty) -> t.Ty:
-    written = lower_type(cx.lowering, node)
-    if not cx.trusted and (written.flags & _MATTERS_TO_BORROWS or _repeats_a_variable(written)):
+    written = lower_type(cx.lowering if cx.trusted else _AnnotationLowering(cx), node)
+    # In `Pair<_>` for `(T, T)`, both parts must have the same lifetimes.
+    if not cx.trusted and (
+        written.flags & _MATTERS_TO_BORROWS or repeated_leaves(written, HAS_INFER)
+    ):
         cx.results.user_types[node.id] = without_variables(written)
     ty = cx.types[node.id] = adopt(cx, written, node.span)
     return ty
-
-
-def _repeats_a_variable(term: Term) -> bool:
-    """As in `Pair<_>` for `(T, T)`: both parts must then have the same lifetimes."""
-    pending = [term]
-    for part in pending:
-        pending += [arg for arg in part.args if arg.flags & HAS_INFER]
-    variables = [part for part in pending if not part.args]
-    return len(set(variables)) < len(variables)
 
 
 def adopt(cx: BodyContext, written: T, span: Span) -> T:

@@ -5,9 +5,12 @@ Invariant: only a closure's type reads a body, so editing a body leaves its user
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from limonite.base.ids import DefId, DefKind
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
+from limonite.hir.visit import find_all
 from limonite.query import Db, on_cycle, peek, provides
 from limonite.query.engine import report_cycle
 from limonite.ty import queries
@@ -119,7 +122,25 @@ def _fn_sig(db: Db, function: DefId) -> Binder[t.FnSig]:
     cx = Lowering(db, function)
     if hir_queries.is_foreign(function):
         check_variadic_abi(cx, item.decl, item.abi, item.span)
-    return lower_signature(cx, item.decl, late_bound, item.unsafe, item.abi)
+    if not return_placeholders(db, item):
+        return lower_signature(cx, item.decl, late_bound, item.unsafe, item.abi)
+    db.sink.promise_error()
+    decl = replace(item.decl, output=None)
+    signature = lower_signature(cx, decl, late_bound, item.unsafe, item.abi).value
+    return Binder(signature.with_args((*signature.inputs, t.ERROR_TYPE)), len(late_bound))
+
+
+def return_placeholders(db: Db, item: hir.FnItem) -> list[hir.InferTy]:
+    """Each `_` in the return type, if it is for the function's body to say what they are."""
+    output, container = item.decl.output, item.def_id.container
+    if output is None or not item.has_body or item.def_id.crate in db.stored_crates:
+        return []
+    found = find_all(output, hir.InferTy)
+    if not found or find_all(output, hir.OpaqueTy):
+        return []
+    if container.kind is DefKind.IMPL and queries.impl_header(db, container).trait_ref is not None:
+        return []
+    return found
 
 
 def _constructor_signature(db: Db, constructor: DefId) -> Binder[t.FnSig]:

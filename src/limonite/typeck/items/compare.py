@@ -25,7 +25,7 @@ from limonite.ty.items import AssocItem
 from limonite.ty.predicates import ProjectionPredicate, TraitRef, unbind
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_ERROR, HAS_INFER, Args
-from limonite.ty.types import ERROR_TYPE
+from limonite.ty.types import ERROR_TYPE, Projection
 from limonite.typeck import stability
 from limonite.typeck.collect.opaques import returned_opaques
 from limonite.typeck.items import errors
@@ -85,7 +85,18 @@ def compare_item(db: Db, item: DefId, trait_ref: TraitRef) -> None:
         _compare_const_types(pending, declared.def_id, item, args)
     elif not defined.is_default and (written := item_as(db, item, hir.TypeItem).ty) is not None:
         _require_bounds(pending, declared.def_id, args, written.span)
+        _check_clauses_end(db, declared.def_id, written.span)
     pending.finish(tainted=True)
+
+
+def _check_clauses_end(db: Db, declared: DefId, span: Span) -> None:
+    """An impl's type is used only once the where clauses hold, so they cannot be about it."""
+    itself = Projection(declared, queries.generics_of(db, declared).identity)
+    clauses = zip(queries.own_predicates(db, declared), queries.predicate_spans(db, declared))
+    for clause, clause_span in clauses:
+        if type(clause) is TraitRef and itself in walk(clause):
+            db.emit(errors.clause_needs_itself(span, declared.name, clause_span))
+            return
 
 
 def _shape_mismatch(db: Db, declared: AssocItem, defined: AssocItem) -> Diagnostic | None:

@@ -91,6 +91,17 @@ def infinite_size(span: Span, adt: DefId) -> Diagnostic:
     return diagnostic.help("put the inner value behind a `Box`, an `Rc` or a reference")
 
 
+def infinite_layout(span: Span, adt: DefId) -> Diagnostic:
+    diagnostic = error("E0391", span, f"cycle detected when computing the layout of `{adt.name}`")
+    diagnostic.note("it contains itself through an associated type, so its size is infinite")
+    return diagnostic.help("put the inner value behind a `Box`, an `Rc` or a reference")
+
+
+def clause_needs_itself(span: Span, name: str, clause: Span | None = None) -> Diagnostic:
+    diagnostic = error("E0275", span, f"overflow while checking that `{name}` is well formed")
+    return diagnostic.note(f"a where clause of `{name}` names `{name}` itself", clause)
+
+
 def recursive_opaque(span: Span) -> Diagnostic:
     return error("E0720", span, "this opaque type stands for a type that contains it")
 

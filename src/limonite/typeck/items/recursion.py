@@ -5,7 +5,10 @@ Invariant: once these checks pass, taking a type apart field by field always end
 
 from __future__ import annotations
 
-from limonite.base.ids import DefId
+from collections.abc import Callable
+
+from limonite.base.ids import DefId, DefKind
+from limonite.base.span import Span
 from limonite.crates.api import crate_info
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
@@ -94,11 +97,75 @@ def check_coroutines(db: Db, owner: DefId) -> None:
     reported = db.state(_reported_types)
     for nested, ty in typeck(db, owner).nested_types.items():
         if type(ty) is t.Coroutine and nested not in reported:
-            reached = _inline_coroutines(db, queries.revealed_env(db, owner), ty)
+            env = queries.revealed_env(db, owner)
+            reached = _inline_coroutines(db, env, ty)
             if nested in reached:
                 reported.update(reached)
-                is_fn_body = hir_queries.closure(db, nested).kind is hir.ClosureKind.ASYNC_FN_BODY
-                db.emit(errors.recursive_future(def_span(db, owner if is_fn_body else nested)))
+                db.emit(errors.recursive_future(_future_span(db, nested)))
+            elif reached and reported.isdisjoint(reached):
+                _report_cycle(db, _first_cycle(db, env, ty, _names_coroutine))
+
+
+def _future_span(db: Db, coroutine: DefId) -> Span:
+    is_fn_body = hir_queries.closure(db, coroutine).kind is hir.ClosureKind.ASYNC_FN_BODY
+    return def_span(db, coroutine.container if is_fn_body else coroutine)
+
+
+def check_value_types(db: Db, owner: DefId) -> None:
+    """A type may hold itself through an associated type, and then only for some arguments."""
+    for ty in dict.fromkeys(typeck(db, owner).node_types.values()):
+        if _may_hide_cycle(db, ty) and not db.sink.error_count:
+            env = queries.param_env(db, owner)
+            _report_cycle(db, _first_cycle(db, env, ty, _may_hide_cycle))
+
+
+@query
+def _may_hide_cycle(db: Db, ty: Term) -> bool:
+    if type(ty) is t.Adt and ty.def_id.crate == db.local_crate and _holds_projection(db, ty.def_id):
+        return True
+    return type(ty) in (t.Adt, t.Tuple, t.Array) and True in [
+        _may_hide_cycle(db, arg) for arg in ty.args
+    ]
+
+
+@query
+def _holds_projection(db: Db, adt: DefId) -> bool:
+    parts = [part for each in (adt, *_inline_types(db, adt)) for part in _inline_parts(db, each)]
+    return any(type(part) is t.Projection for part in parts)
+
+
+def _first_cycle(
+    db: Db, env: ParamEnv, start: Term, matters: Callable[[Db, Term], bool]
+) -> list[Term]:
+    """Types within `start` that each hold the next, the last holding the first; or none."""
+    limit = crate_info(db, db.local_crate).recursion_limit
+    finished: set[Term] = set()
+    path = {start: _held_by(db, env, start)}  # with the parts of each that are left to visit
+    while path and len(path) <= limit:
+        holder = next(reversed(path))
+        if not path[holder]:
+            finished.add(path.popitem()[0])
+        elif (part := path[holder].pop()) in path:
+            return list(path)[list(path).index(part) :]
+        elif part not in finished and matters(db, part):
+            path[part] = _held_by(db, env, part)
+    return []
+
+
+def _report_cycle(db: Db, cycle: list[Term]) -> None:
+    reported = db.state(_reported_types)
+    members = [each.def_id for each in cycle if isinstance(each, t.Adt | t.Coroutine)]
+    own = [each for each in members if each.crate == db.local_crate]
+    if own and reported.isdisjoint(own):
+        reported.update(own)
+        if futures := [each for each in own if each.kind is DefKind.CLOSURE]:
+            db.emit(errors.recursive_future(_future_span(db, futures[0])))
+        else:
+            db.emit(errors.infinite_layout(def_span(db, own[0]), own[0]))
+
+
+def _names_coroutine(db: Db, ty: Term) -> bool:
+    return any(type(part) is t.Coroutine for part in walk(ty))
 
 
 def _inline_coroutines(db: Db, env: ParamEnv, start: t.Coroutine) -> set[DefId]:
@@ -109,7 +176,7 @@ def _inline_coroutines(db: Db, env: ParamEnv, start: t.Coroutine) -> set[DefId]:
     pending = [(part, 0) for part in _held_by(db, env, start)]
     while pending:
         ty, depth = pending.pop()
-        if ty in seen or depth > limit or not any(type(it) is t.Coroutine for it in walk(ty)):
+        if ty in seen or depth > limit or not _names_coroutine(db, ty):
             continue
         seen.add(ty)
         if type(ty) is t.Coroutine:

@@ -6,6 +6,7 @@ parameter: then nothing that a user of the item chooses could make it true, so i
 
 from __future__ import annotations
 
+from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.query.engine import def_span
@@ -24,6 +25,7 @@ from limonite.ty.term import (
     HAS_PARAM,
     HAS_PROJECTION,
     HAS_TY_PARAM,
+    Term,
 )
 from limonite.typeck.items import errors, well_formed
 from limonite.typeck.lower.context import Lowering
@@ -92,7 +94,18 @@ def _check_unbounded_types(pending: Fulfillment, item: hir.GenericDefinition) ->
         if isinstance(predicate, hir.BoundPredicate) and not predicate.bounds:
             cx = Lowering(pending.infer.db, item.def_id)
             cx.binders.append([param.def_id for param in predicate.binder])
-            well_formed.require(pending, lower_type(cx, predicate.ty), predicate.ty.span)
+            ty, span = lower_type(cx, predicate.ty), predicate.ty.span
+            well_formed.require(pending, ty, span)
+            if _needs_well_formed(ty, item.def_id):
+                cx.db.emit(errors.clause_needs_itself(span, item.def_id.name))
+
+
+def _needs_well_formed(ty: Term, adt: DefId) -> bool:
+    """Whether `ty` is well formed only if the data type `adt` is."""
+    if type(ty) is t.Adt and ty.def_id is adt:
+        return not ty.escape
+    is_plain = isinstance(ty, t.Adt | t.Ref | t.RawPtr | t.Tuple | t.Slice | t.Array)
+    return is_plain and True in [_needs_well_formed(arg, adt) for arg in ty.args]
 
 
 def _check_defaults(pending: Fulfillment, item: hir.GenericDefinition) -> None:

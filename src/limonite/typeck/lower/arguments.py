@@ -18,6 +18,7 @@ from limonite.ty.generics import GenericParam, Generics, ParamKind
 from limonite.ty.queries import generics_of, param_default, type_of
 from limonite.ty.regions import ERROR_REGION, Region
 from limonite.ty.term import Args, Term
+from limonite.typeck import stability
 from limonite.typeck.lower import consts, errors, types
 from limonite.typeck.lower.context import Lowering, parameter_terms
 
@@ -63,6 +64,9 @@ def lower_arguments(
     for position, param in enumerate(other_params):
         if position < len(others) and not param.synthetic:
             args.append(_argument(cx, definition, param, others[position], args))
+            if param.has_default:
+                span_given = others[position].span
+                stability.check_overridden_default(cx.db, cx.owner, param.def_id, span_given)
         elif infer or param.synthetic:
             args.append(_infer(cx, param, span))
         elif param.has_default and counts_match:
