@@ -68,8 +68,7 @@ class BindingMode(Struct, frozen=True, gc=False):
 class Step(StrEnum):
     DEREF = "deref"
     FIELD = "field"
-    INDEX = "index"  # neither this nor `SUBSLICE` is ever in a captured place
-    SUBSLICE = "subslice"
+    INDEX = "index"  # an element or a subslice; never in a captured place
 
 
 class PlaceStep(Struct, frozen=True, gc=False):

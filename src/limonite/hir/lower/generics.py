@@ -120,7 +120,7 @@ def _predicate(cx: Context, node: ast.WherePredicate) -> hir.Predicate:
     bounded = types.lower_ty(cx, node.ty, _IN_BOUNDS)
     bounds = types.lower_bounds(cx, node.bounds, _IN_BOUNDS)
     binder = close_binder(cx, written)
-    return hir.BoundPredicate(bounded, bounds, node.span, binder, in_where_clause=True)
+    return hir.BoundPredicate(bounded, bounds, node.span, binder)
 
 
 def _outlived(cx: Context, bounds: list[ast.Bound]) -> tuple[hir.Lifetime, ...]:

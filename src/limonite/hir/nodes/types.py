@@ -162,7 +162,6 @@ class BoundPredicate(Node, frozen=True):
     bounds: tuple[Bound, ...]
     span: Span
     binder: tuple[GenericParam, ...] = ()
-    in_where_clause: bool = False
 
 
 class RegionPredicate(Node, frozen=True):
