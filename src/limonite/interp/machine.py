@@ -69,8 +69,9 @@ class Checks:
     def received(self, function: Instance, argument: Layout) -> Conversion:
         return same
 
-    def release(self, protected: list[Ptr]) -> None:
-        """Hears of the end of a call."""
+    def released(self) -> Conversion:
+        """For a call's `protected`, as it ends."""
+        return same
 
 
 class Machine(ABC):

@@ -15,6 +15,7 @@ from msgspec import Struct
 
 from limonite.base.span import Span
 from limonite.interp.faults import Fault, UndefinedBehaviour
+from limonite.interp.memory import Ptr
 from limonite.interp.program.allocations import Watched
 from limonite.interp.program.races import RaceDetector
 from limonite.interp.program.settings import Aliasing
@@ -104,7 +105,8 @@ class AliasingModel(ABC):
     def expose(self, allocation: Watched, tag: Any) -> None: ...
 
     @abstractmethod
-    def unprotect(self, allocation: Watched, tag: Any) -> None: ...
+    def unprotect(self, arguments: list[Ptr]) -> None:
+        """The call that they were given to has ended."""
 
     def violation(self, message: str, ended_at: Span | None = None) -> Fault:
         fault = UndefinedBehaviour(f"{message} ({self.name})")

@@ -91,7 +91,6 @@ class TypedUses(Checks):
         self.validates = validation
         self._validator = Validator(machine) if validation else None
         self._retagger = Retagger(machine, memory, self._validator)
-        self._unprotect: Any = memory.aliasing and memory.aliasing.unprotect
         self._known: dict[tuple[Layout, bool | None], Conversion] = {}
 
     def decoded(self, layout: Layout) -> Conversion:
@@ -118,9 +117,9 @@ class TypedUses(Checks):
             argument = layout_of(self._db, t.Ref(ERASED, pointee_type(argument.ty), True))
         return self._renewal(argument, True)
 
-    def release(self, protected: list[Ptr]) -> None:
-        for pointer in protected:
-            self._unprotect(pointer.allocation, pointer.tag)
+    def released(self) -> Conversion:
+        model = self._memory.aliasing
+        return same if model is None else model.unprotect
 
     def _renewal(self, layout: Layout, protects: bool) -> Conversion:
         """Checks each reference and `Box` in a value again, and gives it a new tag."""

@@ -171,10 +171,18 @@ class ProgramMemory(Memory, Observer):
     def reach(
         self, pointer: Any, skip: int, size: int, align: int, writing: bool
     ) -> tuple[Allocation, int]:
-        if type(pointer) is Ptr and pointer.allocation is _ANYWHERE:
+        allocation: Any = pointer.allocation if type(pointer) is Ptr else _ANYWHERE
+        is_open = allocation.writable if writing else allocation.readable
+        if (  # plainly good, which nearly all are
+            is_open
+            and skip <= (start := pointer.address - allocation.base + skip)
+            and start + size <= allocation.size
+            and not pointer.address % align
+        ):
+            found = allocation, start
+        else:
             pointer = self.resolve(pointer)
-        allocation: Any
-        found = allocation, start = Memory.reach(self, pointer, skip, size, align, writing)
+            found = allocation, start = Memory.reach(self, pointer, skip, size, align, writing)
         try:
             if allocation.borrows is not None and self.aliasing is not None:
                 self.aliasing.access(allocation, pointer.tag, start, start + size, writing)

@@ -7,20 +7,15 @@ Two things keep the stacks short, and change no verdict. A borrow that no pointe
 is forgotten. And a shared borrow takes the tag of its parent, or of the last such borrow of that
 parent, if that covers just the same bytes: whatever ends one of them would end the other.
 
-Invariant: a stack holds a tag only weakly.
+Invariant: the verdict is the same whether a borrow is recent or settled (see `stacks.py`).
 """
 
 from __future__ import annotations
 
 import weakref
-from collections.abc import Callable
-from itertools import count
 from typing import Any
 
-from msgspec import Struct
-
-from limonite.base.span import Span
-from limonite.interp.memory import AllocationKind
+from limonite.interp.memory import AllocationKind, Ptr
 from limonite.interp.program.aliasing import (
     WILDCARD,
     AliasingModel,
@@ -34,76 +29,30 @@ from limonite.interp.program.aliasing import (
     pieces,
 )
 from limonite.interp.program.allocations import Watched
-from limonite.interp.program.range_map import FEW_RUNS, RangeMap
 from limonite.interp.program.settings import Aliasing
+from limonite.interp.program.stacks import (
+    A_BARRIER,
+    BARRIER,
+    MOST_RECENT,
+    READ_ONLY,
+    SETTLED,
+    SHARED_WRITE,
+    UNIQUE,
+    UNKNOWN,
+    WILDCARD_TAG,
+    Grant,
+    Recent,
+    Stack,
+    Stacks,
+    Tag,
+    end_of_group,
+    new_tag,
+    next_serial,
+    unknown_stack,
+    with_grant,
+)
 
-# Permissions. Neighbouring SHARED_WRITE borrows do not end each other; a BARRIER parts two groups.
-# UNKNOWN, at the bottom, stands for any borrow older than itself.
-UNIQUE, SHARED_WRITE, READ_ONLY, BARRIER, UNKNOWN = range(5)
-_LONG_STACK = 8
 _STRONG = int(Protector.STRONG)
-_next_serial = count().__next__
-
-
-class Grant(Struct, eq=False, gc=False):
-    """An entry of a stack."""
-
-    tag: Callable[[], Tag | None]  # None once no pointer has it
-    permission: int
-    protectors: int  # the sum of those that hold it, of which only a `Box`'s one can be weak
-
-
-class Tag(Struct, eq=False, weakref=True):
-    serial: int
-    # What it covers, for as long as it has lost none of that.
-    start: int = 0
-    end: int = 0
-    cells: Cells = ()
-    grant: Any = None
-    cell_grant: Grant | None = None  # for the bytes that it may write through a cell
-    ended_at: Span | None = None
-    last_shared: Tag | None = None
-
-
-Stack = tuple[Grant, ...]
-
-
-def _new_tag(permission: int) -> Tag:
-    tag = Tag(_next_serial())
-    tag.grant = Grant(weakref.ref(tag), permission, 0)
-    return tag
-
-
-_BARRIER = _new_tag(BARRIER).grant
-_WILDCARD = _new_tag(UNKNOWN)
-
-
-def _end_of_group(stack: Stack, index: int) -> int:
-    """The first entry that a write through entry `index` ends."""
-    end = index + 1
-    if stack[index].permission == SHARED_WRITE:
-        while end < len(stack) and stack[end].permission == SHARED_WRITE:
-            end += 1
-    return end
-
-
-def _without_forgotten(stack: Stack) -> Stack:
-    kept = [stack[0]]
-    for grant in stack[1:]:
-        if grant.tag() is not None:
-            kept.append(grant)
-        elif grant.permission in (UNIQUE, BARRIER) and kept[-1].permission == SHARED_WRITE:
-            kept.append(_BARRIER)
-    return tuple(kept[:-1] if kept[-1] is _BARRIER else kept)
-
-
-def _unknown_stack(stack: Stack, least: int = 0) -> Stack:
-    """After a pointer from an integer is used, it is not known which of the borrows are left."""
-    for grant in stack:
-        if (tag := grant.tag()) is not None:
-            tag.end, least = 0, max(least, tag.serial + (grant.permission != UNKNOWN))
-    bound = Tag(least)
-    return (Grant(lambda: bound, UNKNOWN, 0),)
 
 
 class StackedBorrows(AliasingModel):
@@ -118,10 +67,12 @@ class StackedBorrows(AliasingModel):
         """For a pointer that has no `Tag`."""
         if allocation.root is None:
             is_local = allocation.kind is AllocationKind.STACK
-            allocation.root = _new_tag(UNIQUE if is_local else SHARED_WRITE)
+            allocation.root = new_tag(UNIQUE if is_local else SHARED_WRITE)
             allocation.root.end = allocation.size
-            allocation.borrows = RangeMap([0, allocation.size], [(allocation.root.grant,)])
-        found: Tag = allocation.root if tag is None else _WILDCARD
+            allocation.borrows = Stacks(
+                allocation.size, [(allocation.root.grant, 0, allocation.size)]
+            )
+        found: Tag = allocation.root if tag is None else WILDCARD_TAG
         return found
 
     def _granting(self, stack: Stack, tag: Tag, writing: bool) -> int:
@@ -132,7 +83,7 @@ class StackedBorrows(AliasingModel):
             return stack.index(tag.grant)
         if tag.cell_grant in stack:
             return stack.index(tag.cell_grant)
-        if tag is _WILDCARD:
+        if tag is WILDCARD_TAG:
             for index, grant in reversed(list(enumerate(stack))):
                 is_enough = not writing or grant.permission != READ_ONLY
                 if grant.permission == UNKNOWN or (is_enough and grant.tag() in self._exposed):
@@ -159,7 +110,7 @@ class StackedBorrows(AliasingModel):
             return stack
         index = self._granting(stack, tag, writing)
         if writing:
-            end = _end_of_group(stack, index)
+            end = end_of_group(stack, index)
             for grant in stack[end:]:
                 self._end(grant, True)
             stack = stack[:end]
@@ -167,23 +118,51 @@ class StackedBorrows(AliasingModel):
             for above in range(index + 1, len(stack)):
                 if stack[above].permission == UNIQUE:
                     self._end(stack[above], False)
-                    stack = (*stack[:above], _BARRIER, *stack[above + 1 :])
-        return _unknown_stack(stack) if tag is _WILDCARD else stack
+                    stack = (*stack[:above], A_BARRIER, *stack[above + 1 :])
+        return unknown_stack(stack) if tag is WILDCARD_TAG else stack
 
-    def _after_borrow(self, stack: Stack, parent: Tag, new: Grant) -> Stack:
-        size = len(stack)
-        if size >= _LONG_STACK and not size & size - 1:
-            stack = _without_forgotten(stack)
-        if stack[-1] is parent.grant and parent.grant.permission != READ_ONLY:
-            return (*stack, new)
-        if new.permission != SHARED_WRITE:
-            return (*self._after_access(stack, parent, new.permission == UNIQUE), new)
-        # It is no access, and joins its parent rather than going on top.
+    def _end_recent(
+        self, recent: list[Recent], own: int, start: int, end: int, writing: bool
+    ) -> None:
+        """What `_after_access` does to one byte, for the recent borrows above position `own`."""
+        if writing and own != SETTLED and recent[own][0].permission == SHARED_WRITE:
+            for grant, low, high in recent[own + 1 :]:
+                if grant.permission != SHARED_WRITE and low < end and start < high:
+                    break
+                own += 1
+        position, is_under_group = len(recent) - 1, False
+        while position > own:
+            grant, low, high = recent[position]
+            permission = grant.permission
+            parts_groups = is_under_group and permission in (UNIQUE, BARRIER)
+            if grant.tag() is None and not parts_groups:
+                del recent[position]
+            elif low < end and start < high and (writing or permission == UNIQUE):
+                self._end(grant, writing)
+                del recent[position]
+                if end < high:
+                    recent.insert(position, (grant, end, high))
+                if parts_groups and not writing:
+                    recent.insert(position, (A_BARRIER, max(low, start), min(high, end)))
+                if low < start:
+                    recent.insert(position, (grant, low, start))
+            if permission == SHARED_WRITE:
+                is_under_group = True
+            position -= 1
+
+    def _after_joining(self, stack: Stack, parent: Tag, new: Grant) -> Stack:
         index = self._granting(stack, parent, True)
-        if parent is _WILDCARD or stack[index].permission == UNKNOWN:
-            return _unknown_stack(stack, _next_serial())
-        end = _end_of_group(stack, index)
-        return (*stack[:end], new, *stack[end:])
+        if parent is WILDCARD_TAG or stack[index].permission == UNKNOWN:
+            return unknown_stack(stack, next_serial())
+        return with_grant(stack, new, end_of_group(stack, index))
+
+    def _join(self, stacks: Stacks, parent: Tag, new: Grant, start: int, end: int) -> None:
+        """A SHARED_WRITE borrow is no access, and joins its parent rather than going on top."""
+        position = stacks.find(parent, start, end, True)
+        if position == SETTLED:
+            stacks.change_settled(start, end, self._after_joining, parent, new)
+        else:
+            stacks.recent.insert(position + 1, (new, start, end))
 
     def retag_for(self, borrow: Borrow) -> Retag:
         protector = int(borrow.protector)
@@ -193,7 +172,7 @@ class StackedBorrows(AliasingModel):
             permission = UNIQUE
         else:
             permission, protector = SHARED_WRITE, 0
-        push, observer = self._push, self.observer
+        access, observer = self.access, self.observer
 
         def retag(allocation: Watched, parent: Any, start: int, end: int, cells: Cells) -> Tag:
             if type(parent) is not Tag:
@@ -208,9 +187,24 @@ class StackedBorrows(AliasingModel):
             ):
                 tag.grant.protectors += protector
             else:
-                tag = Tag(_next_serial(), start, end, cells)
-                tag.grant = Grant(weakref.ref(tag), permission, protector)
-                push(allocation, parent, tag)
+                tag = Tag(next_serial(), start, end, cells)
+                tag.grant = grant = Grant(weakref.ref(tag), permission, protector)
+                if start == end:
+                    return tag
+                stacks = allocation.borrows
+                if permission == READ_ONLY != parent.grant.permission:
+                    parent.last_shared = tag
+                elif permission == UNIQUE and allocation.is_constant:
+                    raise self.violation("read-only memory is borrowed mutably")
+                if cells:
+                    self._borrow_around_cells(allocation, parent, tag)
+                elif permission == SHARED_WRITE:
+                    self._join(stacks, parent, grant, start, end)
+                else:
+                    access(allocation, parent, start, end, permission == UNIQUE)
+                    stacks.recent.append((grant, start, end))
+                if len(stacks.recent) > MOST_RECENT:
+                    stacks.make_room()
             if observer.races is not None and permission != SHARED_WRITE:
                 for low, high, in_cell in pieces(start, end, cells):
                     if not in_cell:
@@ -219,46 +213,49 @@ class StackedBorrows(AliasingModel):
 
         return retag
 
-    def _push(self, allocation: Watched, parent: Tag, tag: Tag) -> None:
-        stacks, grant = allocation.borrows, tag.grant
-        if tag.start == tag.end:
-            return
-        if grant.permission == READ_ONLY != parent.grant.permission:
-            parent.last_shared = tag
-        elif grant.permission == UNIQUE and allocation.is_constant:
-            raise self.violation("read-only memory is borrowed mutably")
-        if tag.cells:
-            tag.cell_grant = Grant(grant.tag, SHARED_WRITE, 0)
-            for start, end, in_cell in pieces(tag.start, tag.end, tag.cells):
-                stacks.update(
-                    start, end, self._after_borrow, parent, tag.cell_grant if in_cell else grant
-                )
-        else:
-            stacks.update(tag.start, tag.end, self._after_borrow, parent, grant)
-        if len(stacks.values) > FEW_RUNS and stacks.is_due_a_sweep():
-            stacks.sweep(_without_forgotten)
+    def _borrow_around_cells(self, allocation: Watched, parent: Tag, tag: Tag) -> None:
+        stacks = allocation.borrows
+        tag.cell_grant = Grant(tag.grant.tag, SHARED_WRITE, 0)
+        for start, end, in_cell in pieces(tag.start, tag.end, tag.cells):
+            if in_cell:
+                self._join(stacks, parent, tag.cell_grant, start, end)
+            else:
+                self.access(allocation, parent, start, end, False)
+                stacks.recent.append((tag.grant, start, end))
+            if len(stacks.recent) > MOST_RECENT:
+                stacks.make_room()
 
     def access(self, allocation: Watched, tag: Any, start: int, end: int, writing: bool) -> None:
         if tag is None:
             tag = allocation.root
         elif tag is WILDCARD:
-            tag = _WILDCARD
-        elif not writing and tag.grant.permission == READ_ONLY and not tag.cells:
-            if tag.start <= start and end <= tag.end:  # only readers can be above a reader
+            tag = WILDCARD_TAG
+        own, stacks = tag.grant, allocation.borrows
+        recent = stacks.recent
+        if own.permission == READ_ONLY:
+            if not writing and tag.start <= start and end <= tag.end and not tag.cells:
+                return  # only readers can be above a reader
+        elif recent:
+            top, low, high = recent[-1]
+            if top is own and low <= start and end <= high:
                 return
-        allocation.borrows.update(start, end, self._after_access, tag, writing)
+        position = stacks.find(tag, start, end, writing)
+        if position == SETTLED:
+            stacks.change_settled(start, end, self._after_access, tag, writing)
+        if position + 1 < len(recent):
+            self._end_recent(recent, position, start, end, writing)
 
     def free(self, allocation: Watched, tag: Any) -> None:
-        if type(tag) is not Tag:
-            tag = self._own_tag(allocation, tag)
-        for stack in allocation.borrows.values if allocation.size else ():
-            for grant in self._after_access(stack, tag, True):
+        if allocation.size:
+            self.access(allocation, tag, 0, allocation.size, True)
+            for grant in allocation.borrows.grants():
                 if grant.protectors >= _STRONG:
                     raise self.freed_argument()
 
     def expose(self, allocation: Watched, tag: Any) -> None:
         self._exposed.add(tag if type(tag) is Tag else self._own_tag(allocation, tag))
 
-    def unprotect(self, allocation: Watched, tag: Any) -> None:
-        grant = tag.grant
-        grant.protectors = grant.protectors - _STRONG if grant.protectors > _STRONG else 0
+    def unprotect(self, arguments: list[Ptr]) -> None:
+        for pointer in arguments:
+            grant = pointer.tag.grant
+            grant.protectors = grant.protectors - _STRONG if grant.protectors > _STRONG else 0

@@ -15,6 +15,7 @@ from typing import Any
 
 from limonite.base.span import Span
 from limonite.interp.faults import Fault
+from limonite.interp.memory import Ptr
 from limonite.interp.program.aliasing import (
     WILDCARD,
     AliasingModel,
@@ -275,7 +276,11 @@ class TreeBorrows(AliasingModel):
         if not allocation.is_constant:
             (tag or _tree(allocation).root).node.is_exposed = True
 
-    def unprotect(self, allocation: Watched, tag: Any) -> None:
+    def unprotect(self, arguments: list[Ptr]) -> None:
+        for pointer in arguments:
+            self._unprotect(pointer.allocation, pointer.tag)
+
+    def _unprotect(self, allocation: Any, tag: Any) -> None:
         """The call could have repeated its accesses at its very end, so all others see it do so."""
         tree = allocation.borrows
         if tree is None:

@@ -68,7 +68,7 @@ def end_call(w: Writer) -> None:
     """Ends its protectors, and frees its locals."""
     routine = w.routine
     if routine.receivers:
-        w.line(w.apply(w.machine.checks.release, w.variable(_PROTECTED)))
+        w.line(w.apply(w.machine.checks.released(), w.variable(_PROTECTED)))
     for local in () if routine.is_constant else sorted(routine.in_memory):
         statements.free_local(w, local)
     if w.keeps_site:
