@@ -11,21 +11,31 @@ from contextlib import AbstractContextManager, nullcontext
 from limonite.base.diagnostics import warning
 from limonite.base.ids import DefId
 from limonite.lint import (
+    assembly,
+    atomics,
+    casts,
     dead_code,
     delimiters,
     deprecated,
+    ffi,
+    idle_attributes,
     imports,
     interfaces,
     known_panics,
     lifetimes,
     literals,
+    messages,
     methods,
     misuse,
     naming,
+    pointers,
+    ranges,
     recursion,
     results,
+    signatures,
     spelling,
     unreachable,
+    validity,
     variables,
 )
 from limonite.lint.attributes import read_levels
@@ -74,6 +84,25 @@ _PASSES: dict[Callable[[LintContext], None], str] = {
     misuse.check_reference_casts: "invalid_reference_casting",
     misuse.check_global_places: "static_mut_refs const_item_mutation",
     misuse.check_items: "no_mangle_const_items useless_deprecated",
+    assembly.check: "named_asm_labels binary_asm_labels",
+    atomics.check: "invalid_atomic_ordering",
+    casts.check: "trivial_casts trivial_numeric_casts",
+    ffi.check: "improper_ctypes improper_ctypes_definitions",
+    idle_attributes.check: """
+        unused_attributes invalid_macro_export_arguments ill_formed_attribute_input""",
+    messages.check_panics: "non_fmt_panics",
+    messages.check_named_arguments: "named_arguments_used_positionally",
+    pointers.check_nulls: "invalid_null_arguments useless_ptr_null_checks",
+    pointers.check_comparisons: """
+        ambiguous_wide_pointer_comparisons unpredictable_function_pointer_comparisons""",
+    pointers.check_function_addresses: "function_item_references function_casts_as_integer",
+    pointers.check_autorefs: "dangerous_implicit_autorefs",
+    ranges.check: "overlapping_range_endpoints non_contiguous_range_endpoints",
+    signatures.check_trait_parameters: "patterns_in_fns_without_body anonymous_parameters",
+    signatures.check_drop_bounds: "drop_bounds dyn_drop",
+    signatures.check_symbols: "no_mangle_generic_items",
+    validity.check: """
+        invalid_value integer_to_ptr_transmutes invalid_from_utf8 invalid_from_utf8_unchecked""",
 }
 _RAISED_ELSEWHERE = """
     bindings_with_variant_name conflicting_repr_hints forbidden_lint_groups irrefutable_let_patterns

@@ -24,12 +24,16 @@ from limonite.resolve.api import ExpandedCrate
 from limonite.syntax import ast
 from limonite.syntax import visit as ast_visit
 from limonite.ty import types as t
-from limonite.ty.predicates import ParamEnv
-from limonite.ty.queries import adt_def, param_env
+from limonite.ty.fold import erase_regions
+from limonite.ty.layout.nodes import LayoutError
+from limonite.ty.predicates import MONO_ENV, ParamEnv
+from limonite.ty.queries import adt_def, layout_of, normalize_erasing, param_env
+from limonite.ty.term import HAS_TY_PARAM
 from limonite.typeck.results import typeck
 
 N = TypeVar("N")
 M = TypeVar("M")
+LibraryCall = tuple[hir.Expr, str, tuple[hir.Expr, ...]]  # with its diagnostic name and arguments
 
 
 class Nodes:
@@ -91,6 +95,23 @@ class TypedBody:
             return found if found and found.kind in (DefKind.FN, DefKind.ASSOC_FN) else None
         return self.named_by(node) if type(node) is hir.MethodCall else None
 
+    def initialiser(self, value: hir.Expr) -> hir.Expr:
+        """What an immutable variable was set to, if `value` names one; otherwise `value`."""
+        while type(value) is hir.PathExpr and type(value.path) is hir.Path:
+            res = value.path.res
+            if type(res) is not hir.Local or res.id not in self._initialisers:
+                break
+            value = self._initialisers[res.id]
+        return value
+
+    @cached_property
+    def _initialisers(self) -> dict[int, hir.Expr]:
+        return {
+            let.pat.local: let.init
+            for let in self.nodes.of(hir.LetStmt)
+            if type(let.pat) is hir.BindingPat and let.init is not None and not let.pat.mutable
+        }
+
     def field(self, ty: t.Ty, variant: int, index: int) -> DefId | None:
         if type(ty) is not t.Adt:
             return None
@@ -116,6 +137,7 @@ class LintContext:
         self.resolver = expanded.resolver
         self._bodies: dict[DefId, TypedBody] = {}
         self._signatures: dict[DefId, Nodes] = {}
+        self._library_calls: dict[TypedBody, list[LibraryCall]] = {}
 
     def emit(self, lint: Diagnostic) -> None:
         self.db.emit(lint)
@@ -168,6 +190,11 @@ class LintContext:
             self._signatures[item.def_id] = hir_nodes(item)
         return self._signatures[item.def_id]
 
+    def written(self, kind: type[N]) -> list[N]:
+        """In signatures and in `bodies`."""
+        trees = [self.signature(item) for item in self.items] + [each.nodes for each in self.bodies]
+        return [node for nodes in trees for node in nodes.of(kind)]
+
     def is_in_trait_impl(self, definition: DefId) -> bool:
         parent = definition.parent
         if parent is None or parent.kind is not DefKind.IMPL:
@@ -179,6 +206,47 @@ class LintContext:
         if definition is None or definition.crate not in self.db.stored_crates:
             return None
         return hir_queries.attrs(self.db, definition).text("rustc_diagnostic_item")
+
+    def is_marked(self, definition: DefId | None, attribute: str) -> bool:
+        return definition is not None and hir_queries.attrs(self.db, definition).has(attribute)
+
+    def wrapped_by(self, name: str, ty: t.Ty) -> t.Ty | None:
+        """The `T` of an `Option<T>` or the like, whose diagnostic name is `name`."""
+        if type(ty) is not t.Adt or self.diagnostic_name(ty.def_id) != name:
+            return None
+        inner = ty.args[0]
+        return inner if isinstance(inner, t.Ty) else None
+
+    def library_calls(self, body: TypedBody) -> list[LibraryCall]:
+        """Those of functions that have a diagnostic name. A receiver is the first argument."""
+        if body not in self._library_calls:
+            self._library_calls[body] = [
+                (
+                    call,
+                    name,
+                    call.args if isinstance(call, hir.Call) else (call.receiver, *call.args),
+                )
+                for call in body.nodes.of_either(hir.Call, hir.MethodCall)
+                if (name := self.diagnostic_name(body.callee(call))) is not None
+            ]
+        return self._library_calls[body]
+
+
+def known_size(db: Db, ty: t.Ty) -> int | None:
+    """None if it is unsized, or depends on a parameter."""
+    if ty.flags & HAS_TY_PARAM:
+        return None
+    try:
+        layout = layout_of(db, normalize_erasing(db, MONO_ENV, erase_regions(ty)))
+    except LayoutError:
+        return None
+    return layout.size if layout.sized else None
+
+
+def without_references(ty: t.Ty) -> t.Ty:
+    while type(ty) is t.Ref:
+        ty = ty.pointee
+    return ty
 
 
 def is_place(node: hir.Expr) -> bool:

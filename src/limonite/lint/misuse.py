@@ -12,6 +12,7 @@ from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.hir.visit import find_all
 from limonite.lint.context import LintContext, TypedBody, is_place
+from limonite.lint.pointers import is_null
 from limonite.traits.api import is_copy, is_freeze
 from limonite.ty import types as t
 from limonite.ty.queries import adt_def, destructor, type_of
@@ -24,7 +25,6 @@ _WITHOUT_EFFECTS = (
     hir.PathExpr, hir.Lit, hir.AddrOf, hir.Unary, hir.Binary, hir.Field, hir.Index, hir.Tuple,
     hir.Array, hir.Repeat,
 )  # fmt: skip
-_NULL_POINTERS = ("ptr_null", "ptr_null_mut")
 _NANS = ("f16_nan", "f32_nan", "f64_nan", "f128_nan")
 
 
@@ -93,7 +93,7 @@ def check_values(cx: LintContext) -> None:
         addressed = {each.operand for each in nodes.of(hir.AddrOf) if each.raw}
         for place in nodes.of(hir.Unary):
             if place.op is UnOp.DEREF and type(body.type_of(place.operand)) is t.RawPtr:
-                if place not in addressed and _is_null(cx, body, place.operand):
+                if place not in addressed and is_null(cx, body, place.operand):
                     cx.emit(
                         warning("deref_nullptr", place.span, "this dereferences a null pointer")
                     )
@@ -107,13 +107,6 @@ def _holds_a_lock(cx: LintContext, ty: Term) -> bool:
     if type(ty) is t.Adt and cx.diagnostic_name(ty.def_id) == "Result":
         ty = ty.args[0]
     return type(ty) is t.Adt and cx.diagnostic_name(ty.def_id) in _LOCK_GUARDS
-
-
-def _is_null(cx: LintContext, body: TypedBody, pointer: hir.Expr) -> bool:
-    if type(pointer) is hir.Cast:
-        source = pointer.operand
-        return source.literal.value == 0 if type(source) is hir.Lit else _is_null(cx, body, source)
-    return cx.diagnostic_name(body.callee(pointer)) in _NULL_POINTERS
 
 
 def _check_iterated(cx: LintContext, body: TypedBody, iterable: hir.Expr) -> None:

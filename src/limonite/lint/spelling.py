@@ -93,8 +93,7 @@ def check_old_forms(cx: LintContext) -> None:
                 cx.emit(found.fix("write an inclusive range as", gap, "..="))
     if cx.db.options.edition >= 2021:
         return
-    trees = [cx.signature(item) for item in cx.items] + [body.nodes for body in cx.bodies]
-    for ty in [each for nodes in trees for each in nodes.of(hir.DynTy)]:
+    for ty in cx.written(hir.DynTy):
         if is_written(ty.span) and not ty.span.snippet().lstrip("( ").startswith("dyn"):
             found = warning("bare_trait_objects", ty.span, "a trait object needs `dyn`")
             cx.emit(found.suggest("add it", ty.span.start(), "dyn "))

@@ -1,0 +1,103 @@
+"""Built-in attributes that have no effect: empty, repeated, misplaced or in a form nobody reads.
+
+Invariant: these are the mistakes that `resolve.attributes` lets pass, as old crates have them.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from limonite.base.diagnostics import warning
+from limonite.lint.context import LintContext
+from limonite.resolve.attributes.forms import LINT_LEVELS
+from limonite.resolve.attributes.targets import Target, target_of
+from limonite.syntax import ast
+from limonite.syntax.tokens import Group
+
+_T = Target
+_DEFINED_FNS = {_T.FN, _T.METHOD, _T.TRAIT_METHOD}
+_ALL_FNS = _DEFINED_FNS | {_T.REQUIRED_METHOD, _T.FOREIGN_FN}
+_FOR_THE_CRATE = (
+    "crate_name", "crate_type", "feature", "no_builtins", "no_main", "no_std", "recursion_limit",
+    "type_length_limit", "windows_subsystem",
+)  # fmt: skip
+_EFFECTIVE_ON: dict[str, set[Target]] = {
+    **dict.fromkeys(_FOR_THE_CRATE, {_T.CRATE}),
+    "automatically_derived": {_T.IMPL},
+    "cold": _ALL_FNS,
+    "ignore": {_T.FN},
+    "inline": _DEFINED_FNS,
+    "link": {_T.FOREIGN_MOD},
+    "link_name": {_T.FOREIGN_FN, _T.FOREIGN_STATIC},
+    "link_section": _DEFINED_FNS | {_T.STATIC, _T.REQUIRED_METHOD},
+    "macro_export": {_T.MACRO},
+    "macro_use": {_T.MOD, _T.EXTERN_CRATE, _T.CRATE},
+    "must_use": _ALL_FNS | {_T.STRUCT, _T.ENUM, _T.UNION},
+    "no_mangle": _DEFINED_FNS | {_T.STATIC},
+    "non_exhaustive": {_T.STRUCT, _T.ENUM, _T.VARIANT},
+    "path": {_T.MOD},
+    "should_panic": {_T.FN},
+    "track_caller": _ALL_FNS,
+}
+_ONCE_IS_ENOUGH = frozenset({
+    "automatically_derived", "cold", "ignore", "inline", "macro_export", "must_use", "no_main",
+    "no_mangle", "no_std", "non_exhaustive", "path", "should_panic", "track_caller",
+})  # fmt: skip
+_LISTS = (*LINT_LEVELS, "feature", "repr")
+
+
+def check(cx: LintContext) -> None:
+    nodes = cx.syntax
+    holders: list[Any] = [*nodes.of_either(ast.Trait, ast.Impl), *nodes.of(ast.ForeignMod)]
+    parents = {item: holder for holder in holders for item in holder.items}
+    for kind, same_kind in nodes.by_kind.items():
+        if issubclass(kind, ast.ItemBase | ast.File | ast.FieldDef | ast.Variant | ast.Arm):
+            for node in same_kind:
+                if node.attrs:
+                    _check_node(cx, node, parents.get(node))
+
+
+def _check_node(cx: LintContext, node: Any, parent: ast.Node | None) -> None:
+    seen: set[str] = set()
+    for attribute in node.attrs:
+        name = attribute.name
+        _check_form(cx, attribute)
+        if name in _EFFECTIVE_ON and not _has_effect(name, node, parent):
+            reason = "except at the crate's root" if name in _FOR_THE_CRATE else "here"
+        elif name in seen and name in _ONCE_IS_ENOUGH:
+            reason = "a second time"
+        elif name in _LISTS and _listed(attribute) == []:
+            reason = "with an empty list"
+        else:
+            seen.add(name)
+            continue
+        cx.emit(warning("unused_attributes", attribute.span, f"`#[{name}]` has no effect {reason}"))
+
+
+def _has_effect(name: str, node: ast.Node, parent: ast.Node | None) -> bool:
+    if name == "must_use" and type(parent) is ast.Impl and parent.trait is not None:
+        return False  # callers see only the trait's attribute
+    if (name, type(node)) in (("must_use", ast.Trait), ("no_mangle", ast.Const)):
+        return True  # the second has a lint of its own
+    return target_of(node, parent) in _EFFECTIVE_ON[name]
+
+
+def _listed(attribute: ast.Attribute) -> list[str] | None:
+    first = attribute.args[0] if attribute.args else None
+    if type(first) is not Group:
+        return None
+    return [tree.text for tree in first.trees if tree.text != ","]
+
+
+def _check_form(cx: LintContext, attribute: ast.Attribute) -> None:
+    name = attribute.name
+    if name == "macro_export" and _listed(attribute) not in (None, [], ["local_inner_macros"]):
+        message = "`#[macro_export]` takes only `local_inner_macros`"
+        cx.emit(warning("invalid_macro_export_arguments", attribute.span, message))
+    elif (
+        (name == "doc" and not attribute.args)
+        or (name == "inline" and attribute.args and _listed(attribute) is None)
+        or (name == "ignore" and _listed(attribute) is not None)
+    ):
+        message = f"`#[{name}]` cannot be written in this form"
+        cx.emit(warning("ill_formed_attribute_input", attribute.span, message))
