@@ -150,3 +150,16 @@ def test_what_the_assembler_refuses_is_an_error_at_its_line(build):
     } }"""
     said = build("main", source, "--error-format=short", succeeds=False)
     assert re.search("main.rs:3:.*excavate", said)
+
+
+@pytest.mark.skipif(not which("objdump"), reason="needs objdump")
+def test_optimised_jumps_keep_clear_of_32_byte_boundaries(build, run):
+    loops = "".join(f"while black_box(n) % {step} != 0 {{ n += 1; }}" for step in range(2, 40))
+    source = f"""use std::hint::black_box;
+        #[no_mangle] #[inline(never)] fn sift(mut n: u32) -> u32 {{ {loops} n }}
+        fn main() {{ sift(black_box(0)); }}"""
+    build("main", source, "-O")
+    listing = run("objdump", "--disassemble=sift", "--insn-width=16", "main").stdout
+    jumps = re.findall(r"^ *(\w+):\t([\w ]+)\tj", listing, re.MULTILINE)
+    assert len(jumps) > 30
+    assert all(int(start, 16) % 32 + len(code.split()) < 32 for start, code in jumps)

@@ -26,9 +26,15 @@ class Product(StrEnum):
     OBJECT = "object"
 
 
-def compile_text(text: str, profile: Profile, product: Product) -> bytes:
+def compile_text(
+    text: str, profile: Profile, product: Product, has_assembly: bool = False
+) -> bytes:
     import llvmlite.binding as llvm
 
+    # Intel's Skylake family decodes a jump afresh each time if it touches a 32-byte boundary, which
+    # can slow a hot loop by half. Assembly is left as written, as it may count on its own lengths.
+    pads_jumps = profile.opt_level >= 2 and not has_assembly
+    llvm.set_option("limonite", f"-x86-branches-within-32B-boundaries={pads_jumps:d}")
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     llvm.initialize_native_asmparser()
@@ -51,10 +57,12 @@ def compile_text(text: str, profile: Profile, product: Product) -> bytes:
     return str(module if product is Product.IR else machine.emit_assembly(module)).encode()
 
 
-def compile_apart(text: str, profile: Profile, product: Product) -> bytes:
+def compile_apart(
+    text: str, profile: Profile, product: Product, has_assembly: bool = False
+) -> bytes:
     """In a process of its own, since LLVM ends the process when assembly is wrong."""
     start = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import _serve; _serve()"
-    request = msgspec.msgpack.encode((text, profile, product))
+    request = msgspec.msgpack.encode((text, profile, product, has_assembly))
     done = subprocess.run(
         [sys.executable, "-c", start], input=request, capture_output=True, check=False
     )
@@ -75,5 +83,7 @@ def compile_parts(texts: list[str], profile: Profile) -> list[bytes]:
 
 
 def _serve() -> None:
-    request = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=tuple[str, Profile, Product])
+    request = msgspec.msgpack.decode(
+        sys.stdin.buffer.read(), type=tuple[str, Profile, Product, bool]
+    )
     sys.stdout.buffer.write(compile_text(*request))

@@ -87,7 +87,7 @@ class LlvmModule:
 
     def _compile(self, product: Product) -> bytes:
         compile = compile_apart if self.has_assembly else compile_text
-        return compile(self._text(), self.profile, product)
+        return compile(self._text(), self.profile, product, self.has_assembly)
 
     def _text(self) -> str:
         self.declare_function(PERSONALITY, Linkage.PUBLIC, None, FunctionTraits())
