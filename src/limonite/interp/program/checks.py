@@ -249,10 +249,12 @@ def _inspecting(check: Callable[[Value], Any]) -> Conversion:
 def _in_range(validator: Validator, layout: Layout) -> Conversion:
     scalar, is_pair = layout.first, layout.shape is Shape.PAIR
     assert scalar is not None
+    least, most = scalar.start, scalar.end
 
     def check(value: Value) -> Value:
         first = value[0] if is_pair else value
-        if not scalar.allows(first.address if type(first) is Ptr else first):
+        bits = first.address if type(first) is Ptr else first
+        if not least <= bits <= most and not scalar.allows(bits):
             validator.in_range(first, scalar, layout.ty)
         return value
 

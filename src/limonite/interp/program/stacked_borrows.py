@@ -63,17 +63,18 @@ class StackedBorrows(AliasingModel):
         super().__init__(observer)
         self._exposed: set[Tag] = set()  # an integer may bring these back, so they are kept
 
+    def _make_root(self, allocation: Watched) -> Tag:
+        """The tag of the pointers that come straight from the allocation."""
+        root = new_tag(UNIQUE if allocation.kind is AllocationKind.STACK else SHARED_WRITE)
+        root.end = allocation.size
+        allocation.root = root
+        allocation.borrows = Stacks(allocation.size, [(root.grant, 0, allocation.size)])
+        return root
+
     def _own_tag(self, allocation: Watched, tag: object) -> Tag:
         """For a pointer that has no `Tag`."""
-        if allocation.root is None:
-            is_local = allocation.kind is AllocationKind.STACK
-            allocation.root = new_tag(UNIQUE if is_local else SHARED_WRITE)
-            allocation.root.end = allocation.size
-            allocation.borrows = Stacks(
-                allocation.size, [(allocation.root.grant, 0, allocation.size)]
-            )
-        found: Tag = allocation.root if tag is None else WILDCARD_TAG
-        return found
+        root: Tag = allocation.root or self._make_root(allocation)
+        return root if tag is None else WILDCARD_TAG
 
     def _granting(self, stack: Stack, tag: Tag, writing: bool) -> int:
         """Which entry allows the access."""
@@ -175,7 +176,9 @@ class StackedBorrows(AliasingModel):
         access, observer = self.access, self.observer
 
         def retag(allocation: Watched, parent: Any, start: int, end: int, cells: Cells) -> Tag:
-            if type(parent) is not Tag:
+            if parent is None:
+                parent = allocation.root or self._make_root(allocation)
+            elif parent is WILDCARD:
                 parent = self._own_tag(allocation, parent)
             tag: Tag = parent
             if permission == READ_ONLY and parent.last_shared is not None and parent.end:
@@ -235,10 +238,14 @@ class StackedBorrows(AliasingModel):
         if own.permission == READ_ONLY:
             if not writing and tag.start <= start and end <= tag.end and not tag.cells:
                 return  # only readers can be above a reader
-        elif recent:
-            top, low, high = recent[-1]
-            if top is own and low <= start and end <= high:
-                return
+        else:
+            while recent and recent[-1][0].tag() is None:
+                recent.pop()
+            for grant, low, high in reversed(recent):
+                if grant is own and low <= start and end <= high:
+                    return  # nothing is in the way
+                if (writing or grant.permission == UNIQUE) and low < end and start < high:
+                    break
         position = stacks.find(tag, start, end, writing)
         if position == SETTLED:
             stacks.change_settled(start, end, self._after_access, tag, writing)

@@ -52,6 +52,18 @@ class Routine:
             for local, layout in arguments.items()
             if (convert := machine.checks.received(instance, layout)) is not same
         }
+        forwarded = self.locals.forwarded
+        if forwarded and not self.is_users and instance.kind is not InstanceKind.DROP_GLUE:
+            # The callee renews and protects them, for all of this call in which anything happens.
+            others = {each: self.receivers[each] for each in self.receivers.keys() - forwarded}
+            if all([self._refers_to_nothing(arguments[local].ty) for local in others]):
+                self.receivers = others
+
+    def _refers_to_nothing(self, ty: t.Ty) -> bool:
+        if type(ty) is not t.Ref:
+            return False
+        pointee = layout_of(self.db, ty.pointee)
+        return pointee.sized and not pointee.size
 
     def concrete(self, ty: t.Ty) -> t.Ty:
         found = self._types.get(ty)

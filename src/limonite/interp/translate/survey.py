@@ -6,12 +6,16 @@ from collections import Counter
 
 from msgspec import Struct
 
+from limonite.hir.queries import attrs, is_foreign
 from limonite.mir import cfg, visit
 from limonite.mir import nodes as mir
+from limonite.mir.types import operand_type
 from limonite.mir.visit import Use
 from limonite.query import Db, query
+from limonite.ty import types as t
 
 _ADDRESSING = (Use.SHARED_BORROW, Use.MUT_BORROW, Use.RAW_BORROW, Use.SET_DISCRIMINANT)
+_IDLE_ENDS = (mir.Goto, mir.Return, mir.UnwindResume)
 
 
 class Locals(Struct, frozen=True):
@@ -19,6 +23,7 @@ class Locals(Struct, frozen=True):
     marked: frozenset[mir.Local]  # those whose memory comes and goes with storage markers
     set_once: frozenset[mir.Local]
     passed_on: frozenset[mir.Local]  # temporaries whose one use gives them a new borrow anyway
+    forwarded: frozenset[mir.Local]  # arguments that it takes only to give to its one callee
 
 
 class Flow(Struct, frozen=True):
@@ -52,7 +57,44 @@ def survey_locals(db: Db, body: mir.Body) -> Locals:
         frozenset(marked.difference(range(body.arg_count + 1))),
         set_once,
         set_once.intersection(passed_on),
+        _forwarded(db, body, {local for local in set_once if reads[local] == 1}),
     )
+
+
+def _forwarded(db: Db, body: mir.Body, used_once: set[mir.Local]) -> frozenset[mir.Local]:
+    """None, unless the body touches no memory and all that it does is make one call."""
+    ends = [block.terminator for block in body.blocks if type(block.terminator) not in _IDLE_ENDS]
+    if len(ends) != 1 or type(call := ends[0]) is not mir.Call:
+        return frozenset()
+    callee = operand_type(body, call.function)
+    if type(callee) is not t.FnDef or is_foreign(callee.def_id):
+        return frozenset()
+    if attrs(db, callee.def_id).has("rustc_intrinsic"):
+        return frozenset()
+    sources: dict[mir.Local, mir.Local] = {}
+    for node in [call, *[each for block in body.blocks for each in block.statements]]:
+        if type(node) is mir.Assign and (source := _same_pointer(body, node)) is not None:
+            sources[node.place.local] = source
+        elif any([place.is_indirect or use in _ADDRESSING for place, use in visit.uses(node)]):
+            return frozenset()
+    found = set()
+    for arg in call.args:
+        local = None if isinstance(arg, mir.Constant) or arg.place.projection else arg.place.local
+        while local is not None and local in used_once:
+            if 0 < local <= body.arg_count:
+                found.add(local)
+            local = sources.get(local)
+    return frozenset(found)
+
+
+def _same_pointer(body: mir.Body, node: mir.Assign) -> mir.Local | None:
+    """The local that this copies, or reborrows whole and as the same kind, into another."""
+    value = node.value
+    if node.place.projection or not isinstance(value, mir.Borrow | mir.Copy | mir.Move):
+        return None
+    is_whole = value.place.projection == ((mir.DEREF,) if type(value) is mir.Borrow else ())
+    is_alike = body.locals[value.place.local].ty is body.locals[node.place.local].ty
+    return value.place.local if is_whole and is_alike else None
 
 
 def _borrowed_again(body: mir.Body) -> set[mir.Local]:
@@ -68,10 +110,8 @@ def _borrowed_again(body: mir.Body) -> set[mir.Local]:
         if not isinstance(arg, mir.Constant) and not arg.place.projection
     }
     for each in assignments:
-        if type(each.value) is mir.Borrow and each.value.place.projection == (mir.DEREF,):
-            source = each.value.place.local
-            if body.locals[source].ty is body.locals[each.place.local].ty:
-                found.add(source)
+        if type(each.value) is mir.Borrow and (source := _same_pointer(body, each)) is not None:
+            found.add(source)
     if any([type(each.value) is mir.RawBorrow for each in assignments]):
         # A raw pointer outlives a two-phase borrow of the same place, but not a plain one.
         two_phase = [
