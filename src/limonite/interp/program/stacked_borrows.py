@@ -104,9 +104,10 @@ class StackedBorrows(AliasingModel):
             tag.ended_at, tag.end = self.observer.site, 0
 
     def _after_access(self, stack: Stack, tag: Tag, writing: bool) -> Stack:
-        own = tag.grant
-        while stack[-1] is not own and stack[-1].tag() is None:
-            stack = stack[:-1]
+        own, top = tag.grant, len(stack) - 1
+        while stack[top] is not own and stack[top].tag() is None:
+            top -= 1
+        stack = stack[: top + 1]
         if stack[-1] is own and not (writing and own.permission == READ_ONLY):
             return stack
         index = self._granting(stack, tag, writing)

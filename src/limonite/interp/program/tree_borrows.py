@@ -10,7 +10,10 @@ where every such choice would change it, so a guess never causes a report.
 from __future__ import annotations
 
 import weakref
+from bisect import bisect_left
 from collections.abc import Callable, Collection
+from itertools import count
+from operator import attrgetter
 from typing import Any
 
 from limonite.base.span import Span
@@ -36,6 +39,9 @@ CELL, RESERVED_CELL, RESERVED, CONFLICTED, UNIQUE, FROZEN, DISABLED = range(7)
 _PERMISSION = 7
 _USED = 8  # added once the borrow has accessed the byte, so that its protector covers it
 _SWEEP_SLACK = 8
+_LARGE_TREE = 32  # from this many borrows on, it pays to find the few that a read can change
+_next_serial = count().__next__
+_serial_of = attrgetter("serial")
 
 
 def _after_local(state: int, writing: bool, is_protected: bool) -> int | None:
@@ -80,16 +86,21 @@ class Tag:
 
 
 class Node:
-    __slots__ = ("default", "ended_at", "is_exposed", "is_guess", "parent", "protector", "tag")
+    __slots__ = (
+        *("default", "ended_at", "is_exposed", "is_forgotten", "is_guess"),
+        *("parent", "protector", "serial", "tag"),
+    )
 
     def __init__(self, tag: Tag, parent: Node | None, default: int, protector: int) -> None:
         tag.node = self
         self.tag = weakref.ref(tag)
+        self.serial = _next_serial()
         self.parent = parent  # None for the root, and for a borrow of a pointer from an integer
         self.is_guess: bool = parent is None or parent.is_guess  # it does not stem from the root
         self.default = default  # its state for the bytes that list none
         self.protector = protector
         self.is_exposed = False
+        self.is_forgotten = False
         self.ended_at: Span | None = None
 
     def lineage(self) -> list[Node]:
@@ -109,11 +120,23 @@ class Tree:
         self.root = Tag()
         self.nodes = [Node(self.root, None, UNIQUE, Protector.NONE)]  # oldest first
         self.nodes[0].is_guess = False
+        self.protected: set[Node] = set()
         self.states: RangeMap[States] = RangeMap([0, size], [{}])
         self._until_sweep = _SWEEP_SLACK
 
     def node_of(self, tag: Any) -> Node | None:
         return None if tag is WILDCARD else (tag or self.root).node
+
+    def position(self, node: Node) -> int:
+        return bisect_left(self.nodes, node.serial, key=_serial_of)
+
+    def open_to_read(self, states: States, node: Node) -> list[Node]:
+        """The borrows that a read through `node` can change or be refused by, oldest first.
+
+        A foreign read changes only a protected borrow or a UNIQUE one, which is no default.
+        """
+        listed = [each for each in states if not each.is_forgotten]
+        return sorted({*node.lineage(), *self.protected, *listed}, key=_serial_of)
 
     def local_to(
         self, states: States, node: Node | None, writing: bool
@@ -126,7 +149,7 @@ class Tree:
         if node is not None and not node.is_guess:
             known = set(lineage)
             return known, known
-        older = self.nodes[: self.nodes.index(lineage[-1])] if lineage else self.nodes
+        older = self.nodes[: self.position(lineage[-1])] if lineage else self.nodes
         limit = FROZEN if writing else DISABLED
         options = [
             self.local_to(states, each, writing)
@@ -142,15 +165,19 @@ class Tree:
 
     def add(self, node: Node) -> None:
         self.nodes.append(node)
+        if node.protector:
+            self.protected.add(node)
         self._until_sweep -= 1
         if self._until_sweep < 0:
             self._forget_unused()
+        elif len(self.nodes) >= _LARGE_TREE and self.states.is_due_a_sweep():
+            self.states.sweep(_without_needless)
 
     def forget_newest(self) -> None:
         """Most borrows are given up newest first, and the newest has no children."""
         nodes = self.nodes
         while nodes[-1].tag() is None and not nodes[-1].is_exposed:
-            nodes.pop()
+            nodes.pop().is_forgotten = True
 
     def _forget_unused(self) -> None:
         """Drops each borrow that no pointer has, unless it could still refuse what a child asks."""
@@ -159,14 +186,15 @@ class Tree:
         for node in reversed(self.nodes):
             own = children.pop(node, [])
             if node.tag() is None and not node.is_exposed and self._is_needless(node, own):
+                node.is_forgotten = True
                 for child in own:
                     child.parent = node.parent
             else:
                 own = [node]
                 kept.append(node)
             children.setdefault(node.parent, []).extend(own)
-        self.nodes, alive = kept[::-1], set(kept)
-        self.states.sweep(lambda states: {key: states[key] for key in states if key in alive})
+        self.nodes = kept[::-1]
+        self.states.sweep(_without_needless)
         self._until_sweep = len(kept) + _SWEEP_SLACK
 
     def _is_needless(self, node: Node, children: list[Node]) -> bool:
@@ -181,7 +209,17 @@ class Tree:
 
 
 def _with_state(states: States, node: Node, state: int) -> States:
+    if len(states) >= _LARGE_TREE:
+        states = _without_needless(states)
     return {**states, node: state}
+
+
+def _without_needless(states: States) -> States:
+    return {
+        node: state
+        for node, state in states.items()
+        if not node.is_forgotten and (node.protector or state & _PERMISSION != node.default)
+    }
 
 
 def _tree(allocation: Watched) -> Tree:
@@ -198,12 +236,15 @@ class TreeBorrows(AliasingModel):
         ancestor, writing, spared = access
         surely: Collection[Node] = ()
         perhaps: Collection[Node] = ()
+        nodes = tree.nodes
         if ancestor is None or ancestor.is_guess:
             surely, perhaps = tree.local_to(states, ancestor, writing)
             if not surely:
                 raise self.violation(f"no exposed borrow allows {action(writing)} here")
+        elif not writing and len(nodes) >= _LARGE_TREE:
+            nodes = tree.open_to_read(states, ancestor)
         local, foreign, changes = _LOCAL[writing], _FOREIGN[writing], {}
-        for node in reversed(tree.nodes):
+        for node in reversed(nodes):
             if node is ancestor:
                 rule, ancestor = local, node.parent
             elif node in perhaps and node not in surely:
@@ -287,7 +328,7 @@ class TreeBorrows(AliasingModel):
             return
         tree.forget_newest()
         node = tag.node
-        newer, below = tree.nodes[tree.nodes.index(node) :], {node}
+        newer, below = tree.nodes[tree.position(node) :], {node}
         for each in newer:
             if each.parent in below:
                 below.add(each)
@@ -297,6 +338,7 @@ class TreeBorrows(AliasingModel):
                     access = (node, state == UNIQUE | _USED, below)
                     tree.states.update(start, end, self._after_access, tree, access)
         node.protector = Protector.NONE
+        tree.protected.discard(node)
 
 
 def _is_guarded(state: int) -> bool:
