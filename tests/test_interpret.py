@@ -135,7 +135,42 @@ def test_endless_recursion_is_reported(interpret):
     assert ran.stderr.startswith("error: abnormal termination: the stack has overflowed")
 
 
-@pytest.mark.parametrize("flag", ["-Zmiri-sideways", "-Zmiri-seed=x", "-Zmiri-preemption-rate=2"])
+def test_many_seeds_stop_at_the_first_that_fails(interpret):
+    source = """fn main() {
+        println!("run");
+        let bytes = Box::new([0_u8; 2]);
+        assert!(bytes.as_ptr().addr() % 4 != 0);
+    }"""
+    ran = interpret(source, "-Zmiri-many-seeds")
+    seed = int(re.search(r"`-Zmiri-seed=(\d+)` repeats", ran.stderr)[1])
+    assert (ran.returncode, ran.stdout) == (101, "run\n" * (seed + 1))
+    assert interpret(source, f"-Zmiri-seed={seed}").returncode == 101
+    ran = interpret('fn main() { println!("run"); }', "-Zmiri-many-seeds=2..5")
+    assert (ran.returncode, ran.stdout) == (0, "run\n" * 3)
+
+
+@pytest.mark.parametrize(
+    ("call", "complaint"),
+    [
+        ("simd_shl(Pair([1, 1]), Pair([31, 32]))", "shifts `i32` by 32"),
+        ("simd_reduce_any(Pair([0, 1]))", "only some of its bits"),
+        ("simd_cast::<_, Pair<u32>>(Pair([1.0_f32, -1.0]))", "cannot hold it"),
+    ],
+)
+def test_simd_intrinsics_have_preconditions(interpret, call, complaint):
+    source = f"""#![feature(core_intrinsics, repr_simd)]
+        use std::intrinsics::simd::*;
+        #[repr(simd)] #[derive(Clone, Copy)] struct Pair<T>([T; 2]);
+        fn main() {{ unsafe {{ {call}; }} }}"""
+    ran = interpret(source, env={"RUSTC_BOOTSTRAP": "1"})
+    assert ran.stderr.startswith("error: Undefined Behavior")
+    assert complaint in ran.stderr
+
+
+@pytest.mark.parametrize(
+    "flag",
+    ["-Zmiri-sideways", "-Zmiri-seed=x", "-Zmiri-preemption-rate=2", "-Zmiri-many-seeds=5..5"],
+)
 def test_a_bad_flag_is_refused(interpret, flag):
     ran = interpret("fn main() {}", flag)
     assert ran.returncode == 1

@@ -107,6 +107,7 @@ class AllocationKind(StrEnum):
     STACK = "stack"
     HEAP = "heap"
     C_HEAP = "C heap"
+    MAPPED = "mapped"
     RUNTIME = "run-time"  # arguments, the environment and thread-locals
     GLOBAL = "global"
 

@@ -234,7 +234,7 @@ class Variable(_Shown, frozen=True):
 
 class Allocation(_Shown, frozen=True):
     number: int
-    kind: str  # "stack", "heap", "malloc", "global" or "runtime"
+    kind: str  # "stack", "heap", "malloc", "mmap", "global" or "runtime"
     address: int
     size: int
     align: int

@@ -23,6 +23,7 @@ _KINDS: dict[str, str] = {
     AllocationKind.STACK: "stack",
     AllocationKind.HEAP: "heap",
     AllocationKind.C_HEAP: "malloc",
+    AllocationKind.MAPPED: "mmap",
     AllocationKind.GLOBAL: "global",
     AllocationKind.RUNTIME: "runtime",
 }

@@ -5,7 +5,6 @@ Invariant: a vector is held as bytes; a mask has all of a lane's bits set, or no
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import reduce
 
 from limonite.interp import arithmetic, casts, encoding
@@ -17,7 +16,7 @@ from limonite.interp.memory import Bytes, uninitialised
 from limonite.mir.nodes import COMPARISONS, BinOp, UnOp
 from limonite.ty.layout import api
 from limonite.ty.layout.nodes import Shape
-from limonite.ty.types import Float
+from limonite.ty.types import Float, Int
 
 _OPERATORS = {
     "add": BinOp.ADD,
@@ -28,8 +27,6 @@ _OPERATORS = {
     "and": BinOp.BIT_AND,
     "or": BinOp.BIT_OR,
     "xor": BinOp.BIT_XOR,
-    "shl": BinOp.SHL,
-    "shr": BinOp.SHR,
     **{op.lower(): op for op in COMPARISONS},
 }
 
@@ -48,6 +45,12 @@ class _Lanes:
 
     def split(self, vector: Bytes) -> list[Value]:
         return [self._decode(vector, offset) for offset in self._offsets]
+
+    def flags(self, mask: Bytes) -> list[bool]:
+        lanes = self.split(mask)
+        if not set(lanes) <= {0, self.all_ones}:
+            raise UndefinedBehaviour("a lane of a mask has only some of its bits set")
+        return [lane != 0 for lane in lanes]
 
     def join(self, lanes: list[Value]) -> Bytes:
         vector = uninitialised(self._whole.size)
@@ -73,13 +76,21 @@ def _lanewise(request: Request) -> Native:
     )
 
 
-def _mapping(make: Callable[[_Lanes, _Lanes], encoding.Conversion]) -> Rule:
-    def rule(request: Request) -> Native:
-        source, target = _Lanes(request, 0), _Lanes(request, -1)
-        convert = make(source, target)
-        return lambda vector: target.join([convert(lane) for lane in source.split(vector)])
+def _negate(request: Request) -> Native:
+    lanes = _Lanes(request, 0)
+    negate = arithmetic.unary(UnOp.NEG, lanes.lane.ty)
+    return lambda vector: lanes.join([negate(lane) for lane in lanes.split(vector)])
 
-    return rule
+
+def _cast(request: Request) -> Native:
+    """`simd_as` saturates as `as` does; for `simd_cast`, a float must fit the integer."""
+    source, target = _Lanes(request, 0), _Lanes(request, 1)
+    types = source.lane.ty, target.lane.ty
+    convert: Native = casts.numeric(*types)
+    if request.name == "simd_cast" and type(types[0]) is Float and type(types[1]) is Int:
+        name = "float_to_int_unchecked"
+        convert = reals.RULES[name](Request(request.machine, name, types))
+    return lambda vector: target.join([convert(lane) for lane in source.split(vector)])
 
 
 def _like_scalar(name: str) -> Rule:
@@ -101,7 +112,7 @@ def _reduce(request: Request) -> Native:
     lanes, name = _Lanes(request, 0), request.name.split("_")[2]
     if name in ("all", "any"):
         test = all if name == "all" else any
-        return lambda vector: int(test(lanes.split(vector)))
+        return lambda vector: int(test(lanes.flags(vector)))
     apply = _binary(request, name, lanes)
     return lambda vector, *start: reduce(apply, [*start, *lanes.split(vector)])
 
@@ -110,7 +121,7 @@ def _bitmask(request: Request) -> Native:
     lanes, result = _Lanes(request, 0), request.layout(1)
 
     def apply(vector: Bytes) -> Value:
-        bits = sum([bool(lane) << index for index, lane in enumerate(lanes.split(vector))])
+        bits = sum([flag << index for index, flag in enumerate(lanes.flags(vector))])
         if result.shape is Shape.SCALAR:
             return bits
         contents = uninitialised(result.size)
@@ -124,7 +135,7 @@ def _select(request: Request) -> Native:
     masks, lanes = _Lanes(request, 0), _Lanes(request, 1)
 
     def apply(mask: Bytes, chosen: Bytes, other: Bytes) -> Bytes:
-        triples = zip(masks.split(mask), lanes.split(chosen), lanes.split(other))
+        triples = zip(masks.flags(mask), lanes.split(chosen), lanes.split(other))
         return lanes.join([first if flag else second for flag, first, second in triples])
 
     return apply
@@ -172,19 +183,20 @@ _SCALAR_NAMES = {
     **{name: name for name in ("saturating_add", "saturating_sub", "bswap", "bitreverse")},
     **{name: name for name in ("ctlz", "cttz", "ctpop", "fabs", "fma")},
     **{name: name for name in ("ceil", "floor", "round", "trunc")},
+    "shl": "unchecked_shl",
+    "shr": "unchecked_shr",
     "fmin": "minnum",
     "fmax": "maxnum",
     "fsqrt": "sqrt",
 }
-_CAST = _mapping(lambda source, target: casts.numeric(source.lane.ty, target.lane.ty))
 
 RULES: dict[str, Rule] = {
     **{f"simd_{name}": _lanewise for name in _OPERATORS},
     **{f"simd_reduce_{name}": _reduce for name in _REDUCTIONS},
     **{f"simd_{name}": _like_scalar(scalar) for name, scalar in _SCALAR_NAMES.items()},
-    "simd_neg": _mapping(lambda source, target: arithmetic.unary(UnOp.NEG, source.lane.ty)),
-    "simd_cast": _CAST,
-    "simd_as": _CAST,
+    "simd_neg": _negate,
+    "simd_cast": _cast,
+    "simd_as": _cast,
     "simd_bitmask": _bitmask,
     "simd_select": _select,
     "simd_shuffle": _shuffle,

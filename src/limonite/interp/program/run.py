@@ -133,6 +133,7 @@ def _check_leaks(machine: ProgramMachine) -> Outcome | None:
     live = machine.memory.listed.values()
     heaps = (AllocationKind.HEAP, AllocationKind.C_HEAP)
     pending: list[Any] = [each for each in live if each.kind not in heaps]
+    pending += machine.system.kept_on_purpose
     reached = set(pending)
     while pending:
         found = {pointer.allocation for pointer in pending.pop().pointers or () if pointer}

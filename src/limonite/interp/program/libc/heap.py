@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import errno
 
-from limonite.interp.faults import UndefinedBehaviour
+from limonite.interp.faults import UndefinedBehaviour, Unsupported
 from limonite.interp.intrinsics.pointers import check_disjoint, compare_bytes
 from limonite.interp.memory import (
     HOST_LIMIT,
@@ -73,6 +73,15 @@ def _allocator_is_linked(system: System) -> None:
     pass
 
 
+@stands_for("miri_static_root", "p", "")
+def _static_root(system: System, pointer: Pointer) -> None:
+    """Code under `cfg(miri)` calls this for memory that it leaks on purpose."""
+    pointer = system.memory.resolve(pointer)
+    if type(pointer) is not Ptr or pointer.address != pointer.allocation.base:
+        raise Unsupported("`miri_static_root` takes only a pointer to the start of an allocation")
+    system.kept_on_purpose.append(pointer.allocation)
+
+
 def _malloc_align(size: int) -> int:
     """Only as much as some object of that size could need."""
     return min(_MALLOC_ALIGN, 1 << max(size.bit_length() - 1, 0))
@@ -120,6 +129,11 @@ def _realloc(system: System, pointer: Pointer, size: int) -> Pointer:
 def _free(system: System, pointer: Pointer) -> None:
     if pointer:
         system.memory.deallocate(pointer, *_extent(system, pointer), _C)
+
+
+@stands_for("llvm.prefetch", "piii", "")
+def _prefetch(system: System, *hint: Pointer) -> None:
+    """It makes no access, so any address will do."""
 
 
 @stands_for("memmove", "ppz", "p")

@@ -16,12 +16,12 @@ from limonite.interp.encoding import Value
 from limonite.interp.faults import Abort, Unsupported, Unwinding
 from limonite.interp.memory import Pointer, wrapping_offset
 from limonite.interp.program.libc import pthreads
+from limonite.interp.program.libc.pages import PAGE_SIZE
 from limonite.interp.program.libc.system import Exit, System, stands_for
 from limonite.interp.program.libc.timing import clock_now, read_timespec
 from limonite.interp.program.threads import NANOSECONDS
 
 _ISOLATED_PID = 1000
-_PAGE_SIZE = 4096
 _PASSWD_SIZE, _PASSWD_HOME = 48, 32
 _SIG_IGN = 1
 _URC_END_OF_STACK = 5
@@ -142,7 +142,7 @@ def _auxiliary_value(system: System, kind: int) -> int:
 @stands_for("sysconf", "i", "l")
 def _sysconf(system: System, name: int) -> int:
     known = {
-        _SC_PAGESIZE: _PAGE_SIZE,
+        _SC_PAGESIZE: PAGE_SIZE,
         _SC_GETPW_R_SIZE_MAX: -1,
         _SC_NPROCESSORS_ONLN: system.settings.processors,
     }

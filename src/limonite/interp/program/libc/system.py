@@ -94,6 +94,7 @@ class System:
         self.directories: dict[int, OpenDirectory] = {}  # by the address of its `DIR`
         self.key_destructors: dict[int, Pointer] = {}
         self.key_count = 0
+        self.kept_on_purpose: list[Allocation] = []  # no leaks, nor is what they lead to
         self.pipes: set[int] = set()  # the inodes of those that the program has made
         self.pipe_clock: Clock = {}  # of all the writes to them
         self._pointer_layout = layout_of(machine.db, _TYPES["p"])

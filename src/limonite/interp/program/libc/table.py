@@ -7,7 +7,15 @@ from limonite.interp.faults import Unsupported
 from limonite.interp.formulas import NOTHING
 from limonite.interp.machine import Callee
 from limonite.interp.memory import Ptr
-from limonite.interp.program.libc import files, heap, maths, process, pthreads, streams  # noqa: F401
+from limonite.interp.program.libc import (  # noqa: F401
+    files,
+    heap,
+    maths,
+    pages,
+    process,
+    pthreads,
+    streams,
+)
 from limonite.interp.program.libc.system import STAND_INS, System, c_signature
 from limonite.ty import types as t
 
@@ -16,7 +24,8 @@ def stand_in(system: System, name: str) -> tuple[t.FnSig, Callee]:
     found = STAND_INS.get(name)
     if found is None:
         raise Unsupported(f"the foreign function `{name}` cannot be called by the interpreter")
-    signature = c_signature(found.inputs, found.output, "Rust" if "__rust_" in name else "C")
+    abi = "Rust" if name.startswith(("__rust_", "miri_")) else "C"
+    signature = c_signature(found.inputs, found.output, abi)
     signed = [(at, ty) for at, ty in enumerate(signature.inputs) if type(ty) is t.Int and ty.signed]
     output = signature.output
 
