@@ -8,44 +8,28 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from limonite.base.ids import DefId, DefKind
+from limonite.base.ids import DefId
 from limonite.borrowck import conflicts, loans, moves, mutability
 from limonite.borrowck.accesses import Access, Action, list_accesses
 from limonite.borrowck.context import Checker
 from limonite.borrowck.initialisation import initialisation_of
 from limonite.borrowck.points import Points
-from limonite.borrowck.regions.api import regions_of
+from limonite.borrowck.regions.api import is_checkable, regions_of
 from limonite.hir import queries as hir_queries
 from limonite.mir import cfg
 from limonite.mir import nodes as mir
-from limonite.mir.queries import borrow_check, mir_promoted
+from limonite.mir.queries import borrow_check
 from limonite.query import Db, provides
-from limonite.ty import queries
-from limonite.ty.term import HAS_ERROR, Term
-from limonite.typeck.results import typeck
 
 
 @provides(borrow_check)
 def _borrow_check(db: Db, owner: DefId) -> bool:
-    errors_before = db.sink.error_count
-    definitions = [*hir_queries.body(db, owner).nested, owner]
-    if any(mir_promoted(db, definition).has_errors for definition in definitions):
+    mark = db.error_mark()
+    if not is_checkable(db, owner):
         return False
-    if _has_broken_signature(db, owner):
-        return False
-    for definition in definitions:
+    for definition in (*hir_queries.body(db, owner).nested, owner):
         _check_body(db, definition)
-    return db.sink.error_count == errors_before
-
-
-def _has_broken_signature(db: Db, owner: DefId) -> bool:
-    """A missing lifetime does not stop type checking, but leaves nothing to check against."""
-    if owner.kind is not DefKind.FN and owner.kind is not DefKind.ASSOC_FN:
-        return False
-    written: list[Term] = [queries.fn_sig(db, owner), *queries.predicates_of(db, owner)]
-    for opaque in typeck(db, owner).hidden_types:
-        written += queries.item_bounds(db, opaque)
-    return any(term.flags & HAS_ERROR for term in written)
+    return not db.failed_since(mark)
 
 
 def open_checker(db: Db, definition: DefId) -> Checker:

@@ -33,7 +33,9 @@ from limonite.typeck.transmutes import check_transmutes
 def analyse(db: Db, earlier: EarlierChecks) -> list[DefId]:
     """Gives the crate's bodies."""
     with describing(db):
-        return _check_crate(db, earlier)
+        owners = _check_crate(db, earlier)
+        db.emit_delayed()
+        return owners
 
 
 def _check_crate(db: Db, earlier: EarlierChecks) -> list[DefId]:
@@ -79,13 +81,15 @@ def _finish_bodies(db: Db, owners: list[DefId], changed: list[DefId]) -> None:
         for owner in owners if db.options.makes_crate_file else changed:
             for definition in with_nested(db, owner):
                 final_mir(db, definition)
+            for opaque in typeck(db, owner).hidden_types if db.options.makes_crate_file else ():
+                queries.hidden_type_with_regions(db, opaque)
 
 
 def _check_signature(db: Db, item: DefId) -> None:
-    errors_before = db.sink.error_count
+    mark = db.error_mark()
     check_declaration(db, item)
     check_item(db, item)
-    if db.sink.error_count == errors_before:
+    if not db.failed_since(mark):
         check_item_regions(db, item)
 
 
@@ -95,7 +99,9 @@ def _check_code(db: Db, owner: DefId) -> bool:
         return False
     check_transmutes(db, owner)
     check_body(db, owner)
-    check_deferred(db, queries.param_env(db, owner), typeck(db, owner).deferred_goals)
+    env, types = queries.param_env(db, owner), typeck(db, owner)
+    if not check_deferred(db, env, frozenset(types.hidden_types), types.deferred_goals):
+        return False
     check_coroutines(db, owner)
     check_value_types(db, owner)
     return borrow_check(db, owner)

@@ -51,6 +51,7 @@ def verify_library(sink: DiagnosticSink, progress: Callable[[str, float], None] 
     for position, outermost in enumerate(items):
         for item in _with_inner_items(db, outermost):
             bodies += check_item(db, item, STAGES[-1])
+            db.emit_delayed()
         if position % _FLUSH_EVERY == 0:
             db.flush()
             if progress is not None:
@@ -104,6 +105,7 @@ def _failure_of(db: Db, item: DefId, stage: str, trace: bool) -> tuple[str, str]
     db.sink = DiagnosticSink()
     try:
         check_item(db, item, stage)
+        db.emit_delayed()
     except FatalError:
         pass
     except Exception as failure:

@@ -10,7 +10,7 @@ a primitive type is its name ("u8", "str"); the rest are below.
 from __future__ import annotations
 
 from limonite.base.ids import CrateId, DefId, DefKind, def_id
-from limonite.crates.api import all_crates
+from limonite.crates.api import all_crates, crate_info
 from limonite.hir import queries
 from limonite.query import Db, Layer, declared, feed, peek, query, stored
 
@@ -70,6 +70,20 @@ def inherent_impls(db: Db, self_key: str) -> tuple[DefId, ...]:
     """Of all crates, so also the impls on primitives and other incoherent ones."""
     subject = inherent_subject(self_key)
     return _with_body_impls(db, _impl_table(db, subject).get(self_key, []), subject, self_key)
+
+
+def visible(db: Db, view: CrateId | None, impls: tuple[DefId, ...]) -> tuple[DefId, ...]:
+    """Those of the crate `view` and of all that it depends on. With None, all of them."""
+    if view is None:
+        return impls
+    crates = _crates_seen_by(db, view)
+    return tuple([impl for impl in impls if impl.crate in crates])
+
+
+@query
+def _crates_seen_by(db: Db, crate: CrateId) -> frozenset[CrateId]:
+    dependencies = crate_info(db, crate).dependencies
+    return frozenset({crate}).union(*[_crates_seen_by(db, each) for each in dependencies])
 
 
 @stored(Layer.NAMES)

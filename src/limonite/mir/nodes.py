@@ -16,9 +16,10 @@ from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.ty.generics import Variance
 from limonite.ty.instance import Instance
-from limonite.ty.term import Args, Term
+from limonite.ty.term import Args
 from limonite.ty.types import Const, Ty
 from limonite.ty.values import ConstValue
+from limonite.typeck.results import UserArgs
 
 Local = int
 BlockId = int
@@ -114,8 +115,7 @@ class UserType(Node, frozen=True):
     `projection` leads from the annotated type to the part meant; its `Field` types mean nothing.
     """
 
-    annotation: object  # a `typeck.results.UserAnnotation`
-    inferred: Term
+    annotation: Ty | UserArgs
     span: Span
     projection: tuple[Projection, ...] = ()
     by_ref: bool = False  # it describes what the variable of a `ref` binding points to

@@ -25,6 +25,8 @@ ACTIVITIES = {
     "super_predicates": "finding the supertraits of",
     "impl_header": "finding the trait and type of",
     "opaque_hidden_type": "finding the type behind",
+    "hidden_type_with_regions": "finding the lifetimes in the type behind",
+    "regions_of": "borrow-checking",
     "typeck": "type-checking",
     "check_body": "checking the patterns of",
     "mir_built": "compiling",

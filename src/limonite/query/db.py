@@ -11,7 +11,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeVar
 
-from limonite.base.diagnostics import Diagnostic, DiagnosticSink
+from limonite.base.diagnostics import Diagnostic, DiagnosticSink, Level
 from limonite.base.ids import CrateId, DefId, crate_id
 from limonite.base.options import Options
 from limonite.base.sharing import SharedObjects
@@ -39,11 +39,15 @@ class Db:
         self.stored_crates: set[CrateId] = set()
         self.compiled_crates: dict[CrateId, Answers] = {}  # those read from `.rlib` files
         self.memo: defaultdict[str, dict[Any, Any]] = defaultdict(dict)
+        # The results that met an error. They are kept apart so that reading one can be noticed.
+        self.tainted: dict[tuple[str, Any], Any] = {}
         self.stack: dict[tuple[str, Any], None] = {}  # the running queries, outermost first
         self.deferred: dict[tuple[str, Any], Callable[[], Any]] = {}  # see `engine.defer`
         self.emitted: list[Diagnostic] = []  # lints too, whatever their levels
         # The definitions that some query was running for when a diagnostic or lint was emitted.
         self.emitters: set[DefId] = set()
+        self._errors_met_again = 0
+        self._delayed: list[Diagnostic] = []
         self._decoder = Decoder(self.shared)
         self._state: dict[Callable[[Db], Any], Any] = {}
 
@@ -51,6 +55,37 @@ class Db:
         self.emitters.update([each for _, key in self.stack for each in key if type(each) is DefId])
         self.emitted.append(diagnostic)
         self.sink.emit(diagnostic)
+
+    def error_mark(self) -> int:
+        """For `failed_since`."""
+        return self.sink.error_count + self._errors_met_again
+
+    def failed_since(self, mark: int) -> bool:
+        """Whether the work since `mark` reported an error, or used a result that did.
+
+        It is the same whether that result was computed just now or long before.
+        """
+        return self.error_mark() != mark
+
+    def meet_error_again(self) -> None:
+        """For a cache that gives out a result which met an error when it was made."""
+        self._errors_met_again += 1
+
+    def delay_error(self, diagnostic: Diagnostic) -> None:
+        """Fails the compilation, for what is most likely an effect of some other error."""
+        self.sink.promise_error()
+        self._delayed.append(diagnostic)
+
+    def emit_delayed(self) -> None:
+        """They are shown only if nothing else has been."""
+        delayed, self._delayed = self._delayed, []
+        if delayed and not any(each.level is Level.ERROR for each in self.sink.diagnostics):
+            for diagnostic in delayed:
+                self.emit(diagnostic)
+
+    def assert_reported(self, what: str) -> None:
+        """For a result that only an error, reported by now, can explain."""
+        assert self.sink.error_count, f"no error says why {what}"
 
     def state(self, make: Callable[[Db], T]) -> T:
         """A stage's own per-compilation object, such as the solver's cache, made on first use."""

@@ -1,7 +1,8 @@
 """Queries: memoised functions of the database and a key.
 
-Invariant: a result never changes once it is returned, and it is stored only if no error was
-emitted while computing it. Arguments are positional, and hashable.
+Invariant: a result never changes once it is returned. One that met an error, its own or that of a
+result it used, is tainted: it is never stored, and it taints whatever reads it.
+Arguments are positional, and hashable.
 
     @query                    memoised for this compilation
     @stored(Layer.MEANING)    keyed by one `DefId` or crate; kept on disk for library crates
@@ -93,6 +94,8 @@ def defer(db: Db, target: Callable[..., Any], key: Any, load: Callable[[], objec
 def peek(db: Db, target: Callable[..., Any], key: Any, default: Any = None) -> Any:
     """A one-key query's answer if it has been fed, computed or stored, without computing it."""
     spec = _QUERIES[target]
+    if db.tainted and (spec.name, (key,)) in db.tainted:
+        return target(db, key)
     value = db.memo[spec.name].get((key,), MISSING)
     if value is MISSING and spec.layer is not None:
         if (store := _store_for(db, spec.layer, key)) is not None:
@@ -145,13 +148,16 @@ def _define(function: F, provider: Callable[..., Any] | None, layer: Layer | Non
 
 def _execute(db: Db, spec: _Query, key: tuple[Any, ...]) -> Any:
     name = spec.name
+    frame = (name, key)
+    if db.tainted and frame in db.tainted:
+        db.meet_error_again()
+        return db.tainted[frame]
     store = None if spec.layer is None else _store_for(db, spec.layer, key[0])
     if store is not None:
         value = store.get(name, _text(key[0]))
         if value is not MISSING:
             db.memo[name][key] = value
             return value
-    frame = (name, key)
     if db.deferred and frame in db.deferred:
         value = db.memo[name][key] = db.deferred.pop(frame)()
         return value
@@ -160,7 +166,7 @@ def _execute(db: Db, spec: _Query, key: tuple[Any, ...]) -> Any:
             raise db.sink.fatal(cycle_error(db, frame))
         return spec.recover(db, *key)
     assert spec.provider is not None, f"no provider is installed for the query {name}"
-    errors_before = db.sink.error_count
+    mark = db.error_mark()
     db.stack[frame] = None
     try:
         value = spec.provider(db, *key)
@@ -169,8 +175,11 @@ def _execute(db: Db, spec: _Query, key: tuple[Any, ...]) -> Any:
         raise
     finally:
         del db.stack[frame]
+    if db.failed_since(mark):
+        db.tainted[frame] = value
+        return value
     db.memo[name][key] = value
-    if store is not None and db.sink.error_count == errors_before:
+    if store is not None:
         store.put(name, _text(key[0]), value)
     return value
 

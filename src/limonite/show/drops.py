@@ -10,6 +10,7 @@ from limonite.base.span import Span
 from limonite.borrowck.naming import variable_name
 from limonite.borrowck.regions.constraints import Constraints, assumptions_of
 from limonite.borrowck.regions.drops import owned_by
+from limonite.borrowck.regions.goals import normalize
 from limonite.hir import queries as hir_queries
 from limonite.mir import nodes as mir
 from limonite.query import Db
@@ -68,7 +69,7 @@ def _reasons(cx: Constraints, ty: Term, used: list[Term], seen: set[Term]) -> li
         return [note(f"{with_regions(db, ty)}: not followed further")]
     seen.add(ty)
     own: list[Term] = [ty] if type(ty) is t.Param else []
-    owned = owned_by(cx, ty, own)
+    owned = [normalize(cx, part) for part in owned_by(db, ty, own)]
     used += own
     inner = [entry for part in owned for entry in _reasons(cx, part, used, seen)]
     uses = ", ".join([with_regions(db, each) for each in own if _may_dangle(each)])

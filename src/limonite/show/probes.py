@@ -28,7 +28,7 @@ from limonite.syntax.parser import ParseContext, parse_file
 from limonite.ty import fold, queries
 from limonite.ty import types as t
 from limonite.ty.generics import ParamKind
-from limonite.ty.predicates import MONO_ENV, Clause, ConstHasType
+from limonite.ty.predicates import MONO_ENV, Clause
 from limonite.ty.regions import ERASED
 
 T = TypeVar("T")
@@ -79,8 +79,7 @@ def read_goals(subject: Subject, text: str, inside: DefId) -> list[Clause]:
         own = queries.generics_of(db, probe).params
         args = tuple([params[p.name].as_term() if p.name in params else ERASED for p in own])
         clauses = queries.own_predicates(db, probe)
-        stated = [each for each in clauses if not isinstance(each, ConstHasType)]
-        return [fold.erase_regions(fold.subst(each, args)) for each in stated]
+        return [fold.erase_regions(fold.subst(each, args)) for each in clauses]
 
     item = f"fn probe<{', '.join(declared)}>() where {bounds} {{}}"
     return _probe(subject, module, text, item, goals)

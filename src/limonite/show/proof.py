@@ -24,7 +24,6 @@ from limonite.ty import queries
 from limonite.ty.predicates import (
     MONO_ENV,
     Clause,
-    ConstHasType,
     RegionOutlives,
     TraitRef,
     TypeOutlives,
@@ -99,7 +98,7 @@ def _open(search: _Search, goal: Clause, verdict: str, entry: Entry) -> None:
 def _goes_without_saying(infer: InferCtx, goal: Clause) -> bool:
     if type(goal) is TraitRef and queries.trait_def(infer.db, goal.def_id).lang in _IMPLICIT:
         return must_hold(infer, goal)
-    return isinstance(goal, TypeOutlives | RegionOutlives | ConstHasType)
+    return isinstance(goal, TypeOutlives | RegionOutlives)
 
 
 def _add_candidate(infer: InferCtx, goal: TraitRef, verdict: str, entry: Entry) -> None:
@@ -122,7 +121,7 @@ def _add_candidate(infer: InferCtx, goal: TraitRef, verdict: str, entry: Entry) 
 
 
 def _impls_that_fit(infer: InferCtx, goal: TraitRef) -> list[DefId]:
-    relevant = impls.relevant_impls(infer.db, goal.def_id, goal.self_ty)
+    relevant = impls.relevant_impls(infer.db, infer.env.view, goal.def_id, goal.self_ty)
     return [
         impl
         for impl in relevant

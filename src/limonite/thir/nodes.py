@@ -13,7 +13,7 @@ from limonite.base.operators import BinOp, UnOp
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.ty.regions import ERASED
-from limonite.ty.term import Args, Term
+from limonite.ty.term import Args
 from limonite.ty.types import Const, Ref, Ty
 from limonite.ty.values import ConstValue
 from limonite.typeck.results import Adjust, Capture, CaptureMode, UserArgs
@@ -27,10 +27,9 @@ class Node(Struct, frozen=True, eq=False, gc=False):
 
 
 class Annotation(Node, frozen=True):
-    """What the user wrote, regions included, and what inference made of it."""
+    """What the user wrote, regions included."""
 
     written: Ty | UserArgs
-    inferred: Term
     span: Span
 
 

@@ -20,7 +20,7 @@ from limonite.traits.elaborate import elaborate, supertrait_ids, supertraits
 from limonite.traits.fulfill import Cause, Fulfillment
 from limonite.traits.impls import self_key
 from limonite.traits.infer import InferCtx
-from limonite.traits.search import Overflow
+from limonite.traits.search import Overflow, Search
 from limonite.traits.tails import lockstep_tails, metadata_type, struct_tail
 from limonite.ty.fold import erase_regions, subst
 from limonite.ty.predicates import Clause, ParamEnv, TraitRef
@@ -147,12 +147,17 @@ def monomorphize(db: Db, env: ParamEnv, term: T, args: Args) -> T:
     return normalize_erasing(db, env, term) if term.flags & HAS_ALIAS else term
 
 
-def check_deferred(db: Db, env: ParamEnv, goals: list[tuple[Clause, Span]]) -> None:
-    """Proves, or reports, what `Fulfillment.take_deferred` set aside."""
-    fulfillment = Fulfillment(InferCtx(db, env))
+def check_deferred(
+    db: Db, env: ParamEnv, defined: frozenset[DefId], goals: list[tuple[Clause, Span]]
+) -> bool:
+    """Proves, or reports, what `Fulfillment.take_deferred` set aside.
+
+    `defined` has the body's opaque types, whose auto traits it may not rely on.
+    """
+    fulfillment = Fulfillment(InferCtx(db, env, search=Search(db, env, None, defined)))
     for goal, span in goals:
         fulfillment.add(goal, Cause(span))
-    fulfillment.finish()
+    return fulfillment.finish()
 
 
 def _body_span(infer: InferCtx) -> Span | None:

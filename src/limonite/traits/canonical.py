@@ -1,39 +1,55 @@
 """Moving goals and answers between inference contexts.
 
-Invariant: a canonical goal numbers its variables from 0 in order of appearance, so goals that
-differ only in which variables they name are one object, and that object is also a valid term in
-a new context that makes those variables first.
+Invariant: a canonical goal numbers its variables and regions from 0 in order of appearance, so
+goals that differ only in which ones they name are one object, and that object is also a valid term
+in a new context that makes those first. Which impl or bound proves a goal never depends on what its
+regions are, only on which of them are placeholders.
 """
 
 from __future__ import annotations
 
+from typing import cast
+
+from limonite.traits import relate
+from limonite.traits.constraints import SOLVER_REGIONS, Constraint, simplify
 from limonite.traits.infer import InferCtx
 from limonite.traits.search import PROVED, Answer
 from limonite.ty.fold import walk
-from limonite.ty.predicates import Clause
-from limonite.ty.regions import PlaceholderRegion
-from limonite.ty.term import HAS_INFER, HAS_REGION_INFER, HAS_REGION_PLACEHOLDER, T, Term
-from limonite.ty.types import Ty
+from limonite.ty.predicates import Clause, ProjectionPredicate
+from limonite.ty.regions import InferRegion, PlaceholderRegion, Region, RegionVar
+from limonite.ty.term import HAS_FREE_REGION, HAS_INFER, HAS_REGION_VAR, T, Term
+from limonite.ty.types import Ty, TyVar
 
 Renaming = dict[Term, Term]
+
+RENAMED = HAS_INFER | HAS_FREE_REGION
+_RESTORED = HAS_INFER | SOLVER_REGIONS | HAS_REGION_VAR
 
 
 def variables_in(term: Term) -> list[Term]:
     return [part for part in walk(term, HAS_INFER) if not part.args]
 
 
-def canonicalize(term: T, renaming: Renaming) -> T:
-    """`term` is resolved and has a variable. `renaming` gains each one's canonical name."""
-    args = term.args
-    if args:
+def canonicalize(infer: InferCtx, term: T, renaming: Renaming) -> T:
+    """`term` is resolved, and has a flag of `RENAMED`. `renaming` gains the canonical names."""
+    if args := term.args:
         return term.with_args(
-            tuple([canonicalize(arg, renaming) if arg.flags & HAS_INFER else arg for arg in args])
+            tuple([canonicalize(infer, a, renaming) if a.flags & RENAMED else a for a in args])
         )
     found = renaming.get(term)
     if found is None:
-        index = len(renaming)
-        found = renaming[term] = term.table.get((index, ())) or type(term)(index)  # type: ignore[call-arg]
-    return found  # type: ignore[return-value]
+        found = renaming[term] = _canonical_name(infer, term, len(renaming))
+    return cast(T, found)
+
+
+def _canonical_name(infer: InferCtx, term: Term, index: int) -> Term:
+    sort = type(term)
+    if sort is PlaceholderRegion:
+        return PlaceholderRegion(1, index)
+    if term.flags & HAS_FREE_REGION and not (sort is InferRegion and infer.universe_of(term)):
+        sort = RegionVar  # it can be no placeholder, and nothing else about it matters
+    found: Term | None = sort.table.get((index, ()))
+    return found or sort(index)  # type: ignore[call-arg]
 
 
 def context_for(outer: InferCtx, goal: Term, renaming: Renaming) -> InferCtx:
@@ -42,33 +58,47 @@ def context_for(outer: InferCtx, goal: Term, renaming: Renaming) -> InferCtx:
     if renaming:
         infer.variables += renaming.values()
         infer.values += [None] * len(renaming)
-    if goal.flags & (HAS_REGION_PLACEHOLDER | HAS_REGION_INFER):
+    if goal.flags & SOLVER_REGIONS:
         # Here any variable may name any placeholder; taking the answer applies the real limits.
-        regions = walk(goal, HAS_REGION_PLACEHOLDER)
-        universes = [each.universe for each in regions if type(each) is PlaceholderRegion]
-        infer.universe = infer.base_universe = max(universes, default=1)
+        infer.universe = infer.base_universe = 1
     return infer
 
 
 def make_answer(infer: InferCtx, inputs: int, rest: list[Clause], value: Ty | None) -> Answer:
-    """`inputs` is how many variables the goal has."""
+    """`inputs` is how many variables and regions the goal has."""
     if not infer.trail and not rest and value is None:
         return PROVED
-    values = infer.values
-    bindings = [
-        (variable, infer.resolve(variable))
-        for variable in infer.variables[:inputs]
-        if values[variable.head] is not None
-    ]
+    if len(rest) > 1:
+        _merge_projections(infer, rest)
+    given = infer.variables[:inputs]
+    pairs = zip(given, infer.values)
+    bindings = tuple([(each, infer.resolve(each)) for each, bound in pairs if bound is not None])
+    left = tuple(dict.fromkeys([infer.resolve(clause) for clause in rest]))
+    value = None if value is None else infer.resolve(value)
+    constraints: tuple[Constraint, ...] = ()
+    if infer.constraints:
+        visible = [*given, *[bound for _, bound in bindings], *left, *([value] if value else [])]
+        constraints = simplify(infer, {part for each in visible for part in walk(each, RENAMED)})
     leaked = infer.leaked(0)
-    if not bindings and not rest and value is None and not leaked:
+    if not (bindings or left or value or leaked or constraints):
         return PROVED
-    return Answer(
-        tuple(bindings),
-        tuple(dict.fromkeys([infer.resolve(clause) for clause in rest])),
-        None if value is None else infer.resolve(value),
-        leaked,
-    )
+    universes = _inner_universes(infer) if infer.keeps_regions else None
+    return Answer(bindings, left, value, leaked, constraints, universes)
+
+
+def _merge_projections(infer: InferCtx, rest: list[Clause]) -> None:
+    """Each use of an answer brings new variables for the aliases that it waits for. An alias has
+    one value, so they are made one, or their goals would double at each level of a type."""
+    values: dict[Term, Ty] = {}
+    for clause in rest:
+        if type(clause) is ProjectionPredicate and type(infer.shallow(clause.term)) is TyVar:
+            infer.unify(clause.term, values.setdefault(infer.resolve(clause.alias), clause.term))
+
+
+def _inner_universes(infer: InferCtx) -> dict[Term, int]:
+    regions = [each for each in infer.variables if each.flags & SOLVER_REGIONS]
+    depths = {each: infer.universe_of(each) - infer.base_universe for each in regions}
+    return {region: depth for region, depth in depths.items() if depth}
 
 
 def take_answer(
@@ -76,21 +106,44 @@ def take_answer(
 ) -> Ty | None:
     """Applies an answer where its goal came from, and returns its value."""
     originals = {canonical: original for original, canonical in renaming.items()}
+    outer = infer.universe
+    if infer.keeps_regions:  # a goal may be left over from a binder that is closed by now
+        opened = [infer.universe_of(each) for each in renaming if each.flags & SOLVER_REGIONS]
+        infer.universe = max([outer, *opened])
     for variable, value in answer.bindings:
-        infer.unify(originals[variable], _restore(infer, value, originals))
+        infer.unify(originals[variable], _restore(infer, answer, value, originals))
     if answer.leaked:
         infer.note_leak()
+    for each in answer.constraints:
+        longer = _restore(infer, answer, each.longer, originals)
+        shorter: Region = _restore(infer, answer, each.shorter, originals)
+        if each.is_equality:
+            first = len(infer.constraints)
+            relate.equate(infer, longer, shorter)
+            if each.origin is not None:
+                infer.attribute(first, each.origin)
+        else:
+            infer.constrain(Constraint(longer, shorter, each.origin))
     for clause in answer.rest:
-        rest.append(_restore(infer, clause, originals))
-    return None if answer.value is None else _restore(infer, answer.value, originals)
+        rest.append(_restore(infer, answer, clause, originals))
+    result = None if answer.value is None else _restore(infer, answer, answer.value, originals)
+    infer.universe = outer
+    return result
 
 
-def _restore(infer: InferCtx, term: T, originals: Renaming) -> T:
-    if not term.flags & HAS_INFER:
+def _restore(infer: InferCtx, answer: Answer, term: T, originals: Renaming) -> T:
+    if not term.flags & _RESTORED:
         return term
     if term.args:
-        return term.with_args(tuple([_restore(infer, arg, originals) for arg in term.args]))
+        return term.with_args(tuple([_restore(infer, answer, arg, originals) for arg in term.args]))
     found = originals.get(term)
     if found is None:
-        found = originals[term] = infer.new_variable(type(term))
-    return found  # type: ignore[return-value]
+        depth = answer.universes.get(term, 0) if answer.universes else 0
+        if type(term) is PlaceholderRegion:
+            found = infer.new_placeholder(infer.universe + max(depth, 1))
+        else:
+            found = infer.new_variable(type(term))
+            if depth:
+                infer.universes[found.head] = infer.universe + depth
+        originals[term] = found
+    return cast(T, found)

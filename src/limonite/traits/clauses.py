@@ -1,7 +1,7 @@
 """Items' bounds and types, in the form that the solver uses.
 
-Invariant: what an item declares is instantiated only through `apply_args`, which erases the
-regions that the item names itself and leaves those of the arguments, placeholders included.
+Invariant: what an item declares is instantiated only through `InferCtx.apply`. Outlives bounds are
+among an item's goals exactly when the context keeps regions.
 """
 
 from __future__ import annotations
@@ -20,32 +20,9 @@ from limonite.ty.predicates import (
     bind,
     unbind,
 )
-from limonite.ty.queries import generics_of, item_bounds, own_predicates, predicates_of
-from limonite.ty.regions import ERASED, EarlyRegion
-from limonite.ty.term import HAS_FREE_REGION, Args, T, Term
+from limonite.ty.queries import generics_of, impl_header, item_bounds, own_predicates, predicates_of
+from limonite.ty.term import Args
 from limonite.ty.types import Dynamic, Opaque, Projection, Ty
-
-_ERASED_FORMS: dict[Term, Term] = {}
-
-
-def erase_named(term: T) -> T:
-    """Erases the free regions that are not parameters, such as `'static`."""
-    if not term.flags & HAS_FREE_REGION:
-        return term
-    found = _ERASED_FORMS.get(term)
-    if found is None:
-        if term.args:
-            found = term.with_args(tuple([erase_named(arg) for arg in term.args]))
-        else:
-            found = term if type(term) is EarlyRegion else ERASED
-        _ERASED_FORMS[term] = found
-    return found  # type: ignore[return-value]
-
-
-def apply_args(term: T, args: Args) -> T:
-    if term.flags & HAS_FREE_REGION:
-        term = erase_named(term)
-    return subst(term, args)
 
 
 def is_outlives(clause: Clause) -> bool:
@@ -60,11 +37,28 @@ def goals_of(db: Db, item: DefId) -> tuple[Clause, ...]:
 
 def instantiate_clauses(infer: InferCtx, item: DefId, args: Args) -> list[tuple[Clause, Clause]]:
     """Each bound of `item` as it is written, and for `args`."""
-    return [(clause, apply_args(clause, args)) for clause in goals_of(infer.db, item)]
+    return [(clause, infer.apply(clause, args)) for clause in goals_of(infer.db, item)]
 
 
 def item_goals(infer: InferCtx, item: DefId, args: Args) -> list[Clause]:
-    return [apply_args(clause, args) for clause in goals_of(infer.db, item)]
+    written = (predicates_of if infer.keeps_regions else goals_of)(infer.db, item)
+    return [infer.apply(clause, args) for clause in written]
+
+
+def impl_goals(infer: InferCtx, impl: DefId, args: Args) -> list[Clause]:
+    """The impl assumed that its header's types exist, and may have shown its supertraits' outlives
+    bounds by that alone. Under a binder nothing checks those types, so the bounds are goals too."""
+    goals = item_goals(infer, impl, args)
+    if infer.keeps_regions:
+        goals += [subst(clause, args) for clause in _supertraits_outlives(infer.db, impl)]
+    return goals
+
+
+@query
+def _supertraits_outlives(db: Db, impl: DefId) -> tuple[Clause, ...]:
+    trait_ref = impl_header(db, impl).trait_ref
+    implied = [] if trait_ref is None else elaborate(db, [trait_ref])
+    return tuple([clause for clause in implied if is_outlives(clause)])
 
 
 def by_subject(clauses: list[Clause] | tuple[Clause, ...]) -> dict[DefId, list[Clause]]:
@@ -89,7 +83,7 @@ def declared_bounds(db: Db, alias: DefId) -> dict[DefId, list[Clause]]:
                 subject = subject.self_ty
             if type(subject) is Projection:
                 bounds.append(clause)
-    return by_subject(elaborate(db, bounds))
+    return by_subject(elaborate(db, bounds[::-1]))  # of two that apply, rustc takes the later
 
 
 def alias_bounds(db: Db, alias: Projection | Opaque) -> list[Clause]:

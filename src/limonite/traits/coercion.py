@@ -26,8 +26,13 @@ def coerce_unsized(
 ) -> list[Clause] | None:
     """Infers nothing if it gives None. `is_known_sized` is asked of a type variable."""
     first = _first_goal(infer, infer.shallow(source), infer.shallow(target))
-    if first is None:
-        return None
+    return None if first is None else reduce_unsizing(infer, first, is_known_sized)
+
+
+def reduce_unsizing(
+    infer: InferCtx, first: TraitRef, is_known_sized: Callable[[Term], bool]
+) -> list[Clause] | None:
+    """Takes the deciding goals in `infer` itself, so that they may define its opaque types."""
     deciding = (first.def_id, find_lang_item(infer.db, "unsize"))
     mark = infer.snapshot()
     queue: list[Clause] = [first]

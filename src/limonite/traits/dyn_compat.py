@@ -17,7 +17,7 @@ from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, instantiate_erased, subst, walk
 from limonite.ty.generics import ParamKind
 from limonite.ty.items import AssocItem
-from limonite.ty.predicates import Clause, ParamEnv, ProjectionPredicate, TraitRef, unbind
+from limonite.ty.predicates import Clause, ProjectionPredicate, TraitRef, unbind
 from limonite.ty.term import HAS_PROJECTION, HAS_TY_PARAM, Binder, Term
 
 Violation = tuple[DefId, str]  # the trait or item at fault, and why
@@ -161,7 +161,8 @@ def _is_dispatchable(db: Db, method: DefId, receiver: t.Ty) -> bool:
         TraitRef(unsize, (t.SELF, unsized)),
         TraitRef(method.container, (unsized, *trait_args)),
     ]
-    clauses = elaborate(db, [*queries.param_env(db, method).clauses, *assumed])
-    infer = InferCtx(db, ParamEnv(tuple([erase_regions(clause) for clause in clauses]), False))
+    env = queries.param_env(db, method)
+    clauses = [erase_regions(clause) for clause in elaborate(db, [*env.clauses, *assumed])]
+    infer = InferCtx(db, env.with_args(tuple(dict.fromkeys(clauses))))
     goal = TraitRef(dispatch, (receiver, subst(receiver, (unsized, *identity[1:]))))
     return solver.solve_all(infer, [erase_regions(goal)]) == []

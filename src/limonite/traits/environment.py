@@ -1,14 +1,16 @@
 """What may be assumed inside a definition, and normalisation outside inference.
 
-Invariant: an environment's clauses are elaborated and normalised, with regions erased, so it holds
-no outlives clause.
+Invariant: an environment's clauses are elaborated and normalised, and none is an outlives clause.
+The one without regions is the erasure of the one with them, so both choose the same clause.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from limonite.base.ids import DefId, DefKind
 from limonite.hir.queries import body_owner
-from limonite.query import Db, provides
+from limonite.query import Db, provides, query
 from limonite.query.engine import def_span
 from limonite.traits import normalize, report, solver
 from limonite.traits.clauses import goals_of, is_outlives
@@ -16,41 +18,85 @@ from limonite.traits.elaborate import elaborate
 from limonite.traits.infer import InferCtx
 from limonite.traits.search import Overflow
 from limonite.ty import queries
-from limonite.ty.fold import erase_regions, instantiate_erased, walk
-from limonite.ty.predicates import Clause, ParamEnv, ProjectionPredicate
-from limonite.ty.term import HAS_ALIAS, HAS_INFER, HAS_PROJECTION, T, Term
+from limonite.ty.fold import anonymize, erase_regions, walk
+from limonite.ty.predicates import (
+    Clause,
+    Mode,
+    ParamEnv,
+    ProjectionPredicate,
+    TraitRef,
+    bind,
+    unbind,
+)
+from limonite.ty.regions import BoundRegion
+from limonite.ty.term import HAS_ALIAS, HAS_INFER, HAS_PROJECTION, Binder, T, Term
 from limonite.ty.types import Opaque, Projection
+
+_ALWAYS_HOLD = ("meta_sized", "pointee_sized")
+
+
+@query
+def region_env(db: Db, definition: DefId) -> ParamEnv:
+    """For checking the regions inside `definition`."""
+    owner = body_owner(definition)
+    if owner is not definition:
+        return region_env(db, owner)
+    written = [*goals_of(db, definition), *_default_return_types(db, definition)]
+    return region_environment_of(db, definition, written)
 
 
 @provides(queries.param_env)
 def _param_env(db: Db, definition: DefId) -> ParamEnv:
-    owner = body_owner(definition)
-    if owner is not definition:
-        return queries.param_env(db, owner)
-    written = [erase_regions(clause) for clause in goals_of(db, definition)]
-    return environment_of(db, definition, written + _default_return_types(db, definition))
+    return normalize.without_regions(region_env(db, definition))
+
+
+def region_environment_of(db: Db, definition: DefId, assumed: list[Clause]) -> ParamEnv:
+    """The environment that assumes these clauses; `definition` is blamed for an overflow."""
+    clauses = _distinct([each for each in elaborate(db, assumed) if _is_of_use(db, each)])
+    # Another crate's bodies mean what they did when that crate was written, whoever uses it.
+    is_own = definition.crate == db.local_crate and definition.crate not in db.stored_crates
+    env = ParamEnv(clauses, Mode.REGIONS, None if is_own else definition.crate)
+    return _normalized(db, definition, env)
 
 
 def environment_of(db: Db, definition: DefId, assumed: list[Clause]) -> ParamEnv:
-    """The environment that assumes these clauses; `definition` is blamed for an overflow."""
-    elaborated = [erase_regions(each) for each in elaborate(db, assumed) if not is_outlives(each)]
-    return _normalized(db, definition, ParamEnv(tuple(dict.fromkeys(elaborated)), False))
+    return normalize.without_regions(region_environment_of(db, definition, assumed))
+
+
+def _is_of_use(db: Db, clause: Clause) -> bool:
+    predicate = unbind(clause)
+    if type(predicate) is TraitRef:
+        return queries.trait_def(db, predicate.def_id).lang not in _ALWAYS_HOLD
+    return not is_outlives(clause)
+
+
+def _distinct(clauses: Iterable[Clause]) -> tuple[Clause, ...]:
+    found: dict[Clause, None] = {}
+    for clause in clauses:
+        if isinstance(clause, Binder):
+            binder = anonymize(clause)
+            clause = bind(binder.value, binder.count)
+        found[clause] = None
+    return tuple(found)
 
 
 @provides(queries.revealed_env)
 def _revealed_env(db: Db, definition: DefId) -> ParamEnv:
-    return _normalized(db, definition, ParamEnv(queries.param_env(db, definition).clauses, True))
+    env = queries.param_env(db, definition)
+    return _normalized(db, definition, ParamEnv(_distinct(env.clauses), Mode.REVEALED, env.view))
 
 
 def _normalized(db: Db, definition: DefId, env: ParamEnv) -> ParamEnv:
-    """Each clause is normalised assuming the clauses as they are written."""
+    """Each clause is normalised assuming the clauses as they are written.
+
+    What that needs of regions is demanded where the clauses are checked to be well formed.
+    """
     if not env.flags & HAS_ALIAS:
         return env
     try:
-        clauses = [_try_normalize(db, env, clause) for clause in env.clauses]
+        return env.with_args(_distinct([try_normalize(db, env, each) for each in env.clauses]))
     except Overflow as overflow:
         raise report.overflow(InferCtx(db, env), overflow.goal, def_span(db, definition)) from None
-    return ParamEnv(tuple(dict.fromkeys(clauses)), env.reveal)
 
 
 def _default_return_types(db: Db, method: DefId) -> list[Clause]:
@@ -61,16 +107,21 @@ def _default_return_types(db: Db, method: DefId) -> list[Clause]:
     if declared is None or not declared.has_value:
         return []
     found: dict[DefId, Clause] = {}
-    pending: list[Term] = [instantiate_erased(queries.fn_sig(db, method)).output]
+    pending: list[Term] = [queries.fn_sig(db, method).value.output]
     for term in pending:
         for part in walk(term, HAS_PROJECTION):
             if type(part) is Projection and part.def_id.parent is method and part.head not in found:
-                args = erase_regions(Opaque(part.def_id, part.args)).args
-                found[part.def_id] = ProjectionPredicate(
-                    part.def_id, args, Opaque(part.def_id, args)
-                )
+                found[part.def_id] = _is_own_opaque(db, part.def_id)
                 pending += queries.item_bounds(db, part.def_id)
     return list(found.values())
+
+
+def _is_own_opaque(db: Db, opaque: DefId) -> Clause:
+    """Whatever late-bound regions it captures."""
+    generics = queries.generics_of(db, opaque)
+    captured = [BoundRegion(0, var) for var in range(len(generics.own_params))]
+    args = (*generics.identity[: generics.parent_count], *captured)
+    return bind(ProjectionPredicate(opaque, args, Opaque(opaque, args)), len(captured))
 
 
 @provides(queries.normalize_erasing)
@@ -79,13 +130,16 @@ def _normalize_erasing(db: Db, env: ParamEnv, term: T) -> T:
     if not term.flags & HAS_ALIAS:
         return term
     try:
-        return _try_normalize(db, env, term)
+        return try_normalize(db, env, term)
     except Overflow as overflow:
         raise report.overflow(InferCtx(db, env), overflow.goal, None) from None
 
 
-def _try_normalize(db: Db, env: ParamEnv, term: T) -> T:
-    """`term` itself if it cannot be normalised: where that is a mistake, a check reports it."""
+def try_normalize(db: Db, env: ParamEnv, term: T) -> T:
+    """`term` itself if it cannot be normalised: where that is a mistake, a check reports it.
+
+    What it needs of regions is not kept, so this is only for what is assumed.
+    """
     if not term.flags & HAS_ALIAS:
         return term
     infer = InferCtx(db, env)

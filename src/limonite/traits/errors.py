@@ -87,3 +87,18 @@ def trait_item_without_impl(span: Span, item: DefId) -> Diagnostic:
     return error("E0790", span, message).help(
         f"write `<Type as {item.container.name}>::{item.name}`"
     )
+
+
+def endless_implied_bounds(span: Span, name: str) -> Diagnostic:
+    message = f"overflow while working out the lifetime bounds that `{name}` implies"
+    return error(None, span, message)
+
+
+def several_bounds_apply(span: Span, goal: Term, code: str) -> Diagnostic:
+    diagnostic = error(code, span, f"cannot tell which bound proves `{goal}`")
+    return diagnostic.note("several apply, which differ only in their lifetimes")
+
+
+def own_hidden_type(span: Span, goal: Term) -> Diagnostic:
+    diagnostic = error("E0283", span, f"cannot tell whether `{goal}` holds")
+    return diagnostic.note("that depends on the hidden type, which this very body defines")

@@ -6,20 +6,21 @@ so most impls are rejected, and most of the rest accepted, without making a vari
 
 from __future__ import annotations
 
-from limonite.base.ids import DefId, def_id
+from limonite.base.ids import CrateId, DefId, def_id
 from limonite.hir import impls as index
 from limonite.hir.queries import find_lang_item
 from limonite.query import Db, query
 from limonite.traits import normalize, relate
 from limonite.traits.candidates import Match
-from limonite.traits.clauses import apply_args, goals_of
+from limonite.traits.clauses import goals_of
+from limonite.traits.constraints import Origin
 from limonite.traits.infer import InferCtx
 from limonite.ty import types as t
 from limonite.ty.fold import walk
 from limonite.ty.predicates import Clause, TraitRef
 from limonite.ty.queries import generics_of, impl_header
 from limonite.ty.regions import EarlyRegion, Region
-from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_INFER, Args, Binder, Term
+from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_INFER, HAS_PARAM, Args, Binder, Term
 
 _FIXED_KEYS: dict[type[Term], str] = {
     t.Bool: "bool",
@@ -50,27 +51,30 @@ def self_key(ty: Term) -> str | None:
     return _FIXED_KEYS.get(type(ty))
 
 
-def relevant_impls(db: Db, trait: DefId, self_ty: Term) -> tuple[DefId, ...]:
+def relevant_impls(db: Db, view: CrateId | None, trait: DefId, self_ty: Term) -> tuple[DefId, ...]:
     """Those for the type's own constructor, then the blanket ones."""
     if type(self_ty) is t.IntVar or type(self_ty) is t.FloatVar:
-        return _numeric_impls(db, trait, type(self_ty) is t.IntVar)
-    return _impls_by_key(db, trait, self_key(self_ty), type(self_ty) in _MAYBE_FN_PTR)
+        return _numeric_impls(db, view, trait, type(self_ty) is t.IntVar)
+    return _impls_by_key(db, view, trait, self_key(self_ty), type(self_ty) in _MAYBE_FN_PTR)
 
 
 _MAYBE_FN_PTR = frozenset({t.FnPtr, t.Param, t.Projection})
 
 
 @query
-def _impls_by_key(db: Db, trait: DefId, key: str | None, maybe_fn_ptr: bool) -> tuple[DefId, ...]:
+def _impls_by_key(
+    db: Db, view: CrateId | None, trait: DefId, key: str | None, maybe_fn_ptr: bool
+) -> tuple[DefId, ...]:
     own = () if key is None else index.trait_impls(db, trait, key)
-    return own + (index.blanket_impls(db, trait) if maybe_fn_ptr else _general_impls(db, trait))
+    general = index.blanket_impls(db, trait) if maybe_fn_ptr else _general_impls(db, trait)
+    return index.visible(db, view, own + general)
 
 
 @query
-def _numeric_impls(db: Db, trait: DefId, integers: bool) -> tuple[DefId, ...]:
+def _numeric_impls(db: Db, view: CrateId | None, trait: DefId, integers: bool) -> tuple[DefId, ...]:
     names = t.INTS if integers else t.FLOATS
     own = [impl for name in names for impl in index.trait_impls(db, trait, name)]
-    return (*own, *_general_impls(db, trait))
+    return index.visible(db, view, (*own, *_general_impls(db, trait)))
 
 
 @query
@@ -149,9 +153,12 @@ def instantiate_match(infer: InferCtx, match: Match, goals: list[Clause]) -> Arg
     params = generics_of(infer.db, match.impl).params
     args = tuple([known.get(param.index) or infer.new_arg(param.kind) for param in params])
     for pattern, term in match.deferred:
-        expected = apply_args(pattern, args)
+        first = len(infer.constraints)
+        expected = infer.apply(pattern, args)
         if pattern.flags & HAS_ALIAS:
             expected = normalize.normalize(infer, expected, goals)
         if not relate.equate(infer, expected, term):
             return None
+        if infer.keeps_regions and pattern.flags & HAS_PARAM:
+            infer.attribute(first, Origin.CHOICE)
     return args

@@ -3,9 +3,10 @@
 Invariant: variables of every sort share one index space, and a rollback unbinds variables but
 never removes them, so a term resolved inside a snapshot is still meaningful after it.
 
-Free regions are `ERASED`. Region variables and placeholders exist only while a binder is being
-proved for all regions. Relating a placeholder to another region does not fail: it is recorded as
-a leak, which decides between candidates and is otherwise the borrow checker's to report.
+Where the environment keeps regions, relating two of them never fails: it adds a constraint, for
+the borrow checker to judge. Elsewhere free regions are `ERASED`, and others exist only while a
+binder is being proved for all regions. Either way, a placeholder that is equated with another
+region is recorded as a leak, which decides between candidates.
 """
 
 from __future__ import annotations
@@ -14,18 +15,20 @@ from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.query import Db
 from limonite.traits import relate
+from limonite.traits.constraints import Constraint, Origin
 from limonite.traits.search import Search
 from limonite.ty import fold
 from limonite.ty.generics import ParamKind
 from limonite.ty.predicates import ParamEnv
 from limonite.ty.queries import generics_of
-from limonite.ty.regions import ERASED, PlaceholderRegion, Region, RegionVar
-from limonite.ty.term import HAS_INFER, Args, Binder, T, Term
+from limonite.ty.regions import ERASED, InferRegion, PlaceholderRegion, Region
+from limonite.ty.term import HAS_FREE_REGION, HAS_INFER, Args, Binder, T, Term
 from limonite.ty.types import ConstVar, FloatVar, IntVar, Opaque, TyVar
 
 # What the trail records besides the index of each variable that is bound.
 _LEAK = -1
 _HIDDEN_TYPE = -2
+_CONSTRAINT = -3
 
 
 class InferCtx:
@@ -33,10 +36,12 @@ class InferCtx:
 
     __slots__ = (
         "base_universe",
+        "constraints",
         "db",
         "defining",
         "env",
         "hidden_types",
+        "keeps_regions",
         "origins",
         "search",
         "trail",
@@ -57,7 +62,8 @@ class InferCtx:
         self.db = db
         self.env = env
         self.defining = defining
-        self.search = search or Search(db, body, defining)
+        self.keeps_regions = env.keeps_regions
+        self.search = search or Search(db, env, body, defining)
         self.variables: list[Term] = []
         self.values: list[Term | None] = []
         self.trail: list[int] = []
@@ -67,6 +73,7 @@ class InferCtx:
         self.universes: dict[int, int] = {}
         # The defining uses so far. A `Fulfillment` proves the bounds of each hidden type.
         self.hidden_types: list[tuple[Opaque, Term]] = []
+        self.constraints: list[Constraint] = []
 
     def new_variable(self, sort: type[T]) -> T:
         index = len(self.values)
@@ -96,9 +103,37 @@ class InferCtx:
         return variable
 
     def new_region(self) -> Region:
-        if self.universe:
-            return self.new_variable(RegionVar)
+        if self.universe or self.keeps_regions:
+            return self.new_variable(InferRegion)
         return ERASED
+
+    def new_placeholder(self, universe: int) -> PlaceholderRegion:
+        """It takes an index as a variable does, and is never bound."""
+        placeholder = PlaceholderRegion(universe, len(self.values))
+        self.values.append(None)
+        self.variables.append(placeholder)
+        return placeholder
+
+    def universe_of(self, term: Term) -> int:
+        """Of a variable or placeholder."""
+        if type(term) is PlaceholderRegion:
+            return term.universe
+        return self.universes.get(term.head, self.base_universe)
+
+    def apply(self, declared: T, args: Args) -> T:
+        """What an item declares, for these arguments. Placeholders in them are never erased."""
+        if declared.flags & HAS_FREE_REGION and not self.keeps_regions:
+            declared = fold.erase_named(declared)
+        return fold.subst(declared, args)
+
+    def constrain(self, constraint: Constraint) -> None:
+        self.constraints.append(constraint)
+        self.trail.append(_CONSTRAINT)
+
+    def attribute(self, first: int, origin: Origin) -> None:
+        """Says which rule asked for the constraints from number `first` on, if none has yet."""
+        added = self.constraints[first:]
+        self.constraints[first:] = [each.attributed(origin) for each in added]
 
     def new_arg(self, kind: ParamKind, origin: Span | None = None) -> Term:
         if kind == "type":
@@ -176,6 +211,8 @@ class InferCtx:
                 self.values[entry] = None
             elif entry == _HIDDEN_TYPE:
                 self.hidden_types.pop()
+            elif entry == _CONSTRAINT:
+                self.constraints.pop()
 
     def note_leak(self) -> None:
         self.trail.append(_LEAK)
@@ -192,9 +229,12 @@ class InferCtx:
 
     def enter_forall(self, binder: Binder[T]) -> T:
         """The binder's value for all regions, until `leave_forall`."""
+        return fold.instantiate(binder, self.open_universe(binder.count))
+
+    def open_universe(self, count: int) -> list[Region]:
+        """Gives its placeholders. `leave_forall` closes it."""
         self.universe += 1
-        regions = [PlaceholderRegion(self.universe, var) for var in range(binder.count)]
-        return fold.instantiate(binder, regions)
+        return [self.new_placeholder(self.universe) for _ in range(count)]
 
     def leave_forall(self) -> None:
         self.universe -= 1

@@ -6,23 +6,21 @@ environment), or if it names a region of an enclosing binder and cannot be decid
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 
 from limonite.traits import solver
-from limonite.traits.clauses import apply_args
+from limonite.traits.constraints import SOLVER_REGIONS
 from limonite.traits.infer import InferCtx
 from limonite.traits.search import Overflow
-from limonite.ty.fold import anonymize, map_escaping, shift_in
-from limonite.ty.predicates import Clause, ProjectionPredicate
+from limonite.ty.fold import anonymize, erase_regions, map_escaping, shift_in
+from limonite.ty.predicates import Clause, Mode, ParamEnv, ProjectionPredicate
 from limonite.ty.queries import evaluate_type_const, opaque_hidden_type
-from limonite.ty.regions import ERASED, BoundRegion, PlaceholderRegion, Region, RegionVar
+from limonite.ty.regions import ERASED, BoundRegion, InferRegion, Region
 from limonite.ty.term import (
     HAS_ALIAS,
     HAS_BOUND_VARS,
     HAS_INFER,
     HAS_PROJECTION,
-    HAS_REGION_INFER,
-    HAS_REGION_PLACEHOLDER,
     HAS_TY_INFER,
     HAS_UNEVALUATED,
     Binder,
@@ -32,7 +30,6 @@ from limonite.ty.term import (
 from limonite.ty.types import Dynamic, FnPtr, Opaque, Projection, Ty, Unevaluated
 
 _WHILE_HIDDEN = HAS_PROJECTION | HAS_UNEVALUATED
-_OPEN_REGIONS = HAS_REGION_PLACEHOLDER | HAS_REGION_INFER
 
 
 def normalize(infer: InferCtx, term: T, goals: list[Clause]) -> T:
@@ -66,42 +63,57 @@ def _fold(infer: InferCtx, term: Term, mask: int, goals: list[Clause], reveals: 
     if type(term) is Opaque and mask == HAS_ALIAS:
         if reveals > infer.search.tables.depth_limit:
             raise Overflow(term)
-        hidden = apply_args(opaque_hidden_type(infer.db, term.def_id), term.args)
+        hidden = infer.apply(opaque_hidden_type(infer.db, term.def_id), term.args)
         return _fold(infer, hidden, mask, goals, reveals + 1) if hidden.flags & mask else hidden
     if type(term) is Unevaluated:
-        const = _close_regions(infer.resolve(term))
+        const = erase_regions(infer.resolve(term))
         if not const.flags & HAS_INFER and not const.escape:
-            return evaluate_type_const(infer.db, infer.env, const)
+            evaluated = evaluate_type_const(infer.db, without_regions(infer.env), const)
+            if type(evaluated) is not Unevaluated:
+                return evaluated
     return term
+
+
+def without_regions(env: ParamEnv) -> ParamEnv:
+    if not env.keeps_regions:
+        return env
+    return ParamEnv(tuple([erase_regions(clause) for clause in env.clauses]), Mode.TYPES, env.view)
 
 
 def _under_binder(infer: InferCtx, alias: Projection, goals: list[Clause]) -> Ty:
     """Normalises for all values of the bound regions that `alias` names."""
     placeholders: dict[Region, Region] = {}
-    infer.universe += 1
+    infer.open_universe(0)
 
     def open_region(region: BoundRegion, depth: int) -> Region:
         outer = BoundRegion(region.depth - depth, region.var)
-        return placeholders.setdefault(outer, PlaceholderRegion(infer.universe, len(placeholders)))
+        if outer not in placeholders:
+            placeholders[outer] = infer.new_placeholder(infer.universe)
+        return placeholders[outer]
 
     mark = infer.snapshot()
+    opened = map_escaping(alias, open_region)
     first_variable = len(infer.values)
     nested: list[Clause] = []
-    value = solver.solve_alias(infer, map_escaping(alias, open_region), nested)
-    infer.universe -= 1
+    value = solver.solve_alias(infer, opened, nested)
     if value is solver.FAILS:
-        closed = map_escaping(alias, lambda region, depth: ERASED)
-        goals.append(ProjectionPredicate(alias.def_id, closed.args, infer.new_ty()))
+        goals.append(
+            outside_binder(infer, ProjectionPredicate(alias.def_id, opened.args, infer.new_ty()))
+        )
+    infer.leave_forall()
     if not isinstance(value, Ty):
         return alias
     value = infer.resolve(value)
     nested = [infer.resolve(goal) for goal in nested]
-    if any(goal.flags & _OPEN_REGIONS for goal in nested) and _has_newer(value, first_variable):
+    if any(goal.flags & SOLVER_REGIONS for goal in nested) and _has_newer(value, first_variable):
         infer.rollback(mark)  # a new variable could not later take the bound regions
         return alias
-    goals += [_close_regions(goal) for goal in nested]
+    goals += [outside_binder(infer, goal) for goal in nested]
     bound = {placeholder: region for region, placeholder in placeholders.items()}
-    return _rebind(value, bound, 0, first_variable)
+    if not infer.keeps_regions:
+        made = infer.variables[first_variable:]
+        bound |= {region: ERASED for region in made if type(region) is InferRegion}
+    return _rebind(value, bound, 0)
 
 
 def _has_newer(term: Term, first_variable: int) -> bool:
@@ -112,20 +124,15 @@ def _has_newer(term: Term, first_variable: int) -> bool:
     return True in [_has_newer(arg, first_variable) for arg in term.args]
 
 
-def _rebind(term: T, bound: dict[Region, Region], depth: int, first_variable: int) -> T:
-    if not term.flags & _OPEN_REGIONS:
+def _rebind(term: T, bound: dict[Region, Region], depth: int) -> T:
+    if not term.flags & SOLVER_REGIONS:
         return term
-    if type(term) is RegionVar and term.head >= first_variable:
-        return ERASED  # type: ignore[return-value]
     if isinstance(term, Region):
-        return shift_in(bound.get(term, term), depth)  # type: ignore[return-value]
+        return cast(T, shift_in(bound.get(term, term), depth))
     depth += type(term) is Binder
-    return term.with_args(tuple([_rebind(arg, bound, depth, first_variable) for arg in term.args]))
+    return term.with_args(tuple([_rebind(arg, bound, depth) for arg in term.args]))
 
 
-def _close_regions(term: T) -> T:
-    if not term.flags & _OPEN_REGIONS:
-        return term
-    if not term.args:
-        return ERASED  # type: ignore[return-value]
-    return term.with_args(tuple([_close_regions(arg) for arg in term.args]))
+def outside_binder(infer: InferCtx, goal: Clause) -> Clause:
+    """A goal that is to be proved outside the binder."""
+    return goal if infer.keeps_regions else erase_regions(goal)

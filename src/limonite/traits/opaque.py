@@ -7,7 +7,7 @@ to every goal it is rigid, and has just its declared bounds and the auto traits 
 from __future__ import annotations
 
 from limonite.base.ids import DefId
-from limonite.traits.clauses import apply_args, is_outlives
+from limonite.traits.clauses import is_outlives
 from limonite.traits.infer import InferCtx
 from limonite.ty.fold import replace, walk
 from limonite.ty.predicates import Clause, TraitRef, unbind
@@ -39,9 +39,9 @@ def hidden_type_bounds(infer: InferCtx, opaque: Opaque, hidden: Term) -> list[Cl
         return None
 
     return [
-        replace(apply_args(bound, opaque.args), HAS_OPAQUE | HAS_PROJECTION, reveal)
+        replace(infer.apply(bound, opaque.args), HAS_OPAQUE | HAS_PROJECTION, reveal)
         for bound in item_bounds(infer.db, opaque.def_id)
-        if not is_outlives(bound)
+        if infer.keeps_regions or not is_outlives(bound)
     ]
 
 
@@ -49,14 +49,15 @@ def is_unfinished(infer: InferCtx, ty: Term) -> bool:
     """Whether `ty` is an opaque type or coroutine whose contents the current body decides."""
     search = infer.search
     if type(ty) is Opaque:
-        return ty.def_id in search.defining
+        return ty.def_id in search.defining and not infer.keeps_regions
     body: DefId | None = search.body
     return type(ty) is Coroutine and body is not None and ty.def_id.is_within(body)
 
 
 def waits_for_body(infer: InferCtx, clause: Clause) -> bool:
+    """Whether it can be decided once the body has MIR, which shows what its coroutines hold."""
     goal = unbind(infer.resolve(clause))
-    if type(goal) is not TraitRef:
+    if type(goal) is not TraitRef or type(goal.self_ty) is Opaque:
         return False
     if trait_def(infer.db, goal.def_id).is_auto or goal is not clause:
         return any(is_unfinished(infer, part) for part in walk(goal))

@@ -10,18 +10,20 @@ from limonite.base.ids import DefId, DefKind
 from limonite.traits import impls, normalize, select, solver, specialize
 from limonite.traits.builtin import rules
 from limonite.traits.candidates import AMBIGUOUS, Assumption, Candidate, Match
-from limonite.traits.clauses import apply_args, item_goals, projections_for
+from limonite.traits.clauses import impl_goals, projections_for
+from limonite.traits.constraints import Constraint, Origin
 from limonite.traits.infer import InferCtx
 from limonite.ty.items import AssocItem
-from limonite.ty.predicates import Clause, ProjectionPredicate, TraitRef, unbind
+from limonite.ty.predicates import Clause, ProjectionPredicate, RegionOutlives, TraitRef, unbind
 from limonite.ty.queries import (
     counterpart,
     generics_of,
+    own_predicates,
     refined_return_types,
     trait_def,
     type_of,
 )
-from limonite.ty.term import HAS_INFER, HAS_TY_INFER, HAS_TY_PARAM, Args
+from limonite.ty.term import HAS_INFER, HAS_TY_INFER, HAS_TY_PARAM, Args, flags_of
 from limonite.ty.types import ERROR_TYPE, Dynamic, Opaque, Projection, Ty
 
 
@@ -42,6 +44,8 @@ def project(infer: InferCtx, alias: Projection, goals: list[Clause]) -> Ty | sol
     if stated is AMBIGUOUS:
         return solver.STUCK
     if isinstance(stated, Assumption):
+        if _would_guess(infer, stated, alias, len(trait_ref.args)):
+            return solver.STUCK
         # Another bound on the same type, with no value stated, may be the one that is meant.
         if trait_ref.flags & HAS_TY_INFER and not stated.from_object:
             bound = select.select(infer, trait_ref)
@@ -53,6 +57,7 @@ def project(infer: InferCtx, alias: Projection, goals: list[Clause]) -> Ty | sol
                     return normalize.normalize(infer, alias, goals)
         remainder = select.assume(infer, stated, alias.args, goals)
         assert remainder is not None and isinstance(remainder[0], Ty)
+        _require_own_bounds(infer, alias, goals)
         return normalize.normalize(infer, remainder[0], goals)
     trait = trait_def(infer.db, trait_ref.def_id)
     value: Ty | solver.Outcome
@@ -65,7 +70,8 @@ def project(infer: InferCtx, alias: Projection, goals: list[Clause]) -> Ty | sol
         if candidate is AMBIGUOUS:
             return solver.STUCK
         if isinstance(candidate, Assumption):
-            select.assume(infer, candidate, trait_ref.args, goals)
+            if trait_ref.flags & HAS_TY_INFER:
+                select.assume(infer, candidate, trait_ref.args, goals)
             return alias
         if isinstance(candidate, Match):
             return _from_impl(infer, alias, trait_ref, candidate, goals)
@@ -75,10 +81,33 @@ def project(infer: InferCtx, alias: Projection, goals: list[Clause]) -> Ty | sol
     return value
 
 
+def _would_guess(infer: InferCtx, stated: Assumption, alias: Projection, inherited: int) -> bool:
+    """That `T::Of<u8>` has a stated value is no reason to take `T::Of<_>` for it."""
+    own = alias.args[inherited:]
+    if not flags_of(own) & HAS_TY_INFER:
+        return False
+    mark = infer.snapshot()
+    select.assume(infer, stated, alias.args, [])
+    guesses = infer.resolve_all(own) != own
+    infer.rollback(mark)
+    return guesses
+
+
+def _require_own_bounds(infer: InferCtx, alias: Projection, goals: list[Clause]) -> None:
+    """A generic associated type has a value only where its where clauses hold."""
+    if alias.def_id.kind is DefKind.OPAQUE_TYPE or infer.env.reveal:
+        return
+    for clause in own_predicates(infer.db, alias.def_id):
+        goal = infer.apply(clause, alias.args)
+        if type(goal) is RegionOutlives and infer.keeps_regions:
+            infer.constrain(Constraint(goal.longer, goal.shorter, Origin.REGION_BOUND))
+        else:
+            goals.append(goal)
+
+
 def _stated_value(infer: InferCtx, alias: Projection) -> Candidate | None:
     if infer.env.clauses and (clauses := select.env_clauses(infer.db, infer.env).get(alias.def_id)):
-        assumptions = [Assumption(clause, True) for clause in clauses]
-        if found := select.choose(infer, assumptions, alias.args):
+        if found := select.choose_where_clause(infer, clauses, alias.args):
             return found
     self_ty = alias.self_ty
     if type(self_ty) is Projection or type(self_ty) is Opaque:
@@ -107,7 +136,7 @@ def _from_impl(
     args = impls.instantiate_match(infer, match, goals)
     if args is None:
         return solver.FAILS
-    bounds = item_goals(infer, match.impl, args)
+    bounds = impl_goals(infer, match.impl, args)
     if not infer.env.reveal or alias.flags & HAS_INFER:
         goals += bounds
     elif any(arg.flags & HAS_TY_INFER for arg in args):
@@ -116,6 +145,7 @@ def _from_impl(
     if item is not None and item.is_default:
         if not infer.env.reveal or trait_ref.flags & (HAS_TY_PARAM | HAS_TY_INFER):
             return alias  # a more special impl may yet override it
+    _require_own_bounds(infer, alias, goals)
     own_args = alias.args[len(trait_ref.args) :]
     return normalize.normalize(infer, _defined_value(infer, alias, item, args + own_args), goals)
 
@@ -130,10 +160,10 @@ def _defined_value(infer: InferCtx, alias: Projection, item: AssocItem | None, a
             return ERROR_TYPE
         if trait_item is not alias.def_id:
             return Opaque(alias.def_id, alias.args)
-        return apply_args(type_of(db, trait_item), alias.args)
+        return infer.apply(type_of(db, trait_item), alias.args)
     if trait_item is not alias.def_id:
         refined = refined_return_types(db, item.def_id).get(alias.def_id, ERROR_TYPE)
-        return apply_args(refined, args)
+        return infer.apply(refined, args)
     if len(generics_of(db, item.def_id).params) != len(args):
         return ERROR_TYPE
-    return apply_args(type_of(db, item.def_id), args)
+    return infer.apply(type_of(db, item.def_id), args)

@@ -8,19 +8,24 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from limonite.ty.fold import anonymize
+from limonite.traits.constraints import Constraint
+from limonite.traits.outlives import captured_args
+from limonite.ty.fold import anonymize, instantiate, replace
 from limonite.ty.generics import Variance
 from limonite.ty.queries import variances_of
-from limonite.ty.regions import ERASED, PlaceholderRegion, Region, RegionVar
+from limonite.ty.regions import ERASED, InferRegion, PlaceholderRegion, Region
 from limonite.ty.term import (
+    HAS_ALIAS,
     HAS_BOUND_VARS,
     HAS_ERROR,
     HAS_INFER,
+    HAS_PROJECTION,
     HAS_REGION_PLACEHOLDER,
     Binder,
     Term,
 )
 from limonite.ty.types import (
+    UNIT,
     Adt,
     Array,
     ConstVar,
@@ -32,6 +37,7 @@ from limonite.ty.types import (
     Int,
     IntVar,
     Opaque,
+    Projection,
     RawPtr,
     Ref,
     Slice,
@@ -57,7 +63,13 @@ def equate(infer: InferCtx, a: Term, b: Term) -> bool:
     if sort is type(b) and a.head == b.head and sort is not Binder:
         if len(a.args) != len(b.args):
             return False
-        for left, right in zip(a.args, b.args):
+        pairs = zip(a.args, b.args)
+        if sort.own_flags & HAS_ALIAS:
+            if infer.search.coherence and sort is Projection:
+                return True  # equal values need no equal arguments
+            if infer.keeps_regions:
+                pairs = zip(captured_args(infer.db, a), captured_args(infer.db, b))
+        for left, right in pairs:
             if left is not right and not equate(infer, left, right):
                 return False
         return True
@@ -84,6 +96,8 @@ def _equate_different(infer: InferCtx, a: Term, b: Term) -> bool:
         return _equate_binders(infer, a, b)
     if (a.flags & HAS_ERROR and not a.args) or (b.flags & HAS_ERROR and not b.args):
         return True
+    if infer.search.coherence and (sort_a is Projection or sort_b is Projection):
+        return True  # under a binder it could not be normalised, and may yet be anything
     if type(a) is Opaque and a.def_id in infer.defining:
         return infer.define_opaque(a, b)
     if type(b) is Opaque and b.def_id in infer.defining:
@@ -96,9 +110,9 @@ def bind(infer: InferCtx, variable: Term, value: Term) -> bool:
     if value.flags & HAS_INFER and value.args:
         value = infer.resolve(value)
         if _occurs(variable, value):
-            return False
-    if infer.universe != infer.base_universe and value.flags & (HAS_INFER | HAS_REGION_PLACEHOLDER):
-        value = _confine(infer, value, _universe_of(infer, variable))
+            return infer.search.coherence and not _occurs(variable, _without_aliases(value))
+    if infer.universe != infer.base_universe or infer.keeps_regions:
+        value = _confine(infer, value, infer.universe_of(variable))
     infer.values[variable.head] = value
     infer.trail.append(variable.head)
     return True
@@ -111,8 +125,8 @@ def _occurs(variable: Term, term: Term) -> bool:
     return False
 
 
-def _universe_of(infer: InferCtx, variable: Term) -> int:
-    return infer.universes.get(variable.head, infer.base_universe)
+def _without_aliases(term: Term) -> Term:
+    return replace(term, HAS_PROJECTION, lambda part: UNIT if type(part) is Projection else None)
 
 
 def _confine(infer: InferCtx, term: Term, universe: int) -> Term:
@@ -121,40 +135,44 @@ def _confine(infer: InferCtx, term: Term, universe: int) -> Term:
         return term
     if term.args:
         return term.with_args(tuple([_confine(infer, arg, universe) for arg in term.args]))
+    if infer.universe_of(term) <= universe:
+        return term
     if type(term) is PlaceholderRegion:
-        if term.universe <= universe:
-            return term
         infer.note_leak()
-        return ERASED
-    if _universe_of(infer, term) > universe:
-        infer.universes[term.head] = universe
-        if type(term) is RegionVar and not universe:
-            bind(infer, term, ERASED)
+        if not infer.keeps_regions:
             return ERASED
+        outside = infer.new_variable(InferRegion)
+        infer.universes[outside.index] = universe
+        infer.constrain(Constraint(term, outside, is_equality=True))
+        return outside
+    infer.universes[term.head] = universe
+    if type(term) is InferRegion and not universe and not infer.keeps_regions:
+        bind(infer, term, ERASED)
+        return ERASED
     return term
 
 
 def _equate_regions(infer: InferCtx, a: Region, b: Region) -> None:
-    if type(a) is RegionVar and not (type(b) is RegionVar and a.index < b.index):
+    if type(a) is InferRegion and not (type(b) is InferRegion and a.index < b.index):
         bind(infer, a, b)
-    elif type(b) is RegionVar:
+    elif type(b) is InferRegion:
         bind(infer, b, a)
-    elif type(a) is PlaceholderRegion or type(b) is PlaceholderRegion:
-        infer.note_leak()
+    else:
+        if type(a) is PlaceholderRegion or type(b) is PlaceholderRegion:
+            infer.note_leak()
+        if infer.keeps_regions:
+            infer.constrain(Constraint(a, b, is_equality=True))
 
 
 def _equate_binders(infer: InferCtx, a: Binder[Any], b: Binder[Any]) -> bool:
     if not a.count and not b.count:
         return equate(infer, a.value, b.value)
     a, b = anonymize(a), anonymize(b)
-    if a.count < b.count:
-        a, b = b, a
     if a.count != b.count:
         infer.note_leak()
     # Anonymous binders that are equal name their regions alike, so both get one set.
-    left = infer.enter_forall(a)
-    infer.leave_forall()
-    equal = equate(infer, left, infer.enter_forall(b))
+    regions = infer.open_universe(max(a.count, b.count))
+    equal = equate(infer, instantiate(a, regions), instantiate(b, regions))
     infer.leave_forall()
     return equal
 
@@ -166,7 +184,7 @@ def subtype(infer: InferCtx, sub: Term, sup: Term) -> bool:
     if not (sub.flags | sup.flags) & _HIGHER_RANKED:
         return equate(infer, sub, sup)  # with regions erased, only binders tell the two apart
     if isinstance(sub, Region) and isinstance(sup, Region):
-        if type(sub) is PlaceholderRegion and type(sup) is not RegionVar:
+        if type(sub) is PlaceholderRegion and type(sup) is not InferRegion:
             infer.note_leak()
         return True
     if isinstance(sub, Binder) and isinstance(sup, Binder):

@@ -21,6 +21,7 @@ from limonite.traits import (
     errors,
     impls,
     normalize,
+    opaque,
     project,
     select,
     solver,
@@ -28,10 +29,9 @@ from limonite.traits import (
     well_formed,
 )
 from limonite.traits.builtin import callables
-from limonite.traits.builtin.auto import held_across_awaits
-from limonite.traits.candidates import Match
+from limonite.traits.builtin.auto import captured_variables, held_across_awaits
+from limonite.traits.candidates import AMBIGUOUS, Match
 from limonite.traits.canonical import variables_in
-from limonite.traits.clauses import apply_args
 from limonite.traits.elaborate import elaborate
 from limonite.traits.infer import InferCtx
 from limonite.ty import types as t
@@ -39,7 +39,6 @@ from limonite.ty.fold import walk
 from limonite.ty.predicates import (
     Clause,
     DynCompatible,
-    ParamEnv,
     ProjectionPredicate,
     TraitRef,
     WellFormed,
@@ -48,7 +47,6 @@ from limonite.ty.predicates import (
 from limonite.ty.queries import (
     counterpart,
     generics_of,
-    normalize_erasing,
     own_predicates,
     predicate_spans,
     trait_def,
@@ -96,6 +94,14 @@ def failures(infer: InferCtx, failed: list[Obligation], advise: Adviser | None) 
         infer.db.emit(diagnostic)
 
 
+def describe_unproved(infer: InferCtx, goal: Clause, span: Span) -> Diagnostic | None:
+    """For a goal without variables. None if it holds."""
+    left = solver.solve_all(infer, [goal])
+    if left is None:
+        return _describe(infer, _path_to_leaf(infer, goal), span)
+    return describe_undecidable(infer, left[0], span) if left else None
+
+
 def _note_cause(db: Db, diagnostic: Diagnostic, obligation: Obligation) -> None:
     cause = obligation.cause
     is_hidden = any(cause.span.is_desugaring(name) for name in ("format_args", "?", "for"))
@@ -127,7 +133,7 @@ def _path_to_leaf(infer: InferCtx, goal: Clause) -> list[Clause]:
             break
         path.append(current)
         step = infer.snapshot()
-        current = _first_failing(infer, nested_goals(infer, current))
+        current = first_failing(infer, nested_goals(infer, current))
         if current is None:
             infer.rollback(step)
     infer.rollback(mark)
@@ -144,7 +150,7 @@ def nested_goals(infer: InferCtx, goal: Clause) -> list[Clause]:
         return [*goals, normal]
     if type(goal) is ProjectionPredicate:
         trait_ref = project.trait_ref_of(infer, goal.alias)
-        if _first_failing(infer, [trait_ref]) is None and type(goal.self_ty) in callables.CALLABLES:
+        if first_failing(infer, [trait_ref]) is None and type(goal.self_ty) in callables.CALLABLES:
             return []
         return [trait_ref, *_value_goals(infer, goal.alias)]
     if type(goal) is not TraitRef:
@@ -164,7 +170,7 @@ def _value_goals(infer: InferCtx, alias: t.Projection) -> list[Clause]:
 
 def _lone_impl(infer: InferCtx, goal: TraitRef) -> Match | None:
     unifying = []
-    for impl in impls.relevant_impls(infer.db, goal.def_id, goal.self_ty):
+    for impl in impls.relevant_impls(infer.db, infer.env.view, goal.def_id, goal.self_ty):
         if (match := select.match_impl(infer, impl, goal)) is not None:
             mark = infer.snapshot()
             if impls.instantiate_match(infer, match, []) is not None:
@@ -173,7 +179,7 @@ def _lone_impl(infer: InferCtx, goal: TraitRef) -> Match | None:
     return unifying[0] if len(unifying) == 1 else None
 
 
-def _first_failing(infer: InferCtx, goals: list[Clause]) -> Clause | None:
+def first_failing(infer: InferCtx, goals: list[Clause]) -> Clause | None:
     """Proves the goals in turn, as one may infer what makes another fail."""
     for _ in range(infer.search.tables.depth_limit):
         before = [infer.resolve(goal) for goal in goals]
@@ -205,7 +211,7 @@ def _describe(infer: InferCtx, path: list[Clause], span: Span) -> Diagnostic:
         return errors.projection_mismatch(span, leaf.alias, leaf.term, found)
     if type(leaf) is not TraitRef:
         return errors.type_mismatch(span, leaf.args[-1], leaf.args[0])
-    if (found_in_future := _describe_future(db, infer.env, path, span)) is not None:
+    if (found_in_future := _describe_future(db, path, span)) is not None:
         return found_in_future
     if trait_def(db, leaf.def_id).lang == "async_fn_kind_helper":
         closures = [step.args[0] for step in map(unbind, path) if type(step.args[0]) in _CLOSURES]
@@ -216,7 +222,7 @@ def _describe(infer: InferCtx, path: list[Clause], span: Span) -> Diagnostic:
     return _describe_call(infer, leaf, span) or unimplemented.describe(db, leaf, span)
 
 
-def _describe_future(db: Db, env: ParamEnv, path: list[Clause], span: Span) -> Diagnostic | None:
+def _describe_future(db: Db, path: list[Clause], span: Span) -> Diagnostic | None:
     """For a future that cannot go to another thread because of what it holds."""
     goals = [step for step in path if type(step) is TraitRef]
     for goal, held in reversed(list(pairwise(goals))):
@@ -228,11 +234,12 @@ def _describe_future(db: Db, env: ParamEnv, path: list[Clause], span: Span) -> D
                 return None
             diagnostic = errors.not_auto_in_coroutine(span, goal, goals[-1])
             for ty, declared in held_across_awaits(db, future.def_id):
-                if normalize_erasing(db, env, apply_args(ty, future.args)) is held.self_ty:
+                if ty is held.self_ty:
                     return diagnostic.note("this value is kept across an `.await`", declared)
-            return diagnostic.note(
-                "it is in what this future captures", def_span(db, future.def_id)
-            )
+            for ty, used in captured_variables(db, future.def_id):
+                if ty is held.self_ty:
+                    return diagnostic.note("this future captures it here", used)
+            return None
     return None
 
 
@@ -280,11 +287,27 @@ def ambiguities(infer: InferCtx, undecided: list[Obligation]) -> None:
         infer.db.emit(_describe_ambiguity(infer, obligation))
 
 
+def describe_undecidable(infer: InferCtx, clause: Clause, span: Span) -> Diagnostic:
+    """For a goal that is undecided though it has no type variable."""
+    goal = infer.resolve(infer.instantiate(clause) if isinstance(clause, Binder) else clause)
+    if type(goal) is TraitRef and opaque.is_unfinished(infer, goal.self_ty):
+        return errors.own_hidden_type(span, goal)
+    subjects: list[Term] = [goal]
+    if type(goal) is ProjectionPredicate:
+        subjects = [goal.alias, project.trait_ref_of(infer, goal.alias)]
+    for subject in subjects:
+        clauses = select.env_clauses(infer.db, infer.env).get(subject.head, [])
+        if select.choose_where_clause(infer, clauses, subject.args) is AMBIGUOUS:
+            code = "E0283" if type(goal) is TraitRef else "E0284"
+            return errors.several_bounds_apply(span, goal, code)
+    return errors.overflow(span, goal, infer.search.tables.depth_limit)  # it needs itself
+
+
 def _describe_ambiguity(infer: InferCtx, obligation: Obligation) -> Diagnostic:
     goal = unbind(infer.resolve(obligation.predicate))
     span, item = obligation.cause.span, obligation.cause.item
-    if not goal.flags & HAS_TY_INFER:  # only a cycle leaves such a goal undecided
-        return errors.overflow(span, goal, infer.search.tables.depth_limit)
+    if not goal.flags & HAS_TY_INFER:
+        return describe_undecidable(infer, obligation.predicate, span)
     if type(goal) is ProjectionPredicate:
         return errors.annotations_needed("E0284", span, goal)
     if type(goal) is not TraitRef or goal.def_id is infer.search.tables.sized:

@@ -1,7 +1,7 @@
 """The solver's state: its answers, and the goals that it is in the middle of proving.
 
-Invariant: `Tables` holds only what is true for the whole compilation. An answer that leans on an
-unfinished goal, or on the body being checked, stays in the `Search` that found it.
+Invariant: `Tables` holds only what is true of its view, whichever goal was asked first. An answer
+that leans on an unfinished goal, or on the body being checked, stays in the `Search` that found it.
 """
 
 from __future__ import annotations
@@ -10,10 +10,12 @@ import sys
 
 from msgspec import Struct
 
-from limonite.base.ids import DefId
+from limonite.base.ids import CrateId, DefId
+from limonite.base.limits import DEFAULT_RECURSION_LIMIT
 from limonite.crates.api import crate_info
 from limonite.hir.queries import find_lang_item
-from limonite.query import Db
+from limonite.query import Db, query
+from limonite.traits.constraints import Constraint
 from limonite.ty.predicates import Clause, ParamEnv
 from limonite.ty.term import Term
 from limonite.ty.types import Ty
@@ -23,6 +25,10 @@ Key = tuple[ParamEnv, Term]  # the goal is canonical
 INDEPENDENT = sys.maxsize
 DEPENDS_ON_BODY = -1
 
+# rustc counts only the goals that it has not met before, so it accepts proofs higher than its limit
+# when their parts happen to come first. We count them all, and allow for that.
+_HEIGHT_ALLOWANCE = 4
+
 
 class Answer(Struct, frozen=True, eq=False, gc=False):
     """How far a goal can be taken. Variables that the goal lacks stand for new ones."""
@@ -31,11 +37,17 @@ class Answer(Struct, frozen=True, eq=False, gc=False):
     rest: tuple[Clause, ...] = ()  # the goal holds if these do; each waits for a variable
     value: Ty | None = None  # what a projection normalises to
     leaked: bool = False
+    constraints: tuple[Constraint, ...] = ()
+    # How many binders deeper than the goal each new region was made, where that is not 0.
+    universes: dict[Term, int] | None = None
 
 
 PROVED = Answer()
 REFUTED = Answer()
 UNDECIDED = Answer()
+
+# With the height of its proof: the longest chain of goals, each needed for the one before.
+Entry = tuple[Answer, int]
 
 
 class Frame:
@@ -46,18 +58,36 @@ class Frame:
         self.depth = depth
         self.coinductive = coinductive  # whether a cycle through it may count as a proof
         self.cycled = False
-        self.assumed: Answer | None = None  # what a cycle back to it yields
+        self.assumed = PROVED  # what a cycle back to it yields, if that counts as a proof
 
 
 class Tables:
-    __slots__ = ("answers", "coherence_answers", "copy", "depth_limit", "sized")
+    __slots__ = (
+        "answers",
+        "coherence_answers",
+        "copy",
+        "depth_limit",
+        "height_limit",
+        "sized",
+        "tainted",
+    )
 
-    def __init__(self, db: Db) -> None:
-        self.answers: dict[Key, Answer] = {}
-        self.coherence_answers: dict[Key, Answer] = {}
+    def __init__(self, db: Db, view: CrateId | None) -> None:
+        self.answers: dict[Key, Entry] = {}
+        self.coherence_answers: dict[Key, Entry] = {}
+        self.tainted: dict[tuple[bool, Key], Entry] = {}  # of either kind, those that met an error
         self.sized = find_lang_item(db, "sized")
         self.copy = find_lang_item(db, "copy")
-        self.depth_limit = crate_info(db, db.local_crate).recursion_limit
+        self.depth_limit = self.height_limit = crate_info(
+            db, view or db.local_crate
+        ).recursion_limit
+        if self.depth_limit >= DEFAULT_RECURSION_LIMIT:  # a lower one is meant to be met
+            self.height_limit *= _HEIGHT_ALLOWANCE
+
+
+@query
+def tables_of(db: Db, view: CrateId | None) -> Tables:
+    return Tables(db, view)
 
 
 class Search:
@@ -68,6 +98,7 @@ class Search:
         "body",
         "coherence",
         "defining",
+        "height",
         "lowest",
         "provisional",
         "running",
@@ -75,9 +106,14 @@ class Search:
     )
 
     def __init__(
-        self, db: Db, body: DefId | None, defining: frozenset[DefId], coherence: bool = False
+        self,
+        db: Db,
+        env: ParamEnv,
+        body: DefId | None,
+        defining: frozenset[DefId],
+        coherence: bool = False,
     ) -> None:
-        self.tables = db.state(Tables)
+        self.tables = tables_of(db, env.view)
         self.answers = self.tables.coherence_answers if coherence else self.tables.answers
         self.body = body
         self.defining = defining
@@ -85,7 +121,8 @@ class Search:
         self.running: dict[Key, Frame] = {}  # outermost first
         # The depth of the outermost running goal that the current one has leant on.
         self.lowest = INDEPENDENT
-        self.provisional: dict[Key, tuple[Answer, int]] = {}
+        self.height = 0  # of the highest proof that the current goal has used
+        self.provisional: dict[Key, tuple[Entry, int]] = {}  # with their `lowest`
 
 
 class Overflow(Exception):

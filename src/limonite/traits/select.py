@@ -14,16 +14,15 @@ from limonite.traits import impls, normalize, orphan, relate, solver, specialize
 from limonite.traits.builtin import rules
 from limonite.traits.candidates import AMBIGUOUS, Assumption, Builtin, Candidate, Match
 from limonite.traits.clauses import (
-    apply_args,
     by_subject,
     declared_bounds,
-    erase_named,
-    item_goals,
+    impl_goals,
     principal_for,
 )
 from limonite.traits.elaborate import directly_implied, supertrait_ids, supertraits
 from limonite.traits.infer import InferCtx
-from limonite.ty.fold import erase_regions
+from limonite.ty.fold import erase_named, erase_regions
+from limonite.ty.items import TraitDef
 from limonite.ty.predicates import Clause, ParamEnv, ProjectionPredicate, TraitRef, unbind
 from limonite.ty.queries import (
     associated_items,
@@ -37,7 +36,9 @@ from limonite.ty.queries import (
 from limonite.ty.term import (
     HAS_ALIAS,
     HAS_BOUND_VARS,
-    HAS_ERASED_REGION,
+    HAS_ERROR,
+    HAS_REGION,
+    HAS_REGION_PLACEHOLDER,
     HAS_TY_INFER,
     HAS_TY_PARAM,
     Args,
@@ -61,7 +62,7 @@ def global_part(db: Db, env: ParamEnv) -> ParamEnv:
             clauses.append(clause)
         elif type(predicate) is ProjectionPredicate and not predicate.alias.flags & HAS_TY_PARAM:
             return env  # `u8: Trait<Name = T>` leads from such a goal to one about `T`
-    return ParamEnv(tuple(clauses), env.reveal)
+    return env.with_args(tuple(clauses))
 
 
 def reduce(infer: InferCtx, goal: TraitRef) -> list[Clause] | None:
@@ -78,14 +79,13 @@ def confirm(infer: InferCtx, goal: TraitRef, candidate: Candidate) -> list[Claus
         if assume(infer, candidate, goal.args, goals) is None:
             return None
         if candidate.from_object:
-            goals += [
-                apply_args(each, goal.args) for each in object_promises(infer.db, goal.def_id)
-            ]
+            promised = object_promises(infer.db, goal.def_id)
+            goals += [infer.apply(each, goal.args) for each in promised]
         return goals
     args = impls.instantiate_match(infer, candidate, goals)
     if args is None:
         return None
-    return [] if candidate.has_errors else goals + item_goals(infer, candidate.impl, args)
+    return [] if candidate.has_errors else goals + impl_goals(infer, candidate.impl, args)
 
 
 def select(infer: InferCtx, goal: TraitRef) -> Candidate | None:
@@ -100,9 +100,13 @@ def select(infer: InferCtx, goal: TraitRef) -> Candidate | None:
         mark = infer.snapshot()
         implied = [erase_regions(clause) for clause in directly_implied(db, goal)]
         return None if _judge(infer, implied, mark) == _NO else AMBIGUOUS
+    trait = trait_def(db, goal.def_id)
     last_resort: Candidate | None = None
     if infer.env.clauses and (clauses := env_clauses(db, infer.env).get(goal.def_id)):
-        found = choose(infer, [Assumption(clause, True) for clause in clauses], goal.args)
+        if trait.is_auto or trait.lang == "sized":
+            if found := _before_where_clauses(infer, trait, goal, clauses):
+                return found
+        found = choose_where_clause(infer, clauses, goal.args)
         if isinstance(found, Assumption) and _is_last_resort(infer, found, goal):
             last_resort = found
         elif found is not None:
@@ -113,21 +117,37 @@ def select(infer: InferCtx, goal: TraitRef) -> Candidate | None:
     elif type(self_ty) is Dynamic:
         if found := choose(infer, _object_assumptions(db, self_ty, goal.def_id), goal.args):
             return found
-    trait = trait_def(db, goal.def_id)
     if trait.lang is not None or trait.is_auto or trait.is_alias:
         if (rule := rules.rule_for(infer, trait, goal)) is not None:
             return Builtin(rule)
-    relevant = impls.relevant_impls(db, goal.def_id, self_ty)
+    relevant = impls.relevant_impls(db, infer.env.view, goal.def_id, self_ty)
     chosen = _select_impl(infer, goal, relevant, last_resort is not None)
     if chosen is None and (local := impls.body_local_impls(db, goal)):
         chosen = _select_impl(infer, goal, (*local,), last_resort is not None)
     return chosen or last_resort
 
 
+def _before_where_clauses(
+    infer: InferCtx, trait: TraitDef, goal: TraitRef, clauses: list[Clause]
+) -> Candidate | None:
+    """For these traits, a where clause would needlessly tie the goal to its own arguments."""
+    self_ty = goal.self_ty
+    if type(self_ty) is Projection or type(self_ty) is Opaque:
+        return choose(infer, _own_assumptions(infer, self_ty, goal.def_id), goal.args)
+    if trait.is_auto or not any(type(unbind(each).args[0]) is type(self_ty) for each in clauses):
+        return None
+    rule = rules.rule_for(infer, trait, goal)
+    mark = infer.snapshot()
+    return None if rule is None or _judge(infer, rule(infer, goal), mark) == _NO else Builtin(rule)
+
+
 def _is_last_resort(infer: InferCtx, assumption: Assumption, goal: TraitRef) -> bool:
-    if not assumption.clause.flags & (HAS_TY_PARAM | HAS_BOUND_VARS | HAS_ERASED_REGION):
+    if not assumption.clause.flags & (HAS_TY_PARAM | HAS_BOUND_VARS | HAS_REGION):
         return True
-    return infer.universe > 0 and _applies(infer, assumption, goal.args) is _LEAKS
+    return (
+        bool(goal.flags & HAS_REGION_PLACEHOLDER)
+        and _applies(infer, assumption, goal.args) is _LEAKS
+    )
 
 
 def alias_assumptions(infer: InferCtx, alias: Ty, subject: DefId) -> list[Assumption]:
@@ -135,14 +155,26 @@ def alias_assumptions(infer: InferCtx, alias: Ty, subject: DefId) -> list[Assump
 
     Those of `<T as A>::X` may also bound `<<T as A>::X as B>::Y`, so its `Self` is asked too.
     """
-    found: list[Assumption] = []
-    while type(alias) is Projection or type(alias) is Opaque:
+    found = _own_assumptions(infer, alias, subject)
+    while type(alias) is Projection and isinstance(alias := alias.self_ty, Projection | Opaque):
         for clause in declared_bounds(infer.db, alias.def_id).get(subject, ()):
-            found.append(Assumption(apply_args(clause, alias.args), False))
-        if type(alias) is not Projection:
-            break
-        alias = alias.self_ty
+            if not _is_about_itself(clause, alias):
+                found.append(Assumption(infer.apply(clause, alias.args), False))
     return found
+
+
+def _own_assumptions(infer: InferCtx, alias: Ty, subject: DefId) -> list[Assumption]:
+    return [
+        Assumption(infer.apply(clause, alias.args), False)
+        for clause in declared_bounds(infer.db, alias.head).get(subject, ())
+        if _is_about_itself(clause, alias)
+    ]
+
+
+def _is_about_itself(bound: Clause, alias: Ty) -> bool:
+    """In `type A: Tr<A: Copy>`, of a trait `Tr`, the second bound is about another `A`."""
+    subject = unbind(bound).args[0]
+    return subject.head is alias.head and not (subject.args and subject.args[0].flags & HAS_ALIAS)
 
 
 def _object_assumptions(db: Db, object_ty: Dynamic, trait: DefId) -> list[Assumption]:
@@ -204,8 +236,24 @@ def _judge(infer: InferCtx, goals: list[Clause] | None, mark: int) -> int:
     return verdict
 
 
+def choose_where_clause(infer: InferCtx, clauses: list[Clause], args: Args) -> Candidate | None:
+    """`AMBIGUOUS` if several apply, even if they differ only in their regions."""
+    applicable: Assumption | None = None
+    leaking: Assumption | None = None
+    for clause in clauses:
+        assumption = Assumption(clause, True)
+        verdict = _applies(infer, assumption, args)
+        if verdict == _LEAKS or (verdict != _NO and clause.flags & HAS_ERROR):
+            leaking = leaking or assumption
+        elif verdict != _NO:
+            if applicable is not None:
+                return AMBIGUOUS
+            applicable = assumption
+    return applicable or leaking
+
+
 def choose(infer: InferCtx, assumptions: list[Assumption], args: Args) -> Candidate | None:
-    """The one assumption that applies to `args`; `AMBIGUOUS` if the choice would infer."""
+    """The first of an alias's or object's bounds that applies, unless the choice would infer."""
     applicable: list[Assumption] = []
     leaking: Assumption | None = None
     undetermined = any(arg.flags & HAS_TY_INFER for arg in args)
@@ -219,8 +267,11 @@ def choose(infer: InferCtx, assumptions: list[Assumption], args: Args) -> Candid
             applicable.append(assumption)
     if not applicable:
         return leaking
-    if len(applicable) > 1 and len({_inferred(infer, each, args) for each in applicable}) > 1:
-        return AMBIGUOUS
+    if len(applicable) > 1:
+        if any(isinstance(each.clause, Binder) for each in applicable):
+            return AMBIGUOUS
+        if len({_inferred(infer, each, args) for each in applicable}) > 1:
+            return AMBIGUOUS
     return applicable[0]
 
 
@@ -239,7 +290,8 @@ def match_impl(infer: InferCtx, impl: DefId, goal: TraitRef) -> Match | None:
         return None
     if header.reservation and not infer.search.coherence:
         return None
-    return impls.match_header(impl, erase_named(header.trait_ref), goal)
+    pattern = header.trait_ref if infer.keeps_regions else erase_named(header.trait_ref)
+    return impls.match_header(impl, pattern, goal)
 
 
 def _select_impl(
@@ -287,7 +339,7 @@ def _most_special(db: Db, applicable: list[tuple[Match, int]]) -> Candidate:
 def applicable_impls(infer: InferCtx, goal: TraitRef) -> list[Match]:
     """Every impl whose bounds may hold; more than one only where they specialize."""
     db = infer.db
-    relevant = impls.relevant_impls(db, goal.def_id, goal.self_ty)
+    relevant = impls.relevant_impls(db, infer.env.view, goal.def_id, goal.self_ty)
     every = dict.fromkeys((*relevant, *impls.body_local_impls(db, goal)))
     matches = [match for impl in every if (match := match_impl(infer, impl, goal)) is not None]
     if len(matches) < 2:

@@ -2,7 +2,9 @@
 
 Invariant: a goal is answered once per canonical form. Where exactly one candidate applies, the
 answer commits to it, as stable rustc does: it carries what was inferred and the nested goals that
-still wait for a variable, and those take the goal's place.
+still wait for a variable, and those take the goal's place. The same
+rules serve with regions and without: where the environment keeps them, the answer also carries the
+constraints on them that the proof needs.
 """
 
 from __future__ import annotations
@@ -12,7 +14,15 @@ from enum import IntEnum
 from limonite.traits import dyn_compat, normalize, opaque, project, select, well_formed
 from limonite.traits.builtin.sizedness import is_trivially_copy, is_trivially_sized
 from limonite.traits.candidates import CANNOT_TELL, Assumption
-from limonite.traits.canonical import Renaming, canonicalize, context_for, make_answer, take_answer
+from limonite.traits.canonical import (
+    RENAMED,
+    Renaming,
+    canonicalize,
+    context_for,
+    make_answer,
+    take_answer,
+)
+from limonite.traits.constraints import SOLVER_REGIONS, Constraint, Origin
 from limonite.traits.infer import InferCtx
 from limonite.traits.search import (
     DEPENDS_ON_BODY,
@@ -21,6 +31,7 @@ from limonite.traits.search import (
     REFUTED,
     UNDECIDED,
     Answer,
+    Entry,
     Frame,
     Key,
     Overflow,
@@ -29,11 +40,12 @@ from limonite.traits.search import (
 from limonite.ty.predicates import (
     Clause,
     Coerces,
-    ConstHasType,
     DynCompatible,
     ProjectionPredicate,
+    RegionOutlives,
     Subtype,
     TraitRef,
+    TypeOutlives,
     WellFormed,
 )
 from limonite.ty.queries import trait_def
@@ -41,13 +53,12 @@ from limonite.ty.term import (
     HAS_ALIAS,
     HAS_ERROR,
     HAS_INFER,
-    HAS_REGION_INFER,
-    HAS_REGION_PLACEHOLDER,
+    HAS_TY_INFER,
     HAS_TY_PARAM,
     Binder,
     Term,
 )
-from limonite.ty.types import ERROR_TYPE, ConstVar, Projection, Ty, TyVar, Value
+from limonite.ty.types import ERROR_TYPE, ConstVar, Projection, Ty, TyVar
 
 
 class Outcome(IntEnum):
@@ -89,9 +100,23 @@ def solve(infer: InferCtx, goal: Clause, rest: list[Clause]) -> Outcome:
         return HOLDS if infer.sub(sub, sup) else FAILS
     if type(goal) is DynCompatible:
         return HOLDS if dyn_compat.is_dyn_compatible(infer.db, goal.def_id) else FAILS
-    if type(goal) is ConstHasType and type(goal.const) is Value:
-        return HOLDS if infer.unify(goal.const.ty, goal.ty) else FAILS
-    return HOLDS  # what outlives what is the borrow checker's to prove
+    assert type(goal) is TypeOutlives or type(goal) is RegionOutlives, f"no rule proves {goal!r}"
+    if infer.keeps_regions:  # otherwise the borrow checker asks again, with them
+        _require_outlives(infer, goal, rest)
+    return HOLDS
+
+
+def _require_outlives(
+    infer: InferCtx, goal: TypeOutlives | RegionOutlives, rest: list[Clause]
+) -> None:
+    if isinstance(goal, RegionOutlives):
+        needing = next(reversed(infer.search.running.values()), None)
+        of_impl = needing is not None and type(needing.goal) is not WellFormed
+        origin = Origin.CHOICE if of_impl else Origin.REGION_BOUND
+        infer.constrain(Constraint(goal.longer, goal.shorter, origin))
+    else:
+        ty = normalize.normalize(infer, goal.ty, rest)
+        infer.constrain(Constraint(ty, goal.region, Origin.TYPE_BOUND))
 
 
 def solve_all(infer: InferCtx, goals: list[Clause]) -> list[Clause] | None:
@@ -122,12 +147,12 @@ def solve_alias(infer: InferCtx, alias: Projection, rest: list[Clause]) -> Ty | 
     if alias.flags & HAS_ERROR:
         return ERROR_TYPE
     renaming: Renaming = {}
-    key = canonicalize(alias, renaming) if alias.flags & HAS_INFER else alias
-    answer = infer.search.answers.get((infer.env, key)) or _search(infer, key, renaming)
+    key = canonicalize(infer, alias, renaming) if alias.flags & RENAMED else alias
+    answer = _answer(infer, key, renaming)
     value = answer.value
     if value is None:
         return FAILS if answer is REFUTED else STUCK
-    if answer.bindings or answer.rest or answer.leaked or value.flags & HAS_INFER:
+    if renaming or answer.rest or answer.leaked or answer.constraints or value.flags & RENAMED:
         return take_answer(infer, answer, renaming, rest) or value
     return value
 
@@ -136,10 +161,10 @@ def _solve_cached(infer: InferCtx, goal: Term, rest: list[Clause]) -> Outcome:
     if goal.flags & HAS_ERROR:
         return HOLDS
     renaming = _NO_RENAMING
-    if goal.flags & HAS_INFER:
+    if goal.flags & RENAMED:
         renaming = {}
-        goal = canonicalize(goal, renaming)
-    answer = infer.search.answers.get((infer.env, goal)) or _search(infer, goal, renaming)
+        goal = canonicalize(infer, goal, renaming)
+    answer = _answer(infer, goal, renaming)
     if answer is PROVED:
         return HOLDS
     if answer is UNDECIDED:
@@ -153,7 +178,7 @@ def _solve_cached(infer: InferCtx, goal: Term, rest: list[Clause]) -> Outcome:
 def _solve_projection(infer: InferCtx, goal: ProjectionPredicate, rest: list[Clause]) -> Outcome:
     if type(goal.args[0]) is TyVar:
         return STUCK
-    mark = len(infer.trail)
+    mark, first = len(infer.trail), len(infer.constraints)
     nested: list[Clause] = []
     normal = goal
     if goal.flags & HAS_ALIAS:
@@ -161,7 +186,11 @@ def _solve_projection(infer: InferCtx, goal: ProjectionPredicate, rest: list[Cla
     value = solve_alias(infer, normal.alias, nested)
     if isinstance(value, Ty):
         expected = opaque.open_opaques(infer, normal.term) if infer.defining else normal.term
+        if infer.keeps_regions:
+            infer.attribute(first, Origin.ALIAS_ARGUMENT)
         if infer.unify(value, expected):
+            if infer.keeps_regions:
+                infer.attribute(first, Origin.ALIAS_VALUE)
             rest += nested
             return HOLDS
         if not infer.defining and opaque.may_define(infer, value, expected):
@@ -193,9 +222,9 @@ def _solve_for_all(infer: InferCtx, goal: Binder[Clause], rest: list[Clause]) ->
         infer.rollback(mark)
         return FAILS
     for clause in left:
-        if clause.flags & (HAS_REGION_PLACEHOLDER | HAS_REGION_INFER):
-            return STUCK  # it means nothing outside the binder; what it inferred is kept
-    rest += left
+        if clause.flags & SOLVER_REGIONS and clause.flags & HAS_TY_INFER:
+            return STUCK  # its variables mean nothing outside the binder; what it inferred is kept
+    rest += [normalize.outside_binder(infer, clause) for clause in left]
     return HOLDS
 
 
@@ -209,39 +238,71 @@ def _rests_on_narrow_clause(infer: InferCtx, goal: Clause) -> bool:
     return chosen.normal and not isinstance(chosen.clause, Binder)
 
 
-def _search(infer: InferCtx, goal: Term, renaming: Renaming) -> Answer:
+def _answer(infer: InferCtx, goal: Term, renaming: Renaming) -> Answer:
+    """`goal` is canonical."""
+    search = infer.search
+    answer, height = search.answers.get((infer.env, goal)) or _search(infer, goal, renaming)
+    if height > search.height:
+        search.height = height
+    return answer
+
+
+def _search(infer: InferCtx, goal: Term, renaming: Renaming) -> Entry:
     """Answers a canonical goal that is not in the cache."""
     search = infer.search
     key = (infer.env, goal)
     if search.running and (known := _answer_from_stack(search, key)) is not None:
         return known
-    if infer.env.clauses and not goal.flags & (HAS_TY_PARAM | HAS_INFER):
+    if (known := search.tables.tainted.get((search.coherence, key))) is not None:
+        infer.db.meet_error_again()
+        return known
+    if infer.env.clauses and not goal.flags & (HAS_TY_PARAM | HAS_TY_INFER):
         # Such a goal is mostly the same in every environment, so all of them share its answer.
         bare = InferCtx(infer.db, select.global_part(infer.db, infer.env), search=search)
         if bare.env is not infer.env:
-            answer = search.answers.get((bare.env, goal)) or _search(bare, goal, renaming)
+            entry = search.answers.get((bare.env, goal)) or _search(bare, goal, renaming)
             if (bare.env, goal) in search.answers:
-                search.answers[key] = answer
-            return answer
+                search.answers[key] = entry
+            return entry
     depth = len(search.running)
-    if depth > search.tables.depth_limit:
+    if depth > search.tables.height_limit:
         raise Overflow(goal)
     frame = search.running[key] = Frame(goal, depth, _is_coinductive(infer, goal))
-    outer_lowest, search.lowest = search.lowest, INDEPENDENT
-    first_provisional = len(search.provisional)
+    outer_lowest, outer_height = search.lowest, search.height
+    search.lowest, search.height = INDEPENDENT, 0
+    first_provisional, mark = len(search.provisional), infer.db.error_mark()
     answer = _compute(context_for(infer, goal, renaming), goal)
-    if frame.cycled and answer.rest and answer.value and type(answer.value) is not TyVar:
-        # An impl's bounds may name its own associated type: prove them again, knowing its value.
-        frame.assumed = Answer(answer.bindings, (), answer.value)
-        _forget_provisional(search, first_provisional)
-        answer = _compute(context_for(infer, goal, renaming), goal)
+    if frame.cycled and type(goal) is not Projection:
+        answer = _settle_cycle(infer, frame, renaming, answer, first_provisional)
     del search.running[key]
+    # A proof is too high whether or not its parts were in the cache.
+    if search.height > search.tables.height_limit:
+        raise Overflow(goal)
+    entry = (answer, search.height + 1)
     if search.lowest == INDEPENDENT:
-        search.answers[key] = answer
+        search.answers[key] = entry
     else:
-        _finish_dependent(search, key, frame, answer, first_provisional)
+        _finish_dependent(search, key, frame, entry, first_provisional)
+    if infer.db.failed_since(mark) and key in search.answers:
+        search.tables.tainted[search.coherence, key] = search.answers.pop(key)
     search.lowest = min(search.lowest, outer_lowest) if depth else INDEPENDENT
-    return answer
+    search.height = outer_height
+    return entry
+
+
+def _settle_cycle(
+    infer: InferCtx, frame: Frame, renaming: Renaming, answer: Answer, first_provisional: int
+) -> Answer:
+    """Proves a goal that led back to itself again, until it comes out as the cycle assumed."""
+    search, goal = infer.search, frame.goal
+    for _ in range(search.tables.depth_limit):
+        if answer.rest or len(answer.constraints) <= len(frame.assumed.constraints):
+            return answer
+        frame.assumed = answer  # the cycle may ask the same of the regions in another order
+        _forget_provisional(search, first_provisional)
+        search.height = 0
+        answer = _compute(context_for(infer, goal, renaming), goal)
+    raise Overflow(goal)
 
 
 def _compute(infer: InferCtx, goal: Term) -> Answer:
@@ -272,7 +333,7 @@ def _is_coinductive(infer: InferCtx, goal: Term) -> bool:
     return trait.is_auto or trait.is_coinductive
 
 
-def _answer_from_stack(search: Search, key: Key) -> Answer | None:
+def _answer_from_stack(search: Search, key: Key) -> Entry | None:
     """The answer for a goal that is, or leans on, one that is being proved."""
     goal = key[1]
     frame = search.running.get(key)
@@ -280,23 +341,26 @@ def _answer_from_stack(search: Search, key: Key) -> Answer | None:
         frame.cycled = True
         search.lowest = min(search.lowest, frame.depth)
         if type(goal) is Projection:
-            return frame.assumed or UNDECIDED
+            return UNDECIDED, 0
         cycle = list(search.running.values())[frame.depth :]
-        return PROVED if all(each.coinductive for each in cycle) else UNDECIDED
+        is_proof = all(each.coinductive for each in cycle)
+        return frame.assumed if is_proof else UNDECIDED, 0
     if (provisional := search.provisional.get(key)) is not None:
         search.lowest = min(search.lowest, provisional[1])
         return provisional[0]
-    if type(goal) is TraitRef and any(arg.flags & HAS_INFER and not arg.args for arg in goal.args):
+    if type(goal) is TraitRef and any(
+        arg.flags & HAS_TY_INFER and not arg.args for arg in goal.args
+    ):
         # `&_: Add<_>` may lead to `&&_: Add<_>` and so on without end, learning nothing.
         for frame in search.running.values():
             if _generalizes(frame.goal, goal):
                 search.lowest = min(search.lowest, frame.depth)
-                return UNDECIDED
+                return UNDECIDED, 0
     return None
 
 
 def _generalizes(general: Term, specific: Term) -> bool:
-    if general is specific or (general.flags & HAS_INFER and not general.args):
+    if general is specific or (general.flags & RENAMED and not general.args):
         return True
     if type(general) is not type(specific) or general.head != specific.head:
         return False
@@ -308,16 +372,21 @@ def _generalizes(general: Term, specific: Term) -> bool:
     return True
 
 
-def _finish_dependent(search: Search, key: Key, frame: Frame, answer: Answer, first: int) -> None:
+def _is_proof(answer: Answer) -> bool:
+    """Whether the goal holds as it stands, given its constraints."""
+    return answer is PROVED or bool(answer.constraints and not answer.rest and not answer.bindings)
+
+
+def _finish_dependent(search: Search, key: Key, frame: Frame, entry: Entry, first: int) -> None:
     """Files the answer of a goal that met a cycle, and those found since provisional `first`."""
-    assumption_held = frame.coinductive and answer is PROVED
+    assumption_held = frame.coinductive and _is_proof(entry[0])
     if search.lowest >= frame.depth:  # every cycle that it met ends here
         if assumption_held:
-            for inner, (inner_answer, _) in list(search.provisional.items())[first:]:
-                if inner_answer is PROVED:
-                    search.answers[inner] = PROVED
+            for inner, (inner_entry, _) in list(search.provisional.items())[first:]:
+                if _is_proof(inner_entry[0]):
+                    search.answers[inner] = inner_entry
         _forget_provisional(search, first)
-        search.answers[key] = answer
+        search.answers[key] = entry
         search.lowest = INDEPENDENT
     elif not frame.depth:
         search.provisional.clear()
@@ -325,9 +394,9 @@ def _finish_dependent(search: Search, key: Key, frame: Frame, answer: Answer, fi
         if frame.cycled and not assumption_held:
             _forget_provisional(search, first)
         elif frame.cycled:
-            for inner, (inner_answer, _) in list(search.provisional.items())[first:]:
-                search.provisional[inner] = (inner_answer, search.lowest)
-        search.provisional[key] = (answer, search.lowest)
+            for inner, (inner_entry, _) in list(search.provisional.items())[first:]:
+                search.provisional[inner] = (inner_entry, search.lowest)
+        search.provisional[key] = (entry, search.lowest)
 
 
 def _forget_provisional(search: Search, first: int) -> None:

@@ -9,7 +9,7 @@ from limonite.base.ids import DefKind
 from limonite.hir.queries import lang_item
 from limonite.query import Db, query
 from limonite.traits.builtin.sizedness import is_trivially_sized
-from limonite.traits.search import Tables
+from limonite.traits.search import tables_of
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, subst
 from limonite.ty.predicates import ParamEnv
@@ -31,7 +31,7 @@ def _last_field(db: Db, env: ParamEnv, ty: t.Ty) -> t.Ty | None:
 
 @query
 def struct_tail(db: Db, env: ParamEnv, ty: t.Ty) -> t.Ty:
-    for _ in range(db.state(Tables).depth_limit):
+    for _ in range(tables_of(db, env.view).depth_limit):
         last = _last_field(db, env, ty)
         if last is None:
             return ty

@@ -1,7 +1,7 @@
 """What must hold for a type to exist.
 
 Invariant: the requirements of a term cover all its parts, down to its variables. Nothing is
-required of a part that names a region of an enclosing binder, and nothing of regions.
+required of a part that names a region of an enclosing binder.
 """
 
 from __future__ import annotations
@@ -9,15 +9,18 @@ from __future__ import annotations
 from limonite.traits import normalize
 from limonite.traits.clauses import item_goals
 from limonite.traits.infer import InferCtx
+from limonite.traits.outlives import outlives_clause, own_requirements
 from limonite.ty import types as t
+from limonite.ty.fold import subst
 from limonite.ty.predicates import Clause, DynCompatible, TraitRef, WellFormed
+from limonite.ty.queries import fn_sig
 from limonite.ty.term import Term
 
 
 def requirements(infer: InferCtx, term: Term) -> list[Clause]:
     goals: list[Clause] = []
     _collect(infer, term, goals, set())
-    return [goal for goal in goals if not goal.escape]
+    return [goal for goal in dict.fromkeys(goals) if not goal.escape]
 
 
 def _collect(infer: InferCtx, term: Term, goals: list[Clause], seen: set[Term]) -> None:
@@ -28,8 +31,11 @@ def _collect(infer: InferCtx, term: Term, goals: list[Clause], seen: set[Term]) 
     if sort is t.TyVar or sort is t.ConstVar:
         goals.append(WellFormed(term))
     elif sort is t.Adt or sort is t.FnDef or sort is t.Projection:
-        if term.args and not term.escape:
+        if term.args:
             goals += item_goals(infer, term.head, term.args)
+        if sort is t.FnDef and infer.keeps_regions:  # its body assumes that its result can exist
+            output = subst(fn_sig(infer.db, term.head), term.args).value.output
+            _collect(infer, output, goals, seen)
     elif sort is t.Slice or sort is t.Array:
         _require_sized(infer, term.args[:1], goals)
     elif sort is t.Tuple:
@@ -40,6 +46,8 @@ def _collect(infer: InferCtx, term: Term, goals: list[Clause], seen: set[Term]) 
         normalize.normalize(infer, term, goals)  # evaluation reports its own errors
     elif sort is t.Closure or sort is t.Coroutine or sort is t.CoroutineClosure:
         return  # its parts are checked where the body makes them
+    if infer.keeps_regions:
+        goals += [outlives_clause(*each) for each in own_requirements(infer.db, term)]
     for arg in term.args:
         _collect(infer, arg, goals, seen)
 

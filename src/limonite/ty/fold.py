@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import count
 from typing import cast
 
 from limonite.base.ids import DefId
-from limonite.ty.regions import ERASED, ERROR_REGION, BoundRegion, LateRegion, Region
-from limonite.ty.term import HAS_FREE_REGION, HAS_PARAM, Args, Binder, T, Term
+from limonite.ty.regions import ERASED, ERROR_REGION, BoundRegion, EarlyRegion, LateRegion, Region
+from limonite.ty.term import HAS_ERASED_REGION, HAS_FREE_REGION, HAS_PARAM, Args, Binder, T, Term
 
 
 def subst(term: T, args: Args) -> T:
@@ -70,6 +71,39 @@ def erase_regions(term: T) -> T:
     if not term.args:
         return term if term is ERROR_REGION else ERASED  # type: ignore[return-value]
     return term.with_args(tuple([erase_regions(child) for child in term.args]))
+
+
+_NAMED_ERASED: dict[Term, Term] = {}
+
+
+def erase_named(term: T) -> T:
+    """Erases the free regions that are not parameters, such as `'static`."""
+    if not term.flags & HAS_FREE_REGION:
+        return term
+    found = _NAMED_ERASED.get(term)
+    if found is None:
+        if term.args:
+            found = term.with_args(tuple([erase_named(arg) for arg in term.args]))
+        else:
+            found = term if type(term) is EarlyRegion else ERASED
+        _NAMED_ERASED[term] = found
+    return cast(T, found)
+
+
+def bind_erased(term: T) -> Binder[T]:
+    """`for<'a, 'b, ...> term`, with a region of its own in place of each erased one."""
+    numbers = count()
+
+    def fill(part: Term, depth: int) -> Term:
+        if not part.flags & HAS_ERASED_REGION:
+            return part
+        if not part.args:
+            return BoundRegion(depth, next(numbers))
+        depth += type(part) is Binder
+        return part.with_args(tuple([fill(arg, depth) for arg in part.args]))
+
+    value = cast(T, fill(term, 0))
+    return Binder(value, next(numbers))
 
 
 def map_escaping(term: T, change: Callable[[BoundRegion, int], Region], depth: int = 0) -> T:

@@ -6,10 +6,12 @@ declares. `bind` keeps that true, and `unbind` reads either form.
 
 from __future__ import annotations
 
-from limonite.base.ids import DefId
+from enum import IntEnum
+
+from limonite.base.ids import CrateId, DefId
 from limonite.ty.regions import Region
 from limonite.ty.term import Args, Binder, Term, intern, parts
-from limonite.ty.types import Const, Projection, Ty
+from limonite.ty.types import Projection, Ty
 
 
 class Predicate(Term):
@@ -84,18 +86,6 @@ class RegionOutlives(Predicate):
         self.longer, self.shorter = parts(self)
 
 
-class ConstHasType(Predicate):
-    __slots__ = ("const", "ty")
-    const: Const
-    ty: Ty
-
-    def __new__(cls, const: Const, ty: Ty) -> ConstHasType:
-        return intern(cls, None, (const, ty))
-
-    def _unpack(self) -> None:
-        self.const, self.ty = parts(self)
-
-
 class WellFormed(Predicate):
     __slots__ = ("term",)
     term: Term
@@ -163,20 +153,37 @@ def bound_count(clause: Clause) -> int:
     return clause.count if isinstance(clause, Binder) else 0
 
 
-class ParamEnv(Term):
-    """What may be assumed: elaborated, normalised clauses. `reveal` sees through opaque types."""
+class Mode(IntEnum):
+    """What the solver sees of a program."""
 
-    __slots__ = ("clauses", "reveal")
+    TYPES = 0  # regions are erased
+    REGIONS = 1  # a proof comes with what it needs of regions
+    REVEALED = 2  # regions are erased, and opaque types are their hidden types
+
+
+class ParamEnv(Term):
+    """What may be assumed: elaborated, normalised trait and projection clauses.
+
+    With regions erased, a clause stands twice if it was written for two different regions.
+    `view` is the crate whose dependencies' impls are the only ones seen; None sees them all.
+    """
+
+    __slots__ = ("clauses", "keeps_regions", "mode", "reveal", "view")
     clauses: tuple[Clause, ...]
+    mode: Mode
+    view: CrateId | None
+    keeps_regions: bool
     reveal: bool
 
-    def __new__(cls, clauses: tuple[Clause, ...], reveal: bool) -> ParamEnv:
-        return intern(cls, reveal, clauses)
+    def __new__(cls, clauses: tuple[Clause, ...], mode: Mode, view: CrateId | None) -> ParamEnv:
+        return intern(cls, (mode, view), clauses)
 
     def _unpack(self) -> None:
-        self.reveal = self.head
+        self.mode, self.view = self.head
+        self.keeps_regions = self.mode is Mode.REGIONS
+        self.reveal = self.mode is Mode.REVEALED
         self.clauses = parts(self)
 
 
-EMPTY_ENV = ParamEnv((), False)
-MONO_ENV = ParamEnv((), True)  # for code with no generic parameter left
+EMPTY_ENV = ParamEnv((), Mode.TYPES, None)
+MONO_ENV = ParamEnv((), Mode.REVEALED, None)  # for code with no generic parameter left

@@ -12,7 +12,7 @@ from limonite.ty import predicates as p
 from limonite.ty import regions as r
 from limonite.ty import types as t
 from limonite.ty.instance import Instance, InstanceKind
-from limonite.ty.term import Args, Binder, CanonicalVar, Term
+from limonite.ty.term import Args, Binder, Term
 
 _FIXED: dict[type[Term], str] = {
     t.Bool: "bool",
@@ -123,7 +123,11 @@ class Printer:
             case p.ProjectionPredicate():
                 alias = self._projection(predicate.def_id, predicate.alias_args, depth)
                 return f"{alias} == {self.show(predicate.term, depth)}"
-            case p.TypeOutlives() | p.RegionOutlives() | p.ConstHasType():
+            case p.WellFormed():
+                return f"{self.show(predicate.term, depth)} is well formed"
+            case p.Subtype():
+                return f"{self.show(predicate.sub, depth)} <: {self.show(predicate.sup, depth)}"
+            case p.TypeOutlives() | p.RegionOutlives():
                 return (
                     f"{self.show(predicate.args[0], depth)}: {self.show(predicate.args[1], depth)}"
                 )
@@ -155,8 +159,8 @@ class Printer:
                 return (
                     f"{term.def_id}{f'<{self._list(term.args, depth)}>' if term.args else ''}{shim}"
                 )
-            case CanonicalVar():
-                return f"^{term.index}"
+            case t.Hole():
+                return "_"
         return self._unknown(term, depth)
 
     def _signature(self, signature: t.FnSig, depth: int) -> str:

@@ -100,7 +100,7 @@ def associated_items(db: Db, container: DefId) -> tuple[AssocItem, ...]:
 
 @declared(Layer.MEANING)
 def variances_of(db: Db, definition: DefId) -> tuple[Variance, ...]:
-    """Of a data type; or of an `impl Trait`, bivariant in the regions it does not capture."""
+    """Of a data type, a function, or an `impl Trait`: bivariant in what that does not capture."""
     raise NotImplementedError
 
 
@@ -126,6 +126,15 @@ def opaque_captures(db: Db, opaque: DefId) -> tuple[Region, ...]:
 @declared(Layer.MEANING)
 def opaque_hidden_type(db: Db, opaque: DefId) -> Ty:
     """With regions erased."""
+    raise NotImplementedError
+
+
+# Answered by `borrowck`.
+
+
+@declared(Layer.MEANING)
+def hidden_type_with_regions(db: Db, opaque: DefId) -> Ty:
+    """`opaque_hidden_type`, with the regions that checking the defining body found."""
     raise NotImplementedError
 
 

@@ -14,6 +14,7 @@ from limonite.ty.term import (
     HAS_REGION_INFER,
     HAS_REGION_PARAM,
     HAS_REGION_PLACEHOLDER,
+    HAS_REGION_VAR,
     Term,
     intern,
 )
@@ -84,8 +85,10 @@ class LateRegion(Region):
 
 
 class RegionVar(Region):
+    """One whose value follows from outlives constraints. To the solver it is just some region."""
+
     __slots__ = ("index",)
-    own_flags = HAS_REGION_INFER | HAS_FREE_REGION
+    own_flags = HAS_REGION_VAR | HAS_FREE_REGION
     index: int
 
     def __new__(cls, index: int) -> RegionVar:
@@ -95,19 +98,36 @@ class RegionVar(Region):
         self.index = self.head
 
 
-class PlaceholderRegion(Region):
-    """A bound region while its binder is being proved for all regions."""
+class InferRegion(Region):
+    """One that the solver chooses by unification, as it does a type variable."""
 
-    __slots__ = ("universe", "var")
-    own_flags = HAS_REGION_PLACEHOLDER | HAS_FREE_REGION
-    universe: int
-    var: int
+    __slots__ = ("index",)
+    own_flags = HAS_REGION_INFER | HAS_FREE_REGION
+    index: int
 
-    def __new__(cls, universe: int, var: int) -> PlaceholderRegion:
-        return intern(cls, (universe, var), ())
+    def __new__(cls, index: int) -> InferRegion:
+        return intern(cls, index, ())
 
     def _unpack(self) -> None:
-        self.universe, self.var = self.head
+        self.index = self.head
+
+
+class PlaceholderRegion(Region):
+    """A bound region while its binder is being proved for all regions.
+
+    `universe` is how many binders are open, that one included.
+    """
+
+    __slots__ = ("index", "universe")
+    own_flags = HAS_REGION_PLACEHOLDER | HAS_FREE_REGION
+    universe: int
+    index: int
+
+    def __new__(cls, universe: int, index: int) -> PlaceholderRegion:
+        return intern(cls, (universe, index), ())
+
+    def _unpack(self) -> None:
+        self.universe, self.index = self.head
 
 
 STATIC = intern(StaticRegion, None, ())

@@ -23,9 +23,11 @@ HAS_FREE_REGION = 1 << 9  # any region that is neither bound nor erased
 HAS_ERASED_REGION = 1 << 10
 HAS_BOUND_VARS = 1 << 11  # a binder that declares at least one region
 HAS_ERROR = 1 << 12
-HAS_CANONICAL = 1 << 13
+HAS_HOLE = 1 << 13
+HAS_REGION_VAR = 1 << 14
 
 HAS_PARAM = HAS_TY_PARAM | HAS_REGION_PARAM
+HAS_REGION = HAS_FREE_REGION | HAS_ERASED_REGION
 HAS_INFER = HAS_TY_INFER | HAS_REGION_INFER
 HAS_ALIAS = HAS_PROJECTION | HAS_OPAQUE | HAS_UNEVALUATED
 
@@ -112,20 +114,6 @@ class Binder(Term, Generic[T_co]):
         self.escape = max(self.escape - 1, 0)
         if self.count:
             self.flags |= HAS_BOUND_VARS
-
-
-class CanonicalVar(Term):
-    """Stands for the `index`th variable of a canonical goal or user annotation, of any sort."""
-
-    __slots__ = ("index",)
-    own_flags = HAS_CANONICAL
-    index: int
-
-    def __new__(cls, index: int) -> CanonicalVar:
-        return intern(cls, index, ())
-
-    def _unpack(self) -> None:
-        self.index = self.head
 
 
 def parts(term: Term) -> tuple[Any, ...]:

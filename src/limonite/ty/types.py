@@ -12,6 +12,7 @@ from limonite.base.ids import DefId
 from limonite.ty.regions import Region
 from limonite.ty.term import (
     HAS_ERROR,
+    HAS_HOLE,
     HAS_OPAQUE,
     HAS_PROJECTION,
     HAS_TY_INFER,
@@ -489,6 +490,20 @@ class SizedParam(Param):
     """A parameter outside its environment, of which only this is known: a pointer to it is thin."""
 
     __slots__ = ()
+
+
+class Hole(Ty):
+    """A `_` in an annotation, with the type inferred for it. Equal holes have equal regions."""
+
+    __slots__ = ("inferred",)
+    own_flags = HAS_HOLE
+    inferred: Ty
+
+    def __new__(cls, index: int, inferred: Ty) -> Hole:
+        return intern(cls, index, (inferred,))
+
+    def _unpack(self) -> None:
+        self.inferred = parts(self)[0]
 
 
 class TyVar(Ty):

@@ -111,7 +111,7 @@ class Capture(Struct, frozen=True, eq=False, gc=False):
 
 
 class UserArgs(Struct, frozen=True, eq=False):
-    """A path's arguments as written; for `Type::<..>::item` of an inherent impl, also the type."""
+    """A path's arguments as written; for `Type::<..>::item`, also the type."""
 
     def_id: DefId
     args: Args
@@ -157,8 +157,8 @@ class BodyTypes(Struct, eq=False):
     transmutes: list[tuple[Ty, Ty, Span]] = []  # their sizes are still to be compared
     # Auto-trait goals on its own coroutines, for `traits.api.check_deferred` once it has MIR.
     deferred_goals: list[tuple[Clause, Span]] = []
-    # As written, not normalised, with a `CanonicalVar` for each part left to inference. They are
-    # kept for the user's crate only, and only where they name a region or a parameter.
+    # As written, not normalised, with a `Hole` for each type and a `RegionVar` for each lifetime
+    # left to inference. They are kept for the user's crate, where they say something of regions.
     user_types: dict[int, Ty] = {}  # by the id of the written type
     user_args: dict[int, UserArgs] = {}
     user_signatures: dict[DefId, Binder[FnSig]] = {}

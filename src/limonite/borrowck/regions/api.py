@@ -11,11 +11,16 @@ from typing import Protocol
 from msgspec import Struct
 
 from limonite.base.diagnostics import Label
-from limonite.base.ids import DefId
+from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.borrowck.points import Point
+from limonite.hir import queries as hir_queries
 from limonite.mir.nodes import Local
+from limonite.mir.queries import mir_promoted
 from limonite.query import Db, declared
+from limonite.ty import queries
+from limonite.ty.term import HAS_ERROR, Term
+from limonite.typeck.results import typeck
 
 
 class Category(StrEnum):
@@ -72,3 +77,17 @@ def regions_of(db: Db, definition: DefId) -> Regions:
     """Of `mir_promoted(definition)`, which has no errors. It reports the body's lifetime errors,
     and asks for those of its closures first."""
     raise NotImplementedError
+
+
+def is_checkable(db: Db, owner: DefId) -> bool:
+    """Whether the body, its closures and its signature are free of earlier errors."""
+    definitions = [*hir_queries.body(db, owner).nested, owner]
+    if any(mir_promoted(db, definition).has_errors for definition in definitions):
+        return False
+    if owner.kind is not DefKind.FN and owner.kind is not DefKind.ASSOC_FN:
+        return True
+    # A missing lifetime does not stop type checking, but leaves nothing to check against.
+    written: list[Term] = [queries.fn_sig(db, owner), *queries.predicates_of(db, owner)]
+    for opaque in typeck(db, owner).hidden_types:
+        written += queries.item_bounds(db, opaque)
+    return not any(term.flags & HAS_ERROR for term in written)

@@ -1,14 +1,13 @@
 """A set of outlives constraints, and summaries that let the work of making them be reused.
 
 Invariant: which impl or where clause proves a goal never depends on its free regions. So what a
-goal requires of its regions is worked out once for its erased form, with a variable for each, and
-that summary is then renamed for every use.
+call or other use of an item requires of regions is worked out once for its erased form, with a
+variable for each, and that summary is then renamed for every use.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from enum import Enum, auto
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from msgspec import Struct
@@ -18,13 +17,16 @@ from limonite.base.span import NO_SPAN, Span
 from limonite.borrowck.regions import terms
 from limonite.borrowck.regions.api import Category
 from limonite.query import Db, query
-from limonite.traits.clauses import by_subject
+from limonite.traits.clauses import is_outlives
+from limonite.traits.constraints import Origin
 from limonite.traits.elaborate import elaborate
+from limonite.traits.environment import region_env, region_environment_of, try_normalize
+from limonite.traits.outlives import components
 from limonite.traits.select import global_part
 from limonite.ty.predicates import Clause, ParamEnv
-from limonite.ty.queries import param_env, predicates_of
-from limonite.ty.regions import ERASED, ERROR_REGION, STATIC, Region, RegionVar
-from limonite.ty.term import HAS_TY_PARAM, T, Term
+from limonite.ty.queries import predicates_of
+from limonite.ty.regions import STATIC, Region, RegionVar
+from limonite.ty.term import HAS_ERASED_REGION, HAS_ERROR, HAS_TY_PARAM, T, Term
 from limonite.ty.types import Opaque
 
 
@@ -38,16 +40,6 @@ class Reason(Struct, frozen=True, eq=False, gc=False):
 NO_REASON = Reason(Category.INTERNAL, NO_SPAN)
 
 
-class Origin(Enum):
-    """The rule, perhaps deep in a proof, that asked for a constraint. It picks an error's code."""
-
-    TYPE_BOUND = auto()
-    REGION_BOUND = auto()
-    CHOICE = auto()  # no one region fits a lifetime parameter that was left to be inferred
-    ALIAS_ARGUMENT = auto()
-    ALIAS_VALUE = auto()
-
-
 class Summary(Struct, frozen=True, eq=False, gc=False):
     """Its first variables stand for the regions of its key; `universes` describes the others."""
 
@@ -55,8 +47,6 @@ class Summary(Struct, frozen=True, eq=False, gc=False):
     outlives: tuple[tuple[Term, Region, Origin | None], ...] = ()
     value: Term | None = None
 
-
-_UNFINISHED = Summary()  # what a cycle gets
 
 OpaqueUse = tuple[Opaque, Term, Reason]  # with its hidden type
 Rule = Callable[["Constraints", Any], Term | None]
@@ -66,23 +56,29 @@ Summaries = dict[tuple[Rule, Term], Summary]
 class Assumptions:
     """What is assumed inside an item, with its regions."""
 
-    def __init__(self, db: Db, env: ParamEnv, written: list[Clause]) -> None:
+    def __init__(self, db: Db, env: ParamEnv, written: Iterable[Clause]) -> None:
         self.db = db
         self.env = env
-        self.clauses = elaborate(db, written)
-        self.by_subject = by_subject(self.clauses)
-        self.summaries: Summaries = {}
+        bounds = [clause for clause in elaborate(db, written) if is_outlives(clause)]
+        self.outlives = [try_normalize(db, env, clause) for clause in bounds]
+        self.summaries = _summaries(db, env)
         # Without a type parameter, a goal is the same in every item that assumes nothing of it.
-        self.general = self.summaries if global_part(db, env).clauses else db.state(_summaries)
+        self.general = _summaries(db, global_part(db, env))
 
 
-def _summaries(db: Db) -> Summaries:
+@query
+def _summaries(db: Db, env: ParamEnv) -> Summaries:
     return {}
 
 
 @query
 def assumptions_of(db: Db, item: DefId) -> Assumptions:
-    return Assumptions(db, param_env(db, item), list(predicates_of(db, item)))
+    return Assumptions(db, region_env(db, item), predicates_of(db, item))
+
+
+def assuming(db: Db, item: DefId, written: list[Clause]) -> Assumptions:
+    """These clauses, in place of the item's own."""
+    return Assumptions(db, region_environment_of(db, item, written), written)
 
 
 class Constraints:
@@ -100,9 +96,9 @@ class Constraints:
         self.origins: dict[tuple[Term, Term], Origin] = {}
         self.defining = defining
         self.opaque_uses: list[OpaqueUse] = []
-        self.annotations: set[object] = set()  # those of the user's that have been checked
-        # By annotation, the holes that it repeats: each binding of its pattern sees the same.
-        self.repeated_holes: dict[Term, dict[Term, Term]] = {}
+        self.unproved: list[tuple[Clause, Reason]] = []  # each is an error
+        # The user's annotations that have been checked, with what stands in their holes.
+        self.annotations: dict[object, dict[Term, Term]] = {}
 
     def new_region(self) -> Region:
         index = len(self.universes)
@@ -121,35 +117,35 @@ class Constraints:
         return [self.new_region() for _ in range(count)]
 
     def require_region(self, longer: Term, shorter: Region) -> None:
-        if longer is shorter or longer is STATIC or longer.escape or shorter.escape:
+        if longer is shorter or longer is STATIC:
             return
-        if longer not in _UNKNOWN and shorter not in _UNKNOWN:
+        flags = longer.flags | shorter.flags
+        if not flags & HAS_ERROR:
+            is_known = not (flags & HAS_ERASED_REGION or longer.escape or shorter.escape)
+            assert is_known, f"{self.reason.span}: an unknown region in `{longer!r}: {shorter!r}`"
             self.outlives.append((longer, shorter, self.reason))
 
     def require(self, term: Term, region: Region) -> None:
         """`term` is a normalised type, or a region."""
         found: list[Term] = []
-        terms.components(self.db, term, found)
+        components(self.db, term, found)
         for component in found:
             self.require_region(component, region)
 
-    def attribute(self, first: int, origin: Origin) -> None:
-        """Says where the constraints from number `first` on come from."""
-        for longer, shorter, _ in self.outlives[first:]:
-            self.origins.setdefault((longer, shorter), origin)
-
     def apply(self, rule: Rule, term: Term) -> Any:
-        """Does what `rule(self, term)` would, through its summary. None inside a cycle."""
+        """Does what `rule(self, term)` would, through its summary if it can have one."""
         regions: list[Region] = []
         key = (rule, terms.split(term, regions))
         assumptions = self.assumptions
         known = assumptions.summaries if term.flags & HAS_TY_PARAM else assumptions.general
         summary = known.get(key)
         if summary is None:
-            known[key] = _UNFINISHED
-            summary = known[key] = _summarize(assumptions, *key)
+            summary = _summarize(Constraints(assumptions, self.defining), *key)
+            if summary is None:
+                return rule(self, term)
+            known[key] = summary
         if summary.universes:
-            self._add_variables(summary, regions, bool(term.escape))
+            regions += self.add_variables(summary.universes)
         for longer, shorter, origin in summary.outlives:
             longer, shorter = terms.rename(longer, regions), terms.rename(shorter, regions)
             self.require_region(longer, shorter)
@@ -157,28 +153,27 @@ class Constraints:
                 self.origins.setdefault((longer, shorter), origin)
         return None if summary.value is None else terms.rename(summary.value, regions)
 
-    def _add_variables(self, summary: Summary, regions: list[Region], under_binder: bool) -> None:
-        if under_binder:  # a variable here could not stand for one of the binder's regions
-            regions += [ERASED] * len(summary.universes)
-            return
+    def add_variables(self, wanted: Iterable[tuple[int, bool]]) -> list[Region]:
+        """One for each universe, counted from the present one, and whether it is a placeholder."""
         outer, base = self.universe, self.universe_count
-        for universe, is_placeholder in summary.universes:
+        regions = []
+        for universe, is_placeholder in wanted:
             self.universe = base + universe if universe else outer
             self.universe_count = max(self.universe_count, self.universe)
             if is_placeholder:
                 self.placeholders.add(len(self.universes))
             regions.append(self.new_region())
         self.universe = outer
+        return regions
 
 
-_UNKNOWN = frozenset({ERASED, ERROR_REGION})
-
-
-def _summarize(assumptions: Assumptions, rule: Rule, key: Term) -> Summary:
-    scratch = Constraints(assumptions)
+def _summarize(scratch: Constraints, rule: Rule, key: Term) -> Summary | None:
+    """None if the rule fails, or defines an opaque type: that belongs to one place in one body."""
     term = scratch.fresh(key)
-    inputs = len(scratch.universes)
+    inputs, mark = len(scratch.universes), scratch.db.error_mark()
     value = rule(scratch, term)
+    if scratch.unproved or scratch.opaque_uses or scratch.db.failed_since(mark):
+        return None
     pairs = dict.fromkeys([(longer, shorter) for longer, shorter, _ in scratch.outlives])
     outlives = tuple([(*pair, scratch.origins.get(pair)) for pair in pairs])
     if not outlives and value is None:

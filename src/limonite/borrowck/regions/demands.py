@@ -1,7 +1,6 @@
 """What an item's signature demands of regions, and how each failure is worded.
 
-Invariant: each demand is made with its own `Reason`, which leads back to its wording. The same
-demands have already been proved with regions erased.
+Invariant: each demand is made with its own `Reason`, which leads back to its wording.
 """
 
 from __future__ import annotations
@@ -17,35 +16,29 @@ from limonite.borrowck.regions import (
     goals,
     outlives,
     verify,
-    well_formed,
 )
 from limonite.borrowck.regions.api import Category
 from limonite.borrowck.regions.constraints import (
     NO_REASON,
     Assumptions,
     Constraints,
-    Origin,
     Reason,
 )
 from limonite.borrowck.regions.graph import RegionGraph
 from limonite.borrowck.regions.universal import UniversalRegions
 from limonite.mir.dataflow import members
+from limonite.traits.constraints import Origin
+from limonite.traits.outlives import outlives_clause, own_requirements
 from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import subst
-from limonite.ty.predicates import Clause, RegionOutlives, TypeOutlives
-from limonite.ty.regions import Region
+from limonite.ty.predicates import Clause
 from limonite.ty.term import (
-    HAS_BOUND_VARS,
-    HAS_FREE_REGION,
-    HAS_TY_PARAM,
     Term,
 )
 
 # Given the region that is too short, the one that it must outlive, and the rule that says so.
 Wording = Callable[[str, str, Origin | None], Diagnostic]
-
-MAY_FAIL = HAS_FREE_REGION | HAS_TY_PARAM | HAS_BOUND_VARS
 
 
 class Demands:
@@ -70,33 +63,39 @@ class Demands:
         goals.prove(self.cx, clause)
 
     def well_formed(self, term: Term, span: Span) -> None:
-        if not term.flags & MAY_FAIL or isinstance(term, t.Closure | t.Coroutine):
+        if not term.args or isinstance(term, t.Closure | t.Coroutine):
             return
         db = self.cx.db
         if not term.escape:
             if type(term) is t.Adt or type(term) is t.Projection:
                 for clause in queries.predicates_of(db, term.def_id):
                     self.bound(subst(clause, term.args), span)
-            if type(term) is t.Adt:
-                for longer, shorter in well_formed.inferred_outlives(db, term.def_id):
-                    if isinstance(longer, t.Ty):
-                        self.bound(subst(TypeOutlives(longer, shorter), term.args), span)
-                    elif isinstance(longer, Region):
-                        self.bound(subst(RegionOutlives(longer, shorter), term.args), span)
-            elif type(term) is t.Ref:
+            if type(term) is t.Ref:
                 self.next(span, lambda a, b, _: errors.reference_outlives_data(span, a, b))
                 self.cx.require(goals.normalize(self.cx, term.pointee), term.region)
-            elif type(term) is t.Dynamic:
-                for region in well_formed.object_bounds(db, term):
-                    self.bound(RegionOutlives(term.region, region), span)
+            else:
+                for longer, shorter in own_requirements(db, term):
+                    self.bound(outlives_clause(longer, shorter), span)
         for arg in term.args:
             self.well_formed(arg, span)
 
-    def finish(self) -> None:
+    def normal_well_formed(self, term: Term, span: Span) -> None:
+        """A part that normalises away may be ill formed: whoever uses the item checks that."""
+        self.next(span, partial(unmet_bound, span))
+        self.well_formed(goals.normalize(self.cx, term), span)
+
+    def finish(self) -> bool:
+        """Reports the demands that are not met; gives whether all are."""
+        mark = self.cx.db.error_mark()
+        self._check()
+        return not self.cx.db.failed_since(mark)
+
+    def _check(self) -> None:
         cx = self.cx
         # Normalising what is assumed has left constraints too, which no one demanded.
         cx.outlives = [each for each in cx.outlives if each[2] is not NO_REASON]
-        if not cx.outlives:
+        cx.unproved = [each for each in cx.unproved if each[1] is not NO_REASON]
+        if goals.report_unproved(cx, self.item, is_expected=False) or not cx.outlives:
             return
         edges, tests = outlives.sort_constraints(cx, self.universal)
         graph = RegionGraph(cx, self.universal, edges)
@@ -106,15 +105,15 @@ class Demands:
         verify.check_type_tests(verifier, own_tests)
         first_at: dict[Span | None, Diagnostic] = {}
         failures = self._leaks(verifier) + self._short_regions(verifier)
-        for diagnostic in failures + self._short_types(graph, tests):
+        for diagnostic in failures + self._short_types(verifier, tests):
             first_at.setdefault(diagnostic.span, diagnostic)
         for diagnostic in first_at.values():
             cx.db.emit(diagnostic)
 
     def _leaks(self, verifier: verify.Verifier) -> list[Diagnostic]:
         return [
-            self._wordings[leak.reason]("'_", "'_", None)
-            if leak.reason in self._same_for_types
+            self._wordings[leak.reason]("'_", "'_", leak.origin)
+            if leak.reason in self._same_for_types or leak.origin is Origin.TYPE_BOUND
             else errors.not_general_enough(leak.reason.span, leak.origin is not Origin.ALIAS_VALUE)
             for leak in verify.leaking_placeholders(self.cx, verifier.graph)
         ]
@@ -135,12 +134,14 @@ class Demands:
                 found.append(wording(names.of(longer), names.of(shorter), origin))
         return found
 
-    def _short_types(self, graph: RegionGraph, tests: list[outlives.TypeTest]) -> list[Diagnostic]:
+    def _short_types(
+        self, verifier: verify.Verifier, tests: list[outlives.TypeTest]
+    ) -> list[Diagnostic]:
         return [
             self._wordings[reason](str(ty), str(region), None)
             for ty, region, reason in tests
-            if reason in self._same_for_types and (node := graph.node(region)) is not None
-            if not verify.type_outlives(self.cx, graph, ty, node)
+            if reason in self._same_for_types
+            if not verify.type_outlives(verifier, ty, verifier.graph.node(region))
         ]
 
 

@@ -7,14 +7,18 @@ marks `#[may_dangle]`. Whatever a type owns is dropped with it; references own n
 from __future__ import annotations
 
 from limonite.base.limits import DEFAULT_RECURSION_LIMIT
-from limonite.borrowck.regions import errors, places
-from limonite.borrowck.regions.constraints import Constraints
-from limonite.crates.api import crate_info
+from limonite.borrowck.regions import errors, goals
+from limonite.borrowck.regions.api import Category
+from limonite.borrowck.regions.constraints import Constraints, Reason
 from limonite.mir import nodes as mir
 from limonite.query import Db, query
+from limonite.traits import api
+from limonite.traits.infer import InferCtx
+from limonite.traits.normalize import without_regions
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import erase_regions
+from limonite.ty.fold import erase_regions, subst
+from limonite.ty.predicates import Clause, ParamEnv, ProjectionPredicate, WellFormed
 from limonite.ty.term import HAS_FREE_REGION, HAS_PARAM, Term, intern
 
 
@@ -41,20 +45,26 @@ def _used_by_drop(cx: Constraints, root: t.Ty) -> Term:
         seen.add(ty)
         if depth > DEFAULT_RECURSION_LIMIT:  # it owns ever larger types
             return intern(_Terms, None, (root,))
-        pending += [(owned, depth + 1) for owned in owned_by(cx, ty, used)]
+        owned = [part for part in owned_by(cx.db, ty, used) if part.flags & HAS_FREE_REGION]
+        pending += [(goals.normalize(cx, part), depth + 1) for part in owned]
     return intern(_Terms, None, tuple(dict.fromkeys(used)))
 
 
-def check_finite(cx: Constraints, body: mir.Body) -> None:
-    """A value cannot be dropped if its type owns ever larger types."""
-    for ty in dict.fromkeys([decl.ty for decl in body.locals if decl.ty.args]):
-        if _may_grow(cx.db, ty) and cx.apply(_endless, ty) is not None:
-            first = next(decl for decl in body.locals if decl.ty is ty)
-            cx.db.emit(errors.endless_drop(first.span, ty))
+def check_droppable(cx: Constraints, body: mir.Body) -> None:
+    """All that a value owns must be a type, and the types must not grow without end."""
+    firsts = {decl.ty: decl for decl in reversed(body.locals) if decl.ty.args}
+    for ty, decl in reversed(firsts.items()):
+        fault = _drop_fault(cx.db, without_regions(cx.env), ty) if _may_grow(cx.db, ty) else None
+        if isinstance(fault, t.Ty):
+            cx.db.emit(errors.endless_drop(decl.span, ty))
+        elif fault is not None:
+            cx.unproved.append((fault, Reason(Category.BORING, decl.span)))
 
 
-def _endless(cx: Constraints, ty: t.Ty) -> Term | None:
-    return None if _ends(cx, erase_regions(ty), 0, set()) else ty
+@query
+def _drop_fault(db: Db, env: ParamEnv, ty: t.Ty) -> Clause | t.Ty | None:
+    """A goal that fails; or a type, one of those that grow."""
+    return _first_fault(InferCtx(db, env), ty, 0, set())
 
 
 @query
@@ -63,24 +73,32 @@ def _may_grow(db: Db, ty: Term) -> bool:
     return bool(ty.args) and (is_own or True in [_may_grow(db, arg) for arg in ty.args])
 
 
-def _ends(cx: Constraints, ty: Term, depth: int, seen: set[Term]) -> bool:
-    if ty in seen or not _may_grow(cx.db, ty):
-        return True
+def _first_fault(infer: InferCtx, ty: Term, depth: int, seen: set[Term]) -> Clause | t.Ty | None:
+    db = infer.db
+    if ty in seen or not _may_grow(db, ty):
+        return None
     seen.add(ty)
-    if depth > crate_info(cx.db, cx.db.local_crate).recursion_limit:
-        return False
-    for part in owned_by(cx, ty, []):
+    if depth > infer.search.tables.depth_limit:
+        assert isinstance(ty, t.Ty)
+        return ty
+    for part in owned_by(db, ty, []):
+        needed: list[Clause] = []
+        part = api.normalize(infer, erase_regions(part), needed)
+        for goal in needed:
+            if api.try_prove(infer, [goal]) is None:
+                return WellFormed(goal.alias) if type(goal) is ProjectionPredicate else goal
         # Only the user's types count towards the limit: a `Box` alone is several levels.
-        is_own = type(part) is t.Adt and part.def_id.crate not in cx.db.stored_crates
-        if not _ends(cx, erase_regions(part), depth + is_own, seen):
-            return False
-    return True
+        is_own = type(part) is t.Adt and part.def_id.crate not in db.stored_crates
+        if fault := _first_fault(infer, infer.resolve(part), depth + is_own, seen):
+            return fault
+    return None
 
 
-def owned_by(cx: Constraints, ty: Term, used: list[Term]) -> tuple[Term, ...]:
+def owned_by(db: Db, ty: Term, used: list[Term]) -> tuple[Term, ...]:
+    """What is dropped with `ty`, not normalised. `used` gains what `ty` itself may use."""
     match ty:
         case t.Adt():
-            return _owned_by_adt(cx, ty, used)
+            return _owned_by_adt(db, ty, used)
         case t.Tuple() | t.Slice():
             return ty.args
         case t.Array():
@@ -88,9 +106,9 @@ def owned_by(cx: Constraints, ty: Term, used: list[Term]) -> tuple[Term, ...]:
         case t.Closure() | t.CoroutineClosure():
             return (ty.upvars_ty,)
         case t.Coroutine():
-            held = queries.coroutine_witnesses(cx.db, ty.def_id)
-            env = queries.param_env(cx.db, ty.def_id)
-            if not any(queries.needs_drop(cx.db, env, erase_regions(each)) for each in held):
+            held = queries.coroutine_witnesses(db, ty.def_id)
+            env = queries.param_env(db, ty.def_id)
+            if not any(queries.needs_drop(db, env, erase_regions(each)) for each in held):
                 return (ty.upvars_ty,)
             used += [ty.upvars_ty, ty.resume_ty]  # its locals may borrow from either
         case t.Dynamic() | t.Projection() | t.Opaque():
@@ -98,8 +116,7 @@ def owned_by(cx: Constraints, ty: Term, used: list[Term]) -> tuple[Term, ...]:
     return ()
 
 
-def _owned_by_adt(cx: Constraints, ty: t.Adt, used: list[Term]) -> tuple[Term, ...]:
-    db = cx.db
+def _owned_by_adt(db: Db, ty: t.Adt, used: list[Term]) -> tuple[Term, ...]:
     adt = queries.adt_def(db, ty.def_id)
     if adt.lang == "manually_drop":
         return ()
@@ -110,9 +127,5 @@ def _owned_by_adt(cx: Constraints, ty: t.Adt, used: list[Term]) -> tuple[Term, .
         for written, arg in zip(queries.type_of(db, destructor.container).args, ty.args):
             if not (written.own_flags & HAS_PARAM and params[written.head[0]].may_dangle):
                 used.append(arg)
-    fields = [
-        places.field_type(cx, ty, variant.index, index)
-        for variant in adt.variants
-        for index in range(len(variant.fields))
-    ]
-    return tuple([field for field in fields if field is not None])
+    fields = [field.def_id for variant in adt.variants for field in variant.fields]
+    return tuple([subst(queries.type_of(db, field), ty.args) for field in fields])

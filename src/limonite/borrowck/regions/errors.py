@@ -36,8 +36,10 @@ def explicit_lifetime_needed(span: Span, name: str, parameter: Span) -> Diagnost
     return diagnostic.label(parameter, "this type leaves its lifetime out")
 
 
-def type_not_for_all(span: Span, ty: Term) -> Diagnostic:
+def type_not_long_enough(span: Span, ty: Term, for_all: bool) -> Diagnostic:
     diagnostic = error(None, span, f"`{ty}` does not live long enough")
+    if not for_all:
+        return diagnostic.note("it may hold a borrow that ends while it is still in use")
     diagnostic.note("a `for<'a>` bound needs it to outlive every lifetime")
     return diagnostic.help(f"add the bound `{ty}: 'static`")
 
@@ -114,12 +116,6 @@ def no_region_fits(span: Span, longer: str, shorter: str) -> Diagnostic:
     return error("E0803", span, "no lifetime meets all that is required of it here", label)
 
 
-def endless_implied_bounds(span: Span, name: str) -> Diagnostic:
-    return error(
-        None, span, f"overflow while working out the lifetime bounds that `{name}` implies"
-    )
-
-
 def endless_drop(span: Span, ty: Term) -> Diagnostic:
     diagnostic = error("E0320", span, f"overflow while working out what dropping `{ty}` uses")
     return diagnostic.note("it owns ever larger types")
@@ -128,3 +124,22 @@ def endless_drop(span: Span, ty: Term) -> Diagnostic:
 def captures_more_than_trait(span: Span, declared: Span) -> Diagnostic:
     message = "this return type captures more lifetimes than the trait's does"
     return error(None, span, message).note("the trait lists what may be captured here", declared)
+
+
+def unproved(span: Span, goal: Term) -> Diagnostic:
+    return error(None, span, f"could not prove `{goal}` for these lifetimes")
+
+
+def not_a_defining_use(span: Span, opaque: Span) -> Diagnostic:
+    message = "an opaque type can be revealed only at its function's own lifetime parameters"
+    return error("E0792", span, message).label(opaque, "the opaque type is here")
+
+
+def repeated_opaque_argument(span: Span, opaque: Span) -> Diagnostic:
+    message = "an opaque type is revealed here with one lifetime for two of its parameters"
+    return error(None, span, message).label(opaque, "the opaque type is here")
+
+
+def hidden_regions_differ(span: Span, earlier: Span) -> Diagnostic:
+    message = "this gives the opaque type a hidden type with other lifetimes than before"
+    return error(None, span, message).label(earlier, "the earlier use is here")

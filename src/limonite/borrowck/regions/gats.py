@@ -6,8 +6,10 @@ other items. Impls may then rely on it, and adding it later would break them.
 
 from __future__ import annotations
 
+from operator import is_
+
 from limonite.base.ids import DefId, DefKind
-from limonite.borrowck.regions import errors, outlives, terms
+from limonite.borrowck.regions import errors, outlives
 from limonite.borrowck.regions.constraints import Constraints, assumptions_of
 from limonite.borrowck.regions.universal import UniversalRegions
 from limonite.query import Db
@@ -33,15 +35,11 @@ class _Scope:
 
     def knows(self, longer: Term, shorter: Term) -> bool:
         index = self.universal.index
-        found: list[Term] = []
-        terms.components(self.cx.db, longer, found)
-        for part in found:
-            is_region = isinstance(part, Region)
-            bounds = [part] if is_region else outlives.bounds_of(self.cx, self.universal, part)
-            known = [index[bound] for bound in bounds if bound in index]
-            if not any(self.universal.outlives(bound, index[shorter]) for bound in known):
-                return False
-        return True
+
+        def is_long_enough(region: Region) -> bool:
+            return region in index and self.universal.outlives(index[region], index[shorter])
+
+        return outlives.type_outlives(self.cx.db, self.universal, longer, is_long_enough, is_)
 
 
 def check_required_bounds(db: Db, gat: DefId) -> None:

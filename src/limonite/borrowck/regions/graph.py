@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from limonite.borrowck.regions.constraints import Constraints, Reason
 from limonite.borrowck.regions.outlives import Edge
 from limonite.borrowck.regions.universal import STATIC_INDEX, UniversalRegions
-from limonite.ty.regions import Region, RegionVar
+from limonite.ty.regions import ERROR_REGION, Region, RegionVar
 from limonite.ty.term import Term
 
 Node = int
@@ -32,18 +32,22 @@ class RegionGraph:
         ]
         self.edges: list[list[Step]] = [[] for _ in self.universes]
         for longer, shorter, reason in edges:
-            source, target = self.node(longer), self.node(shorter)
-            if source is not None and target is not None:
-                self.edges[source].append((target, reason))
+            self.edges[self.node(longer)].append((self.node(shorter), reason))
         self.components: list[list[Node]] = []  # each after all that it outlives
         self.component_of = [-1] * len(self.edges)
         self._find_components()
         self.held: list[int] = []  # by component: its universal regions and placeholders
 
-    def node(self, region: Term) -> Node | None:
-        """None for a region that is unknown."""
+    def node(self, region: Term) -> Node:
         found = self.universal.index.get(region)
-        return self.offset + region.head if found is None and type(region) is RegionVar else found
+        if found is not None:
+            return found
+        if region is ERROR_REGION:
+            return STATIC_INDEX
+        assert type(region) is RegionVar, (
+            f"the region {type(region).__name__}{region.head} is unknown"
+        )
+        return self.offset + region.index
 
     def region(self, node: Node) -> Region:
         return self.universal.regions[node] if node < self.offset else RegionVar(node - self.offset)
@@ -147,12 +151,15 @@ class RegionGraph:
                     bounds[self.component_of[target]] |= bounds[component]
         return bounds
 
-    def equal_universal(self, region: Term) -> Node | None:
+    def equal_universals(self, region: Term) -> list[Node]:
+        """Those that the constraints make it equal to, in order; itself first if it is one."""
         node = self.node(region)
-        if node is None or node < self.offset:
-            return node
-        least = min(self.components[self.component_of[node]])
-        return least if least < self.offset else None
+        equal = sorted(self.components[self.component_of[node]], key=lambda it: (it != node, it))
+        return [each for each in equal if each < self.offset]
+
+    def is_static(self, node: Node) -> bool:
+        """`'static` outlives everything without a constraint that says so."""
+        return bool(self.value(node) >> STATIC_INDEX & 1)
 
     def paths(self, start: Node, is_goal: Callable[[Node], bool]) -> Iterator[list[Step]]:
         """The shortest chain of constraints to each goal not beyond another, nearest first."""

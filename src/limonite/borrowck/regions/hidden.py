@@ -1,25 +1,32 @@
 """The regions of the hidden types that a body gives its opaque types.
 
 Invariant: each such region ends up equal to `'static` or to a region that the opaque type
-captures; the least that fits is chosen. Every use of an opaque type sees the same hidden type.
+captures; the least that fits is chosen. Every use of an opaque type is at distinct lifetime
+parameters, and gives the same hidden type in terms of them.
 """
 
 from __future__ import annotations
 
 from msgspec import Struct
 
-from limonite.borrowck.regions import goals, terms
+from limonite.base.diagnostics import Diagnostic
+from limonite.base.ids import DefId
+from limonite.borrowck.regions import errors, goals, terms
 from limonite.borrowck.regions.api import Category
 from limonite.borrowck.regions.constraints import Constraints, OpaqueUse, Reason
 from limonite.borrowck.regions.graph import Node, RegionGraph
 from limonite.borrowck.regions.universal import STATIC_INDEX, UniversalRegions
-from limonite.borrowck.regions.well_formed import require_well_formed
 from limonite.mir.dataflow import members
+from limonite.query.engine import def_span
+from limonite.traits.infer import InferCtx
+from limonite.traits.opaque import hidden_type_bounds
+from limonite.traits.outlives import captured_args
+from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import replace, subst
-from limonite.ty.queries import item_bounds
+from limonite.ty.fold import replace
+from limonite.ty.queries import opaque_captures
 from limonite.ty.regions import STATIC, Region
-from limonite.ty.term import HAS_FREE_REGION, HAS_OPAQUE, HAS_PROJECTION, Term
+from limonite.ty.term import HAS_ERROR, HAS_FREE_REGION, HAS_TY_PARAM, Term
 
 
 class Member(Struct, frozen=True, eq=False):
@@ -35,14 +42,8 @@ def prove_hidden_types(cx: Constraints) -> None:
     for opaque, hidden, reason in cx.opaque_uses:  # which grows with each nested opaque type
         is_signature = reason.category is Category.OPAQUE_TYPE
         cx.reason = reason if is_signature else Reason(Category.PREDICATE, reason.span)
-        require_well_formed(cx, hidden)
-
-        def reveal(part: Term, opaque: t.Opaque = opaque, hidden: Term = hidden) -> Term | None:
-            is_itself = part.head is opaque.def_id and part.args == opaque.args
-            return hidden if is_itself else None
-
-        for bound in item_bounds(cx.db, opaque.def_id):
-            goals.prove(cx, replace(subst(bound, opaque.args), HAS_OPAQUE | HAS_PROJECTION, reveal))
+        goals.prove_well_formed(cx, hidden)
+        goals.prove(cx, *hidden_type_bounds(InferCtx(cx.db, cx.env), opaque, hidden))
 
 
 def leave_to_creator(cx: Constraints, universal: UniversalRegions) -> None:
@@ -55,24 +56,17 @@ def leave_to_creator(cx: Constraints, universal: UniversalRegions) -> None:
 def hidden_regions(cx: Constraints, graph: RegionGraph) -> list[Member]:
     found = []
     for opaque, hidden, reason in cx.opaque_uses:
-        choices = [graph.equal_universal(region) for region in _captured(cx, opaque)]
-        if None not in choices:  # otherwise this use does not define it
-            # Captured regions that must outlive each other are each a choice.
-            equal = {
-                each for choice in choices if choice is not None for each in _equals(graph, choice)
-            }
+        # Captured regions that must outlive each other are each a choice.
+        equal = [graph.equal_universals(region) for region in _captured(cx, opaque)]
+        if all(equal):  # otherwise this use does not define it, which is an error
+            choices = (STATIC_INDEX, *sorted({each for nodes in equal for each in nodes}))
             for region in _regions(cx, hidden):
-                if (node := graph.node(region)) is not None:
-                    found.append(Member(node, (STATIC_INDEX, *sorted(equal)), opaque, reason))
+                found.append(Member(graph.node(region), choices, opaque, reason))
     return found
 
 
 def _captured(cx: Constraints, opaque: t.Opaque) -> list[Region]:
-    return [arg for arg in terms.captured_args(cx.db, opaque) if isinstance(arg, Region)]
-
-
-def _equals(graph: RegionGraph, node: Node) -> list[Node]:
-    return [each for each in graph.components[graph.component_of[node]] if each < graph.offset]
+    return [arg for arg in captured_args(cx.db, opaque) if isinstance(arg, Region)]
 
 
 def _regions(cx: Constraints, term: Term) -> list[Region]:
@@ -81,7 +75,7 @@ def _regions(cx: Constraints, term: Term) -> list[Region]:
         return []
     if isinstance(term, Region):
         return [term]
-    args = terms.captured_args(cx.db, term)
+    args = captured_args(cx.db, term)
     if isinstance(term, t.Closure | t.CoroutineClosure | t.Coroutine):
         args = args[len(term.parent_args) :]
     return [region for arg in args for region in _regions(cx, arg)]
@@ -127,8 +121,9 @@ def _least_choice(
     return least
 
 
-def is_captured(graph: RegionGraph, member: Member) -> bool:
-    return any(_came_out_as(graph, member.node, choice) for choice in member.choices)
+def chosen(graph: RegionGraph, member: Member) -> Node | None:
+    """None if the region is none of those that it may be."""
+    return next((each for each in member.choices if _came_out_as(graph, member.node, each)), None)
 
 
 def _came_out_as(graph: RegionGraph, node: Node, choice: Node) -> bool:
@@ -144,31 +139,11 @@ def equate_like_uses(cx: Constraints, graph: RegionGraph) -> None:
     for uses in _comparable_uses(cx):
         first: dict[tuple[int, ...], list[Region]] = {}
         for opaque, hidden, cx.reason in uses:
-            nodes = [graph.node(region) for region in _captured(cx, opaque)]
-            if None not in nodes:
-                key = tuple([graph.component_of[node] for node in nodes if node is not None])
-                regions = _regions(cx, hidden)
-                for region, wanted in zip(regions, first.setdefault(key, regions)):
-                    _equate(cx, region, wanted)
-
-
-def instantiate_other_uses(cx: Constraints, graph: RegionGraph) -> None:
-    """A recursive call sees the hidden type with its own arguments for the function's."""
-    for uses in _comparable_uses(cx):
-        defining = next((use for use in uses if _parameters(cx, graph, use[0]) is not None), None)
-        if defining is None:
-            continue
-        parameters = _parameters(cx, graph, defining[0]) or []
-        choices = [STATIC_INDEX, *parameters]
-        for position, region in enumerate(_regions(cx, defining[1])):
-            node = graph.node(region)
-            chosen = [it for it in choices if node is not None and _came_out_as(graph, node, it)]
-            if len(chosen) != 1:
-                continue
-            for opaque, hidden, cx.reason in uses:
-                if _parameters(cx, graph, opaque) != parameters:
-                    wanted = [STATIC, *_captured(cx, opaque)][choices.index(chosen[0])]
-                    _equate(cx, _regions(cx, hidden)[position], wanted)
+            key = tuple([graph.component_of[graph.node(each)] for each in _captured(cx, opaque)])
+            regions = _regions(cx, hidden)
+            for region, wanted in zip(regions, first.setdefault(key, regions)):
+                cx.require_region(region, wanted)
+                cx.require_region(wanted, region)
 
 
 def _comparable_uses(cx: Constraints) -> list[list[OpaqueUse]]:
@@ -182,13 +157,62 @@ def _comparable_uses(cx: Constraints) -> list[list[OpaqueUse]]:
     return [uses for uses in groups.values() if len(uses) > 1]
 
 
-def _parameters(cx: Constraints, graph: RegionGraph, opaque: t.Opaque) -> list[Node] | None:
-    """What it captures, if those are distinct lifetime parameters."""
-    nodes = [graph.equal_universal(region) for region in _captured(cx, opaque)]
-    found = [node for node in nodes if node is not None and node != STATIC_INDEX]
-    return found if len(set(found)) == len(nodes) else None
+def check_uses_define(cx: Constraints, graph: RegionGraph) -> bool:
+    """A use at any other regions would say too little about the hidden type."""
+    faults = [_fault_of_use(cx, graph, opaque, reason) for opaque, _, reason in cx.opaque_uses]
+    for fault in filter(None, faults):
+        cx.db.emit(fault)
+    return not any(faults)
 
 
-def _equate(cx: Constraints, a: Region, b: Region) -> None:
-    cx.require_region(a, b)
-    cx.require_region(b, a)
+def _fault_of_use(
+    cx: Constraints, graph: RegionGraph, opaque: t.Opaque, reason: Reason
+) -> Diagnostic | None:
+    universal, written = graph.universal, def_span(cx.db, opaque.def_id)
+    # The parameters as the function sees them. Its bounds may make some equal, or `'static`.
+    generics = queries.generics_of(cx.db, opaque.def_id)
+    inside = (*generics.identity[: generics.parent_count], *opaque_captures(cx.db, opaque.def_id))
+    own = [universal.index.get(each) for each in _captured(cx, opaque.with_args(inside))]
+    taken: dict[Node, Node | None] = {STATIC_INDEX: STATIC_INDEX}
+    for region, parameter in zip(_captured(cx, opaque), own):
+        equal = graph.equal_universals(region)
+        if not equal:
+            return errors.not_a_defining_use(reason.span, written)
+        first = taken.setdefault(min(equal), parameter)
+        if first != parameter and not universal.are_equal(first, parameter):
+            if min(equal) == STATIC_INDEX:
+                return errors.not_a_defining_use(reason.span, written)
+            return errors.repeated_opaque_argument(reason.span, written)
+    return None
+
+
+def definitions(cx: Constraints, graph: RegionGraph) -> dict[DefId, t.Ty]:
+    """Each hidden type in its opaque type's own parameters. The uses have passed their checks."""
+    found: dict[DefId, tuple[t.Ty, Reason]] = {}
+    for opaque, hidden, reason in sorted(cx.opaque_uses, key=lambda use: use[2].span.lo):
+        assert isinstance(hidden, t.Ty)
+        ty = _in_own_parameters(cx, graph, opaque, hidden)
+        earlier, earlier_reason = found.setdefault(opaque.def_id, (ty, reason))
+        if earlier is not ty and not (earlier.flags | ty.flags) & HAS_ERROR:
+            cx.db.emit(errors.hidden_regions_differ(reason.span, earlier_reason.span))
+    return {opaque: ty for opaque, (ty, _) in found.items()}
+
+
+def _in_own_parameters(cx: Constraints, graph: RegionGraph, opaque: t.Opaque, ty: t.Ty) -> t.Ty:
+    own = opaque.with_args(queries.generics_of(cx.db, opaque.def_id).identity)
+    parameters: dict[Node, Term] = {STATIC_INDEX: STATIC}
+    for region, parameter in zip(_captured(cx, opaque), _captured(cx, own)):
+        for node in graph.equal_universals(region):
+            parameters.setdefault(node, parameter)
+    renaming: dict[Term, Term] = {
+        arg: param for arg, param in zip(opaque.args, own.args) if not isinstance(arg, Region)
+    }
+    for region in _regions(cx, ty):
+        fitting = [each for each in parameters if _came_out_as(graph, graph.node(region), each)]
+        renaming[region] = parameters[fitting[0]]
+
+    def rename(part: Term) -> Term | None:
+        # No value of the type holds any other region that it names.
+        return renaming.get(part, STATIC if isinstance(part, Region) else None)
+
+    return replace(ty, HAS_FREE_REGION | HAS_TY_PARAM, rename)

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from limonite.base.ids import DefId
+from limonite.base.ids import DefId, DefKind
 from limonite.borrowck.initialisation import Initialisation, initialisation_of
 from limonite.borrowck.points import Point
-from limonite.borrowck.regions import drops, hidden, outlives, verify
-from limonite.borrowck.regions.api import LaterUse, MustOutlive, Regions, regions_of
+from limonite.borrowck.regions import drops, goals, hidden, outlives, verify
+from limonite.borrowck.regions.api import LaterUse, MustOutlive, Regions, is_checkable, regions_of
 from limonite.borrowck.regions.blame import best_reason
 from limonite.borrowck.regions.constraints import Constraints, assumptions_of
 from limonite.borrowck.regions.graph import Node, RegionGraph
@@ -25,8 +25,10 @@ from limonite.hir.queries import body_owner
 from limonite.mir.dataflow import members
 from limonite.mir.queries import mir_promoted
 from limonite.query import Db, provides
+from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.regions import Region
+from limonite.ty.term import HAS_ERASED_REGION
 from limonite.typeck.results import typeck
 
 
@@ -37,6 +39,7 @@ class BodyRegions:
         self.local_types = tc.locals
         self.outlives = tc.cx.outlives
         self._loan_regions = tc.loans
+        self.hidden_types: dict[DefId, t.Ty] = {}  # empty if the body has a lifetime error
         self._graph = graph = verifier.graph
         self._verifier = verifier
         self._init = init
@@ -61,9 +64,10 @@ class BodyRegions:
         """For inspection, as a mask. None for a region that outlasts the body."""
         graph = self._graph
         node = graph.node(region)
-        if node is None or graph.value(node) & graph.universal_mask:
-            return None
-        return self._all_points[graph.component_of[node]]
+        return None if graph.value(node) & graph.universal_mask else self.node_points(node)
+
+    def node_points(self, node: Node) -> int:
+        return self._all_points[self._graph.component_of[node]]
 
     def loan_region(self, loan: Point) -> Region:
         return self._loan_regions[loan]
@@ -128,24 +132,41 @@ def _regions_of(db: Db, definition: DefId) -> Regions:
         hidden.leave_to_creator(cx, universal)
     graph, tests, hidden_regions = _solve(cx, universal, owner is definition)
     if hidden_regions:
-        # Which uses of an opaque type must agree is known only from a solution.
-        for reconcile in (hidden.equate_like_uses, hidden.instantiate_other_uses):
-            count = len(cx.outlives)
-            reconcile(cx, graph)
-            if len(cx.outlives) > count:
-                graph, tests, hidden_regions = _solve(cx, universal, True)
+        count = len(cx.outlives)
+        hidden.equate_like_uses(cx, graph)  # which uses must agree is known only from a solution
+        if len(cx.outlives) > count:
+            graph, tests, hidden_regions = _solve(cx, universal, True)
 
     verifier = verify.Verifier(cx, graph, definition, holders_in(body, signature))
-    errors_before = db.sink.error_count
+    regions = BodyRegions(tc, verifier, init)
+    verifier.points_of = regions.node_points
+    mark = db.error_mark()
+    drops.check_droppable(cx, body)
     verify.check_type_tests(verifier, tests)
     verify.check_placeholders(verifier, hidden_regions)
     verify.check_universal_regions(verifier, _is_fn_mut(signature.inputs, definition))
+    goals.report_unproved(cx, definition, is_expected=True)
     if owner is not definition:
         verify.pass_on_hidden_types(verifier)
-    elif db.sink.error_count == errors_before:
-        verify.check_hidden_types(verifier, hidden_regions)
-    drops.check_finite(cx, body)
-    return BodyRegions(tc, verifier, init)
+    elif not db.failed_since(mark) and hidden.check_uses_define(cx, graph):
+        if verify.check_hidden_types(verifier, hidden_regions):
+            regions.hidden_types = hidden.definitions(cx, graph)
+    return regions
+
+
+@provides(queries.hidden_type_with_regions)
+def _hidden_type_with_regions(db: Db, opaque: DefId) -> t.Ty:
+    """Where the body does not say, regions stay erased, and the solver takes them to be any."""
+    erased, owner = queries.opaque_hidden_type(db, opaque), opaque.container
+    if owner.crate != db.local_crate or owner.crate in db.stored_crates:
+        return erased
+    if not erased.flags & HAS_ERASED_REGION or owner.kind not in (DefKind.FN, DefKind.ASSOC_FN):
+        return erased
+    if not is_checkable(db, owner):
+        return t.ERROR_TYPE
+    regions = regions_of(db, owner)
+    assert isinstance(regions, BodyRegions)
+    return regions.hidden_types.get(opaque, erased)
 
 
 def _solve(

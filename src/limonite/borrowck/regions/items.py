@@ -20,28 +20,38 @@ from limonite.borrowck.regions import (
     terms,
 )
 from limonite.borrowck.regions.constraints import (
-    Assumptions,
-    Origin,
+    assuming,
     assumptions_of,
 )
-from limonite.borrowck.regions.demands import MAY_FAIL, Demands, unmet_bound
+from limonite.borrowck.regions.demands import Demands, unmet_bound
 from limonite.borrowck.regions.gats import returned_bounds
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.query import Db
 from limonite.query.engine import def_span
-from limonite.traits.coherence.errors import drop_with_extra_bound
-from limonite.traits.environment import environment_of
+from limonite.traits.coherence.errors import copy_with_other_fields, drop_with_extra_bound
+from limonite.traits.constraints import Origin
+from limonite.traits.elaborate import elaborate
+from limonite.traits.outlives import captured_args, components, outlives_clause
 from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import instantiate, liberate, subst, walk
 from limonite.ty.generics import Variance
-from limonite.ty.predicates import Clause, RegionOutlives, TraitRef, TypeOutlives, unbind
-from limonite.ty.regions import ERASED, Region
+from limonite.ty.predicates import (
+    Clause,
+    ProjectionPredicate,
+    RegionOutlives,
+    TraitRef,
+    TypeOutlives,
+    unbind,
+)
+from limonite.ty.regions import STATIC, LateRegion
 from limonite.ty.term import (
     Args,
     Term,
 )
+from limonite.typeck.items.compare import bounds_on_value
+from limonite.typeck.items.well_formed import defining_span, trait_bounds
 
 
 def check_item_regions(db: Db, definition: DefId) -> None:
@@ -66,6 +76,8 @@ def check_item_regions(db: Db, definition: DefId) -> None:
         _compare_with_trait(db, definition, trait_ref)
     elif queries.trait_def(db, trait_ref.def_id).lang == "drop":
         _check_drop_impl(db, impl, trait_ref.self_ty)
+    elif queries.trait_def(db, trait_ref.def_id).lang == "copy":
+        _check_copy_impl(db, impl, trait_ref.self_ty)
 
 
 def _demand_well_formed(demands: Demands, item: hir.Definition, trait_ref: TraitRef | None) -> None:
@@ -79,7 +91,7 @@ def _demand_well_formed(demands: Demands, item: hir.Definition, trait_ref: Trait
             signature = liberate(queries.fn_sig(db, definition), definition)
             spans = [*[written.span for written in item.decl.inputs], item.decl.output_span]
             for ty, span in zip(signature.args, spans):
-                demands.well_formed(ty, span)
+                demands.normal_well_formed(ty, span)
             if item.decl.self_kind is hir.SelfKind.EXPLICIT:
                 _demand_receiver(demands, signature.inputs[0], spans[0])
         case hir.AdtItem():
@@ -90,8 +102,7 @@ def _demand_well_formed(demands: Demands, item: hir.Definition, trait_ref: Trait
             self_ty = goals.normalize(demands.cx, queries.type_of(db, definition))
             demands.well_formed(self_ty, item.self_ty.span)
             if trait_ref is not None:
-                normal = goals.normalize(demands.cx, trait_ref)
-                _demand_clause(demands, normal, item.self_ty.span, of_impl=True)
+                _demand_of_impl(demands, item, trait_ref)
         case hir.TypeItem(ty=None) if item.bounds:
             for bound in queries.item_bounds(db, definition):
                 _demand_clause(demands, bound, item.bounds[0].span)
@@ -100,35 +111,39 @@ def _demand_well_formed(demands: Demands, item: hir.Definition, trait_ref: Trait
             if isinstance(item, hir.TypeItem) and trait_ref is not None:
                 if (declared := queries.counterpart(db, definition, trait_ref.def_id)) is not None:
                     args = _trait_args(db, definition, trait_ref)
-                    for bound in queries.item_bounds(db, declared.def_id):
-                        demands.bound(subst(bound, args), item.ty.span)
+                    for bound in bounds_on_value(db, declared.def_id, args, definition):
+                        demands.bound(bound, item.ty.span)
 
 
-def _demand_clause(demands: Demands, clause: Clause, span: Span, of_impl: bool = False) -> None:
+def _demand_clause(demands: Demands, clause: Clause, span: Span) -> None:
     """That the types in a bound exist, and that they meet the trait's own bounds."""
     predicate = unbind(clause)
-    if not predicate.flags & MAY_FAIL:
-        return
-    if type(clause) is TraitRef:
-        # The last is the trait itself.
-        for declared in queries.own_predicates(demands.cx.db, clause.def_id)[:-1]:
-            bound = subst(declared, clause.args)
-            if of_impl and type(bound) is TypeOutlives:
-                _demand_components(demands, bound, span)
-            else:
+    if type(predicate) is TraitRef:
+        for bound in trait_bounds(demands.cx.db, predicate):
+            if not bound.escape:
                 demands.bound(bound, span)
+    elif type(predicate) is ProjectionPredicate:
+        demands.well_formed(predicate.alias, span)
     for arg in predicate.args:
-        demands.well_formed(arg, span)
+        if not arg.escape:  # otherwise it is checked where the bound is used
+            demands.well_formed(arg, span)
 
 
-def _demand_components(demands: Demands, bound: TypeOutlives, span: Span) -> None:
-    components: list[Term] = []
-    terms.components(demands.cx.db, goals.normalize(demands.cx, bound.ty), components)
-    for part in components:
-        if isinstance(part, Region):
-            demands.bound(RegionOutlives(part, bound.region), span)
-        elif isinstance(part, t.Ty):
-            demands.bound(TypeOutlives(part, bound.region), span)
+def _demand_of_impl(demands: Demands, impl: hir.ImplItem, trait_ref: TraitRef) -> None:
+    """What the supertraits imply is demanded too, or two impls could vouch for each other."""
+    cx = demands.cx
+    normal = goals.normalize(cx, trait_ref)
+    for bound in elaborate(cx.db, trait_bounds(cx.db, normal)):
+        span = defining_span(cx.db, impl, normal, unbind(bound)) or impl.self_ty.span
+        if type(bound) is TypeOutlives and type(bound.ty) is not t.Projection:
+            found: list[Term] = []
+            components(cx.db, bound.ty, found)
+            for part in found:
+                demands.bound(outlives_clause(part, bound.region), span)
+        else:
+            demands.bound(bound, span)
+    for arg in normal.args:
+        demands.well_formed(arg, impl.self_ty.span)
 
 
 def _demand_receiver(demands: Demands, receiver: t.Ty, span: Span) -> None:
@@ -148,21 +163,45 @@ def _trait_args(db: Db, item: DefId, trait_ref: TraitRef) -> Args:
     return trait_ref.args + generics.identity[generics.parent_count :]
 
 
+def _promised_by_trait(db: Db, item: DefId, declared: DefId, args: Args) -> Demands:
+    """Demands on an impl's item that assume only what its trait's callers have shown."""
+    impl = item.container
+    promised = [subst(clause, args) for clause in queries.own_predicates(db, declared)]
+    if promised:
+        demands = Demands(assuming(db, item, [*queries.predicates_of(db, impl), *promised]), item)
+    else:
+        demands = Demands(assumptions_of(db, impl), item)
+    demands.universal.add_parameters(db, declared, True, late_only=True)
+    demands.universal.assume_signature(demands.cx, impl)
+    return demands
+
+
+def _assume_trait_signature(demands: Demands, declared: DefId, args: Args) -> None:
+    if declared.kind is not DefKind.ASSOC_FN:
+        return
+    cx = demands.cx
+    expected = subst(liberate(queries.fn_sig(cx.db, declared), declared), args)
+    # The types that the impl puts for `impl Trait` imply nothing: no caller knows them.
+    is_refined = bool(queries.refined_return_types(cx.db, demands.item))
+    for ty in expected.inputs if is_refined else expected.args:
+        demands.universal.assume_well_formed(cx, ty)
+    demands.universal.assume_as_written(cx, expected.output)
+
+
 def _compare_with_trait(db: Db, item: DefId, trait_ref: TraitRef) -> None:
     counterpart = queries.counterpart(db, item, trait_ref.def_id)
     if counterpart is None:
         return
-    declared, impl = counterpart.def_id, item.container
+    declared = counterpart.def_id
     args = _trait_args(db, item, trait_ref)
-    promised = [subst(clause, args) for clause in queries.own_predicates(db, declared)]
-    written = [*queries.predicates_of(db, impl), *promised]
-    if promised or queries.own_predicates(db, item):
-        demands = Demands(Assumptions(db, environment_of(db, item, written), written), item)
-    else:
-        demands = Demands(assumptions_of(db, impl), item)
+    if queries.own_predicates(db, item):
+        demands = _promised_by_trait(db, item, declared, args)
+        _assume_trait_signature(demands, declared, args)
+        _demand_own_bounds(demands, errors.stricter_outlives)
+        if not demands.finish():
+            return
+    demands = _promised_by_trait(db, item, declared, args)
     cx = demands.cx
-    demands.universal.add_parameters(db, declared, True, late_only=True)
-    demands.universal.assume_signature(cx, impl)
     span = def_span(db, item)
 
     def mismatch(longer: str, shorter: str, origin: Origin | None) -> Diagnostic:
@@ -172,28 +211,24 @@ def _compare_with_trait(db: Db, item: DefId, trait_ref: TraitRef) -> None:
 
     demands.next(span, mismatch, same_for_types=True)
     if item.kind is DefKind.ASSOC_FN:
+        result_span = hir_queries.item_as(db, item, hir.FnItem).decl.output_span
+        if not _check_captures(db, item, declared, result_span):
+            return
         expected = subst(liberate(queries.fn_sig(db, declared), declared), args)
-        # The types that the impl puts for `impl Trait` imply nothing: no caller knows them.
-        is_refined = bool(queries.refined_return_types(db, item))
-        for ty in expected.inputs if is_refined else expected.args:
-            demands.universal.assume_well_formed(cx, ty)
-        demands.universal.assume_as_written(cx, expected.output)
+        _assume_trait_signature(demands, declared, args)
         binder = queries.fn_sig(db, item)
         found = instantiate(binder, [cx.new_region() for _ in range(binder.count)])
         relate.subtype(cx, goals.normalize(cx, found), goals.normalize(cx, expected))
         demands.well_formed(found, span)  # it may imply no more than the trait's does
-        result_span = hir_queries.item_as(db, item, hir.FnItem).decl.output_span
         for bound in returned_bounds(db, expected.output, declared):
             demands.bound(bound, result_span)
-        _check_captures(db, item, declared, result_span)
     elif item.kind is DefKind.ASSOC_CONST:
         expected_ty = goals.normalize(cx, subst(queries.type_of(db, declared), args))
         relate.subtype(cx, goals.normalize(cx, queries.type_of(db, item)), expected_ty)
-    _demand_own_bounds(demands, errors.stricter_outlives)
     demands.finish()
 
 
-def _check_captures(db: Db, method: DefId, declared: DefId, span: Span) -> None:
+def _check_captures(db: Db, method: DefId, declared: DefId, span: Span) -> bool:
     """Where the trait's `impl Trait` lists what it captures, the impl's type may hold no more."""
     own, theirs = queries.generics_of(db, method), queries.generics_of(db, declared)
     for opaque, ty in queries.refined_return_types(db, method).items():
@@ -203,13 +238,14 @@ def _check_captures(db: Db, method: DefId, declared: DefId, span: Span) -> None:
             for param, variance in zip(own.identity[own.parent_count :], variances)
             if variance is Variance.BIVARIANT
         }
-        if len(queries.generics_of(db, opaque).own_params) < len(theirs.late_bound):
-            left_out.add(ERASED)  # as the refined type has each late-bound region that is left out
         held: list[Term] = [ty]
         for part in held:
-            held += terms.captured_args(db, part)
-        if left_out.intersection(held):
+            held += captured_args(db, part)
+        # A late-bound region stays in the refined type only if the trait's does not capture it.
+        if any(part in left_out or type(part) is LateRegion for part in held):
             db.emit(errors.captures_more_than_trait(span, def_span(db, opaque)))
+            return False
+    return True
 
 
 def _demand_own_bounds(demands: Demands, wording: Callable[[Span, Clause], Diagnostic]) -> None:
@@ -228,13 +264,33 @@ def _check_drop_impl(db: Db, impl: DefId, ty: t.Ty) -> None:
     if type(ty) is not t.Adt or not params or set(params) != set(ty.args):
         return
     written = [subst(clause, ty.args) for clause in queries.predicates_of(db, ty.def_id)]
-    demands = Demands(Assumptions(db, environment_of(db, impl, written), written), impl)
+    demands = Demands(assuming(db, impl, written), impl)
     demands.universal.assume_well_formed(demands.cx, ty)
 
     def wording(span: Span, bound: Clause) -> Diagnostic:
-        return drop_with_extra_bound(
-            def_span(db, impl) if type(bound) is RegionOutlives else span, bound
-        )
+        between_parameters = type(bound) is RegionOutlives and bound.shorter is not STATIC
+        return drop_with_extra_bound(def_span(db, impl) if between_parameters else span, bound)
 
     _demand_own_bounds(demands, wording)
+    demands.finish()
+
+
+def _check_copy_impl(db: Db, impl: DefId, written: t.Ty) -> None:
+    """A field may be `Copy` for only some regions."""
+    demands = Demands(assumptions_of(db, impl), impl)
+    demands.universal.assume_signature(demands.cx, impl)
+    ty = goals.normalize(demands.cx, written)
+    if type(ty) is not t.Adt:
+        return
+    copy = hir_queries.lang_item(db, "copy")
+    span = hir_queries.item_as(db, impl, hir.ImplItem).self_ty.span
+    for variant in queries.adt_def(db, ty.def_id).variants:
+        for field in variant.fields:
+
+            def word(*_: object, field: DefId = field.def_id) -> Diagnostic:
+                return copy_with_other_fields(span, ty, [def_span(db, field)])
+
+            demands.next(span, word, same_for_types=True)
+            field_ty = subst(queries.type_of(db, field.def_id), ty.args)
+            goals.prove(demands.cx, TraitRef(copy, (field_ty,)))
     demands.finish()

@@ -7,19 +7,22 @@ holds a value.
 
 from __future__ import annotations
 
+from operator import is_
+
 from msgspec import Struct
 
 from limonite.borrowck.initialisation import Initialisation
 from limonite.borrowck.points import Point, Points
-from limonite.borrowck.regions import drops, outlives, terms
+from limonite.borrowck.regions import drops, outlives
 from limonite.borrowck.regions.constraints import Constraints
 from limonite.borrowck.regions.universal import UniversalRegions
 from limonite.mir import dataflow, visit
 from limonite.mir import nodes as mir
 from limonite.mir.visit import Use
+from limonite.traits.outlives import captured_args
 from limonite.ty import types as t
 from limonite.ty.regions import STATIC, RegionVar
-from limonite.ty.term import HAS_REGION_INFER, Term
+from limonite.ty.term import HAS_REGION_VAR, Term
 
 _DEFINITIONS = frozenset({Use.STORE, Use.STORAGE_LIVE, Use.STORAGE_DEAD})
 
@@ -58,7 +61,7 @@ class Liveness:
         self.live: dict[int, int] = {}  # by variable
         self.variables: dict[mir.Local, list[int]] = {}
         for local, ty in enumerate(types if relevant else ()):
-            if ty.flags & HAS_REGION_INFER:
+            if ty.flags & HAS_REGION_VAR:
                 if found := [each for each in _variables(cx, universal, (ty,)) if each in relevant]:
                     self.variables[local] = found
         self.occurrences = _occurrences(points, self.variables)
@@ -162,15 +165,15 @@ def _variables(cx: Constraints, universal: UniversalRegions, roots: tuple[Term, 
     pending = list(roots)
     while pending:
         term = pending.pop()
-        if not term.flags & HAS_REGION_INFER:
+        if not term.flags & HAS_REGION_VAR:
             continue
         if type(term) is RegionVar:
             found[term.index] = None
         elif type(term) is t.Opaque or type(term) is t.Projection:
             # An alias that is declared to outlive one region can use no shorter one.
-            bounds = set(() if term.escape else outlives.bounds_of(cx, universal, term))
-            if STATIC not in bounds:
-                pending += bounds if len(bounds) == 1 else terms.captured_args(cx.db, term)
+            bounds = set(() if term.escape else outlives.bounds_of(cx.db, universal, term, is_))
+            if STATIC not in bounds and not outlives.outlives_everything(cx.db, term):
+                pending += bounds if len(bounds) == 1 else captured_args(cx.db, term)
         else:
             pending += term.args
     return list(found)

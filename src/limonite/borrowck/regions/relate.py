@@ -1,7 +1,7 @@
 """Subtyping between types that differ only in their regions.
 
-Invariant: type checking has made the two sides agree, so this never fails. Where they differ
-anyway, one is an opaque type that the body defines, or unknown.
+Invariant: type checking has made the two sides agree, but where one is an opaque type that the body
+defines. Any other difference is left unproved, and so is an error.
 """
 
 from __future__ import annotations
@@ -10,15 +10,17 @@ from typing import Any
 
 from limonite.borrowck.regions import goals, terms
 from limonite.borrowck.regions.constraints import Constraints
+from limonite.traits.outlives import is_opaque
 from limonite.ty import types as t
-from limonite.ty.fold import instantiate
+from limonite.ty.fold import instantiate, subst
 from limonite.ty.generics import Variance
-from limonite.ty.queries import variances_of
+from limonite.ty.predicates import Subtype
+from limonite.ty.queries import opaque_hidden_type, variances_of
 from limonite.ty.regions import Region
-from limonite.ty.term import HAS_BOUND_VARS, HAS_FREE_REGION, HAS_OPAQUE, Binder, Term
+from limonite.ty.term import HAS_BOUND_VARS, HAS_ERROR, HAS_OPAQUE, HAS_REGION, Binder, Term
 
 _CO, _CONTRA, _INVARIANT = Variance.COVARIANT, Variance.CONTRAVARIANT, Variance.INVARIANT
-_RELEVANT = HAS_FREE_REGION | HAS_BOUND_VARS | HAS_OPAQUE
+_RELEVANT = HAS_REGION | HAS_BOUND_VARS | HAS_OPAQUE
 _COVARIANT_SORTS = frozenset({t.Tuple, t.Slice, t.Array, t.FnPtr, t.PatternType, t.Dynamic})
 
 
@@ -43,13 +45,13 @@ def _relate(cx: Constraints, a: Term, b: Term, invariant: bool) -> None:
     if a is b or not (a.flags | b.flags) & _RELEVANT:
         return
     if isinstance(a, Region):
-        if isinstance(b, Region):
-            cx.require_region(a, b)
-            if invariant:
-                cx.require_region(b, a)
+        assert isinstance(b, Region)
+        cx.require_region(a, b)
+        if invariant:
+            cx.require_region(b, a)
     elif isinstance(a, Binder) and isinstance(b, Binder):
         _relate_binders(cx, a, b, invariant)
-    elif type(a) is not type(b) or (a.head != b.head and type(a) is not t.FnSig):
+    elif type(a) is not type(b) or a.head != b.head or len(a.args) != len(b.args):
         _define_opaque(cx, a, b, invariant)
     elif type(a) is t.Ref:
         _relate(cx, a.args[0], b.args[0], invariant)
@@ -61,7 +63,7 @@ def _relate(cx: Constraints, a: Term, b: Term, invariant: bool) -> None:
 
 def _variances(cx: Constraints, term: Term, invariant: bool) -> tuple[Variance, ...]:
     count = len(term.args)
-    if (type(term) is t.Adt and not invariant) or terms.is_opaque(term):
+    if (type(term) in (t.Adt, t.FnDef) and not invariant) or is_opaque(term):
         return variances_of(cx.db, term.head)
     if invariant:
         return (_INVARIANT,) * count
@@ -95,3 +97,14 @@ def _define_opaque(cx: Constraints, a: Term, b: Term, invariant: bool) -> None:
                 cx.opaque_uses.append((opaque, hidden, cx.reason))
             _relate(cx, *((other, hidden) if other is a else (hidden, other)), invariant)
             return
+    if not (a.flags | b.flags) & HAS_ERROR:
+        cx.unproved.append((Subtype(t.UNIT, t.UNIT).with_args((a, b)), cx.reason))
+
+
+def reveal(cx: Constraints, ty: t.Ty) -> t.Ty:
+    """The hidden type, for an opaque type that the body takes apart, and so defines."""
+    if type(ty) is not t.Opaque or ty.def_id not in cx.defining:
+        return ty
+    hidden = goals.normalize(cx, cx.fresh(subst(opaque_hidden_type(cx.db, ty.def_id), ty.args)))
+    equate(cx, ty, hidden)
+    return hidden

@@ -19,7 +19,7 @@ from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import liberate
 from limonite.ty.regions import LateRegion, Region
-from limonite.ty.term import Args, parts
+from limonite.ty.term import HAS_PROJECTION, Args, parts
 from limonite.typeck.results import typeck
 
 
@@ -50,6 +50,10 @@ def open_body(cx: Constraints, body: mir.Body, universal: UniversalRegions) -> S
         signature = Signature((), goals.normalize(cx, queries.type_of(cx.db, owner)))
     universal.assume_where_clauses(cx)
     universal.assume_signature(cx, owner)
+    if owner.kind is DefKind.FN or owner.kind is DefKind.ASSOC_FN:
+        declared = liberate(queries.fn_sig(cx.db, owner), owner)
+        if declared.flags & HAS_PROJECTION:
+            universal.assume_as_written(cx, declared)
     if owner is not definition:
         for ty in (*signature.inputs, signature.output):
             universal.assume_well_formed(cx, ty)

@@ -13,24 +13,26 @@ from msgspec import Struct
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.borrowck.points import Point, Points
-from limonite.borrowck.regions import builtin, goals, places, relate, terms, user_types
+from limonite.borrowck.regions import goals, places, relate, terms, user_types
 from limonite.borrowck.regions.api import Category
 from limonite.borrowck.regions.constraints import Constraints, OpaqueUse, Reason
 from limonite.borrowck.regions.signature import Signature, external_regions
-from limonite.borrowck.regions.well_formed import require_usable, require_well_formed
 from limonite.hir import nodes as hir
-from limonite.hir.queries import body_owner, closure, find_lang_item
+from limonite.hir.queries import body_owner, closure, find_lang_item, lang_item
 from limonite.mir import nodes as mir
 from limonite.mir import visit
 from limonite.mir.types import rvalue_type
 from limonite.query.engine import def_span
+from limonite.traits.api import is_sized
+from limonite.traits.builtin.sizedness import is_trivially_copy, is_trivially_sized
+from limonite.traits.normalize import without_regions
 from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import instantiate, replace, subst
 from limonite.ty.generics import Variance
-from limonite.ty.predicates import TraitRef
+from limonite.ty.predicates import TraitRef, WellFormed
 from limonite.ty.regions import Region, RegionVar
-from limonite.ty.term import HAS_FREE_REGION, HAS_REGION_INFER, Args, Binder, T, Term, parts
+from limonite.ty.term import HAS_FREE_REGION, HAS_REGION_VAR, Args, Binder, T, Term, parts
 from limonite.ty.values import Pointer, StaticRef
 from limonite.typeck.results import typeck
 
@@ -43,7 +45,7 @@ class Requirements(Struct, frozen=True, eq=False):
 
     outlives: list[tuple[Term, Region, Reason]] = []
     opaque_uses: list[OpaqueUse] = []
-    annotations: set[object] = set()  # which it has checked
+    annotations: dict[object, dict[Term, Term]] = {}  # which it has checked
 
 
 class TypeCheck:
@@ -101,9 +103,11 @@ def check_body(tc: TypeCheck) -> None:
 def _check_code(tc: TypeCheck) -> None:
     cx, body = tc.cx, tc.body
     for decl, ty in zip(body.locals, tc.locals):
-        if type(ty) is t.Projection and ty.flags & HAS_FREE_REGION:
-            tc.because(Category.PREDICATE, decl.span)
-            goals.prove_sized(cx, ty)
+        # A where clause may give it a size at only some regions. To have none at all is E0161.
+        if ty.flags & HAS_FREE_REGION and not is_trivially_sized(cx.db, ty):
+            if is_sized(cx.db, without_regions(cx.env), decl.ty):
+                tc.because(Category.PREDICATE, decl.span)
+                _require_trait(cx, ty, "sized")
         for user in decl.user_types:
             user_types.ascribe(cx, parts(ty)[1] if user.by_ref else ty, user, Variance.INVARIANT)
     for point, node in enumerate(tc.points.nodes):
@@ -113,7 +117,7 @@ def _check_code(tc: TypeCheck) -> None:
         elif type(node) is mir.Call:
             _call(tc, node)
         elif type(node) is mir.AscribeUserType:
-            user_types.ascribe(cx, tc.place(node.place), node.user_type, node.variance)
+            user_types.ascribe_value(cx, tc.place(node.place), node.user_type, node.variance)
         elif type(node) is mir.Yield and tc.signature.coroutine is not None:
             value = _operand(tc, node.value)
             tc.because(Category.YIELD)
@@ -155,7 +159,7 @@ _RESULT_CATEGORIES = {
 def _operand(tc: TypeCheck, operand: mir.Operand) -> t.Ty:
     if isinstance(operand, mir.Constant):
         ty = _constant(tc, operand)
-        if type(ty) is t.FnDef and ty.args:
+        if type(ty) is t.FnDef:
             tc.because(Category.PREDICATE, operand.span)
             tc.cx.apply(_item_bounds, ty)
         return ty
@@ -167,10 +171,14 @@ def _operand(tc: TypeCheck, operand: mir.Operand) -> t.Ty:
 
 def _require_copy(tc: TypeCheck, ty: t.Ty) -> None:
     """`impl Copy for Name<'static>` holds for only some regions."""
-    if type(ty) is t.Adt and ty.flags & HAS_FREE_REGION:
-        if (copy := find_lang_item(tc.cx.db, "copy")) is not None:
-            tc.because(Category.COPY_BOUND)
-            goals.prove(tc.cx, TraitRef(copy, (ty,)))
+    if not is_trivially_copy(ty):
+        tc.because(Category.COPY_BOUND)
+        _require_trait(tc.cx, ty, "copy")
+
+
+def _require_trait(cx: Constraints, ty: t.Ty, lang: str) -> None:
+    if (trait := find_lang_item(cx.db, lang)) is not None:  # only `no_core` code lacks it
+        cx.apply(goals.prove, TraitRef(trait, (ty,)))
 
 
 def _constant(tc: TypeCheck, constant: mir.Constant) -> t.Ty:
@@ -188,7 +196,7 @@ def _constant(tc: TypeCheck, constant: mir.Constant) -> t.Ty:
         return _static_pointer(tc, value.target.def_id, constant.ty)
     ty = cx.fresh(constant.ty)
     if user is not None and type(ty) is t.FnDef:
-        user_types.ascribe_args(cx, ty.def_id, ty.args, user)
+        user_types.ascribe_args(cx, ty.args, user)
     elif user is not None:
         user_types.ascribe(cx, ty, user, Variance.INVARIANT)
     return ty
@@ -202,9 +210,9 @@ def _named_constant(tc: TypeCheck, constant: mir.Constant, item: mir.ConstItem) 
         return ty
     args = tuple([cx.fresh(arg) for arg in item.args])
     if constant.user_type is not None:
-        user_types.ascribe_args(cx, item.def_id, args, constant.user_type)
+        user_types.ascribe_args(cx, args, constant.user_type)
     tc.because(Category.PREDICATE, constant.span)
-    require_usable(cx, item.def_id, args)
+    goals.prove_usable(cx, item.def_id, args)
     return goals.normalize(cx, subst(queries.type_of(cx.db, item.def_id), args))
 
 
@@ -214,11 +222,9 @@ def _static_pointer(tc: TypeCheck, static: DefId, pointer: t.Ty) -> t.Ty:
 
 
 def _item_bounds(cx: Constraints, item: t.FnDef | t.Adt) -> None:
-    require_usable(cx, item.def_id, item.args)
-    if type(item) is t.Adt:
-        require_well_formed(cx, item)
-    else:
-        require_well_formed(cx, subst(queries.fn_sig(cx.db, item.def_id), item.args).value.output)
+    goals.prove(cx, WellFormed(item))
+    if type(item) is t.FnDef:
+        goals.prove_impl_exists(cx, item.def_id, item.args)
 
 
 def _rvalue(tc: TypeCheck, value: mir.Rvalue, point: Point) -> t.Ty:
@@ -246,6 +252,8 @@ def _rvalue(tc: TypeCheck, value: mir.Rvalue, point: Point) -> t.Ty:
             tc.because(Category.BORING)
             for ty in types:
                 relate.subtype(tc.cx, ty, common)
+    if type(value) is mir.BinaryOp and value.op not in mir.COMPARISONS | mir.WITH_OVERFLOW:
+        return types[0]
     return rvalue_type(tc.body, value)
 
 
@@ -276,22 +284,26 @@ def _aggregate(tc: TypeCheck, aggregate: mir.Aggregate) -> t.Ty:
         own_args = tuple([cx.fresh(arg) for arg in ty.args[len(tc.identity) :]])
         ty = ty.with_args(tc.identity + own_args)
         _meet_requirements(tc, ty.def_id, own_args)
+        # A closure assumes its creator's bounds. Only one for all regions can fail to follow.
+        tc.because(Category.PREDICATE)
+        assumed = queries.predicates_of(cx.db, body_owner(ty.def_id))
+        goals.prove(cx, *[clause for clause in assumed if isinstance(clause, Binder)])
     else:
         ty = cx.fresh(ty)
     if aggregate.user_type is not None:
         user_types.ascribe(cx, ty, aggregate.user_type, Variance.INVARIANT)
-    if type(ty) is t.Adt and ty.args:
+    if type(ty) is t.Adt:
         tc.because(Category.PREDICATE)
         cx.apply(_item_bounds, ty)
     tc.because(Category.USAGE if type(ty) is t.Adt else Category.BORING)
     for index, value in enumerate(values):
         if type(ty) is t.Array:
-            field: t.Ty | None = ty.element
+            field = ty.element
         elif type(ty) is t.Adt and ty.def_id.kind is DefKind.UNION:
             field = places.field_type(cx, ty, 0, aggregate.variant)
         else:
             field = places.field_type(cx, ty, aggregate.variant, index)
-        relate.subtype(cx, value, field or value)
+        relate.subtype(cx, value, field)
     return ty
 
 
@@ -307,15 +319,16 @@ def _meet_requirements(tc: TypeCheck, nested: DefId, own_args: Args) -> None:
         return regions.get(part) or regions.setdefault(part, cx.new_region())
 
     def translate(term: T) -> T:
-        return replace(term, HAS_REGION_INFER, own_region)
+        return replace(term, HAS_REGION_VAR, own_region)
 
     for longer, shorter, cx.reason in required.outlives:
         cx.require_region(translate(longer), translate(shorter))
     for opaque, hidden, reason in required.opaque_uses:
         if _is_whole_body(tc, nested):
             reason = Reason(Category.OPAQUE_TYPE, def_span(cx.db, opaque.def_id))
-        cx.opaque_uses.append((translate(opaque), cx.fresh(translate(hidden)), reason))
-    cx.annotations |= required.annotations
+        cx.opaque_uses.append((translate(opaque), translate(hidden), reason))
+    for annotation in required.annotations:
+        cx.annotations.setdefault(annotation, {})
 
 
 def _cast(tc: TypeCheck, cast: mir.Cast) -> t.Ty:
@@ -324,33 +337,49 @@ def _cast(tc: TypeCheck, cast: mir.Cast) -> t.Ty:
     target = cx.fresh(cast.ty)
     tc.because(Category.CAST)
     if cast.kind is mir.CastKind.UNSIZE:
-        if (trait := find_lang_item(cx.db, "coerce_unsized")) is not None:
-            is_upcast = any(type(arg) is t.Dynamic for arg in source.args)
-            cx.reason = Reason(Category.CAST, tc.span, proves_trait=not is_upcast)
-            goals.prove(cx, TraitRef(trait, (source, target)))
-    elif cast.kind is mir.CastKind.MUT_TO_CONST_POINTER:
+        is_upcast = any(type(arg) is t.Dynamic for arg in source.args)
+        cx.reason = Reason(Category.CAST, tc.span, proves_trait=not is_upcast)
+        goal = TraitRef(lang_item(cx.db, "coerce_unsized"), (source, target))
+        cx.apply(goals.prove_unsizing, goal)
+        return target
+    source = relate.reveal(cx, source)
+    if cast.kind is mir.CastKind.MUT_TO_CONST_POINTER:
         relate.subtype(cx, source.args[-1], target.args[-1])
-    elif cast.kind is mir.CastKind.ARRAY_TO_POINTER and type(source.args[-1]) is t.Array:
-        relate.subtype(cx, source.args[-1].args[0], target.args[-1])
-    elif type(source) is t.RawPtr and type(target) is t.RawPtr:
-        before, after = places.tail(cx, source.pointee), places.tail(cx, target.pointee)
-        if cast.kind is mir.CastKind.PTR_TO_PTR and type(before) is t.Dynamic:
-            if type(after) is t.Dynamic and after.principal is not None:
-                builtin.upcast(cx, before, after)  # the vtable is kept, so it must still be right
+    elif cast.kind is mir.CastKind.ARRAY_TO_POINTER:
+        relate.subtype(cx, relate.reveal(cx, parts(source)[-1]).args[0], target.args[-1])
+    elif cast.kind is mir.CastKind.PTR_TO_PTR:
+        _keep_vtable(cx, places.tail(cx, parts(source)[-1]), places.tail(cx, parts(target)[-1]))
     elif type(target) is t.FnPtr and cast.kind is not mir.CastKind.TRANSMUTE:
         _to_fn_pointer(cx, source, target.signature)
     return target
 
 
+def _keep_vtable(cx: Constraints, before: t.Ty, after: t.Ty) -> None:
+    """A cast between pointers to trait objects keeps the vtable, which must still be right."""
+    if type(before) is t.Dynamic and type(after) is t.Dynamic and after.principal is not None:
+        relate.subtype(cx, after.with_args(before.args), after)
+
+
+def _signature_of(cx: Constraints, callee: t.Ty) -> Binder[t.FnSig]:
+    if type(callee) is t.FnDef:
+        return subst(queries.fn_sig(cx.db, callee.def_id), callee.args)
+    if type(callee) is t.Closure:
+        tupled = _signature_of(cx, callee.signature_ty)
+        return Binder(t.FnSig(parts(tupled.value.inputs[0]), tupled.value.output), tupled.count)
+    assert type(callee) is t.FnPtr, f"`{callee}` has no signature"
+    return callee.signature
+
+
 def _to_fn_pointer(cx: Constraints, source: t.Ty, target: Binder[t.FnSig]) -> None:
-    binder = builtin.signature_of(cx, source)
-    if binder is None:
+    if source is t.ERROR_TYPE:
         return
-    if type(source) is t.Closure:
-        spread = (*binder.value.inputs[0].args, binder.value.output)
-        binder = Binder(binder.value.with_args(spread), binder.count)
-    elif not target.count:  # it is called at just these regions, so they must be fit for it
+    if type(source) is t.Closure or target.count:
+        binder = _signature_of(cx, source)
+        goals.prove_well_formed(cx, binder)
+    else:  # it is called at just these regions, so they must be fit for it
         binder = Binder(cx.apply(_open_signature, source))
+    # The target may be unsafe where the source is not.
+    binder = Binder(target.value.with_args(binder.value.args), binder.count)
     relate.subtype(cx, goals.normalize(cx, binder), target)
 
 
@@ -358,10 +387,10 @@ def _call(tc: TypeCheck, call: mir.Call) -> None:
     cx = tc.cx
     callee = _operand(tc, call.function)
     tc.because(Category.BORING)
-    signature = cx.apply(_open_signature, callee)
-    args = [_operand(tc, arg) for arg in call.args]
-    if signature is None:
+    if callee is t.ERROR_TYPE:
         return
+    signature = cx.apply(_open_signature, relate.reveal(cx, callee))
+    args = [_operand(tc, arg) for arg in call.args]
     tc.because(Category.CALL_ARGUMENT)
     for arg, parameter in zip(args, signature.inputs):
         relate.subtype(cx, arg, parameter)
@@ -369,13 +398,10 @@ def _call(tc: TypeCheck, call: mir.Call) -> None:
         _flow_into(tc, signature.output, call.destination)
 
 
-def _open_signature(cx: Constraints, callee: t.Ty) -> Term | None:
+def _open_signature(cx: Constraints, callee: t.Ty) -> t.FnSig:
     """The signature for one call, which must be well formed: the callee assumes that it is."""
-    binder = builtin.signature_of(cx, callee)
-    if binder is None:
-        return None
+    binder = _signature_of(cx, callee)
     written = instantiate(binder, [cx.new_region() for _ in range(binder.count)])
     signature = goals.normalize(cx, written)
-    for form in dict.fromkeys((written, signature)):
-        require_well_formed(cx, form)
+    goals.prove_well_formed(cx, *dict.fromkeys((*written.args, *signature.args)))
     return signature

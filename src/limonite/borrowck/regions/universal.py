@@ -6,13 +6,15 @@ needs of external regions is not checked there, but passed to the creator.
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from limonite.base.ids import DefId, DefKind
-from limonite.borrowck.regions import goals, terms, well_formed
+from limonite.borrowck.regions import goals, terms
 from limonite.borrowck.regions.constraints import Constraints
 from limonite.query import Db
-from limonite.traits.clauses import is_outlives
+from limonite.traits.outlives import components, requirements
 from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import liberate
@@ -22,12 +24,22 @@ from limonite.ty.term import Term, parts
 
 STATIC_INDEX = 0
 
+Equality = Callable[[Region, Region], bool]
+
 
 class TypeBound(Struct, frozen=True, gc=False):
     """That a parameter or alias outlives `region`. A `for<'a>` clause leaves its regions bound."""
 
     subject_regions: tuple[Region, ...]
     region: Region
+
+    def applied(self, regions: list[Region], same: Equality) -> Region | None:
+        """What the subject outlives, when it has these regions; None if this is about others."""
+        chosen: dict[Region, Region] = {}
+        for written, actual in zip(self.subject_regions, regions):
+            if not same(chosen.setdefault(written, actual) if written.escape else written, actual):
+                return None
+        return chosen.get(self.region, STATIC) if self.region.escape else self.region
 
 
 class UniversalRegions:
@@ -60,12 +72,15 @@ class UniversalRegions:
     def outlives(self, longer: int, shorter: int) -> bool:
         return bool(self.outlived[longer] >> shorter & 1)
 
+    def are_equal(self, a: int | None, b: int | None) -> bool:
+        return a is not None and b is not None and self.outlives(a, b) and self.outlives(b, a)
+
     def assume(self, cx: Constraints, longer: Term, shorter: Region) -> None:
         if shorter not in self.index:
             return
-        components: list[Term] = []
-        terms.components(cx.db, longer, components)
-        for part in components:
+        found: list[Term] = []
+        components(cx.db, longer, found)
+        for part in found:
             if not isinstance(part, Region):
                 self._bound_type(part, shorter)
             elif part in self.index:
@@ -78,15 +93,12 @@ class UniversalRegions:
         bounds.append(TypeBound(tuple(regions), region))
 
     def assume_where_clauses(self, cx: Constraints) -> None:
-        for clause in cx.assumptions.clauses:
-            if not is_outlives(clause):
-                continue
+        for clause in cx.assumptions.outlives:
             longer, shorter = parts(unbind(clause))
-            longer = goals.normalize(cx, longer)
-            if type(longer) is t.Projection and longer.escape:
+            if type(longer) in (t.Param, t.Projection, t.Opaque):
                 self._bound_type(longer, shorter)
-            else:  # `for<'a> T: 'a` says as much as `T: 'static`
-                self.assume(cx, longer, STATIC if shorter.escape else shorter)
+            elif not shorter.escape:
+                self.assume(cx, longer, shorter)
 
     def assume_well_formed(self, cx: Constraints, term: Term) -> None:
         """The implied bounds of a type that the caller has shown to exist."""
@@ -94,13 +106,15 @@ class UniversalRegions:
             self.assume_as_written(cx, form)
 
     def assume_as_written(self, cx: Constraints, term: Term) -> None:
-        for longer, shorter in well_formed.requirements(cx.db, term):
+        for longer, shorter in requirements(cx.db, term):
             self.assume(cx, goals.normalize(cx, longer), shorter)
 
     def assume_signature(self, cx: Constraints, item: DefId) -> None:
+        """Once it is normalised. Only a body may also assume what normalises away."""
         db = cx.db
         if item.kind is DefKind.FN or item.kind is DefKind.ASSOC_FN:
-            self.assume_well_formed(cx, liberate(queries.fn_sig(db, item), item))
+            signature = liberate(queries.fn_sig(db, item), item)
+            self.assume_as_written(cx, goals.normalize(cx, signature))
         impl = item if item.kind is DefKind.IMPL else item.container
         if impl.kind is DefKind.IMPL and item.kind is not DefKind.ANON_CONST:
             header = queries.impl_header(db, impl)

@@ -6,7 +6,9 @@ the creator, and is not an error.
 
 from __future__ import annotations
 
-from functools import partial
+from collections.abc import Callable
+from itertools import permutations
+from typing import cast
 
 from msgspec import Struct
 
@@ -16,7 +18,7 @@ from limonite.base.span import NO_SPAN, Span
 from limonite.borrowck.regions import errors, hidden, outlives, report, terms
 from limonite.borrowck.regions.api import Category
 from limonite.borrowck.regions.blame import best_reason
-from limonite.borrowck.regions.constraints import Constraints, Origin, Reason
+from limonite.borrowck.regions.constraints import Constraints, Reason
 from limonite.borrowck.regions.graph import Node, RegionGraph
 from limonite.borrowck.regions.names import Holder, RegionNames
 from limonite.borrowck.regions.type_check import Requirements
@@ -24,12 +26,12 @@ from limonite.borrowck.regions.universal import STATIC_INDEX
 from limonite.hir.queries import body_owner
 from limonite.mir.dataflow import members
 from limonite.query.engine import def_span
+from limonite.traits.constraints import Origin
+from limonite.traits.outlives import captured_args
 from limonite.ty import queries
-from limonite.ty import types as t
-from limonite.ty.fold import replace
 from limonite.ty.generics import ParamKind
-from limonite.ty.regions import ERASED, Region
-from limonite.ty.term import HAS_FREE_REGION, T, Term
+from limonite.ty.regions import ERROR_REGION, STATIC, Region
+from limonite.ty.term import HAS_FREE_REGION, HAS_REGION_VAR, T, Term
 
 
 class Verifier:
@@ -43,6 +45,7 @@ class Verifier:
         self.is_nested = body_owner(definition) is not definition
         self.names = RegionNames(cx.db, graph.universal, definition, holders)
         self.requirements = Requirements(annotations=cx.annotations)
+        self.points_of: Callable[[Node], int] | None = None  # None where there is no body
 
     def span(self, reason: Reason) -> Span:
         return def_span(self.cx.db, self.definition) if reason.span is NO_SPAN else reason.span
@@ -52,18 +55,20 @@ class Verifier:
         for bound in self.universal.external_bounds(shorter, above=True):
             self.requirements.outlives.append((longer, self.universal.regions[bound], reason))
 
-    def as_external(self, term: T) -> T:
-        """With the regions that the body's creator cannot name left unknown."""
-
-        def external(part: Term) -> Term | None:
-            if not isinstance(part, Region):
-                return None
-            node = self.graph.equal_universal(part)
-            if node is None or self.universal.local >> node & 1:
-                return ERASED
-            return self.universal.regions[node]
-
-        return replace(term, HAS_FREE_REGION, external)
+    def as_external(self, term: T) -> T | None:
+        """In the regions of the body's creator; None if it has one that only the body can name."""
+        if not term.flags & HAS_FREE_REGION or term is ERROR_REGION:
+            return term
+        if isinstance(term, Region):
+            equal = self.graph.equal_universals(term)
+            external = [each for each in equal if not self.universal.local >> each & 1]
+            if external:
+                return cast(T, self.universal.regions[external[0]])
+            return cast(T, STATIC) if self.graph.is_static(self.graph.node(term)) else None
+        captured = captured_args(self.cx.db, term)
+        args = [self.as_external(arg) if arg in captured else STATIC for arg in term.args]
+        known = tuple([arg for arg in args if arg is not None])
+        return term.with_args(known) if len(known) == len(args) else None
 
 
 def unproved(graph: RegionGraph, longer: Node) -> int:
@@ -114,7 +119,7 @@ def _pass_on_bounds(verifier: Verifier, longer: Node, shorter: Node, reason: Rea
         (low, high) for low in universal.external_bounds(longer, above=False) for high in above
     ]
     # Any one of them would do; those that the body needs anyway cost the creator nothing.
-    needed = [pair for pair in pairs if _outlives_by_value(verifier.graph, *pair)]
+    needed = [pair for pair in pairs if _outlives_by_value(verifier, *pair)]
     for low, high in needed or pairs:
         verifier.pass_on(universal.regions[low], high, reason)
     return bool(pairs)
@@ -152,6 +157,7 @@ def check_placeholders(verifier: Verifier, hidden_regions: list[hidden.Member]) 
             db.emit(errors.hidden_type_holds_bound_region(span, def_span(db, member.opaque.def_id)))
             continue
         of_impl = leak.reason.proves_trait or leak.reason.category is Category.PREDICATE
+        of_impl = of_impl or leak.origin is not None
         db.emit(errors.not_general_enough(span, of_impl and leak.origin is not Origin.ALIAS_VALUE))
 
 
@@ -160,11 +166,12 @@ def check_type_tests(verifier: Verifier, tests: list[outlives.TypeTest]) -> None
     reported: set[tuple[Term, Span]] = set()
     for ty, region, reason in tests:
         node = graph.node(region)
-        if node is None or type_outlives(verifier.cx, graph, ty, node):
+        if type_outlives(verifier, ty, node):
             continue
-        if verifier.is_nested:
-            for shorter in members(_universal_part(graph, node)):
-                verifier.pass_on(verifier.as_external(ty), shorter, reason)
+        needed = _universal_part(graph.value(node), graph)
+        if verifier.is_nested and needed and (external := verifier.as_external(ty)) is not None:
+            for shorter in members(needed):
+                verifier.pass_on(external, shorter, reason)
         elif (key := (terms.erased(ty), reason.span)) not in reported:
             reported.add(key)
             verifier.cx.db.emit(_type_too_short(verifier, ty, node, verifier.span(reason)))
@@ -174,67 +181,73 @@ def _type_too_short(verifier: Verifier, ty: Term, node: Node, span: Span) -> Dia
     graph = verifier.graph
     needed = members(graph.value(node) & graph.universal_mask)
     if not needed:
-        return errors.type_not_for_all(span, ty)
+        return errors.type_not_long_enough(span, terms.erased(ty), bool(graph.value(node)))
     outlived = graph.universal.outlived
     longest = max(needed, key=lambda each: outlived[each] & graph.universal_mask)
+    if longest != STATIC_INDEX and verifier.names.parameter(longest) is None:
+        return errors.type_not_long_enough(span, terms.erased(ty), False)
     return errors.type_too_short(span, terms.erased(ty), verifier.names.written(longest))
 
 
 def pass_on_hidden_types(verifier: Verifier) -> None:
+    db = verifier.cx.db
     for opaque, ty, reason in verifier.cx.opaque_uses:
-        use = (verifier.as_external(opaque), verifier.as_external(ty), reason)
-        verifier.requirements.opaque_uses.append(use)
+        external = verifier.as_external(opaque)
+        if external is None:
+            db.emit(errors.not_a_defining_use(verifier.span(reason), def_span(db, opaque.def_id)))
+        else:  # `hidden.leave_to_creator` has made the hidden type's regions external
+            verifier.requirements.opaque_uses.append((external, ty, reason))
 
 
-def _universal_part(graph: RegionGraph, node: Node) -> int:
+def _universal_part(value: int, graph: RegionGraph) -> int:
     """Only what is `'static` is known to outlive a placeholder."""
-    value = graph.value(node)
     return value & graph.universal_mask | (value > graph.universal_mask) << STATIC_INDEX
 
 
-def _outlives_by_value(graph: RegionGraph, longer: Node, shorter: Node) -> bool:
-    outlived = 0
-    for each in members(graph.value(longer) & graph.universal_mask):
-        outlived |= graph.universal.outlived[each]
-    is_same = graph.component_of[longer] == graph.component_of[shorter]
-    return is_same or not _universal_part(graph, shorter) & ~outlived
-
-
-def _may_be_equal(graph: RegionGraph, assumed: Region, actual: Region) -> bool:
-    """A variable in an assumption comes from normalising it, and stands for an unknown region."""
-    first, second = graph.universal.index.get(assumed), graph.node(actual)
-    if first is None or second is None:
+def _outlives_by_value(verifier: Verifier, longer: Node, shorter: Node) -> bool:
+    graph = verifier.graph
+    if graph.component_of[longer] == graph.component_of[shorter]:
         return True
-    return _outlives_by_value(graph, first, second) and _outlives_by_value(graph, second, first)
-
-
-def type_outlives(cx: Constraints, graph: RegionGraph, term: Term, node: Node) -> bool:
-    """`term` is a region, a type parameter or an alias."""
-    if not _universal_part(graph, node):
-        return True  # whatever a body can name outlasts it
-    if isinstance(term, Region):
-        bounds = [term]
-    else:
-        bounds = outlives.bounds_of(cx, graph.universal, term, partial(_may_be_equal, graph))
-    for bound in bounds:
-        start = graph.node(bound)
-        if start is None or _outlives_by_value(graph, start, node):
-            return True
-    if type(term) is not t.Projection and type(term) is not t.Opaque:
+    held = graph.value(longer)
+    outlived = 0
+    for each in members(held & graph.universal_mask):
+        outlived |= graph.universal.outlived[each]
+    if _universal_part(graph.value(shorter) & ~held, graph) & ~outlived:
         return False
-    components: list[Term] = []
-    for part in terms.captured_args(cx.db, term):
-        terms.components(cx.db, part, components)
-    return False not in [type_outlives(cx, graph, part, node) for part in components]
+    if outlived or verifier.points_of is None:
+        return True  # a universal region holds every point
+    return not verifier.points_of(shorter) & ~verifier.points_of(longer)
 
 
-def check_hidden_types(verifier: Verifier, found: list[hidden.Member]) -> None:
+def type_outlives(verifier: Verifier, term: Term, node: Node) -> bool:
+    graph = verifier.graph
+    within_body = not graph.value(node)
+
+    def is_long_enough(region: Region) -> bool:
+        return _outlives_by_value(verifier, graph.node(region), node)
+
+    def same(a: Region, b: Region) -> bool:
+        first, second = graph.node(a), graph.node(b)
+        if graph.is_static(first) and graph.is_static(second):
+            return True
+        if verifier.points_of is not None:  # in a body, only a constraint makes two regions one
+            return graph.component_of[first] == graph.component_of[second]
+        return all(_outlives_by_value(verifier, *pair) for pair in permutations((first, second)))
+
+    if within_body and not term.flags & HAS_REGION_VAR:
+        return True  # a type parameter outlasts the body
+    db = verifier.cx.db
+    return outlives.type_outlives(db, graph.universal, term, is_long_enough, same, within_body)
+
+
+def check_hidden_types(verifier: Verifier, found: list[hidden.Member]) -> bool:
     graph, db = verifier.graph, verifier.cx.db
     reported = set()
     for member in found:
-        if not hidden.is_captured(graph, member) and member.opaque.def_id not in reported:
+        if hidden.chosen(graph, member) is None and member.opaque.def_id not in reported:
             reported.add(member.opaque.def_id)
             db.emit(_hidden_type_captures(verifier, member))
+    return not reported
 
 
 def _hidden_type_captures(verifier: Verifier, member: hidden.Member) -> Diagnostic:

@@ -163,4 +163,4 @@ class Builder:
 def user_type(
     annotation: thir.Annotation, projection: tuple[mir.Projection, ...] = ()
 ) -> mir.UserType:
-    return mir.UserType(annotation.written, annotation.inferred, annotation.span, projection)
+    return mir.UserType(annotation.written, annotation.span, projection)

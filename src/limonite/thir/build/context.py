@@ -12,7 +12,6 @@ from limonite.crates.api import crate_edition
 from limonite.hir import nodes as hir
 from limonite.query import Db
 from limonite.thir import nodes as thir
-from limonite.ty.types import Ty
 from limonite.typeck.results import BodyTypes
 
 
@@ -42,11 +41,11 @@ class Context:
             return found
         return node.path.res if type(node.path) is hir.Path else hir.ERROR_RES
 
-    def written_type(self, written: hir.Ty | None, inferred: Ty) -> thir.Annotation | None:
+    def written_type(self, written: hir.Ty | None) -> thir.Annotation | None:
         if written is None or written.id not in self.types.user_types:
             return None
-        return thir.Annotation(self.types.user_types[written.id], inferred, written.span)
+        return thir.Annotation(self.types.user_types[written.id], written.span)
 
-    def written_args(self, node: hir.Numbered, inferred: Ty) -> thir.Annotation | None:
+    def written_args(self, node: hir.Numbered) -> thir.Annotation | None:
         written = self.types.user_args.get(node.id)
-        return None if written is None else thir.Annotation(written, inferred, node.span)
+        return None if written is None else thir.Annotation(written, node.span)

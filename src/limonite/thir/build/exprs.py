@@ -99,7 +99,7 @@ def function_item(function: DefId, args: Args, span: Span) -> thir.Expr:
 
 def _method(cx: Context, node: hir.Expr, span: Span) -> thir.Expr:
     ty = t.FnDef(cx.types.resolutions[node.id], cx.types.node_args.get(node.id, ()))
-    return thir.Literal(ty, span, ZERO_SIZED, cx.written_args(node, ty))
+    return thir.Literal(ty, span, ZERO_SIZED, cx.written_args(node))
 
 
 def _overloaded(cx: Context, node: hir.Expr, ty: Ty, *args: thir.Expr) -> thir.Expr:
@@ -123,7 +123,7 @@ def _call(cx: Context, node: hir.Call, ty: Ty) -> thir.Expr:
     if type(callee) is thir.Literal and type(callee.ty) is t.FnDef:
         if callee.ty.def_id.kind is DefKind.CTOR:
             variant = values.variant_index(cx, callee.ty.def_id)
-            annotation = cx.written_args(node.callee, ty)
+            annotation = cx.written_args(node.callee)
             return thir.Construct(ty, node.span, variant, tuple(enumerate(args)), annotation)
     return thir.Call(ty, node.span, callee, args, node.span)
 
@@ -209,7 +209,7 @@ def _block(cx: Context, node: hir.Block, ty: Ty) -> thir.Expr:
 def _let(cx: Context, node: hir.LetStmt) -> thir.Let:
     temporaries.extend_for_let(cx, node)
     pattern = patterns.build_pattern(cx, node.pat)
-    annotation = cx.written_type(node.ty, pattern.ty)
+    annotation = cx.written_type(node.ty)
     if annotation is not None:
         pattern = thir.AscribedPat(pattern.ty, pattern.span, pattern, annotation)
     init, otherwise = build_optional(cx, node.init), build_optional(cx, node.otherwise)

@@ -62,7 +62,7 @@ def _variant(
     cx: Context, node: hir.Pat, ty: Ty, fields: tuple[tuple[int, thir.Pat], ...]
 ) -> thir.Pat:
     built = thir.FieldsPat(ty, node.span, cx.types.variants[node.id], fields)
-    annotation = cx.written_args(node, ty)
+    annotation = cx.written_args(node)
     return built if annotation is None else thir.AscribedPat(ty, node.span, built, annotation)
 
 
@@ -88,7 +88,7 @@ def _path(cx: Context, node: hir.PathPat, ty: Ty) -> thir.Pat:
         return _variant(cx, node, ty, ())
     args = cx.types.node_args.get(node.id, ())
     built = constants.constant_pattern(cx, named, args, ty, node.span)
-    annotation = cx.written_args(node, ty)
+    annotation = cx.written_args(node)
     return built if annotation is None else thir.AscribedPat(ty, node.span, built, annotation, True)
 
 

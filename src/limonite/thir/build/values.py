@@ -38,7 +38,7 @@ def build_path(cx: Context, node: hir.PathExpr, ty: Ty) -> thir.Expr:
     kind = named.kind
     if kind is DefKind.CONST or kind is DefKind.ASSOC_CONST:
         args = cx.types.node_args.get(node.id, ())
-        return thir.NamedConst(ty, span, named, args, cx.written_args(node, ty))
+        return thir.NamedConst(ty, span, named, args, cx.written_args(node))
     if kind is DefKind.STATIC:
         return thir.Deref(ty, span, _static_ref(cx, named, ty, span))
     if kind is DefKind.CONST_PARAM:
@@ -46,8 +46,8 @@ def build_path(cx: Context, node: hir.PathExpr, ty: Ty) -> thir.Expr:
         index = next(param.index for param in params if param.def_id is named)
         return thir.ConstParam(ty, span, t.ConstParam(index, named.name))
     if type(ty) is t.FnDef:
-        return thir.Literal(ty, span, ZERO_SIZED, cx.written_args(node, ty))
-    return thir.Construct(ty, span, variant_index(cx, named), (), cx.written_args(node, ty))
+        return thir.Literal(ty, span, ZERO_SIZED, cx.written_args(node))
+    return thir.Construct(ty, span, variant_index(cx, named), (), cx.written_args(node))
 
 
 def _static_ref(cx: Context, static: DefId, ty: Ty, span: Span) -> thir.StaticRef:
@@ -67,7 +67,7 @@ def build_struct(cx: Context, node: hir.StructExpr, ty: Ty) -> thir.Expr:
         node.span,
         types.variants[node.id],
         tuple(fields),
-        cx.written_args(node, ty),
+        cx.written_args(node),
         exprs.build_optional(cx, node.base),
         types.update_field_types.get(node.id, ()),
     )
@@ -76,7 +76,7 @@ def build_struct(cx: Context, node: hir.StructExpr, ty: Ty) -> thir.Expr:
 def build_cast(cx: Context, node: hir.Cast, ty: Ty) -> thir.Expr:
     operand, span = exprs.build_expr(cx, node.operand), node.span
     kind = cx.types.cast_kinds.get(node.id, CastKind.COERCION)
-    annotation = cx.written_type(node.ty, ty)
+    annotation = cx.written_type(node.ty)
     if kind is CastKind.COERCION:
         return thir.Use(ty, span, operand, annotation)
     cast: thir.Expr

@@ -11,13 +11,12 @@ from limonite.hir.queries import attrs, lang_item
 from limonite.query import Db
 from limonite.traits import normalize, relate
 from limonite.traits.candidates import CANNOT_TELL
-from limonite.traits.clauses import apply_args
 from limonite.traits.infer import InferCtx
 from limonite.ty import types as t
 from limonite.ty.fold import instantiate
 from limonite.ty.predicates import Clause, TraitRef
 from limonite.ty.queries import fn_sig, trait_def
-from limonite.ty.regions import ERASED, Region
+from limonite.ty.regions import ERASED, STATIC, Region
 from limonite.ty.term import Args, Term, parts
 from limonite.ty.types import CLOSURE_KIND_TYPES, CLOSURE_KINDS, ClosureKind
 
@@ -42,7 +41,7 @@ def signature_of(infer: InferCtx, callee: Term, goals: list[Clause]) -> t.FnSig 
         if type(callee) is t.FnDef:
             if attrs(infer.db, callee.def_id).has("target_feature"):
                 return None
-            binder = apply_args(fn_sig(infer.db, callee.def_id), callee.args)
+            binder = infer.apply(fn_sig(infer.db, callee.def_id), callee.args)
         else:
             assert type(callee) is t.FnPtr
             binder = callee.signature
@@ -133,7 +132,8 @@ def call_value(infer: InferCtx, alias: t.Projection, goals: list[Clause]) -> t.T
     signature = t.FnSig((resume, parts(alias)[1]), output)
     if len(alias.args) > 2:  # `CallRefFuture<'env>`
         return async_closure_coroutine(db, callee, ClosureKind.FN_MUT, parts(alias)[2], signature)
-    return async_closure_coroutine(db, callee, ClosureKind.FN_ONCE, ERASED, signature)
+    unused = STATIC if infer.keeps_regions else ERASED  # a call by value borrows nothing
+    return async_closure_coroutine(db, callee, ClosureKind.FN_ONCE, unused, signature)
 
 
 def async_closure_coroutine(

@@ -11,9 +11,8 @@ from limonite.hir.impls import trait_impls
 from limonite.hir.queries import lang_item
 from limonite.traits import impls, solver
 from limonite.traits.builtin import auto, callables, unsize
-from limonite.traits.builtin.sizedness import sized_part
+from limonite.traits.builtin.sizedness import is_trivially_sized, sized_constraint, sized_part
 from limonite.traits.candidates import CANNOT_TELL, Rule
-from limonite.traits.clauses import apply_args
 from limonite.traits.infer import InferCtx
 from limonite.ty import types as t
 from limonite.ty.items import TraitDef
@@ -71,12 +70,16 @@ def _waits(infer: InferCtx, goal: TraitRef) -> list[Clause]:
 
 
 def _sized(infer: InferCtx, goal: TraitRef) -> list[Clause]:
-    part = sized_part(infer.db, goal.self_ty)
-    return [] if part is None else [TraitRef(goal.def_id, (part,))]
+    """One step at a time, since a where clause may be about any type on the way."""
+    ty = goal.self_ty
+    if is_trivially_sized(infer.db, ty):
+        return []
+    tail = sized_constraint(infer.db, ty.head) if type(ty) is t.Adt else None
+    return [TraitRef(goal.def_id, (ty.args[-1] if tail is None else infer.apply(tail, ty.args),))]
 
 
 def _trait_alias(infer: InferCtx, goal: TraitRef) -> list[Clause]:
-    return [apply_args(each, goal.args) for each in super_predicates(infer.db, goal.def_id)]
+    return [infer.apply(each, goal.args) for each in super_predicates(infer.db, goal.def_id)]
 
 
 def _auto_rule(infer: InferCtx, trait: TraitDef, ty: t.Ty) -> Rule | None:
@@ -109,7 +112,7 @@ def builtin_value(
 
 
 def _metadata(infer: InferCtx, alias: t.Projection) -> t.Ty:
-    tail = sized_part(infer.db, alias.self_ty)
+    tail = sized_part(infer.db, alias.self_ty, infer.apply)
     if tail is None or type(tail) is t.Foreign:
         return t.UNIT
     if type(tail) is t.Slice or type(tail) is t.Str:
@@ -119,9 +122,10 @@ def _metadata(infer: InferCtx, alias: t.Projection) -> t.Ty:
     if tail is not alias.self_ty:
         return t.Projection(alias.def_id, (tail,))
     mark = infer.snapshot()
-    is_sized = solver.solve_all(infer, [TraitRef(lang_item(infer.db, "sized"), (tail,))]) == []
+    if solver.solve_all(infer, [TraitRef(lang_item(infer.db, "sized"), (tail,))]) == []:
+        return t.UNIT
     infer.rollback(mark)
-    return t.UNIT if is_sized else alias
+    return alias
 
 
 def _discriminant_type(infer: InferCtx, ty: t.Ty) -> t.Ty:

@@ -5,12 +5,14 @@ Invariant: a quick test that says no means only "ask the solver".
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from limonite.base.ids import DefId, DefKind
 from limonite.query import Db, Layer, on_cycle, stored
 from limonite.ty import types as t
-from limonite.ty.fold import erase_regions, subst
+from limonite.ty.fold import subst
 from limonite.ty.queries import adt_def, type_of
-from limonite.ty.term import Term
+from limonite.ty.term import Args, Term
 
 _SCALARS = (t.Bool, t.Char, t.Int, t.Float, t.IntVar, t.FloatVar, t.Never, t.RawPtr)
 _CLOSURES = (t.Closure, t.Coroutine, t.CoroutineClosure)
@@ -27,7 +29,7 @@ def is_trivially_sized(db: Db, ty: Term) -> bool:
     return type(ty) in _ALWAYS_SIZED or sized_part(db, ty) is None
 
 
-def sized_part(db: Db, ty: Term) -> Term | None:
+def sized_part(db: Db, ty: Term, apply: Callable[[Term, Args], Term] = subst) -> Term | None:
     """The part on which it depends whether `ty` is sized; None if it certainly is."""
     while type(ty) not in _ALWAYS_SIZED:
         if type(ty) is t.Adt:
@@ -36,7 +38,7 @@ def sized_part(db: Db, ty: Term) -> Term | None:
             tail = sized_constraint(db, ty.def_id)
             if tail is None:
                 return None
-            ty = ty.args[tail.index] if type(tail) is t.Param else subst(tail, ty.args)
+            ty = ty.args[tail.index] if type(tail) is t.Param else apply(tail, ty.args)
         elif type(ty) is t.Tuple:
             if not ty.args:
                 return None
@@ -49,7 +51,7 @@ def sized_part(db: Db, ty: Term) -> Term | None:
 @stored(Layer.MEANING)
 def sized_constraint(db: Db, struct: DefId) -> Term | None:
     fields = adt_def(db, struct).variants[0].fields
-    return sized_part(db, erase_regions(type_of(db, fields[-1].def_id))) if fields else None
+    return sized_part(db, type_of(db, fields[-1].def_id)) if fields else None
 
 
 @on_cycle(sized_constraint)

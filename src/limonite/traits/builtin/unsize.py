@@ -10,12 +10,12 @@ from limonite.base.ids import DefId, DefKind
 from limonite.query import Db, query
 from limonite.traits import normalize, relate, select
 from limonite.traits.candidates import AMBIGUOUS, CANNOT_TELL, Assumption
-from limonite.traits.clauses import apply_args, principal_for, projections_for
+from limonite.traits.clauses import principal_for, projections_for
 from limonite.traits.elaborate import supertrait_ids, supertraits
 from limonite.traits.infer import InferCtx
 from limonite.ty import types as t
 from limonite.ty.fold import walk
-from limonite.ty.predicates import Clause, TraitRef, unbind
+from limonite.ty.predicates import Clause, RegionOutlives, TraitRef, TypeOutlives, unbind
 from limonite.ty.queries import adt_def, type_of
 from limonite.ty.term import HAS_TY_PARAM, Binder
 
@@ -40,6 +40,8 @@ def _to_object(infer: InferCtx, source: t.Ty, target: t.Dynamic) -> list[Clause]
     if (principal := principal_for(target, source)) is not None:
         goals.append(principal)
     goals += projections_for(target, source)
+    if infer.keeps_regions:
+        goals.append(TypeOutlives(source, target.region))
     traits = [*target.auto_traits, infer.search.tables.sized]
     return goals + [TraitRef(trait, (source,)) for trait in traits if trait is not None]
 
@@ -51,11 +53,13 @@ def _upcast(infer: InferCtx, source: t.Dynamic, target: t.Dynamic) -> list[Claus
     if any(each not in source.auto_traits and each not in implied for each in target.auto_traits):
         return None
     wanted = principal_for(target, source)
+    goals: list[Clause] = []
+    if infer.keeps_regions:
+        goals.append(RegionOutlives(source.region, target.region))
     if wanted is None:
-        return []
+        return goals
     if principal is None:
         return None
-    goals: list[Clause] = []
     offered = supertraits(db, principal) + projections_for(source, source)
     for clause in (wanted, *projections_for(target, source)):
         found = _follows_from(infer, clause, offered, goals)
@@ -91,7 +95,7 @@ def _struct_tail(
             return None
     tail = type_of(infer.db, adt_def(infer.db, source.def_id).variants[0].fields[-1].def_id)
     goals: list[Clause] = []
-    tails = (apply_args(tail, source.args), apply_args(tail, target.args))
+    tails = (infer.apply(tail, source.args), infer.apply(tail, target.args))
     nested = normalize.normalize(infer, TraitRef(trait, tails), goals)
     return [*goals, nested]
 

@@ -46,11 +46,11 @@ def _check_impl(db: Db, impl: DefId, earlier: set[DefId]) -> bool:
     if trait_ref is not None:
         if not special.check_trait_impl(db, impl, trait_ref):
             return False
-        errors_before = db.sink.error_count
+        mark = db.error_mark()
         in_order = placement.check_orphan(db, impl, trait_ref) and constrained
         if in_order:
             overlap.check_trait_impl(db, impl, trait_ref, earlier)
-        if db.sink.error_count != errors_before:
+        if db.failed_since(mark):
             db.state(incoherent_traits).add(trait_ref.def_id)
         return in_order
     is_inherent = item_as(db, impl, hir.ImplItem).trait is None

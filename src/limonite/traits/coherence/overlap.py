@@ -11,7 +11,7 @@ from limonite.hir import impls as index
 from limonite.query import Db
 from limonite.query.engine import def_span
 from limonite.traits import specialize
-from limonite.traits.clauses import apply_args, item_goals
+from limonite.traits.clauses import item_goals
 from limonite.traits.coherence import errors
 from limonite.traits.impls import relevant_impls, self_key
 from limonite.traits.infer import InferCtx
@@ -32,7 +32,7 @@ def check_trait_impl(db: Db, impl: DefId, trait_ref: TraitRef, earlier: set[DefI
     if self_key(trait_ref.self_ty) is None:
         others = index.all_trait_impls(db, trait_ref.def_id)
     else:
-        others = relevant_impls(db, trait_ref.def_id, trait_ref.self_ty)
+        others = relevant_impls(db, None, trait_ref.def_id, trait_ref.self_ty)
     header = impl_header(db, impl)
     for other in others:
         other_header = impl_header(db, other)
@@ -78,13 +78,13 @@ def intersection(db: Db, a: DefId, b: DefId) -> Term | None:
     subjects: list[Term] = [header.trait_ref or header.self_ty for header in headers]
     if (subjects[0].flags | subjects[1].flags) & HAS_ERROR or not _may_unify(*subjects):
         return None
-    infer = InferCtx(db, EMPTY_ENV, search=Search(db, None, frozenset(), coherence=True))
+    infer = InferCtx(db, EMPTY_ENV, search=Search(db, EMPTY_ENV, None, frozenset(), coherence=True))
     goals: list[Clause] = []
     try:
         for position, impl in enumerate((a, b)):
             args = infer.fresh_args(impl)
             goals += item_goals(infer, impl, args)
-            subjects[position] = normalize(infer, apply_args(subjects[position], args), goals)
+            subjects[position] = normalize(infer, infer.apply(subjects[position], args), goals)
         mark = infer.snapshot()
         if not infer.unify(*subjects) or infer.leaked(mark) or solve_all(infer, goals) is None:
             return None

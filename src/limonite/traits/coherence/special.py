@@ -14,7 +14,7 @@ from limonite.query import Db
 from limonite.query.engine import def_span
 from limonite.traits import api
 from limonite.traits.builtin.callables import FN_KINDS
-from limonite.traits.clauses import apply_args, goals_of
+from limonite.traits.clauses import goals_of
 from limonite.traits.coherence import errors
 from limonite.traits.environment import environment_of
 from limonite.traits.infer import InferCtx
@@ -81,7 +81,7 @@ def _check_drop(db: Db, impl: DefId, ty: t.Ty) -> None:
     )
     bounds = queries.own_predicates(db, impl)
     for bound, span in zip(bounds, queries.predicate_spans(db, impl)):
-        if api.try_prove(infer, [apply_args(bound, args)]) is None:
+        if api.try_prove(infer, [infer.apply(bound, args)]) is None:
             db.emit(errors.drop_with_extra_bound(span, bound))
 
 

@@ -9,7 +9,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from limonite.base.ids import DefId, DefKind
+from limonite.base.ids import CrateId, DefId, DefKind
 from limonite.hir import impls
 from limonite.query import Db, query
 from limonite.traits import api
@@ -62,7 +62,7 @@ def inherent(db: Db, env: ParamEnv, ty: t.Ty, name: str) -> list[Candidate]:
     if type(ty) is t.Param:
         return _from_bounds(db, env, ty, name)
     key = api.self_key(ty)
-    found = [] if key is None else _from_impls(db, key, name)
+    found = [] if key is None else _from_impls(db, env.view, key, name)
     if type(ty) is t.Dynamic and ty.principal is not None:
         principal = instantiate_erased(ty.principal)
         for bound in api.supertraits_of(db, TraitRef(principal.def_id, (ty, *principal.args))):
@@ -78,10 +78,10 @@ def _opened(bound: Clause) -> TraitRef:
 
 
 @query
-def _from_impls(db: Db, self_key: str, name: str) -> list[Candidate]:
+def _from_impls(db: Db, view: CrateId | None, self_key: str, name: str) -> list[Candidate]:
     return [
         candidate
-        for impl in impls.inherent_impls(db, self_key)
+        for impl in impls.visible(db, view, impls.inherent_impls(db, self_key))
         for candidate in _declared_in(db, impl, name, Source.IMPL)
     ]
 
@@ -89,7 +89,7 @@ def _from_impls(db: Db, self_key: str, name: str) -> list[Candidate]:
 @query
 def _from_bounds(db: Db, env: ParamEnv, param: t.Param, name: str) -> list[Candidate]:
     found = []
-    for clause in env.clauses:
+    for clause in dict.fromkeys(env.clauses):
         bound = instantiate_erased(clause) if isinstance(clause, Binder) else clause
         if type(bound) is TraitRef and bound.self_ty is param:
             found += _declared_in(db, bound.def_id, name, Source.BOUND, erase_regions(bound))

@@ -174,7 +174,7 @@ def _opened(cx: BodyContext, binder: Binder[t.FnSig], span: Span) -> t.FnSig:
 
 
 def _written_signature(cx: BodyContext, node: hir.Closure) -> Binder[t.FnSig]:
-    lowering, decl = cx.lowering, node.decl
+    lowering, decl = cx.annotating, node.decl
     lowering.binders.append([param.def_id for param in node.binder])
     inputs = tuple([lower_type(lowering, ty) for ty in decl.inputs])
     if decl.output is None:
@@ -184,7 +184,7 @@ def _written_signature(cx: BodyContext, node: hir.Closure) -> Binder[t.FnSig]:
     lowering.binders.pop()
     signature = Binder(t.FnSig(inputs, output), len(node.binder))
     if not cx.trusted:
-        cx.results.user_signatures[node.def_id] = written.without_variables(signature)
+        cx.results.user_signatures[node.def_id] = written.with_holes(signature)
         parts = erase_regions(instantiate_erased(signature)).args
         for ty, part in zip((*decl.inputs, decl.output), parts):
             if ty is not None and part.args:

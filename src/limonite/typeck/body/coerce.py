@@ -245,7 +245,9 @@ def _to_fn_pointer(cx: BodyContext, source: t.Ty, target: t.FnPtr, span: Span) -
     elif type(source) is t.FnDef:
         kind = Adjust.REIFY_FN_POINTER
     pointer = t.FnPtr(signature)
-    if not cx.infer.sub(pointer, target):
+    mark = cx.infer.snapshot()
+    if not cx.infer.sub(pointer, target) or (type(source) is t.FnPtr and cx.infer.leaked(mark)):
+        cx.infer.rollback(mark)
         return None
     if kind is None:
         return []

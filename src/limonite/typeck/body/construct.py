@@ -48,7 +48,9 @@ def _struct(cx: BodyContext, node: hir.StructExpr, expected: Expectation) -> t.T
 def _has_duplicate_fields(cx: BodyContext, variant: VariantDef) -> bool:
     """That is reported with the declaration, and leaves it unclear what a name means."""
     has_fewer_names = len(members.fields_by_name(cx.db, variant)) < len(variant.fields)
-    return has_fewer_names and cx.db.sink.error_count > 0
+    if has_fewer_names:
+        cx.db.sink.promise_error()
+    return has_fewer_names
 
 
 def is_sealed(cx: BodyContext, variant: VariantDef) -> bool:

@@ -18,15 +18,16 @@ from limonite.crates.api import crate_info
 from limonite.hir import nodes as hir
 from limonite.hir.queries import lang_item
 from limonite.query import Db
+from limonite.traits.api import is_dyn_compatible
 from limonite.traits.fulfill import Cause, Fulfillment
 from limonite.traits.infer import InferCtx
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, subst, walk
 from limonite.ty.predicates import TraitRef
 from limonite.ty.queries import generics_of, param_env, type_of
-from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_INFER, Args, T, Term
+from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_INFER, Args, T, Term, flags_of
 from limonite.typeck.body import blame, errors, unknowns
-from limonite.typeck.body.written import BodyLowering
+from limonite.typeck.body.written import AnnotationLowering, BodyLowering
 from limonite.typeck.privacy.sight import can_see
 from limonite.typeck.results import BodyTypes
 
@@ -62,13 +63,14 @@ class Postponed(Struct):
 
 class BodyContext:
     __slots__ = (
+        "annotating",
         "body",
         "breakables",
         "crate",
         "db",
         "diverges",
         "env",
-        "errors_before",
+        "error_mark",
         "identity",
         "current_let",
         "infer",
@@ -92,7 +94,7 @@ class BodyContext:
         self.crate = crate_info(db, owner.crate)
         # The library's bodies skip the checks that can only reject a program.
         self.trusted = owner.crate in db.stored_crates
-        self.errors_before = db.sink.error_count
+        self.error_mark = db.error_mark()
         self.identity: Args = tuple(map(erase_regions, generics_of(db, owner).identity))
         self.env = param_env(db, owner)
         self.infer = InferCtx(db, self.env, owner, defining)
@@ -100,6 +102,7 @@ class BodyContext:
         self.results = BodyTypes(owner)
         self.types = self.results.node_types
         self.lowering = BodyLowering(self)
+        self.annotating = self.lowering if self.trusted else AnnotationLowering(self)
         self.postponed = Postponed()
         self.locals: dict[int, t.Ty] = {}
         self.breakables: dict[int, Breakable] = {}
@@ -114,14 +117,11 @@ class BodyContext:
 
     def is_tainted(self) -> bool:
         """Whether a mistake has been reported that could explain a missing type."""
-        count = self.db.sink.error_count
-        if count == 0:
-            return False
-        if count != self.errors_before or self.saw_error:
+        if self.db.failed_since(self.error_mark) or self.saw_error:
             return True
         if self.body.has_errors or self.env.flags & HAS_ERROR:
             return True
-        return any(self.infer.resolve(ty).flags & HAS_ERROR for ty in self.types.values())
+        return bool(flags_of((*self.types.values(), *filter(None, self.infer.values))) & HAS_ERROR)
 
     def edition(self, span: Span) -> int:
         return span.edition(self.crate.edition)
@@ -153,7 +153,7 @@ class BodyContext:
             self.db.emit(unknowns.describe_unknown(self, variable, span, code))
 
     def may_report_unknowns(self) -> bool:
-        if self.db.sink.error_count and unknowns.has_broken_impl(self.db):
+        if not self.trusted and unknowns.has_broken_impl(self.db):
             self.saw_error = True
         return not self.is_tainted()
 
@@ -215,6 +215,15 @@ class BodyContext:
         if type(ty) not in (t.Str, t.Slice, t.Dynamic):
             return False
         return TraitRef(lang_item(self.db, "sized"), (ty,)) not in self.env.clauses
+
+    def is_invalid_object(self, ty: t.Ty) -> bool:
+        """Whether its trait is not dyn compatible, which is reported where the type is written."""
+        if type(ty) is not t.Dynamic or ty.principal is None or self.trusted:
+            return False
+        if is_dyn_compatible(self.db, ty.principal.value.def_id):
+            return False
+        self.db.sink.promise_error()
+        return True
 
     def is_known_sized(self, variable: t.Ty) -> bool:
         shallow = self.infer.shallow

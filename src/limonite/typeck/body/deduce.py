@@ -97,6 +97,8 @@ def _signature(
     if type(inputs) is not t.Tuple or output is None:
         return None
     signature = Binder(t.FnSig(inputs.elements, output), bound_count(clause))
+    if expected in walk(signature, HAS_INFER):  # perhaps only as the `Self` of an associated type
+        signature = cx.normalize(signature, cx.body.value.span)
     # A closure's type cannot contain itself.
     return None if expected in walk(signature, HAS_INFER) else signature
 

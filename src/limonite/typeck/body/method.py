@@ -32,7 +32,8 @@ def _method_call(cx: BodyContext, node: hir.MethodCall, expected: Expectation) -
     pick = None
     if not receiver_ty.flags & HAS_ERROR:
         pick = probe.find(cx, receiver_ty, segment.name, segment.span, node.traits, True)
-    if pick is None:
+    bound = None if pick is None else pick.candidate.bound
+    if pick is None or (bound is not None and cx.is_invalid_object(bound.self_ty)):
         call.check_unusable_arguments(cx, node.args)
         return t.ERROR_TYPE
     method = _confirm(cx, node, pick, receiver_ty)
@@ -68,8 +69,8 @@ def _arguments(cx: BodyContext, node: hir.MethodCall, pick: Pick, parent_args: A
     item, segment = pick.candidate.item, node.segment
     if segment.args is None:
         return lower_arguments(cx.lowering, item, parent_args, None, span=segment.span)
-    args = lower_arguments(cx.lowering, item, parent_args, segment, in_method_call=True)
-    written.record_user_args(cx, node.id, item, args)
+    args = lower_arguments(cx.annotating, item, parent_args, segment, in_method_call=True)
+    written.record_user_args(cx, node.id, item, args[len(parent_args) :], inferred=parent_args)
     return parent_args + written.adopt_args(cx, args[len(parent_args) :], segment.span)
 
 

@@ -16,7 +16,7 @@ from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, subst
 from limonite.ty.items import VariantDef
 from limonite.ty.queries import adt_def, generics_of, type_of
-from limonite.ty.term import HAS_ERROR, HAS_TY_PARAM, Args
+from limonite.ty.term import HAS_ERROR, HAS_INFER, HAS_TY_PARAM, Args
 from limonite.typeck import stability
 from limonite.typeck.body import callee, errors, members, probe, written
 from limonite.typeck.body.context import BodyContext
@@ -73,7 +73,7 @@ def check_value(cx: BodyContext, node: int, path: hir.QPath) -> Named:
 
 
 def _written_arguments(cx: BodyContext, item: DefId, path: hir.Path) -> Args:
-    lowering, segments = cx.lowering, path.segments
+    lowering, segments = cx.annotating, path.segments
     parent_args: Args = ()
     unused = segments[:-1]
     if item.kind is DefKind.CTOR:
@@ -106,9 +106,10 @@ def _use(cx: BodyContext, node: int, item: DefId, args: Args, span: Span) -> t.T
             cx.db.emit(errors.explicit_destructor(span))
         return t.FnDef(item, args)
     ty = cx.type_of(item, args, span)
-    if cx.db.sink.error_count and item.kind in (DefKind.CONST, DefKind.STATIC):
-        if has_body(cx.db, item) and not api.is_sized(cx.db, cx.env, ty):
-            return t.ERROR_TYPE  # reported with the item
+    if item.kind in (DefKind.CONST, DefKind.STATIC) and not ty.flags & HAS_INFER:
+        if not api.is_sized(cx.db, cx.env, ty) and has_body(cx.db, item):
+            cx.db.sink.promise_error()  # it is reported with the item
+            return t.ERROR_TYPE
     return ty
 
 
@@ -141,7 +142,7 @@ def _is_in_scope(cx: BodyContext, impl: DefId) -> bool:
 
 def _base_type(cx: BodyContext, path: hir.TypeRelative) -> tuple[t.Ty, t.Ty]:
     """The type before the last `::`, as written and as inference sees it."""
-    as_written = lower_type(cx.lowering, path.base)
+    as_written = lower_type(cx.annotating, path.base)
     ty = cx.types[path.base.id] = written.adopt(cx, as_written, path.base.span)
     return as_written, cx.resolve(ty)
 
@@ -164,8 +165,9 @@ def _type_relative(cx: BodyContext, node: int, path: hir.TypeRelative) -> Named:
     item = cx.results.resolutions[node] = pick.candidate.item
     stability.check_use(cx.db, cx.owner, item, segment.span)
     parent_args = _container_arguments(cx, item.container, ty, path.span)
-    args = lower_arguments(cx.lowering, item, parent_args, segment)
-    written.record_user_args(cx, node, item, args, as_written)
+    lowering = cx.lowering if segment.args is None else cx.annotating
+    args = lower_arguments(lowering, item, parent_args, segment)
+    written.record_user_args(cx, node, item, args[len(parent_args) :], as_written, parent_args)
     if segment.args is not None:
         args = parent_args + written.adopt_args(cx, args[len(parent_args) :], segment.span)
     return item, _use(cx, node, item, args, path.span)
@@ -193,10 +195,10 @@ def check_struct(cx: BodyContext, node: int, path: hir.QPath) -> tuple[t.Adt, Va
             cx.db.emit(errors.no_item(path.segment.span, path.segment.name, ty, False))
             return None
         else:
-            as_written = lower_relative(cx.lowering, as_written, path)
+            as_written = lower_relative(cx.annotating, as_written, path)
             ty = written.adopt(cx, as_written, path.span)
     else:
-        as_written = lower_path(cx.lowering, path)
+        as_written = lower_path(cx.annotating, path)
         ty = cx.normalize(erase_regions(as_written), path.span)
         if isinstance(path.res, DefId) and path.res.kind is DefKind.VARIANT:
             variant = members.variant_of(cx.db, path.res.container, path.res)

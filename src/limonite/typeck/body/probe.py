@@ -67,7 +67,7 @@ class _Search(Struct):
     is_call: bool
     inherent: list[Candidate] = []
     extension: list[Candidate] = []
-    private: DefId | None = None
+    private: list[Candidate] = []
     skipped_unstable: bool = False
     allow_unstable: bool = False
     unmet: Clause | None = None  # a bound that ruled out an inherent item
@@ -132,8 +132,8 @@ def _report_missing(
     if ty.flags & HAS_ERROR or (cx.env.flags & HAS_ERROR and ty.flags & HAS_TY_PARAM):
         return
     written = Ident(name, span)
-    if search.private is not None:
-        diagnostic = errors.private_item(span, search.private)
+    if (private := _private_item(search, steps)) is not None:
+        diagnostic = errors.private_item(span, private)
         advice.suggest_other_receiver(cx, diagnostic, written, ty)
     elif (bounds := advice.range_ending_in(cx, written)) is not None:
         diagnostic = errors.method_of_range_end(span, name, bounds)
@@ -147,6 +147,15 @@ def _report_missing(
         diagnostic = errors.no_item(span, name, ty, search.is_call)
         advice.for_item(cx, diagnostic, [step.ty for step in steps], written, traits)
     cx.db.emit(diagnostic)
+
+
+def _private_item(search: _Search, steps: list[_Step]) -> DefId | None:
+    """The item that would be chosen, if it could be seen."""
+    try:
+        pick = _pick(_Search(search.cx, search.span, search.is_call, search.private), steps)
+    except _Ambiguous as ambiguous:
+        return ambiguous.items[0]
+    return None if pick is None else pick.candidate.item
 
 
 def _some_number_has(cx: BodyContext, name: Ident) -> bool:
@@ -186,7 +195,7 @@ def _is_usable(search: _Search, candidate: Candidate) -> bool:
         return False
     if candidate.source is Source.TRAIT or search.cx.can_see(candidate.item, search.span):
         return True
-    search.private = search.private or candidate.item
+    search.private.append(candidate)
     return False
 
 
@@ -256,6 +265,9 @@ def _fits(search: _Search, candidate: Candidate, receiver: t.Ty) -> bool:
     if not _could_match(wanted, receiver):
         return False
     infer = cx.infer
+    if type(receiver) is t.Opaque and candidate.source is Source.TRAIT and wanted is not t.SELF:
+        if receiver.def_id in infer.defining:
+            return False  # it would be defined as `&_`, and so fit every `&self` method
     mark = infer.snapshot()
     args = infer.fresh_args(container) if candidate.bound is None else candidate.bound.args
     goals: list[Clause] = []

@@ -6,10 +6,11 @@ Invariant: the phases run in rustc's order, since each may infer what the next o
 from __future__ import annotations
 
 from limonite.base.ids import DefId
+from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.query import Db, provides
-from limonite.traits.api import is_dyn_compatible
+from limonite.traits.builtin.auto import captured_variables
 from limonite.traits.builtin.sizedness import is_trivially_sized
 from limonite.ty import types as t
 from limonite.ty.term import HAS_ERROR
@@ -96,13 +97,11 @@ def _check_sizes(cx: BodyContext) -> None:
         ty = cx.infer.resolve(ty)
         if (ty, span) not in checked and not ty.flags & HAS_ERROR and type(ty) is not t.TyVar:
             checked.add((ty, span))
-            if not is_trivially_sized(cx.db, ty) and not _is_reported_object(cx, ty):
+            if not is_trivially_sized(cx.db, ty) and not cx.is_invalid_object(ty):
                 cx.require(ty, "sized", span, f"{what} must have a size known at compile time")
 
 
-def _is_reported_object(cx: BodyContext, ty: t.Ty) -> bool:
-    """That its trait is not dyn compatible says more than that it has no size."""
-    if type(ty) is not t.Dynamic or ty.principal is None or not cx.db.sink.error_count:
-        return False
-    cx.saw_error = cx.saw_error or not is_dyn_compatible(cx.db, ty.principal.value.def_id)
-    return cx.saw_error
+@provides(captured_variables)
+def _captured_variables(db: Db, coroutine: DefId) -> list[tuple[t.Ty, Span]]:
+    captures = typeck(db, hir_queries.body_owner(coroutine)).captures.get(coroutine, ())
+    return [(capture.place.base_ty, capture.span) for capture in captures]

@@ -17,7 +17,15 @@ from limonite.ty.term import HAS_ERROR, HAS_INFER, T, Term, flags_of
 from limonite.typeck.body import opaque
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.operators import SCALARS
-from limonite.typeck.results import Adjust, Adjustment, Capture, Place, PlaceStep
+from limonite.typeck.results import (
+    Adjust,
+    Adjustment,
+    BodyTypes,
+    Capture,
+    Place,
+    PlaceStep,
+    UserArgs,
+)
 
 
 def apply_fallback(cx: BodyContext) -> None:
@@ -127,11 +135,13 @@ def write_back(cx: BodyContext) -> None:
     results.transmutes = [(finish.term(a), finish.term(b), at) for a, b, at in results.transmutes]
     results.deferred_goals = [(finish.term(goal), at) for goal, at in results.deferred_goals]
     _finish_nested(cx, finish)
+    _finish_annotations(cx.results, finish)
     for alias, hidden in cx.infer.hidden_types:
         assert isinstance(hidden, t.Ty)
         opaque.record_hidden_type(cx, finish.term(alias), finish.term(hidden))
     results.has_errors = bool(flags & HAS_ERROR) or cx.is_tainted()
-    assert cx.db.sink.error_count or not results.has_errors, "an error type that nothing reported"
+    if results.has_errors:
+        cx.db.assert_reported(f"{cx.owner} has an error type")
 
 
 def _finish_adjustments(cx: BodyContext, finish: _Finisher) -> None:
@@ -143,6 +153,16 @@ def _finish_adjustments(cx: BodyContext, finish: _Finisher) -> None:
             if step.target.flags & HAS_INFER:
                 target = finish.term(step.target)
                 steps[position] = Adjustment(step.kind, target, step.mutable, step.two_phase)
+
+
+def _finish_annotations(results: BodyTypes, finish: _Finisher) -> None:
+    for node, ty in results.user_types.items():
+        results.user_types[node] = finish.term(ty)
+    for node, path in results.user_args.items():
+        self_ty = None if path.self_ty is None else finish.term(path.self_ty)
+        results.user_args[node] = UserArgs(path.def_id, finish.terms(path.args), self_ty)
+    for closure, signature in results.user_signatures.items():
+        results.user_signatures[closure] = finish.term(signature)
 
 
 def _finish_nested(cx: BodyContext, finish: _Finisher) -> None:

@@ -6,6 +6,7 @@ is erased and normalised.
 
 from __future__ import annotations
 
+from itertools import count
 from typing import TYPE_CHECKING
 
 from limonite.base.ids import DefId
@@ -13,21 +14,19 @@ from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.traits.fulfill import Cause
 from limonite.ty import types as t
-from limonite.ty.fold import erase_regions, instantiate_erased, repeated_leaves, replace, subst
+from limonite.ty.fold import erase_regions, instantiate, repeated_leaves, replace, walk
 from limonite.ty.generics import GenericParam
 from limonite.ty.predicates import TraitRef
 from limonite.ty.regions import ERASED, Region, RegionVar
 from limonite.ty.term import (
     HAS_ALIAS,
     HAS_BOUND_VARS,
-    HAS_ERASED_REGION,
     HAS_FREE_REGION,
     HAS_INFER,
     HAS_PARAM,
-    HAS_PROJECTION,
+    HAS_REGION_VAR,
     Args,
     Binder,
-    CanonicalVar,
     T,
     Term,
     flags_of,
@@ -38,8 +37,6 @@ from limonite.typeck.results import UserArgs
 
 if TYPE_CHECKING:
     from limonite.typeck.body.context import BodyContext
-
-_MATTERS_TO_BORROWS = HAS_FREE_REGION | HAS_PARAM | HAS_ALIAS | HAS_BOUND_VARS
 
 
 class BodyLowering(Lowering):
@@ -59,35 +56,41 @@ class BodyLowering(Lowering):
         return ERASED
 
     def open_bound(self, bound: Binder[TraitRef], span: Span) -> TraitRef:
-        return instantiate_erased(bound)
+        return instantiate(bound, [self.infer_region(span) for _ in range(bound.count)])
 
 
-class _AnnotationLowering(BodyLowering):
-    def expand_alias(self, aliased: t.Ty, args: Args) -> t.Ty:
-        """An elided lifetime that the alias uses twice gets a variable, so that it stays one."""
-        flags = flags_of(args)
-        # The borrow checker cannot fill a hole in a projection, and would lose the rest of it.
-        if not flags & HAS_ERASED_REGION or (flags | aliased.flags) & HAS_PROJECTION:
-            return subst(aliased, args)
-        linked = list(args)
-        for param in repeated_leaves(aliased, HAS_PARAM):
-            index = param.head[0]
-            linked[index] = replace(args[index], HAS_ERASED_REGION, self._region_variable)
-        return subst(aliased, tuple(linked))
+class AnnotationLowering(BodyLowering):
+    """Numbers the elided lifetimes, since an alias or a default may put one in several places."""
 
-    def _region_variable(self, part: Term) -> Term | None:
-        return None if part.args else self.infer.new_variable(RegionVar)
+    def __init__(self, cx: BodyContext) -> None:
+        super().__init__(cx)
+        self._elided = count()
+
+    def infer_region(self, span: Span) -> Region:
+        return RegionVar(next(self._elided))
 
 
 def written_type(cx: BodyContext, node: hir.Ty) -> t.Ty:
-    written = lower_type(cx.lowering if cx.trusted else _AnnotationLowering(cx), node)
-    # In `Pair<_>` for `(T, T)`, both parts must have the same lifetimes.
-    if not cx.trusted and (
-        written.flags & _MATTERS_TO_BORROWS or repeated_leaves(written, HAS_INFER)
-    ):
-        cx.results.user_types[node.id] = without_variables(written)
+    written = lower_type(cx.annotating, node)
+    # Any type may be the one that an opaque type is revealed as.
+    if not cx.trusted and (cx.infer.defining or _matters_to_borrows((written,))):
+        cx.results.user_types[node.id] = with_holes(written)
     ty = cx.types[node.id] = adopt(cx, written, node.span)
     return ty
+
+
+def _matters_to_borrows(written: Args) -> bool:
+    flags = flags_of(written)
+    if flags & (HAS_PARAM | HAS_ALIAS | HAS_BOUND_VARS):
+        return True
+    if not flags & (HAS_FREE_REGION | HAS_INFER):
+        return False
+    whole = t.UNIT.with_args(written)
+    # In `Pair<_>` for `(T, T)`, both parts must have the same lifetimes.
+    if repeated_leaves(whole, HAS_INFER | HAS_REGION_VAR):
+        return True
+    regions = [part for part in walk(whole, HAS_FREE_REGION) if not part.args]
+    return any(type(region) is not RegionVar for region in regions)
 
 
 def adopt(cx: BodyContext, written: T, span: Span) -> T:
@@ -105,18 +108,26 @@ def adopt_args(cx: BodyContext, written: Args, span: Span) -> Args:
 
 
 def record_user_args(
-    cx: BodyContext, node: int, definition: DefId, written: Args, self_ty: t.Ty | None = None
+    cx: BodyContext,
+    node: int,
+    definition: DefId,
+    written: Args,
+    self_ty: t.Ty | None = None,
+    inferred: Args = (),
 ) -> None:
+    """The arguments are those `inferred` for the parent, then those `written`."""
     if not cx.trusted:
         parts = written if self_ty is None else (*written, self_ty)
-        if flags_of(parts) & _MATTERS_TO_BORROWS:
-            args = tuple([without_variables(arg) for arg in written])
-            owner = None if self_ty is None else without_variables(self_ty)
+        if _matters_to_borrows(parts):
+            args = (*inferred, *[with_holes(arg) for arg in written])
+            owner = None if self_ty is None else with_holes(self_ty)
             cx.results.user_args[node] = UserArgs(definition, args, owner)
 
 
-def without_variables(term: T) -> T:
-    def canonical(part: Term) -> Term | None:
-        return None if part.args else CanonicalVar(part.head)
+def with_holes(term: T) -> T:
+    """Marks each type variable, so that what it is inferred to be stays apart from the rest."""
 
-    return replace(term, HAS_INFER, canonical)
+    def mark(part: Term) -> Term | None:
+        return t.Hole(part.index, part) if type(part) is t.TyVar else None
+
+    return replace(term, HAS_INFER, mark)

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from limonite.base.ids import DefId, DefKind
 from limonite.query import Db, provides
+from limonite.traits.environment import region_env, try_normalize
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import erase_regions, liberate, replace, subst, walk
+from limonite.ty.fold import liberate, replace, subst, walk
 from limonite.ty.predicates import ProjectionPredicate
-from limonite.ty.regions import ERASED, EarlyRegion, LateRegion, Region
+from limonite.ty.regions import EarlyRegion, LateRegion, Region
 from limonite.ty.term import HAS_FREE_REGION, HAS_OPAQUE, HAS_PROJECTION, Term
 from limonite.typeck.lower.context import Lowering
 
@@ -80,8 +81,7 @@ class _Matcher:
             for left, right in zip(declared.args, written.args):
                 self.match(left, right)
         elif isinstance(written, t.Projection) and declared.flags & HAS_PROJECTION:
-            env = queries.param_env(self.db, self.impl_method)
-            value = queries.normalize_erasing(self.db, env, erase_regions(written))
+            value = try_normalize(self.db, region_env(self.db, self.impl_method), written)
             if not isinstance(value, t.Projection):
                 self.match(declared, value)
 
@@ -110,7 +110,7 @@ class _Matcher:
 
         def rename(term: Term) -> Term | None:
             if isinstance(term, LateRegion):
-                return captured.get(self.regions.get(term), ERASED)
+                return captured.get(self.regions.get(term), term)
             return None
 
         return replace(ty, HAS_FREE_REGION, rename)

@@ -13,7 +13,7 @@ from limonite.query import Db, on_cycle, provides, query
 from limonite.query.engine import def_span
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.predicates import Clause, RegionOutlives, TraitRef, bind
+from limonite.ty.predicates import Clause, RegionOutlives, TraitRef, TypeOutlives, bind
 from limonite.ty.term import Binder, Term
 from limonite.typeck.lower import bounds, errors, supertraits, types
 from limonite.typeck.lower.arguments import named_parameter
@@ -30,12 +30,27 @@ def _clauses(lowered: list[LoweredBound]) -> dict[Clause, Span]:
 
 @provides(queries.own_predicates)
 def _own_predicates(db: Db, definition: DefId) -> tuple[Clause, ...]:
-    return tuple(_stated_clauses(db, definition))
+    return tuple(_required_clauses(db, definition))
 
 
 @provides(queries.predicate_spans)
 def _predicate_spans(db: Db, definition: DefId) -> tuple[Span, ...]:
-    return tuple(_stated_clauses(db, definition).values())
+    return tuple(_required_clauses(db, definition).values())
+
+
+def _required_clauses(db: Db, definition: DefId) -> dict[Clause, Span]:
+    """`trait T where Self::A: 'static` bounds `A`, which is for each impl alone to show."""
+    stated = _stated_clauses(db, definition)
+    if definition.kind is not DefKind.TRAIT:
+        return stated
+    identity = queries.generics_of(db, definition).identity
+
+    def bounds_own_type(clause: Clause) -> bool:
+        ty = clause.args[0]
+        is_own = type(ty) is t.Projection and ty.def_id.parent is definition
+        return type(clause) is TypeOutlives and is_own and ty.args == identity
+
+    return {clause: span for clause, span in stated.items() if not bounds_own_type(clause)}
 
 
 @query
@@ -115,7 +130,7 @@ def _item_bounds(db: Db, alias: DefId) -> tuple[Clause, ...]:
     clauses = list(_clauses(lowered))
     if not is_opaque and alias.container.kind is DefKind.TRAIT:
         # `trait T where Self::A: Bound` bounds `A` just as `type A: Bound` does.
-        for clause in queries.own_predicates(db, alias.container):
+        for clause in _stated_clauses(db, alias.container):
             if _is_about(clause.value if isinstance(clause, Binder) else clause, ty):
                 clauses.append(clause)
     return tuple(clauses)

@@ -9,11 +9,13 @@ from limonite.base.ids import DefId, DefKind
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.query import Db, peek, provides
+from limonite.traits.outlives import is_opaque
 from limonite.ty import queries
 from limonite.ty import types as t
+from limonite.ty.fold import subst_all, walk
 from limonite.ty.generics import ParamKind, Variance
 from limonite.ty.regions import EarlyRegion
-from limonite.ty.term import HAS_PARAM, Binder, Term
+from limonite.ty.term import HAS_PARAM, HAS_REGION_PARAM, Binder, Term
 
 _FLIPPED = {Variance.COVARIANT: Variance.CONTRAVARIANT, Variance.CONTRAVARIANT: Variance.COVARIANT}
 _BY_LANG_ITEM = {"phantom_data": Variance.COVARIANT, "unsafe_cell": Variance.INVARIANT}
@@ -24,6 +26,8 @@ _Estimates = dict[DefId, list[Variance]]
 def _variances_of(db: Db, definition: DefId) -> tuple[Variance, ...]:
     if definition.kind is DefKind.OPAQUE_TYPE:
         return _opaque_variances(db, definition)
+    if definition.kind in (DefKind.FN, DefKind.ASSOC_FN, DefKind.CTOR):
+        return _function_variances(db, definition)
     estimates: _Estimates = {}
     _estimate(db, definition, estimates)
     while True:
@@ -37,14 +41,43 @@ def _variances_of(db: Db, definition: DefId) -> tuple[Variance, ...]:
             return tuple(estimates[definition])
 
 
+def _function_variances(db: Db, function: DefId) -> tuple[Variance, ...]:
+    """Those of its signature. The body may use a parameter that the signature does not."""
+    signature = queries.fn_sig(db, function)
+    held = [part.head for part in walk(signature, HAS_PARAM) if type(part) is t.Adt]
+    known = {adt: list(queries.variances_of(db, adt)) for adt in held}
+    found = [Variance.BIVARIANT] * len(queries.generics_of(db, function).params)
+    _visit(db, signature, Variance.COVARIANT, found, known)
+    return tuple([Variance.INVARIANT if each is Variance.BIVARIANT else each for each in found])
+
+
 def _opaque_variances(db: Db, opaque: DefId) -> tuple[Variance, ...]:
     captured = hir_queries.item_as(db, opaque, hir.OpaqueItem).lifetimes
+    named = _regions_in_bounds(db, opaque)
     return tuple(
         Variance.BIVARIANT
-        if param.kind is ParamKind.LIFETIME and param.def_id not in captured
+        if param.kind is ParamKind.LIFETIME
+        and param.def_id not in captured
+        and param.as_term() not in named
         else Variance.INVARIANT
         for param in queries.generics_of(db, opaque).params
     )
+
+
+def _regions_in_bounds(db: Db, opaque: DefId) -> set[Term]:
+    """`T::Item` names the regions of `T`'s bound, though they are not written."""
+    found: set[Term] = set()
+    pending: list[Term] = list(queries.item_bounds(db, opaque))
+    seen = {opaque}
+    for term in pending:
+        if type(term) is EarlyRegion:
+            found.add(term)
+        elif not is_opaque(term) or term.head.container is not opaque.container:
+            pending += [arg for arg in term.args if arg.flags & HAS_REGION_PARAM]
+        elif term.head not in seen:
+            seen.add(term.head)
+            pending += subst_all(queries.item_bounds(db, term.head), term.args)
+    return found
 
 
 def _estimate(db: Db, adt: DefId, estimates: _Estimates) -> list[Variance]:

@@ -21,6 +21,7 @@ from limonite.typeck.items.where_clauses import check_where_clauses
 
 
 def check_item(db: Db, definition: DefId) -> None:
+    mark = db.error_mark()
     item = hir_queries.item(db, definition)
     if isinstance(item, hir.OpaqueItem) and item.origin is not hir.OpaqueOrigin.ALIAS:
         pending = Fulfillment(InferCtx(db, queries.param_env(db, definition.container)))
@@ -47,7 +48,7 @@ def check_item(db: Db, definition: DefId) -> None:
             well_formed.check_impl_header(pending, item)
         case hir.TypeItem():
             well_formed.check_associated_type(pending, item)
-    pending.finish(tainted=db.sink.error_count > 0)
+    pending.finish(tainted=db.failed_since(mark) or bool(pending.infer.env.flags & HAS_ERROR))
     _check_against_trait(db, definition)
 
 

@@ -19,12 +19,12 @@ from limonite.traits.environment import environment_of
 from limonite.traits.fulfill import Cause, Fulfillment
 from limonite.traits.infer import InferCtx
 from limonite.ty import queries
-from limonite.ty.fold import erase_regions, instantiate_erased, subst, walk
+from limonite.ty.fold import erase_regions, instantiate_erased, replace, subst, walk
 from limonite.ty.generics import GenericParam, ParamKind
 from limonite.ty.items import AssocItem
-from limonite.ty.predicates import ProjectionPredicate, TraitRef, unbind
+from limonite.ty.predicates import Clause, ProjectionPredicate, TraitRef, unbind
 from limonite.ty.regions import ERASED
-from limonite.ty.term import HAS_ERROR, HAS_INFER, Args
+from limonite.ty.term import HAS_ERROR, HAS_INFER, HAS_PROJECTION, Args
 from limonite.ty.types import ERROR_TYPE, Projection
 from limonite.typeck import stability
 from limonite.typeck.collect.opaques import returned_opaques
@@ -84,9 +84,23 @@ def compare_item(db: Db, item: DefId, trait_ref: TraitRef) -> None:
     elif item.kind is DefKind.ASSOC_CONST:
         _compare_const_types(pending, declared.def_id, item, args)
     elif not defined.is_default and (written := item_as(db, item, hir.TypeItem).ty) is not None:
-        _require_bounds(pending, declared.def_id, args, written.span)
+        own = Fulfillment(InferCtx(db, queries.param_env(db, item)))
+        for bound in bounds_on_value(db, declared.def_id, args, item):
+            own.add(erase_regions(bound), Cause(written.span, declared.def_id))
+        own.finish(tainted=True)
         _check_clauses_end(db, declared.def_id, written.span)
     pending.finish(tainted=True)
+
+
+def bounds_on_value(db: Db, declared: DefId, args: Args, defined: DefId) -> list[Clause]:
+    """An associated type's bounds, said of the type that an impl gives it."""
+    alias, value = Projection(declared, args), queries.type_of(db, defined)
+    bounds = [
+        replace(subst(bound, args), HAS_PROJECTION, lambda part: value if part is alias else None)
+        for bound in queries.item_bounds(db, declared)
+    ]
+    # The alias is that type only where the trait's where clauses hold.
+    return bounds and bounds + [subst(each, args) for each in queries.own_predicates(db, declared)]
 
 
 def _check_clauses_end(db: Db, declared: DefId, span: Span) -> None:

@@ -76,11 +76,6 @@ def generic_receiver(span: Span, ty: Term) -> Diagnostic:
     return diagnostic.help("use a concrete type, such as `&Self` or `Box<Self>`")
 
 
-def bounds_differ_in_lifetimes(span: Span, bound: Term, other: Term) -> Diagnostic:
-    diagnostic = error("E0283", span, f"nothing can choose between `{bound}` and `{other}`")
-    return diagnostic.help("write one bound for all lifetimes, with `for<'a>`")
-
-
 def recursive_future(span: Span) -> Diagnostic:
     diagnostic = error("E0733", span, "this future contains itself, so its size is infinite")
     return diagnostic.help("put the recursive call in a box: `Box::pin(call()).await`")

@@ -32,6 +32,9 @@ def check_representable(db: Db, adt: DefId) -> None:
     if adt in reached and reported.isdisjoint(reached):
         reported.update([each for each in reached if adt in _inline_types(db, each)])
         db.emit(errors.infinite_size(def_span(db, adt), adt))
+    elif adt not in reached and not queries.generics_of(db, adt).params:
+        if _may_hide_cycle(db, ty := queries.type_of(db, adt)):
+            _report_cycle(db, _first_cycle(db, queries.param_env(db, adt), ty, _may_hide_cycle))
 
 
 def _reported_types(db: Db) -> set[DefId]:
@@ -113,8 +116,9 @@ def _future_span(db: Db, coroutine: DefId) -> Span:
 
 def check_value_types(db: Db, owner: DefId) -> None:
     """A type may hold itself through an associated type, and then only for some arguments."""
+    mark = db.error_mark()
     for ty in dict.fromkeys(typeck(db, owner).node_types.values()):
-        if _may_hide_cycle(db, ty) and not db.sink.error_count:
+        if _may_hide_cycle(db, ty) and not db.failed_since(mark):
             env = queries.param_env(db, owner)
             _report_cycle(db, _first_cycle(db, env, ty, _may_hide_cycle))
 

@@ -11,7 +11,6 @@ from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.query import Db
 from limonite.traits import api
-from limonite.traits.clauses import goals_of
 from limonite.traits.fulfill import Cause, Fulfillment
 from limonite.ty import queries
 from limonite.ty import types as t
@@ -41,7 +40,7 @@ def check_bound(pending: Fulfillment, clause: Clause, span: Span) -> None:
     predicate = unbind(clause)
     if type(predicate) is TraitRef:
         if predicate.def_id is not pending.infer.search.tables.sized:
-            for bound in _trait_bounds(pending.infer.db, predicate):
+            for bound in trait_bounds(pending.infer.db, predicate):
                 if not bound.escape:
                     pending.add(erase_regions(bound), Cause(span, predicate.def_id))
     elif type(predicate) is ProjectionPredicate and not predicate.alias.escape:
@@ -55,8 +54,8 @@ def check_bound(pending: Fulfillment, clause: Clause, span: Span) -> None:
             require(pending, arg, span)
 
 
-def _trait_bounds(db: Db, trait_ref: TraitRef) -> list[Clause]:
-    bounds = goals_of(db, trait_ref.def_id)[:-1]  # the last is the trait itself
+def trait_bounds(db: Db, trait_ref: TraitRef) -> list[Clause]:
+    bounds = queries.own_predicates(db, trait_ref.def_id)[:-1]  # the last is the trait itself
     return [subst(bound, trait_ref.args) for bound in bounds]
 
 
@@ -164,8 +163,8 @@ def check_impl_header(pending: Fulfillment, item: hir.ImplItem) -> None:
     if trait_ref is None or item.trait is None or header.negative:
         return
     # What the supertraits imply is checked too, or two impls could vouch for each other.
-    for bound in api.elaborate(db, _trait_bounds(db, trait_ref)):
-        span = _defining_span(db, item, trait_ref, unbind(bound))
+    for bound in api.elaborate(db, trait_bounds(db, trait_ref)):
+        span = defining_span(db, item, trait_ref, unbind(bound))
         if span is None:
             is_about_self = unbind(bound).args[0] is header.self_ty
             span = item.self_ty.span if is_about_self else item.trait.span
@@ -174,7 +173,7 @@ def check_impl_header(pending: Fulfillment, item: hir.ImplItem) -> None:
         require(pending, arg, item.trait.span)
 
 
-def _defining_span(db: Db, impl: hir.ImplItem, trait_ref: TraitRef, bound: Term) -> Span | None:
+def defining_span(db: Db, impl: hir.ImplItem, trait_ref: TraitRef, bound: Term) -> Span | None:
     """Where the impl defines the associated type that a bound of its trait is about."""
     for part in (
         (bound.args[-1], bound.args[0]) if type(bound) is ProjectionPredicate else bound.args[:1]
@@ -191,7 +190,7 @@ def check_opaque_bounds(pending: Fulfillment, item: hir.OpaqueItem) -> None:
         for arg in unbind(bound).args[1:]:
             require(pending, arg, item.span)
         if type(bound) is TraitRef:
-            for needed in _trait_bounds(pending.infer.db, bound):
+            for needed in trait_bounds(pending.infer.db, bound):
                 if unbind(needed).args[0] is not bound.self_ty:
                     pending.add(erase_regions(needed), Cause(item.span, bound.def_id))
 

@@ -20,7 +20,6 @@ from limonite.ty.fold import erase_regions, subst, walk
 from limonite.ty.predicates import EMPTY_ENV, Clause, TraitRef
 from limonite.ty.term import (
     HAS_BOUND_VARS,
-    HAS_ERROR,
     HAS_FREE_REGION,
     HAS_PARAM,
     HAS_PROJECTION,
@@ -44,7 +43,7 @@ def check_where_clauses(pending: Fulfillment, item: hir.GenericDefinition) -> No
         if type(clause) is TraitRef and clause.def_id.crate == definition.crate:
             api.check_impls_end(pending.infer, erase_regions(clause), span)
         if type(clause) is TraitRef and clause.flags & HAS_FREE_REGION:
-            _check_unambiguous(pending, item, clause, span)
+            pending.add(erase_regions(clause), Cause(span))  # another may differ only in regions
         if not _is_under_binder(item, span):
             _check_if_global(pending, clause, span)
     _check_unbounded_types(pending, item)
@@ -71,21 +70,6 @@ def _check_if_global(pending: Fulfillment, written: Clause, span: Span) -> None:
         if not clause.flags & (HAS_PARAM | HAS_BOUND_VARS) and not is_outlives(clause):
             alone.add(erase_regions(clause), Cause(span))
     alone.finish()
-
-
-def _check_unambiguous(
-    pending: Fulfillment, item: hir.GenericDefinition, bound: TraitRef, span: Span
-) -> None:
-    """The solver ignores lifetimes, so it could not choose between bounds that differ only so."""
-    db = pending.infer.db
-    if bound.def_id is pending.infer.search.tables.sized or bound.flags & HAS_ERROR:
-        return
-    clauses = queries.predicates_of(db, item.def_id)
-    inherited = len(clauses) - len(queries.own_predicates(db, item.def_id))
-    for other in (*clauses[:inherited], *clauses[clauses.index(bound) :]):
-        if other is not bound and erase_regions(other) is erase_regions(bound):
-            db.emit(errors.bounds_differ_in_lifetimes(span, bound, other))
-            return
 
 
 def _check_unbounded_types(pending: Fulfillment, item: hir.GenericDefinition) -> None:

@@ -10,12 +10,12 @@ from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.query import Db, query
-from limonite.ty.fold import instantiate, subst
+from limonite.ty.fold import instantiate
 from limonite.ty.generics import GenericParam
 from limonite.ty.predicates import TraitRef
 from limonite.ty.queries import generics_of
-from limonite.ty.regions import ERASED, ERROR_REGION, STATIC, LateRegion, Region
-from limonite.ty.term import Args, Binder, Term
+from limonite.ty.regions import ERROR_REGION, STATIC, LateRegion, Region
+from limonite.ty.term import Binder, Term
 from limonite.ty.types import ERROR_CONST, ERROR_TYPE, Const, Ty
 from limonite.typeck.lower import errors
 
@@ -53,15 +53,13 @@ class Lowering:
             late_bound = generics_of(self.db, scope).late_bound
             if param in late_bound:
                 return LateRegion(scope, late_bound.index(param))
-        return ERROR_REGION if self.db.sink.error_count else ERASED
+        self.db.assert_reported(f"{param} is out of scope in {self.owner}")
+        return ERROR_REGION
 
     def open_bound(self, bound: Binder[TraitRef], span: Span) -> TraitRef:
         """For `T::Name` where `T: for<'a> Trait<'a>`."""
         self.db.emit(errors.higher_ranked_projection(span))
         return instantiate(bound, (ERROR_REGION,) * bound.count)
-
-    def expand_alias(self, aliased: Ty, args: Args) -> Ty:
-        return subst(aliased, args)
 
     def record(self, node: hir.Numbered, ty: Ty) -> None:
         """Called with each type that is lowered, the parts of a type included."""

@@ -11,7 +11,7 @@ from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.query import Db
-from limonite.traits.api import requires_sized_self
+from limonite.traits.api import elaborate, requires_sized_self
 from limonite.ty import types as t
 from limonite.ty.fold import anonymize, erase_regions, instantiate, walk
 from limonite.ty.predicates import (
@@ -22,8 +22,8 @@ from limonite.ty.predicates import (
     bound_count,
     unbind,
 )
-from limonite.ty.queries import super_predicates, trait_def
-from limonite.ty.regions import ERROR_REGION, STATIC, Region
+from limonite.ty.queries import generics_of, super_predicates, trait_def
+from limonite.ty.regions import ERROR_REGION, STATIC, Region, RegionVar
 from limonite.ty.term import HAS_ERROR, Args, Binder
 from limonite.typeck.lower import bounds, errors, supertraits, types
 from limonite.typeck.lower.context import Lowering
@@ -67,7 +67,7 @@ def lower_object(cx: Lowering, node: hir.DynTy, implied_bound: Region | None) ->
         return t.ERROR_TYPE
     if not _check_supertraits(cx, bound.value.def_id, implied, span):
         return t.ERROR_TYPE
-    projections = _projections(db, implied, written, span)
+    projections = _projections(db, bound, implied, written, span)
     if projections is None:
         return t.ERROR_TYPE
     principal = _without_self(bound.value.def_id, bound.value.args, bound.count)
@@ -139,6 +139,8 @@ def _object_region(
             cx.db.emit(errors.no_default_object_region(lifetime.span))
             return ERROR_REGION
         outer = None
+    elif type(outer) is RegionVar:  # in a body, an elided lifetime is no default
+        outer = None
     return outer or cx.infer_region(lifetime.span)
 
 
@@ -151,39 +153,54 @@ def _without_self(definition: DefId, args: Args, count: int) -> _ProjectionKey:
 
 
 def _projections(
-    db: Db, implied: list[Binder[Predicate]], written: list[Binder[ProjectionPredicate]], span: Span
+    db: Db,
+    principal: Binder[TraitRef],
+    implied: list[Binder[Predicate]],
+    written: list[Binder[ProjectionPredicate]],
+    span: Span,
 ) -> tuple[Binder[t.ExistentialProjection], ...] | None:
     values: dict[_ProjectionKey, Binder[ProjectionPredicate]] = {}
     for clause in [*implied, *written]:
         value = clause.value
         if isinstance(value, ProjectionPredicate) and value.self_ty is _HIDDEN:
             if not _mentions_hidden((value.term,)):
-                key = erase_regions(_without_self(value.def_id, value.alias_args, clause.count))
-                values[key] = Binder(value, clause.count)
-    found: dict[Binder[t.ExistentialProjection], None] = {}
+                key = _without_self(value.def_id, value.alias_args, clause.count)
+                values[key] = values[erase_regions(key)] = Binder(value, clause.count)
+    found: list[Binder[t.ExistentialProjection]] = []
     missing = []
-    for clause in implied:
+    for clause in _declared_supertraits(db, principal):
         trait = clause.value
         if not isinstance(trait, TraitRef) or trait.self_ty is not _HIDDEN:
             continue
         for item in _required_types(db, trait.def_id):
-            given = values.get(erase_regions(_without_self(item, trait.args, clause.count)))
+            key = _without_self(item, trait.args, clause.count)
+            given = values.get(key) or values.get(erase_regions(key))
             if given is None:
                 missing.append(item)
                 continue
             own_args = given.value.alias_args[1:]
             projection = t.ExistentialProjection(item, own_args, given.value.term)
-            found[anonymize(Binder(projection, given.count))] = None
+            found.append(anonymize(Binder(projection, given.count)))
     for bound in written:  # even one that the object does not need tells types apart
         value = bound.value
         if not hir_queries.generics(db, value.def_id).params:
             projection = t.ExistentialProjection(value.def_id, value.alias_args[1:], value.term)
             if value.def_id not in [each.value.def_id for each in found]:
-                found[anonymize(Binder(projection, bound.count))] = None
+                found.append(anonymize(Binder(projection, bound.count)))
     if missing:
         db.emit(errors.object_lacks_types(span, missing))
         return None
     return tuple(found)
+
+
+def _declared_supertraits(db: Db, principal: Binder[TraitRef]) -> list[Binder[Predicate]]:
+    """Two stay two where the arguments make them equal, as they would after a substitution."""
+    trait = principal.value.def_id
+    own = TraitRef(trait, generics_of(db, trait).identity)
+    return [
+        supertraits.inherit(Binder(unbind(clause), bound_count(clause)), principal)
+        for clause in elaborate(db, [own])
+    ]
 
 
 def _required_types(db: Db, trait: DefId) -> list[DefId]:

@@ -13,7 +13,7 @@ from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.query import Db, query
 from limonite.ty import types as t
-from limonite.ty.fold import instantiate
+from limonite.ty.fold import instantiate, subst
 from limonite.ty.predicates import TraitRef
 from limonite.ty.queries import adt_def, generics_of, impl_header, type_of
 from limonite.ty.term import HAS_ERROR, HAS_PARAM, Binder
@@ -63,7 +63,7 @@ def _definition(cx: Lowering, definition: DefId, path: hir.Path) -> t.Ty:
     args = arguments.lower_arguments(cx, definition, (), segments[-1])
     if kind in _DATA_TYPES:
         return t.Adt(definition, args)
-    return cx.expand_alias(type_of(cx.db, definition), args)
+    return subst(type_of(cx.db, definition), args)
 
 
 def _qualified_projection(cx: Lowering, item: DefId, path: hir.Path) -> t.Ty:
