@@ -26,6 +26,7 @@ from limonite.query import Db, provides
 def _borrow_check(db: Db, owner: DefId) -> bool:
     mark = db.error_mark()
     if not is_checkable(db, owner):
+        db.assert_reported(f"{owner} cannot be borrow-checked")
         return False
     for definition in (*hir_queries.body(db, owner).nested, owner):
         _check_body(db, definition)

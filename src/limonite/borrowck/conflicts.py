@@ -33,6 +33,8 @@ def report(cx: Checker, access: Access, loan: Loan) -> None:
     key: object = (access.place, access.span)
     if access.action is Action.DROP:
         key = ("outlived", loan.place.local, borrowed)
+    elif loan.kind in _FAKE:  # an assignment drops the old value, and is still one change
+        key = ("disturbed", access.place.local, access.span.start())
     if key in cx.errors:
         return
     why = cx.regions.explain(loan.point, access.point)

@@ -39,7 +39,8 @@ def crate_info(db: Db, crate: CrateId) -> CrateInfo:
 def all_crates(db: Db) -> tuple[CrateId, ...]:
     """Every crate that the local one links: dependencies first, the local crate last.
 
-    Of the two panic runtimes, only that of the chosen strategy is among them.
+    Of the two panic runtimes, only that of the chosen strategy is among them. The library's own
+    database has all the library's crates.
     """
     unused_runtime = "panic_abort" if db.options.panic == "unwind" else "panic_unwind"
     ordered: dict[CrateId, None] = {}
@@ -51,7 +52,8 @@ def all_crates(db: Db) -> tuple[CrateId, ...]:
                     visit(dependency)
         ordered[crate] = None
 
-    visit(db.local_crate)
+    for root in sorted(db.stored_crates) if db.is_library else (db.local_crate,):
+        visit(root)
     return tuple(ordered)
 
 

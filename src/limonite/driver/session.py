@@ -20,12 +20,15 @@ def open_session(options: Options, sink: DiagnosticSink, needs_library: bool = T
     db = Db(options, sink)
     if needs_library:
         open_library(db)
+        db.part_library(_library_options())
     return db
 
 
 def open_library_session(sink: DiagnosticSink) -> Db:
-    """For questions about the library alone, which is then seen from `std`."""
+    """For questions about the library alone, in its own database."""
+    return open_session(_library_options(), sink).library
+
+
+def _library_options() -> Options:
     cfg = target_cfg(debug_assertions=False, overflow_checks=False, unstable=True)
-    db = open_session(Options(edition=2024, cfg=cfg, unstable_features=True), sink)
-    db.local_crate = "std"
-    return db
+    return Options(crate_name="std", edition=2024, cfg=cfg, unstable_features=True)

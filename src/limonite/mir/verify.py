@@ -18,7 +18,8 @@ from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, instantiate_erased, subst
 from limonite.ty.queries import adt_def, field_types, fn_sig, normalize_erasing, revealed_env
 from limonite.ty.regions import Region
-from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_FREE_REGION, HAS_INFER, Binder, T, Term
+from limonite.ty.sorts import Sort
+from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_FREE_REGION, HAS_INFER, Binder, Term
 from limonite.ty.types import Ty
 
 _INTEGER_LIKE = (t.Int, t.Bool, t.Char)
@@ -91,7 +92,7 @@ class _Verifier:
                 faults.append(f"{fault}: `{show_terminator(end)}` at {end.span}")
         return faults
 
-    def _reveal(self, term: T) -> T:
+    def _reveal(self, term: Sort) -> Sort:
         return normalize_erasing(self.db, self.env, term) if term.flags & HAS_ALIAS else term
 
     def _operand(self, operand: mir.Operand) -> Ty:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from limonite.mir import nodes as mir
 from limonite.mir.nodes import Operand, Place
+from limonite.ty.sorts import Sort
 from limonite.ty.term import Term
 
 T = TypeVar("T", bound=Term)
@@ -113,7 +114,7 @@ class Rewriter:
     def local(self, local: mir.Local) -> mir.Local:
         return local
 
-    def term(self, term: T) -> T:
+    def term(self, term: Sort) -> Sort:
         """Sees every type, constant from a type, generic argument and instance."""
         return term
 

@@ -1,6 +1,8 @@
 """The state of one compilation.
 
-Invariant: the database holds results and knows no rules; every rule is a query function.
+Invariant: the database holds results and knows no rules; every rule is a query function. What is
+stored about the library is computed in a database of its own, which has neither the user's crates
+nor their options, so it cannot depend on them.
 """
 
 from __future__ import annotations
@@ -37,6 +39,8 @@ class Db:
         self.stores: dict[Layer, Store] = {}
         # The crates whose results outlive this compilation: those of the standard library.
         self.stored_crates: set[CrateId] = set()
+        self.library = self  # the database that answers for those crates; see `part_library`
+        self.is_library = False
         self.compiled_crates: dict[CrateId, Answers] = {}  # those read from `.rlib` files
         self.memo: defaultdict[str, dict[Any, Any]] = defaultdict(dict)
         # The results that met an error. They are kept apart so that reading one can be noticed.
@@ -96,6 +100,13 @@ class Db:
 
     def open_store(self, layer: Layer, path: Path) -> None:
         self.stores[layer] = Store(path, self._decoder)
+
+    def part_library(self, options: Options) -> None:
+        """From now on, another database with these options answers for `stored_crates`."""
+        library = self.library = Db(options, self.sink)
+        library.is_library = True
+        library.stored_crates, library.stores = self.stored_crates, self.stores
+        library.shared = self.shared  # a file or an expansion is one object in both
 
     def flush(self) -> None:
         # Earlier layers first: a later one's values refer to theirs.

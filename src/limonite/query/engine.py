@@ -81,6 +81,7 @@ def on_cycle(target: F) -> Callable[[F], F]:
 def feed(db: Db, target: Callable[..., Any], key: Any, value: object) -> None:
     """Gives a one-key query its answer, for a stage that computes many answers at once."""
     spec = _QUERIES[target]
+    db = _answerer(db, spec, key)
     db.memo[spec.name][(key,)] = value
     if spec.layer is not None and (store := _store_for(db, spec.layer, key)) is not None:
         store.put(spec.name, _text(key), value)
@@ -94,6 +95,7 @@ def defer(db: Db, target: Callable[..., Any], key: Any, load: Callable[[], objec
 def peek(db: Db, target: Callable[..., Any], key: Any, default: Any = None) -> Any:
     """A one-key query's answer if it has been fed, computed or stored, without computing it."""
     spec = _QUERIES[target]
+    db = _answerer(db, spec, key)
     if db.tainted and (spec.name, (key,)) in db.tainted:
         return target(db, key)
     value = db.memo[spec.name].get((key,), MISSING)
@@ -148,6 +150,10 @@ def _define(function: F, provider: Callable[..., Any] | None, layer: Layer | Non
 
 def _execute(db: Db, spec: _Query, key: tuple[Any, ...]) -> Any:
     name = spec.name
+    if spec.layer is not None and (library := _answerer(db, spec, key[0])) is not db:
+        value = library.memo[name].get(key, MISSING)
+        value = db.memo[name][key] = _execute(library, spec, key) if value is MISSING else value
+        return value
     frame = (name, key)
     if db.tainted and frame in db.tainted:
         db.meet_error_again()
@@ -195,6 +201,12 @@ def cycle_error(db: Db, repeated: QueryFrame) -> Diagnostic:
     definitions = [part for _, key in cycle for part in key if isinstance(part, DefId)]
     span = def_span(db, definitions[0]) if definitions else None
     return describe_cycle(cycle, span)
+
+
+def _answerer(db: Db, spec: _Query, key: DefId | str) -> Db:
+    if spec.layer is not None and (key if isinstance(key, str) else key.crate) in db.stored_crates:
+        return db.library
+    return db
 
 
 def _store_for(db: Db, layer: Layer, key: DefId | str) -> Answers | None:

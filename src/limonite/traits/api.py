@@ -25,7 +25,8 @@ from limonite.traits.tails import lockstep_tails, metadata_type, struct_tail
 from limonite.ty.fold import erase_regions, subst
 from limonite.ty.predicates import Clause, ParamEnv, TraitRef
 from limonite.ty.queries import normalize_erasing
-from limonite.ty.term import HAS_ALIAS, HAS_ERROR, Args, T
+from limonite.ty.sorts import Sort
+from limonite.ty.term import HAS_ALIAS, HAS_ERROR, Args
 from limonite.ty.types import Ty
 
 __all__ = [
@@ -60,7 +61,7 @@ __all__ = [
 ]
 
 
-def normalize(infer: InferCtx, term: T, goals: list[Clause]) -> T:
+def normalize(infer: InferCtx, term: Sort, goals: list[Clause]) -> Sort:
     """As `Fulfillment.normalize`, for use in a snapshot: what must hold is added to `goals`."""
     if not term.flags & HAS_ALIAS:
         return term
@@ -141,7 +142,7 @@ def is_unpin(db: Db, env: ParamEnv, ty: Ty) -> bool:
     return is_trivially_copy(ty) or implements(db, env, ty, "unpin")
 
 
-def monomorphize(db: Db, env: ParamEnv, term: T, args: Args) -> T:
+def monomorphize(db: Db, env: ParamEnv, term: Sort, args: Args) -> Sort:
     """Substitutes, erases regions and normalises."""
     term = erase_regions(subst(term, args))
     return normalize_erasing(db, env, term) if term.flags & HAS_ALIAS else term

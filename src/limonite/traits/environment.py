@@ -29,7 +29,8 @@ from limonite.ty.predicates import (
     unbind,
 )
 from limonite.ty.regions import BoundRegion
-from limonite.ty.term import HAS_ALIAS, HAS_INFER, HAS_PROJECTION, Binder, T, Term
+from limonite.ty.sorts import Sort
+from limonite.ty.term import HAS_ALIAS, HAS_INFER, HAS_PROJECTION, Binder, Term
 from limonite.ty.types import Opaque, Projection
 
 _ALWAYS_HOLD = ("meta_sized", "pointee_sized")
@@ -125,7 +126,7 @@ def _is_own_opaque(db: Db, opaque: DefId) -> Clause:
 
 
 @provides(queries.normalize_erasing)
-def _normalize_erasing(db: Db, env: ParamEnv, term: T) -> T:
+def _normalize_erasing(db: Db, env: ParamEnv, term: Sort) -> Sort:
     term = erase_regions(term)
     if not term.flags & HAS_ALIAS:
         return term
@@ -135,7 +136,7 @@ def _normalize_erasing(db: Db, env: ParamEnv, term: T) -> T:
         raise report.overflow(InferCtx(db, env), overflow.goal, None) from None
 
 
-def try_normalize(db: Db, env: ParamEnv, term: T) -> T:
+def try_normalize(db: Db, env: ParamEnv, term: Sort) -> Sort:
     """`term` itself if it cannot be normalised: where that is a mistake, a check reports it.
 
     What it needs of regions is not kept, so this is only for what is assumed.

@@ -18,6 +18,7 @@ from limonite.traits.clauses import instantiate_clauses
 from limonite.traits.infer import InferCtx
 from limonite.traits.search import Overflow
 from limonite.ty.predicates import Clause, ProjectionPredicate, TraitRef, WellFormed, unbind
+from limonite.ty.sorts import Sort
 from limonite.ty.term import HAS_ALIAS, HAS_INFER, Args, T, Term
 from limonite.ty.types import TyVar
 
@@ -89,7 +90,7 @@ class Fulfillment:
         if term.args or term.flags & HAS_INFER:
             self.add(WellFormed(term), cause)
 
-    def normalize(self, term: T, cause: Cause) -> T:
+    def normalize(self, term: Sort, cause: Cause) -> Sort:
         """Each alias becomes its value, stays as a rigid type, or becomes a new variable."""
         if not term.flags & HAS_ALIAS:
             return term
@@ -169,11 +170,11 @@ class Fulfillment:
 
     def finish(self, tainted: bool = False) -> bool:
         """Runs, and reports what fails. Then reports what is undecided, unless an error (here,
-        or elsewhere if `tainted`) may be the reason. Returns whether everything holds."""
+        or elsewhere if `tainted`) is the reason. Returns whether everything holds."""
         self.run()
         failed = self.report_failures()
-        if self._stalled and not failed and not tainted:
-            report.ambiguities(self.infer, self.pending())
+        if self._stalled and not failed:
+            report.ambiguities(self.infer, self.pending(), tainted)
         return not failed and not self._stalled
 
     def _wake(self) -> None:

@@ -16,6 +16,7 @@ from limonite.ty.fold import anonymize, erase_regions, map_escaping, shift_in
 from limonite.ty.predicates import Clause, Mode, ParamEnv, ProjectionPredicate
 from limonite.ty.queries import evaluate_type_const, opaque_hidden_type
 from limonite.ty.regions import ERASED, BoundRegion, InferRegion, Region
+from limonite.ty.sorts import Sort
 from limonite.ty.term import (
     HAS_ALIAS,
     HAS_BOUND_VARS,
@@ -32,7 +33,7 @@ from limonite.ty.types import Dynamic, FnPtr, Opaque, Projection, Ty, Unevaluate
 _WHILE_HIDDEN = HAS_PROJECTION | HAS_UNEVALUATED
 
 
-def normalize(infer: InferCtx, term: T, goals: list[Clause]) -> T:
+def normalize(infer: InferCtx, term: Sort, goals: list[Clause]) -> Sort:
     """An alias that cannot be decided yet becomes a new variable, with a goal added for it."""
     mask = HAS_ALIAS if infer.env.reveal else _WHILE_HIDDEN
     if not term.flags & mask:

@@ -272,19 +272,23 @@ def _describe_call(infer: InferCtx, goal: TraitRef, span: Span) -> Diagnostic | 
     return None
 
 
-def ambiguities(infer: InferCtx, undecided: list[Obligation]) -> None:
+def ambiguities(infer: InferCtx, undecided: list[Obligation], tainted: bool) -> None:
     """Reports one; the others mostly wait for the same variable."""
     sized = infer.search.tables.sized
 
     def weakness(obligation: Obligation) -> int:
         goal = unbind(obligation.predicate)
         if type(goal) is TraitRef:
-            return int(goal.def_id is sized)
+            is_known = not infer.resolve(goal).flags & HAS_TY_INFER
+            return -1 if is_known else int(goal.def_id is sized)
         return 0 if type(goal) is ProjectionPredicate else 2
 
     obligation = min(undecided, key=weakness)
-    if not infer.resolve(obligation.predicate).flags & HAS_ERROR:
-        infer.db.emit(_describe_ambiguity(infer, obligation))
+    diagnostic = _describe_ambiguity(infer, obligation)
+    if tainted or infer.resolve(obligation.predicate).flags & HAS_ERROR:
+        infer.db.delay_error(diagnostic)
+    else:
+        infer.db.emit(diagnostic)
 
 
 def describe_undecidable(infer: InferCtx, clause: Clause, span: Span) -> Diagnostic:

@@ -17,7 +17,8 @@ from limonite.ty.items import AdtDef, AssocItem, ImplHeader, TraitDef
 from limonite.ty.layout.nodes import Layout
 from limonite.ty.predicates import Clause, ParamEnv, TraitRef
 from limonite.ty.regions import Region
-from limonite.ty.term import Args, Binder, T, Term
+from limonite.ty.sorts import Sort
+from limonite.ty.term import Args, Binder, Term
 from limonite.ty.types import Adt, Const, ExistentialTrait, FnSig, Ty, Unevaluated
 from limonite.ty.values import Allocation, ConstValue
 
@@ -154,7 +155,7 @@ def revealed_env(db: Db, definition: DefId) -> ParamEnv:
 
 
 @declared()
-def normalize_erasing(db: Db, env: ParamEnv, term: T) -> T:
+def normalize_erasing(db: Db, env: ParamEnv, term: Sort) -> Sort:
     raise NotImplementedError
 
 

@@ -5,7 +5,7 @@ Invariant: a goal is proved with its regions, or it joins `Constraints.unproved`
 
 from __future__ import annotations
 
-from typing import cast
+from typing import Any, cast
 
 from limonite.base.diagnostics import Diagnostic
 from limonite.base.ids import DefId, DefKind
@@ -24,13 +24,15 @@ from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, replace, subst
 from limonite.ty.predicates import Clause, Subtype, TraitRef, WellFormed
 from limonite.ty.regions import ERROR_REGION, PlaceholderRegion, Region
+from limonite.ty.sorts import Sort
 from limonite.ty.term import HAS_PROJECTION, HAS_TY_INFER, HAS_UNEVALUATED, Args, T, Term
 
 _NOT_NORMAL = HAS_PROJECTION | HAS_UNEVALUATED
 
 
-def normalize(cx: Constraints, term: T) -> T:
-    return cast(T, _ask(cx, [], term)) if term.flags & _NOT_NORMAL else term
+def normalize(cx: Constraints, term: Sort) -> Sort:
+    normal: Sort = _ask(cx, [], term) if term.flags & _NOT_NORMAL else term
+    return normal
 
 
 def prove(cx: Constraints, *clauses: Clause) -> None:
@@ -61,7 +63,7 @@ def prove_unsizing(cx: Constraints, goal: TraitRef) -> None:
     _ask(cx, [goal] if rest is None else rest, t.UNIT, infer)
 
 
-def _ask(cx: Constraints, goals: list[Clause], term: Term, infer: InferCtx | None = None) -> Term:
+def _ask(cx: Constraints, goals: list[Clause], term: Term, infer: InferCtx | None = None) -> Any:
     """Proves the goals, and gives `term` normalised."""
     infer = infer or InferCtx(cx.db, cx.env, None, cx.defining)
     try:

@@ -261,9 +261,15 @@ def _demand_own_bounds(demands: Demands, wording: Callable[[Span, Clause], Diagn
 
 def _check_drop_impl(db: Db, impl: DefId, ty: t.Ty) -> None:
     params = queries.generics_of(db, impl).identity
-    if type(ty) is not t.Adt or not params or set(params) != set(ty.args):
-        return
+    if type(ty) is not t.Adt or not set(ty.args) <= set(params):
+        return  # the impl is not for the whole type, which has been reported
     written = [subst(clause, ty.args) for clause in queries.predicates_of(db, ty.def_id)]
+    # A parameter that the type does not name is whatever one of the bounds makes it.
+    unnamed = set(params) - set(ty.args)
+    for clause in queries.own_predicates(db, impl):
+        if type(clause) is ProjectionPredicate and clause.term in unnamed:
+            unnamed.remove(clause.term)
+            written.append(clause)
     demands = Demands(assuming(db, impl, written), impl)
     demands.universal.assume_well_formed(demands.cx, ty)
 

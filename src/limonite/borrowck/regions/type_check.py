@@ -21,6 +21,7 @@ from limonite.hir import nodes as hir
 from limonite.hir.queries import body_owner, closure, find_lang_item, lang_item
 from limonite.mir import nodes as mir
 from limonite.mir import visit
+from limonite.mir.queries import mir_promoted
 from limonite.mir.types import rvalue_type
 from limonite.query.engine import def_span
 from limonite.traits.api import is_sized
@@ -186,8 +187,8 @@ def _constant(tc: TypeCheck, constant: mir.Constant) -> t.Ty:
     value, user = constant.value, constant.user_type
     if type(value) is mir.ConstItem:
         return _named_constant(tc, constant, value)
-    if type(value) is mir.Promoted and value.index < len(tc.body.promoted):
-        points = Points(tc.body.promoted[value.index])
+    if type(value) is mir.Promoted:
+        points = Points(mir_promoted(cx.db, tc.body.def_id).promoted[value.index])
         promoted = TypeCheck(cx, points, tc.signature, tc.requirements_of)
         promoted.identity, promoted.is_promoted = tc.identity, True
         _check_code(promoted)

@@ -20,6 +20,7 @@ from limonite.ty import types as t
 from limonite.ty.fold import instantiate, replace, subst
 from limonite.ty.generics import Variance
 from limonite.ty.regions import RegionVar
+from limonite.ty.sorts import Sort
 from limonite.ty.term import HAS_HOLE, HAS_REGION_VAR, Args, Binder, T, Term
 from limonite.typeck.results import UserArgs, typeck
 
@@ -39,7 +40,7 @@ def _fill(cx: Constraints, annotation: object, written: T) -> T:
     return cx.fresh(replace(written, HAS_HOLE | HAS_REGION_VAR, fill))
 
 
-def _checked(cx: Constraints, term: T) -> T:
+def _checked(cx: Constraints, term: Sort) -> Sort:
     """A written type must be well formed, also in the parts that normalise away."""
     if term.args:
         cx.apply(goals.prove_well_formed, term)

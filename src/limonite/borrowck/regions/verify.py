@@ -163,7 +163,7 @@ def check_placeholders(verifier: Verifier, hidden_regions: list[hidden.Member]) 
 
 def check_type_tests(verifier: Verifier, tests: list[outlives.TypeTest]) -> None:
     graph = verifier.graph
-    reported: set[tuple[Term, Span]] = set()
+    reported: set[tuple[Term, object]] = set()  # each type once for a line
     for ty, region, reason in tests:
         node = graph.node(region)
         if type_outlives(verifier, ty, node):
@@ -172,9 +172,13 @@ def check_type_tests(verifier: Verifier, tests: list[outlives.TypeTest]) -> None
         if verifier.is_nested and needed and (external := verifier.as_external(ty)) is not None:
             for shorter in members(needed):
                 verifier.pass_on(external, shorter, reason)
-        elif (key := (terms.erased(ty), reason.span)) not in reported:
+        elif (key := (terms.erased(ty), _line(reason.span))) not in reported:
             reported.add(key)
             verifier.cx.db.emit(_type_too_short(verifier, ty, node, verifier.span(reason)))
+
+
+def _line(span: Span) -> tuple[object, int]:
+    return span.file, span.file.position(span.lo)[0]
 
 
 def _type_too_short(verifier: Verifier, ty: Term, node: Node, span: Span) -> Diagnostic:

@@ -18,7 +18,8 @@ from limonite.mir import nodes as mir
 from limonite.traits.api import monomorphize
 from limonite.ty.instance import Instance
 from limonite.ty.predicates import MONO_ENV
-from limonite.ty.term import HAS_ALIAS, HAS_FREE_REGION, HAS_PARAM, T
+from limonite.ty.sorts import Sort
+from limonite.ty.term import HAS_ALIAS, HAS_FREE_REGION, HAS_PARAM
 from limonite.ty.types import Ty
 
 NOT_FINAL = HAS_PARAM | HAS_ALIAS | HAS_FREE_REGION
@@ -59,7 +60,7 @@ class Substitution(dict[Ty, Form]):
         form = self[ty] = self._forms[self.apply(ty) if ty.flags & NOT_FINAL else ty]
         return form
 
-    def apply(self, term: T) -> T:
+    def apply(self, term: Sort) -> Sort:
         return monomorphize(self._forms.db, MONO_ENV, term, self.args)
 
 

@@ -23,7 +23,8 @@ from limonite.ty.fold import subst
 from limonite.ty.instance import Instance, InstanceKind, item_instance
 from limonite.ty.predicates import ParamEnv
 from limonite.ty.queries import fn_sig, needs_drop, normalize_erasing, resolve_instance
-from limonite.ty.term import HAS_ALIAS, HAS_PARAM, Args, T
+from limonite.ty.sorts import Sort
+from limonite.ty.term import HAS_ALIAS, HAS_PARAM, Args
 
 COST_LIMIT = 12  # of a callee, in statements
 CALL_COST = 3
@@ -75,7 +76,7 @@ class _Transplant(Rewriter):
     def local(self, local: mir.Local) -> mir.Local:
         return self._numbers[local]
 
-    def term(self, term: T) -> T:
+    def term(self, term: Sort) -> Sort:
         if not term.flags & HAS_PARAM:
             return term
         term = subst(term, self._args)

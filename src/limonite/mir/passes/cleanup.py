@@ -11,7 +11,8 @@ from limonite.query import Db
 from limonite.ty import types as t
 from limonite.ty.predicates import ParamEnv
 from limonite.ty.queries import normalize_erasing
-from limonite.ty.term import HAS_ALIAS, HAS_OPAQUE, T
+from limonite.ty.sorts import Sort
+from limonite.ty.term import HAS_ALIAS, HAS_OPAQUE
 
 _FAKE_BORROWS = (mir.BorrowKind.FAKE_SHALLOW, mir.BorrowKind.FAKE_DEEP)
 _MARKERS = (mir.StorageLive, mir.StorageDead)
@@ -52,7 +53,7 @@ class _Revealer(Rewriter):
         self.db = db
         self.env = env
 
-    def term(self, term: T) -> T:
+    def term(self, term: Sort) -> Sort:
         return normalize_erasing(self.db, self.env, term) if term.flags & HAS_ALIAS else term
 
 

@@ -19,7 +19,8 @@ from limonite.ty import types as t
 from limonite.ty.instance import Instance
 from limonite.ty.predicates import MONO_ENV
 from limonite.ty.queries import adt_def, destructor
-from limonite.ty.term import Args, T, parts
+from limonite.ty.sorts import Sort
+from limonite.ty.term import Args, parts
 
 
 def drop_glue(db: Db, instance: Instance) -> mir.Body:
@@ -40,7 +41,7 @@ class _Instantiator(Rewriter):
         self.db = db
         self.args = args
 
-    def term(self, term: T) -> T:
+    def term(self, term: Sort) -> Sort:
         return monomorphize(self.db, MONO_ENV, term, self.args)
 
 

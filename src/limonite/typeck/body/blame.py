@@ -5,8 +5,6 @@ Invariant: this changes only where a failure is reported, never whether it is.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
@@ -18,9 +16,7 @@ from limonite.ty.generics import ParamKind
 from limonite.ty.predicates import unbind
 from limonite.ty.queries import adt_def, fn_sig, generics_of, type_of
 from limonite.ty.term import HAS_TY_PARAM, Term
-
-if TYPE_CHECKING:
-    from limonite.typeck.body.context import BodyContext
+from limonite.typeck.body.context import BodyContext
 
 # Each operand of a call or struct expression, with the type that the item declares for it.
 _Operands = list[tuple[hir.Expr, t.Ty]]

@@ -14,7 +14,7 @@ from limonite.ty.regions import ERASED, BoundRegion, Region
 from limonite.ty.term import Binder
 from limonite.typeck.body import closure
 from limonite.typeck.body.context import BodyContext
-from limonite.typeck.body.uses import Use, UseFinder, is_copy
+from limonite.typeck.body.uses import Use, UseFinder
 from limonite.typeck.results import Capture, CaptureMode, Place, Step
 
 _KIND_NEEDED = {
@@ -156,7 +156,7 @@ def _as_captured(cx: BodyContext, use: Use, by_move: bool) -> Use:
     if Step.DEREF in kinds:
         use = _truncate(use, kinds.index(Step.DEREF))
     place = use.place
-    if place.steps and not is_copy(cx, place.ty):
+    if place.steps and not cx.is_copy(place.ty):
         for index in range(len(place.steps)):
             before = place.ty_before(index)
             if type(before) is t.Adt and destructor(cx.db, before.def_id) is not None:

@@ -15,9 +15,9 @@ from limonite.ty import types as t
 from limonite.ty.fold import anonymize, erase_regions, instantiate_erased
 from limonite.ty.term import HAS_OPAQUE, Binder
 from limonite.typeck.body import deduce, errors, expr, pattern, written
-from limonite.typeck.body.context import BodyContext
+from limonite.typeck.body.context import BodyContext, Join
 from limonite.typeck.body.expectation import Expectation, suggested_type
-from limonite.typeck.body.join import Join
+from limonite.typeck.body.join import add_value
 from limonite.typeck.body.rules import rule
 from limonite.typeck.lower.types import lower_type
 
@@ -48,7 +48,7 @@ def check_function(
         if type(param.pat) is not hir.BindingPat or param.pat.by_ref is not hir.ByRef.NO:
             cx.require_sized(ty, param.span, "a parameter")
     cx.diverges = False
-    join.add(cx, body, expr.check(cx, body, output))
+    add_value(cx, join, body, expr.check(cx, body, output))
     cx.demand_subtype(output, join.result(), body.span)
     cx.returns, cx.diverges = outer
 

@@ -18,9 +18,10 @@ from limonite.ty.predicates import ParamEnv, unbind
 from limonite.ty.queries import adt_def, fn_sig, type_of
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_ERROR, HAS_INFER, Binder, Term
-from limonite.typeck.body import errors, mismatch, place
+from limonite.typeck.body import errors, mismatch
 from limonite.typeck.body.autoderef import Autoderef
 from limonite.typeck.body.context import BodyContext
+from limonite.typeck.body.mutable_places import make_mutable
 from limonite.typeck.results import Adjust, Adjustment
 from limonite.typeck.target_features import missing_features
 
@@ -89,7 +90,7 @@ def apply(cx: BodyContext, node: hir.Expr, steps: Steps) -> None:
         table[node.id] = earlier + steps
     for step in steps:
         if step.mutable and step.kind is Adjust.BORROW:
-            place.make_mutable(cx, node)
+            make_mutable(cx, node)
             break
 
 

@@ -7,37 +7,60 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from limonite.base.diagnostics import Diagnostic
-from limonite.base.ids import DefId
+from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.crates.api import crate_info
 from limonite.hir import nodes as hir
-from limonite.hir.queries import lang_item
-from limonite.query import Db
-from limonite.traits.api import is_dyn_compatible
-from limonite.traits.fulfill import Cause, Fulfillment
+from limonite.hir.queries import crate_items, lang_item
+from limonite.query import Db, query
+from limonite.traits.api import is_dyn_compatible, must_hold
+from limonite.traits.fulfill import Cause, Fulfillment, Obligation
 from limonite.traits.infer import InferCtx
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, subst, walk
-from limonite.ty.predicates import TraitRef
-from limonite.ty.queries import generics_of, param_env, type_of
+from limonite.ty.predicates import Clause, TraitRef
+from limonite.ty.queries import generics_of, impl_header, param_env, type_of
+from limonite.ty.sorts import Sort
 from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_INFER, Args, T, Term, flags_of
-from limonite.typeck.body import blame, errors, unknowns
-from limonite.typeck.body.written import AnnotationLowering, BodyLowering
+from limonite.typeck.body import errors
+from limonite.typeck.body.lowering import AnnotationLowering, BodyLowering
 from limonite.typeck.privacy.sight import can_see
 from limonite.typeck.results import BodyTypes
-
-if TYPE_CHECKING:
-    from limonite.typeck.body.join import Join
 
 _ALWAYS_SIZED = frozenset(
     {t.Int, t.Float, t.Bool, t.Char, t.Ref, t.RawPtr, t.IntVar, t.FloatVar, t.FnDef, t.FnPtr}
     | {t.Never, t.Array, t.Closure, t.ErrorType}
 )
+
+
+class Join:
+    """Several values that must have one type, as far as `join` has seen them."""
+
+    __slots__ = ("body", "expected", "merged", "reached", "values", "written")
+
+    def __init__(self, expected: t.Ty) -> None:
+        self.expected = expected
+        self.merged = expected
+        self.reached = False
+        self.values: list[hir.Expr] = []
+        # For what a function returns: its body, and where its return type is written.
+        self.body: hir.Expr | None = None
+        self.written: Span | None = None
+
+    def result(self) -> t.Ty:
+        return self.merged if self.reached else t.NEVER
+
+
+class Explainers(Struct, frozen=True):
+    """How mistakes are put to the user. They read a whole context, and infer nothing."""
+
+    describe_unknown: Callable[[BodyContext, Term, Span, str], Diagnostic]
+    find_culprit: Callable[[BodyContext, Obligation], None]  # narrows the obligation's span
+    advise_bound: Callable[[BodyContext, Diagnostic, Obligation, Clause], None]
 
 
 class Breakable(Struct):
@@ -71,6 +94,7 @@ class BodyContext:
         "diverges",
         "env",
         "error_mark",
+        "explainers",
         "identity",
         "current_let",
         "infer",
@@ -86,9 +110,12 @@ class BodyContext:
         "types",
     )
 
-    def __init__(self, db: Db, body: hir.Body, defining: frozenset[DefId]) -> None:
+    def __init__(
+        self, db: Db, body: hir.Body, defining: frozenset[DefId], explainers: Explainers
+    ) -> None:
         owner = body.owner
         self.db = db
+        self.explainers = explainers
         self.body = body
         self.owner = owner
         self.crate = crate_info(db, owner.crate)
@@ -101,8 +128,8 @@ class BodyContext:
         self.pending = Fulfillment(self.infer)
         self.results = BodyTypes(owner)
         self.types = self.results.node_types
-        self.lowering = BodyLowering(self)
-        self.annotating = self.lowering if self.trusted else AnnotationLowering(self)
+        self.lowering = BodyLowering(owner, self.infer)
+        self.annotating = self.lowering if self.trusted else AnnotationLowering(owner, self.infer)
         self.postponed = Postponed()
         self.locals: dict[int, t.Ty] = {}
         self.breakables: dict[int, Breakable] = {}
@@ -150,14 +177,14 @@ class BodyContext:
     def report_unknown(self, variable: Term, span: Span, code: str = "E0282") -> None:
         self.report_unmet_bounds()
         if self.may_report_unknowns():
-            self.db.emit(unknowns.describe_unknown(self, variable, span, code))
+            self.db.emit(self.explainers.describe_unknown(self, variable, span, code))
 
     def may_report_unknowns(self) -> bool:
-        if not self.trusted and unknowns.has_broken_impl(self.db):
+        if not self.trusted and _has_broken_impl(self.db):
             self.saw_error = True
         return not self.is_tainted()
 
-    def normalize(self, term: T, span: Span) -> T:
+    def normalize(self, term: Sort, span: Span) -> Sort:
         if term.flags & (HAS_ALIAS | HAS_ERROR):
             term = self.pending.normalize(self.infer.resolve(term), Cause(span))
             self.saw_error = self.saw_error or bool(term.flags & HAS_ERROR)
@@ -198,11 +225,9 @@ class BodyContext:
         if self.env.flags & HAS_ERROR:  # the bound that is in error may be the one that is needed
             self.pending.failures.clear()
         for failure in self.pending.failures:
-            blame.refine(self, failure)
+            self.explainers.find_culprit(self, failure)
         if self.pending.failures:
-            from limonite.typeck.body.advice.operations import for_bound  # it imports this module
-
-            self.pending.report_failures(partial(for_bound, self))
+            self.pending.report_failures(partial(self.explainers.advise_bound, self))
 
     def require(self, ty: t.Ty, lang_trait: str, span: Span, note: str | None = None) -> None:
         self.pending.add(TraitRef(lang_item(self.db, lang_trait), (ty,)), Cause(span, note=note))
@@ -215,6 +240,11 @@ class BodyContext:
         if type(ty) not in (t.Str, t.Slice, t.Dynamic):
             return False
         return TraitRef(lang_item(self.db, "sized"), (ty,)) not in self.env.clauses
+
+    def is_copy(self, ty: t.Ty) -> bool:
+        """Whether it is, for all that is known of it so far."""
+        goal = TraitRef(lang_item(self.db, "copy"), (self.infer.resolve(ty),))
+        return must_hold(self.infer, goal)
 
     def is_invalid_object(self, ty: t.Ty) -> bool:
         """Whether its trait is not dyn compatible, which is reported where the type is written."""
@@ -234,3 +264,11 @@ class BodyContext:
 
     def can_see(self, definition: DefId, name_span: Span) -> bool:
         return can_see(self.db, self.owner, definition, name_span)
+
+
+@query
+def _has_broken_impl(db: Db) -> bool:
+    """An impl with an error in its header may or may not apply, which leaves goals undecided."""
+    impls = [each for each in crate_items(db, db.local_crate) if each.kind is DefKind.IMPL]
+    headers = [impl_header(db, impl).trait_ref for impl in impls]
+    return any(header is not None and header.flags & HAS_ERROR for header in headers)

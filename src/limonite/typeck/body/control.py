@@ -9,9 +9,9 @@ from limonite.hir import nodes as hir
 from limonite.ty import types as t
 from limonite.ty.term import HAS_ERROR
 from limonite.typeck.body import coerce, errors, expr, mismatch, pattern
-from limonite.typeck.body.context import BodyContext, Breakable
+from limonite.typeck.body.context import BodyContext, Breakable, Join
 from limonite.typeck.body.expectation import Expectation, for_branches, wanted_type
-from limonite.typeck.body.join import Join
+from limonite.typeck.body.join import add_unit, add_value, give_up
 from limonite.typeck.body.rules import rule
 from limonite.typeck.body.written import written_type
 
@@ -50,9 +50,9 @@ def _breakable_block(cx: BodyContext, node: hir.Block, expected: Expectation) ->
     target = cx.breakables[node.id] = Breakable(join)
     _statements(cx, node)
     if node.tail is not None:
-        join.add(cx, node.tail, expr.check(cx, node.tail, expected))
-    elif not cx.diverges and not join.add_unit(cx):
-        join.give_up(cx, t.UNIT, node.span)
+        add_value(cx, join, node.tail, expr.check(cx, node.tail, expected))
+    elif not cx.diverges and not add_unit(cx, join):
+        give_up(cx, join, t.UNIT, node.span)
     if target.may_break:
         cx.diverges = False
     return join.result()
@@ -128,10 +128,10 @@ def _if(cx: BodyContext, node: hir.If, expected: Expectation) -> t.Ty:
         if else_ty is None or else_ty is t.UNIT:
             return t.UNIT
     join = Join(wanted_type(cx, expected) or cx.infer.new_ty(node.span))
-    join.add(cx, node.then, then_ty)
+    add_value(cx, join, node.then, then_ty)
     if node.otherwise is not None and else_ty is not None:
-        join.add(cx, node.otherwise, else_ty)
-    elif not join.add_unit(cx):
+        add_value(cx, join, node.otherwise, else_ty)
+    elif not add_unit(cx, join):
         return cx.fail(errors.missing_else(node.span, cx.infer.resolve(join.merged)))
     return t.ERROR_TYPE if condition.flags & HAS_ERROR else join.result()
 
@@ -156,7 +156,7 @@ def _match(cx: BodyContext, node: hir.Match, expected: Expectation) -> t.Ty:
         cx.diverges = False
         ty = expr.check(cx, arm.body, expected)
         all_diverge = all_diverge and cx.diverges
-        join.add(cx, arm.body, ty)
+        add_value(cx, join, arm.body, ty)
     cx.diverges = scrutinee_diverges or all_diverge
     return join.result()
 
@@ -192,9 +192,9 @@ def _break(cx: BodyContext, node: hir.Break, expected: Expectation) -> t.Ty:
     if node.value is not None:
         ty = expr.check(cx, node.value, t.ERROR_TYPE if join is None else join.expected)
         if join is not None:
-            join.add(cx, node.value, ty)
-    elif join is not None and not join.add_unit(cx):
-        join.give_up(cx, t.UNIT, node.span)
+            add_value(cx, join, node.value, ty)
+    elif join is not None and not add_unit(cx, join):
+        give_up(cx, join, t.UNIT, node.span)
     if target is not None and not cx.diverges:
         target.may_break = True
     return t.NEVER
@@ -213,7 +213,7 @@ def _return(cx: BodyContext, node: hir.Return, expected: Expectation) -> t.Ty:
         if node.value is not None:
             expr.check(cx, node.value)
     elif node.value is not None:
-        join.add(cx, node.value, expr.check(cx, node.value, join.expected))
-    elif not join.add_unit(cx):
+        add_value(cx, join, node.value, expr.check(cx, node.value, join.expected))
+    elif not add_unit(cx, join):
         cx.db.emit(errors.return_without_value(node.span, cx.infer.resolve(join.merged)))
     return t.NEVER

@@ -18,7 +18,7 @@ from limonite.ty.fold import erase_regions
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_ERROR, HAS_INFER
 from limonite.typeck.body import coerce, errors, mismatch, place
-from limonite.typeck.body.context import BodyContext
+from limonite.typeck.body.context import BodyContext, Join
 from limonite.typeck.body.expectation import (
     Expectation,
     for_branches,
@@ -26,7 +26,8 @@ from limonite.typeck.body.expectation import (
     suggested_type,
     wanted_type,
 )
-from limonite.typeck.body.join import Join
+from limonite.typeck.body.join import add_value
+from limonite.typeck.body.mutable_places import make_mutable
 from limonite.typeck.body.rules import RULES, rule
 from limonite.typeck.lower.consts import lower_const
 
@@ -72,7 +73,7 @@ def check_value(cx: BodyContext, node: hir.Expr) -> t.Ty:
 
 def check_mutable_place(cx: BodyContext, node: hir.Expr, expected: Expectation = None) -> t.Ty:
     ty = check(cx, node, expected, False)
-    place.make_mutable(cx, node)
+    make_mutable(cx, node)
     return ty
 
 
@@ -181,7 +182,7 @@ def _array(cx: BodyContext, node: hir.Array, expected: Expectation) -> t.Ty:
         target = hint if isinstance(hint, t.Ty) else element_ty
         join = Join(target)
         for element in node.elements:
-            join.add(cx, element, check(cx, element, target))
+            add_value(cx, join, element, check(cx, element, target))
         element_ty = join.result()
     return t.Array(element_ty, t.usize_value(len(node.elements)))
 

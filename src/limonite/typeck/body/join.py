@@ -10,60 +10,48 @@ from limonite.hir import nodes as hir
 from limonite.ty import types as t
 from limonite.ty.term import HAS_ERROR, Binder
 from limonite.typeck.body import coerce, mismatch
-from limonite.typeck.body.context import BodyContext
+from limonite.typeck.body.context import BodyContext, Join
 from limonite.typeck.results import Adjust, Adjustment
 
 
-class Join:
-    __slots__ = ("body", "expected", "merged", "reached", "values", "written")
+def add_value(cx: BodyContext, join: Join, value: hir.Expr, ty: t.Ty) -> None:
+    merged: t.Ty | None
+    if (ty.flags | join.merged.flags) & HAS_ERROR:
+        merged = t.ERROR_TYPE
+    elif join.reached and join.body is None and _differ_in_binders(cx, join.merged, ty):
+        merged = None
+    elif join.reached:
+        merged = _least_upper_bound(cx, join.values, join.merged, value, ty)
+    else:
+        merged = coerce.attempt(cx, value, ty, join.expected)
+    if merged is None:
+        _report(cx, join, value, ty)
+    else:
+        join.merged, join.reached = merged, True
+        join.values.append(value)
 
-    def __init__(self, expected: t.Ty) -> None:
-        self.expected = expected
-        self.merged = expected
-        self.reached = False
-        self.values: list[hir.Expr] = []
-        # For what a function returns: its body, and where its return type is written.
-        self.body: hir.Expr | None = None
-        self.written: Span | None = None
 
-    def add(self, cx: BodyContext, value: hir.Expr, ty: t.Ty) -> None:
-        merged: t.Ty | None
-        if (ty.flags | self.merged.flags) & HAS_ERROR:
-            merged = t.ERROR_TYPE
-        elif self.reached and self.body is None and _differ_in_binders(cx, self.merged, ty):
-            merged = None
-        elif self.reached:
-            merged = _least_upper_bound(cx, self.values, self.merged, value, ty)
-        else:
-            merged = coerce.attempt(cx, value, ty, self.expected)
-        if merged is None:
-            self._report(cx, value, ty)
-        else:
-            self.merged, self.reached = merged, True
-            self.values.append(value)
+def add_unit(cx: BodyContext, join: Join) -> bool:
+    """For a path that brings no value, such as a missing `else`. False if it does not fit."""
+    join.reached = True
+    return cx.infer.unify(join.merged, t.UNIT)
 
-    def add_unit(self, cx: BodyContext) -> bool:
-        """For a path that brings no value, such as a missing `else`. False if it does not fit."""
-        self.reached = True
-        return cx.infer.unify(self.merged, t.UNIT)
 
-    def _report(self, cx: BodyContext, value: hir.Expr, ty: t.Ty) -> None:
-        diagnostic = mismatch.describe(cx, value, self.merged, ty)
-        if diagnostic is not None:
-            if self.values and not diagnostic.labels:
-                earlier = self.values[-1]
-                while type(earlier) is hir.Block and earlier.tail is not None:
-                    earlier = earlier.tail
-                diagnostic.label(earlier.span, "expected because of this")
-            cx.db.emit(diagnostic)
-        self.merged, self.reached = t.ERROR_TYPE, True
+def _report(cx: BodyContext, join: Join, value: hir.Expr, ty: t.Ty) -> None:
+    diagnostic = mismatch.describe(cx, value, join.merged, ty)
+    if diagnostic is not None:
+        if join.values and not diagnostic.labels:
+            earlier = join.values[-1]
+            while type(earlier) is hir.Block and earlier.tail is not None:
+                earlier = earlier.tail
+            diagnostic.label(earlier.span, "expected because of this")
+        cx.db.emit(diagnostic)
+    join.merged, join.reached = t.ERROR_TYPE, True
 
-    def give_up(self, cx: BodyContext, found: t.Ty, span: Span) -> None:
-        cx.report_mismatch(self.merged, found, span)
-        self.merged, self.reached = t.ERROR_TYPE, True
 
-    def result(self) -> t.Ty:
-        return self.merged if self.reached else t.NEVER
+def give_up(cx: BodyContext, join: Join, found: t.Ty, span: Span) -> None:
+    cx.report_mismatch(join.merged, found, span)
+    join.merged, join.reached = t.ERROR_TYPE, True
 
 
 def _least_upper_bound(

@@ -17,6 +17,7 @@ from limonite.typeck.body import callee, coerce, errors, expr, mismatch, place
 from limonite.typeck.body.advice.operations import for_operator
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.expectation import Expectation
+from limonite.typeck.body.mutable_places import make_mutable
 from limonite.typeck.body.rules import rule
 from limonite.typeck.results import Adjust, Adjustment
 
@@ -93,7 +94,7 @@ def _assign_op(cx: BodyContext, node: hir.AssignOp, expected: Expectation) -> t.
     left = cx.resolve(expr.check(cx, node.target))
     result = _apply(cx, node, node.target, left, node.value)
     if node.id not in cx.results.resolutions:
-        place.make_mutable(cx, node.target)
+        make_mutable(cx, node.target)
     lacks_only_star = result is t.ERROR_TYPE and type(left) is t.Ref
     if not expr.is_place(node.target) and not lacks_only_star:
         cx.db.emit(errors.not_assignable(node.op_span, node.target.span, compound=True))
@@ -209,4 +210,4 @@ def _overloaded(
 def _borrow_operand(cx: BodyContext, node: hir.Expr, borrow: Adjustment) -> None:
     cx.results.adjustments.setdefault(node.id, []).append(borrow)
     if borrow.mutable:
-        place.make_mutable(cx, node)
+        make_mutable(cx, node)

@@ -16,6 +16,7 @@ from limonite.ty import types as t
 from limonite.ty.term import HAS_ERROR
 from limonite.typeck.body import (  # noqa: F401 - importing a module registers its rules
     assembly,
+    blame,
     call,
     captures,
     cast,
@@ -31,17 +32,20 @@ from limonite.typeck.body import (  # noqa: F401 - importing a module registers 
     unknowns,
     writeback,
 )
+from limonite.typeck.body.advice.operations import for_bound
 from limonite.typeck.body.callee import erased_signature
-from limonite.typeck.body.context import BodyContext
+from limonite.typeck.body.context import BodyContext, Explainers
 from limonite.typeck.body.written import written_type
 from limonite.typeck.collect.signatures import return_placeholders
 from limonite.typeck.results import BodyTypes, typeck
+
+_EXPLAINERS = Explainers(unknowns.describe_unknown, blame.refine, for_bound)
 
 
 @provides(typeck)
 def _typeck(db: Db, owner: DefId) -> BodyTypes:
     body = hir_queries.body(db, owner)
-    cx = BodyContext(db, body, opaque.defined_by(db, owner))
+    cx = BodyContext(db, body, opaque.defined_by(db, owner), _EXPLAINERS)
     item = hir_queries.item(db, owner)
     if isinstance(item, hir.FnItem):
         _check_function(cx, item)

@@ -5,26 +5,21 @@ Invariant: one body gets one such error; what else is open mostly waits for the 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from limonite.base.diagnostics import Diagnostic
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
-from limonite.hir.queries import crate_items
 from limonite.hir.visit import children, find_all
-from limonite.query import Db, query
+from limonite.query import Db
 from limonite.traits.fulfill import Obligation
 from limonite.ty import types as t
 from limonite.ty.fold import walk
 from limonite.ty.predicates import ProjectionPredicate, TraitRef, unbind
-from limonite.ty.queries import generics_of, impl_header
+from limonite.ty.queries import generics_of
 from limonite.ty.regions import Region
-from limonite.ty.term import HAS_ERROR, HAS_TY_INFER, Term
+from limonite.ty.term import HAS_TY_INFER, Term
 from limonite.typeck.body import errors
-
-if TYPE_CHECKING:
-    from limonite.typeck.body.context import BodyContext
+from limonite.typeck.body.context import BodyContext
 
 # How hard each remedy is for the reader, beyond the size of the type to write.
 _TURBOFISH = 10
@@ -33,14 +28,6 @@ _CLOSURE_RETURN = 20
 _IN_MACRO = 10_000
 _TYPE_COSTS = {t.Closure: 1000, t.FnDef: 150, t.FnPtr: 30, t.TyVar: 0, t.IntVar: 0, t.FloatVar: 0}
 _CONSTRUCTOR_COSTS = {t.Adt: 5, t.Tuple: 5, t.Ref: 2}
-
-
-@query
-def has_broken_impl(db: Db) -> bool:
-    """An impl with an error in its header may or may not apply, which leaves goals undecided."""
-    impls = [each for each in crate_items(db, db.local_crate) if each.kind is DefKind.IMPL]
-    headers = [impl_header(db, impl).trait_ref for impl in impls]
-    return any(header is not None and header.flags & HAS_ERROR for header in headers)
 
 
 def describe_unknown(cx: BodyContext, unknown: Term, span: Span, code: str = "E0282") -> Diagnostic:
@@ -53,10 +40,10 @@ def describe_unknown(cx: BodyContext, unknown: Term, span: Span, code: str = "E0
 
 
 def describe_undecided(cx: BodyContext, undecided: list[Obligation]) -> Diagnostic | None:
-    """None if no goal waits for a variable."""
+    """None if no goal waits for a variable, or one that does not may be why they do."""
     resolve = cx.infer.resolve
     waiting = [each for each in undecided if resolve(each.predicate).flags & HAS_TY_INFER]
-    if not waiting:
+    if not waiting or any(_is_undecidable(cx, each) for each in undecided):
         return None
     obligation = min(waiting, key=lambda each: _weakness(cx, each))
     obligation = _operator_around(cx, obligation, waiting) or obligation
@@ -82,6 +69,11 @@ def describe_undecided(cx: BodyContext, undecided: list[Obligation]) -> Diagnost
     if goal.head.name == "FromIterator":
         diagnostic.help("say which collection to make, as in `.collect::<Vec<_>>()`")
     return diagnostic.note(f"it is needed to decide `{goal}`", span)
+
+
+def _is_undecidable(cx: BodyContext, obligation: Obligation) -> bool:
+    goal = cx.infer.resolve(obligation.predicate)
+    return type(goal) is TraitRef and not goal.flags & HAS_TY_INFER
 
 
 def _all_arguments(cx: BodyContext) -> list[Term]:

@@ -12,13 +12,9 @@ from limonite.base.ids import DefKind
 from limonite.base.operators import UnOp
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
-from limonite.hir.queries import lang_item
 from limonite.hir.visit import children
-from limonite.traits import api
 from limonite.ty import types as t
-from limonite.ty.predicates import TraitRef
 from limonite.ty.queries import adt_def
-from limonite.ty.term import HAS_INFER
 from limonite.typeck.body import pattern
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.results import Adjust, Adjustment, CaptureMode, Place, PlaceStep, Step
@@ -28,13 +24,6 @@ class Use(Struct, frozen=True, eq=False):
     place: Place
     mode: CaptureMode
     span: Span
-
-
-def is_copy(cx: BodyContext, ty: t.Ty) -> bool:
-    ty = cx.infer.resolve(ty)
-    if ty.flags & HAS_INFER:
-        return api.must_hold(cx.infer, TraitRef(lang_item(cx.db, "copy"), (ty,)))
-    return api.is_copy(cx.db, cx.env, ty)
 
 
 def _project(place: Place, kind: Step, ty: t.Ty, field: int = 0, variant: int = 0) -> Place:
@@ -60,7 +49,7 @@ class UseFinder:
 
     def _record(self, place: Place | None, mode: CaptureMode, span: Span) -> None:
         if place is not None:
-            if mode is CaptureMode.VALUE and is_copy(self.cx, place.ty):
+            if mode is CaptureMode.VALUE and self.cx.is_copy(place.ty):
                 mode = CaptureMode.SHARED
             self.uses.append(Use(place, mode, span))
 

@@ -6,18 +6,14 @@ is erased and normalised.
 
 from __future__ import annotations
 
-from itertools import count
-from typing import TYPE_CHECKING
-
 from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.traits.fulfill import Cause
 from limonite.ty import types as t
-from limonite.ty.fold import erase_regions, instantiate, repeated_leaves, replace, walk
-from limonite.ty.generics import GenericParam
-from limonite.ty.predicates import TraitRef
-from limonite.ty.regions import ERASED, Region, RegionVar
+from limonite.ty.fold import erase_regions, repeated_leaves, replace, walk
+from limonite.ty.regions import RegionVar
+from limonite.ty.sorts import Sort
 from limonite.ty.term import (
     HAS_ALIAS,
     HAS_BOUND_VARS,
@@ -26,48 +22,13 @@ from limonite.ty.term import (
     HAS_PARAM,
     HAS_REGION_VAR,
     Args,
-    Binder,
     T,
     Term,
     flags_of,
 )
-from limonite.typeck.lower.context import Lowering
+from limonite.typeck.body.context import BodyContext
 from limonite.typeck.lower.types import lower_type
 from limonite.typeck.results import UserArgs
-
-if TYPE_CHECKING:
-    from limonite.typeck.body.context import BodyContext
-
-
-class BodyLowering(Lowering):
-    can_infer = True
-
-    def __init__(self, cx: BodyContext) -> None:
-        super().__init__(cx.db, cx.owner)
-        self.infer = cx.infer
-
-    def infer_type(self, span: Span, param: GenericParam | None = None) -> t.Ty:
-        return self.infer.new_ty(span)
-
-    def infer_const(self, span: Span, param: GenericParam | None = None) -> t.Const:
-        return self.infer.new_const(span)
-
-    def infer_region(self, span: Span) -> Region:
-        return ERASED
-
-    def open_bound(self, bound: Binder[TraitRef], span: Span) -> TraitRef:
-        return instantiate(bound, [self.infer_region(span) for _ in range(bound.count)])
-
-
-class AnnotationLowering(BodyLowering):
-    """Numbers the elided lifetimes, since an alias or a default may put one in several places."""
-
-    def __init__(self, cx: BodyContext) -> None:
-        super().__init__(cx)
-        self._elided = count()
-
-    def infer_region(self, span: Span) -> Region:
-        return RegionVar(next(self._elided))
 
 
 def written_type(cx: BodyContext, node: hir.Ty) -> t.Ty:
@@ -93,7 +54,7 @@ def _matters_to_borrows(written: Args) -> bool:
     return any(type(region) is not RegionVar for region in regions)
 
 
-def adopt(cx: BodyContext, written: T, span: Span) -> T:
+def adopt(cx: BodyContext, written: Sort, span: Span) -> Sort:
     """Makes a lowered term fit for inference, and requires it to be well formed."""
     if not written.args:
         return erase_regions(written)

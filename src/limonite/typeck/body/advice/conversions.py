@@ -10,7 +10,7 @@ from limonite.hir import nodes as hir
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, subst
 from limonite.ty.queries import adt_def, type_of
-from limonite.typeck.body import callee, uses
+from limonite.typeck.body import callee
 from limonite.typeck.body.advice import edits, library
 from limonite.typeck.body.autoderef import Autoderef, builtin_pointee
 from limonite.typeck.body.context import BodyContext
@@ -100,7 +100,7 @@ def _pointer(it: _Mismatch) -> bool:
         return False
     if type(node) is hir.AddrOf:
         return it.replace("remove the borrow", node.operand.span.snippet())
-    if type(found) is not t.Ref or uses.is_copy(it.cx, pointee):
+    if type(found) is not t.Ref or it.cx.is_copy(pointee):
         return it.rewrite("dereference it", "*{}")
     is_clone = library.has_trait_item(it.cx, pointee, "clone", node.span)
     return is_clone and it.rewrite("clone it", "{}.clone()")
@@ -158,7 +158,7 @@ def _within_option(it: _Mismatch) -> bool:
         if _derefs_to(it, given, wanted.pointee):
             return it.rewrite("borrow what it holds", "{}.as_deref()")
     if type(given) is t.Ref and cx.infer.can_unify(given.pointee, wanted):
-        method = "copied" if uses.is_copy(cx, given.pointee) else "cloned"
+        method = "copied" if cx.is_copy(given.pointee) else "cloned"
         return it.rewrite("copy what it refers to", f"{{}}.{method}()")
     return False
 
