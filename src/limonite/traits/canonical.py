@@ -13,11 +13,18 @@ from typing import cast
 from limonite.traits import relate
 from limonite.traits.constraints import SOLVER_REGIONS, Constraint, simplify
 from limonite.traits.infer import InferCtx
-from limonite.traits.search import PROVED, Answer
-from limonite.ty.fold import walk
-from limonite.ty.predicates import Clause, ProjectionPredicate
+from limonite.traits.search import PROVED, Answer, Owed
+from limonite.ty.fold import replace, walk
+from limonite.ty.predicates import Clause, ProjectionPredicate, Subtype
 from limonite.ty.regions import InferRegion, PlaceholderRegion, Region, RegionVar
-from limonite.ty.term import HAS_FREE_REGION, HAS_INFER, HAS_REGION_VAR, T, Term
+from limonite.ty.term import (
+    HAS_FREE_REGION,
+    HAS_INFER,
+    HAS_REGION_PLACEHOLDER,
+    HAS_REGION_VAR,
+    T,
+    Term,
+)
 from limonite.ty.types import Ty, TyVar
 
 Renaming = dict[Term, Term]
@@ -75,15 +82,45 @@ def make_answer(infer: InferCtx, inputs: int, rest: list[Clause], value: Ty | No
     bindings = tuple([(each, infer.resolve(each)) for each, bound in pairs if bound is not None])
     left = tuple(dict.fromkeys([infer.resolve(clause) for clause in rest]))
     value = None if value is None else infer.resolve(value)
+    repeats = {owed_shape(infer, repeat, inputs): (goal, repeat) for goal, repeat in infer.owed}
+    owed = tuple([(goal, infer.resolve(repeat)) for goal, repeat in repeats.values()])
     constraints: tuple[Constraint, ...] = ()
     if infer.constraints:
         visible = [*given, *[bound for _, bound in bindings], *left, *([value] if value else [])]
+        visible += [repeat for _, repeat in owed]
         constraints = simplify(infer, {part for each in visible for part in walk(each, RENAMED)})
     leaked = infer.leaked(0)
-    if not (bindings or left or value or leaked or constraints):
+    if not (bindings or left or value or leaked or constraints or owed):
         return PROVED
     universes = _inner_universes(infer) if infer.keeps_regions else None
-    return Answer(bindings, left, value, leaked, constraints, universes)
+    return Answer(bindings, left, value, leaked, constraints, universes, owed)
+
+
+def owed_shape(infer: InferCtx, repeat: Term, inputs: int) -> Term:
+    """The same for two goals that differ only in placeholders that the proof itself made."""
+    numbers: dict[Term, int] = {}
+
+    def renumber(part: Term) -> Term | None:
+        if type(part) is not PlaceholderRegion or part.index < inputs:
+            return None
+        return PlaceholderRegion(0, numbers.setdefault(part, len(numbers)))
+
+    return replace(infer.resolve(repeat), HAS_REGION_PLACEHOLDER, renumber)
+
+
+def inverse(renaming: Renaming) -> Renaming:
+    return {canonical: original for original, canonical in renaming.items()}
+
+
+def match_canonical(canonical: Term, instance: Term) -> Renaming:
+    """What stands in `instance` for each variable and region of the canonical goal."""
+    if not canonical.args:
+        return {canonical: instance}
+    found: Renaming = {}
+    for part, actual in zip(canonical.args, instance.args):
+        if part.flags & RENAMED:
+            found |= match_canonical(part, actual)
+    return found
 
 
 def _merge_projections(infer: InferCtx, rest: list[Clause]) -> None:
@@ -102,16 +139,17 @@ def _inner_universes(infer: InferCtx) -> dict[Term, int]:
 
 
 def take_answer(
-    infer: InferCtx, answer: Answer, renaming: Renaming, rest: list[Clause]
-) -> Ty | None:
-    """Applies an answer where its goal came from, and returns its value."""
-    originals = {canonical: original for original, canonical in renaming.items()}
+    infer: InferCtx, answer: Answer, originals: Renaming, rest: list[Clause]
+) -> tuple[Ty | None, list[Owed]]:
+    """Applies an answer where its goal came from. Gives its value, and what it owes."""
     outer = infer.universe
     if infer.keeps_regions:  # a goal may be left over from a binder that is closed by now
-        opened = [infer.universe_of(each) for each in renaming if each.flags & SOLVER_REGIONS]
+        opened = [infer.universe_of(each) for each in originals.values() if _is_open(each)]
         infer.universe = max([outer, *opened])
     for variable, value in answer.bindings:
-        infer.unify(originals[variable], _restore(infer, answer, value, originals))
+        pair = originals[variable], _restore(infer, answer, value, originals)
+        if not infer.unify(*pair):  # a repeat in a cycle has its variables bound already
+            rest.append(Subtype(*pair))
     if answer.leaked:
         infer.note_leak()
     for each in answer.constraints:
@@ -127,8 +165,13 @@ def take_answer(
     for clause in answer.rest:
         rest.append(_restore(infer, answer, clause, originals))
     result = None if answer.value is None else _restore(infer, answer, answer.value, originals)
+    owed = [(goal, _restore(infer, answer, repeat, originals)) for goal, repeat in answer.owed]
     infer.universe = outer
-    return result
+    return result, owed
+
+
+def _is_open(term: Term) -> bool:
+    return bool(term.flags & SOLVER_REGIONS) and not term.args
 
 
 def _restore(infer: InferCtx, answer: Answer, term: T, originals: Renaming) -> T:

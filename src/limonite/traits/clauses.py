@@ -21,6 +21,7 @@ from limonite.ty.predicates import (
     unbind,
 )
 from limonite.ty.queries import generics_of, impl_header, item_bounds, own_predicates, predicates_of
+from limonite.ty.regions import BoundRegion
 from limonite.ty.term import Args
 from limonite.ty.types import Dynamic, Opaque, Projection, Ty
 
@@ -81,9 +82,14 @@ def declared_bounds(db: Db, alias: DefId) -> dict[DefId, list[Clause]]:
             subject = unbind(clause).args[0]
             while type(subject) is Projection and subject.def_id is not alias:
                 subject = subject.self_ty
-            if type(subject) is Projection:
+            if type(subject) is Projection and _is_for_all_arguments(db, subject):
                 bounds.append(clause)
     return by_subject(elaborate(db, bounds[::-1]))  # of two that apply, rustc takes the later
+
+
+def _is_for_all_arguments(db: Db, alias: Projection) -> bool:
+    own = alias.args[generics_of(db, alias.def_id).parent_count :]
+    return all(type(arg) is BoundRegion for arg in own) and len(set(own)) == len(own)
 
 
 def alias_bounds(db: Db, alias: Projection | Opaque) -> list[Clause]:

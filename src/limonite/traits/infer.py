@@ -16,19 +16,21 @@ from limonite.base.span import Span
 from limonite.query import Db
 from limonite.traits import relate
 from limonite.traits.constraints import Constraint, Origin
-from limonite.traits.search import Search
+from limonite.traits.search import Owed, Search
 from limonite.ty import fold
 from limonite.ty.generics import ParamKind
-from limonite.ty.predicates import ParamEnv
+from limonite.ty.predicates import Clause, ParamEnv
 from limonite.ty.queries import generics_of
 from limonite.ty.regions import ERASED, InferRegion, PlaceholderRegion, Region
 from limonite.ty.term import HAS_FREE_REGION, HAS_INFER, Args, Binder, T, Term
-from limonite.ty.types import ConstVar, FloatVar, IntVar, Opaque, TyVar
+from limonite.ty.types import ConstVar, FloatVar, IntVar, Opaque, Projection, TyVar
 
 # What the trail records besides the index of each variable that is bound.
 _LEAK = -1
 _HIDDEN_TYPE = -2
 _CONSTRAINT = -3
+_OWED = -4
+_TAKEN_ON = -5
 
 
 class InferCtx:
@@ -43,7 +45,9 @@ class InferCtx:
         "hidden_types",
         "keeps_regions",
         "origins",
+        "owed",
         "search",
+        "taken_on",
         "trail",
         "universe",
         "universes",
@@ -74,6 +78,8 @@ class InferCtx:
         # The defining uses so far. A `Fulfillment` proves the bounds of each hidden type.
         self.hidden_types: list[tuple[Opaque, Term]] = []
         self.constraints: list[Constraint] = []
+        self.owed: list[Owed] = []
+        self.taken_on: dict[Term, None] = {}  # the goals that others' answers owed
 
     def new_variable(self, sort: type[T]) -> T:
         index = len(self.values)
@@ -129,6 +135,18 @@ class InferCtx:
     def constrain(self, constraint: Constraint) -> None:
         self.constraints.append(constraint)
         self.trail.append(_CONSTRAINT)
+
+    def owe(self, repeated: Term, repeat: Clause | Projection) -> None:
+        self.owed.append((repeated, repeat))
+        self.trail.append(_OWED)
+
+    def take_on(self, repeat: Term) -> bool:
+        """False if that has been done already."""
+        if repeat in self.taken_on:
+            return False
+        self.taken_on[repeat] = None
+        self.trail.append(_TAKEN_ON)
+        return True
 
     def attribute(self, first: int, origin: Origin) -> None:
         """Says which rule asked for the constraints from number `first` on, if none has yet."""
@@ -213,6 +231,10 @@ class InferCtx:
                 self.hidden_types.pop()
             elif entry == _CONSTRAINT:
                 self.constraints.pop()
+            elif entry == _OWED:
+                self.owed.pop()
+            elif entry == _TAKEN_ON:
+                self.taken_on.popitem()
 
     def note_leak(self) -> None:
         self.trail.append(_LEAK)

@@ -14,11 +14,11 @@ from limonite.traits import errors
 from limonite.traits.elaborate import elaborate
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import subst
+from limonite.ty.fold import replace, subst
 from limonite.ty.generics import ParamKind, Variance
 from limonite.ty.predicates import RegionOutlives, TraitRef, TypeOutlives, bind
 from limonite.ty.regions import BoundRegion, EarlyRegion, Region
-from limonite.ty.term import HAS_REGION, HAS_TY_INFER, HAS_TY_PARAM, Args, Term, parts
+from limonite.ty.term import HAS_ALIAS, HAS_REGION, HAS_TY_INFER, HAS_TY_PARAM, Args, Term, parts
 
 Outlives = tuple[Term, Region]
 _Estimates = dict[DefId, dict[Outlives, None]]
@@ -71,6 +71,16 @@ def components(db: Db, term: Term, found: list[Term]) -> None:
         args = tuple([arg for arg in args if not isinstance(arg, Region)])
     for arg in args:
         components(db, arg, found)
+
+
+def implied_components(db: Db, term: Term, found: list[Term]) -> None:
+    """Those that are known to outlive a region if `term` is. An alias may do so though its
+    arguments do not, so one that names a bound region tells nothing."""
+
+    def hide(part: Term) -> Term | None:
+        return t.UNIT if part.escape and part.own_flags & HAS_ALIAS else None
+
+    components(db, replace(term, HAS_ALIAS, hide), found)
 
 
 def requirements(db: Db, term: Term) -> list[Outlives]:
@@ -145,7 +155,7 @@ def inferred_outlives(db: Db, adt: DefId) -> tuple[Outlives, ...]:
             for longer, shorter in needed:
                 found: list[Term] = []
                 if type(shorter) is EarlyRegion:  # `T: 'static` is never inferred
-                    components(db, longer, found)
+                    implied_components(db, longer, found)
                 estimates[each].update({(part, shorter): None for part in found})
         if before == len(estimates) + sum(map(len, estimates.values())):
             break

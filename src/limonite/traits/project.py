@@ -23,8 +23,8 @@ from limonite.ty.queries import (
     trait_def,
     type_of,
 )
-from limonite.ty.term import HAS_INFER, HAS_TY_INFER, HAS_TY_PARAM, Args, flags_of
-from limonite.ty.types import ERROR_TYPE, Dynamic, Opaque, Projection, Ty
+from limonite.ty.term import HAS_INFER, HAS_TY_INFER, HAS_TY_PARAM, Args
+from limonite.ty.types import ERROR_TYPE, ConstVar, Dynamic, Opaque, Projection, Ty, TyVar
 
 
 def trait_item_of(alias: DefId) -> DefId:
@@ -83,8 +83,8 @@ def project(infer: InferCtx, alias: Projection, goals: list[Clause]) -> Ty | sol
 
 def _would_guess(infer: InferCtx, stated: Assumption, alias: Projection, inherited: int) -> bool:
     """That `T::Of<u8>` has a stated value is no reason to take `T::Of<_>` for it."""
-    own = alias.args[inherited:]
-    if not flags_of(own) & HAS_TY_INFER:
+    own = tuple([arg for arg in alias.args[inherited:] if type(arg) in (TyVar, ConstVar)])
+    if not own:
         return False
     mark = infer.snapshot()
     select.assume(infer, stated, alias.args, [])

@@ -225,6 +225,9 @@ def _describe(infer: InferCtx, path: list[Clause], span: Span) -> Diagnostic:
 def _describe_future(db: Db, path: list[Clause], span: Span) -> Diagnostic | None:
     """For a future that cannot go to another thread because of what it holds."""
     goals = [step for step in path if type(step) is TraitRef]
+    futures = [goal.self_ty for goal in goals if type(goal.self_ty) is t.Coroutine]
+    captures = {future.upvars_ty for future in futures}  # their tuple is not the user's
+    goals = [goal for goal in goals if goal.self_ty not in captures]
     for goal, held in reversed(list(pairwise(goals))):
         if type(goal.self_ty) is t.Coroutine:
             if attrs(db, goal.def_id).text("rustc_diagnostic_item") not in ("Send", "Sync"):

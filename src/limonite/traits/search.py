@@ -18,8 +18,11 @@ from limonite.query import Db, query
 from limonite.traits.constraints import Constraint
 from limonite.ty.predicates import Clause, ParamEnv
 from limonite.ty.term import Term
-from limonite.ty.types import Ty
+from limonite.ty.types import Projection, Ty
 
+Owed = tuple[
+    Term, Clause | Projection
+]  # a goal that is being proved, canonical; and a repeat of it
 Key = tuple[ParamEnv, Term]  # the goal is canonical
 
 INDEPENDENT = sys.maxsize
@@ -40,25 +43,31 @@ class Answer(Struct, frozen=True, eq=False, gc=False):
     constraints: tuple[Constraint, ...] = ()
     # How many binders deeper than the goal each new region was made, where that is not 0.
     universes: dict[Term, int] | None = None
+    owed: tuple[Owed, ...] = ()  # see `cycles`
+
+    def has_conditions(self) -> bool:
+        return bool(self.rest or self.leaked or self.constraints or self.owed)
 
 
 PROVED = Answer()
 REFUTED = Answer()
 UNDECIDED = Answer()
+OWED = Answer()
 
 # With the height of its proof: the longest chain of goals, each needed for the one before.
 Entry = tuple[Answer, int]
 
 
 class Frame:
-    __slots__ = ("assumed", "coinductive", "cycled", "depth", "goal")
+    __slots__ = ("cycled", "depth", "goal", "inductive_depth", "value")
 
-    def __init__(self, goal: Term, depth: int, coinductive: bool) -> None:
+    def __init__(self, goal: Term, depth: int, inductive_depth: int) -> None:
         self.goal = goal
         self.depth = depth
-        self.coinductive = coinductive  # whether a cycle through it may count as a proof
+        # That of the innermost goal, up to this one, through which a cycle is no proof; or -1.
+        self.inductive_depth = inductive_depth
         self.cycled = False
-        self.assumed = PROVED  # what a cycle back to it yields, if that counts as a proof
+        self.value: Ty | None = None  # of an alias, while the bounds that it rests on are proved
 
 
 class Tables:
@@ -123,6 +132,9 @@ class Search:
         self.lowest = INDEPENDENT
         self.height = 0  # of the highest proof that the current goal has used
         self.provisional: dict[Key, tuple[Entry, int]] = {}  # with their `lowest`
+
+    def innermost(self) -> Frame:
+        return next(reversed(self.running.values()))
 
 
 class Overflow(Exception):

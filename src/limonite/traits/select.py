@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from limonite.base.ids import DefId, DefKind
 from limonite.query import Db, query
-from limonite.traits import impls, normalize, orphan, relate, solver, specialize
+from limonite.traits import dyn_compat, impls, normalize, orphan, relate, solver, specialize
 from limonite.traits.builtin import rules
 from limonite.traits.candidates import AMBIGUOUS, Assumption, Builtin, Candidate, Match
 from limonite.traits.clauses import (
@@ -29,7 +29,6 @@ from limonite.ty.queries import (
     generics_of,
     impl_header,
     item_bounds,
-    own_predicates,
     super_predicates,
     trait_def,
 )
@@ -137,8 +136,13 @@ def _before_where_clauses(
     if trait.is_auto or not any(type(unbind(each).args[0]) is type(self_ty) for each in clauses):
         return None
     rule = rules.rule_for(infer, trait, goal)
+    if rule is None:
+        return None
     mark = infer.snapshot()
-    return None if rule is None or _judge(infer, rule(infer, goal), mark) == _NO else Builtin(rule)
+    verdict = _judge(infer, rule(infer, goal), mark)
+    if verdict == _MAYBE:
+        return AMBIGUOUS
+    return None if verdict == _NO else Builtin(rule)
 
 
 def _is_last_resort(infer: InferCtx, assumption: Assumption, goal: TraitRef) -> bool:
@@ -195,8 +199,8 @@ def object_promises(db: Db, trait: DefId) -> tuple[Clause, ...]:
     """What an impl would have had to show, and so a trait object's written types must."""
     promised = list(super_predicates(db, trait))
     for item in associated_items(db, trait):
-        if item.def_id.kind is DefKind.ASSOC_TYPE and not own_predicates(db, item.def_id):
-            if not generics_of(db, item.def_id).own_params:
+        if item.def_id.kind is DefKind.ASSOC_TYPE and not generics_of(db, item.def_id).own_params:
+            if not dyn_compat.requires_sized_self(db, item.def_id):
                 promised += item_bounds(db, item.def_id)
     return tuple(promised)
 

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from enum import IntEnum
 
-from limonite.traits import dyn_compat, normalize, opaque, project, select, well_formed
+from limonite.traits import cycles, dyn_compat, normalize, opaque, project, select, well_formed
 from limonite.traits.builtin.sizedness import is_trivially_copy, is_trivially_sized
 from limonite.traits.candidates import CANNOT_TELL, Assumption
 from limonite.traits.canonical import (
@@ -19,7 +19,10 @@ from limonite.traits.canonical import (
     Renaming,
     canonicalize,
     context_for,
+    inverse,
     make_answer,
+    match_canonical,
+    owed_shape,
     take_answer,
 )
 from limonite.traits.constraints import SOLVER_REGIONS, Constraint, Origin
@@ -27,16 +30,17 @@ from limonite.traits.infer import InferCtx
 from limonite.traits.search import (
     DEPENDS_ON_BODY,
     INDEPENDENT,
+    OWED,
     PROVED,
     REFUTED,
     UNDECIDED,
     Answer,
     Entry,
     Frame,
-    Key,
     Overflow,
-    Search,
+    Owed,
 )
+from limonite.ty.fold import replace
 from limonite.ty.predicates import (
     Clause,
     Coerces,
@@ -70,6 +74,7 @@ class Outcome(IntEnum):
 HOLDS, STUCK, FAILS = Outcome
 
 _NO_RENAMING: Renaming = {}
+_MOST_REPEATS = 1_000  # of one goal in a cycle; there may be one for each order of its regions
 
 
 def solve(infer: InferCtx, goal: Clause, rest: list[Clause]) -> Outcome:
@@ -88,8 +93,10 @@ def solve(infer: InferCtx, goal: Clause, rest: list[Clause]) -> Outcome:
     if type(goal) is ProjectionPredicate:
         return _solve_projection(infer, goal, rest)
     if type(goal) is WellFormed:
-        if not goal.term.args:
-            return STUCK if type(goal.term) is TyVar or type(goal.term) is ConstVar else HOLDS
+        if type(goal.term) is TyVar or type(goal.term) is ConstVar:
+            return STUCK
+        if not well_formed.may_be_ill_formed(infer.db, goal.term):
+            return HOLDS
         return _solve_cached(infer, goal, rest)
     if isinstance(goal, Binder):
         return _solve_for_all(infer, goal, rest)
@@ -110,8 +117,8 @@ def _require_outlives(
     infer: InferCtx, goal: TypeOutlives | RegionOutlives, rest: list[Clause]
 ) -> None:
     if isinstance(goal, RegionOutlives):
-        needing = next(reversed(infer.search.running.values()), None)
-        of_impl = needing is not None and type(needing.goal) is not WellFormed
+        search = infer.search
+        of_impl = search.running and type(search.innermost().goal) is not WellFormed
         origin = Origin.CHOICE if of_impl else Origin.REGION_BOUND
         infer.constrain(Constraint(goal.longer, goal.shorter, origin))
     else:
@@ -149,30 +156,55 @@ def solve_alias(infer: InferCtx, alias: Projection, rest: list[Clause]) -> Ty | 
     renaming: Renaming = {}
     key = canonicalize(infer, alias, renaming) if alias.flags & RENAMED else alias
     answer = _answer(infer, key, renaming)
+    if answer is OWED:
+        infer.owe(key, alias)
+        return replace(cycles.known_value(infer.search, key), RENAMED, inverse(renaming).get)
     value = answer.value
     if value is None:
         return FAILS if answer is REFUTED else STUCK
-    if renaming or answer.rest or answer.leaked or answer.constraints or value.flags & RENAMED:
-        return take_answer(infer, answer, renaming, rest) or value
+    if renaming or answer.has_conditions() or value.flags & RENAMED:
+        value, owed = take_answer(infer, answer, inverse(renaming), rest)
+        if value is None or not _solve_owed(infer, owed, rest):
+            return FAILS
     return value
 
 
-def _solve_cached(infer: InferCtx, goal: Term, rest: list[Clause]) -> Outcome:
+def _solve_owed(infer: InferCtx, owed: list[Owed], rest: list[Clause]) -> bool:
+    """The goal that each repeats may be finished by now, or be reached here through other goals."""
+    for _, repeat in owed:
+        repeat = infer.resolve(repeat)
+        if not infer.take_on(repeat):
+            continue
+        if isinstance(repeat, Projection):
+            repeat = ProjectionPredicate(repeat.def_id, repeat.args, infer.new_ty())
+        outcome = solve(infer, repeat, rest)
+        if outcome is FAILS:
+            return False
+        if outcome is STUCK:
+            rest.append(repeat)
+    return True
+
+
+def _solve_cached(infer: InferCtx, goal: Clause, rest: list[Clause]) -> Outcome:
     if goal.flags & HAS_ERROR:
         return HOLDS
-    renaming = _NO_RENAMING
+    renaming, canonical = _NO_RENAMING, goal
     if goal.flags & RENAMED:
         renaming = {}
-        goal = canonicalize(infer, goal, renaming)
-    answer = _answer(infer, goal, renaming)
+        canonical = canonicalize(infer, goal, renaming)
+    answer = _answer(infer, canonical, renaming)
     if answer is PROVED:
         return HOLDS
     if answer is UNDECIDED:
         return STUCK
     if answer is REFUTED:
         return FAILS
-    take_answer(infer, answer, renaming, rest)
-    return HOLDS
+    if answer is OWED:
+        if renaming or infer.keeps_regions:  # otherwise the goal that it repeats says it all
+            infer.owe(canonical, goal)
+        return HOLDS
+    owed = take_answer(infer, answer, inverse(renaming), rest)[1]
+    return HOLDS if not owed or _solve_owed(infer, owed, rest) else FAILS
 
 
 def _solve_projection(infer: InferCtx, goal: ProjectionPredicate, rest: list[Clause]) -> Outcome:
@@ -251,7 +283,7 @@ def _search(infer: InferCtx, goal: Term, renaming: Renaming) -> Entry:
     """Answers a canonical goal that is not in the cache."""
     search = infer.search
     key = (infer.env, goal)
-    if search.running and (known := _answer_from_stack(search, key)) is not None:
+    if search.running and (known := cycles.answer_from_stack(search, key)) is not None:
         return known
     if (known := search.tables.tainted.get((search.coherence, key))) is not None:
         infer.db.meet_error_again()
@@ -267,13 +299,13 @@ def _search(infer: InferCtx, goal: Term, renaming: Renaming) -> Entry:
     depth = len(search.running)
     if depth > search.tables.height_limit:
         raise Overflow(goal)
-    frame = search.running[key] = Frame(goal, depth, _is_coinductive(infer, goal))
+    inductive_depth = search.innermost().inductive_depth if depth else -1
+    frame = Frame(goal, depth, inductive_depth if _is_coinductive(infer, goal) else depth)
+    search.running[key] = frame
     outer_lowest, outer_height = search.lowest, search.height
     search.lowest, search.height = INDEPENDENT, 0
     first_provisional, mark = len(search.provisional), infer.db.error_mark()
     answer = _compute(context_for(infer, goal, renaming), goal)
-    if frame.cycled and type(goal) is not Projection:
-        answer = _settle_cycle(infer, frame, renaming, answer, first_provisional)
     del search.running[key]
     # A proof is too high whether or not its parts were in the cache.
     if search.height > search.tables.height_limit:
@@ -282,7 +314,7 @@ def _search(infer: InferCtx, goal: Term, renaming: Renaming) -> Entry:
     if search.lowest == INDEPENDENT:
         search.answers[key] = entry
     else:
-        _finish_dependent(search, key, frame, entry, first_provisional)
+        cycles.finish_dependent(search, key, frame, entry, first_provisional)
     if infer.db.failed_since(mark) and key in search.answers:
         search.tables.tainted[search.coherence, key] = search.answers.pop(key)
     search.lowest = min(search.lowest, outer_lowest) if depth else INDEPENDENT
@@ -291,18 +323,22 @@ def _search(infer: InferCtx, goal: Term, renaming: Renaming) -> Entry:
 
 
 def _settle_cycle(
-    infer: InferCtx, frame: Frame, renaming: Renaming, answer: Answer, first_provisional: int
-) -> Answer:
-    """Proves a goal that led back to itself again, until it comes out as the cycle assumed."""
-    search, goal = infer.search, frame.goal
-    for _ in range(search.tables.depth_limit):
-        if answer.rest or len(answer.constraints) <= len(frame.assumed.constraints):
-            return answer
-        frame.assumed = answer  # the cycle may ask the same of the regions in another order
-        _forget_provisional(search, first_provisional)
-        search.height = 0
-        answer = _compute(context_for(infer, goal, renaming), goal)
-    raise Overflow(goal)
+    infer: InferCtx, goal: Term, inputs: int, rest: list[Clause]
+) -> list[Clause] | None:
+    """Vouches for each repeat of `goal` that is owed. One with its variables or regions in another
+    order needs all that the goal itself does, in that order, and may owe further repeats."""
+    answer = make_answer(infer, inputs, rest, None)
+    settled = {owed_shape(infer, goal, inputs)}
+    for repeated, repeat in infer.owed:  # which grows
+        if repeated is goal and (shape := owed_shape(infer, repeat, inputs)) not in settled:
+            if len(settled) > _MOST_REPEATS:
+                raise Overflow(goal)
+            settled.add(shape)
+            originals = match_canonical(goal, infer.resolve(repeat))
+            for each in take_answer(infer, answer, originals, rest)[1]:
+                infer.owe(*each)
+    infer.owed = [each for each in infer.owed if each[0] is not goal]
+    return solve_all(infer, rest) if len(settled) > 1 else rest
 
 
 def _compute(infer: InferCtx, goal: Term) -> Answer:
@@ -317,12 +353,16 @@ def _compute(infer: InferCtx, goal: Term) -> Answer:
         projected = project.project(infer, goal, nested)
         if not isinstance(projected, Ty):
             return REFUTED if projected is FAILS else UNDECIDED
-        value = projected
+        value = infer.resolve(projected)
+        if nested and not value.flags & (HAS_INFER | SOLVER_REGIONS):
+            infer.search.innermost().value = value
     else:
         nested = well_formed.requirements(infer, goal.args[0])
     if nested is CANNOT_TELL:
         return UNDECIDED
     rest = solve_all(infer, nested) if nested else nested
+    if rest is not None and any(repeated is goal for repeated, _ in infer.owed):
+        rest = _settle_cycle(infer, goal, inputs, rest)
     return REFUTED if rest is None else make_answer(infer, inputs, rest, value)
 
 
@@ -331,74 +371,3 @@ def _is_coinductive(infer: InferCtx, goal: Term) -> bool:
         return True
     trait = trait_def(infer.db, goal.def_id)
     return trait.is_auto or trait.is_coinductive
-
-
-def _answer_from_stack(search: Search, key: Key) -> Entry | None:
-    """The answer for a goal that is, or leans on, one that is being proved."""
-    goal = key[1]
-    frame = search.running.get(key)
-    if frame is not None:
-        frame.cycled = True
-        search.lowest = min(search.lowest, frame.depth)
-        if type(goal) is Projection:
-            return UNDECIDED, 0
-        cycle = list(search.running.values())[frame.depth :]
-        is_proof = all(each.coinductive for each in cycle)
-        return frame.assumed if is_proof else UNDECIDED, 0
-    if (provisional := search.provisional.get(key)) is not None:
-        search.lowest = min(search.lowest, provisional[1])
-        return provisional[0]
-    if type(goal) is TraitRef and any(
-        arg.flags & HAS_TY_INFER and not arg.args for arg in goal.args
-    ):
-        # `&_: Add<_>` may lead to `&&_: Add<_>` and so on without end, learning nothing.
-        for frame in search.running.values():
-            if _generalizes(frame.goal, goal):
-                search.lowest = min(search.lowest, frame.depth)
-                return UNDECIDED, 0
-    return None
-
-
-def _generalizes(general: Term, specific: Term) -> bool:
-    if general is specific or (general.flags & RENAMED and not general.args):
-        return True
-    if type(general) is not type(specific) or general.head != specific.head:
-        return False
-    if len(general.args) != len(specific.args):
-        return False
-    for left, right in zip(general.args, specific.args):
-        if not _generalizes(left, right):
-            return False
-    return True
-
-
-def _is_proof(answer: Answer) -> bool:
-    """Whether the goal holds as it stands, given its constraints."""
-    return answer is PROVED or bool(answer.constraints and not answer.rest and not answer.bindings)
-
-
-def _finish_dependent(search: Search, key: Key, frame: Frame, entry: Entry, first: int) -> None:
-    """Files the answer of a goal that met a cycle, and those found since provisional `first`."""
-    assumption_held = frame.coinductive and _is_proof(entry[0])
-    if search.lowest >= frame.depth:  # every cycle that it met ends here
-        if assumption_held:
-            for inner, (inner_entry, _) in list(search.provisional.items())[first:]:
-                if _is_proof(inner_entry[0]):
-                    search.answers[inner] = inner_entry
-        _forget_provisional(search, first)
-        search.answers[key] = entry
-        search.lowest = INDEPENDENT
-    elif not frame.depth:
-        search.provisional.clear()
-    else:
-        if frame.cycled and not assumption_held:
-            _forget_provisional(search, first)
-        elif frame.cycled:
-            for inner, (inner_entry, _) in list(search.provisional.items())[first:]:
-                search.provisional[inner] = (inner_entry, search.lowest)
-        search.provisional[key] = (entry, search.lowest)
-
-
-def _forget_provisional(search: Search, first: int) -> None:
-    while len(search.provisional) > first:
-        search.provisional.popitem()

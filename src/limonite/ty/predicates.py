@@ -109,13 +109,13 @@ class DynCompatible(Predicate):
 
 
 class Subtype(Predicate):
-    """Relates two type variables once either is known."""
+    """Relates two type variables once either is known, or two terms that are found to differ."""
 
     __slots__ = ("sub", "sup")
-    sub: Ty
-    sup: Ty
+    sub: Term
+    sup: Term
 
-    def __new__(cls, sub: Ty, sup: Ty) -> Subtype:
+    def __new__(cls, sub: Term, sup: Term) -> Subtype:
         return intern(cls, None, (sub, sup))
 
     def _unpack(self) -> None:

@@ -62,8 +62,7 @@ def _check_signature(db: Db, main: DefId) -> None:
     signature = erase_regions(instantiate_erased(queries.fn_sig(db, main)))
     if signature.inputs or signature.unsafe or signature.abi != "Rust":
         label = f"expected `fn()`, found `{signature}`"
-        code = "E0580" if signature.inputs or signature.abi != "Rust" else "E0308"
-        db.emit(error(code, item.span, "`main` has the wrong type", label))
+        db.emit(error("E0580", item.span, "`main` has the wrong type", label))
     termination = hir_queries.find_lang_item(db, "termination")
     if termination is not None:
         pending = Fulfillment(InferCtx(db, EMPTY_ENV))

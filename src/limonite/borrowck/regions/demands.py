@@ -29,6 +29,7 @@ from limonite.borrowck.regions.universal import UniversalRegions
 from limonite.mir.dataflow import members
 from limonite.traits.constraints import Origin
 from limonite.traits.outlives import outlives_clause, own_requirements
+from limonite.traits.well_formed import may_be_ill_formed
 from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import subst
@@ -63,9 +64,9 @@ class Demands:
         goals.prove(self.cx, clause)
 
     def well_formed(self, term: Term, span: Span) -> None:
-        if not term.args or isinstance(term, t.Closure | t.Coroutine):
-            return
         db = self.cx.db
+        if not may_be_ill_formed(db, term) or isinstance(term, t.Closure | t.Coroutine):
+            return
         if not term.escape:
             if type(term) is t.Adt or type(term) is t.Projection:
                 for clause in queries.predicates_of(db, term.def_id):

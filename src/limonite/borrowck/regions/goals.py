@@ -19,6 +19,7 @@ from limonite.traits.coercion import reduce_unsizing
 from limonite.traits.constraints import SOLVER_REGIONS, simplify
 from limonite.traits.infer import InferCtx
 from limonite.traits.search import Overflow
+from limonite.traits.well_formed import may_be_ill_formed
 from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, replace, subst
@@ -42,7 +43,7 @@ def prove(cx: Constraints, *clauses: Clause) -> None:
 
 
 def prove_well_formed(cx: Constraints, *terms: Term) -> None:
-    prove(cx, *[WellFormed(term) for term in terms if term.args])
+    prove(cx, *[WellFormed(term) for term in terms if may_be_ill_formed(cx.db, term)])
 
 
 def prove_usable(cx: Constraints, item: DefId, args: Args) -> None:

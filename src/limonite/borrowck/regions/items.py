@@ -51,7 +51,8 @@ from limonite.ty.term import (
     Term,
 )
 from limonite.typeck.items.compare import bounds_on_value
-from limonite.typeck.items.well_formed import defining_span, trait_bounds
+from limonite.typeck.items.well_formed import defining_span, is_shared, trait_bounds
+from limonite.typeck.items.where_clauses import unbounded_types
 
 
 def check_item_regions(db: Db, definition: DefId) -> None:
@@ -86,12 +87,18 @@ def _demand_well_formed(demands: Demands, item: hir.Definition, trait_ref: Trait
     for clause, span in zip(clauses, queries.predicate_spans(db, definition)):
         if clause.head is not definition:  # a trait's own `Self: Trait`
             _demand_clause(demands, clause, span)
+    if isinstance(item, hir.GenericDefinition):
+        for unbounded, span in unbounded_types(db, item):
+            demands.well_formed(unbounded, span)
     match item:
         case hir.FnItem():
             signature = liberate(queries.fn_sig(db, definition), definition)
             spans = [*[written.span for written in item.decl.inputs], item.decl.output_span]
             for ty, span in zip(signature.args, spans):
                 demands.normal_well_formed(ty, span)
+            if definition.container.kind is DefKind.TRAIT:  # otherwise the hidden type shows it
+                for bound in returned_bounds(db, signature.output, definition):
+                    _demand_clause(demands, bound, item.decl.output_span)
             if item.decl.self_kind is hir.SelfKind.EXPLICIT:
                 _demand_receiver(demands, signature.inputs[0], spans[0])
         case hir.AdtItem():
@@ -99,8 +106,7 @@ def _demand_well_formed(demands: Demands, item: hir.Definition, trait_ref: Trait
                 for field in variant.fields:
                     demands.well_formed(queries.type_of(db, field.def_id), field.ty.span)
         case hir.ImplItem():
-            self_ty = goals.normalize(demands.cx, queries.type_of(db, definition))
-            demands.well_formed(self_ty, item.self_ty.span)
+            demands.normal_well_formed(queries.type_of(db, definition), item.self_ty.span)
             if trait_ref is not None:
                 _demand_of_impl(demands, item, trait_ref)
         case hir.TypeItem(ty=None) if item.bounds:
@@ -108,11 +114,18 @@ def _demand_well_formed(demands: Demands, item: hir.Definition, trait_ref: Trait
                 _demand_clause(demands, bound, item.bounds[0].span)
         case hir.ConstItem() | hir.StaticItem() | hir.TypeItem() if item.ty is not None:
             demands.well_formed(queries.type_of(db, definition), item.ty.span)
+            if isinstance(item, hir.StaticItem) and is_shared(item):
+                _demand_trait(demands, queries.type_of(db, definition), "sync", item.ty.span)
             if isinstance(item, hir.TypeItem) and trait_ref is not None:
                 if (declared := queries.counterpart(db, definition, trait_ref.def_id)) is not None:
                     args = _trait_args(db, definition, trait_ref)
                     for bound in bounds_on_value(db, declared.def_id, args, definition):
                         demands.bound(bound, item.ty.span)
+
+
+def _demand_trait(demands: Demands, ty: t.Ty, lang: str, span: Span) -> None:
+    if (trait := hir_queries.find_lang_item(demands.cx.db, lang)) is not None:
+        demands.bound(TraitRef(trait, (ty,)), span)
 
 
 def _demand_clause(demands: Demands, clause: Clause, span: Span) -> None:
@@ -132,6 +145,7 @@ def _demand_clause(demands: Demands, clause: Clause, span: Span) -> None:
 def _demand_of_impl(demands: Demands, impl: hir.ImplItem, trait_ref: TraitRef) -> None:
     """What the supertraits imply is demanded too, or two impls could vouch for each other."""
     cx = demands.cx
+    demands.next(impl.self_ty.span, partial(unmet_bound, impl.self_ty.span))
     normal = goals.normalize(cx, trait_ref)
     for bound in elaborate(cx.db, trait_bounds(cx.db, normal)):
         span = defining_span(cx.db, impl, normal, unbind(bound)) or impl.self_ty.span
@@ -197,7 +211,9 @@ def _compare_with_trait(db: Db, item: DefId, trait_ref: TraitRef) -> None:
     if queries.own_predicates(db, item):
         demands = _promised_by_trait(db, item, declared, args)
         _assume_trait_signature(demands, declared, args)
-        _demand_own_bounds(demands, errors.stricter_outlives)
+        _demand_own_bounds(
+            demands, errors.stricter_outlives, queries.generics_of(db, item).identity
+        )
         if not demands.finish():
             return
     demands = _promised_by_trait(db, item, declared, args)
@@ -248,7 +264,9 @@ def _check_captures(db: Db, method: DefId, declared: DefId, span: Span) -> bool:
     return True
 
 
-def _demand_own_bounds(demands: Demands, wording: Callable[[Span, Clause], Diagnostic]) -> None:
+def _demand_own_bounds(
+    demands: Demands, wording: Callable[[Span, Clause], Diagnostic], args: Args
+) -> None:
     db, item = demands.cx.db, demands.item
     for bound, span in zip(queries.own_predicates(db, item), queries.predicate_spans(db, item)):
 
@@ -256,20 +274,20 @@ def _demand_own_bounds(demands: Demands, wording: Callable[[Span, Clause], Diagn
             return wording(span, bound)
 
         demands.next(span, word, same_for_types=True)
-        goals.prove(demands.cx, bound)
+        goals.prove(demands.cx, subst(bound, args))
 
 
 def _check_drop_impl(db: Db, impl: DefId, ty: t.Ty) -> None:
     params = queries.generics_of(db, impl).identity
-    if type(ty) is not t.Adt or not set(ty.args) <= set(params):
+    if type(ty) is not t.Adt or len(set(ty.args) & set(params)) != len(ty.args):
         return  # the impl is not for the whole type, which has been reported
     written = [subst(clause, ty.args) for clause in queries.predicates_of(db, ty.def_id)]
     # A parameter that the type does not name is whatever one of the bounds makes it.
-    unnamed = set(params) - set(ty.args)
+    args = list(params)
     for clause in queries.own_predicates(db, impl):
-        if type(clause) is ProjectionPredicate and clause.term in unnamed:
-            unnamed.remove(clause.term)
-            written.append(clause)
+        if type(clause) is ProjectionPredicate and type(clause.term) is t.Param:
+            if clause.term not in ty.args:
+                args[clause.term.index] = subst(clause.alias, tuple(args))
     demands = Demands(assuming(db, impl, written), impl)
     demands.universal.assume_well_formed(demands.cx, ty)
 
@@ -277,7 +295,7 @@ def _check_drop_impl(db: Db, impl: DefId, ty: t.Ty) -> None:
         between_parameters = type(bound) is RegionOutlives and bound.shorter is not STATIC
         return drop_with_extra_bound(def_span(db, impl) if between_parameters else span, bound)
 
-    _demand_own_bounds(demands, wording)
+    _demand_own_bounds(demands, wording, tuple(args))
     demands.finish()
 
 

@@ -53,8 +53,7 @@ def types_along(cx: Constraints, root: t.Ty, place: mir.Place) -> list[t.Ty]:
 
 
 def tail(cx: Constraints, ty: t.Ty) -> t.Ty:
-    """The part of an unsized struct that is unsized."""
-    while type(ty) is t.Adt and not is_trivially_sized(cx.db, ty):
-        last = len(adt_def(cx.db, ty.def_id).variants[0].fields) - 1
-        ty = field_type(cx, ty, 0, last)
+    """The part of an unsized struct or tuple that is unsized."""
+    while type(ty) in (t.Adt, t.Tuple) and not is_trivially_sized(cx.db, ty):
+        ty = field_type(cx, ty, 0, -1)
     return ty

@@ -98,7 +98,7 @@ def _define_opaque(cx: Constraints, a: Term, b: Term, invariant: bool) -> None:
             _relate(cx, *((other, hidden) if other is a else (hidden, other)), invariant)
             return
     if not (a.flags | b.flags) & HAS_ERROR:
-        cx.unproved.append((Subtype(t.UNIT, t.UNIT).with_args((a, b)), cx.reason))
+        cx.unproved.append((Subtype(a, b), cx.reason))
 
 
 def reveal(cx: Constraints, ty: t.Ty) -> t.Ty:

@@ -357,8 +357,10 @@ def _cast(tc: TypeCheck, cast: mir.Cast) -> t.Ty:
 
 def _keep_vtable(cx: Constraints, before: t.Ty, after: t.Ty) -> None:
     """A cast between pointers to trait objects keeps the vtable, which must still be right."""
-    if type(before) is t.Dynamic and type(after) is t.Dynamic and after.principal is not None:
-        relate.subtype(cx, after.with_args(before.args), after)
+    if type(before) is t.Dynamic and type(after) is t.Dynamic:
+        cx.require_region(before.region, after.region)
+        if after.principal is not None:
+            relate.subtype(cx, after.with_args(before.args), after)
 
 
 def _signature_of(cx: Constraints, callee: t.Ty) -> Binder[t.FnSig]:

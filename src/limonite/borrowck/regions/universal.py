@@ -14,7 +14,7 @@ from limonite.base.ids import DefId, DefKind
 from limonite.borrowck.regions import goals, terms
 from limonite.borrowck.regions.constraints import Constraints
 from limonite.query import Db
-from limonite.traits.outlives import components, requirements
+from limonite.traits.outlives import implied_components, requirements
 from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import liberate
@@ -79,7 +79,7 @@ class UniversalRegions:
         if shorter not in self.index:
             return
         found: list[Term] = []
-        components(cx.db, longer, found)
+        implied_components(cx.db, longer, found)
         for part in found:
             if not isinstance(part, Region):
                 self._bound_type(part, shorter)

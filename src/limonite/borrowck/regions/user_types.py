@@ -13,6 +13,7 @@ from limonite.borrowck.regions.constraints import Constraints, Reason
 from limonite.borrowck.regions.places import project
 from limonite.hir import nodes as hir
 from limonite.hir.queries import body as hir_body
+from limonite.hir.queries import closure
 from limonite.hir.visit import find_all
 from limonite.mir import nodes as mir
 from limonite.ty import queries
@@ -42,8 +43,7 @@ def _fill(cx: Constraints, annotation: object, written: T) -> T:
 
 def _checked(cx: Constraints, term: Sort) -> Sort:
     """A written type must be well formed, also in the parts that normalise away."""
-    if term.args:
-        cx.apply(goals.prove_well_formed, term)
+    cx.apply(goals.prove_well_formed, term)
     return goals.normalize(cx, term)
 
 
@@ -137,9 +137,10 @@ def ascribe_signature(
     """A closure's parameters and result, as far as they are written."""
     filled = _fill(cx, written, written)
     signature = instantiate(filled, [cx.new_region() for _ in range(written.count)])
-    pairs = list(zip(signature.inputs, range(2, body.arg_count + 1)))
-    if type(body.locals[mir.RETURN_LOCAL].ty) is not t.Coroutine:
-        pairs.append((signature.output, mir.RETURN_LOCAL))
-    for given, local in pairs:
+    is_async = closure(cx.db, body.def_id).kind is hir.ClosureKind.ASYNC_CLOSURE
+    for given, local in zip(signature.args, (*range(2, body.arg_count + 1), mir.RETURN_LOCAL)):
+        ty = locals_[local]
+        if is_async and local == mir.RETURN_LOCAL and type(ty) is t.Coroutine:
+            ty = ty.return_ty
         cx.reason = Reason(Category.INTERNAL, body.locals[local].span)
-        relate.equate(cx, _checked(cx, given), locals_[local])
+        relate.equate(cx, _checked(cx, given), ty)

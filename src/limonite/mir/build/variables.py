@@ -49,8 +49,10 @@ def _declare(
             _declare(cx, element, of_element, found)
         if pattern.rest is not None:
             rest = mir.Subslice(len(pattern.before), len(pattern.after), True)
-            is_slice = type(pattern.ty) is t.Slice
-            _declare(cx, pattern.rest, _project(written, rest) if is_slice else (), found)
+            if type(pattern.rest.ty) is t.Array:
+                length = t.known_length(pattern.rest.ty.length) or 0
+                rest = mir.Subslice(len(pattern.before), len(pattern.before) + length, False)
+            _declare(cx, pattern.rest, _project(written, rest), found)
         for element in pattern.after:
             _declare(cx, element, of_element, found)
 

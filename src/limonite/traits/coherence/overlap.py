@@ -86,7 +86,9 @@ def intersection(db: Db, a: DefId, b: DefId) -> Term | None:
             goals += item_goals(infer, impl, args)
             subjects[position] = normalize(infer, infer.apply(subjects[position], args), goals)
         mark = infer.snapshot()
-        if not infer.unify(*subjects) or infer.leaked(mark) or solve_all(infer, goals) is None:
+        if not infer.unify(*subjects) or solve_all(infer, goals) is None:
+            return None
+        if headers[0].trait_ref is not None and infer.leaked(mark):
             return None
     except Overflow:
         pass  # nothing shows that they are apart

@@ -207,7 +207,9 @@ def _capture(cx: BodyContext, use: Use, bindings: dict[int, hir.BindingPat]) -> 
             mutable = pointer.mutable
             if not mutable:
                 break
-    return Capture(place, use.mode, mutable, binding.name, use.span)
+    is_unique = use.mode is CaptureMode.MUTABLE and mutable and not binding.mutable
+    mode = CaptureMode.UNIQUE if is_unique else use.mode
+    return Capture(place, mode, mutable, binding.name, use.span)
 
 
 def _captured_type(capture: Capture, region: Region) -> t.Ty:

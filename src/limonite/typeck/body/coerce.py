@@ -14,8 +14,9 @@ from limonite.traits import api
 from limonite.traits.fulfill import Cause
 from limonite.ty import types as t
 from limonite.ty.fold import anonymize, erase_regions, subst
+from limonite.ty.generics import Variance
 from limonite.ty.predicates import ParamEnv, unbind
-from limonite.ty.queries import adt_def, fn_sig, type_of
+from limonite.ty.queries import adt_def, fn_sig, type_of, variances_of
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_ERROR, HAS_INFER, Binder, Term
 from limonite.typeck.body import errors, mismatch
@@ -33,7 +34,8 @@ def demand(
 ) -> t.Ty:
     """Coerces or reports. After a mistake it gives `target`, or with `poison`, the error type."""
     if source is target and type(source) is not t.Ref and not source.flags & HAS_INFER:
-        return target
+        if not _may_shorten_object(cx, source):
+            return target
     target = cx.resolve(target)
     coerced = attempt(cx, node, source, target)
     if coerced is not None:
@@ -115,7 +117,7 @@ def find(
             return _between_references(cx, source, target, span, two_phase)
         if type(target) is t.RawPtr:
             return _to_raw_pointer(cx, source, target, span)
-    elif source is target:
+    elif source is target and not _may_shorten_object(cx, source):
         return []
     elif type(source) is t.Adt:
         if type(target) is t.Adt and source.def_id is target.def_id:
@@ -136,8 +138,7 @@ def _between_references(
     if mutable and not source.mutable:
         return None
     pointee = source.pointee
-    # A mutable trait object is unsized even to its own type, which may shorten its lifetime.
-    if pointee is not target.pointee or (mutable and type(pointee) is t.Dynamic):
+    if pointee is not target.pointee or _may_shorten_object(cx, target):
         borrowed = t.Ref(ERASED, pointee, mutable)
         if (unsizing := _unsize(cx, borrowed, target, span)) is not None:
             return [*_reborrow(pointee, mutable), *unsizing]
@@ -153,6 +154,28 @@ def _between_references(
             return [*chain.commit(), borrow]
     cx.infer.rollback(mark)
     return None
+
+
+def _may_shorten_object(cx: BodyContext, pointer: t.Ty) -> bool:
+    """A trait object is unsized even to its own type, which may shorten its lifetime.
+
+    That matters only where subtyping could not do the same.
+    """
+    return bool(pointer.args) and _has_invariant_object(cx.db, pointer, False)
+
+
+@query
+def _has_invariant_object(db: Db, ty: Term, is_invariant: bool) -> bool:
+    if type(ty) is t.Ref or type(ty) is t.RawPtr:
+        return _has_invariant_object(db, ty.pointee, is_invariant or ty.mutable)
+    if type(ty) is not t.Adt:
+        return is_invariant and type(ty) is t.Dynamic
+    holding = [each for each in enumerate(ty.args) if _has_invariant_object(db, each[1], True)]
+    for index, arg in holding:
+        is_covariant = variances_of(db, ty.def_id)[index] is Variance.COVARIANT
+        if _has_invariant_object(db, arg, is_invariant or not is_covariant):
+            return True
+    return False
 
 
 def _reborrow(pointee: t.Ty, mutable: bool, two_phase: bool = False) -> Steps:

@@ -106,6 +106,9 @@ def _use(cx: BodyContext, node: int, item: DefId, args: Args, span: Span) -> t.T
             cx.db.emit(errors.explicit_destructor(span))
         return t.FnDef(item, args)
     ty = cx.type_of(item, args, span)
+    if type(ty) is t.FnDef and args and not cx.trusted:
+        made = subst(erase_regions(type_of(cx.db, item.container)), args)
+        cx.require_sized(made, span, "what a constructor makes")
     if item.kind in (DefKind.CONST, DefKind.STATIC) and not ty.flags & HAS_INFER:
         if not api.is_sized(cx.db, cx.env, ty) and has_body(cx.db, item):
             cx.db.sink.promise_error()  # it is reported with the item

@@ -101,7 +101,7 @@ class _Matcher:
     def _in_own_parameters(self, alias: t.Projection, ty: t.Ty) -> t.Ty:
         generics = queries.generics_of(self.db, alias.def_id)
         first = len(queries.generics_of(self.db, self.impl_method).params)
-        captured: dict[Term | None, Region] = {
+        captured: dict[Term, Term] = {
             region: EarlyRegion(first + position, param.name)
             for position, (param, region) in enumerate(
                 zip(generics.own_params, alias.args[generics.parent_count :])
@@ -110,7 +110,8 @@ class _Matcher:
 
         def rename(term: Term) -> Term | None:
             if isinstance(term, LateRegion):
-                return captured.get(self.regions.get(term), term)
+                declared = self.regions.get(term, term)
+                return captured.get(declared, declared)
             return None
 
         return replace(ty, HAS_FREE_REGION, rename)

@@ -63,6 +63,7 @@ def _stated_clauses(db: Db, definition: DefId) -> dict[Clause, Span]:
     if isinstance(item, hir.TraitItem):
         lowered += bounds.lower_bounds(cx, t.SELF, item.supertraits)
     lowered += _implicit_sized_bounds(db, item)
+    _check_relaxed_once(db, item)
     own_params = [param.def_id for param in item.generics.params]
     for predicate in item.generics.predicates:
         if isinstance(predicate, hir.BoundPredicate):
@@ -79,6 +80,18 @@ def _stated_clauses(db: Db, definition: DefId) -> dict[Clause, Span]:
         itself = TraitRef(definition, queries.generics_of(db, definition).identity)
         lowered.append((Binder(itself), item.span))
     return _clauses(lowered)
+
+
+def _check_relaxed_once(db: Db, item: hir.GenericDefinition) -> None:
+    """Lowering checks each list of bounds; this, those of one parameter in several places."""
+    first: dict[DefId | None, Span] = {}
+    for predicate in item.generics.predicates:
+        if isinstance(predicate, hir.BoundPredicate):
+            traits = [each for each in predicate.bounds if isinstance(each, hir.TraitBound)]
+            relaxed = [each.span for each in traits if each.polarity is not hir.Polarity.POSITIVE]
+            if relaxed and (param := named_parameter(predicate.ty)) is not None:
+                if first.setdefault(param, relaxed[0]) is not relaxed[0]:
+                    db.emit(errors.relaxed_twice(first[param]))
 
 
 def _implicit_sized_bounds(db: Db, item: hir.GenericDefinition) -> list[LoweredBound]:

@@ -110,11 +110,13 @@ def check_value(pending: Fulfillment, item: hir.ConstItem | hir.StaticItem) -> N
     require(pending, ty, span)
     if item.has_body or (isinstance(item, hir.StaticItem) and not _is_extern_type(pending, ty)):
         _require_trait(pending, ty, "sized", Cause(span, note="its value needs a known size"))
-    if item.has_body:
-        if isinstance(item, hir.StaticItem) and not item.mutable:
-            if not item.attrs.has("thread_local"):
-                cause = Cause(span, note="every thread shares a static")
-                _require_trait(pending, ty, "sync", cause)
+    if isinstance(item, hir.StaticItem) and is_shared(item):
+        _require_trait(pending, ty, "sync", Cause(span, note="every thread shares a static"))
+
+
+def is_shared(item: hir.StaticItem) -> bool:
+    """Whether safe code on any thread can read it."""
+    return item.has_body and not item.mutable and not item.attrs.has("thread_local")
 
 
 def _is_extern_type(pending: Fulfillment, ty: t.Ty) -> bool:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
+from limonite.query import Db
 from limonite.query.engine import def_span
 from limonite.traits import api
 from limonite.traits.clauses import is_outlives
@@ -46,7 +47,10 @@ def check_where_clauses(pending: Fulfillment, item: hir.GenericDefinition) -> No
             pending.add(erase_regions(clause), Cause(span))  # another may differ only in regions
         if not _is_under_binder(item, span):
             _check_if_global(pending, clause, span)
-    _check_unbounded_types(pending, item)
+    for ty, span in unbounded_types(db, item):
+        well_formed.require(pending, ty, span)
+        if _needs_well_formed(ty, definition):
+            db.emit(errors.clause_needs_itself(span, definition.name))
     _check_defaults(pending, item)
 
 
@@ -72,16 +76,15 @@ def _check_if_global(pending: Fulfillment, written: Clause, span: Span) -> None:
     alone.finish()
 
 
-def _check_unbounded_types(pending: Fulfillment, item: hir.GenericDefinition) -> None:
+def unbounded_types(db: Db, item: hir.GenericDefinition) -> list[tuple[t.Ty, Span]]:
     """`where Type:` states no clause, but its type must still exist."""
+    found = []
     for predicate in item.generics.predicates:
         if isinstance(predicate, hir.BoundPredicate) and not predicate.bounds:
-            cx = Lowering(pending.infer.db, item.def_id)
+            cx = Lowering(db, item.def_id)
             cx.binders.append([param.def_id for param in predicate.binder])
-            ty, span = lower_type(cx, predicate.ty), predicate.ty.span
-            well_formed.require(pending, ty, span)
-            if _needs_well_formed(ty, item.def_id):
-                cx.db.emit(errors.clause_needs_itself(span, item.def_id.name))
+            found.append((lower_type(cx, predicate.ty), predicate.ty.span))
+    return found
 
 
 def _needs_well_formed(ty: Term, adt: DefId) -> bool:
