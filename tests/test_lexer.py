@@ -8,7 +8,7 @@ from limonite.base.source import SourceFile
 from limonite.base.span import NO_SPAN
 from limonite.syntax import literals
 from limonite.syntax.lexer import tokenize
-from limonite.syntax.printer import print_trees
+from limonite.syntax.token_text import print_trees
 from limonite.syntax.tokens import DOC, IDENT, LIFETIME, LITERAL, PUNCT
 
 SAMPLES = {

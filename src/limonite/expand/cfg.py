@@ -15,6 +15,7 @@ from limonite.syntax import ast, visit
 from limonite.syntax.errors import not_unsafe_attribute, unstable
 from limonite.syntax.parser import ParseError, Parser, parse_attribute_body
 from limonite.syntax.tokens import (
+    ALONE,
     IDENT,
     LITERAL,
     PATH_KEYWORDS,
@@ -132,7 +133,11 @@ def _expand_cfg_attr(cx: ExpandContext, attribute: ast.Attribute) -> list[ast.At
     parser = Parser(cx.parse, trees, group.span, comma + 1)
     try:
         while not parser.at_end:
+            first = parser.position
             entry = parse_attribute_body(parser, attribute.inner)
+            if written := cx.parse.item_trees.get(attribute):
+                body = Group("[", written[1].span, trees[first : parser.position], spacing=ALONE)
+                cx.parse.item_trees[entry] = [written[0], body]
             if holds and entry.name in ("crate_name", "crate_type"):
                 cx.emit(errors.conditional_crate_attribute(entry))
             elif not (cx.library and entry.name == "doc"):

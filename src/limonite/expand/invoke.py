@@ -36,7 +36,7 @@ def expand_call(
         if macro.procedure is not None:
             from limonite.expand.procedural.call import run
 
-            output = run(cx, macro, expansion, call.args.trees)
+            output = run(cx, macro, expansion, call.args, None)
             return parse_output(cx, output, position, expansion)
         if not macro.builtin:
             output = apply_rules(cx, macro, call, expansion)
@@ -89,11 +89,10 @@ def expand_attribute(
     if macro.procedure is not None:
         from limonite.expand.procedural.subject import item_trees
 
-        args: list[TokenTree]
         match attribute.args:
             case []:
-                args = []
-            case [Group(trees=args)]:
+                args = Group("(", attribute.span, [])
+            case [Group() as args]:
                 pass
             case _:
                 cx.emit(errors.malformed(attribute, f"#[{attribute.name}(...)]"))
@@ -155,7 +154,7 @@ def expand_derive(
         from limonite.expand.procedural.subject import configured_item_trees
 
         trees = configured_item_trees(cx, item)
-        return _procedural_items(cx, macro, expansion, Position.ITEMS, trees)
+        return _procedural_items(cx, macro, expansion, Position.ITEMS, None, trees)
     from limonite.expand.derive.table import derive
 
     assert isinstance(item, ast.Struct | ast.Enum | ast.Union)
@@ -167,12 +166,13 @@ def _procedural_items(
     macro: Macro,
     expansion: Expansion,
     position: Position,
-    *inputs: list[TokenTree],
+    args: Group | None,
+    item: list[TokenTree],
 ) -> list[ast.Item]:
     from limonite.expand.procedural.call import run
 
     try:
-        return parse_item_output(cx, run(cx, macro, expansion, *inputs), position)
+        return parse_item_output(cx, run(cx, macro, expansion, args, item), position)
     except (ExpansionError, ParseError) as failure:
         if failure.diagnostic is not None:
             cx.emit(failure.diagnostic)

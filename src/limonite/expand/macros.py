@@ -69,7 +69,7 @@ def macro_programs(db: Db) -> dict[CrateId, bytes]:
 def define_macro(cx: ExpandContext, item: ast.MacroDef, def_id: DefId, module: DefId) -> Macro:
     """`item`'s attributes have been configured. `module` is the `mod` or block that holds it."""
     transparency = Transparency.SEMI_OPAQUE if item.is_macro_rules else Transparency.OPAQUE
-    macro = Macro(def_id, module, item.span, cx.edition, transparency)
+    macro = Macro(def_id, module, item.span, item.span.edition(cx.edition), transparency)
     for attribute in item.attrs:
         _apply_attribute(macro, attribute)
     if not macro.builtin:

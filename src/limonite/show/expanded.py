@@ -24,7 +24,8 @@ from limonite.show.subject import Subject
 from limonite.show.text_stages import written_item
 from limonite.syntax import ast, visit
 from limonite.syntax.literals import string_token
-from limonite.syntax.printer import print_expr, print_trees
+from limonite.syntax.printer import print_expr
+from limonite.syntax.token_text import print_trees
 from limonite.syntax.tokens import EDITION_KEYWORDS, KEYWORDS, PATH_KEYWORDS
 
 _BLOCK_LIKE = (

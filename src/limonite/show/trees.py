@@ -15,7 +15,7 @@ from limonite.base.span import Ident, Span
 from limonite.query import Db
 from limonite.show.entries import Entry
 from limonite.show.spelling import spell
-from limonite.syntax.printer import print_trees
+from limonite.syntax.token_text import print_trees
 from limonite.syntax.tokens import Group, Token
 from limonite.ty.term import Term
 

@@ -8,7 +8,7 @@ import re
 
 from limonite.base.operators import Literal, LitKind
 from limonite.base.span import Span
-from limonite.syntax.tokens import IDENT, LITERAL, PUNCT, Group, Token, TokenTree
+from limonite.syntax.tokens import IDENT, JOINT, LITERAL, PUNCT, TOUCHING, Group, Token, TokenTree
 
 INTEGER_SUFFIXES = frozenset(
     sign + width for sign in "iu" for width in ("8", "16", "32", "64", "128", "size")
@@ -182,5 +182,5 @@ def doc_attribute(comment: TokenTree) -> list[TokenTree]:
     value = Token(LITERAL, f'r{hashes}"{text}"{hashes}', span)
     body = Group("[", span, [Token(IDENT, "doc", span), Token(PUNCT, "=", span), value])
     if is_inner_doc(comment):
-        return [Token(PUNCT, "#", span), Token(PUNCT, "!", span), body]
+        return [Token(PUNCT, "#", span, JOINT), Token(PUNCT, "!", span, TOUCHING), body]
     return [Token(PUNCT, "#", span), body]

@@ -1,4 +1,4 @@
-"""Syntax as text, spaced as rustc spaces it, for `stringify!` and the messages of `assert!`.
+"""Syntax as text, spaced as rustc spaces it, for the messages of `assert!`.
 
 Invariant: text is never wrapped, where rustc breaks lines past 78 columns. Printing an expression
 and parsing the result gives the same tree, but for parentheses and for items within it.
@@ -7,54 +7,10 @@ and parsing the result gives the same tree, but for parentheses and for items wi
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from limonite.base.span import ROOT, Ident
+from limonite.base.span import Ident
 from limonite.syntax import ast
 from limonite.syntax.parser import exprs
-from limonite.syntax.tokens import CLOSERS, DOC, IDENT, KEYWORDS, PUNCT, Group, TokenTree
-
-
-def print_trees(trees: Sequence[TokenTree]) -> str:
-    pieces = []
-    for index, tree in enumerate(trees):
-        if index and _needs_space(trees[index - 1], tree):
-            pieces.append(" ")
-        pieces.append(_print_tree(tree))
-    return "".join(pieces)
-
-
-def _print_tree(tree: TokenTree) -> str:
-    if type(tree) is not Group:
-        return tree.text + "\n" if _is_line_doc(tree) else tree.text
-    contents = print_trees(tree.trees)
-    if tree.is_invisible:
-        return contents
-    if tree.text == "{" and tree.trees and tree.span.snippet()[1:2].isspace():
-        return f"{{ {contents} }}"
-    return tree.text + contents + CLOSERS[tree.text]
-
-
-def _is_line_doc(tree: TokenTree) -> bool:
-    return tree.kind == DOC and tree.text[1] == "/"
-
-
-def _were_adjacent(left: TokenTree, right: TokenTree) -> bool:
-    """A macro's own tokens, and the fragments that it passes on, lose their spacing."""
-    if left.span.ctxt is not ROOT or (type(left) is Group and left.is_invisible):
-        return False
-    return left.span.hi == right.span.lo and left.span.file is right.span.file
-
-
-def _needs_space(left: TokenTree, right: TokenTree) -> bool:
-    if _were_adjacent(left, right) or _is_line_doc(left):
-        return False
-    if left.text == "." and right.kind != PUNCT:
-        return False
-    if right.text in (",", ";", ".") and left.kind != PUNCT:
-        return False
-    # A name in another context than its `(` came from an `$ident`, and is no longer a plain name.
-    if left.kind == IDENT and right.text == "(" and left.span.ctxt is right.span.ctxt:
-        return left.text in KEYWORDS and left.text not in ("fn", "Self", "pub")
-    return (left.text, right.text) != ("#", "[") and (left.text, right.kind) != ("$", IDENT)
+from limonite.syntax.token_text import print_trees
 
 
 def print_expr(expr: ast.Expr) -> str:
@@ -201,7 +157,7 @@ def _let(node: ast.LetStmt) -> str:
 
 
 def _macro(node: ast.MacroCall) -> str:
-    return _path(node.path) + ("! " if node.args.text == "{" else "!") + _print_tree(node.args)
+    return _path(node.path) + ("! " if node.args.text == "{" else "!") + print_trees([node.args])
 
 
 def _binder(params: list[ast.GenericParam]) -> str:

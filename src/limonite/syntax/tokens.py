@@ -23,6 +23,13 @@ DOC: Final = "doc comment"  # the whole comment; see `literals.doc_attribute`
 GROUP: Final = "group"
 END: Final = "end"  # what the parser sees past the last tree; never in a list
 
+# A tree's `spacing`: what follows it. Ask `spacing.spacing_after`, which settles the first.
+AS_WRITTEN: Final = 0  # whatever its span shows
+ALONE: Final = 1  # white space
+JOINT: Final = 2  # punctuation, at once
+TOUCHING: Final = 3  # another kind of token, at once
+VARIABLE: Final = 4  # as `ALONE`, for a token that an `$ident` or `$lifetime` has matched
+
 
 class Fragment(StrEnum):
     """What a macro variable matches. `Fragment("$" + specifier)` finds one.
@@ -52,6 +59,7 @@ class Token(Struct, frozen=True, eq=False, gc=False):
     kind: str
     text: str
     span: Span
+    spacing: int = AS_WRITTEN
 
 
 class Group(Struct, frozen=True, eq=False, gc=False):
@@ -61,6 +69,8 @@ class Group(Struct, frozen=True, eq=False, gc=False):
     span: Span
     trees: list[TokenTree]
     kind: str = GROUP
+    spacing: int = AS_WRITTEN
+    inner_spacing: int = AS_WRITTEN  # after the opening delimiter
 
     @property
     def is_invisible(self) -> bool:

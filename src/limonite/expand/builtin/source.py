@@ -11,11 +11,10 @@ from limonite.expand.context import ExpansionError, Invocation, Output, Position
 from limonite.expand.files import Inputs, beside, open_source
 from limonite.expand.output import from_expr, parse_output, string_expr
 from limonite.expand.quote import quote
-from limonite.syntax import ast
+from limonite.syntax import ast, token_text
 from limonite.syntax.lexer import tokenize
 from limonite.syntax.literals import string_token
 from limonite.syntax.parser import Parser, parse_expr
-from limonite.syntax.printer import print_trees
 from limonite.syntax.tokens import Group
 
 
@@ -39,7 +38,7 @@ def module_path(call: Invocation) -> Output:
 
 
 def stringify(call: Invocation) -> Output:
-    return _string(call, print_trees(call.args.trees))
+    return _string(call, token_text.stringify(call.args.trees))
 
 
 def concat(call: Invocation) -> Output:

@@ -8,6 +8,8 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from limonite.base.diagnostics import Diagnostic, DiagnosticSink, FatalError, Level, Remark
 from limonite.base.hygiene import apply_mark
 from limonite.base.ids import CrateId, crate_name
@@ -21,7 +23,8 @@ from limonite.expand.procedural import wire
 from limonite.expand.procedural.process import MacroDied, MacroProcess
 from limonite.query import Db
 from limonite.syntax.lexer import tokenize
-from limonite.syntax.printer import print_trees
+from limonite.syntax.spacing import spacing_after, spacing_within
+from limonite.syntax.token_text import stringify
 from limonite.syntax.tokens import LITERAL, Group, Token, TokenTree
 
 Trees = list[TokenTree]
@@ -35,12 +38,22 @@ def _processes(db: Db) -> dict[CrateId, MacroProcess]:
     return {}
 
 
-def run(cx: ExpandContext, macro: Macro, expansion: Expansion, *inputs: Trees) -> Group:
-    """The macro's output, in a group with the span of its call."""
+def _loose_contents(db: Db) -> dict[Group, Trees]:
+    """For `db.state`: what each group held before `_dissolved` changed it."""
+    return {}
+
+
+def run(
+    cx: ExpandContext, macro: Macro, expansion: Expansion, args: Group | None, item: Trees | None
+) -> Group:
+    """The macro's output, in a group with the span of its call. A derive has no `args`."""
     call = _Call(cx, expansion)
-    request = [str(macro.procedure), *map(call.spans.number, call.sites)]
-    for trees in inputs:
-        wire.encode(trees, call.spans, request)
+    request = [str(macro.procedure), *map(call.handles.number, call.sites)]
+    if args is not None:
+        wire.encode(call.handles.contents.get(args, args.trees), call.handles, request)
+    if item is not None:
+        call.handles.contents = {}  # an item has been through the parser
+        wire.encode(item, call.handles, request)
     try:
         process = _process_of(cx.db, macro, expansion.call_site)
         subject, *fields = process.exchange(request)
@@ -51,7 +64,21 @@ def run(cx: ExpandContext, macro: Macro, expansion: Expansion, *inputs: Trees) -
         raise ExpansionError(errors.macro_died(expansion, str(death))) from None
     if subject == "panic":
         raise ExpansionError(errors.macro_panicked(expansion, fields[0]))
-    return Group("{", expansion.call_site, wire.decode(iter(fields), call.spans))
+    output = Group("{", expansion.call_site, wire.decode(iter(fields), call.handles))
+    return _dissolved(output, cx.db.state(_loose_contents))
+
+
+def _dissolved(group: Group, earlier: dict[Group, Trees]) -> Group:
+    """As in rustc, the invisible groups that a procedural macro makes are seen only by another."""
+    trees = [_dissolved(each, earlier) if type(each) is Group else each for each in group.trees]
+    plain: Trees = []
+    for tree in trees:
+        plain += tree.trees if type(tree) is Group and tree.text == wire.LOOSE else [tree]
+    if plain == group.trees:
+        return group
+    made = replace(group, trees=plain)
+    earlier[made] = trees
+    return made
 
 
 def _process_of(db: Db, macro: Macro, span: Span) -> MacroProcess:
@@ -68,7 +95,7 @@ class _Call:
     def __init__(self, cx: ExpandContext, expansion: Expansion) -> None:
         self.cx = cx
         self.edition = expansion.edition
-        self.spans = wire.Spans()
+        self.handles = wire.Handles(cx.db.state(_loose_contents))
         # `Span::def_site()`, `call_site()` and `mixed_site()`.
         self.sites = [
             expansion.call_site.with_ctxt(apply_mark(cx.db.shared, ROOT, expansion, transparency))
@@ -83,13 +110,13 @@ class _Call:
         try:
             if subject not in _SPAN_QUESTIONS:
                 return ["ok", *_QUESTIONS[subject](self, fields)]
-            found = _SPAN_QUESTIONS[subject](*[self.spans[number] for number in fields])
+            found = _SPAN_QUESTIONS[subject](*map(self.handles.span, fields))
         except _Refusal as refusal:
             return ["no", str(refusal)]
         if found is None:
             return ["no", ""]
         if isinstance(found, Span):
-            return ["ok", self.spans.number(found)]
+            return ["ok", self.handles.number(found)]
         return ["ok", *map(str, found)]
 
     def lex(self, text: str) -> Trees:
@@ -105,16 +132,17 @@ class _Call:
 
 
 def _placed_at(trees: Trees, span: Span) -> Trees:
-    return [
-        Group(tree.text, span, _placed_at(tree.trees, span))
-        if isinstance(tree, Group)
-        else Token(tree.kind, tree.text, span)
-        for tree in trees
-    ]
+    placed: Trees = []
+    for tree in trees:
+        if type(tree) is Group:
+            inner = _placed_at(tree.trees, span)
+            tree = replace(tree, trees=inner, inner_spacing=spacing_within(tree))
+        placed.append(replace(tree, span=span, spacing=spacing_after(tree)))
+    return placed
 
 
 def _tokenize(call: _Call, fields: list[str]) -> list[str]:
-    return wire.encode(call.lex(fields[0]), call.spans, [])
+    return wire.encode(call.lex(fields[0]), call.handles, [])
 
 
 def _literal(call: _Call, fields: list[str]) -> list[str]:
@@ -122,7 +150,7 @@ def _literal(call: _Call, fields: list[str]) -> list[str]:
     trees = call.lex(text[1:] if text[:1] == "-" and text[1:2].isdigit() else text)
     if len(trees) != 1 or trees[0].kind != LITERAL or trees[0].text != text.removeprefix("-"):
         raise _Refusal("not a literal")
-    return wire.encode([Token(LITERAL, text, trees[0].span)], call.spans, [])
+    return wire.encode([Token(LITERAL, text, trees[0].span)], call.handles, [])
 
 
 def _identifier(call: _Call, fields: list[str]) -> list[str]:
@@ -133,13 +161,14 @@ def _identifier(call: _Call, fields: list[str]) -> list[str]:
 
 
 def _print(call: _Call, fields: list[str]) -> list[str]:
-    return [print_trees(wire.decode(iter(fields), call.spans))]
+    return [stringify(wire.decode(iter(fields), call.handles))]
 
 
 def _diagnostic(call: _Call, fields: list[str]) -> list[str]:
     (level, span, message), *children = zip(fields[::3], fields[1::3], fields[2::3])
-    remarks = [Remark(Level(level), text, call.spans[span]) for level, span, text in children]
-    call.cx.emit(Diagnostic(Level(level), None, call.spans[span], message, remarks=remarks))
+    at = call.handles.span
+    remarks = [Remark(Level(level), text, at(span)) for level, span, text in children]
+    call.cx.emit(Diagnostic(Level(level), None, at(span), message, remarks=remarks))
     return []
 
 

@@ -3,14 +3,14 @@
 Invariant: each side of a rule is compiled at most once in a compilation, and only when reached.
 """
 
-from limonite.base.span import Expansion
+from limonite.base.span import ROOT, Expansion
 from limonite.expand.context import ExpandContext, ExpansionError
 from limonite.expand.macros import Macro
 from limonite.expand.rules import errors
 from limonite.expand.rules.automaton import Automaton
 from limonite.expand.rules.definition import Rule
 from limonite.expand.rules.elements import read_elements
-from limonite.expand.rules.matcher import Mismatch, match
+from limonite.expand.rules.matcher import Mismatch, match, without_doc_comments
 from limonite.expand.rules.transcriber import Step, Transcription, plan
 from limonite.query import Db
 from limonite.syntax import ast
@@ -29,13 +29,16 @@ def apply_rules(
 ) -> Group:
     """The output, inside the transcriber's delimiters."""
     compiled = cx.db.state(_Compiled)
+    args = call.args
+    if args.span.ctxt is ROOT and not cx.library:
+        args = without_doc_comments(args)
     mismatches = []
     for rule in macro.rules:
         automaton = compiled.matchers.get(rule)
         if automaton is None:
             elements = read_elements(rule.matcher.trees, macro.edition, is_matcher=True)
             automaton = compiled.matchers[rule] = Automaton(elements)
-        result = match(cx, automaton, call.args)
+        result = match(cx, automaton, args)
         if isinstance(result, Mismatch):
             mismatches.append(result)
             continue
@@ -51,8 +54,8 @@ def apply_rules(
     furthest = max(mismatches, key=Mismatch.progress)
     if furthest.tree is not None:
         fault = errors.no_rule_expects(furthest.tree, macro.name)
-    elif furthest.group is call.args:
-        fault = errors.unexpected_end(contents_end(call.args), macro.name)
+    elif furthest.group is args:
+        fault = errors.unexpected_end(contents_end(args), macro.name)
     else:
         fault = errors.unexpected_end(furthest.group.span.last_character(), macro.name)
     closest = macro.rules[mismatches.index(furthest)].matcher

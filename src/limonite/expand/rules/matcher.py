@@ -6,16 +6,18 @@ parsed only when it is the single way forward; if it is one of several, the call
 Each path keeps a linked log of what it has bound, so that forking a path copies nothing.
 """
 
+import re
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from limonite.expand.context import ExpandContext, ExpansionError
 from limonite.expand.rules import errors
 from limonite.expand.rules.automaton import CLOSE, Automaton, Capture, Move, Slots, State
 from limonite.syntax.literals import doc_attribute
 from limonite.syntax.parser import may_begin_fragment, parse_fragment
-from limonite.syntax.tokens import DOC, Fragment, Group, Token, TokenTree
+from limonite.syntax.tokens import DOC, VARIABLE, Fragment, Group, Token, TokenTree
 
 # For each variable: a token tree, or for each repetition around the variable, a list of bindings.
 Bindings = list[Any]
@@ -26,6 +28,8 @@ _Path = tuple[State, _Log]
 _Outer = list[tuple[Group, list[TokenTree], int]]
 
 _TT = Fragment.TT
+_SINGLE_TOKENS = (Fragment.IDENT, Fragment.LIFETIME)
+_DOC_START = re.compile(r"/(?:[/*]!|//|\*\*)")
 _NO_MOVES: list[Move] = []
 
 
@@ -85,6 +89,9 @@ def match(cx: ExpandContext, automaton: Automaton, group: Group) -> Bindings | M
             elif capture.variable.fragment is _TT:
                 value = tree
                 position += 1
+            elif capture.variable.fragment in _SINGLE_TOKENS:
+                value = Token(tree.kind, text, tree.span, VARIABLE)
+                position += 1
             else:
                 fragment = capture.variable.fragment
                 value, trees, position = parse_fragment(
@@ -106,6 +113,15 @@ def match(cx: ExpandContext, automaton: Automaton, group: Group) -> Bindings | M
             raise ExpansionError(errors.several_matches(group.span))
         else:
             return _replay(paths[0][1], len(automaton.variables))
+
+
+def without_doc_comments(group: Group) -> Group:
+    """Rewrites also those in groups that no rule will look into, but may pass on."""
+    span = group.span
+    if not _DOC_START.search(span.file.text, span.lo, span.hi):
+        return group
+    trees = [without_doc_comments(each) if type(each) is Group else each for each in group.trees]
+    return replace(group, trees=_docs_as_attributes(trees))
 
 
 def _docs_as_attributes(trees: list[TokenTree]) -> list[TokenTree]:

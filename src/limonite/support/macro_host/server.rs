@@ -6,7 +6,7 @@ use std::rc::Rc;
 use proc_macro::Level;
 use proc_macro::bridge::{Diagnostic, ExpnGlobals, TokenTree, server};
 
-use crate::wire::{Channel, Literal, Message, Reader, Span, Stream, Symbol, Tree};
+use crate::wire::{Channel, Literal, Message, Piece, Reader, Span, Stream, Symbol, Tree};
 
 pub struct Server<'a> {
     channel: &'a mut Channel,
@@ -71,7 +71,7 @@ impl server::Server for Server<'_> {
     }
 
     fn literal_from_str(&mut self, text: &str) -> Result<Literal, String> {
-        match self.of_text("literal", text)?.stream().0.as_slice() {
+        match self.of_text("literal", text)?.stream().into_trees().as_slice() {
             [TokenTree::Literal(literal)] => Ok(literal.clone()),
             _ => Err("not a literal".to_string()),
         }
@@ -117,12 +117,12 @@ impl server::Server for Server<'_> {
     }
 
     fn ts_from_token_tree(&mut self, tree: Tree) -> Stream {
-        Stream(Rc::new(vec![tree]))
+        Stream(Rc::new(vec![Piece::Made(tree)]))
     }
 
     fn ts_concat_trees(&mut self, base: Option<Stream>, trees: Vec<Tree>) -> Stream {
         let mut joined = base.unwrap_or_default();
-        Rc::make_mut(&mut joined.0).extend(trees);
+        Rc::make_mut(&mut joined.0).extend(trees.into_iter().map(Piece::Made));
         joined
     }
 
@@ -135,7 +135,7 @@ impl server::Server for Server<'_> {
     }
 
     fn ts_into_trees(&mut self, stream: Stream) -> Vec<Tree> {
-        Rc::unwrap_or_clone(stream.0)
+        stream.into_trees()
     }
 
     fn span_debug(&mut self, span: Span) -> String {

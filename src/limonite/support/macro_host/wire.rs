@@ -14,7 +14,36 @@ pub type Literal = bridge::Literal<Span, Symbol>;
 pub type Tree = TokenTree<Stream, Span, Symbol>;
 
 #[derive(Clone, Default)]
-pub struct Stream(pub Rc<Vec<Tree>>);
+pub struct Stream(pub Rc<Vec<Piece>>);
+
+#[derive(Clone)]
+pub enum Piece {
+    Made(Tree),
+    /// One of the compiler's streams, not empty, with the number that it knows it by.
+    Given(usize, Rc<Vec<Tree>>),
+}
+
+impl Stream {
+    pub fn into_trees(self) -> Vec<Tree> {
+        let mut trees = Vec::new();
+        for piece in Rc::unwrap_or_clone(self.0) {
+            match piece {
+                Piece::Given(_, given) => trees.extend(Rc::unwrap_or_clone(given)),
+                Piece::Made(TokenTree::Literal(number)) if is_negative(&number) => {
+                    let Literal { symbol, span, .. } = &number;
+                    trees.push(TokenTree::Punct(Punct { ch: b'-', joint: false, span: *span }));
+                    trees.push(TokenTree::Literal(Literal { symbol: symbol[1..].into(), ..number }));
+                }
+                Piece::Made(tree) => trees.push(tree),
+            }
+        }
+        trees
+    }
+}
+
+fn is_negative(literal: &Literal) -> bool {
+    matches!(literal.kind, LitKind::Integer | LitKind::Float) && literal.symbol.starts_with('-')
+}
 
 const SEPARATOR: u8 = 0xFF;
 const DELIMITERS: [(&str, Delimiter); 4] = [
@@ -85,11 +114,14 @@ impl Reader {
     }
 
     pub fn stream(&mut self) -> Stream {
-        let mut trees = Vec::new();
+        let (number, mut trees) = (self.number(), Vec::new());
         while let Some(tree) = self.tree() {
             trees.push(tree);
         }
-        Stream(Rc::new(trees))
+        if trees.is_empty() {
+            return Stream::default();
+        }
+        Stream(Rc::new(vec![Piece::Given(number, Rc::new(trees))]))
     }
 
     fn tree(&mut self) -> Option<Tree> {
@@ -155,7 +187,14 @@ impl Message {
     }
 
     pub fn stream(self, stream: &Stream) -> Message {
-        stream.0.iter().fold(self, Message::tree).text(")")
+        stream.0.iter().fold(self, Message::piece).text(")")
+    }
+
+    fn piece(self, piece: &Piece) -> Message {
+        match piece {
+            Piece::Made(tree) => self.tree(tree),
+            Piece::Given(number, _) => self.text("=").number(*number),
+        }
     }
 
     fn tree(self, tree: &Tree) -> Message {

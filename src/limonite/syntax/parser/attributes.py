@@ -31,6 +31,8 @@ def parse_outer_attributes(p: Parser) -> list[ast.Attribute]:
                 p.report(misplaced.span, "an inner attribute must come first in what it applies to")
             else:
                 attrs.append(_bracketed(p, tok.span, False))
+                if not p.cx.library:
+                    p.cx.item_trees[attrs[-1]] = [tok, p.previous]
         elif tok.kind == DOC:
             p.bump()
             if literals.is_inner_doc(tok):

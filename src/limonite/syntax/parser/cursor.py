@@ -46,7 +46,7 @@ class ParseContext(Struct, frozen=True):
     edition: int  # the crate's; a token from a macro has the macro's
     library: bool = False  # function bodies stay unparsed, and doc comments are dropped
     is_trial: bool = False  # a repair is being tried, and no other may be tried within it
-    # Each item's trees after its outer attributes, for procedural macros. None for the library's.
+    # For procedural macros: each outer attribute's trees, and those of each item after them.
     item_trees: dict[object, list[TokenTree]] = {}
 
 
