@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from itertools import pairwise
 
-from limonite.base.diagnostics import warning
+from limonite.base.diagnostics import DiagnosticSink, warning
 from limonite.base.operators import UnOp
 from limonite.base.span import Ident, Span
 from limonite.hir import nodes as hir
 from limonite.lint.context import LintContext, is_written
 from limonite.syntax import ast
-from limonite.syntax.tokens import DOC
+from limonite.syntax.lexer import tokenize
+from limonite.syntax.tokens import DOC, Group, TokenTree
 from limonite.syntax.visit import children
 
 _LABELLED = (ast.LoopExpr, ast.WhileExpr, ast.ForExpr, ast.BlockExpr)
@@ -117,19 +119,24 @@ def check_text_direction(cx: LintContext) -> None:
     for file in dict.fromkeys(
         [each.span.file for each in (cx.root, *items) if is_written(each.span)]
     ):
-        for mark in _DIRECTION_MARK.finditer(file.text):
-            span = Span(file, *mark.span())
-            line = file.line_text(file.position(span.lo)[0])
-            where = "literal" if _is_in_literal(line, mark[0]) else "comment"
+        if not (marks := list(_DIRECTION_MARK.finditer(file.text))):
+            continue
+        trees = tokenize(file, cx.db.options.edition, DiagnosticSink())
+        for mark in marks:
+            token = _token_at(trees, mark.start())
+            span = Span(file, *mark.span()) if token is None else token.span
+            where = "comment" if token is None else "literal"
             message = f"this {where} holds a character that changes the direction of text"
             found = warning(f"text_direction_codepoint_in_{where}", span, message)
             cx.emit(found.help(f"remove it, or in a literal write `\\u{{{ord(mark[0]):x}}}`"))
 
 
-def _is_in_literal(line: str, mark: str) -> bool:
-    """It only chooses between two lints of one level, so a look at the line is enough."""
-    before = re.sub(r'"[^"]*"', "", line.partition(mark)[0])
-    return re.search(r"//(?![/!])|/\*", before) is None
+def _token_at(trees: list[TokenTree], offset: int) -> TokenTree | None:
+    index = bisect_right(trees, offset, key=lambda tree: tree.span.lo) - 1
+    if index < 0 or trees[index].span.hi <= offset:
+        return None
+    found = trees[index]
+    return _token_at(found.trees, offset) if type(found) is Group else found
 
 
 def check_unsafe_code(cx: LintContext) -> None:

@@ -278,6 +278,12 @@ def malformed_derive_declaration(span: Span) -> Diagnostic:
     return diagnostic.help("write `#[proc_macro_derive(Name)]`, or add `attributes(helper, ...)`")
 
 
+def ambiguous_helper(name: Ident, derive: Span) -> Diagnostic:
+    message = f"`{name.name}` is ambiguous"
+    diagnostic = error("E0659", name.span, message, "ambiguous name")
+    return diagnostic.note("it names an attribute macro, and a helper of this derive", derive)
+
+
 def early_derive_helper(span: Span, name: str) -> Diagnostic:
     message = f"`{name}` is not an attribute here: a derive's helper must come after the `derive`"
     return warning("legacy_derive_helpers", span, message)

@@ -221,6 +221,7 @@ class Expander:
         if macro is None or macro.builtin == "define_opaque":
             self._collector.inert_attributes.add(attribute)
         else:
+            self._refuse_if_later_helper(invocation, attribute, item)
             item.attrs.remove(attribute)
             expansion, origin = self._begin(macro, attribute.span, origin)
             items = expand.expand_attribute(
@@ -228,6 +229,22 @@ class Expander:
             )
         self._collector.resume(invocation, origin)
         _splice(invocation, self._read_items(invocation, items))
+
+    def _refuse_if_later_helper(
+        self, invocation: Invocation, attribute: ast.Attribute, item: ast.Item
+    ) -> None:
+        """An attribute macro's name could also be that of a helper of a `derive` after it."""
+        resolver = self._resolver
+        for later in item.attrs:
+            if later.name == "derive" and isinstance(item, ast.Struct | ast.Enum | ast.Union):
+                for path in expand.derive_paths(self._cx, later, item):
+                    use = macros.macro_use(invocation.use.scope, path, ExpansionKind.DERIVE)
+                    macros.choose(resolver, use)
+                    derive = macros.macro_of(resolver, use.chosen)
+                    if derive is not None and attribute.name in derive.helper_attributes:
+                        self._cx.emit(
+                            errors.ambiguous_helper(invocation.use.segments[0], path.span)
+                        )
 
     def _expand_derives(
         self, invocation: Invocation, attribute: ast.Attribute, item: ast.Item, is_const: bool

@@ -224,9 +224,8 @@ def _item(collector: Collector, item: ast.Item, node: ast.Node, holder: list[Any
         for attribute in item.attrs:
             if not _is_inert(collector, attribute):
                 use = macros.macro_use(collector.scope(), attribute.path, ExpansionKind.ATTRIBUTE)
-                may_define_macros = (
-                    attribute.name != "derive" and collector.site.position in _MACRO_HOLDERS
-                )
+                is_builtin = attribute.name == "derive" and collector.resolver.is_trusted
+                may_define_macros = not is_builtin and collector.site.position in _MACRO_HOLDERS
                 _defer(collector, node, use, holder, may_define_macros).attribute = attribute
                 return True
         if type(item) is not ast.Mod:
