@@ -35,22 +35,26 @@ _OPEN = "open"
 _CLOSE = "close"
 _STOP = "stop"
 
+# Only single characters are repeated possessively: up to 3.11.4, `re` gets that wrong for a group.
 _SPACE = r"[ \n\t\r\x0b\x0c\x85\u200e\u200f\u2028\u2029]*+"
-_SKIPPED = rf"{_SPACE}(?://(?:(?![/!])|//)[^\n]*+{_SPACE})*+"
+_SKIPPED = rf"{_SPACE}(?://(?:(?![/!])|//)[^\n]*+{_SPACE})*"
+_SKIPPED_WHOLE = f"(?>{_SKIPPED})"
 _WORD = r"[a-zA-Z_][a-zA-Z0-9_]*+"
-_SUFFIX = rf"(?:{_WORD})?+"
+_SUFFIX = rf"(?:{_WORD})?"
 _EXPONENT = r"[eE][+-]?[0-9_]*+"
 _NUMBER = (
     r"0[xob][a-zA-Z0-9_]*+(?:\.[0-9][a-zA-Z0-9_]*+)?|[0-9][0-9_]*+"
     rf"(?:\.[0-9][0-9_]*+(?:{_EXPONENT})?|\.(?![.\w])|{_EXPONENT})?{_SUFFIX}"
 )
-_STRING = rf'"[^"\\]*+(?:\\.[^"\\]*+)*+"{_SUFFIX}'
+_STRING = rf'"[^"\\]*+(?:\\.[^"\\]*+)*"{_SUFFIX}'
 _CHARACTER = rf"'(?:[^'\\]|\\.[^'\n]*+)'{_SUFFIX}"
 _PUNCTUATION = (
     r"::?|\.(?:\.[.=]?)?|-[>=]?|=[>=]?|&[&=]?|\|[|=]?|<(?:<=?|[=-])?|>>?=?|[!+*%^]=?|/(?![*/])=?"
 )
 
-_SHEBANG = re.compile(rf"#!(?!(?:{_SKIPPED}/\*.*?\*/)*+{_SKIPPED}\[)[^\n]*", re.DOTALL)
+_SHEBANG = re.compile(
+    rf"#!(?!(?>(?:{_SKIPPED_WHOLE}/\*.*?\*/)*){_SKIPPED_WHOLE}\[)[^\n]*", re.DOTALL
+)
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 _SUFFIX_AT = re.compile(_SUFFIX)
 _QUOTED_AT = re.compile(f"{_STRING}|{_CHARACTER}", re.DOTALL)
@@ -73,7 +77,7 @@ def _ordinary_tokens(reserves_guards: bool, library: bool) -> re.Pattern[str]:
     """Matches what is skipped and then a token, or else all the rest with an empty token."""
     doc = r"//[/!][^\n]*+"
     if library:
-        doc = r"//![^\n]*+(?:\n *+//![^\n]*+)*+|///[^\n]*+(?:\n *+///[^\n]*+)*+"
+        doc = r"//![^\n]*+(?:\n *+//![^\n]*+)*|///[^\n]*+(?:\n *+///[^\n]*+)*"
     alternatives = [
         r"[(){}\[\],;$?@~]",
         rf"""{_WORD}(?![#"']|[^\0-\x7f])""",
