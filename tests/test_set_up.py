@@ -6,9 +6,11 @@ import os
 import sys
 import tarfile
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 
@@ -33,6 +35,7 @@ def archive(tmp_path, monkeypatch):
         monkeypatch.setattr(
             rust_src, "ARCHIVE_SHA256", hashlib.sha256(path.read_bytes()).hexdigest()
         )
+        monkeypatch.setattr(rust_src, "RETRY_SECONDS", (0, 0))
         monkeypatch.setenv("LIMONITE_CACHE", str(tmp_path / "cache"))
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         monkeypatch.delenv("LIMONITE_RUST_SRC", raising=False)
@@ -54,6 +57,25 @@ def test_a_failed_download_says_what_to_do(archive):
     with pytest.raises(SetupError, match="cannot download") as failure:
         rust_src.library_source()
     assert "LIMONITE_RUST_SRC" in failure.value.remedy
+
+
+@pytest.mark.parametrize("spoil", [Path.unlink, lambda path: path.write_bytes(b"half")])
+def test_a_download_that_fails_once_is_tried_again(archive, monkeypatch, spoil):
+    whole = archive.read_bytes()
+    spoil(archive)
+    monkeypatch.setattr(time, "sleep", lambda _: archive.write_bytes(whole))
+    assert (rust_src.library_source() / "core/src/lib.rs").read_text() == "core"
+
+
+@pytest.mark.parametrize("spoil", [Path.unlink, lambda path: path.write_text("cord")])
+def test_a_damaged_copy_is_fetched_again(archive, monkeypatch, spoil):
+    library = rust_src.library_source()
+    monkeypatch.setattr(rust_src, "LIBRARY_SHA256", rust_src.folder_digest(library))
+    spoil(library / "core/src/lib.rs")
+    rust_src.mend_library()
+    assert (library / "core/src/lib.rs").read_text() == "core"
+    archive.unlink()
+    rust_src.mend_library()  # a whole one needs no network
 
 
 def test_an_altered_download_is_not_kept(archive):

@@ -1,5 +1,5 @@
 """`python -m limonite` is the `limonite` command."""
 
-from limonite.driver.limonite_command import main
+from limonite.driver.entry import limonite
 
-main()
+limonite()

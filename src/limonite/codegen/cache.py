@@ -16,7 +16,8 @@ from pathlib import Path
 from limonite.codegen.builder import Linkage
 from limonite.codegen.unit import Item, Symbol, Unit
 from limonite.query import Db, Layer, query
-from limonite.query.housekeeping import mark_used, trim
+from limonite.query.housekeeping import trim
+from limonite.query.sealed import SealedFolder
 
 _BYTES_KEPT = 512 << 20
 
@@ -25,8 +26,12 @@ def new_pack_name() -> str:
     return os.urandom(6).hex()
 
 
+def _packs(db: Db) -> SealedFolder:
+    return SealedFolder(db.stores[Layer.CODE].path.parent / "packs")
+
+
 def pack_path(db: Db, pack: str) -> Path:
-    return db.stores[Layer.CODE].path.parent / "packs" / f"{pack}.o"
+    return db.state(_packs).path(f"{pack}.o")
 
 
 def find(db: Db, unit: Unit, name: str) -> Symbol | None:
@@ -40,7 +45,7 @@ def find(db: Db, unit: Unit, name: str) -> Symbol | None:
 @query
 def has_pack(db: Db, pack: str) -> bool:
     """Asking counts as using it, which keeps it from being removed."""
-    return mark_used(pack_path(db, pack))
+    return db.state(_packs).has(f"{pack}.o")
 
 
 def trim_packs(db: Db) -> None:
@@ -52,9 +57,7 @@ def trim_packs(db: Db) -> None:
 
 def add_pack(db: Db, unit: Unit, code: bytes) -> None:
     """Each pack that `unit` refers to has been added. Its symbols become cached ones."""
-    path = pack_path(db, unit.name)
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(code)
+    db.state(_packs).add(f"{unit.name}.o", code)
     # The optimiser makes tables that tie unrelated functions together, so that the linker may
     # keep any part of an optimised pack.
     reach = None if unit.profile.opt_level else _reach(unit)

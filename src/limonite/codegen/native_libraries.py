@@ -5,6 +5,8 @@ Invariant: a crate's libraries come before those of its dependencies, as static 
 
 from __future__ import annotations
 
+import os
+
 from msgspec import Struct
 
 from limonite.base.ids import CrateId
@@ -36,7 +38,7 @@ def library_flags(db: Db, only_static: bool = False) -> list[str]:
     libraries = [each for crate in crates for each in _libraries_of(db, crate)]
     folders = list(db.options.search_paths)
     for compiled in db.state(loaded_crates).values():
-        folders += compiled.archive.library_folders
+        folders += map(os.fsdecode, compiled.archive.library_folders)
     flags = [f"-L{folder}" for folder in dict.fromkeys(folders)]
     # Of the mentions of one library, only the last serves all that use it.
     for library in reversed(dict.fromkeys(reversed(libraries))):

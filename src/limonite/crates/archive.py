@@ -18,6 +18,7 @@ from typing import Any
 import msgspec
 
 from limonite.base.ids import CrateId, crate_name
+from limonite.base.source import absolute, as_unicode
 from limonite.base.version import VERSION
 from limonite.crates import errors
 from limonite.crates.api import crate_info
@@ -38,7 +39,7 @@ class Archive(msgspec.Struct, frozen=True):
     sources: list[tuple[str, str, str]]  # name, path and text: the files may move or change
     rows: dict[str, bytes]
     program: bytes  # the executable of a procedural macro crate
-    library_folders: list[str] = []  # its `-L`, where the final link finds its native libraries
+    library_folders: list[bytes] = []  # its `-L`, where the final link finds its native libraries
 
 
 class UnreadableCrate(Exception):
@@ -102,8 +103,8 @@ def read_crate(db: Db, path: Path) -> CompiledCrate:
     return CompiledCrate(db, path, digest, archive)
 
 
-def write_crate(db: Db, paths: list[Path], program: bytes = b"") -> None:
-    """Writes the local crate, which has been checked in full, to each path."""
+def crate_file(db: Db, program: bytes = b"") -> bytes:
+    """Of the local crate, which has been checked in full."""
     crate = db.local_crate
     loaded = db.state(loaded_crates)
     info = crate_info(db, crate)
@@ -112,14 +113,10 @@ def write_crate(db: Db, paths: list[Path], program: bytes = b"") -> None:
         _version(),
         crate,
         {each: loaded[each].digest for each in dependencies if each in loaded},
-        [(each.name, each.path, each.text) for each in db.state(Inputs).sources],
+        [(each.name, as_unicode(each.path), each.text) for each in db.state(Inputs).sources],
         {f"{table} {key}": encode(value) for table, key, value in stored_answers(db, crate)},
         program,
-        [os.path.abspath(folder) for folder in db.options.search_paths],
+        [os.fsencode(absolute(folder)) for folder in db.options.search_paths],
     )
     payload = msgspec.msgpack.encode(archive)
-    for path in paths:
-        # Another compiler may be waiting to read it, and must never see half of it.
-        partial = path.with_name(f".{path.name}.{os.getpid()}")
-        partial.write_bytes(MAGIC + _digest(payload) + payload)
-        partial.replace(path)
+    return MAGIC + _digest(payload) + payload

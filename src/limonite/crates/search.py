@@ -90,7 +90,8 @@ def _load(db: Db, compiled: CompiledCrate, span: Span | None) -> CrateId:
             if dependency not in loaded or loaded[dependency].digest != digest:
                 _load(db, _find_build(db, dependency, digest, compiled, span), span)
         for name, path, text in compiled.archive.sources:
-            db.shared.setdefault(path or name, SourceFile(name, path, text))
+            file = SourceFile(name, path, text)
+            db.shared.setdefault(file.key, file)
         db.state(macro_programs)[crate] = compiled.archive.program
         loaded[crate] = db.compiled_crates[crate] = compiled
     return crate

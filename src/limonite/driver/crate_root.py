@@ -2,10 +2,9 @@
 
 import re
 import sys
-from pathlib import Path
 
 from limonite.base.diagnostics import DiagnosticSink, FatalError
-from limonite.base.source import SourceFile, read_source
+from limonite.base.source import SourceFile, absolute, read_source
 from limonite.driver.flags import UsageError
 
 STDIN_NAME = "<anon>"
@@ -19,7 +18,7 @@ def read_root(argument: str) -> SourceFile:
         if argument == "-":
             text = sys.stdin.buffer.read().decode("utf-8-sig").replace("\r\n", "\n")
             return SourceFile(STDIN_NAME, "", text)
-        return SourceFile(argument, str(Path(argument).absolute()), read_source(argument))
+        return SourceFile(argument, absolute(argument), read_source(argument))
     except OSError as failure:
         raise UsageError(f"cannot read `{argument}`: {failure.strerror}") from failure
     except UnicodeDecodeError as failure:

@@ -8,7 +8,7 @@ from limonite.query import Db
 
 def dep_info(db: Db, outputs: list[Path]) -> str:
     inputs = db.state(Inputs)
-    names = [*[source.name for source in inputs.sources if source.path], *inputs.other_files]
+    names = [*[source.written for source in inputs.sources if source.path], *inputs.other_files]
     files = [_escaped(name) for name in dict.fromkeys(names)]
     lines = [f"{_escaped(str(output))}: {' '.join(files)}\n" for output in outputs]
     # A rule for each file keeps `make` going once one is deleted.

@@ -2,6 +2,7 @@
 
 Invariant: a crate enters the store in one transaction, after the crates that it uses. So a set-up
 that is killed loses only the crate in hand, and a lock keeps two from doing the same work.
+A compilation that finds the store damaged or incomplete sets it up again, and goes on.
 """
 
 from __future__ import annotations
@@ -12,13 +13,16 @@ from pathlib import Path
 from msgspec import Struct
 
 from limonite.base.diagnostics import Diagnostic, FatalError, Level
+from limonite.base.files import cannot_write
 from limonite.base.ids import crate_id
 from limonite.base.options import Cfg, Options
+from limonite.driver.host import SetupError
 from limonite.driver.progress import Progress
-from limonite.driver.rust_src import library_source
+from limonite.driver.rust_src import library_source, mend_library
 from limonite.driver.target_cfg import target_cfg
 from limonite.query import Db, Layer, peek
 from limonite.query.housekeeping import mark_used
+from limonite.query.rows import fold_log
 from limonite.query.versions import layer_folder
 
 _SUPPORT = Path(__file__).resolve().parent.parent / "support"
@@ -81,6 +85,9 @@ class LibraryError(Exception):
 
 
 _ERRORS_SHOWN = 20
+_REMEDY = (
+    "the standard library must be prepared: set LIMONITE_CACHE to a writable folder with free space"
+)
 
 
 def open_library(db: Db) -> None:
@@ -90,33 +97,72 @@ def open_library(db: Db) -> None:
         db.open_store(layer, _store_path(layer, source))
         mark_used(layer_folder(layer, source))
     db.stored_crates.update(crate.name for crate in LIBRARY)
+    names = db.stores[Layer.NAMES]
+    names.refill = _prepare_again
+    if not _is_built(db, LIBRARY[-1]):
+        _prepare_again()
+        names.catch_up()
     if db.local_crate in db.stored_crates:
         # A user's `alloc.rs` is not the library's `alloc`.
         db.local_crate = crate_id(db.local_crate, "local")
 
 
 def is_prepared() -> bool:
-    return _ready_marker(library_source()).exists()
+    """A quick look, which `open_library` does not rely on."""
+    source = library_source()
+    return _ready_marker(source).exists() and _store_path(Layer.NAMES, source).exists()
 
 
 def prepare_names(progress: Progress | None = None) -> None:
     """Builds whatever the cache's names layer lacks. Call it on the compiler's big-stack thread."""
+    if not is_prepared():
+        _prepare_again(progress)
+
+
+class _StoreEmptied(Exception):
+    """It was found damaged during the set-up."""
+
+
+def _prepare_again(progress: Progress | None = None) -> None:
     source = library_source()
     marker = _ready_marker(source)
-    if marker.exists():
-        return
-    marker.parent.mkdir(parents=True, exist_ok=True)
-    with (marker.parent / "lock").open("w") as lock:
+    try:
+        marker.parent.mkdir(parents=True, exist_ok=True)
+        lock = (marker.parent / "lock").open("w")
+    except OSError as failure:
+        raise SetupError(str(cannot_write(marker.parent, failure)), _REMEDY) from failure
+    with lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        for index, crate in enumerate(LIBRARY):
-            db = _database_for(crate, source)
-            if not _is_built(db):
-                if progress is not None:
-                    done = sum(each.share for each in LIBRARY[:index])
-                    progress(f"Reading `{crate.name}`", done / 100)
-                _build(db, crate, source)
-            db.close()
+        mend_library()
+        try:
+            _build_missing(source, progress)
+        except _StoreEmptied:
+            _build_missing(source, progress)
         marker.touch()
+
+
+def _build_missing(source: Path, progress: Progress | None) -> None:
+    def start_again() -> None:
+        raise _StoreEmptied
+
+    for index, crate in enumerate(LIBRARY):
+        db = _database_for(crate, source)
+        store = db.stores[Layer.NAMES]
+        store.refill = start_again
+        if store.failure is None and not _is_built(db, crate):
+            if progress is not None:
+                done = sum(each.share for each in LIBRARY[:index])
+                progress(f"Reading `{crate.name}`", done / 100)
+            _build(db, crate, source)
+        db.close()
+        if store.failure is not None:
+            raise SetupError(str(store.failure), _REMEDY)
+
+
+def tidy_stores() -> None:
+    """Leaves each store as one file, which is the quickest to open when it is read-only."""
+    for layer in Layer:
+        fold_log(_store_path(layer, library_source()))
 
 
 def _store_path(layer: Layer, source: Path) -> Path:
@@ -149,10 +195,10 @@ def _database_for(crate: LibraryCrate, source: Path) -> Db:
     return db
 
 
-def _is_built(db: Db) -> bool:
+def _is_built(db: Db, crate: LibraryCrate) -> bool:
     from limonite.crates.api import crate_info
 
-    return peek(db, crate_info, db.local_crate) is not None
+    return peek(db, crate_info, crate.name) is not None
 
 
 def _build(db: Db, crate: LibraryCrate, source: Path) -> None:

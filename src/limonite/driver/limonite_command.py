@@ -131,7 +131,7 @@ def _execute(command: list[str]) -> int:
     """The program's exit status, or 128 and the signal that ended it, as a shell gives."""
     from subprocess import Popen
 
-    program = Popen(command)
+    program = Popen(command, close_fds=False)  # ours close themselves, and the user's stay open
     for number in (signal.SIGINT, signal.SIGQUIT):  # the terminal sends these to the program too
         signal.signal(number, signal.SIG_IGN)
     for number in (signal.SIGHUP, signal.SIGTERM):

@@ -1,14 +1,17 @@
 """Which files a compilation writes.
 
-Invariant: the names are rustc's, and no output is the input.
+Invariant: the names are rustc's, no output is an input, and each appears whole or not at all.
 """
 
+import os
+import stat
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from limonite.base.files import cannot_write, write_whole
 from limonite.driver.flags import UsageError
-from limonite.driver.job import C_LIBRARIES, STDOUT, Emit
+from limonite.driver.job import C_LIBRARIES, STDOUT, Emit, Job
 
 _SUFFIXES = {
     Emit.DEP_INFO: ".d",
@@ -90,6 +93,43 @@ def check_outputs(outputs: dict[Emit, Path], source: str) -> None:
             raise UsageError(f"cannot write `{path}`: there is no directory `{path.parent}`")
         elif source and path.exists() and path.samefile(source):
             raise UsageError(f"the output `{path}` would overwrite the input file")
+
+
+def deliver(job: Job, products: dict[Emit, bytes], inputs: Iterable[str]) -> None:
+    """Writes the outputs. `inputs` are the paths of the files that they were made from."""
+    read = {_identity(path) for path in inputs} - {None}
+    for kind in products:
+        if _identity(job.outputs[kind]) in read:
+            raise UsageError(f"the output `{job.outputs[kind]}` would overwrite an input file")
+    for kind, contents in products.items():
+        path = job.outputs[kind]
+        is_linked = kind is Emit.LINK or kind in C_LIBRARIES
+        # A linker replaces a symbolic link, but other outputs go through it, as to `/dev/stdout`.
+        if (path.exists() and not path.is_file()) or (path.is_symlink() and not is_linked):
+            _write_through(path, contents)
+        else:
+            is_code = kind is Emit.CDYLIB or (
+                kind is Emit.LINK and not job.options.makes_crate_file
+            )
+            write_whole(path, contents, is_code)
+
+
+def _identity(path: str | Path) -> tuple[int, int] | None:
+    """Of a regular file."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+def _write_through(path: Path, contents: bytes) -> None:
+    try:
+        path.write_bytes(contents)
+    except BrokenPipeError:
+        raise
+    except OSError as failure:
+        raise cannot_write(path, failure) from failure
 
 
 def _path(word: str) -> Path:

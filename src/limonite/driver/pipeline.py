@@ -1,16 +1,20 @@
 """One compilation from source to outputs.
 
-Invariant: nothing is written unless the crate has been checked in full and has no error.
+Invariant: nothing is written unless the crate has been checked in full and has no error. Outputs
+are made in private, so what is kept for the next build is never what a rival put in their place.
 """
 
+from __future__ import annotations
+
+import os
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from limonite.base.diagnostics import DiagnosticSink
 from limonite.crates.api import crate_info
-from limonite.crates.archive import write_crate
+from limonite.crates.archive import crate_file
 from limonite.crates.search import load_externs
 from limonite.driver.analysis import analyse, checkable_owners, with_nested
 from limonite.driver.dep_info import dep_info
@@ -18,6 +22,7 @@ from limonite.driver.incremental import products
 from limonite.driver.incremental.work import EarlierWork
 from limonite.driver.job import Emit, Job
 from limonite.driver.lint_levels import LevelledSink
+from limonite.driver.outputs import deliver
 from limonite.driver.session import open_session
 from limonite.driver.statistics import statistics_lines, timed
 from limonite.expand.files import Inputs
@@ -30,35 +35,36 @@ from limonite.resolve.api import ExpandedCrate, expand_crate
 from limonite.resolve.attributes.check import check_attributes
 from limonite.syntax.validate import validate_crate
 
+if TYPE_CHECKING:
+    from limonite.codegen.reuse import Reuse
+
 
 def compile_crate(job: Job, sink: DiagnosticSink) -> None:
     """Failure shows as `sink.error_count`, or as `FatalError`."""
-    started, said_before = time.time_ns(), len(sink.diagnostics)
+    said_before = len(sink.diagnostics)
     db = open_session(job.options, sink, job.needs_library)
     if job.incremental is not None:
         db.state(EarlierWork).job = job
     try:
         check_crate(db, job)
+        made = {} if sink.error_count else _make_outputs(db, job.outputs)
         if not sink.error_count:
-            _write_outputs(db, job.outputs)
-        if not sink.error_count and products.may_skip(job) and isinstance(sink, LevelledSink):
-            if (reads := _reads(db, started)) is not None:
-                products.remember(job, sink, reads, sink.diagnostics[said_before:])
+            inputs = db.state(Inputs)
+            deliver(job, made, [*[each.path for each in inputs.sources], *inputs.other_files])
+            if products.may_skip(job) and isinstance(sink, LevelledSink) and _is_self_contained(db):
+                reads = products.Reads(inputs.sources, inputs.other_files, inputs.variables)
+                products.remember(job, sink, reads, sink.diagnostics[said_before:], made)
     finally:
         db.close()
         for line in statistics_lines(db, job.statistics):
             print(line, file=sys.stderr)
 
 
-def _reads(db: Db, started: int) -> products.Reads | None:
-    """None if the outputs depend on more than can be checked cheaply, or on a file being edited."""
+def _is_self_contained(db: Db) -> bool:
+    """Whether its `Inputs` are all that the outputs depend on."""
     if db.compiled_crates or crate_summary(db, db.local_crate).marked.get("link"):
-        return None
-    inputs = db.state(Inputs)
-    contents = {path: Path(path).read_bytes() for path in inputs.other_files}
-    if any(Path(path).stat().st_mtime_ns >= started for path in contents):
-        return None
-    return products.Reads(inputs.sources, contents, inputs.variables)
+        return False
+    return not db.state(EarlierWork).assembler_reads_files
 
 
 def check_crate(
@@ -93,37 +99,40 @@ def check_crate(
         earlier.save_checks(owners)
 
 
-def _write_outputs(db: Db, outputs: dict[Emit, Path]) -> None:
-    remaining = dict(outputs)
-    if Emit.MIR in remaining:
-        remaining.pop(Emit.MIR).write_text(_crate_mir(db), encoding="utf-8")
-    if Emit.DEP_INFO in remaining:
-        text = dep_info(db, list(outputs.values()))
-        remaining.pop(Emit.DEP_INFO).write_text(text, encoding="utf-8", errors="surrogateescape")
+def _make_outputs(db: Db, outputs: dict[Emit, Path]) -> dict[Emit, bytes]:
+    made = {}
+    if Emit.MIR in outputs:
+        made[Emit.MIR] = _crate_mir(db).encode()
+    if Emit.DEP_INFO in outputs:
+        made[Emit.DEP_INFO] = os.fsencode(dep_info(db, list(outputs.values())))
     if db.options.makes_crate_file:
-        program = _macro_program(db) if db.options.harness and Emit.LINK in remaining else b""
-        archives = [remaining.pop(kind) for kind in (Emit.METADATA, Emit.LINK) if kind in remaining]
-        if archives and not db.sink.error_count:
-            write_crate(db, archives, program)
-    elif Emit.METADATA in remaining:
+        if archives := [kind for kind in (Emit.METADATA, Emit.LINK) if kind in outputs]:
+            runs_macros = db.options.harness and Emit.LINK in outputs
+            program = _machine_code(db, {Emit.LINK: Path("macros")}) if runs_macros else {}
+            made |= dict.fromkeys(archives, crate_file(db, program.get(Emit.LINK, b"")))
+    elif Emit.METADATA in outputs:
         # Nothing can depend on a program, so as with rustc its metadata is empty.
-        remaining.pop(Emit.METADATA).write_bytes(b"")
-    if remaining:
-        from limonite.codegen.api import write_outputs
-
+        made[Emit.METADATA] = b""
+    if remaining := {kind: path for kind, path in outputs.items() if kind not in made}:
         with db.state(EarlierWork).reusing_code() as reuse, timed(db, "machine code and linking"):
-            write_outputs(db, {kind.value: path for kind, path in remaining.items()}, reuse)
+            made |= _machine_code(db, remaining, reuse)
+    return made
 
 
-def _macro_program(db: Db) -> bytes:
+def _machine_code(
+    db: Db, outputs: dict[Emit, Path], reuse: Reuse | None = None
+) -> dict[Emit, bytes]:
+    """Each is made in a private folder, under the name that it is to have."""
     from tempfile import TemporaryDirectory
 
     from limonite.codegen.api import write_outputs
 
     with TemporaryDirectory(prefix="limonite-") as folder:
-        program = Path(folder, "macros")
-        write_outputs(db, {Emit.LINK.value: program})
-        return b"" if db.sink.error_count else program.read_bytes()
+        private = {kind: Path(folder, kind, path.name) for kind, path in outputs.items()}
+        for path in private.values():
+            path.parent.mkdir()
+        write_outputs(db, {kind.value: path for kind, path in private.items()}, reuse)
+        return {kind: path.read_bytes() for kind, path in private.items() if path.exists()}
 
 
 def _crate_mir(db: Db) -> str:

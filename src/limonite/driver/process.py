@@ -4,6 +4,7 @@ Invariant: the status is 0, 1 for a fault in the input or the machine, or 101 fo
 compiler. No Python traceback is shown unless LIMONITE_BACKTRACE=1.
 """
 
+import atexit
 import gc
 import os
 import signal
@@ -37,16 +38,43 @@ Command = Callable[[list[str], LevelledSink], int]
 def run_process(command: Command) -> NoReturn:
     """Leaves without Python's clean-up, which would free millions of objects one by one."""
     gc.disable()  # nearly everything that a compilation makes lives until its end
+    _restore_environment()
+    for number in (signal.SIGINT, signal.SIGHUP, signal.SIGTERM):
+        if signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, _end_by_signal)
     try:
         status = run_command(command, sys.argv[1:])
         sys.stdout.flush()
-    except KeyboardInterrupt:
-        status = 128 + signal.SIGINT
     except BrokenPipeError:
         status = 128 + signal.SIGPIPE
+    except OSError as failure:
+        print(f"error: cannot write to standard output: {failure.strerror}", file=sys.stderr)
+        status = FAILURE
     with suppress(OSError):
         sys.stderr.flush()
+    atexit._run_exitfuncs()  # removes the temporary folders that are still there
     os._exit(status)
+
+
+def _restore_environment() -> None:
+    """In the C locale Python sets LC_CTYPE for itself. Programs and macros must not see that."""
+    if "LC_CTYPE" in os.environ:
+        with suppress(OSError), open("/proc/self/environ", "rb") as file:
+            given = [each for each in file.read().split(b"\0") if each.startswith(b"LC_CTYPE=")]
+            if given:
+                os.environb[b"LC_CTYPE"] = given[0].partition(b"=")[2]
+            else:
+                del os.environ["LC_CTYPE"]
+
+
+def _end_by_signal(number: int, frame: object) -> None:
+    """Raises nothing, which Python might print or swallow, and lets a shell see the cause."""
+    signal.signal(number, signal.SIG_DFL)
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # the work in hand is about to fail
+    atexit._run_exitfuncs()
+    signal.raise_signal(number)
+    os._exit(128 + number)  # a container's first process is not ended by its own signals
 
 
 def run_command(command: Command, words: list[str]) -> int:
@@ -87,8 +115,6 @@ def on_big_stack(work: Callable[[], T]) -> T:
 
 
 def _report_failure(failure: Exception, reporter: Reporter) -> int:
-    import sqlite3
-
     if isinstance(failure, UsageError | SetupError):
         diagnostic = error(None, None, str(failure))
         if isinstance(failure, SetupError):
@@ -103,11 +129,6 @@ def _report_failure(failure: Exception, reporter: Reporter) -> int:
         reporter.write(error(None, None, str(failure)))
     elif isinstance(failure, MemoryError):
         reporter.write(error(None, None, "the compiler ran out of memory"))
-    elif type(failure) in (sqlite3.OperationalError, sqlite3.DatabaseError):
-        from limonite.query.versions import cache_root
-
-        remedy = f"make room in `{cache_root()}`, delete it, or point LIMONITE_CACHE elsewhere"
-        reporter.write(error(None, None, f"cannot use the cache: {failure}").help(remedy))
     else:
         reporter.write(_internal_error(failure))
         return INTERNAL_ERROR

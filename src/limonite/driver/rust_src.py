@@ -7,9 +7,14 @@ leave half of one.
 
 import hashlib
 import os
+import time
+from contextlib import suppress
 from pathlib import Path
 
+from limonite.base.files import cannot_write
+from limonite.base.source import LibraryFile
 from limonite.driver.host import SetupError
+from limonite.query.housekeeping import discard
 from limonite.query.versions import cache_root
 
 RUST_VERSION = "1.95.0"
@@ -18,6 +23,9 @@ CHANNEL = "conda-forge"
 ARCHIVE = f"noarch/rust-src-{RUST_VERSION}-unix_1.conda"
 ARCHIVE_SHA256 = "a7b1e29ef7ed01394b4df8a74dc26a75b51107cad1a9a3140b784ae12e78c97e"
 _LIBRARY_IN_ARCHIVE = "lib/rustlib/src/rust/library"
+# Of the unpacked library, by `folder_digest`.
+LIBRARY_SHA256 = "c2e816ad8f24f8c33a1103b14e86a5b5da0cebc6dd9f82670cb32056e8859d7c"
+RETRY_SECONDS = (1, 4)  # the pause before each further attempt to download
 
 # The source states its version nowhere, so it is known by files that change in every release.
 _MARKER_FILES = ("core/src/lib.rs", "alloc/src/lib.rs", "std/src/lib.rs")
@@ -37,6 +45,27 @@ def library_source() -> Path:
     if not library.is_dir():
         _fetch(library)
     return library
+
+
+def mend_library() -> None:
+    """Fetches the source anew unless every file of our copy is as it came."""
+    library = library_source()
+    if library == _cached_library() and folder_digest(library) != LIBRARY_SHA256:
+        with suppress(FileNotFoundError):  # another compiler is mending it
+            discard(library.parent)
+        _fetch(library)
+
+
+LibraryFile.mend = mend_library
+
+
+def folder_digest(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(map(str, folder.rglob("*"))):
+        with suppress(OSError), open(path, "rb") as file:
+            name = os.fsencode(path.removeprefix(str(folder)))
+            digest.update(hashlib.sha256(name + b"\0" + file.read()).digest())
+    return digest.hexdigest()
 
 
 def needs_download() -> bool:
@@ -66,22 +95,29 @@ def _fetch(library: Path) -> None:
     try:
         library.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix="download-", dir=library.parent) as scratch:
-            unpacked = _download(Path(scratch))
+            unpacked = _unpack(_download_patiently(), Path(scratch))
             (unpacked / _LIBRARY_IN_ARCHIVE).rename(library)
     except OSError as failure:
         if not library.is_dir():  # otherwise another compiler won the race, and its copy serves
             raise SetupError(
-                f"cannot write to the cache: {failure}",
+                str(cannot_write(library, failure)),
                 "set LIMONITE_CACHE to a writable folder with free space",
             ) from failure
 
 
-def _download(scratch: Path) -> Path:
-    """Unpacks the archive under `scratch`, and only once its digest is known to be right."""
+def _download_patiently() -> bytes:
+    for pause in RETRY_SECONDS:
+        with suppress(SetupError):
+            return _download()
+        time.sleep(pause)
+    return _download()
+
+
+def _download() -> bytes:
     import asyncio
 
     from rattler import Channel, Client
-    from rattler.package_streaming import download_bytes, extract
+    from rattler.package_streaming import download_bytes
 
     remedy = f"check the network and try again, or set LIMONITE_RUST_SRC to {_WHERE_TO_GET_IT}"
     url = Channel(CHANNEL).base_url + ARCHIVE
@@ -92,7 +128,16 @@ def _download(scratch: Path) -> Path:
         raise SetupError(problem, remedy) from failure
     if hashlib.sha256(data).hexdigest() != ARCHIVE_SHA256:
         raise SetupError(f"the download of `{ARCHIVE}` does not have the expected SHA-256", remedy)
+    return data
+
+
+def _unpack(data: bytes, scratch: Path) -> Path:
+    from rattler.package_streaming import extract
+
     archive, unpacked = scratch / Path(ARCHIVE).name, scratch / "unpacked"
     archive.write_bytes(data)
-    extract(archive, unpacked)
+    try:
+        extract(archive, unpacked)
+    except Exception as failure:  # the archive is sound, so the disk is at fault
+        raise OSError(str(failure)) from failure
     return unpacked

@@ -6,17 +6,18 @@ result, only when the work is done.
 
 import fcntl
 import gc
+import os
 from pathlib import Path
 
 from limonite.base.diagnostics import DiagnosticSink
 from limonite.base.options import Options
 from limonite.base.source import SourceFile, read_source
 from limonite.driver.job import Emit, Job
-from limonite.driver.library import LibraryError
+from limonite.driver.library import LibraryError, tidy_stores
 from limonite.driver.rust_src import library_source
 from limonite.driver.target_cfg import target_cfg
 from limonite.query import Layer
-from limonite.query.versions import layer_folder
+from limonite.query.versions import cache_root, layer_folder
 
 _PROGRAM = Path(__file__).with_name("warm_up.rs")
 
@@ -26,7 +27,9 @@ def _marker() -> Path:
 
 
 def is_warm() -> bool:
-    return _marker().exists()
+    """Or as warm as it can be made."""
+    marker = _marker()
+    return marker.exists() or (cache_root().exists() and not os.access(cache_root(), os.W_OK))
 
 
 def warm_up() -> None:
@@ -52,4 +55,5 @@ def warm_up() -> None:
             compile_crate(job, sink)
         if sink.error_count:
             raise LibraryError("std", sink.diagnostics)
+        tidy_stores()
         marker.touch()

@@ -2,6 +2,7 @@
 
 Invariant: a file's name is the path as it was put together from the root's, which is what `file!()`
 gives. A library file is named from `library/` down, so that programs hold no path of this machine.
+A crate's files are read once, from the disk, whatever text other crates hold under the same names.
 """
 
 from __future__ import annotations
@@ -12,7 +13,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from limonite.base.diagnostics import FatalError
-from limonite.base.source import SourceFile, read_source
+from limonite.base.source import LibraryFile, SourceFile, absolute, checksum_of, read_source
 from limonite.base.span import Span
 from limonite.expand import errors
 from limonite.expand.context import ExpandContext, ExpansionError
@@ -42,8 +43,21 @@ class Inputs:
 
     def __init__(self, db: Db) -> None:
         self.sources: list[SourceFile] = []
-        self.other_files: list[str] = []
+        self.by_path: dict[str, SourceFile] = {}  # the same, by each one's `written`
+        self.other_files: dict[str, bytes] = {}  # each with its contents
         self.variables: dict[str, str | None] = {}
+
+    def add(self, file: SourceFile) -> SourceFile:
+        self.sources.append(file)
+        self.by_path[file.written] = file
+        return file
+
+    def read_bytes(self, path: str) -> bytes:
+        """Raises `OSError` or `ValueError`."""
+        if path not in self.other_files:
+            with open(path, "rb") as file:
+                self.other_files[path] = file.read()
+        return self.other_files[path]
 
     def read_variable(self, name: str) -> str | None:
         value = self.variables[name] = os.environ.get(name)
@@ -57,35 +71,33 @@ def load_root(cx: ExpandContext, root: Path | SourceFile) -> tuple[ast.File, Mod
     except ExpansionError as failure:
         assert failure.diagnostic is not None
         raise cx.db.sink.fatal(failure.diagnostic) from None
-    _record(cx, file)
+    if file is root and not cx.library:
+        cx.db.state(Inputs).add(file)
     directory = ModuleDir(beside(cx, file, ""), open_files=(os.path.realpath(file.path),))
     return parse_file(cx.parse, file), directory
 
 
 def open_source(cx: ExpandContext, path: str, span: Span | None) -> SourceFile:
+    inputs = cx.db.state(Inputs)
+    known = inputs.by_path.get(path)
+    if known is not None and known.path:
+        return known
     try:
         text = read_source(path)
     except (OSError, ValueError) as cause:
         raise ExpansionError(errors.unreadable(span, path, cause)) from None
-    absolute = os.path.abspath(path)
-    name = path
-    if cx.library:
-        _, folder, below = absolute.rpartition("/library/")
-        name = f"library/{below}" if folder else "/".join(absolute.split("/")[-3:])
-    file: SourceFile = cx.db.shared.share(absolute, SourceFile, name, absolute, text)
-    _record(cx, file)
+    if not cx.library:
+        return inputs.add(SourceFile(path, absolute(path), text))
+    path = os.path.abspath(path)
+    _, folder, below = path.rpartition("/library/")
+    name = f"library/{below}" if folder else "/".join(path.split("/")[-3:])
+    file: SourceFile = cx.db.shared.share(path, LibraryFile, name, path, checksum_of(text), text)
     return file
-
-
-def _record(cx: ExpandContext, file: SourceFile) -> None:
-    files = cx.db.state(Inputs).sources
-    if not cx.library and file not in files:
-        files.append(file)
 
 
 def beside(cx: ExpandContext, file: SourceFile, relative: str) -> str:
     """The path that `relative` means when it is written in `file`."""
-    return os.path.join(os.path.dirname(file.path if cx.library else file.name), relative)
+    return os.path.join(os.path.dirname(file.path if cx.library else file.written), relative)
 
 
 def enter_module(cx: ExpandContext, module: ast.Mod, outer: ModuleDir) -> ModuleDir:

@@ -111,7 +111,7 @@ _RAISED_ELSEWHERE = """
     unused_unsafe warnings unknown_crate_types elided_lifetimes_in_associated_constant
     self_constructor_from_outer_item ambiguous_glob_imports ambiguous_associated_items
     late_bound_lifetime_arguments unexpected_cfgs invalid_type_param_default
-    const_evaluatable_unchecked"""
+    const_evaluatable_unchecked incomplete_include"""
 
 CHECKED_LINTS = frozenset(" ".join([*_PASSES.values(), _RAISED_ELSEWHERE]).split())
 

@@ -7,8 +7,14 @@ why a crate file from anywhere is safe to load.
 from __future__ import annotations
 
 import pickle
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Any
+
+from limonite.base.ids import DefId
+from limonite.base.source import SourceFile
+from limonite.base.span import Expansion, SyntaxContext
 
 # Records and enumerations of these packages may be made, and terms.
 _DATA_PACKAGES = frozenset({
@@ -21,7 +27,7 @@ _NAMED = frozenset({
     "builtins.bytearray", "builtins.frozenset", "builtins.range", "builtins.set",
     "msgspec._utils.rebuild",
     "limonite.base.ids.def_id",
-    "limonite.base.source.SourceFile",
+    "limonite.base.source.LibraryFile", "limonite.base.source.SourceFile",
     "limonite.base.span.ROOT", "limonite.base.span.SyntaxContext",
     "limonite.ty.term.intern",
 })  # fmt: skip
@@ -35,9 +41,10 @@ def find_allowed(module: str, name: str) -> Any:
         found = _data_class(module, name)
     if found is None:
         raise pickle.UnpicklingError(f"stored data may not name {module}.{name}")
-    if isinstance(found, type) and module != "builtins":
-        # Without this, pickle would let the data assign to the attributes of the class itself.
-        found.__setstate__ = staticmethod(_refuse_state)  # type: ignore[attr-defined]
+    if not isinstance(found, type):
+        return sealed(found) if callable(found) else found
+    if module != "builtins":
+        _seal_class(found)
     return found
 
 
@@ -52,5 +59,24 @@ def _data_class(module: str, name: str) -> type | None:
     return None if _DATA_BASES.isdisjoint(bases) else found
 
 
+def sealed(function: Callable[..., Any]) -> Callable[..., Any]:
+    """What stored data gets in place of a function: it can be called, and no more."""
+    return _SealedFunction(function)
+
+
+class _SealedFunction(partial[Any]):
+    pass
+
+
+def _seal_class(cls: type) -> None:
+    """Pickle assigns to the attributes of any object, a class too, that has no `__setstate__`."""
+    cls.__setstate__ = staticmethod(_refuse_state)  # type: ignore[attr-defined]
+
+
 def _refuse_state(state: object) -> None:
     raise pickle.UnpicklingError("stored data may not change an object that it has made or named")
+
+
+# Stored data can get hold of these without naming their classes.
+for _class in (_SealedFunction, DefId, Expansion, SourceFile, SyntaxContext):
+    _seal_class(_class)

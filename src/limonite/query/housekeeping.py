@@ -40,26 +40,27 @@ def remove_old_layers() -> None:
         for rank, (path, idle) in enumerate(versions):
             if idle > (_IDLE_LAYER_SECONDS if rank < _VERSIONS_KEPT else _IN_USE_SECONDS):
                 with suppress(OSError):
-                    _discard(path)
+                    discard(path)
 
 
 def trim(folder: Path, limit: int) -> bool:
     """Past `limit` bytes, the least used files go, down to half. Gives whether any did."""
-    files = _by_last_use(folder.iterdir())
+    files = _by_last_use(folder.glob("*"))
     excess = sum([size for _, _, size in files]) - limit
     if excess <= 0 or files[-1][1] <= _IN_USE_SECONDS:
         return False
     excess += limit // 2
     for path, idle, size in reversed(files):
         if excess > 0 and idle > _IN_USE_SECONDS:
-            path.unlink(missing_ok=True)
+            with suppress(OSError):
+                path.unlink()
             excess -= size
     return True
 
 
 def empty_cache() -> None:
     for path in _folders(_LAYER_FOLDER) + _folders(_OTHER_FOLDER):
-        _discard(path)
+        discard(path)
 
 
 def _folders(pattern: re.Pattern[str]) -> list[Path]:
@@ -76,7 +77,7 @@ def _by_last_use(paths: Iterable[Path]) -> list[tuple[Path, float, int]]:
     return sorted(found, key=lambda entry: entry[1])
 
 
-def _discard(folder: Path) -> None:
+def discard(folder: Path) -> None:
     from shutil import rmtree
 
     rmtree(folder.rename(folder.with_name(f"{_DISCARDED}{os.urandom(6).hex()}")))

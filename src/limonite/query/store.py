@@ -1,32 +1,24 @@
-"""The on-disk store: one pickled value per table and key, in SQLite.
+"""The on-disk store: one pickled value per table and key.
 
 Invariant: any value that a compiler writes is right for its key and the store's version, so racing
-compilers need not agree, and a killed one leaves whole transactions or nothing.
+compilers need not agree, and a killed one leaves whole transactions or nothing. A store that is
+found damaged starts anew, and one that cannot be written to keeps new values in memory.
 """
 
 from __future__ import annotations
 
-import fcntl
 import io
 import pickle
-import sqlite3
-import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
 
 from limonite.base.sharing import SharedObjects
-from limonite.query.allowed import find_allowed
+from limonite.query.allowed import find_allowed, sealed
+from limonite.query.rows import Damaged, RowFile
 
 MISSING: Any = object()
-
-_OPENING = """
-    PRAGMA journal_mode = WAL;
-    PRAGMA synchronous = NORMAL;
-    PRAGMA mmap_size = 1073741824;
-    CREATE TABLE IF NOT EXISTS items (key TEXT PRIMARY KEY, value BLOB NOT NULL);
-"""
 
 
 def encode(value: object) -> bytes:
@@ -64,7 +56,9 @@ class Decoder:
     """Reads values for one compilation, naming only the compiler's own data classes."""
 
     def __init__(self, shared: SharedObjects) -> None:
-        known: dict[tuple[str, str], Any] = {("limonite.base.sharing", "share"): shared.share}
+        known: dict[tuple[str, str], Any] = {
+            ("limonite.base.sharing", "share"): sealed(shared.share)
+        }
 
         @cache  # every value names its classes again, and this answers without running Python
         def find(module: str, name: str) -> Any:
@@ -78,7 +72,7 @@ class Decoder:
 
     def substitute(self, named: Callable[..., Any], actual: Callable[..., Any]) -> None:
         """From now on, stored calls of `named` call `actual`."""
-        self._known[named.__module__, named.__name__] = actual
+        self._known[named.__module__, named.__name__] = sealed(actual)
         self._find.cache_clear()
 
     def decode(self, data: bytes) -> Any:
@@ -94,62 +88,77 @@ class Answers(Protocol):
 
 
 class Store:
-    """One SQLite file. Writes are held in memory until `flush`.
-
-    Between flushes it is read in one transaction, which saves taking locks for every row.
-    """
+    """One file. Writes are held in memory until `flush`."""
 
     def __init__(self, path: Path, decoder: Decoder) -> None:
         self.path = path
+        # For a store that is of no use empty: fills its file again.
+        self.refill: Callable[[], None] | None = None
         self._decoder = decoder
         self._pending: dict[str, bytes] = {}
-        path.parent.mkdir(parents=True, exist_ok=True)
-        self._connection = sqlite3.connect(path, timeout=120, check_same_thread=False)
-        # Of two that change the journal's mode at once, SQLite fails one rather than make it wait.
-        with path.with_suffix(".lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            self._connection.executescript(_OPENING)
-        self._connection.execute("BEGIN")
+        self._rows = RowFile(path.absolute())
+
+    @property
+    def failure(self) -> OSError | None:
+        """Why what is put here will not outlive the compilation."""
+        return self._rows.failure
 
     def get(self, table: str, key: str, default: Any = MISSING) -> Any:
-        full_key = f"{table} {key}"
-        data = self._pending.get(full_key)
-        if data is None:
-            select = "SELECT value FROM items WHERE key = ?"
-            row = self._connection.execute(select, (full_key,)).fetchone()
-            if row is None:
-                return default
-            data = row[0]
-        return self._decoder.decode(data)
+        data = self._read(f"{table} {key}")
+        return default if data is None else self._decoder.decode(data)
+
+    def _read(self, key: str) -> bytes | None:
+        try:
+            return self._pending.get(key) or self._rows.read(key)
+        except Damaged:
+            self._start_anew()
+            return self._rows.read(key)
 
     def keys(self, table: str, prefix: str) -> list[str]:
         """The keys of `table` that start with `prefix`, in order."""
+        return [key.removeprefix(f"{table} ") for key in self._keys(f"{table} {prefix}")]
+
+    def _keys(self, start: str) -> list[str]:
         self.flush()
-        start = f"{table} {prefix}"
-        select = "SELECT key FROM items WHERE key >= ? AND key < ? ORDER BY key"
-        rows = self._connection.execute(select, (start, start + chr(sys.maxunicode)))
-        return [key.removeprefix(f"{table} ") for (key,) in rows]
+        try:
+            found = self._rows.keys(start)
+        except Damaged:
+            self._start_anew()
+            found = self._rows.keys(start)
+        return sorted({*found, *[key for key in self._pending if key.startswith(start)]})
 
     def put(self, table: str, key: str, value: object) -> None:
         self._pending[f"{table} {key}"] = encode(value)
 
     def discard(self, is_dead: Callable[[Any], bool]) -> None:
         """Removes each value that `is_dead`, in whichever table."""
-        rows = self._connection.execute("SELECT key, value FROM items").fetchall()
-        dead = [row for row in rows if is_dead(self._decoder.decode(row[1]))]
-        self._write("DELETE FROM items WHERE key = ? AND value = ?", dead)
+        rows = [(key, self._read(key)) for key in self._keys("")]
+        self._write([key for key, data in rows if data and is_dead(self._decoder.decode(data))])
 
     def flush(self) -> None:
         if self._pending:
-            self._write("INSERT OR REPLACE INTO items VALUES (?, ?)", self._pending.items())
+            self._write([])
+
+    def _write(self, deleted: list[str]) -> None:
+        try:
+            is_written = self._rows.write(self._pending, deleted)
+        except Damaged:
+            self._start_anew()
+            is_written = self._rows.write(self._pending)
+        if is_written:
             self._pending.clear()
 
-    def _write(self, statement: str, rows: Iterable[tuple[str, bytes]]) -> None:
-        self._connection.commit()  # a reader cannot become a writer once another has written
-        with self._connection:
-            self._connection.executemany(statement, rows)
-        self._connection.execute("BEGIN")
+    def _start_anew(self) -> None:
+        self._rows = self._rows.replaced()
+        if self.refill is not None:
+            self.refill()
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        """Lets it see what others have written."""
+        self._rows.close()
+        self._rows = RowFile(self._rows.path)
 
     def close(self) -> None:
         self.flush()
-        self._connection.close()
+        self._rows.close()

@@ -68,5 +68,5 @@ def _source_files() -> list[str]:
 
 def layer_folder(layer: Layer, library: Path) -> Path:
     """`library` is the standard library's source, whose paths the stored spans hold."""
-    place = hashlib.blake2b(f"{library}\0{_PACKAGE}".encode(), digest_size=4).hexdigest()
+    place = hashlib.blake2b(os.fsencode(f"{library}\0{_PACKAGE}"), digest_size=4).hexdigest()
     return cache_root() / f"{layer}-{layer_version(layer)}-{place}"

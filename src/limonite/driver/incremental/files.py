@@ -6,13 +6,13 @@ so one that is damaged, half written or from another compiler reads as if it wer
 
 from __future__ import annotations
 
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
+from limonite.base.files import write_whole
 from limonite.driver.job import Job
 from limonite.driver.rust_src import library_source
 from limonite.query.fingerprint import digest
@@ -54,10 +54,8 @@ def read_state(path: Path, kind: type[T]) -> T | None:
 def write_state(path: Path, state: msgspec.Struct) -> None:
     """A folder that cannot be written to only makes the next compilation slower."""
     payload = msgspec.msgpack.encode(state)
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(digest(installation(), payload) + payload)
-        partial.replace(path)
+        write_whole(path, digest(installation(), payload) + payload)
         if path.parent == default_folder():
             trim(path.parent, _BYTES_KEPT)

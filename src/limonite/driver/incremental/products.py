@@ -17,6 +17,7 @@ from limonite.base.source import SourceFile, read_source
 from limonite.driver.incremental.files import read_state, state_path, write_state
 from limonite.driver.job import Emit, Job
 from limonite.driver.lint_levels import LevelledSink
+from limonite.driver.outputs import deliver
 from limonite.query.fingerprint import digest
 from limonite.query.store import Decoder, encode
 
@@ -33,9 +34,10 @@ class Reads(Struct, frozen=True):
 
 class _Saved(Struct, frozen=True):
     request: str
-    sources: dict[str, bytes]  # by path: the digest of its text
-    other_files: dict[str, bytes]
-    absent_files: list[str]
+    # Paths are bytes, as they need not be UTF-8.
+    sources: list[tuple[str, bytes, bytes]]  # the name, path and key of each
+    other_files: dict[bytes, bytes]  # by path: the digest of its contents
+    absent_files: list[bytes]
     variables: dict[str, str | None]
     diagnostics: bytes
     outputs: dict[Emit, bytes]
@@ -45,48 +47,57 @@ def may_skip(job: Job) -> bool:
     options = job.options
     if job.incremental is None or not job.source.path or Emit.DEP_INFO in job.outputs:
         return False
-    if job.externs or options.search_paths or options.native_libraries or options.link_args:
-        return False
-    return all(map(_is_replaceable, job.outputs.values()))
-
-
-def _is_replaceable(path: Path) -> bool:
-    """Not a device, a pipe or a link, as `/dev/stdout` is."""
-    return not path.is_symlink() and (path.is_file() or not path.exists())
+    return not (
+        job.externs or options.search_paths or options.native_libraries or options.link_args
+    )
 
 
 def _request(job: Job, sink: LevelledSink) -> str:
     flags = [(name, each.level, each.name) for name, each in sink.levels.flags.settings.items()]
-    return repr((sorted(job.outputs), flags, sink.levels.cap, os.getcwd()))
+    # A shared library may hold its own name.
+    outputs = [(kind, kind is Emit.CDYLIB and path.name) for kind, path in job.outputs.items()]
+    return repr((sorted(outputs), flags, sink.levels.cap, os.getcwd()))
 
 
 def replay(job: Job, sink: LevelledSink) -> bool:
     """Says and writes what the last compilation did, if this one would do the same."""
     saved = read_state(state_path(job, _SUFFIX), _Saved)
-    if saved is None or saved.request != _request(job, sink) or not _is_current(saved, job):
+    if saved is None or saved.request != _request(job, sink):
         return False
-    for diagnostic in Decoder(SharedObjects()).decode(saved.diagnostics):
+    sources = _unchanged_sources(saved, job)
+    if sources is None or not _is_the_rest_unchanged(saved):
+        return False
+    shared = SharedObjects({file.key: file for file in sources})
+    for diagnostic in Decoder(shared).decode(saved.diagnostics):
         DiagnosticSink.emit(sink, diagnostic)  # it has its level already
-    for kind, contents in saved.outputs.items():
-        path = job.outputs[kind]
-        is_program = kind is Emit.CDYLIB or (kind is Emit.LINK and not job.options.makes_crate_file)
-        partial = path.with_name(f".{path.name}.{os.getpid()}")
-        partial.touch(0o777 if is_program else 0o666)
-        partial.write_bytes(contents)
-        partial.replace(path)
+    inputs = [*[file.path for file in sources], *map(os.fsdecode, saved.other_files)]
+    deliver(job, saved.outputs, inputs)
     return True
 
 
-def _is_current(saved: _Saved, job: Job) -> bool:
-    try:
-        for path, expected in saved.sources.items():
+def _unchanged_sources(saved: _Saved, job: Job) -> list[SourceFile] | None:
+    files = []
+    for name, encoded, key in saved.sources:
+        path = os.fsdecode(encoded)
+        if path != job.source.path and not os.path.isfile(path):  # a pipe can be read only once
+            return None
+        try:
             text = job.source.text if path == job.source.path else read_source(path)
-            if digest(text.encode()) != expected:
-                return False
+        except (OSError, UnicodeDecodeError):
+            return None
+        files.append(SourceFile(name, path, text))
+        if files[-1].key != key:
+            return None
+    return files
+
+
+def _is_the_rest_unchanged(saved: _Saved) -> bool:
+    try:
         for path, expected in saved.other_files.items():
-            if digest(Path(path).read_bytes()) != expected:
+            file = Path(os.fsdecode(path))
+            if not file.is_file() or digest(file.read_bytes()) != expected:
                 return False
-    except (OSError, UnicodeDecodeError):
+    except OSError:
         return False
     if any(map(os.path.exists, saved.absent_files)):
         return False
@@ -100,14 +111,17 @@ def _rival(path: str) -> str:
     return path.removesuffix(".rs") + "/mod.rs"
 
 
-def remember(job: Job, sink: LevelledSink, reads: Reads, said: list[Diagnostic]) -> None:
+def remember(
+    job: Job, sink: LevelledSink, reads: Reads, said: list[Diagnostic], outputs: dict[Emit, bytes]
+) -> None:
+    rivals = [os.fsencode(_rival(each.path)) for each in reads.sources]
     saved = _Saved(
         _request(job, sink),
-        {each.path: digest(each.text.encode()) for each in reads.sources},
-        {path: digest(contents) for path, contents in reads.other_files.items()},
-        [rival for each in reads.sources if not os.path.exists(rival := _rival(each.path))],
+        [(each.name, os.fsencode(each.path), each.key) for each in reads.sources],
+        {os.fsencode(path): digest(contents) for path, contents in reads.other_files.items()},
+        [rival for rival in rivals if not os.path.exists(rival)],
         reads.variables,
         encode(said),
-        {kind: path.read_bytes() for kind, path in job.outputs.items()},
+        outputs,
     )
     write_state(state_path(job, _SUFFIX), saved)

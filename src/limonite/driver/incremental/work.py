@@ -6,6 +6,7 @@ another build than the rest.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
@@ -24,6 +25,9 @@ from limonite.query.fingerprint import Unmovable
 if TYPE_CHECKING:
     from limonite.codegen.reuse import Reuse
 
+# The directives that read a file, and those that could put their names together.
+_MAY_READ_A_FILE = re.compile(r"\.(incbin|include|macro|irp)", re.IGNORECASE)
+
 
 class EarlierWork:
     """Get it from `db.state`. It does nothing until `job` is set."""
@@ -31,6 +35,7 @@ class EarlierWork:
     def __init__(self, db: Db) -> None:
         self.job: Job | None = None
         self.checks = EarlierChecks(db)
+        self.assembler_reads_files = False  # known once the code has been made
         self._db = db
         self._stamps: Stamps | None = None
 
@@ -59,6 +64,7 @@ class EarlierWork:
         links = job is not None and Emit.LINK in job.outputs and not db.options.makes_crate_file
         if job is None or stamps is None or not (is_separable and links):
             yield None
+            self._look_at_assembly()
             return
         from limonite.codegen.reuse import KeptCode, Reuse
 
@@ -66,10 +72,17 @@ class EarlierWork:
         with timed(db, "loading earlier code"):
             reuse = Reuse(db, stamps, read_state(path, KeptCode) or KeptCode())
         yield reuse
+        self._look_at_assembly()
         db.state(Statistics).note_code(reuse.compiled, len(reuse.kept.records))
-        if self._may_save():
+        if self._may_save() and not self.assembler_reads_files:
             with timed(db, "saving code"):
                 write_state(path, reuse.kept)
+
+    def _look_at_assembly(self) -> None:
+        from limonite.codegen.lower.assembly import user_assembly
+
+        texts = [text for _, text in self._db.state(user_assembly)]
+        self.assembler_reads_files = any(map(_MAY_READ_A_FILE.search, texts))
 
     def _may_save(self) -> bool:
         """A constant that asks for a `Location` may change with any line that moves."""

@@ -2,7 +2,7 @@
 
 import re
 
-from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.diagnostics import Diagnostic, error, warning
 from limonite.base.span import Expansion, Ident, Span
 
 _PRINTF_FIELD = re.compile(r"%l*[cdfisu]")
@@ -106,3 +106,9 @@ def unused_arguments(spans: list[Span], template: Span | None = None) -> Diagnos
 
 def bad_asm(span: Span, problem: str) -> Diagnostic:
     return error(None, span, problem)
+
+
+def incomplete_include(rest: Span, call: Span) -> Diagnostic:
+    message = "`include!` takes one expression from its file here, and would drop this"
+    lint = warning("incomplete_include", rest, message).label(call, "included here")
+    return lint.help("to include statements, put `{ }` around them in the file")

@@ -1,7 +1,5 @@
 """Macros that tell about the source or its surroundings: places, text, files and environment."""
 
-from pathlib import Path
-
 from limonite.base.operators import Literal, LitKind, UnOp
 from limonite.base.span import Span
 from limonite.expand import errors as expand_errors
@@ -81,7 +79,13 @@ def include(call: Invocation) -> Output:
     )
     if call.position is Position.ITEMS:
         return parse_output(cx, contents, call.position, call.expansion)
-    return from_expr(call, parse_expr(Parser(cx.parse, contents.trees, contents.span)))
+    parser = Parser(cx.parse, contents.trees, contents.span)
+    expr = parse_expr(parser)
+    if not parser.at_end:
+        cx.emit(errors.incomplete_include(parser.tok.span, call.expansion.call_site))
+    if call.position is Position.PAT:
+        raise ExpansionError(expand_errors.wrong_position(call.expansion, call.position))
+    return from_expr(call, expr)
 
 
 def include_str(call: Invocation) -> Output:
@@ -145,9 +149,8 @@ def _path(call: Invocation) -> str:
 
 
 def _read_bytes(call: Invocation, path: str) -> bytes:
-    call.cx.db.state(Inputs).other_files.append(path)
     try:
-        return Path(path).read_bytes()
+        return call.cx.db.state(Inputs).read_bytes(path)
     except (OSError, ValueError) as cause:
         raise ExpansionError(
             expand_errors.unreadable(call.expansion.call_site, path, cause)

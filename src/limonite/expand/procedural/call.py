@@ -178,7 +178,7 @@ def _track_variable(call: _Call, fields: list[str]) -> list[str]:
 
 
 def _track_path(call: _Call, fields: list[str]) -> list[str]:
-    call.cx.db.state(Inputs).other_files.append(fields[0])
+    call.cx.db.state(Inputs).other_files.setdefault(fields[0], b"")  # for `--emit=dep-info` only
     return []
 
 
