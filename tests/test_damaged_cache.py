@@ -10,7 +10,7 @@ from contextlib import closing
 
 import pytest
 
-from limonite.base.ids import def_id
+from limonite.base.ids import DefKind, def_id
 from limonite.base.sharing import SharedObjects
 from limonite.base.source import LibraryFile, checksum_of
 from limonite.base.span import ROOT
@@ -113,6 +113,14 @@ def test_stored_data_cannot_set_attributes(target):
     with pytest.raises(pickle.UnpicklingError, match="may not change"):
         Decoder(SharedObjects()).decode(target + b"(N(Vkey\nVchanged\ndtb.")
     assert (def_id("main").key, ROOT.key, vars(def_id)) == ("main", 0, {})
+
+
+def test_stored_data_can_get_no_attribute_but_a_member_of_an_enumeration():
+    decode = Decoder(SharedObjects()).decode
+    template = b"cbuiltins\ngetattr\n(climonite.base.ids\nDefKind\nV%s\ntR."
+    assert decode(template % b"MOD") is DefKind.MOD
+    with pytest.raises(pickle.UnpicklingError, match="may not read"):
+        decode(template % b"__class__")
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import pickle
 from collections.abc import Callable
+from enum import Enum, EnumType
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -35,7 +36,9 @@ _NAMED = frozenset({
 
 def find_allowed(module: str, name: str) -> Any:
     """Raises `UnpicklingError` for anything else."""
-    if f"{module}.{name}" in _NAMED:
+    if (module, name) == ("builtins", "getattr"):
+        found: Any = _enum_member
+    elif f"{module}.{name}" in _NAMED:
         found = getattr(import_module(module), name)
     else:
         found = _data_class(module, name)
@@ -46,6 +49,14 @@ def find_allowed(module: str, name: str) -> Any:
     if module != "builtins":
         _seal_class(found)
     return found
+
+
+def _enum_member(enumeration: object, name: str) -> Enum:
+    """Early releases of Python 3.11 store a member as a call of `getattr`."""
+    if isinstance(enumeration, EnumType) and name in enumeration.__members__:
+        member: Enum = enumeration[name]
+        return member
+    raise pickle.UnpicklingError("stored data may not read attributes")
 
 
 def _data_class(module: str, name: str) -> type | None:
