@@ -18,7 +18,7 @@ from limonite.driver.rust_src import library_source
 from limonite.query import Layer
 from limonite.query.sealed import SealedFolder
 from limonite.query.store import Decoder, Store, encode
-from limonite.query.versions import layer_folder
+from limonite.query.versions import cache_root, layer_folder
 
 VALUES = {f"key {number}": f"value {number}" * (number % 90) for number in range(300)}
 
@@ -89,9 +89,10 @@ def test_a_sealed_file_counts_only_while_it_is_whole(tmp_path):
 
 def test_a_library_file_that_has_changed_is_mended_or_refused(tmp_path, monkeypatch):
     path = tmp_path / "lib.rs"
-    stored = encode(LibraryFile("lib.rs", str(path), checksum_of("right"), "right"))
+    stored = encode(LibraryFile("library/lib.rs", checksum_of("right"), "right"))
     path.write_text("wrong")
-    monkeypatch.setattr(LibraryFile, "mend", lambda: None)
+    monkeypatch.setattr(LibraryFile, "folder", str(tmp_path))
+    monkeypatch.setattr(LibraryFile, "mend", lambda: None, raising=False)
     with pytest.raises(OSError, match="has changed"):
         Decoder(SharedObjects()).decode(stored).line_text(1)
     monkeypatch.setattr(LibraryFile, "mend", lambda: path.write_text("right"))
@@ -125,7 +126,7 @@ def test_stored_data_can_get_no_attribute_but_a_member_of_an_enumeration():
 
 @pytest.fixture
 def cache(library, tmp_path, monkeypatch):
-    """A copy of the prepared cache, for this test's commands."""
+    """A copy of the prepared cache in another place, for this test's commands."""
     source, copy = library_source(), tmp_path / "cache"
     for layer in Layer:
         folder = layer_folder(layer, source)
@@ -137,7 +138,8 @@ def cache(library, tmp_path, monkeypatch):
             original.backup(duplicate)
         skipped = shutil.ignore_patterns("store.*", ".limonite-*")
         shutil.copytree(folder, copy / folder.name, ignore=skipped, dirs_exist_ok=True)
-    monkeypatch.setenv("LIMONITE_RUST_SRC", str(source))
+    if source.is_relative_to(cache_root()):
+        (copy / source.parent.name).symlink_to(source.parent)
     monkeypatch.setenv("LIMONITE_CACHE", str(copy))
     yield copy
     shutil.rmtree(copy)

@@ -75,14 +75,28 @@ def test_a_folder_whose_name_is_not_utf8(limonite, limonitec, tmp_path):
     [
         r'std::arch::global_asm!(".section .rodata", ".globl N", "N: .incbin \"data\"", ".text");',
         r'std::arch::global_asm!(".section .rodata", ".globl N", "N: .include \"text\"", ".text");',
+        r'std::arch::global_asm!(".data", ".globl N", "N: .incbin \"data\", 1 - 1", ".text");',
     ],
-    ids=["incbin", "include"],
+    ids=["incbin", "include", "computed"],
 )
 def test_a_file_that_the_assembler_reads_is_read_again(limonite, tmp_path, assembly):
     main = 'unsafe extern "C" { safe static N: u8; } fn main() { print!("{}", N as char) }'
     for letter in "AB":
         write(tmp_path, {"main.rs": assembly + main, "data": letter, "text": f".byte '{letter}'\n"})
         assert printed(limonite("run", "main.rs")) == letter
+
+
+def test_a_library_holds_what_its_assembly_read_when_it_was_compiled(build, tmp_path):
+    library = r"""
+        std::arch::global_asm!(".data", ".globl N", "N: .include \"text\" # a remark", ".text");
+        unsafe extern "C" { pub safe static N: [u8; 5]; }
+    """
+    text = '.incbin "data", 1, 2; .incbin "data", 3\n.ascii "$" // .incbin "data"\n.byte 0x7b'
+    write(tmp_path, {"text": text, "data": "abcd"})
+    build("lib", library, "--crate-type=lib")
+    write(tmp_path, {"text": "", "data": "ABCD"})
+    build("main", 'fn main() { print!("{}", lib::N.escape_ascii()) }', "--extern=lib", "-L.")
+    assert subprocess.check_output([tmp_path / "main"]) == b"bcd${"
 
 
 def test_an_included_file_is_known_by_its_contents_and_not_its_time(limonite, tmp_path):

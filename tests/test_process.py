@@ -45,6 +45,14 @@ def test_the_program_gets_the_open_files_and_none_of_the_compilers(tmp_path):
     assert output == f"[{number}]"
 
 
+def test_a_closed_stream_does_no_harm(tmp_path):
+    (tmp_path / "main.rs").write_text('fn main() { let idle = 1; println!("lost") }')
+    for closed in ("<&-", ">&-", "2>&-"):
+        command = ["sh", "-c", f'"$@" {closed}', "sh", *LIMONITE, "run", "main.rs"]
+        result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert result.returncode == 0, result.stderr
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_build_says_nothing_and_leaves_nothing(tmp_path, number):
     (tmp_path / "main.rs").write_text("fn main() {}")

@@ -19,6 +19,8 @@ from zlib import crc32
 
 from limonite.base.sharing import share
 
+SUPPORT = Path(__file__).resolve().parent.parent / "support"  # our own part of the library
+
 
 def read_source(path: Path | str) -> str:
     """Raises `OSError` or `UnicodeDecodeError`. A lone `\\r` stays, for the lexer to judge."""
@@ -87,15 +89,23 @@ class SourceFile:
 
 
 class LibraryFile(SourceFile):
-    """A file of the standard library. From the store, it is read only when its text is needed."""
+    """A file of the standard library. From the store, it is read only when its text is needed.
+
+    Its name starts with `library/`, or with `support/` if it is ours. Stored data holds no more of
+    its path than that, so a cache can be moved.
+    """
 
     __slots__ = ("_checksum", "_is_read")
 
-    # Puts the library's folder right, if that can be done. The driver, which knows how, sets it.
-    mend: ClassVar[Callable[[], None]] = staticmethod(lambda: None)
+    # The driver sets both when it has found the library.
+    folder: ClassVar[str] = ""
+    mend: ClassVar[Callable[[], None]]  # puts the folder right, if that can be done
 
-    def __init__(self, name: str, path: str, checksum: int, text: str | None = None) -> None:
-        super().__init__(name, path, text or "")
+    def __init__(self, name: str, checksum: int, text: str | None = None) -> None:
+        top, _, below = name.partition("/")
+        super().__init__(
+            name, f"{SUPPORT if top == 'support' else self.folder}/{below}", text or ""
+        )
         self._checksum = checksum
         self._is_read = text is not None
 
@@ -115,7 +125,14 @@ class LibraryFile(SourceFile):
         return self._is_read
 
     def __reduce__(self) -> tuple[object, ...]:
-        return share, (self.path, LibraryFile, self.name, self.path, self._checksum)
+        return share, (self.name, LibraryFile, self.name, self._checksum)
+
+
+def library_name(path: str) -> str:
+    path = os.path.abspath(path)
+    if path.startswith(f"{SUPPORT}/"):
+        return f"support/{os.path.relpath(path, SUPPORT)}"
+    return f"library/{os.path.relpath(path, LibraryFile.folder)}"
 
 
 def checksum_of(text: str) -> int:

@@ -16,6 +16,7 @@ from limonite.base.diagnostics import Diagnostic, FatalError, Level
 from limonite.base.files import cannot_write
 from limonite.base.ids import crate_id
 from limonite.base.options import Cfg, Options
+from limonite.base.source import SUPPORT
 from limonite.driver.host import SetupError
 from limonite.driver.progress import Progress
 from limonite.driver.rust_src import library_source, mend_library
@@ -24,8 +25,6 @@ from limonite.query import Db, Layer, peek
 from limonite.query.housekeeping import mark_used
 from limonite.query.rows import fold_log
 from limonite.query.versions import layer_folder
-
-_SUPPORT = Path(__file__).resolve().parent.parent / "support"
 
 
 class LibraryCrate(Struct, frozen=True):
@@ -39,9 +38,7 @@ class LibraryCrate(Struct, frozen=True):
 
     def root_file(self, source: Path) -> Path:
         return (
-            _SUPPORT / self.name / "lib.rs"
-            if self.is_support
-            else source / self.name / "src/lib.rs"
+            SUPPORT / self.name / "lib.rs" if self.is_support else source / self.name / "src/lib.rs"
         )
 
 
@@ -182,7 +179,7 @@ def _database_for(crate: LibraryCrate, source: Path) -> Db:
         cfg=cfg.union(crate.cfg),
         env=crate.env,
         stand_ins={
-            str((source / theirs).resolve()): str(_SUPPORT / ours)
+            str((source / theirs).resolve()): str(SUPPORT / ours)
             for theirs, ours in crate.stand_ins.items()
         },
         unstable_features=True,

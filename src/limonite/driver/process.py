@@ -39,6 +39,9 @@ def run_process(command: Command) -> NoReturn:
     """Leaves without Python's clean-up, which would free millions of objects one by one."""
     gc.disable()  # nearly everything that a compilation makes lives until its end
     _restore_environment()
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # it was closed; Rust's programs do the same about that
+            setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
     for number in (signal.SIGINT, signal.SIGHUP, signal.SIGTERM):
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, _end_by_signal)

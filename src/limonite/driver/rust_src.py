@@ -14,7 +14,6 @@ from pathlib import Path
 from limonite.base.files import cannot_write
 from limonite.base.source import LibraryFile
 from limonite.driver.host import SetupError
-from limonite.query.housekeeping import discard
 from limonite.query.versions import cache_root
 
 RUST_VERSION = "1.95.0"
@@ -40,10 +39,12 @@ _WHERE_TO_GET_IT = (
 def library_source() -> Path:
     """The folder that holds `core`, `alloc` and `std`. Raises `SetupError`."""
     if chosen := os.environ.get("LIMONITE_RUST_SRC"):
-        return _checked(Path(chosen).absolute())
-    library = _cached_library()
-    if not library.is_dir():
-        _fetch(library)
+        library = _checked(Path(chosen).absolute())
+    else:
+        library = _cached_library()
+        if not library.is_dir():
+            _fetch(library)
+    LibraryFile.folder, LibraryFile.mend = str(library), mend_library
     return library
 
 
@@ -51,12 +52,7 @@ def mend_library() -> None:
     """Fetches the source anew unless every file of our copy is as it came."""
     library = library_source()
     if library == _cached_library() and folder_digest(library) != LIBRARY_SHA256:
-        with suppress(FileNotFoundError):  # another compiler is mending it
-            discard(library.parent)
-        _fetch(library)
-
-
-LibraryFile.mend = mend_library
+        _fetch(library, is_damaged=True)
 
 
 def folder_digest(folder: Path) -> str:
@@ -89,20 +85,21 @@ def _checked(library: Path) -> Path:
     return library
 
 
-def _fetch(library: Path) -> None:
+def _fetch(library: Path, is_damaged: bool = False) -> None:
     from tempfile import TemporaryDirectory
 
     try:
         library.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix="download-", dir=library.parent) as scratch:
             unpacked = _unpack(_download_patiently(), Path(scratch))
+            if is_damaged and folder_digest(library) != LIBRARY_SHA256:  # not mended meanwhile
+                library.rename(Path(scratch, "damaged"))
             (unpacked / _LIBRARY_IN_ARCHIVE).rename(library)
     except OSError as failure:
-        if not library.is_dir():  # otherwise another compiler won the race, and its copy serves
-            raise SetupError(
-                str(cannot_write(library, failure)),
-                "set LIMONITE_CACHE to a writable folder with free space",
-            ) from failure
+        # If another compiler won the race, its copy serves.
+        if not library.is_dir() or (is_damaged and folder_digest(library) != LIBRARY_SHA256):
+            remedy = "set LIMONITE_CACHE to a writable folder with free space"
+            raise SetupError(str(cannot_write(library, failure)), remedy) from failure
 
 
 def _download_patiently() -> bytes:

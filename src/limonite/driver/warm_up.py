@@ -17,7 +17,7 @@ from limonite.driver.library import LibraryError, tidy_stores
 from limonite.driver.rust_src import library_source
 from limonite.driver.target_cfg import target_cfg
 from limonite.query import Layer
-from limonite.query.versions import cache_root, layer_folder
+from limonite.query.versions import layer_folder
 
 _PROGRAM = Path(__file__).with_name("warm_up.rs")
 
@@ -29,7 +29,8 @@ def _marker() -> Path:
 def is_warm() -> bool:
     """Or as warm as it can be made."""
     marker = _marker()
-    return marker.exists() or (cache_root().exists() and not os.access(cache_root(), os.W_OK))
+    folder = next(each for each in marker.parents if each.exists())
+    return marker.exists() or not os.access(folder, os.W_OK)
 
 
 def warm_up() -> None:

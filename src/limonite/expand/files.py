@@ -13,7 +13,14 @@ from pathlib import Path
 from msgspec import Struct
 
 from limonite.base.diagnostics import FatalError
-from limonite.base.source import LibraryFile, SourceFile, absolute, checksum_of, read_source
+from limonite.base.source import (
+    LibraryFile,
+    SourceFile,
+    absolute,
+    checksum_of,
+    library_name,
+    read_source,
+)
 from limonite.base.span import Span
 from limonite.expand import errors
 from limonite.expand.context import ExpandContext, ExpansionError
@@ -88,10 +95,8 @@ def open_source(cx: ExpandContext, path: str, span: Span | None) -> SourceFile:
         raise ExpansionError(errors.unreadable(span, path, cause)) from None
     if not cx.library:
         return inputs.add(SourceFile(path, absolute(path), text))
-    path = os.path.abspath(path)
-    _, folder, below = path.rpartition("/library/")
-    name = f"library/{below}" if folder else "/".join(path.split("/")[-3:])
-    file: SourceFile = cx.db.shared.share(path, LibraryFile, name, path, checksum_of(text), text)
+    name = library_name(path)
+    file: SourceFile = cx.db.shared.share(name, LibraryFile, name, checksum_of(text), text)
     return file
 
 

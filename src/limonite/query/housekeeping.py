@@ -40,7 +40,7 @@ def remove_old_layers() -> None:
         for rank, (path, idle) in enumerate(versions):
             if idle > (_IDLE_LAYER_SECONDS if rank < _VERSIONS_KEPT else _IN_USE_SECONDS):
                 with suppress(OSError):
-                    discard(path)
+                    _discard(path)
 
 
 def trim(folder: Path, limit: int) -> bool:
@@ -60,7 +60,7 @@ def trim(folder: Path, limit: int) -> bool:
 
 def empty_cache() -> None:
     for path in _folders(_LAYER_FOLDER) + _folders(_OTHER_FOLDER):
-        discard(path)
+        _discard(path)
 
 
 def _folders(pattern: re.Pattern[str]) -> list[Path]:
@@ -77,7 +77,7 @@ def _by_last_use(paths: Iterable[Path]) -> list[tuple[Path, float, int]]:
     return sorted(found, key=lambda entry: entry[1])
 
 
-def discard(folder: Path) -> None:
+def _discard(folder: Path) -> None:
     from shutil import rmtree
 
     rmtree(folder.rename(folder.with_name(f"{_DISCARDED}{os.urandom(6).hex()}")))

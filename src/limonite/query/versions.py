@@ -67,6 +67,7 @@ def _source_files() -> list[str]:
 
 
 def layer_folder(layer: Layer, library: Path) -> Path:
-    """`library` is the standard library's source, whose paths the stored spans hold."""
-    place = hashlib.blake2b(os.fsencode(f"{library}\0{_PACKAGE}"), digest_size=4).hexdigest()
+    """`library` is the standard library's source. A cache that holds its own copy can be moved."""
+    origin = os.fsencode(str(library).removeprefix(f"{cache_root()}/"))
+    place = hashlib.blake2b(origin, digest_size=4).hexdigest()
     return cache_root() / f"{layer}-{layer_version(layer)}-{place}"

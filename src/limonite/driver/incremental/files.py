@@ -1,7 +1,7 @@
 """The files in an incremental folder.
 
-Invariant: a file is replaced whole and starts with a digest of its contents and of the compiler,
-so one that is damaged, half written or from another compiler reads as if it were absent.
+Invariant: a file is replaced whole and starts with a digest of its name, its contents and the
+compiler, so one that is damaged, misplaced or from another compiler reads as if it were absent.
 """
 
 from __future__ import annotations
@@ -39,13 +39,17 @@ def state_path(job: Job, suffix: str) -> Path:
     return job.incremental / f"{options.crate_name}-{digest(identity.encode()).hex()[:16]}.{suffix}"
 
 
+def _seal(path: Path, payload: bytes) -> bytes:
+    return digest(installation(), path.name.encode(), payload)
+
+
 def read_state(path: Path, kind: type[T]) -> T | None:
     try:
         data = path.read_bytes()
     except OSError:
         return None
     payload = data[_DIGEST_BYTES:]
-    if digest(installation(), payload) != data[:_DIGEST_BYTES]:
+    if _seal(path, payload) != data[:_DIGEST_BYTES]:
         return None
     mark_used(path)
     return msgspec.msgpack.decode(payload, type=kind)
@@ -56,6 +60,6 @@ def write_state(path: Path, state: msgspec.Struct) -> None:
     payload = msgspec.msgpack.encode(state)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, digest(installation(), payload) + payload)
+        write_whole(path, _seal(path, payload) + payload)
         if path.parent == default_folder():
             trim(path.parent, _BYTES_KEPT)

@@ -25,7 +25,7 @@ from limonite.query.fingerprint import Unmovable
 if TYPE_CHECKING:
     from limonite.codegen.reuse import Reuse
 
-# The directives that read a file, and those that could put their names together.
+# What `asm_files` has left: directives that read a file, or could put such a one together.
 _MAY_READ_A_FILE = re.compile(r"\.(incbin|include|macro|irp)", re.IGNORECASE)
 
 

@@ -6,8 +6,10 @@ code generation.
 
 from limonite.expand.builtin import asm_rewrite, errors, registers
 from limonite.expand.builtin.arguments import expanded, string_of
+from limonite.expand.builtin.asm_files import with_files
 from limonite.expand.builtin.format_string import FormatString, Reference
 from limonite.expand.context import ExpansionError, Invocation, Output, Position
+from limonite.expand.files import Inputs
 from limonite.expand.output import from_expr
 from limonite.expand.trees import flatten_invisible, split_commas, string_value
 from limonite.syntax import ast
@@ -64,6 +66,11 @@ def _expand(call: Invocation, macro: str, blocks: dict[int, TokenTree]) -> ast.A
     _check_options(node)
     _check_registers(node)
     _fill_template(node, templates, names)
+    if not call.cx.library:
+        inputs = call.cx.db.state(Inputs)
+        node.template = [
+            with_files(inputs, each) if isinstance(each, str) else each for each in node.template
+        ]
     return node
 
 
