@@ -139,7 +139,7 @@ class RowFile:
 
 
 def _connect(address: str, script: str) -> sqlite3.Connection:
-    connection = sqlite3.connect(address, _LOCK_SECONDS, check_same_thread=False, uri=True)
+    connection = sqlite3.connect(address, timeout=_LOCK_SECONDS, check_same_thread=False, uri=True)
     try:
         connection.executescript(script)
     except BaseException:
