@@ -27,6 +27,8 @@ def run(*command, status=0):
 @pytest.fixture
 def compile_with(limonitec):
     def compile_with(source, back_end, *flags):
+        if back_end == "cranelift" and sys.version_info >= (3, 14):
+            pytest.skip("cranelift-py has no wheel for this Python")
         words = [source, "--edition=2024", "-Awarnings", f"-Zcodegen-backend={back_end}", *flags]
         return limonitec(*words, "-o", "program", env={"RUSTC_BOOTSTRAP": 1})
 
