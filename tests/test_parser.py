@@ -9,7 +9,8 @@ from limonite.base.source import SourceFile
 from limonite.base.span import Span
 from limonite.syntax import ast, parser, visit
 from limonite.syntax.lexer import tokenize
-from limonite.syntax.printer import print_expr, print_trees
+from limonite.syntax.printer import print_expr
+from limonite.syntax.token_text import print_trees
 from limonite.syntax.tokens import Fragment, Group
 from limonite.syntax.validate import validate_crate
 
