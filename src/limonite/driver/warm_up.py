@@ -6,13 +6,14 @@ result, only when the work is done.
 
 import fcntl
 import gc
+import os
 from pathlib import Path
 
 from limonite.base.diagnostics import DiagnosticSink
 from limonite.base.options import Options
 from limonite.base.source import SourceFile, read_source
 from limonite.driver.job import Emit, Job
-from limonite.driver.library import LibraryError
+from limonite.driver.library import LibraryError, tidy_stores
 from limonite.driver.rust_src import library_source
 from limonite.driver.target_cfg import target_cfg
 from limonite.query import Layer
@@ -26,7 +27,10 @@ def _marker() -> Path:
 
 
 def is_warm() -> bool:
-    return _marker().exists()
+    """Or as warm as it can be made."""
+    marker = _marker()
+    folder = next(each for each in marker.parents if each.exists())
+    return marker.exists() or not os.access(folder, os.W_OK)
 
 
 def warm_up() -> None:
@@ -52,4 +56,5 @@ def warm_up() -> None:
             compile_crate(job, sink)
         if sink.error_count:
             raise LibraryError("std", sink.diagnostics)
+        tidy_stores()
         marker.touch()
