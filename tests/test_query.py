@@ -30,6 +30,16 @@ def name_length(db, definition):
 
 
 @query
+def twice_the_length(db, definition):
+    return 2 * name_length(db, definition)
+
+
+@stored(Layer.MEANING)
+def answering_crate(db, definition):
+    return db.options.crate_name
+
+
+@query
 def chases_itself(db, step):
     return chases_itself(db, (step + 1) % 3)
 

@@ -30,6 +30,7 @@ from limonite.ty.types import Ty, TyVar
 Renaming = dict[Term, Term]
 
 RENAMED = HAS_INFER | HAS_FREE_REGION
+_INHERITED, _OWN = 1, 2  # the universes of a canonical goal's placeholders
 _RESTORED = HAS_INFER | SOLVER_REGIONS | HAS_REGION_VAR
 
 
@@ -37,22 +38,25 @@ def variables_in(term: Term) -> list[Term]:
     return [part for part in walk(term, HAS_INFER) if not part.args]
 
 
-def canonicalize(infer: InferCtx, term: T, renaming: Renaming) -> T:
-    """`term` is resolved, and has a flag of `RENAMED`. `renaming` gains the canonical names."""
+def canonicalize(infer: InferCtx, term: T, renaming: Renaming, own: int = 0) -> T:
+    """`term` is resolved, and has a flag of `RENAMED`. `renaming` gains the canonical names.
+
+    `own` is the universe of the goal's own binder, if that has just been opened.
+    """
     if args := term.args:
         return term.with_args(
-            tuple([canonicalize(infer, a, renaming) if a.flags & RENAMED else a for a in args])
+            tuple([canonicalize(infer, a, renaming, own) if a.flags & RENAMED else a for a in args])
         )
     found = renaming.get(term)
     if found is None:
-        found = renaming[term] = _canonical_name(infer, term, len(renaming))
+        found = renaming[term] = _canonical_name(infer, term, len(renaming), own)
     return cast(T, found)
 
 
-def _canonical_name(infer: InferCtx, term: Term, index: int) -> Term:
+def _canonical_name(infer: InferCtx, term: Term, index: int, own: int) -> Term:
     sort = type(term)
     if sort is PlaceholderRegion:
-        return PlaceholderRegion(1, index)
+        return PlaceholderRegion(_OWN if infer.universe_of(term) == own else _INHERITED, index)
     if term.flags & HAS_FREE_REGION and not (sort is InferRegion and infer.universe_of(term)):
         sort = RegionVar  # it can be no placeholder, and nothing else about it matters
     found: Term | None = sort.table.get((index, ()))
@@ -66,8 +70,10 @@ def context_for(outer: InferCtx, goal: Term, renaming: Renaming) -> InferCtx:
         infer.variables += renaming.values()
         infer.values += [None] * len(renaming)
     if goal.flags & SOLVER_REGIONS:
-        # Here any variable may name any placeholder; taking the answer applies the real limits.
-        infer.universe = infer.base_universe = 1
+        # The variables may name any inherited placeholder; taking the answer sets the real limits.
+        infer.base_universe = _INHERITED
+        placeholders = [each for each in infer.variables if type(each) is PlaceholderRegion]
+        infer.universe = max([_INHERITED, *[each.universe for each in placeholders]])
     return infer
 
 
@@ -89,7 +95,7 @@ def make_answer(infer: InferCtx, inputs: int, rest: list[Clause], value: Ty | No
         visible = [*given, *[bound for _, bound in bindings], *left, *([value] if value else [])]
         visible += [repeat for _, repeat in owed]
         constraints = simplify(infer, {part for each in visible for part in walk(each, RENAMED)})
-    leaked = infer.leaked(0)
+    leaked = tuple({each if each in given else None: None for each in infer.leaks})
     if not (bindings or left or value or leaked or constraints or owed):
         return PROVED
     universes = _inner_universes(infer) if infer.keeps_regions else None
@@ -150,8 +156,8 @@ def take_answer(
         pair = originals[variable], _restore(infer, answer, value, originals)
         if not infer.unify(*pair):  # a repeat in a cycle has its variables bound already
             rest.append(Subtype(*pair))
-    if answer.leaked:
-        infer.note_leak()
+    for placeholder in answer.leaked:
+        infer.note_leak(placeholder and originals[placeholder])
     for each in answer.constraints:
         longer = _restore(infer, answer, each.longer, originals)
         shorter: Region = _restore(infer, answer, each.shorter, originals)

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from limonite.traits.outlives import components
 from limonite.ty.fold import replace, walk
-from limonite.ty.regions import STATIC, InferRegion, PlaceholderRegion, Region
+from limonite.ty.regions import STATIC, PlaceholderRegion, Region
 from limonite.ty.term import HAS_REGION_INFER, HAS_REGION_PLACEHOLDER, Term
 
 if TYPE_CHECKING:
@@ -62,10 +62,14 @@ def simplify(infer: InferCtx, shared: Container[Term]) -> tuple[Constraint, ...]
                 found.setdefault((longer, shorter, each.is_equality), simple)
                 flags |= longer.flags | shorter.flags
     simplified = list(found.values())
-    return tuple(_without_copies(simplified, shared) if flags & SOLVER_REGIONS else simplified)
+    return tuple(
+        _without_copies(infer, simplified, shared) if flags & SOLVER_REGIONS else simplified
+    )
 
 
-def _without_copies(constraints: list[Constraint], shared: Container[Term]) -> list[Constraint]:
+def _without_copies(
+    infer: InferCtx, constraints: list[Constraint], shared: Container[Term]
+) -> list[Constraint]:
     """A goal that is met twice adds its constraints twice, each time on new regions of its own.
 
     Keeping both would double them at each level of a type, and a cycle would never settle.
@@ -79,7 +83,7 @@ def _without_copies(constraints: list[Constraint], shared: Container[Term]) -> l
             keys: list[Term | Constraint] = [*_private_regions(member, shared)]
             for key in keys or [member]:
                 groups[key] = group
-    distinct = {_shape(group, shared): group for group in groups.values()}
+    distinct = {_shape(infer, group, shared): group for group in groups.values()}
     return [constraint for group in distinct.values() for constraint in group]
 
 
@@ -88,16 +92,15 @@ def _private_regions(constraint: Constraint, shared: Container[Term]) -> list[Te
     return [each for each in found if not each.args and each not in shared]
 
 
-def _shape(group: list[Constraint], shared: Container[Term]) -> tuple[object, ...]:
+def _shape(infer: InferCtx, group: list[Constraint], shared: Container[Term]) -> tuple[object, ...]:
     names: dict[Term, Term] = {}
 
     def renumber(part: Term) -> Term | None:
         if part.args or part in shared:
             return None
-        index = -1 - len(names)
-        if type(part) is PlaceholderRegion:
-            return names.setdefault(part, PlaceholderRegion(part.universe, index))
-        return names.setdefault(part, InferRegion(index))
+        # A name that tells the region's universe, and by its sign whether it is a placeholder.
+        index = len(names) + 1 if type(part) is PlaceholderRegion else -len(names) - 1
+        return names.setdefault(part, PlaceholderRegion(-1 - infer.universe_of(part), index))
 
     return tuple(
         (

@@ -14,6 +14,7 @@ from limonite.traits import normalize, relate
 from limonite.traits.candidates import Match
 from limonite.traits.clauses import goals_of
 from limonite.traits.constraints import Origin
+from limonite.traits.header_tree import FEW, HeaderTree
 from limonite.traits.infer import InferCtx
 from limonite.ty import types as t
 from limonite.ty.fold import walk
@@ -56,6 +57,28 @@ def relevant_impls(db: Db, view: CrateId | None, trait: DefId, self_ty: Term) ->
     if type(self_ty) is t.IntVar or type(self_ty) is t.FloatVar:
         return _numeric_impls(db, view, trait, type(self_ty) is t.IntVar)
     return _impls_by_key(db, view, trait, self_key(self_ty), type(self_ty) in _MAYBE_FN_PTR)
+
+
+def likely_impls(db: Db, view: CrateId | None, goal: TraitRef) -> tuple[DefId, ...]:
+    """The relevant ones; or, if there are many, those whose headers are like the goal."""
+    relevant = relevant_impls(db, view, goal.def_id, goal.self_ty)
+    if len(relevant) > FEW and (key := self_key(goal.self_ty)) is not None:
+        tree = _header_tree(db, view, goal.def_id, key, type(goal.self_ty) in _MAYBE_FN_PTR)
+        if tree is not None:
+            return tree.find(goal.args)
+    return relevant
+
+
+@query
+def _header_tree(
+    db: Db, view: CrateId | None, trait: DefId, key: str, maybe_fn_ptr: bool
+) -> HeaderTree | None:
+    """The library's impls are left out, as a goal seldom needs all their headers loaded."""
+    headers: dict[DefId, Args] = {}
+    for impl in _impls_by_key(db, view, trait, key, maybe_fn_ptr):
+        trait_ref = None if impl.crate in db.stored_crates else impl_header(db, impl).trait_ref
+        headers[impl] = () if trait_ref is None else trait_ref.args
+    return HeaderTree(headers) if sum(map(bool, headers.values())) > FEW else None
 
 
 _MAYBE_FN_PTR = frozenset({t.FnPtr, t.Param, t.Projection})

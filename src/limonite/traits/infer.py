@@ -31,6 +31,7 @@ _HIDDEN_TYPE = -2
 _CONSTRAINT = -3
 _OWED = -4
 _TAKEN_ON = -5
+_INHERITED_LEAK = -6
 
 
 class InferCtx:
@@ -44,6 +45,7 @@ class InferCtx:
         "env",
         "hidden_types",
         "keeps_regions",
+        "leaks",
         "origins",
         "owed",
         "search",
@@ -78,6 +80,7 @@ class InferCtx:
         # The defining uses so far. A `Fulfillment` proves the bounds of each hidden type.
         self.hidden_types: list[tuple[Opaque, Term]] = []
         self.constraints: list[Constraint] = []
+        self.leaks: list[Term | None] = []
         self.owed: list[Owed] = []
         self.taken_on: dict[Term, None] = {}  # the goals that others' answers owed
 
@@ -235,12 +238,20 @@ class InferCtx:
                 self.owed.pop()
             elif entry == _TAKEN_ON:
                 self.taken_on.popitem()
+            else:
+                self.leaks.pop()
 
-    def note_leak(self) -> None:
-        self.trail.append(_LEAK)
+    def note_leak(self, placeholder: Term | None = None) -> None:
+        """None stands for one of a binder that is closed by now."""
+        self.leaks.append(placeholder)
+        is_inherited = placeholder and self.universe_of(placeholder) <= self.base_universe
+        self.trail.append(_INHERITED_LEAK if is_inherited else _LEAK)
 
     def leaked(self, mark: int) -> bool:
-        """The leak check: whether, since `mark`, something was less general than it had to be."""
+        """The leak check: whether, since `mark`, something was less general than it had to be.
+
+        As in rustc, a placeholder that a goal has from an outer goal does not count for it.
+        """
         return _LEAK in self.trail[mark:]
 
     def instantiate(self, binder: Binder[T]) -> T:

@@ -11,6 +11,7 @@ from limonite.traits import impls, normalize, select, solver, specialize
 from limonite.traits.builtin import rules
 from limonite.traits.candidates import AMBIGUOUS, Assumption, Candidate, Match
 from limonite.traits.clauses import impl_goals, projections_for
+from limonite.traits.coherence.parameters import is_constrained
 from limonite.traits.constraints import Constraint, Origin
 from limonite.traits.infer import InferCtx
 from limonite.ty.items import AssocItem
@@ -126,9 +127,9 @@ def _stated_value(infer: InferCtx, alias: Projection) -> Candidate | None:
 def _from_impl(
     infer: InferCtx, alias: Projection, trait_ref: TraitRef, match: Match, goals: list[Clause]
 ) -> Ty | solver.Outcome:
-    if match.has_errors:
-        return ERROR_TYPE
     db = infer.db
+    if match.has_errors or not is_constrained(db, match.impl):
+        return ERROR_TYPE
     trait_item = trait_item_of(alias.def_id)
     item = counterpart(db, trait_item, match.impl)
     if (item is None or item.is_default) and specialize.may_specialize(db, match.impl):
@@ -164,6 +165,7 @@ def _defined_value(infer: InferCtx, alias: Projection, item: AssocItem | None, a
     if trait_item is not alias.def_id:
         refined = refined_return_types(db, item.def_id).get(alias.def_id, ERROR_TYPE)
         return infer.apply(refined, args)
-    if len(generics_of(db, item.def_id).params) != len(args):
+    own, declared = [generics_of(db, each).own_params for each in (item.def_id, trait_item)]
+    if [param.kind for param in own] != [param.kind for param in declared]:
         return ERROR_TYPE
     return infer.apply(type_of(db, item.def_id), args)

@@ -138,7 +138,7 @@ def _confine(infer: InferCtx, term: Term, universe: int) -> Term:
     if infer.universe_of(term) <= universe:
         return term
     if type(term) is PlaceholderRegion:
-        infer.note_leak()
+        infer.note_leak(term)
         if not infer.keeps_regions:
             return ERASED
         outside = infer.new_variable(InferRegion)
@@ -158,8 +158,9 @@ def _equate_regions(infer: InferCtx, a: Region, b: Region) -> None:
     elif type(b) is InferRegion:
         bind(infer, b, a)
     else:
-        if type(a) is PlaceholderRegion or type(b) is PlaceholderRegion:
-            infer.note_leak()
+        for region in (a, b):
+            if type(region) is PlaceholderRegion:
+                infer.note_leak(region)
         if infer.keeps_regions:
             infer.constrain(Constraint(a, b, is_equality=True))
 
@@ -185,7 +186,7 @@ def subtype(infer: InferCtx, sub: Term, sup: Term) -> bool:
         return equate(infer, sub, sup)  # with regions erased, only binders tell the two apart
     if isinstance(sub, Region) and isinstance(sup, Region):
         if type(sub) is PlaceholderRegion and type(sup) is not InferRegion:
-            infer.note_leak()
+            infer.note_leak(sub)
         return True
     if isinstance(sub, Binder) and isinstance(sup, Binder):
         general = infer.enter_forall(sup)

@@ -39,7 +39,7 @@ class Answer(Struct, frozen=True, eq=False, gc=False):
     bindings: tuple[tuple[Term, Term], ...] = ()
     rest: tuple[Clause, ...] = ()  # the goal holds if these do; each waits for a variable
     value: Ty | None = None  # what a projection normalises to
-    leaked: bool = False
+    leaked: tuple[Term | None, ...] = ()  # the goal's placeholders; None for any other
     constraints: tuple[Constraint, ...] = ()
     # How many binders deeper than the goal each new region was made, where that is not 0.
     universes: dict[Term, int] | None = None

@@ -119,7 +119,7 @@ def select(infer: InferCtx, goal: TraitRef) -> Candidate | None:
     if trait.lang is not None or trait.is_auto or trait.is_alias:
         if (rule := rules.rule_for(infer, trait, goal)) is not None:
             return Builtin(rule)
-    relevant = impls.relevant_impls(db, infer.env.view, goal.def_id, self_ty)
+    relevant = impls.likely_impls(db, infer.env.view, goal)
     chosen = _select_impl(infer, goal, relevant, last_resort is not None)
     if chosen is None and (local := impls.body_local_impls(db, goal)):
         chosen = _select_impl(infer, goal, (*local,), last_resort is not None)
@@ -343,7 +343,7 @@ def _most_special(db: Db, applicable: list[tuple[Match, int]]) -> Candidate:
 def applicable_impls(infer: InferCtx, goal: TraitRef) -> list[Match]:
     """Every impl whose bounds may hold; more than one only where they specialize."""
     db = infer.db
-    relevant = impls.relevant_impls(db, infer.env.view, goal.def_id, goal.self_ty)
+    relevant = impls.likely_impls(db, infer.env.view, goal)
     every = dict.fromkeys((*relevant, *impls.body_local_impls(db, goal)))
     matches = [match for impl in every if (match := match_impl(infer, impl, goal)) is not None]
     if len(matches) < 2:

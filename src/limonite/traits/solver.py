@@ -77,8 +77,11 @@ _NO_RENAMING: Renaming = {}
 _MOST_REPEATS = 1_000  # of one goal in a cycle; there may be one for each order of its regions
 
 
-def solve(infer: InferCtx, goal: Clause, rest: list[Clause]) -> Outcome:
-    """`goal` is resolved. If it holds, `rest` gains what is left to prove."""
+def solve(infer: InferCtx, goal: Clause, rest: list[Clause], own: int = 0) -> Outcome:
+    """`goal` is resolved. If it holds, `rest` gains what is left to prove.
+
+    `own` is the universe of the goal's own binder, if that has just been opened.
+    """
     if type(goal) is TraitRef:
         self_ty = goal.args[0]
         if type(self_ty) is TyVar:
@@ -89,7 +92,7 @@ def solve(infer: InferCtx, goal: Clause, rest: list[Clause]) -> Outcome:
                 return HOLDS
         elif goal.head is tables.copy and is_trivially_copy(self_ty):
             return HOLDS
-        return _solve_cached(infer, goal, rest)
+        return _solve_cached(infer, goal, rest, own)
     if type(goal) is ProjectionPredicate:
         return _solve_projection(infer, goal, rest)
     if type(goal) is WellFormed:
@@ -185,13 +188,13 @@ def _solve_owed(infer: InferCtx, owed: list[Owed], rest: list[Clause]) -> bool:
     return True
 
 
-def _solve_cached(infer: InferCtx, goal: Clause, rest: list[Clause]) -> Outcome:
+def _solve_cached(infer: InferCtx, goal: Clause, rest: list[Clause], own: int = 0) -> Outcome:
     if goal.flags & HAS_ERROR:
         return HOLDS
     renaming, canonical = _NO_RENAMING, goal
     if goal.flags & RENAMED:
         renaming = {}
-        canonical = canonicalize(infer, goal, renaming)
+        canonical = canonicalize(infer, goal, renaming, own)
     answer = _answer(infer, canonical, renaming)
     if answer is PROVED:
         return HOLDS
@@ -246,7 +249,9 @@ def _solve_for_all(infer: InferCtx, goal: Binder[Clause], rest: list[Clause]) ->
             return STUCK
     mark = len(infer.trail)
     opened = infer.enter_forall(goal)
-    left = solve_all(infer, [opened])
+    nested: list[Clause] = []
+    outcome = solve(infer, opened, nested, infer.universe)
+    left = None if outcome is FAILS else [opened] if outcome is STUCK else solve_all(infer, nested)
     if left is not None and infer.leaked(mark) and _rests_on_narrow_clause(infer, opened):
         left = None
     infer.leave_forall()

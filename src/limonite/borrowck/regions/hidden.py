@@ -7,26 +7,32 @@ parameters, and gives the same hidden type in terms of them.
 
 from __future__ import annotations
 
+from itertools import islice
+
 from msgspec import Struct
 
 from limonite.base.diagnostics import Diagnostic
-from limonite.base.ids import DefId
+from limonite.base.ids import DefId, DefKind
 from limonite.borrowck.regions import errors, goals, terms
 from limonite.borrowck.regions.api import Category
 from limonite.borrowck.regions.constraints import Constraints, OpaqueUse, Reason
 from limonite.borrowck.regions.graph import Node, RegionGraph
 from limonite.borrowck.regions.universal import STATIC_INDEX, UniversalRegions
 from limonite.mir.dataflow import members
+from limonite.query import Db
 from limonite.query.engine import def_span
 from limonite.traits.infer import InferCtx
 from limonite.traits.opaque import hidden_type_bounds
 from limonite.traits.outlives import captured_args
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import replace
+from limonite.ty.fold import replace, subst
 from limonite.ty.queries import opaque_captures
 from limonite.ty.regions import STATIC, Region
 from limonite.ty.term import HAS_ERROR, HAS_FREE_REGION, HAS_TY_PARAM, Term
+from limonite.typeck.collect.opaques import returned_opaques
+
+_FUNCTIONS = (DefKind.FN, DefKind.ASSOC_FN)
 
 
 class Member(Struct, frozen=True, eq=False):
@@ -38,12 +44,35 @@ class Member(Struct, frozen=True, eq=False):
     reason: Reason
 
 
-def prove_hidden_types(cx: Constraints) -> None:
-    for opaque, hidden, reason in cx.opaque_uses:  # which grows with each nested opaque type
+def prove_hidden_types(cx: Constraints, owner: DefId) -> None:
+    """Each must meet its bounds, even if no code that is kept has a value of it."""
+    db = cx.db
+    done = 0
+    for opaque in returned_opaques(db, owner) if owner.kind in _FUNCTIONS else ():
+        done = _prove_uses(cx, done)  # which may define those in the bounds of another
+        if all(used.def_id is not opaque for used, _, _ in cx.opaque_uses):
+            inside = _seen_inside(db, opaque)
+            hidden = cx.fresh(subst(queries.opaque_hidden_type(db, opaque), inside.args))
+            cx.reason = Reason(Category.OPAQUE_TYPE, def_span(db, opaque))
+            cx.opaque_uses.append((inside, goals.normalize(cx, hidden), cx.reason))
+    _prove_uses(cx, done)
+
+
+def _seen_inside(db: Db, opaque: DefId) -> t.Opaque:
+    """With the regions that its function has for its parameters."""
+    generics = queries.generics_of(db, opaque)
+    inherited = generics.identity[: generics.parent_count]
+    return t.Opaque(opaque, inherited + opaque_captures(db, opaque))
+
+
+def _prove_uses(cx: Constraints, first: int) -> int:
+    """Those of the uses from number `first` on. Gives how many uses there then are."""
+    for opaque, hidden, reason in islice(cx.opaque_uses, first, None):  # nested ones add more
         is_signature = reason.category is Category.OPAQUE_TYPE
         cx.reason = reason if is_signature else Reason(Category.PREDICATE, reason.span)
         goals.prove_well_formed(cx, hidden)
         goals.prove(cx, *hidden_type_bounds(InferCtx(cx.db, cx.env), opaque, hidden))
+    return len(cx.opaque_uses)
 
 
 def leave_to_creator(cx: Constraints, universal: UniversalRegions) -> None:
@@ -170,9 +199,7 @@ def _fault_of_use(
 ) -> Diagnostic | None:
     universal, written = graph.universal, def_span(cx.db, opaque.def_id)
     # The parameters as the function sees them. Its bounds may make some equal, or `'static`.
-    generics = queries.generics_of(cx.db, opaque.def_id)
-    inside = (*generics.identity[: generics.parent_count], *opaque_captures(cx.db, opaque.def_id))
-    own = [universal.index.get(each) for each in _captured(cx, opaque.with_args(inside))]
+    own = [universal.index.get(each) for each in _captured(cx, _seen_inside(cx.db, opaque.def_id))]
     taken: dict[Node, Node | None] = {STATIC_INDEX: STATIC_INDEX}
     for region, parameter in zip(_captured(cx, opaque), own):
         equal = graph.equal_universals(region)

@@ -127,7 +127,7 @@ def _regions_of(db: Db, definition: DefId) -> Regions:
     tc = TypeCheck(cx, init.points, signature, lambda nested: _requirements(db, nested))
     check_body(tc)
     if owner is definition:
-        hidden.prove_hidden_types(cx)
+        hidden.prove_hidden_types(cx, owner)
     else:
         hidden.leave_to_creator(cx, universal)
     graph, tests, hidden_regions = _solve(cx, universal, owner is definition)

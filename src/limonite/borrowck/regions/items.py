@@ -45,7 +45,7 @@ from limonite.ty.predicates import (
     TypeOutlives,
     unbind,
 )
-from limonite.ty.regions import STATIC, LateRegion
+from limonite.ty.regions import STATIC, LateRegion, Region
 from limonite.ty.term import (
     Args,
     Term,
@@ -283,12 +283,15 @@ def _check_drop_impl(db: Db, impl: DefId, ty: t.Ty) -> None:
         return  # the impl is not for the whole type, which has been reported
     written = [subst(clause, ty.args) for clause in queries.predicates_of(db, ty.def_id)]
     # A parameter that the type does not name is whatever one of the bounds makes it.
-    args = list(params)
+    demands = Demands(assuming(db, impl, written), impl)
+    args = [
+        demands.cx.new_region() if isinstance(param, Region) and param not in ty.args else param
+        for param in params
+    ]
     for clause in queries.own_predicates(db, impl):
         if type(clause) is ProjectionPredicate and type(clause.term) is t.Param:
             if clause.term not in ty.args:
                 args[clause.term.index] = subst(clause.alias, tuple(args))
-    demands = Demands(assuming(db, impl, written), impl)
     demands.universal.assume_well_formed(demands.cx, ty)
 
     def wording(span: Span, bound: Clause) -> Diagnostic:

@@ -150,15 +150,23 @@ def leaking_placeholders(cx: Constraints, graph: RegionGraph) -> list[Leak]:
 
 def check_placeholders(verifier: Verifier, hidden_regions: list[hidden.Member]) -> None:
     db, holders = verifier.cx.db, {member.node: member for member in hidden_regions}
-    for leak in leaking_placeholders(verifier.cx, verifier.graph):
+    leaks = leaking_placeholders(verifier.cx, verifier.graph)
+    # An associated type's arguments are mostly those of a trait bound beside it, which says more.
+    blamed = {leak.reason.span for leak in leaks if leak.origin is not Origin.ALIAS_ARGUMENT}
+    for leak in leaks:
         span = verifier.span(leak.reason)
         member = holders.get(leak.into)
         if member is not None and member.reason is leak.reason:  # defined under the binder
             db.emit(errors.hidden_type_holds_bound_region(span, def_span(db, member.opaque.def_id)))
-            continue
-        of_impl = leak.reason.proves_trait or leak.reason.category is Category.PREDICATE
-        of_impl = of_impl or leak.origin is not None
-        db.emit(errors.not_general_enough(span, of_impl and leak.origin is not Origin.ALIAS_VALUE))
+        elif leak.origin is not Origin.ALIAS_ARGUMENT or leak.reason.span not in blamed:
+            db.emit(errors.not_general_enough(span, _is_of_impl(leak)))
+
+
+def _is_of_impl(leak: Leak) -> bool:
+    """As opposed to two types that differ."""
+    if leak.origin is not None:
+        return leak.origin not in (Origin.ALIAS_ARGUMENT, Origin.ALIAS_VALUE)
+    return leak.reason.proves_trait or leak.reason.category is Category.PREDICATE
 
 
 def check_type_tests(verifier: Verifier, tests: list[outlives.TypeTest]) -> None:

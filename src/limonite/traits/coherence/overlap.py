@@ -13,7 +13,7 @@ from limonite.query.engine import def_span
 from limonite.traits import specialize
 from limonite.traits.clauses import item_goals
 from limonite.traits.coherence import errors
-from limonite.traits.impls import relevant_impls, self_key
+from limonite.traits.impls import likely_impls, self_key
 from limonite.traits.infer import InferCtx
 from limonite.traits.normalize import normalize
 from limonite.traits.search import Overflow, Search
@@ -32,7 +32,7 @@ def check_trait_impl(db: Db, impl: DefId, trait_ref: TraitRef, earlier: set[DefI
     if self_key(trait_ref.self_ty) is None:
         others = index.all_trait_impls(db, trait_ref.def_id)
     else:
-        others = relevant_impls(db, None, trait_ref.def_id, trait_ref.self_ty)
+        others = likely_impls(db, None, trait_ref)
     header = impl_header(db, impl)
     for other in others:
         other_header = impl_header(db, other)

@@ -7,8 +7,8 @@ and every lifetime that one of its associated types names.
 from __future__ import annotations
 
 from limonite.base.ids import DefId, DefKind
-from limonite.query import Db
-from limonite.query.engine import def_span
+from limonite.query import Db, query
+from limonite.query.engine import def_span, is_running
 from limonite.traits.coherence import errors
 from limonite.ty import queries
 from limonite.ty.generics import ParamKind
@@ -16,6 +16,13 @@ from limonite.ty.predicates import ProjectionPredicate, TraitRef, unbind
 from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_PARAM, Term, flags_of
 
 
+def is_constrained(db: Db, impl: DefId) -> bool:
+    """Another crate's impls have been checked."""
+    is_own = impl.crate == db.local_crate and impl.crate not in db.stored_crates
+    return not is_own or is_running(db, check_constrained, impl) or check_constrained(db, impl)
+
+
+@query
 def check_constrained(db: Db, impl: DefId) -> bool:
     params = queries.generics_of(db, impl).params
     header = queries.impl_header(db, impl)

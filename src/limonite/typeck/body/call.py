@@ -248,7 +248,9 @@ def _check_argument(
     expected = hint if hint is formal else for_rvalue(cx, hint)
     ty = expr.check(cx, arg, expected)
     target = cx.resolve(hint if expected is hint else formal)
-    if coerce.attempt(cx, arg, ty, target, two_phase=True) is None or (
+    # A guess may settle an alias under a binder, which the formal type still has to wait for.
+    normal = target if hint is formal else cx.normalize(target, arg.span)
+    if coerce.attempt(cx, arg, ty, normal, two_phase=True) is None or (
         hint is not formal and not cx.infer.sub(target, formal)
     ):
         if not (ty.flags | target.flags) & HAS_ERROR:

@@ -93,7 +93,7 @@ def _initializer(cx: BodyContext, pat: hir.Pat, init: hir.Expr, declared: t.Ty |
         ty = _borrowed_place(cx, init, borrow)
         if declared is not None and not cx.demand_equal(declared, ty, init.span):
             return t.ERROR_TYPE
-        return ty
+        return declared or ty
     read = pattern.reads_value(pat) or not expr.is_place(init)
     if declared is None:
         return expr.check_value(cx, init) if read else expr.check(cx, init, None, False)

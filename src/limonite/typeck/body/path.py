@@ -99,8 +99,7 @@ def _written_arguments(cx: BodyContext, item: DefId, path: hir.Path) -> Args:
 
 def _use(cx: BodyContext, node: int, item: DefId, args: Args, span: Span) -> t.Ty:
     cx.results.node_args[node] = args
-    if args or item.kind is not DefKind.CTOR:
-        cx.pending.add_bounds(item, args, Cause(span, item, node))
+    cx.pending.add_bounds(item, args, Cause(span, item, node))
     if item.kind is DefKind.FN or item.kind is DefKind.ASSOC_FN:
         if not cx.trusted and item.parent is find_lang_item(cx.db, "drop"):
             cx.db.emit(errors.explicit_destructor(span))
@@ -215,6 +214,5 @@ def check_struct(cx: BodyContext, node: int, path: hir.QPath) -> tuple[t.Adt, Va
     cx.results.variants[node] = variant.index
     cx.results.node_args[node] = ty.args
     written.record_user_args(cx, node, ty.def_id, (), as_written)
-    if ty.args:
-        cx.pending.add_bounds(ty.def_id, ty.args, Cause(path.span, ty.def_id, node))
+    cx.pending.add_bounds(ty.def_id, ty.args, Cause(path.span, ty.def_id, node))
     return ty, variant

@@ -8,6 +8,10 @@ from __future__ import annotations
 
 from limonite.base.operators import UnOp
 from limonite.hir import nodes as hir
+from limonite.hir.impls import trait_impls
+from limonite.hir.queries import find_lang_item
+from limonite.traits import api
+from limonite.traits.fulfill import Cause
 from limonite.ty import types as t
 from limonite.ty.queries import adt_def
 from limonite.ty.regions import ERASED
@@ -159,7 +163,26 @@ def _index(cx: BodyContext, node: hir.Index, expected: Expectation) -> t.Ty:
         if element is not None:
             return element
         if not chain.advance():
-            return cx.fail(errors.not_indexable(node, cx.infer.resolve(base_ty)))
+            return _report_not_indexable(cx, node, base_ty)
+
+
+def _report_not_indexable(cx: BodyContext, node: hir.Index, base_ty: t.Ty) -> t.Ty:
+    """If the type has just one impl, its unmet bounds say more than that it cannot be indexed."""
+    ty = cx.infer.resolve(base_ty)
+    while type(ty) is t.Ref:
+        ty = ty.pointee
+    trait, key = find_lang_item(cx.db, "index"), api.self_key(ty)
+    if trait is not None and key is not None and len(trait_impls(cx.db, trait, key)) == 1:
+        [impl] = trait_impls(cx.db, trait, key)
+        args = cx.infer.fresh_args(impl)
+        if cx.infer.unify(cx.type_of(impl, args, node.span), ty):
+            bounds = api.bounds_of(cx.infer, impl, args)
+            if unmet := [bound for bound in bounds if not api.may_hold(cx.infer, bound)]:
+                cx.pending.add_all(unmet, Cause(node.span))
+                cx.pending.run()
+                cx.report_unmet_bounds()
+                return t.ERROR_TYPE
+    return cx.fail(errors.not_indexable(node, cx.infer.resolve(base_ty)))
 
 
 def _is_sequence(cx: BodyContext, ty: t.Ty) -> bool:

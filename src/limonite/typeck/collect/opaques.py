@@ -10,10 +10,10 @@ from limonite.query import Db, provides
 from limonite.traits.environment import region_env, try_normalize
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import liberate, replace, subst, walk
+from limonite.ty.fold import instantiate, liberate, replace, subst, subst_all, walk
 from limonite.ty.predicates import ProjectionPredicate
-from limonite.ty.regions import EarlyRegion, LateRegion, Region
-from limonite.ty.term import HAS_FREE_REGION, HAS_OPAQUE, HAS_PROJECTION, Term
+from limonite.ty.regions import STATIC, EarlyRegion, LateRegion, Region
+from limonite.ty.term import HAS_FREE_REGION, HAS_OPAQUE, HAS_PROJECTION, Binder, Term
 from limonite.typeck.lower.context import Lowering
 
 
@@ -90,13 +90,14 @@ class _Matcher:
             return
         self.hidden[alias.def_id] = self._in_own_parameters(alias, ty)
         # An `impl Trait` in this one's bounds is whatever the impl's type has in its place.
-        for clause in queries.item_bounds(self.db, alias.def_id):
-            if isinstance(clause, ProjectionPredicate):
+        for clause in subst_all(queries.item_bounds(self.db, alias.def_id), alias.args):
+            if isinstance(clause, Binder):
+                clause = instantiate(clause, [STATIC] * clause.count)
+            if isinstance(clause, ProjectionPredicate) and alias in walk(clause.alias):
+                known: dict[Term, Term] = {alias: ty}
+                value = replace(clause.alias, HAS_PROJECTION, known.get)
                 if any([_is_written_by(term, self.method) for term in walk(clause.term)]):
-                    bound = subst(clause, alias.args)
-                    if bound.self_ty is alias:
-                        value = t.Projection(bound.def_id, (ty, *bound.alias_args[1:]))
-                        self.match(bound.term, value)
+                    self.match(clause.term, value)
 
     def _in_own_parameters(self, alias: t.Projection, ty: t.Ty) -> t.Ty:
         generics = queries.generics_of(self.db, alias.def_id)

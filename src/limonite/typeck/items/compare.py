@@ -25,7 +25,7 @@ from limonite.ty.items import AssocItem
 from limonite.ty.predicates import Clause, ProjectionPredicate, TraitRef, unbind
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_ERROR, HAS_INFER, HAS_PROJECTION, Args
-from limonite.ty.types import ERROR_TYPE, Projection
+from limonite.ty.types import ERROR_TYPE, Dynamic, Projection, Slice, Str
 from limonite.typeck import stability
 from limonite.typeck.collect.opaques import returned_opaques
 from limonite.typeck.items import errors
@@ -48,7 +48,8 @@ def check_complete(db: Db, impl: DefId, trait_ref: TraitRef) -> None:
 def _may_omit(infer: InferCtx, impl: DefId, trait_ref: TraitRef, item: DefId) -> bool:
     db = infer.db
     goal = queries.normalize_erasing(db, infer.env, erase_regions(trait_ref))
-    if api.requires_sized_self(db, item) and not api.is_sized(db, infer.env, goal.self_ty):
+    is_unsized = type(api.struct_tail(db, infer.env, goal.self_ty)) in (Str, Slice, Dynamic)
+    if is_unsized and api.requires_sized_self(db, item):
         return True
     if not specialize.may_specialize(db, impl):
         return False
@@ -172,6 +173,11 @@ def _compare_signatures(pending: Fulfillment, declared: DefId, method: DefId, ar
             db.emit(errors.not_async(cause.span, method.name))
             return
     for opaque in returned_opaques(db, declared):
+        if queries.refined_return_types(db, method)[opaque] is ERROR_TYPE:
+            # It is in the bounds of another, which the impl's type most likely fails.
+            db.delay_error(
+                errors.signature_mismatch(decl.output_span, method.name, expected, found)
+            )
         captured = (ERASED,) * len(queries.generics_of(db, opaque).own_params)
         _require_bounds(pending, opaque, args + captured, decl.output_span)
 

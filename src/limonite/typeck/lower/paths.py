@@ -11,6 +11,7 @@ from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Ident, Span
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
+from limonite.hir.visit import find_all
 from limonite.query import Db, query
 from limonite.ty import types as t
 from limonite.ty.fold import instantiate, subst
@@ -84,7 +85,11 @@ def lower_relative(cx: Lowering, base: t.Ty, node: hir.TypeRelative) -> t.Ty:
     written = _bounds_of_base(cx, node.base, name)
     found = supertraits.find_associated_type(cx, written or (), name, node.span)
     if found is None:
-        cx.db.emit(_describe_missing(cx, base, node, has_bounds=written is not None))
+        missing = _describe_missing(cx, base, node, has_bounds=written is not None)
+        if written is not None and _has_unresolved_bound(cx):
+            cx.db.delay_error(missing)  # the trait that was meant may well have it
+        else:
+            cx.db.emit(missing)
         return t.ERROR_TYPE
     bound, item = found
     stability.check_use(cx.db, cx.owner, item, node.segment.span)
@@ -92,6 +97,16 @@ def lower_relative(cx: Lowering, base: t.Ty, node: hir.TypeRelative) -> t.Ty:
         cx.db.emit(errors.type_named_as_variant(node.span, item))
     trait_ref = _open(cx, bound, node.span)
     return t.Projection(item, arguments.lower_arguments(cx, item, trait_ref.args, node.segment))
+
+
+def _has_unresolved_bound(cx: Lowering) -> bool:
+    scope: DefId | None = cx.owner
+    while scope is not None:
+        written = find_all(hir_queries.generics(cx.db, scope), hir.TraitBound)
+        if any(not isinstance(bound.path.res, DefId) for bound in written):
+            return True
+        scope = generics_of(cx.db, scope).parent
+    return False
 
 
 def _describe_missing(
