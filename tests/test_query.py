@@ -62,6 +62,33 @@ def test_only_sound_results_about_the_library_outlive_a_compilation(tmp_path):
     assert RUNS == ["kept", "broken", "local", "broken", "local"]
 
 
+def test_a_result_that_met_an_error_taints_each_reader(tmp_path):
+    db = library_session(tmp_path)
+    for name in ("broken", "sound", "broken", "sound"):
+        mark = db.error_mark()
+        twice_the_length(db, crate_root("user").child(DefKind.FN, name))
+        assert db.failed_since(mark) == (name == "broken")
+    assert len(db.sink.diagnostics) == 1
+
+
+def test_a_delayed_error_is_shown_only_alone():
+    for others in (0, 1):
+        db = Db(Options())
+        db.delay_error(error(None, None, "effect"))
+        assert db.sink.error_count
+        for _ in range(others):
+            db.emit(error(None, None, "cause"))
+        db.emit_delayed()
+        assert [each.message for each in db.sink.diagnostics] == ["cause" if others else "effect"]
+
+
+def test_the_library_is_answered_without_the_user_s_options(tmp_path):
+    db = library_session(tmp_path)
+    db.part_library(Options(crate_name="library"))
+    assert answering_crate(db, crate_root("lib")) == "library"
+    assert answering_crate(db, crate_root("user")) == db.options.crate_name != "library"
+
+
 def test_a_cycle_is_a_diagnostic():
     db = Db(Options())
     with pytest.raises(FatalError):

@@ -83,7 +83,9 @@ def _without_copies(
             keys: list[Term | Constraint] = [*_private_regions(member, shared)]
             for key in keys or [member]:
                 groups[key] = group
-    distinct = {_shape(infer, group, shared): group for group in groups.values()}
+    distinct: dict[tuple[object, ...], list[Constraint]] = {}
+    for group in groups.values():
+        distinct.setdefault(_shape(infer, group, shared), group)
     return [constraint for group in distinct.values() for constraint in group]
 
 

@@ -13,12 +13,12 @@ from msgspec import Struct
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.borrowck.points import Point, Points
-from limonite.borrowck.regions import goals, places, relate, terms, user_types
+from limonite.borrowck.regions import conversions, goals, places, relate, terms, user_types
 from limonite.borrowck.regions.api import Category
 from limonite.borrowck.regions.constraints import Constraints, OpaqueUse, Reason
 from limonite.borrowck.regions.signature import Signature, external_regions
 from limonite.hir import nodes as hir
-from limonite.hir.queries import body_owner, closure, find_lang_item, lang_item
+from limonite.hir.queries import body_owner, closure, find_lang_item
 from limonite.mir import nodes as mir
 from limonite.mir import visit
 from limonite.mir.queries import mir_promoted
@@ -29,7 +29,7 @@ from limonite.traits.builtin.sizedness import is_trivially_copy, is_trivially_si
 from limonite.traits.normalize import without_regions
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import instantiate, replace, subst
+from limonite.ty.fold import replace, subst
 from limonite.ty.generics import Variance
 from limonite.ty.predicates import TraitRef, WellFormed
 from limonite.ty.regions import Region, RegionVar
@@ -238,7 +238,7 @@ def _rvalue(tc: TypeCheck, value: mir.Rvalue, point: Point) -> t.Ty:
     if type(value) is mir.Aggregate:
         return _aggregate(tc, value)
     if type(value) is mir.Cast:
-        return _cast(tc, value)
+        return conversions.check_cast(tc.cx, value, _operand(tc, value.operand), tc.span)
     if type(value) is mir.Repeat:
         element = _operand(tc, value.operand)
         if type(value.operand) is mir.Move and t.known_length(value.count) not in (0, 1):
@@ -332,79 +332,16 @@ def _meet_requirements(tc: TypeCheck, nested: DefId, own_args: Args) -> None:
         cx.annotations.setdefault(annotation, {})
 
 
-def _cast(tc: TypeCheck, cast: mir.Cast) -> t.Ty:
-    cx = tc.cx
-    source = _operand(tc, cast.operand)
-    target = cx.fresh(cast.ty)
-    tc.because(Category.CAST)
-    if cast.kind is mir.CastKind.UNSIZE:
-        is_upcast = any(type(arg) is t.Dynamic for arg in source.args)
-        cx.reason = Reason(Category.CAST, tc.span, proves_trait=not is_upcast)
-        goal = TraitRef(lang_item(cx.db, "coerce_unsized"), (source, target))
-        cx.apply(goals.prove_unsizing, goal)
-        return target
-    source = relate.reveal(cx, source)
-    if cast.kind is mir.CastKind.MUT_TO_CONST_POINTER:
-        relate.subtype(cx, source.args[-1], target.args[-1])
-    elif cast.kind is mir.CastKind.ARRAY_TO_POINTER:
-        relate.subtype(cx, relate.reveal(cx, parts(source)[-1]).args[0], target.args[-1])
-    elif cast.kind is mir.CastKind.PTR_TO_PTR:
-        _keep_vtable(cx, places.tail(cx, parts(source)[-1]), places.tail(cx, parts(target)[-1]))
-    elif type(target) is t.FnPtr and cast.kind is not mir.CastKind.TRANSMUTE:
-        _to_fn_pointer(cx, source, target.signature)
-    return target
-
-
-def _keep_vtable(cx: Constraints, before: t.Ty, after: t.Ty) -> None:
-    """A cast between pointers to trait objects keeps the vtable, which must still be right."""
-    if type(before) is t.Dynamic and type(after) is t.Dynamic:
-        cx.require_region(before.region, after.region)
-        if after.principal is not None:
-            relate.subtype(cx, after.with_args(before.args), after)
-
-
-def _signature_of(cx: Constraints, callee: t.Ty) -> Binder[t.FnSig]:
-    if type(callee) is t.FnDef:
-        return subst(queries.fn_sig(cx.db, callee.def_id), callee.args)
-    if type(callee) is t.Closure:
-        tupled = _signature_of(cx, callee.signature_ty)
-        return Binder(t.FnSig(parts(tupled.value.inputs[0]), tupled.value.output), tupled.count)
-    assert type(callee) is t.FnPtr, f"`{callee}` has no signature"
-    return callee.signature
-
-
-def _to_fn_pointer(cx: Constraints, source: t.Ty, target: Binder[t.FnSig]) -> None:
-    if source is t.ERROR_TYPE:
-        return
-    if type(source) is t.Closure or target.count:
-        binder = _signature_of(cx, source)
-        goals.prove_well_formed(cx, binder)
-    else:  # it is called at just these regions, so they must be fit for it
-        binder = Binder(cx.apply(_open_signature, source))
-    # The target may be unsafe where the source is not.
-    binder = Binder(target.value.with_args(binder.value.args), binder.count)
-    relate.subtype(cx, goals.normalize(cx, binder), target)
-
-
 def _call(tc: TypeCheck, call: mir.Call) -> None:
     cx = tc.cx
     callee = _operand(tc, call.function)
     tc.because(Category.BORING)
     if callee is t.ERROR_TYPE:
         return
-    signature = cx.apply(_open_signature, relate.reveal(cx, callee))
+    signature = cx.apply(conversions.open_signature, relate.reveal(cx, callee))
     args = [_operand(tc, arg) for arg in call.args]
     tc.because(Category.CALL_ARGUMENT)
     for arg, parameter in zip(args, signature.inputs):
         relate.subtype(cx, arg, parameter)
     if call.target is not None:
         _flow_into(tc, signature.output, call.destination)
-
-
-def _open_signature(cx: Constraints, callee: t.Ty) -> t.FnSig:
-    """The signature for one call, which must be well formed: the callee assumes that it is."""
-    binder = _signature_of(cx, callee)
-    written = instantiate(binder, [cx.new_region() for _ in range(binder.count)])
-    signature = goals.normalize(cx, written)
-    goals.prove_well_formed(cx, *dict.fromkeys((*written.args, *signature.args)))
-    return signature
