@@ -69,7 +69,7 @@ class Db:
 
         It is the same whether that result was computed just now or long before.
         """
-        return self.error_mark() != mark
+        return self.sink.error_count + self._errors_met_again != mark
 
     def meet_error_again(self) -> None:
         """For a cache that gives out a result which met an error when it was made."""

@@ -8,8 +8,6 @@ regions are, only on which of them are placeholders.
 
 from __future__ import annotations
 
-from typing import cast
-
 from limonite.traits import relate
 from limonite.traits.constraints import SOLVER_REGIONS, Constraint, simplify
 from limonite.traits.infer import InferCtx
@@ -50,7 +48,7 @@ def canonicalize(infer: InferCtx, term: T, renaming: Renaming, own: int = 0) -> 
     found = renaming.get(term)
     if found is None:
         found = renaming[term] = _canonical_name(infer, term, len(renaming), own)
-    return cast(T, found)
+    return found  # type: ignore[return-value]
 
 
 def _canonical_name(infer: InferCtx, term: Term, index: int, own: int) -> Term:
@@ -195,4 +193,4 @@ def _restore(infer: InferCtx, answer: Answer, term: T, originals: Renaming) -> T
             if depth:
                 infer.universes[found.head] = infer.universe + depth
         originals[term] = found
-    return cast(T, found)
+    return found  # type: ignore[return-value]

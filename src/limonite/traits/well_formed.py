@@ -15,7 +15,9 @@ from limonite.ty import types as t
 from limonite.ty.fold import subst
 from limonite.ty.predicates import Clause, DynCompatible, TraitRef, WellFormed
 from limonite.ty.queries import fn_sig, predicates_of
-from limonite.ty.term import Term
+from limonite.ty.term import HAS_REGION, HAS_TY_INFER, Term
+
+_ITEMS = (t.Adt, t.FnDef)
 
 
 def requirements(infer: InferCtx, term: Term) -> list[Clause]:
@@ -26,21 +28,20 @@ def requirements(infer: InferCtx, term: Term) -> list[Clause]:
 
 def may_be_ill_formed(db: Db, term: Term) -> bool:
     """An item without parameters may still have a where clause, about all regions."""
-    if term.args or (type(term) is not t.Adt and type(term) is not t.FnDef):
+    if term.args or type(term) not in _ITEMS:
         return bool(term.args)
     return bool(predicates_of(db, term.def_id))
 
 
 def _collect(infer: InferCtx, term: Term, goals: list[Clause], seen: set[Term]) -> None:
-    if term in seen:
+    if term in seen or not (term.args or term.flags & HAS_TY_INFER or type(term) in _ITEMS):
         return
     seen.add(term)
     sort = type(term)
     if sort is t.TyVar or sort is t.ConstVar:
         goals.append(WellFormed(term))
     elif sort is t.Adt or sort is t.FnDef or sort is t.Projection:
-        if may_be_ill_formed(infer.db, term):
-            goals += item_goals(infer, term.head, term.args)
+        goals += item_goals(infer, term.head, term.args)
         if sort is t.FnDef and infer.keeps_regions:  # its body assumes that its result can exist
             output = subst(fn_sig(infer.db, term.head), term.args).value.output
             _collect(infer, output, goals, seen)
@@ -56,7 +57,7 @@ def _collect(infer: InferCtx, term: Term, goals: list[Clause], seen: set[Term]) 
         if type(term) is t.Coroutine and infer.keeps_regions:  # its body assumes that it exists
             _collect(infer, term.return_ty, goals, seen)
         return  # its other parts are checked where the body makes them
-    if infer.keeps_regions:
+    if infer.keeps_regions and term.flags & HAS_REGION:
         goals += [outlives_clause(*each) for each in own_requirements(infer.db, term)]
     for arg in term.args:
         _collect(infer, arg, goals, seen)
