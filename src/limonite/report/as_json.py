@@ -14,6 +14,7 @@ from limonite.base.diagnostics import Diagnostic, Remark
 from limonite.base.source import SourceFile
 from limonite.base.span import Span
 from limonite.report.origin import has_text, spelling
+from limonite.report.style import View
 
 _Record = dict[str, object]
 
@@ -22,9 +23,11 @@ _Role = tuple[bool, str | None, Remark | None]
 _CONTEXT: _Role = (False, None, None)
 
 
-def render_json(diagnostic: Diagnostic, rendered: str) -> str:
-    spans = [_span(diagnostic.span, (True, diagnostic.span_label or None, None))]
-    spans += [_span(label.span, (False, label.text or None, None)) for label in diagnostic.labels]
+def render_json(diagnostic: Diagnostic, rendered: str, view: View) -> str:
+    spans = [_span(diagnostic.span, (True, diagnostic.span_label or None, None), view)]
+    spans += [
+        _span(label.span, (False, label.text or None, None), view) for label in diagnostic.labels
+    ]
     code = diagnostic.code
     record = {
         "$message_type": "diagnostic",
@@ -32,14 +35,14 @@ def render_json(diagnostic: Diagnostic, rendered: str) -> str:
         "code": None if code is None else {"code": code, "explanation": None},
         "level": diagnostic.level,
         "spans": [span for span in spans if span is not None],
-        "children": [_child(remark) for remark in diagnostic.remarks],
+        "children": [_child(remark, view) for remark in diagnostic.remarks],
         "rendered": rendered,
     }
     return json.dumps(record, separators=(",", ":")) + "\n"
 
 
-def _child(remark: Remark) -> _Record:
-    span = _span(remark.span, (True, None, remark))
+def _child(remark: Remark, view: View) -> _Record:
+    span = _span(remark.span, (True, None, remark), view)
     return {
         "message": remark.text,
         "code": None,
@@ -50,26 +53,28 @@ def _child(remark: Remark) -> _Record:
     }
 
 
-def _span(span: Span | None, role: _Role) -> _Record | None:
+def _span(span: Span | None, role: _Role, view: View) -> _Record | None:
     while span is not None and not has_text(span):
         span = None if span.ctxt.expansion is None else span.ctxt.expansion.call_site
     if span is None:
         return None
-    record = outermost = _position(span, role)
+    record = outermost = _position(span, role, view)
     while (expansion := span.ctxt.expansion) is not None:
         span, definition = expansion.call_site, expansion.def_site
         if has_text(span):
-            call = _position(span, _CONTEXT)
+            call = _position(span, _CONTEXT, view)
             outermost["expansion"] = {
                 "span": call,
                 "macro_decl_name": spelling(expansion),
-                "def_site_span": _position(definition, _CONTEXT) if has_text(definition) else None,
+                "def_site_span": _position(definition, _CONTEXT, view)
+                if has_text(definition)
+                else None,
             }
             outermost = call
     return record
 
 
-def _position(span: Span, role: _Role) -> _Record:
+def _position(span: Span, role: _Role, view: View) -> _Record:
     is_primary, label, remark = role
     replacement = applicability = None
     if remark is not None and remark.replacement is not None and remark.span == span:
@@ -87,7 +92,7 @@ def _position(span: Span, role: _Role) -> _Record:
         end = last_column if line == last_line else len(text) + 1
         lines.append({"text": text, "highlight_start": start, "highlight_end": end})
     return {
-        "file_name": file.name,
+        "file_name": view.name_of(file),
         "byte_start": _byte_offset(file, first_line, first_column),
         "byte_end": _byte_offset(file, last_line, last_column),
         "line_start": first_line,

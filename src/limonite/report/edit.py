@@ -4,17 +4,17 @@ from limonite.base.span import Span
 from limonite.report.style import ADDED, FRAME, REMOVED, display_width, paint, printable
 
 _MOST_LINES = 6
-_LONGEST_LINE = 160
 
 
-def draw_edit(span: Span, replacement: str, gutter: int, colour: bool) -> list[str]:
+def draw_edit(span: Span, replacement: str, gutter: int, colour: bool, width: int) -> list[str]:
     """Nothing, if the edit is too large to take in at a glance."""
     file = span.file
     first_line, start = file.position(span.lo)
     last_line, end = file.position(span.hi)
     before, after = file.line_text(first_line)[: start - 1], file.line_text(last_line)[end - 1 :]
     old, new = [(before + text + after).split("\n") for text in (span.snippet(), replacement)]
-    if max(len(old), len(new)) > _MOST_LINES or max(map(len, old + new)) > _LONGEST_LINE:
+    room = width - gutter - len(" | ")
+    if max(len(old), len(new)) > _MOST_LINES or max(map(len, old + new)) > room:
         return []
 
     def row(number: int | str, sign: str, style: str, text: str) -> str:

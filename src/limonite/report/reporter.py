@@ -4,10 +4,12 @@ Invariant: the renderers are imported at the first diagnostic, so a clean build 
 """
 
 from collections import Counter
+from collections.abc import Callable
 from typing import TextIO
 
 from limonite.base.diagnostics import Diagnostic, Level, error, warning
 from limonite.base.ids import CrateId
+from limonite.base.source import SourceFile
 
 FORMATS = ("human", "short", "json")
 
@@ -17,6 +19,9 @@ class Reporter:
         self.stream = stream
         self.format = "human"
         self.colour = "auto"
+        self.width: int | None = None
+        self.is_short_in_json = False  # of the text that each record holds
+        self.name_of: Callable[[SourceFile], str] = lambda file: file.name
         self.local_crate: CrateId | None = None  # whose macros are the reader's own
         self._counts: Counter[Level] = Counter()
         self._first_code: str | None = None
@@ -42,17 +47,19 @@ class Reporter:
 
     def write(self, diagnostic: Diagnostic) -> None:
         """Leaves the diagnostic out of the summary."""
-        from limonite.report.style import wants_colour
+        from limonite.report.style import USUAL_VIEW, View, wants_colour
         from limonite.report.text import render_human, render_short
 
+        view = View(self.width or USUAL_VIEW.width, self.name_of)
+        render = render_short if self.format == "short" or self.is_short_in_json else render_human
         if self.format == "json":
             from limonite.report.as_json import render_json
 
-            rendered = render_human(diagnostic, self.local_crate, self.colour == "always")
-            text = render_json(diagnostic, rendered)
+            rendered = render(diagnostic, self.local_crate, self.colour == "always", view)
+            text = render_json(diagnostic, rendered, view)
         else:
-            render = render_short if self.format == "short" else render_human
-            text = render(diagnostic, self.local_crate, wants_colour(self.colour, self.stream))
+            colour = wants_colour(self.colour, self.stream)
+            text = render(diagnostic, self.local_crate, colour, view)
         self.stream.write(text)
         self.stream.flush()
 

@@ -12,7 +12,7 @@ from limonite.base.source import SourceFile
 from limonite.base.span import Span
 from limonite.report.style import FRAME, PLAIN, display_width, paint, printable
 
-_LONGEST_LINE = 160  # characters; of a longer line, only this many around its first mark are shown
+_SHORTEST_CROP = 20
 _LEADING_LINES = 3  # shown from the start of a mark that covers many
 
 
@@ -64,13 +64,15 @@ class Snippet:
     def last_line(self) -> int:
         return self._lines[-1]
 
-    def render(self, gutter: int, colour: bool) -> list[str]:
+    def render(self, gutter: int, colour: bool, width: int) -> list[str]:
+        """Of a line that would pass `width` columns, only the part by its first mark is shown."""
+        room = max(width - gutter - len(" | ") - self._margin, _SHORTEST_CROP)
         output = []
         for index, line in enumerate(self._lines):
             if index and line > self._lines[index - 1] + 1:
                 dots = paint("...".ljust(gutter + 3), FRAME, colour)
                 output.append((dots + self._new_row().render(colour)).rstrip())
-            for position, row in enumerate(self._draw_line(line)):
+            for position, row in enumerate(self._draw_line(line, room)):
                 number = "" if position else str(line)
                 frame = paint(f"{number:>{gutter}} |", FRAME, colour)
                 output.append(f"{frame} {row.render(colour)}".rstrip())
@@ -83,12 +85,12 @@ class Snippet:
                 row.put(lane, "|", mark.style)
         return row
 
-    def _draw_line(self, line: int) -> list[_Row]:
+    def _draw_line(self, line: int, room: int) -> list[_Row]:
         short = [mark for mark in self._short if mark.first_line == line]
         starting = [mark for mark in self._lanes if mark.first_line == line]
         ending = [mark for mark in self._lanes if mark.last_line == line]
         offsets = [mark.start for mark in short + starting] + [mark.end for mark in ending]
-        text, skipped = _crop(self._file.line_text(line), min(offsets, default=0))
+        text, skipped = _crop(self._file.line_text(line), min(offsets, default=0), room)
 
         def column(offset: int) -> int:
             return self._margin + display_width(text[: max(0, offset - skipped)])
@@ -165,14 +167,14 @@ def _lines_to_show(marks: list[_Placed]) -> list[int]:
     return sorted(lines | {line + 1 for line in lines if line + 2 in lines})
 
 
-def _crop(text: str, focus: int) -> tuple[str, int]:
+def _crop(text: str, focus: int, room: int) -> tuple[str, int]:
     """The part of a line to show, and the offset at which it begins."""
-    if len(text) <= _LONGEST_LINE:
+    if len(text) <= room:
         return text, 0
-    start = max(0, min(focus - _LONGEST_LINE // 4, len(text) - _LONGEST_LINE))
-    shown = text[start : start + _LONGEST_LINE]
+    start = max(0, min(focus - room // 4, len(text) - room))
+    shown = text[start : start + room]
     if start:
         shown = "..." + shown[3:]
-    if start + _LONGEST_LINE < len(text):
+    if start + room < len(text):
         shown = shown[:-3] + "..."
     return shown, start

@@ -4,10 +4,15 @@ Invariant: nothing from a user's file reaches the terminal as a control characte
 """
 
 import os
+from collections.abc import Callable
+from operator import attrgetter
 from typing import TextIO
 from unicodedata import category, east_asian_width
 
+from msgspec import Struct
+
 from limonite.base.diagnostics import Level
+from limonite.base.source import SourceFile
 
 # The parameters of ANSI "select graphic rendition" sequences.
 PLAIN = ""
@@ -23,6 +28,16 @@ _STAND_INS: dict[int, str] = {
     **dict.fromkeys([*range(0x7F, 0xA0), *_DIRECTION_MARKS], "\N{REPLACEMENT CHARACTER}"),
     ord("\t"): "    ",
 }
+
+
+class View(Struct, frozen=True):
+    """How the reader wants source shown."""
+
+    width: int = 164  # in columns
+    name_of: Callable[[SourceFile], str] = attrgetter("name")
+
+
+USUAL_VIEW = View()
 
 
 def wants_colour(choice: str, stream: TextIO) -> bool:

@@ -7,7 +7,7 @@ from limonite.base.span import Span
 from limonite.report.edit import draw_edit
 from limonite.report.origin import macro_trail, spelling, visible_span
 from limonite.report.snippet import Mark, Snippet
-from limonite.report.style import BOLD, FRAME, LEVEL_STYLES, paint, printable
+from limonite.report.style import BOLD, FRAME, LEVEL_STYLES, USUAL_VIEW, View, paint, printable
 
 # A place to head a snippet with, and the snippet.
 _Excerpt = tuple[Span, Snippet]
@@ -20,14 +20,18 @@ def is_error_code(code: str | None) -> bool:
     return code is not None and code.startswith("E") and code[1:].isdigit()
 
 
-def render_short(diagnostic: Diagnostic, local_crate: CrateId | None, colour: bool) -> str:
+def render_short(
+    diagnostic: Diagnostic, local_crate: CrateId | None, colour: bool, view: View = USUAL_VIEW
+) -> str:
     span = visible_span(diagnostic.span, local_crate)
-    place = "" if span is None else f"{printable(repr(span))}: "
+    place = "" if span is None else f"{_place(span, view)}: "
     message = ": ".join(filter(None, [diagnostic.message, diagnostic.span_label]))
     return f"{place}{_title(diagnostic, colour)}: {printable(message)}".replace("\n", " ") + "\n"
 
 
-def render_human(diagnostic: Diagnostic, local_crate: CrateId | None, colour: bool) -> str:
+def render_human(
+    diagnostic: Diagnostic, local_crate: CrateId | None, colour: bool, view: View = USUAL_VIEW
+) -> str:
     main = _excerpts(_marks(diagnostic, local_crate), diagnostic.level)
     remarks = []
     for remark in [*diagnostic.remarks, *_origin_notes(diagnostic, local_crate)]:
@@ -38,7 +42,7 @@ def render_human(diagnostic: Diagnostic, local_crate: CrateId | None, colour: bo
     gutter = len(str(max(last_lines, default=1)))
 
     message = paint(f": {printable(diagnostic.message)}", BOLD, colour)
-    lines = [_title(diagnostic, colour) + message, *_draw(main, gutter, colour)]
+    lines = [_title(diagnostic, colour) + message, *_draw(main, gutter, colour, view)]
     after_snippet = bool(main)
     for remark, span in remarks:
         if after_snippet:
@@ -47,7 +51,7 @@ def render_human(diagnostic: Diagnostic, local_crate: CrateId | None, colour: bo
         text = printable(remark.text)
         if span is not None:
             lines.append(f"{paint(remark.level, LEVEL_STYLES[remark.level], colour)}: {text}")
-            lines += _draw_remark(remark, span, main, gutter, colour)
+            lines += _draw_remark(remark, span, main, gutter, colour, view)
         else:
             text = text.replace("\n", "\n" + " " * (gutter + len(remark.level) + 5))
             bullet = " " * (gutter + 1) + paint("=", FRAME, colour)
@@ -55,18 +59,24 @@ def render_human(diagnostic: Diagnostic, local_crate: CrateId | None, colour: bo
     return "\n".join(lines) + "\n\n"
 
 
+def _place(span: Span, view: View) -> str:
+    line, column = span.file.position(span.lo)
+    return f"{printable(view.name_of(span.file))}:{line}:{column}"
+
+
 def _last_line(remark: Remark, span: Span) -> int:
     return span.file.position(span.hi)[0] + (remark.replacement or "").count("\n")
 
 
 def _draw_remark(
-    remark: Remark, span: Span, main: list[_Excerpt], gutter: int, colour: bool
+    remark: Remark, span: Span, main: list[_Excerpt], gutter: int, colour: bool, view: View
 ) -> list[str]:
     replacement = remark.replacement
     if replacement is not None and span == remark.span and main and main[0][0].file is span.file:
-        if edited := draw_edit(span, replacement, gutter, colour):
+        if edited := draw_edit(span, replacement, gutter, colour, view.width):
             return [_empty_gutter(gutter, colour), *edited]
-    return _draw(_excerpts([Mark(span, _edit_label(remark), True)], remark.level), gutter, colour)
+    excerpts = _excerpts([Mark(span, _edit_label(remark), True)], remark.level)
+    return _draw(excerpts, gutter, colour, view)
 
 
 def _title(diagnostic: Diagnostic, colour: bool) -> str:
@@ -124,15 +134,15 @@ def _excerpts(marks: list[Mark], level: Level) -> list[_Excerpt]:
     return [(group[0].span, Snippet(file, group, style)) for file, group in by_file.items()]
 
 
-def _draw(excerpts: list[_Excerpt], gutter: int, colour: bool) -> list[str]:
+def _draw(excerpts: list[_Excerpt], gutter: int, colour: bool, view: View) -> list[str]:
     lines = []
     for index, (place, snippet) in enumerate(excerpts):
         if index:
             lines.append(_empty_gutter(gutter, colour))
         arrow = paint(":::" if index else "-->", FRAME, colour)
-        lines.append(f"{' ' * gutter}{arrow} {printable(repr(place))}")
+        lines.append(f"{' ' * gutter}{arrow} {_place(place, view)}")
         lines.append(_empty_gutter(gutter, colour))
-        lines += snippet.render(gutter, colour)
+        lines += snippet.render(gutter, colour, view.width)
     return lines
 
 
