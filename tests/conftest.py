@@ -48,6 +48,16 @@ def build(tmp_path, limonitec):
     return build
 
 
+@pytest.fixture
+def run(tmp_path):
+    """Runs any program in the test's folder."""
+
+    def run(*command, env=None):
+        return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+
+    return run
+
+
 @pytest.fixture(scope="session")
 def library():
     """Prepares the standard library. Parallel workers wait for the first on the cache's lock."""

@@ -62,7 +62,7 @@ def test_crate_attributes_name_the_output(limonitec):
         (["-Copt-level=9"], "takes one of"),
         (["--cfg", "a=b"], "quotes included"),
         (["--crate-name", "a.b"], "cannot name a crate"),
-        (["--crate-type=dylib"], "does not support"),
+        (["--crate-type=wasm"], "unknown crate type"),
         (["--emit=wasm"], "`--emit` takes"),
         (["--target=wasm32-unknown-unknown"], "only target"),
         (["-o", "my-tool.rs"], "would overwrite the input"),
@@ -75,14 +75,6 @@ def test_bad_flags(limonitec, flags, message):
     assert result.returncode == 1
     assert result.stderr.startswith("error: ")
     assert message in result.stderr
-
-
-def test_a_flag_that_is_not_honoured_draws_a_warning(limonitec):
-    result = limonitec("--print=crate-name", "my-tool.rs", "-Csplit-debuginfo=packed")
-    assert (result.returncode, result.stdout) == (0, "my_tool\n")
-    assert result.stderr.startswith(
-        "warning: limonite does not support `-C split-debuginfo=packed`"
-    )
 
 
 def test_unreadable_input(limonite, tmp_path):

@@ -203,5 +203,5 @@ def test_undeclared_cfg_conditions_draw_a_warning(limonitec):
 def test_cargos_question_about_the_target(limonitec):
     types = [f"--crate-type={each}" for each in ("bin", "rlib", "dylib", "proc-macro")]
     result = limonitec("-", "--crate-name=___", "--print=file-names", *types, "--print=crate-name")
-    assert result.stdout.split() == ["___", "lib___.rlib", "lib___.so", "___"]
-    assert "unsupported crate type `dylib`" in result.stderr
+    assert result.stdout.split() == ["___", "lib___.rlib", "lib___.so", "lib___.so", "___"]
+    assert not result.stderr

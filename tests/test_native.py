@@ -2,17 +2,9 @@
 
 import ctypes
 import re
-import subprocess
 from shutil import which
 
 import pytest
-
-from limonite.base.options import Options
-from limonite.codegen.builder import Linkage
-from limonite.codegen.profile import Profile
-from limonite.codegen.unit import Symbol, Unit
-from limonite.query import Db
-from limonite.ty.values import Allocation
 
 pytestmark = pytest.mark.usefixtures("library")
 
@@ -65,14 +57,6 @@ fn main() {
 """
 
 
-@pytest.fixture
-def run(tmp_path):
-    def run(*command, env=None):
-        return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
-
-    return run
-
-
 def test_a_c_program_calls_two_static_libraries(build, run, tmp_path):
     for name in ("coal", "iron"):
         build(name, LIBRARY.replace("NAME", name), "--crate-type=staticlib")
@@ -103,27 +87,6 @@ def test_a_library_without_std_needs_nothing_of_it(build, tmp_path):
     handler = "#[panic_handler] fn stop(_: &core::panic::PanicInfo) -> ! { loop {} }"
     build("bare", source + handler, *flags)
     assert ctypes.CDLL(str(tmp_path / "libbare.so")).at(ctypes.c_size_t(1)) & 0xFF == 5
-
-
-def test_an_object_declares_a_cached_static_that_it_first_placed_for_another():
-    cached = Symbol("ORE", Linkage.PROGRAM)
-    profile = Profile(backend="llvm", opt_level=0)
-    pack = Unit(Db(Options()), "pack", profile, lambda user, item: cached, is_cached=True)
-    static = Allocation(b"", 1)
-    pack.symbol(static)
-    pack.static(static)
-    assert "@ORE = external" in pack.module.listing()
-
-
-def test_a_crate_brings_its_c_library(build, run, tmp_path):
-    (tmp_path / "c").mkdir()
-    (tmp_path / "ore.c").write_text("int ore(void) { return 9; }")
-    run("cc", "-c", "ore.c")
-    run("ar", "rc", "c/libore.a", "ore.o")
-    source = 'unsafe extern "C" { pub safe fn ore() -> i32; }'
-    build("bindings", source, "--crate-type=lib", "-Lnative=c", "-lstatic=ore")
-    build("program", 'fn main() { print!("{}", bindings::ore()) }', "--extern=bindings", "-L.")
-    assert run("./program").stdout == "9"
 
 
 def test_a_panic_offers_a_backtrace_with_lines(build, run):

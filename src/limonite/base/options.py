@@ -3,10 +3,39 @@
 Invariant: fixed before the first query runs. Only `driver` knows how a command line spells them.
 """
 
+from enum import StrEnum
+
 from msgspec import Struct
 
 # A `cfg` name and its value: ("unix", None) or ("target_os", "linux").
 Cfg = tuple[str, str | None]
+
+
+class Tuning(StrEnum):
+    """A request about the shape of machine code."""
+
+    SMALL = "small"  # `-C opt-level=s`
+    SMALLEST = "smallest"  # `z`
+    FRAME_POINTERS = "frame-pointers"
+    NO_BUILTINS = "no-builtins"  # no call of `memcpy` or its kin may stand in for a loop
+    NO_JUMP_TABLES = "no-jump-tables"
+    NO_PASSES = "no-passes"
+    NO_RED_ZONE = "no-red-zone"
+    NO_LOOP_VECTORS = "no-loop-vectors"
+    NO_SLP_VECTORS = "no-slp-vectors"
+
+
+class CodeSettings(Struct, frozen=True, kw_only=True):
+    """The options that hold for a crate's code, in whichever program it ends up."""
+
+    opt_level: int = 0
+    debug_assertions: bool = False
+    overflow_checks: bool = False
+    panic: str = "unwind"
+    debuginfo: bool = False
+    target_cpu: str = "x86-64"
+    target_features: tuple[str, ...] = ()
+    tuning: tuple[Tuning, ...] = ()
 
 
 class Options(Struct, frozen=True, kw_only=True):
@@ -27,13 +56,29 @@ class Options(Struct, frozen=True, kw_only=True):
     panic: str = "unwind"  # or "abort"
     backend: str = "llvm"
     debuginfo: bool = False  # line tables
+    collapsed_macros: str = "external"  # or "all" or "none": whose code has the line of its call
     target_cpu: str = "x86-64"
     target_features: tuple[str, ...] = ()
-    search_paths: tuple[str, ...] = ()
+    tuning: tuple[Tuning, ...] = ()
+    search_paths: tuple[tuple[str, str], ...] = ()  # `-L`: each a kind and a folder
     native_libraries: tuple[str, ...] = ()
-    link_args: tuple[str, ...] = ()
+    static_runtime: bool = False  # whether an executable holds the C library
+    fixed_address: bool = False  # whether an executable cannot be moved in memory
+    link_flags: tuple[str, ...] = ()  # what `-C strip` and its like ask of the linker
+    link_args: tuple[str, ...] = ()  # the user's own
     linker: str = "cc"
+    link_reports: dict[str, str] = {}  # the topics of `--print` that need a link, with their files
+    founds_cache: bool = False  # whether this is the build whose code every later one starts from
     cap_lints: str | None = None
+
+    @property
+    def code_settings(self) -> CodeSettings:
+        names = CodeSettings.__struct_fields__
+        return CodeSettings(**{name: getattr(self, name) for name in names})
+
+    def folders(self, kind: str) -> list[str]:
+        """Where to look for a "crate" that is named, a "dependency" of one, or "native" code."""
+        return [folder for given, folder in self.search_paths if given in (kind, "all")]
 
     @property
     def makes_crate_file(self) -> bool:

@@ -1,5 +1,7 @@
 """The processor features that `#[target_feature]` and `-C target-feature` can name."""
 
+from collections.abc import Iterable
+
 # Each stable feature of x86-64, and those that turning it on turns on too.
 _IMPLIED_FEATURES: dict[str, tuple[str, ...]] = {
     "adx": (),
@@ -60,6 +62,7 @@ _IMPLIED_FEATURES: dict[str, tuple[str, ...]] = {
     "xsaves": ("xsave",),
 }
 KNOWN_FEATURES = frozenset(_IMPLIED_FEATURES)
+_BASELINE_FEATURES = ("fxsr", "sse", "sse2")
 
 
 def with_implied(feature: str) -> set[str]:
@@ -67,3 +70,17 @@ def with_implied(feature: str) -> set[str]:
     for implied in _IMPLIED_FEATURES.get(feature, ()):
         found |= with_implied(implied)
     return found
+
+
+def enabled_features(changes: Iterable[str]) -> set[str]:
+    """`changes` are `+name` or `-name`, in order."""
+    enabled = set(_BASELINE_FEATURES)
+    for change in changes:
+        name = change[1:]
+        if name not in KNOWN_FEATURES:
+            continue
+        if change.startswith("+"):
+            enabled |= with_implied(name)
+        else:
+            enabled = {feature for feature in enabled if name not in with_implied(feature)}
+    return enabled

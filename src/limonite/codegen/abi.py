@@ -13,12 +13,14 @@ from msgspec import Struct
 from limonite.codegen import c_abi, hints
 from limonite.codegen.builder import POINTER, WORD_SIZE, Hints, Parameter, Passing, Signature
 from limonite.codegen.forms import MEMORY, PAIR, ZERO, Form
+from limonite.codegen.portable.machine_types import lanes_of
 from limonite.ty.layout.nodes import Shape
 
 RUST_ABIS = frozenset({"Rust", "rust-call", "rust-cold"})
-C_ABIS = frozenset(
-    {f"{name}{unwind}" for name in ("C", "system", "cdecl", "sysv64") for unwind in ("", "-unwind")}
-)
+_WINDOWS_ABIS = frozenset({"win64", "win64-unwind", "efiapi"})
+C_ABIS = _WINDOWS_ABIS | {
+    f"{name}{unwind}" for name in ("C", "system", "cdecl", "sysv64") for unwind in ("", "-unwind")
+}
 # Of LLVM's own intrinsics, which take vectors and structs as they are.
 UNADJUSTED = "unadjusted"
 
@@ -50,13 +52,14 @@ class Convention(Struct, frozen=True, eq=False):
     arguments: tuple[Transfer, ...]
     result: Transfer
     signature: Signature
+    feature: str | None = None  # the one that its widest vector needs, beyond the baseline
 
 
 _NOTHING = Transfer(IGNORED)
 
 
 class Conventions:
-    """Those of one object file, which has hints only if it is optimised."""
+    """Only optimised code has use for hints."""
 
     def __init__(self, with_hints: bool) -> None:
         self._with_hints = with_hints
@@ -75,9 +78,13 @@ class Conventions:
                 returned = self._rust_result(result)
             elif abi == UNADJUSTED:
                 passed, returned = [_unadjusted(form) for form in arguments], _unadjusted(result)
+            elif abi in _WINDOWS_ABIS:
+                passed, returned = self._windows(arguments, result)
             else:
                 passed, returned = self._system_v(arguments, result)
-            found = self._known[key] = _convention(passed, returned, fixed_count)
+            signature = _signature(passed, returned, fixed_count, abi in _WINDOWS_ABIS)
+            feature = _feature(signature, [*arguments, result]) if abi in C_ABIS else None
+            found = self._known[key] = Convention(tuple(passed), returned, signature, feature)
         return found
 
     def _rust_argument(self, form: Form) -> Transfer:
@@ -136,16 +143,39 @@ class Conventions:
         free.integer -= returned.mode is ADDRESS
         return [_c_registers(form, free) or _on_stack(form) for form in arguments], returned
 
+    def _windows(self, arguments: list[Form], result: Form) -> tuple[list[Transfer], Transfer]:
+        passed = [_windows_register(form) or self._by_address(form) for form in arguments]
+        if result.layout.shape is Shape.VECTOR:
+            return passed, _c_primitive(result)
+        if c_abi.is_primitive(result) and result.first == "i128":
+            return passed, Transfer(PIECES, (Parameter("<2 x i64>"),), (0,))
+        return passed, _windows_register(result) or self._result_address(result)
+
+
+def _windows_register(form: Form) -> Transfer | None:
+    """Microsoft's convention puts nothing but 1, 2, 4 or 8 bytes in one."""
+    if form.kind is ZERO:
+        return _NOTHING
+    if form.size not in (1, 2, 4, 8):
+        return None
+    if c_abi.is_primitive(form):
+        return _c_primitive(form)
+    return Transfer(PIECES, (Parameter(f"i{form.size * 8}"),), (0,))
+
+
+def _c_primitive(form: Form) -> Transfer:
+    passing = Passing.PLAIN
+    if form.size < 4 and not form.is_float:
+        passing = Passing.SIGN_EXTENDED if form.signed else Passing.ZERO_EXTENDED
+    return Transfer(SCALARS, (Parameter(form.first, None, passing),))
+
 
 def _c_registers(form: Form, free: c_abi.Registers) -> Transfer | None:
     if form.kind is ZERO:
         return _NOTHING
     if c_abi.is_primitive(form):
         free.take_primitive(form)
-        passing = Passing.PLAIN
-        if form.size < 4 and not form.is_float:
-            passing = Passing.SIGN_EXTENDED if form.signed else Passing.ZERO_EXTENDED
-        return Transfer(SCALARS, (Parameter(form.first, None, passing),))
+        return _c_primitive(form)
     pieces = free.take_aggregate(form)
     if pieces is None:
         return None
@@ -166,12 +196,21 @@ def _unadjusted(form: Form) -> Transfer:
     return Transfer(PIECES, parameters, tuple([offset for offset, _ in fields]))
 
 
-def _convention(arguments: list[Transfer], result: Transfer, fixed_count: int | None) -> Convention:
+def _signature(
+    arguments: list[Transfer], result: Transfer, fixed_count: int | None, is_windows: bool
+) -> Signature:
     hidden = result.parameters if result.mode is ADDRESS else ()
     parameters = [each for argument in arguments for each in argument.parameters]
     if fixed_count is not None:
         fixed_count = len(hidden) + sum(len(each.parameters) for each in arguments[:fixed_count])
     results = () if hidden else result.parameters
-    return Convention(
-        tuple(arguments), result, Signature((*hidden, *parameters), results, fixed_count)
-    )
+    return Signature((*hidden, *parameters), results, fixed_count, is_windows)
+
+
+def _feature(signature: Signature, forms: list[Form]) -> str | None:
+    """Without it, a back end would cut the vector in parts that the other side does not expect."""
+    types = [each.type for each in (*signature.parameters, *signature.results)]
+    sizes = [form.size for form in forms if form.layout.shape is Shape.VECTOR]
+    sizes += [WORD_SIZE * lanes_of(ty)[0] for ty in types if ty.endswith(" x double>")]
+    widest = max(sizes, default=0)
+    return None if widest <= _BASELINE_VECTOR_SIZE else "avx" if widest == 32 else "avx512f"

@@ -5,19 +5,23 @@ Invariant: after an error nothing is written, to an output or to the cache.
 
 from __future__ import annotations
 
+import os
+from collections import deque
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from limonite.codegen import cache, data, errors, roots
 from limonite.codegen.builder import AssemblyError, Divisible, Module, Unsupported
-from limonite.codegen.link import LINKERS
+from limonite.codegen.link import LINKERS, write_objects
 from limonite.codegen.lower.assembly import user_assembly
 from limonite.codegen.lower.function import lower_function
 from limonite.codegen.placement import Placement
 from limonite.codegen.reuse import Reuse
 from limonite.codegen.unit import Unit
+from limonite.crates.api import all_crates, crate_info
+from limonite.crates.archive import loaded_crates
 from limonite.hir.queries import body_owners, visibility
 from limonite.query import Db
 from limonite.ty.instance import Instance
@@ -57,7 +61,7 @@ def lower_own_code(db: Db, also: Sequence[Instance] = (), as_c: bool = False) ->
         for item in items:
             unit.symbol(item)
     roots.add_roots(unit, is_linked=as_c)
-    _lower_pending(unit)
+    _lower_own(placement, None)
     return unit
 
 
@@ -80,44 +84,72 @@ def _write_c(db: Db, output: Path) -> None:
 
 
 def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None:
+    _check_panic_strategies(db)
     placement = Placement(db, uses_cache=True, reuse=reuse)
     program, functions = placement.program, placement.functions
     roots.add_roots(program, is_linked=True)
     _lower_own(placement, reuse)
-    objects = _compile_units(db, placement)
     if db.sink.error_count:
         return
-    packs = [pack for pack in (placement.optimised, placement.unoptimised) if pack in objects]
-    for pack in packs:
-        cache.add_pack(db, pack, objects[pack][0])
-    db.flush()
-    if packs:
-        cache.trim_packs(db)
-    own, used = objects[program], cache.packs_used(program)
-    if reuse is not None:
-        reuse.record(program, functions, objects[functions][0] if functions in objects else b"")
-        own += reuse.kept.objects.values()
-        used |= cache.packs_used(functions) | reuse.packs_used()
-    with TemporaryDirectory(prefix="limonite-") as folder:
-        paths = [Path(folder, f"{program.name}.{number}.o") for number in range(len(own))]
-        for path, code in zip(paths, own):
-            path.write_bytes(code)
-        paths += [cache.pack_path(db, name) for name in sorted(used)]
-        for kind, output in outputs.items():
-            LINKERS[kind](db, paths, output)
-
-
-def _compile_units(db: Db, placement: Placement) -> dict[Unit, list[bytes]]:
-    """A unit adds only to later ones, so each is compiled while Python lowers the next."""
-    program, objects = placement.program, {}
+    own = [functions, program] if functions.definitions else [program]
+    # Each unit is compiled while Python lowers the next.
     with ThreadPoolExecutor(1) as compiler:
-        for unit in (placement.functions, program, placement.unoptimised, placement.optimised):
-            _lower_pending(unit)
-            if db.sink.error_count:
-                return {}
-            if unit.references or unit is program:
-                objects[unit] = compiler.submit(_object_files, unit.module)
-    return {unit: job.result() for unit, job in objects.items()}
+        jobs = {unit: compiler.submit(_object_files, unit.module) for unit in own}
+        used = _compile_packs(db, placement, compiler)
+    if used is None or db.options.founds_cache:
+        return
+    objects = jobs[program].result()
+    if reuse is not None:
+        changed = jobs[functions].result()[0] if functions in jobs else b""
+        reuse.record([program, *placement.dependencies], functions, changed)
+        objects += reuse.kept.objects.values()
+        used |= reuse.packs_used()
+    used.update(*[cache.packs_used(unit) for unit in own])
+    objects += db.state(cache.Packs).objects(used)
+    with TemporaryDirectory(prefix="limonite-") as folder:
+        written = write_objects(Path(folder), objects)
+        for kind, output in outputs.items():
+            LINKERS[kind](db, written, output)
+
+
+def _check_panic_strategies(db: Db) -> None:
+    """Code that was compiled to abort may rely on no panic passing through it."""
+    if db.options.panic == "unwind" and db.options.harness != "proc-macro":
+        for crate in all_crates(db):
+            if (info := crate_info(db, crate)).settings.panic == "abort":
+                raise db.sink.fatal(errors.other_panic_strategy(info.name, "abort", "unwind"))
+
+
+def _compile_packs(db: Db, placement: Placement, compiler: ThreadPoolExecutor) -> set[str] | None:
+    """Adds what the cache lacks. Gives the names of the dependencies' packs, or None on failure."""
+    packs = db.state(cache.Packs)
+    named = {_name_by_contents(unit): unit for unit in placement.dependencies if unit.definitions}
+    jobs: dict[str, tuple[Unit, Future[list[bytes]]]] = {}
+    for name, unit in named.items():
+        if not packs.has(name):
+            jobs[name] = unit, compiler.submit(_object_files, unit.module)
+    library = []
+    while (pack := placement.next_pack()) is not None:
+        _lower_pending(pack)
+        if db.sink.error_count:
+            return None
+        library.append(pack)
+        jobs[pack.name] = pack, compiler.submit(_object_files, pack.module)
+    made = {
+        name: cache.Pack(job.result(), cache.packs_used(unit)) for name, (unit, job) in jobs.items()
+    }
+    packs.add(made, library)
+    db.flush()
+    return set(named)
+
+
+def _name_by_contents(unit: Unit) -> str:
+    """Of the unit of some dependencies. An edit to the program seldom changes what is in it."""
+    db = unit.db
+    crates = [each.digest.hex() for each in db.state(loaded_crates).values()]
+    symbols = [f"{each.name} {each.linkage}" for each in unit.symbols.values()]
+    around = f"{unit.profile} {db.options.debuginfo} {db.options.collapsed_macros} {os.getcwd()}"
+    return cache.digest_name(around, *crates, *sorted(unit.definitions), *symbols)
 
 
 def _object_files(module: Module) -> list[bytes]:
@@ -125,13 +157,16 @@ def _object_files(module: Module) -> list[bytes]:
 
 
 def _lower_own(placement: Placement, reuse: Reuse | None) -> None:
-    program, functions = placement.program, placement.functions
+    program = placement.program
+    units = [program, placement.functions, *placement.dependencies]
     wanted = [] if reuse is None else reuse.wanted
-    while program.pending or functions.pending or wanted:
+    while wanted or any([unit.pending for unit in units]):
         while wanted:
             program.symbol(wanted.pop())
-        _lower_pending(program)
-        _lower_pending(functions)
+        unit = next((each for each in units if each.pending), program)
+        if unit in placement.dependencies:  # whose order would follow from what else was reused
+            unit.pending = deque(sorted(unit.pending, key=lambda entry: entry[1].name))
+        _lower_pending(unit)
     if reuse is not None:
         reuse.define_locations(program)
 

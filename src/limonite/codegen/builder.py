@@ -60,6 +60,7 @@ class Signature(Struct, frozen=True, eq=False):
     parameters: tuple[Parameter, ...]
     results: tuple[Parameter, ...]
     fixed_count: int | None = None  # of a variadic call: how many parameters are declared
+    is_windows: bool = False  # by Microsoft's convention, not System V's
 
 
 class Linkage(StrEnum):
@@ -67,6 +68,7 @@ class Linkage(StrEnum):
     LOCAL = "local"  # to its object file
     PROGRAM = "program"  # to the executable
     MERGED = "merged"  # as PROGRAM, and the linker keeps one of several copies
+    COPIED = "copied"  # as MERGED, of a constant that each object which uses it defines
     PUBLIC = "public"  # a name that C code may use or define
     WEAK = "weak"  # a declaration whose address is null when nothing defines it
 

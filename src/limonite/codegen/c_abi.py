@@ -5,12 +5,24 @@ Invariant: a struct travels wholly in registers or wholly in memory.
 
 from __future__ import annotations
 
+from enum import IntEnum
+
 from limonite.codegen.builder import WORD_SIZE, MachineType
 from limonite.codegen.forms import SCALAR, Form
 from limonite.ty import types as t
-from limonite.ty.layout.nodes import Primitive, Shape
+from limonite.ty.layout.nodes import Shape
 
-_LARGEST_IN_REGISTERS = 2 * WORD_SIZE
+_WIDEST_REGISTER = 64
+_FLOAT_PIECES = {2: "half", 4: "float", 6: "<3 x half>", 8: "double"}
+
+
+class _Class(IntEnum):
+    """Of eight bytes. Where fields overlap or share them, the least wins."""
+
+    INTEGER = 0
+    SSE = 1
+    SSEUP = 2  # further up in the vector register of the word before
+    NONE = 3  # padding
 
 
 def is_primitive(form: Form) -> bool:
@@ -38,43 +50,40 @@ class Registers:
 
     def take_aggregate(self, form: Form) -> dict[int, MachineType] | None:
         """The type of the register for each offset; None if it goes in memory."""
-        classes: dict[int, bool] = {}
-        if not form.sized or form.size > _LARGEST_IN_REGISTERS or not _classify(form, 0, classes):
+        classes = _classes(form)
+        if classes is None:
             return None
-        whole = _only_primitive(form)
-        if whole is not None and _is_sse(whole):
-            pieces, sse = {0: whole.first}, 1
-        else:
-            pieces = {
-                word * WORD_SIZE: _piece(min(form.size - word * WORD_SIZE, WORD_SIZE), is_sse)
-                for word, is_sse in sorted(classes.items())
-            }
-            sse = sum(classes.values())
-        if sse > self.sse or len(pieces) - sse > self.integer:
+        integer, sse = classes.count(_Class.INTEGER), classes.count(_Class.SSE)
+        if sse > self.sse or integer > self.integer:
             return None
         self.sse -= sse
-        self.integer -= len(pieces) - sse
+        self.integer -= integer
+        if _Class.SSEUP in classes:
+            return {0: f"<{len(classes)} x double>"}
+        pieces = {}
+        for start, kind in zip(range(0, form.size, WORD_SIZE), classes):
+            size = min(form.size - start, WORD_SIZE)
+            if kind is not _Class.NONE:
+                pieces[start] = _FLOAT_PIECES[size] if kind is _Class.SSE else f"i{size * 8}"
         return pieces
 
 
-def _piece(size: int, is_sse: bool) -> MachineType:
-    if not is_sse:
-        return f"i{size * 8}"
-    return {4: "float", 8: "double"}.get(size) or f"<{size // 2} x half>"
+def _classes(form: Form) -> list[_Class] | None:
+    """None for the class MEMORY. With any SSEUP, they are those of one vector."""
+    if not form.sized or form.size > _WIDEST_REGISTER:
+        return None
+    classes = [_Class.NONE] * -(-form.size // WORD_SIZE)
+    if not _classify(form, 0, classes):
+        return None
+    if classes[0] is _Class.SSE and set(classes[1:]) == {_Class.SSEUP}:
+        return classes
+    if len(classes) > 2:
+        return None
+    return [_Class.SSE if kind is _Class.SSEUP else kind for kind in classes]
 
 
-def _only_primitive(form: Form) -> Form | None:
-    """The primitive that fills the whole of a struct, which stays in one register however wide."""
-    while not is_primitive(form):
-        fields = [field for _, field in form.fields() if field.size]
-        if len(fields) != 1 or fields[0].size != form.size:
-            return None
-        form = fields[0]
-    return form
-
-
-def _classify(form: Form, offset: int, classes: dict[int, bool]) -> bool:
-    """Notes for each word that has data whether all of it is SSE. False if a field is unaligned."""
+def _classify(form: Form, offset: int, classes: list[_Class]) -> bool:
+    """False if a field is unaligned."""
     if not form.size:
         return True
     if offset % form.align:
@@ -89,11 +98,12 @@ def _classify(form: Form, offset: int, classes: dict[int, bool]) -> bool:
         fields = [each for at in range(len(layout.variants)) for each in form.fields(at)]
         fields += form.fields()
     if layout.tag is not None:
-        tag = layout.tag.scalar
-        _mark(classes, offset + layout.tag.offset, tag.size, tag.primitive is Primitive.FLOAT)
+        _mark(classes, offset + layout.tag.offset, layout.tag.scalar.size, is_sse=False)
     return all(_classify(field, offset + start, classes) for start, field in fields)
 
 
-def _mark(classes: dict[int, bool], offset: int, size: int, is_sse: bool) -> None:
-    for word in range(offset // WORD_SIZE, (offset + size - 1) // WORD_SIZE + 1):
-        classes[word] = is_sse and classes.get(word, True)
+def _mark(classes: list[_Class], offset: int, size: int, is_sse: bool) -> None:
+    first = offset // WORD_SIZE
+    for word in range(first, (offset + size - 1) // WORD_SIZE + 1):
+        kind = _Class.INTEGER if not is_sse else _Class.SSE if word == first else _Class.SSEUP
+        classes[word] = min(classes[word], kind)

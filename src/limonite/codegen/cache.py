@@ -1,88 +1,174 @@
-"""Machine code for the library, kept between compilations.
+"""Machine code that is kept between compilations.
 
-What one compilation had to add is one object file, a pack. For each item in it the store has the
-symbol and every pack that its code can reach, so using it again takes one look-up.
+A pack is an object file, with the names of the packs that it refers to. The library's set-up makes
+two large ones from nothing. Every other item of the library is a pack by itself, so its code does
+not depend on what else was new that day, and a program's bytes do not depend on the cache's past.
+The back ends that start a process for each object put all that a compilation adds in one pack.
 
-Invariant: a record is written after its pack, and counts only while all its packs exist. A pack
-never changes. Its functions' symbols end in its own name, so packs that racing compilers made for
-the same items can be linked together; of a static's copies, the linker keeps one.
+The packs of one compilation share a file. The store says where each is, and which has each item.
+
+Invariant: a pack counts only if it and all that it reaches have been read and are intact. Its
+functions' symbols end in its own name, so packs that hold the same items can be linked together; of
+a static's copies, the linker keeps one.
 """
 
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
+from contextlib import suppress
+from hashlib import blake2b
 from pathlib import Path
+from zlib import crc32
+
+from msgspec import Struct
 
 from limonite.codegen.builder import Linkage
-from limonite.codegen.unit import Item, Symbol, Unit
-from limonite.query import Db, Layer, query
+from limonite.codegen.profile import Profile
+from limonite.codegen.unit import Symbol, Unit
+from limonite.query import Db, Layer
 from limonite.query.housekeeping import mark_used, trim
 
 _BYTES_KEPT = 512 << 20
+_ENTRIES = "pack"  # a table of the store; each profile has another, of items
 
 
-def new_pack_name() -> str:
-    return os.urandom(6).hex()
+class Pack(Struct, frozen=True):
+    objects: list[bytes]
+    uses: tuple[str, ...]
 
 
-def pack_path(db: Db, pack: str) -> Path:
-    return db.stores[Layer.CODE].path.parent / "packs" / f"{pack}.o"
+class _Entry(Struct, frozen=True):
+    file: str
+    start: int
+    sizes: tuple[int, ...]
+    checksum: int
+    uses: tuple[str, ...]
 
 
-def find(db: Db, unit: Unit, name: str) -> Symbol | None:
-    """The copy of the item called `name` that was compiled as `unit` would compile it."""
-    record = db.stores[Layer.CODE].get(unit.profile.key, name, None)
-    if record is None or not all([has_pack(db, pack) for pack in record[1]]):
+class _Listing(Struct, frozen=True):
+    """Of an item."""
+
+    file: str
+    symbol: str
+    pack: str
+
+
+def digest_name(*parts: str) -> str:
+    return blake2b(os.fsencode("\0".join(parts)), digest_size=8).hexdigest()
+
+
+def pack_name(db: Db, profile: Profile, item: str) -> str:
+    """Of the pack that is to hold an item which the cache lacks."""
+    if db.options.founds_cache:
+        return digest_name(profile.key)
+    return digest_name(profile.key, item if profile.backend == "llvm" else db.state(Packs).file)
+
+
+def find(db: Db, profile: Profile, item: str) -> Symbol | None:
+    """The copy of the item of that name that was compiled with `profile`."""
+    if db.options.founds_cache:
         return None
-    return Symbol(record[0], Linkage.PROGRAM, None, record[1])
+    listing = db.stores[Layer.CODE].get(profile.key, item, None)
+    if listing is None or not db.state(Packs).has(listing.pack):
+        return None
+    return Symbol(listing.symbol, Linkage.PROGRAM, None, listing.pack)
 
 
-@query
-def has_pack(db: Db, pack: str) -> bool:
-    """Asking counts as using it, which keeps it from being removed."""
-    return mark_used(pack_path(db, pack))
+def packs_used(unit: Unit) -> tuple[str, ...]:
+    return tuple(sorted({each.pack for each in unit.symbols.values() if each.pack}))
 
 
-def trim_packs(db: Db) -> None:
-    if trim(pack_path(db, "any").parent, _BYTES_KEPT):
-        db.stores[Layer.CODE].discard(
-            lambda record: not all([pack_path(db, pack).exists() for pack in record[1]])
-        )
+class Packs:
+    """Those that one compilation has read or made; get it with `db.state(Packs)`."""
+
+    def __init__(self, db: Db) -> None:
+        self.file = f"{os.urandom(8).hex()}.o"  # for the new ones
+        self._store = db.stores[Layer.CODE]
+        self._folder = self._store.path.parent / "packs"
+        self._usable: dict[str, Pack] = {}
+        self._broken: set[str] = set()
+        self._marked: set[str] = set()
+
+    def has(self, name: str) -> bool:
+        if name in self._usable:
+            return True
+        found: dict[str, Pack] = {}
+        pending = [name]
+        while pending:
+            if (current := pending.pop()) not in found and current not in self._usable:
+                if current in self._broken or (pack := self._read(current)) is None:
+                    self._broken |= {name, current}
+                    return False
+                found[current] = pack
+                pending += pack.uses
+        self._usable |= found
+        return True
+
+    def _read(self, name: str) -> Pack | None:
+        entry = self._store.get(_ENTRIES, name, None)
+        if entry is None:
+            return None
+        path = f"{self._folder}/{entry.file}"
+        try:
+            with open(path, "rb") as file:
+                file.seek(entry.start)
+                objects = [file.read(size) for size in entry.sizes]
+        except OSError:
+            return None
+        if entry.file not in self._marked:  # which keeps it from being removed
+            self._marked.add(entry.file)
+            mark_used(Path(path))
+        return Pack(objects, entry.uses) if _checksum(objects) == entry.checksum else None
+
+    def objects(self, names: Iterable[str]) -> list[bytes]:
+        """Of these packs and all that they reach, in an order that depends only on which."""
+        reached, pending = set(), list(names)
+        while pending:
+            if (name := pending.pop()) not in reached:
+                reached.add(name)
+                pending += self._usable[name].uses
+        return [code for name in sorted(reached) for code in self._usable[name].objects]
+
+    def add(self, made: dict[str, Pack], units: list[Unit]) -> None:
+        """`units` are those of them that hold the library's items.
+
+        A cache that cannot be written to only makes the next compilation slower.
+        """
+        self._usable |= made
+        if made:
+            with suppress(OSError):
+                self._write(made)
+                self._list_items(units)
+                self._trim()
+
+    def _write(self, made: dict[str, Pack]) -> None:
+        path = self._folder / self.file
+        self._folder.mkdir(exist_ok=True)
+        try:
+            path.write_bytes(b"".join([code for pack in made.values() for code in pack.objects]))
+        except OSError:
+            path.unlink(missing_ok=True)
+            raise
+        start = 0
+        for name, pack in made.items():
+            sizes = tuple([len(code) for code in pack.objects])
+            entry = _Entry(self.file, start, sizes, _checksum(pack.objects), pack.uses)
+            self._store.put(_ENTRIES, name, entry)
+            start += sum(sizes)
+
+    def _list_items(self, units: list[Unit]) -> None:
+        for unit in units:
+            for _, symbol in unit.definitions.values():
+                if symbol.linkage is not Linkage.LOCAL:
+                    item = symbol.name.removesuffix(f".{unit.name}")
+                    listing = _Listing(self.file, symbol.name, unit.name)
+                    self._store.put(unit.profile.key, item, listing)
+
+    def _trim(self) -> None:
+        if trim(self._folder, _BYTES_KEPT):
+            self._store.discard(lambda record: not (self._folder / record.file).exists())
 
 
-def add_pack(db: Db, unit: Unit, code: bytes) -> None:
-    """Each pack that `unit` refers to has been added. Its symbols become cached ones."""
-    path = pack_path(db, unit.name)
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(code)
-    # The optimiser makes tables that tie unrelated functions together, so that the linker may
-    # keep any part of an optimised pack.
-    reach = None if unit.profile.opt_level else _reach(unit)
-    everything = tuple(sorted({unit.name, *packs_used(unit)}))
-    store = db.stores[Layer.CODE]
-    for item, symbol in unit.symbols.items():
-        if symbol.home is unit and symbol.linkage is not Linkage.LOCAL:
-            symbol.packs = everything if reach is None else tuple(sorted(reach[item]))
-            name = symbol.name.removesuffix(f".{unit.name}")
-            store.put(unit.profile.key, name, (symbol.name, symbol.packs))
-
-
-def packs_used(unit: Unit) -> set[str]:
-    return {pack for packs in {each.packs for each in unit.symbols.values()} for pack in packs}
-
-
-def _reach(unit: Unit) -> dict[Item, frozenset[str]]:
-    """The packs that the code of each item or constant can reach."""
-    own = frozenset({unit.name})
-    reach = {item: own.union(symbol.packs) for item, symbol in unit.symbols.items()}
-    reach |= dict.fromkeys(unit.references, own)
-    changed = True
-    while changed:
-        changed = False
-        for item, referenced in reversed(unit.references.items()):
-            packs = reach[item]
-            for other in referenced:
-                if not reach[other] <= packs:
-                    packs = reach[item] = packs | reach[other]
-                    changed = True
-    return reach
+def _checksum(objects: list[bytes]) -> int:
+    return crc32(b"".join(objects))

@@ -1,18 +1,22 @@
 """Constants and statics as data in an object file.
 
-Invariant: a static, and the memory nested in one, is defined once in a program. Any other
-constant is copied into each object file that uses it.
+Invariant: a static, and the memory nested in one, is defined once in a program. Any other constant
+is copied into each object file that uses it. A static may point to one, so among the user's objects
+it is named by its contents, and the linker keeps a single copy.
 """
 
 from __future__ import annotations
 
 import re
+from hashlib import blake2b
 
 from limonite.base.ids import DefId
 from limonite.codegen.builder import WORD_SIZE, Chunk, DataTraits, Linkage
-from limonite.codegen.unit import Symbol, Unit
+from limonite.codegen.symbols import Symbols
+from limonite.codegen.unit import Role, Symbol, Unit
 from limonite.hir.queries import attrs, is_foreign
 from limonite.interp.link_names import link_name
+from limonite.query import Db, query
 from limonite.ty import queries
 from limonite.ty.instance import Instance
 from limonite.ty.values import Allocation, Pointer, StaticRef, VtableRef
@@ -23,23 +27,46 @@ _MUTABLE = DataTraits(mutable=True)
 _UNINITIALISED_RUN = re.compile(rb"\x00{16,}")
 
 
-def address_of(unit: Unit, allocation: Allocation) -> str:
+def address_of(unit: Unit, allocation: Allocation, is_anonymous: bool = False) -> str:
+    """`is_anonymous`: no promise is made of its address, as for a vtable."""
     if allocation.identity is not None:
         return unit.static(allocation)
-    is_plain = not allocation.pointers and not allocation.mutable and allocation.init is None
-    key = (allocation.data, allocation.align) if is_plain else allocation
+    digest = _digest(unit.db, allocation)
+    is_merged = unit.role in (Role.LINKED, Role.KEPT) and not (is_anonymous or allocation.mutable)
+    key = allocation if allocation.mutable else (digest, is_merged)
     found = unit.constants.get(key)
     if found is None:
-        name = f"const.{len(unit.constants)}"
+        name = f"const.{digest if is_merged else len(unit.constants)}"
         found = unit.constants[key] = unit.module.address(name), allocation
         user, unit.referenced = unit.referenced, unit.references.setdefault(allocation, set())
         traits = _MUTABLE if allocation.mutable else _CONSTANT
-        chunks = _chunks(unit, allocation)
-        unit.module.define_data(name, Linkage.PRIVATE, chunks, allocation.align, traits)
+        linkage = Linkage.COPIED if is_merged else Linkage.PRIVATE
+        unit.module.define_data(name, linkage, _chunks(unit, allocation), allocation.align, traits)
         unit.referenced = user
     if allocation.pointers:
-        unit.referenced.add(allocation)
+        unit.referenced.add(found[1])
     return found[0]
+
+
+@query
+def _digest(db: Db, allocation: Allocation) -> str:
+    """Equal for equal constants, whether they were evaluated here or read from a store."""
+    targets = [(at, _name_of(db, each), each.offset) for at, each in allocation.pointers]
+    head = repr((allocation.align, len(allocation.data), targets)).encode()
+    return blake2b(head + allocation.data + (allocation.init or b""), digest_size=12).hexdigest()
+
+
+def _name_of(db: Db, pointer: Pointer) -> str:
+    target = pointer.target
+    if isinstance(target, VtableRef):
+        target = queries.vtable_allocation(db, target.ty, target.principal)
+    if isinstance(target, Allocation):
+        if target.identity is None:
+            return _digest(db, target)
+        return f"{target.identity[0].key} {target.identity[1]}"
+    if isinstance(target, Instance):
+        return db.state(Symbols).identity(target)[0]
+    return target.def_id.key if isinstance(target, StaticRef) else ""
 
 
 def pointer_value(unit: Unit, pointer: Pointer) -> str:
@@ -50,7 +77,7 @@ def pointer_value(unit: Unit, pointer: Pointer) -> str:
         if not target.data and target.identity is None:
             # As with rustc, memory of no size is at the first address that is aligned for it.
             return _bare_address(unit, target.align + pointer.offset)
-        base = address_of(unit, target)
+        base = address_of(unit, target, is_anonymous=isinstance(pointer.target, VtableRef))
     elif isinstance(target, Instance):
         base = unit.function(target)
     elif isinstance(target, StaticRef):

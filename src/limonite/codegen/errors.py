@@ -2,7 +2,7 @@
 
 import re
 
-from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.diagnostics import Diagnostic, Level, error
 from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.query import Db
@@ -69,6 +69,34 @@ def beyond_back_end(
 def user_calls(db: Db) -> dict[object, Span]:
     """For `db.state`: for each instance, the first call in the user's code that led to it."""
     return {}
+
+
+def other_panic_strategy(crate: str, theirs: str, ours: str) -> Diagnostic:
+    message = (
+        f"the crate `{crate}` requires the panic strategy `{theirs}`, and this one has `{ours}`"
+    )
+    return error(None, None, message).help("give both the same `-C panic`")
+
+
+def vector_needs_feature(span: Span, abi: str, feature: str) -> Diagnostic:
+    message = f'passing this vector by the "{abi}" convention needs the target feature `{feature}`'
+    return error(None, span, message).help(
+        f'add `#[target_feature(enable = "{feature}")]`, or `-C target-feature=+{feature}`'
+    )
+
+
+def no_static_library(name: str) -> Diagnostic:
+    message = f"could not find the native static library `{name}`"
+    return error(None, None, message).help("name its folder with `-L`, or link it with `-bundle`")
+
+
+def nothing_to_rename(name: str) -> Diagnostic:
+    return error(None, None, f"`-l` renames `{name}`, but no `#[link]` of the crate names it")
+
+
+def needed_libraries(flags: str) -> Diagnostic:
+    """Build systems look for these words."""
+    return Diagnostic(Level.NOTE, None, None, f"native-static-libs: {flags}")
 
 
 def link_failed(linker: str, output: str) -> Diagnostic:

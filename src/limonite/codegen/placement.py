@@ -1,28 +1,33 @@
 """Which object file holds each function and static.
 
+As with rustc, a static, and a function that is neither generic nor inline, is compiled once with
+its own crate's settings. Any other instance is compiled with those of the code that uses it.
+
 | item | home |
 | --- | --- |
-| a library static, or a library function neither generic nor inline | the optimised pack |
-| any other instance that optimised code uses | beside that code |
-| any other instance that mentions only the library | the unoptimised pack |
+| compiled once, of the library | an optimised pack |
+| compiled once, of a crate whose settings are not the program's | the object for those settings |
+| any other that mentions only the library, and that unoptimised code uses | an unoptimised pack |
 | most other functions, in an incremental build | the object of those that changed |
-| the rest | the program's own object |
+| the rest | beside the code that uses it |
 
-Invariant: nothing in a pack refers to the user's crate, other than by a link name.
+Invariant: nothing in a pack refers to the user's crates, other than by a link name.
 """
 
 from __future__ import annotations
 
+from collections import deque
+
 from msgspec.structs import replace
 
-from limonite.base.ids import DefId, crate_name
+from limonite.base.ids import CrateId, DefId, crate_name
 from limonite.codegen import cache, errors
 from limonite.codegen.attributes import FUNCTION_KINDS, function_traits
 from limonite.codegen.builder import Linkage
-from limonite.codegen.profile import library_profile, profile_of
+from limonite.codegen.profile import Profile, library_profile, profile_of
 from limonite.codegen.reuse import Reuse
 from limonite.codegen.symbols import Symbols
-from limonite.codegen.unit import Item, Symbol, Unit
+from limonite.codegen.unit import Item, Role, Symbol, Unit
 from limonite.crates.api import all_crates, crate_info
 from limonite.hir.queries import is_foreign
 from limonite.interp.link_names import link_name
@@ -35,30 +40,55 @@ from limonite.ty.values import Allocation
 
 
 class Placement:
-    """Without `uses_cache`, the optimised pack's items are only named, and there is no other.
+    """Without `uses_cache`, all is in one module, and the optimised packs' items are only named.
 
-    With `as_c` too, they are defined in the program, which is then one file of C.
+    With `as_c` too, those are defined in the module, which is then one file of C.
     """
 
     def __init__(
         self, db: Db, uses_cache: bool, reuse: Reuse | None = None, as_c: bool = False
     ) -> None:
-        options = replace(db.options, backend="gcc") if as_c else db.options
-        profile = profile_of(options, all_crates(db))
-        self._as_c = as_c
-        self.program = Unit(db, crate_name(db.local_crate), profile, self._place, is_cached=False)
-        self.functions = Unit(db, cache.new_pack_name(), profile, self._place, is_cached=True)
-        self.functions.locate = None if reuse is None else reuse.locate
-        self.unoptimised = Unit(db, cache.new_pack_name(), profile, self._place, is_cached=True)
-        shipped = library_profile(profile)
-        self.optimised = Unit(db, cache.new_pack_name(), shipped, self._place, is_cached=True)
-        self.exported: set[Item] = set()  # of the program, for objects that others will link
         self._db = db
         self._reuse = reuse
         self._uses_cache = uses_cache
+        self._as_c = as_c
         self._symbols = db.state(Symbols)
         self._limit = crate_info(db, db.local_crate).recursion_limit
         self._origins: dict[Item | None, tuple[Item | None, int]] = {None: (None, 0)}
+        self._packed: dict[tuple[Profile, str], Symbol] = {}
+        self._packs: dict[str, Unit] = {}
+
+        profile = profile_of(db, db.local_crate, "gcc" if as_c else db.options.backend)
+        self._shipped = library_profile(profile)
+        role = Role.LINKED if uses_cache else Role.ALONE
+        self.program = Unit(db, crate_name(db.local_crate), profile, self._place, role)
+        self.functions = Unit(db, "changed", profile, self._place, Role.KEPT)
+        self.functions.locate = None if reuse is None else reuse.locate
+        self._crate_units = self._units_of_crates(role)
+        self.dependencies = [*dict.fromkeys(self._crate_units.values())][1:]
+        self.exported: set[Item] = set()  # of the program, for objects that others will link
+        # The packs that are yet to be lowered. Optimised code adds to no unoptimised one.
+        self._unoptimised: deque[Unit] = deque()
+        self._optimised: deque[Unit] = deque()
+
+    def _units_of_crates(self, role: Role) -> dict[CrateId, Unit]:
+        """The local crate comes first. Crates with equal settings share a unit."""
+        db, program = self._db, self.program
+        by_profile, units = {program.profile: program}, {}
+        host = None if self._uses_cache else program
+        for crate in reversed(all_crates(db)):
+            if crate not in db.stored_crates:
+                profile = profile_of(db, crate, program.profile.backend)
+                if profile not in by_profile:
+                    name = cache.digest_name(profile.key)
+                    by_profile[profile] = Unit(db, name, profile, self._place, role, host)
+                units[crate] = by_profile[profile]
+        return units
+
+    def next_pack(self) -> Unit | None:
+        """Once the user's units are lowered. Nothing but its own code adds to it afterwards."""
+        waiting = self._unoptimised or self._optimised
+        return waiting.popleft() if waiting else None
 
     def _place(self, user: Unit, item: Item) -> Symbol:
         if isinstance(item, Instance):
@@ -72,50 +102,61 @@ class Placement:
         else:
             static, name = item, self._symbols.of_static(item)
         if static.crate in self._db.stored_crates:
-            return self._in_pack(self.optimised, user, item, name)
-        # Memory nested in a static may come from the interpreter as several equal objects.
-        for other, symbol in user.symbols.items() if isinstance(item, Allocation) else ():
-            if symbol.name == name and other is not item:
-                return symbol
-        return self._in_program(user, item, name, item if isinstance(item, DefId) else None)
+            return self._in_pack(self._shipped, user, item, name)
+        fixed = link_name(self._db, item) if isinstance(item, DefId) else None
+        return self._with_its_crate(static.crate, user, item, name, fixed)
 
     def _place_function(self, user: Unit, instance: Instance) -> Symbol:
-        definition = instance.def_id
+        db, definition = self._db, instance.def_id
         is_function = instance.kind is InstanceKind.ITEM and definition.kind in FUNCTION_KINDS
         if is_function and is_foreign(definition):
-            return Symbol(link_name(self._db, definition) or definition.name, Linkage.PUBLIC)
+            return Symbol(link_name(db, definition) or definition.name, Linkage.PUBLIC)
         name = self._symbols.of_instance(instance)
         is_generic = not all(isinstance(argument, Region) for argument in instance.args)
-        if not self._symbols.identity(instance)[1] or instance in self.exported:
-            named = definition if is_function and not is_generic else None
-            return self._in_program(user, instance, name, named)
-        if is_function and self._is_compiled_once(user, instance, is_generic):
-            return self._in_pack(self.optimised, user, instance, name)
-        if user.profile.opt_level or not self._uses_cache:
-            return self._define(user, user, instance, Symbol(name, Linkage.LOCAL, user))
-        return self._in_pack(self.unoptimised, user, instance, name)
-
-    def _is_compiled_once(self, user: Unit, instance: Instance, is_generic: bool) -> bool:
-        inline = function_traits(self._db, instance).inline
-        if not is_generic:
-            is_named = link_name(self._db, instance.def_id) is not None
-            return inline in ("", "never") or is_named
+        fixed = link_name(db, definition) if is_function and not is_generic else None
+        if instance in self.exported:
+            return self._define(self.program, user, instance, fixed or name, Linkage.PUBLIC)
+        inline = function_traits(db, instance).inline if is_function else "hint"
+        is_compiled_once = fixed is not None or (not is_generic and inline in ("", "never"))
+        if not self._symbols.identity(instance)[1]:
+            if is_compiled_once:
+                return self._with_its_crate(definition.crate, user, instance, name, fixed)
+            return self._beside(user, instance, name)
         # A copy beside its caller would come out the same.
-        return inline == "never" and user.profile == self.optimised.profile and self._uses_cache
+        is_shareable = inline == "never" and user.profile == self._shipped and self._uses_cache
+        if is_compiled_once or is_shareable:
+            return self._in_pack(self._shipped, user, instance, name)
+        if user.profile.opt_level or not self._uses_cache:
+            return self._beside(user, instance, name)
+        return self._in_pack(replace(user.profile, shared=False), user, instance, name)
 
-    def _in_program(self, user: Unit, item: Item, name: str, named: DefId | None) -> Symbol:
-        program = self.program
-        assert user is program or user is self.functions, f"the library's code refers to {item}"
-        fixed = None if named is None else link_name(self._db, named)
+    def _with_its_crate(
+        self, crate: CrateId, user: Unit, item: Item, name: str, fixed: str | None
+    ) -> Symbol:
+        assert user.role is not Role.PACK, f"the library's code refers to {item}"
+        home = self._crate_units[crate]
         if fixed or item in self.exported:
-            return self._in_unit(program, user, item, fixed or name, Linkage.PUBLIC)
-        if self._reuse is None:
-            return self._in_unit(program, user, item, name, Linkage.LOCAL)
-        if (kept := self._reuse.find(name)) is not None:
+            return self._define(home, user, item, fixed or name, Linkage.PUBLIC)
+        if home is self.program and self._reuse is not None:
+            return self._incrementally(self._reuse, user, item, name)
+        is_private = crate == self._db.local_crate or not self.dependencies
+        return self._define(
+            home, user, item, name, Linkage.LOCAL if is_private else Linkage.PROGRAM
+        )
+
+    def _beside(self, user: Unit, item: Item, name: str) -> Symbol:
+        if user in self.dependencies:
+            name = f"{name}.{user.name}"  # the program may have a copy with other settings
+        elif self._reuse is not None and user.role is not Role.PACK:
+            return self._incrementally(self._reuse, user, item, name)
+        return self._define(user, user, item, name, Linkage.LOCAL)
+
+    def _incrementally(self, reuse: Reuse, user: Unit, item: Item, name: str) -> Symbol:
+        if (kept := reuse.find(name)) is not None:
             return kept
         if isinstance(item, Instance) and not self._must_stay(item):
-            return self._in_unit(self.functions, user, item, name, Linkage.MERGED)
-        return self._in_unit(program, user, item, name, Linkage.PROGRAM)
+            return self._define(self.functions, user, item, name, Linkage.MERGED)
+        return self._define(self.program, user, item, name, Linkage.PROGRAM)
 
     def _must_stay(self, instance: Instance) -> bool:
         """Whether an old copy could do harm: the linker may keep its section, or see its labels."""
@@ -127,38 +168,35 @@ class Placement:
         blocks = instance_mir(self._db, instance).blocks
         return any([type(block.terminator) is InlineAsm for block in blocks])
 
-    def _in_unit(self, home: Unit, user: Unit, item: Item, name: str, linkage: Linkage) -> Symbol:
-        if user is home:
-            return self._define(home, user, item, Symbol(name, linkage, home))
-        if item not in self._origins:
-            self._origins[item] = user.current, self._origins[user.current][1] + 1
-        return home.symbol(item)
-
-    def _in_pack(self, pack: Unit, user: Unit, item: Item, name: str) -> Symbol:
+    def _in_pack(self, profile: Profile, user: Unit, item: Item, name: str) -> Symbol:
         if self._as_c:
-            return self._define(user, user, item, Symbol(name, Linkage.LOCAL, user))
+            return self._define(self.program, user, item, name, Linkage.LOCAL)
         if not self._uses_cache:
             return Symbol(name, Linkage.PROGRAM)
-        if user is not pack:
-            self._origins.setdefault(item, (user.current, 0))
-            return pack.symbol(item)
-        cached = cache.find(self._db, pack, name)
-        if cached is not None:
-            return cached
-        if isinstance(item, Instance):
-            symbol = Symbol(f"{name}.{pack.name}", Linkage.PROGRAM, pack)
-        else:
-            symbol = Symbol(name, Linkage.MERGED, pack)
-        return self._define(pack, user, item, symbol)
+        found = self._packed.get((profile, name)) or cache.find(self._db, profile, name)
+        if found is None:
+            pack = self._pack_for(profile, name)
+            if isinstance(item, Instance):
+                found = self._define(pack, user, item, f"{name}.{pack.name}", Linkage.PROGRAM)
+            else:
+                found = self._define(pack, user, item, name, Linkage.MERGED)
+        self._packed[profile, name] = found
+        return found
 
-    def _define(self, home: Unit, user: Unit, item: Item, symbol: Symbol) -> Symbol:
+    def _pack_for(self, profile: Profile, item: str) -> Unit:
+        name = cache.pack_name(self._db, profile, item)
+        if name not in self._packs:
+            pack = self._packs[name] = Unit(self._db, name, profile, self._place, Role.PACK)
+            (self._optimised if profile.opt_level else self._unoptimised).append(pack)
+        return self._packs[name]
+
+    def _define(self, home: Unit, user: Unit, item: Item, name: str, linkage: Linkage) -> Symbol:
         if item not in self._origins:
             depth = self._origins[user.current][1] + 1
             self._origins[item] = user.current, depth
             if depth > self._limit and isinstance(item, Instance):
                 self._check_recursion(item)
-        home.pending.append((item, symbol))
-        return symbol
+        return home.define(item, name, linkage)
 
     def _check_recursion(self, instance: Instance) -> None:
         """Stops a function that instantiates itself with ever larger types."""

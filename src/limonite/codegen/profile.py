@@ -6,7 +6,9 @@ Invariant: two instances lowered under equal profiles behave alike, so a profile
 from msgspec import Struct
 
 from limonite.base.ids import CrateId
-from limonite.base.options import Options
+from limonite.base.options import CodeSettings, Tuning
+from limonite.crates.api import all_crates, crate_info
+from limonite.query import Db, query
 
 
 class Profile(Struct, frozen=True, kw_only=True):
@@ -17,6 +19,7 @@ class Profile(Struct, frozen=True, kw_only=True):
     unwinds: bool = True
     cpu: str = "x86-64"
     features: tuple[str, ...] = ()
+    tuning: tuple[Tuning, ...] = ()
     # Whether the code may be part of a shared library. That of the cache always may.
     shared: bool = False
     # Those of alloc and std that the program does without. The linker may keep any part of a cached
@@ -27,7 +30,7 @@ class Profile(Struct, frozen=True, kw_only=True):
     def key(self) -> str:
         switches = f"{self.ub_checks:d}{self.overflow_checks:d}{self.unwinds:d}"
         level = f"O{self.opt_level}-{switches}"
-        return ",".join([self.backend, level, self.cpu, *self.features, *self.lacks])
+        return ",".join([self.backend, level, self.cpu, *self.features, *self.tuning, *self.lacks])
 
 
 def library_profile(program: Profile) -> Profile:
@@ -35,15 +38,26 @@ def library_profile(program: Profile) -> Profile:
     return Profile(backend=program.backend, opt_level=3, lacks=program.lacks)
 
 
-def profile_of(options: Options, crates: tuple[CrateId, ...]) -> Profile:
+@query
+def settings_of(db: Db, crate: CrateId) -> CodeSettings:
+    if crate in db.stored_crates:
+        return CodeSettings()
+    return db.options.code_settings if crate == db.local_crate else crate_info(db, crate).settings
+
+
+def profile_of(db: Db, crate: CrateId, backend: str) -> Profile:
+    """For the code of one of the user's crates, as a part of the local one."""
+    settings, crates = settings_of(db, crate), all_crates(db)
+    lacks_builtins = "no_builtins" in crate_info(db, crate).attributes
     return Profile(
-        backend=options.backend,
-        opt_level=options.opt_level,
-        ub_checks=options.debug_assertions,
-        overflow_checks=options.overflow_checks,
-        unwinds=options.panic == "unwind",
-        cpu=options.target_cpu,
-        features=options.target_features,
-        shared=options.crate_type != "bin",
-        lacks=tuple([crate for crate in ("alloc", "std") if crate not in crates]),
+        backend=backend,
+        opt_level=settings.opt_level,
+        ub_checks=settings.debug_assertions,
+        overflow_checks=settings.overflow_checks,
+        unwinds=db.options.panic == "unwind",  # no panic unwinds unless the runtime starts it
+        cpu=settings.target_cpu,
+        features=settings.target_features,
+        tuning=settings.tuning + (Tuning.NO_BUILTINS,) * lacks_builtins,
+        shared=db.options.crate_type != "bin",
+        lacks=tuple([each for each in ("alloc", "std") if each not in crates]),
     )

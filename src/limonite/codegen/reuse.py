@@ -81,7 +81,7 @@ class Reuse:
         earlier = self._earlier
         changed = {key for key, stamp in earlier.stamps.items() if self._stamp(key) != stamp}
         packs = {pack for record in earlier.records.values() for pack in record.packs}
-        if not all([cache.has_pack(self._db, pack) for pack in packs]):
+        if not all([self._db.state(cache.Packs).has(pack) for pack in packs]):
             return {}
         # The smallest objects are the quickest to compile again, into one.
         by_size = sorted(earlier.objects, key=lambda name: len(earlier.objects[name]))
@@ -141,36 +141,37 @@ class Reuse:
             symbol = Symbol(_location_symbol(location), Linkage.PROGRAM, program)
             data.define_static(program, location_of(self._db, span), symbol)
 
-    def record(self, program: Unit, functions: Unit, code: bytes) -> None:
-        """`code` is that of `functions`. Each pack that those refer to has been added."""
+    def record(self, others: list[Unit], functions: Unit, code: bytes) -> None:
+        """`code` is that of `functions`; `others` are the rest of the user's units."""
         kept = self.kept
-        for unit in (program, functions):
-            for item, symbol in unit.symbols.items():
-                if symbol.home is unit:
+        home = str(max(map(int, self._earlier.objects), default=0) + 1)
+        for unit in (*others, functions):
+            for item, symbol in unit.definitions.values():
+                if symbol.linkage is not Linkage.LOCAL:
                     kept.records[symbol.name] = Record(encode(item))
                     self.compiled.append(item)
-        for item, symbol in functions.symbols.items():
-            if symbol.home is functions and item not in self._immovable:
+        for item, symbol in functions.definitions.values():
+            if item not in self._immovable:
                 assert isinstance(item, Instance)
+                kept.records[symbol.name].home = home
                 self._describe(kept.records[symbol.name], functions, item)
         for key in {key for record in kept.records.values() for key in record.relies_on}:
             kept.stamps[key] = self._stamp(key)
         homes = {record.home for record in kept.records.values()}
         if code:
-            kept.objects[functions.name] = code
+            kept.objects[home] = code
         for name, old in self._earlier.objects.items():
             if name in homes:
                 kept.objects[name] = old
 
     def _describe(self, record: Record, unit: Unit, function: Instance) -> None:
         used = _symbols_used(unit, function)
-        record.home = unit.name
         # The root's stamp covers the dependencies, whose functions may name nothing local.
         record.relies_on = [crate_root(self._db.local_crate).key, *self._relies_on(function)]
         # What has a public name is compiled whether or not it is used.
         private = [symbol.name for symbol in used if symbol.linkage is not Linkage.PUBLIC]
-        record.uses = [name for name in private if name in self.kept.records]
-        record.packs = list({pack for symbol in used for pack in symbol.packs})
+        record.uses = sorted([name for name in private if name in self.kept.records])
+        record.packs = sorted({symbol.pack for symbol in used if symbol.pack})
         record.locations = list(self._locations.get(function, ()))
 
     def _relies_on(self, term: Term) -> frozenset[str]:

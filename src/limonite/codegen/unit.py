@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
+from enum import Enum, auto
 
 from msgspec import Struct
 
@@ -16,7 +17,7 @@ from limonite.base.span import Span
 from limonite.codegen.abi import Conventions
 from limonite.codegen.attributes import function_traits
 from limonite.codegen.backends import new_module
-from limonite.codegen.builder import FunctionTraits, Linkage, Signature
+from limonite.codegen.builder import FunctionTraits, Linkage, Module, Signature
 from limonite.codegen.errors import user_calls
 from limonite.codegen.forms import Forms
 from limonite.codegen.profile import Profile
@@ -33,7 +34,14 @@ class Symbol(Struct, eq=False):
     name: str
     linkage: Linkage
     home: Unit | None = None  # None: in the cache, in a C library, or bound by name
-    packs: tuple[str, ...] = ()  # if it is in the cache: the object files that it needs
+    pack: str = ""  # the one that holds it, if any does
+
+
+class Role(Enum):
+    ALONE = auto()  # the user's code, in the only object of the output
+    LINKED = auto()  # the user's code, in one of several objects
+    KEPT = auto()  # the same, and later builds may link it too
+    PACK = auto()  # the library's code; see `cache`
 
 
 class Unit:
@@ -43,18 +51,25 @@ class Unit:
         name: str,
         profile: Profile,
         place: Callable[[Unit, Item], Symbol],
-        is_cached: bool,
+        role: Role,
+        host: Unit | None = None,
     ) -> None:
+        """With a `host`, it writes into that one's module."""
         self.db = db
         self.name = name
         self.profile = profile
         self.forms = db.state(Forms)
-        self.module = new_module(name, profile, separable=is_cached)
-        self.conventions = Conventions(with_hints=profile.opt_level > 0)
+        self.role = role
+        self.host = host
+        separable = role is Role.KEPT or role is Role.PACK
+        self.module: Module = host.module if host else new_module(name, profile, separable)
+        self.conventions = db.state(_Shared).conventions[profile.opt_level > 0]
+        self.definitions: dict[str, tuple[Item, Symbol]] = {}  # by name
         self.pending: deque[tuple[Item, Symbol]] = deque()
         self.symbols: dict[Item, Symbol] = {}  # of all that it uses
-        self.constants: dict[object, tuple[str, Allocation]] = {}  # see `data.address_of`
-        self.fixed_results: dict[Instance, int | None] = {}  # see `lower.folding`
+        # See `data.address_of`. Each has its address, and the first of the equal allocations.
+        self.constants: dict[object, tuple[str, Allocation]] = host.constants if host else {}
+        self.fixed_results = db.state(_Shared).fixed_results.setdefault(profile, {})
         # What each item or constant refers to, and the entry of the one in hand.
         self.references: dict[Item, set[Item]] = {}
         self.referenced: set[Item] = set()
@@ -63,8 +78,15 @@ class Unit:
         self.user_calls = db.state(user_calls)
         self._place = place
         self._addresses: dict[Item, str] = {}
-        # Not all that have a symbol: a pack also places items for the units that use it.
         self._declared: set[Item] = set()
+
+    def define(self, item: Item, name: str, linkage: Linkage) -> Symbol:
+        """Once for each name: memory nested in a static may come as several equal objects."""
+        if name not in self.definitions:
+            symbol = Symbol(name, linkage, self, self.name if self.role is Role.PACK else "")
+            self.definitions[name] = item, symbol
+            self.pending.append((item, symbol))
+        return self.definitions[name][1]
 
     def begin(self, item: Item) -> None:
         self.current = item
@@ -111,6 +133,14 @@ class Unit:
         return found
 
 
+class _Shared:
+    """What the units of one compilation need not each work out."""
+
+    def __init__(self, db: Db) -> None:
+        self.conventions = {hints: Conventions(hints) for hints in (False, True)}
+        self.fixed_results: dict[Profile, dict[Instance, int | None]] = {}
+
+
 def _as_seen(symbol: Symbol) -> Linkage:
-    """From an object file that does not define it."""
-    return Linkage.PROGRAM if symbol.linkage is Linkage.MERGED else symbol.linkage
+    """From a unit that does not define it."""
+    return Linkage.PUBLIC if symbol.linkage is Linkage.PUBLIC else Linkage.PROGRAM

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from limonite.base.ids import CrateId, crate_name
 from limonite.base.limits import DEFAULT_RECURSION_LIMIT
-from limonite.base.options import Cfg
+from limonite.base.options import Cfg, CodeSettings
 from limonite.query import Db, Layer, declared, query
 
 
@@ -24,6 +24,7 @@ class CrateInfo(Struct, frozen=True):
     env: dict[str, str] = {}
     is_proc_macro: bool = False  # its users run it, and do not link it
     native_libraries: tuple[str, ...] = ()  # from `-l`, for the final link
+    settings: CodeSettings = CodeSettings()
 
     @property
     def name(self) -> str:
@@ -32,6 +33,19 @@ class CrateInfo(Struct, frozen=True):
 
 @declared(Layer.NAMES)
 def crate_info(db: Db, crate: CrateId) -> CrateInfo:
+    raise NotImplementedError
+
+
+class NativeParts(Struct, frozen=True):
+    """What the final link needs of a library crate's surroundings."""
+
+    archives: dict[str, bytes] = {}  # the static libraries that it bundles, by file name
+    folders: tuple[str, ...] = ()  # where its other native libraries were
+
+
+@declared(Layer.NAMES)
+def native_parts(db: Db, crate: CrateId) -> NativeParts:
+    """Fed just before the crate is written."""
     raise NotImplementedError
 
 

@@ -3,6 +3,7 @@
 A file is `MAGIC`, a digest of the rest, and one MessagePack `Archive`. It holds the crate's stored
 query answers, MIR among them, and no machine code: the final program compiles what it reaches.
 A procedural macro crate's `.so` is the same, with the program that runs its macros.
+A `dylib` is a shared library, then such a file, then that file's length.
 
 Invariant: a file from another compiler, or a damaged one, is refused before any answer in it is
 decoded, and decoding names only the compiler's own data classes (see `query.allowed`).
@@ -22,13 +23,14 @@ from limonite.base.version import VERSION
 from limonite.crates import errors
 from limonite.crates.api import crate_info
 from limonite.expand.files import Inputs
-from limonite.query import Db, Layer
+from limonite.query import Db, Layer, query
 from limonite.query.engine import stored_answers
 from limonite.query.store import MISSING, Decoder, encode
 from limonite.query.versions import layer_version
 
 MAGIC = b"limonite crate\n"
 _DIGEST_BYTES = 16
+_LENGTH_BYTES = 8
 
 
 class Archive(msgspec.Struct, frozen=True):
@@ -38,7 +40,6 @@ class Archive(msgspec.Struct, frozen=True):
     sources: list[tuple[str, str, str]]  # name, path and text: the files may move or change
     rows: dict[str, bytes]
     program: bytes  # the executable of a procedural macro crate
-    library_folders: list[str] = []  # its `-L`, where the final link finds its native libraries
 
 
 class UnreadableCrate(Exception):
@@ -87,6 +88,8 @@ def read_crate(db: Db, path: Path) -> CompiledCrate:
         data = path.read_bytes()
     except OSError as failure:
         raise UnreadableCrate(f"it cannot be read: {failure.strerror}") from failure
+    if data.startswith(b"\x7fELF"):
+        data = data[:-_LENGTH_BYTES][-int.from_bytes(data[-_LENGTH_BYTES:]) :]
     if not data.startswith(MAGIC):
         raise UnreadableCrate("it was not made by limonite, which cannot read rustc's crates")
     start = len(MAGIC) + _DIGEST_BYTES
@@ -102,8 +105,9 @@ def read_crate(db: Db, path: Path) -> CompiledCrate:
     return CompiledCrate(db, path, digest, archive)
 
 
-def write_crate(db: Db, paths: list[Path], program: bytes = b"") -> None:
-    """Writes the local crate, which has been checked in full, to each path."""
+@query
+def crate_file(db: Db, program: bytes) -> bytes:
+    """The local crate, which has been checked in full. All its outputs hold these same bytes."""
     crate = db.local_crate
     loaded = db.state(loaded_crates)
     info = crate_info(db, crate)
@@ -115,11 +119,19 @@ def write_crate(db: Db, paths: list[Path], program: bytes = b"") -> None:
         [(each.name, each.path, each.text) for each in db.state(Inputs).sources],
         {f"{table} {key}": encode(value) for table, key, value in stored_answers(db, crate)},
         program,
-        [os.path.abspath(folder) for folder in db.options.search_paths],
     )
     payload = msgspec.msgpack.encode(archive)
+    return MAGIC + _digest(payload) + payload
+
+
+def dylib_ending(db: Db) -> bytes:
+    data = crate_file(db, b"")
+    return data + len(data).to_bytes(_LENGTH_BYTES)
+
+
+def write_crate(db: Db, paths: list[Path], program: bytes = b"") -> None:
     for path in paths:
         # Another compiler may be waiting to read it, and must never see half of it.
         partial = path.with_name(f".{path.name}.{os.getpid()}")
-        partial.write_bytes(MAGIC + _digest(payload) + payload)
+        partial.write_bytes(crate_file(db, program))
         partial.replace(path)

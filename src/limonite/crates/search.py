@@ -46,7 +46,7 @@ def find_crate(db: Db, name: str, span: Span | None) -> CrateId | None:
     is_library = name in db.stored_crates and name != db.local_crate
     candidates: dict[bytes, CompiledCrate] = {}
     unreadable = None
-    for path in _files_named(name, db.options.search_paths):
+    for path in _files_named(name, db.options.folders("crate")):
         try:
             compiled = read_crate(db, path)
         except UnreadableCrate as failure:
@@ -101,7 +101,7 @@ def _find_build(
 ) -> CompiledCrate:
     name = crate_name(crate)
     has_other_build = False
-    for path in _files_named(name, [*db.options.search_paths, user.path.parent]):
+    for path in _files_named(name, [*db.options.folders("dependency"), user.path.parent]):
         try:
             compiled = read_crate(db, path)
         except UnreadableCrate:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from limonite.base.ids import crate_id
 from limonite.driver import warm_up
+from limonite.driver.flags import json_options
 from limonite.driver.host import require_linker, require_supported_platform
 from limonite.driver.incremental import products
 from limonite.driver.job import C_LIBRARIES, Emit, Job
@@ -27,16 +28,22 @@ _NAMES_SHARE = 0.3  # of the time that a whole set-up takes
 
 
 def configure_reports(arguments: Namespace, sink: LevelledSink) -> None:
-    sink.reporter.format = arguments.error_format
-    sink.reporter.colour = arguments.color
+    reporter = sink.reporter
+    reporter.format = arguments.error_format
+    reporter.colour = arguments.color or "auto"
+    reporter.width = arguments.diagnostic_width
     if "lints" in arguments:
         sink.set_levels(arguments.lints, arguments.cap_lints)
+        in_json = json_options(arguments)
+        reporter.is_short_in_json = "diagnostic-short" in in_json
+        if "diagnostic-rendered-ansi" in in_json:
+            reporter.colour = "always"
 
 
 def run_job(job: Job, sink: LevelledSink) -> None:
     """Failure shows as `sink.error_count` or an exception."""
     options = job.options
-    if job.log:  # work that is reused leaves no trace
+    if job.log or options.link_reports:  # work that is reused leaves no trace
         job = replace(job, incremental=None)
     require_supported_platform()
     links = Emit.LINK in job.outputs and options.crate_type == "bin"
@@ -45,7 +52,7 @@ def run_job(job: Job, sink: LevelledSink) -> None:
         require_linker(options.linker)
     check_outputs(job.outputs, job.source.path)
     if job.needs_library:
-        set_up_library(sink.reporter, warm=links and options.linker == "cc")
+        set_up_library(sink.reporter, warm=links)
     sink.reporter.local_crate = crate_id(options.crate_name, options.metadata)
     if products.may_skip(job) and products.replay(job, sink):
         if job.statistics:

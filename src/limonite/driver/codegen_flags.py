@@ -1,7 +1,6 @@
 """The meaning of `-C` options.
 
-Invariant: an option is honoured, or is only a hint, or draws a warning, or is an error;
-the last of a name wins.
+Invariant: an option that can change the output is honoured or refused; the last of a name wins.
 """
 
 from collections import defaultdict
@@ -10,153 +9,207 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from limonite.base.options import Tuning
 from limonite.base.target_features import KNOWN_FEATURES
 from limonite.driver.flags import UsageError
+from limonite.driver.processors import known_processors, this_processor
 
 T = TypeVar("T")
 
 _OPT_LEVELS = {"0": 0, "1": 1, "2": 2, "3": 3, "s": 2, "z": 2}
+_SIZE_LEVELS = {"s": (Tuning.SMALL,), "z": (Tuning.SMALL, Tuning.SMALLEST)}
 _YES, _NO = ("", "y", "yes", "on", "true"), ("n", "no", "off", "false")
 _SWITCH = {**dict.fromkeys(_YES, True), **dict.fromkeys(_NO, False)}
 _SOME_DEBUGINFO = ("1", "2", "line-directives-only", "line-tables-only", "limited", "full")
 _DEBUGINFO = {"0": False, "none": False, **dict.fromkeys(_SOME_DEBUGINFO, True)}
+_COLLAPSED = {**dict.fromkeys(_YES, "all"), **dict.fromkeys(_NO, "none"), "external": "external"}
+_LTO = {**_SWITCH, "fat": True, "thin": True}
 _STRIP = {"none": (), "debuginfo": ("-Wl,--strip-debug",), "symbols": ("-Wl,--strip-all",)}
-
-_HONOURED = frozenset({
-    "debug-assertions", "debuginfo", "extra-filename", "incremental", "link-arg", "link-args",
-    "linker", "metadata", "opt-level", "overflow-checks", "panic", "strip", "target-cpu",
-    "target-feature",
+_RELRO = {"full": (), "partial": ("-Wl,-z,lazy",), "off": ("-Wl,-z,lazy,-z,norelro",)}
+# Whether each gives an executable at a fixed address. The code is position-independent in all.
+RELOCATION_MODELS = {
+    "static": True,
+    "pic": False,
+    "pie": False,
+    "dynamic-no-pic": True,
+    "default": False,
+}
+# Each switch, with the value that asks for its tuning.
+_TUNINGS = {
+    "force-frame-pointers": (True, Tuning.FRAME_POINTERS),
+    "jump-tables": (False, Tuning.NO_JUMP_TABLES),
+    "no-prepopulate-passes": (True, Tuning.NO_PASSES),
+    "no-redzone": (True, Tuning.NO_RED_ZONE),
+    "no-vectorize-loops": (True, Tuning.NO_LOOP_VECTORS),
+    "no-vectorize-slp": (True, Tuning.NO_SLP_VECTORS),
+}
+HONOURED = frozenset({
+    "collapse-macro-debuginfo", "debug-assertions", "debuginfo", "extra-filename", "incremental",
+    "link-arg", "link-args", "linker", "metadata", "opt-level", "overflow-checks", "panic",
+    "relocation-model", "relro-level", "strip", "target-cpu", "target-feature", *_TUNINGS,
 })  # fmt: skip
-# Hints about how to go about the work, which cannot change what the program does.
-# Every program is optimised as a whole, whatever is said about link-time optimisation.
-_HINTS = ("codegen-units", "embed-bitcode", "linker-plugin-lto", "lto", "prefer-dynamic")
+# Whatever these say is met already: crates with the same settings are optimised together, unwinding
+# tables are always written, no Rust library is loaded at run time, or they are for other targets.
+_MET = frozenset({
+    "codegen-units", "control-flow-guard", "default-linker-libraries", "dlltool", "embed-bitcode",
+    "force-unwind-tables", "linker-plugin-lto", "lto", "prefer-dynamic", "rpath",
+    "unsafe-allow-abi-mismatch",
+})  # fmt: skip
+_RETIRED = ("ar", "inline-threshold", "no-stack-check", "soft-float")
 # rustc's other options, each with the values that describe what limonite does anyway.
 _FIXED: dict[str, tuple[str, ...]] = {
     "code-model": ("small",),
-    "collapse-macro-debuginfo": (),
-    "control-flow-guard": _NO,
-    "default-linker-libraries": (),
-    "dwarf-version": (),
-    "force-frame-pointers": _NO,
-    "force-unwind-tables": (),
     "instrument-coverage": _NO,
-    "jump-tables": _YES,
     "link-dead-code": _NO,
-    "link-self-contained": _NO,
-    "linker-features": (),
+    "link-self-contained": (*_NO, "-linker"),
+    "linker-features": ("-lld",),
     "linker-flavor": ("gcc",),
-    "llvm-args": (),
-    "no-prepopulate-passes": (),
-    "no-redzone": _NO,
-    "no-vectorize-loops": (),
-    "no-vectorize-slp": (),
-    "passes": (),
+    "llvm-args": ("",),
+    "passes": ("",),
     "profile-generate": (),
     "profile-use": (),
-    "relocation-model": ("pic",),
-    "relro-level": (),
     "remark": (),
-    "rpath": _NO,
     "save-temps": _NO,
-    "split-debuginfo": ("off",),
-    "symbol-mangling-version": (),
+    "symbol-mangling-version": ("legacy",),
 }
-
-# The features of each microarchitecture level of the x86-64 psABI.
-_LEVEL_2 = ("cmpxchg16b", "popcnt", "sse4.2")
-_LEVEL_3 = (*_LEVEL_2, "avx2", "bmi1", "bmi2", "f16c", "fma", "lzcnt", "movbe", "xsave")
-_LEVEL_4 = (*_LEVEL_3, "avx512bw", "avx512cd", "avx512dq", "avx512vl")
-_CPU_FEATURES = {"x86-64": (), "x86-64-v2": _LEVEL_2, "x86-64-v3": _LEVEL_3, "x86-64-v4": _LEVEL_4}
+_FIXED_WITH_DEBUGINFO = {"dwarf-version": ("4",), "split-debuginfo": ("off",)}
+_OPTIONS = HONOURED | _MET | {*_RETIRED, *_FIXED, *_FIXED_WITH_DEBUGINFO}
+_STATIC_RUNTIME = "crt-static"
 
 
 class CodegenFlags(Struct, frozen=True, kw_only=True):
     opt_level: int
     debug_assertions: bool
     debuginfo: bool
+    collapsed_macros: str
     overflow_checks: bool
     panic: str
     target_cpu: str
     target_features: tuple[str, ...]  # the processor's own first
+    tuning: tuple[Tuning, ...]
+    static_runtime: bool
+    fixed_address: bool
     linker: str
+    link_flags: tuple[str, ...]
     link_args: tuple[str, ...]
     metadata: str
     extra_filename: str
     incremental: str  # a folder, or empty
 
 
+class _Given(defaultdict[str, list[str]]):
+    """The values of each option, in order."""
+
+    def last(self, name: str, default: str) -> str:
+        return self[name][-1] if self[name] else default
+
+    def choice(self, name: str, meanings: Mapping[str, T], default: T) -> T:
+        for value in self[name]:
+            if value not in meanings:
+                expected = ", ".join([f"`{each}`" for each in meanings if each])
+                raise UsageError(f"`-C {name}` takes one of {expected}, not `{value}`")
+        return meanings[self[name][-1]] if self[name] else default
+
+
 def read_codegen_flags(words: list[str], warn: Callable[[str], None]) -> CodegenFlags:
     given = _by_name(words, warn)
-
-    def last(name: str, default: str) -> str:
-        return given[name][-1] if given[name] else default
-
-    def choice(name: str, meanings: Mapping[str, T], default: T) -> T:
-        if not given[name]:
-            return default
-        if given[name][-1] not in meanings:
-            expected = ", ".join([f"`{value}`" for value in meanings if value])
-            raise UsageError(f"`-C {name}` takes one of {expected}, not `{given[name][-1]}`")
-        return meanings[given[name][-1]]
-
-    if last("opt-level", "") in ("s", "z"):
-        warn("limonite does not optimise for size yet, and uses `-C opt-level=2`")
-    opt_level = choice("opt-level", _OPT_LEVELS, 0)
-    debug_assertions = choice("debug-assertions", _SWITCH, opt_level == 0)
-    cpu, cpu_features = _processor(last("target-cpu", "x86-64"), warn)
+    opt_level = given.choice("opt-level", _OPT_LEVELS, 0)
+    debug_assertions = given.choice("debug-assertions", _SWITCH, opt_level == 0)
+    debuginfo = given.choice("debuginfo", _DEBUGINFO, False)
+    panic = given.choice("panic", {"unwind": "unwind", "abort": "abort"}, "unwind")
+    _refuse_unsupported(given, _FIXED | _FIXED_WITH_DEBUGINFO if debuginfo else _FIXED)
+    _check_idle_options(given, panic)
+    cpu, cpu_features = _processor(given.last("target-cpu", "x86-64"))
+    changes = [each for each in ",".join(given["target-feature"]).split(",") if each]
     return CodegenFlags(
         opt_level=opt_level,
         debug_assertions=debug_assertions,
-        overflow_checks=choice("overflow-checks", _SWITCH, debug_assertions),
-        debuginfo=choice("debuginfo", _DEBUGINFO, False),
-        panic=choice("panic", {"unwind": "unwind", "abort": "abort"}, "unwind"),
+        overflow_checks=given.choice("overflow-checks", _SWITCH, debug_assertions),
+        debuginfo=debuginfo,
+        collapsed_macros=given.choice("collapse-macro-debuginfo", _COLLAPSED, "external"),
+        panic=panic,
         target_cpu=cpu,
-        target_features=(*cpu_features, *_features(given["target-feature"], warn)),
-        linker=last("linker", "cc"),
-        link_args=(*choice("strip", _STRIP, ()), *given["link-arg"]),
-        metadata=" ".join(sorted(set(given["metadata"]))),
-        extra_filename=last("extra-filename", ""),
-        incremental=last("incremental", ""),
+        target_features=(*cpu_features, *_features(changes, warn)),
+        tuning=_tuning(given),
+        # As with rustc, `+` wins here whatever the order.
+        static_runtime=f"+{_STATIC_RUNTIME}" in changes,
+        fixed_address=given.choice("relocation-model", RELOCATION_MODELS, False),
+        linker=given.last("linker", "cc"),
+        link_flags=(*given.choice("strip", _STRIP, ()), *given.choice("relro-level", _RELRO, ())),
+        link_args=tuple(given["link-arg"]),
+        metadata=" ".join(sorted(set(" ".join(given["metadata"]).split()))),
+        extra_filename=given.last("extra-filename", ""),
+        incremental=given.last("incremental", ""),
     )
 
 
-def _by_name(words: list[str], warn: Callable[[str], None]) -> defaultdict[str, list[str]]:
-    given: defaultdict[str, list[str]] = defaultdict(list)
+def _by_name(words: list[str], warn: Callable[[str], None]) -> _Given:
+    given = _Given(list)
     for word in words:
         name, _, value = word.partition("=")
         name = name.replace("_", "-")
-        if name == "link-args":
-            given["link-arg"] += value.split()
-        elif name in _HONOURED:
-            given[name].append(value)
-        elif name in _HINTS:
-            continue
-        elif name not in _FIXED:
+        if name not in _OPTIONS:
             raise UsageError(f"unknown codegen option `{name}`")
-        elif value not in _FIXED[name]:
-            warn(f"limonite does not support `-C {word}` yet, and ignores it")
+        if name in _RETIRED:
+            warn(f"`-C {name}` is deprecated, and does nothing")
+        elif name == "link-args":
+            given["link-arg"] += value.split()
+        else:
+            given[name].append(value)
     return given
 
 
-def _processor(name: str, warn: Callable[[str], None]) -> tuple[str, list[str]]:
+def _refuse_unsupported(given: _Given, fixed: dict[str, tuple[str, ...]]) -> None:
+    for name, values in fixed.items():
+        if given[name] and (value := given[name][-1]) not in values:
+            raise UsageError(f"limonite does not support `-C {name}{value and '='}{value}`")
+
+
+def _check_idle_options(given: _Given, panic: str) -> None:
+    """They change nothing, but a build that rustc would refuse is refused."""
+    for name in ("default-linker-libraries", "prefer-dynamic", "rpath"):
+        given.choice(name, _SWITCH, False)
+    given.choice("control-flow-guard", {**_SWITCH, "checks": True, "nochecks": True}, False)
+    given.choice("dwarf-version", dict.fromkeys("2345"), None)
+    given.choice("split-debuginfo", dict.fromkeys(("off", "packed", "unpacked")), None)
+    units = given.last("codegen-units", "1")
+    if not units.isdecimal() or not int(units):
+        raise UsageError(f"`-C codegen-units` takes a number from 1, not `{units}`")
+    has_bitcode = given.choice("embed-bitcode", _SWITCH, True)
+    if given.choice("lto", _LTO, False) and not has_bitcode:
+        raise UsageError("`-C lto` cannot be used with `-C embed-bitcode=no`")
+    if not given.choice("force-unwind-tables", _SWITCH, True) and panic == "unwind":
+        raise UsageError("`-C force-unwind-tables=no` needs `-C panic=abort`")
+
+
+def _tuning(given: _Given) -> tuple[Tuning, ...]:
+    asked = [
+        tuning
+        for name, (value, tuning) in _TUNINGS.items()
+        if given.choice(name, _SWITCH, not value) == value
+    ]
+    return (*_SIZE_LEVELS.get(given.last("opt-level", ""), ()), *asked)
+
+
+def _processor(name: str) -> tuple[str, list[str]]:
+    if name == "x86-64":
+        return name, []
     if name == "native":
-        from llvmlite.binding import get_host_cpu_features, get_host_cpu_name
-
-        has = get_host_cpu_features()
-        found = [f"+{feature}" for feature in sorted(KNOWN_FEATURES) if has.get(feature)]
-        return get_host_cpu_name(), found
-    if name not in _CPU_FEATURES:
-        warn(f"ignoring the processor `{name}`: limonite knows native, {', '.join(_CPU_FEATURES)}")
-        name = "x86-64"
-    return name, [f"+{feature}" for feature in _CPU_FEATURES[name]]
+        return this_processor()
+    if (features := known_processors().get(name)) is None:
+        raise UsageError(f"`{name}` is not a processor of this target (see `--print target-cpus`)")
+    return name, features
 
 
-def _features(lists: list[str], warn: Callable[[str], None]) -> list[str]:
-    changes = []
-    for change in ",".join(lists).split(","):
-        if change in ("-sse", "-sse2"):
-            raise UsageError(f"the target's calling convention needs the feature `{change[1:]}`")
-        if change.startswith(("+", "-")) and change[1:] in KNOWN_FEATURES:
-            changes.append(change)
-        elif change:
-            warn(f"ignoring `{change}`, which is not `+` or `-` and a known target feature")
-    return changes
+def _features(changes: list[str], warn: Callable[[str], None]) -> list[str]:
+    accepted = []
+    for change in changes:
+        if change in ("-sse", "-sse2", "-x87", "+soft-float"):
+            raise UsageError(f"the target's calling convention does not allow `{change}`")
+        if not change.startswith(("+", "-")):
+            warn(f"ignoring the target feature `{change}`, which does not start with `+` or `-`")
+        elif change[1:] != _STATIC_RUNTIME:
+            if change[1:] not in KNOWN_FEATURES:
+                warn(f"`{change[1:]}` is not a stable target feature; LLVM is given it as it is")
+            accepted.append(change)
+    return accepted

@@ -3,19 +3,18 @@
 Invariant: this module only sorts words into values; `make_job` gives them their meaning.
 """
 
-from argparse import SUPPRESS, ArgumentParser, Namespace
+from argparse import SUPPRESS, Action, ArgumentParser, Namespace
 from collections.abc import Callable
+from functools import partial
 from typing import NoReturn
 
 from limonite.report.reporter import FORMATS
 
 LINT_LEVELS = ("allow", "warn", "deny", "forbid")
 
-# rustc's flags that we do not act on, by whether a build can be right without them.
-IGNORED_FLAGS = ("--remap-path-prefix",)
-REFUSED_FLAGS = ("--sysroot",)
+LINK_TOPICS = ("link-args", "native-static-libs")  # of `--print`: these do not stop the build
 # The last asks for reports of a kind that limonite has none of.
-JSON_OPTIONS = ("artifacts", "diagnostic-rendered-ansi", "future-incompat")
+JSON_OPTIONS = ("artifacts", "diagnostic-short", "diagnostic-rendered-ansi", "future-incompat")
 _UNSTABLE_OPTIONS = (
     "codegen-backend",
     "query-stats",
@@ -30,17 +29,33 @@ class UsageError(Exception):
 
 
 class FlagParser(ArgumentParser):
+    refuses_repeats = False  # of a flag that takes one value; otherwise the last wins
+
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see `{self.prog} --help`)")
 
 
+class _Once(Action):
+    """Stores the value of a flag that rustc takes only once."""
+
+    def __call__(
+        self, parser: ArgumentParser, given: Namespace, value: object, spelling: str | None = None
+    ) -> None:
+        seen = vars(given).setdefault("single_flags", set())
+        if self.dest in seen and isinstance(parser, FlagParser) and parser.refuses_repeats:
+            parser.error(f"`{spelling}` is given more than once")
+        seen.add(self.dest)
+        setattr(given, self.dest, value)
+
+
 def add_report_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("--error-format", choices=FORMATS, default="human")
-    parser.add_argument("--color", choices=("auto", "always", "never"), default="auto")
+    parser.add_argument("--error-format", choices=FORMATS, default="human", action=_Once)
+    parser.add_argument("--color", choices=("auto", "always", "never"), action=_Once)
+    parser.add_argument("--diagnostic-width", type=int, metavar="COLUMNS", action=_Once)
 
 
 def add_compiler_flags(parser: ArgumentParser, default_edition: str) -> None:
-    add = parser.add_argument
+    add = partial(parser.add_argument, action=_Once)
 
     def add_list(name: str, metavar: str, text: str) -> None:
         add(name, action="append", default=[], metavar=metavar, help=text)
@@ -51,7 +66,7 @@ def add_compiler_flags(parser: ArgumentParser, default_edition: str) -> None:
     add("--out-dir", metavar="DIR", help="write the outputs in DIR")
     add_list("--emit", "KIND[=FILE],...", "dep-info, metadata, mir, llvm-ir, asm, c, obj or link")
     add("--crate-name", metavar="NAME")
-    add_list("--crate-type", "TYPE", "bin, lib, rlib, staticlib, cdylib or proc-macro")
+    add_list("--crate-type", "TYPE", "bin, lib, rlib, dylib, staticlib, cdylib or proc-macro")
     add_list("--cfg", 'NAME[="VALUE"]', "turn on a `cfg` condition")
     add_list("--extern", "NAME[=PATH]", "use a compiled crate")
     add_list("-L", "[KIND=]DIR", "look for libraries in DIR")
@@ -63,10 +78,9 @@ def add_compiler_flags(parser: ArgumentParser, default_edition: str) -> None:
     add("--test", action="store_true", help="build a program that runs the crate's tests")
     add_list("--json", "OPTION,...", f"with JSON errors: {', '.join(JSON_OPTIONS)}")
     add_list("--check-cfg", "SPEC", "declare `cfg` conditions, and warn of any others")
-    # cargo passes this on a terminal. It asks only for narrower messages.
-    add("--diagnostic-width", type=int, help=SUPPRESS)
-    for flag in (*IGNORED_FLAGS, *REFUSED_FLAGS):
-        add(flag, dest=flag, help=SUPPRESS)
+    add_list("--remap-path-prefix", "FROM=TO", "show source paths that start with FROM under TO")
+    add_list("--remap-path-scope", "SCOPE,...", "macro, diagnostics, debuginfo, object or all")
+    add("--sysroot", help=SUPPRESS)
 
 
 def _add_codegen_flags(parser: ArgumentParser) -> None:
@@ -77,8 +91,7 @@ def _add_codegen_flags(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="OPTION[=VALUE]",
-        help="opt-level, debuginfo, debug-assertions, overflow-checks, panic, target-cpu,"
-        " target-feature, linker, link-arg, link-args, strip, metadata or extra-filename",
+        help="as rustc's; `limonitec -C help` lists them",
     )
     add("-O", action="append_const", dest="codegen", const="opt-level=3", help="optimise")
     add("-g", action="append_const", dest="codegen", const="debuginfo=2", help="add line tables")
@@ -111,8 +124,14 @@ def _lint_at(level: str) -> Callable[[str], tuple[str, str]]:
     return lambda name: (name.replace("-", "_"), level)
 
 
-def flags_given(arguments: Namespace, flags: tuple[str, ...]) -> list[str]:
-    return [flag for flag in flags if getattr(arguments, flag) is not None]
+def json_options(arguments: Namespace) -> list[str]:
+    options = ",".join(arguments.json).split(",") if arguments.json else []
+    for option in options:
+        if option not in JSON_OPTIONS:
+            raise UsageError(f"`--json` takes {', '.join(JSON_OPTIONS)}, not `{option}`")
+    if options and (arguments.error_format != "json" or arguments.color is not None):
+        raise UsageError("`--json` needs `--error-format=json`, and cannot be used with `--color`")
+    return options
 
 
 def unstable_options(arguments: Namespace) -> dict[str, str]:

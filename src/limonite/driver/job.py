@@ -25,10 +25,11 @@ class Emit(StrEnum):
     LINK = "link"  # an executable, or a crate file when `options.makes_crate_file`
     # What `--emit=link` means for the crate types of these names.
     CDYLIB = "cdylib"
+    DYLIB = "dylib"
     STATICLIB = "staticlib"
 
 
-C_LIBRARIES = (Emit.CDYLIB, Emit.STATICLIB)
+C_LIBRARIES = (Emit.CDYLIB, Emit.DYLIB, Emit.STATICLIB)
 
 
 class Job(Struct, frozen=True, kw_only=True):
@@ -37,7 +38,7 @@ class Job(Struct, frozen=True, kw_only=True):
     source: SourceFile
     # Empty when the crate is only to be checked.
     outputs: dict[Emit, Path]
-    # `--extern name=path`. Without a path, the crate is looked for in `options.search_paths`.
+    # `--extern name=path`. Without a path, the crate is looked for in the `-L` folders.
     externs: dict[str, Path | None] = {}
     needs_library: bool = True  # false for a `#![no_core]` crate
     log: dict[str, int] = {}  # `LIMONITE_LOG`: the level at which each part is traced

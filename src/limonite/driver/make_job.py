@@ -1,40 +1,34 @@
 """From parsed flags to a `Job`, with rustc's defaults.
 
-Invariant: nothing is written here, and a flag that cannot be honoured is a warning or an error.
+Invariant: nothing is written here, and a flag that cannot be honoured is an error.
 """
 
 import os
 import re
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Container
 from pathlib import Path
 
 from limonite.base.diagnostics import DiagnosticSink, warning
-from limonite.base.expected_cfg import expected_cfg
-from limonite.base.options import Cfg, Options
+from limonite.base.options import Options, Tuning
 from limonite.base.source import SourceFile
+from limonite.driver.cfg_flags import checked_specs, given_cfg
 from limonite.driver.codegen_flags import CodegenFlags, read_codegen_flags
 from limonite.driver.crate_root import root_attributes
-from limonite.driver.flags import (
-    IGNORED_FLAGS,
-    JSON_OPTIONS,
-    REFUSED_FLAGS,
-    UsageError,
-    flags_given,
-    unstable_options,
-)
+from limonite.driver.flags import UsageError, unstable_options
 from limonite.driver.job import Emit, Job
 from limonite.driver.lint_levels import LevelledSink
 from limonite.driver.outputs import default_name, place_outputs, requested_outputs
+from limonite.driver.sysroot import sysroot
 from limonite.driver.target_cfg import TARGET_TRIPLE, target_cfg
 
 # Each with how the crate is compiled.
 _CRATE_TYPES = {
     "bin": "bin",
-    **dict.fromkeys(("lib", "rlib", "cdylib", "staticlib"), "lib"),
+    **dict.fromkeys(("lib", "rlib", "dylib", "cdylib", "staticlib"), "lib"),
     "proc-macro": "proc-macro",
 }
-UNSUPPORTED_CRATE_TYPES = ("dylib",)
+_SHARED_TYPES = ("dylib", "cdylib", "proc-macro")
 _LINK_MODIFIER = re.compile(r"[+-](bundle|verbatim|whole-archive)")
 _SEARCH_KINDS = ("all", "crate", "dependency", "framework", "native")
 
@@ -43,27 +37,31 @@ def make_job(arguments: Namespace, root: SourceFile, sink: DiagnosticSink) -> Jo
     def warn(message: str) -> None:
         sink.emit(warning(None, None, message))
 
-    _check_unsupported_flags(arguments, warn)
+    _check_toolchain(arguments)
     _set_error_as_bug(unstable_options(arguments).get("treat-err-as-bug"), sink)
     codegen = read_codegen_flags(arguments.codegen, warn)
     attributes = root_attributes(root, int(arguments.edition))
     stem = _stem(arguments.crate_name, attributes.get("crate_name"), root)
     types = ",".join(arguments.crate_type or [attributes.get("crate_type") or "bin"]).split(",")
     crate_type = _crate_type(types)
-    options = _options(arguments, codegen, stem.replace("-", "_"), crate_type)
+    options = _options(arguments, codegen, stem.replace("-", "_"), crate_type, sink)
+    if options.static_runtime:
+        for dropped in [each for each in types if each in _SHARED_TYPES]:
+            # cargo looks for these words.
+            warn(f"dropping unsupported crate type `{dropped}`, as `+crt-static` rules it out")
+            types.remove(dropped)
 
     def name_of(kind: Emit) -> str:
         product = "bin" if arguments.test else crate_type
         return default_name(kind, stem, options.crate_name, product, codegen.extra_filename)
 
     requested = requested_outputs(arguments.emit, ["bin"] if arguments.test else types)
-    if Emit.LLVM_IR in requested and options.backend != "llvm":
-        raise UsageError(f"`--emit=llvm-ir` needs the LLVM back end, not `{options.backend}`")
+    _check_back_end(options, requested)
     return Job(
         options=options,
         source=root,
         outputs=place_outputs(requested, arguments.output, arguments.out_dir, name_of, warn),
-        externs=dict([_extern(word) for word in arguments.extern]),
+        externs=_externs(arguments.extern),
         needs_library="no_core" not in attributes,
         log=_log_levels(),
         incremental=Path(codegen.incremental) if codegen.incremental else None,
@@ -71,7 +69,9 @@ def make_job(arguments: Namespace, root: SourceFile, sink: DiagnosticSink) -> Jo
     )
 
 
-def _options(arguments: Namespace, codegen: CodegenFlags, name: str, crate_type: str) -> Options:
+def _options(
+    arguments: Namespace, codegen: CodegenFlags, name: str, crate_type: str, sink: DiagnosticSink
+) -> Options:
     bootstrap = os.environ.get("RUSTC_BOOTSTRAP", "")
     unstable = bootstrap == "1" or name in bootstrap.split(",")
     cfg = target_cfg(
@@ -79,9 +79,13 @@ def _options(arguments: Namespace, codegen: CodegenFlags, name: str, crate_type:
         overflow_checks=codegen.overflow_checks,
         panic=codegen.panic,
         target_features=codegen.target_features,
+        static_runtime=codegen.static_runtime,
+        fixed_address=codegen.fixed_address,
         unstable=unstable,
     )
     harness = "test" if arguments.test else "proc-macro" if crate_type == "proc-macro" else ""
+    if arguments.test and codegen.panic == "abort":
+        raise UsageError("tests catch panics, so they cannot be built with `-C panic=abort`")
     if arguments.test:
         cfg |= {("test", None)}
     if crate_type == "proc-macro":
@@ -94,8 +98,8 @@ def _options(arguments: Namespace, codegen: CodegenFlags, name: str, crate_type:
         # A program may have the name of a library that it uses.
         metadata=codegen.metadata + ("" if crate_type == "bin" or arguments.test else " lib"),
         edition=int(arguments.edition),
-        cfg=cfg | {_cfg(word) for word in arguments.cfg},
-        check_cfg=_check_cfg(tuple(arguments.check_cfg)),
+        cfg=cfg | given_cfg(arguments.cfg, sink),
+        check_cfg=checked_specs(tuple(arguments.check_cfg)),
         unstable_features=unstable,
         opt_level=codegen.opt_level,
         debug_assertions=codegen.debug_assertions,
@@ -103,25 +107,33 @@ def _options(arguments: Namespace, codegen: CodegenFlags, name: str, crate_type:
         panic="unwind" if harness == "proc-macro" else codegen.panic,
         backend=_backend(unstable_options(arguments).get("codegen-backend")),
         debuginfo=codegen.debuginfo,
+        collapsed_macros=codegen.collapsed_macros,
         target_cpu=codegen.target_cpu,
         target_features=codegen.target_features,
+        tuning=codegen.tuning,
         search_paths=tuple([_search_path(word) for word in arguments.L]),
         native_libraries=tuple([_native_library(word) for word in arguments.l]),
+        static_runtime=codegen.static_runtime,
+        fixed_address=codegen.fixed_address,
+        link_flags=codegen.link_flags,
         link_args=codegen.link_args,
         linker=codegen.linker,
         cap_lints=arguments.cap_lints,
     )
 
 
-def _check_unsupported_flags(arguments: Namespace, warn: Callable[[str], None]) -> None:
-    if refused := flags_given(arguments, REFUSED_FLAGS):
-        raise UsageError(f"limonite does not support `{refused[0]}` yet")
+def _check_toolchain(arguments: Namespace) -> None:
+    if arguments.sysroot is not None and Path(arguments.sysroot).resolve() != sysroot().resolve():
+        raise UsageError("limonite cannot use another `--sysroot`; see LIMONITE_RUST_SRC")
     if arguments.target not in (None, TARGET_TRIPLE):
         raise UsageError(f"limonite's only target is {TARGET_TRIPLE}, not `{arguments.target}`")
-    json_options = ",".join(arguments.json).split(",")
-    ignored = [f"--json={each}" for each in json_options if each not in ("", *JSON_OPTIONS)]
-    for flag in [*flags_given(arguments, IGNORED_FLAGS), *ignored]:
-        warn(f"limonite does not support `{flag}` yet, and ignores it")
+
+
+def _check_back_end(options: Options, requested: Container[Emit]) -> None:
+    if Emit.LLVM_IR in requested and options.backend != "llvm":
+        raise UsageError(f"`--emit=llvm-ir` needs the LLVM back end, not `{options.backend}`")
+    if options.backend == "cranelift" and Tuning.NO_JUMP_TABLES in options.tuning:
+        raise UsageError("the Cranelift back end does not support `-C jump-tables=no`")
 
 
 def _log_levels() -> dict[str, int]:
@@ -168,8 +180,6 @@ def _stem(from_flag: str | None, from_attribute: str | None, root: SourceFile) -
 def _crate_type(words: list[str]) -> str:
     chosen = set()
     for word in words:
-        if word in UNSUPPORTED_CRATE_TYPES:
-            raise UsageError(f"limonite does not support the crate type `{word}` yet")
         if word not in _CRATE_TYPES:
             raise UsageError(f"unknown crate type `{word}`: it must be {', '.join(_CRATE_TYPES)}")
         chosen.add(_CRATE_TYPES[word])
@@ -178,44 +188,39 @@ def _crate_type(words: list[str]) -> str:
     return chosen.pop()
 
 
-def _cfg(word: str) -> Cfg:
-    found = re.fullmatch(r'\s*(?:r#)?([^\W\d]\w*)\s*(?:=\s*"((?:[^"\\]|\\["\\])*)"\s*)?', word)
-    if found is None:
-        raise UsageError(f'`--cfg` takes `name` or `name="value"`, quotes included, not `{word}`')
-    name, value = found.groups()
-    return name, None if value is None else re.sub(r"\\(.)", r"\1", value)
+def _externs(words: list[str]) -> dict[str, Path | None]:
+    """A name may come several times, for the forms of one crate. Any of them will do."""
+    externs: dict[str, Path | None] = {}
+    for word in words:
+        name, _, path = word.partition("=")
+        if not name.isidentifier():
+            raise UsageError(f"`--extern` needs a crate's name, and `{name}` is not an identifier")
+        externs[name] = Path(path) if path else externs.get(name)
+    return externs
 
 
-def _check_cfg(specs: tuple[str, ...]) -> tuple[str, ...]:
-    try:
-        expected_cfg(specs)
-    except ValueError as spec:
-        form = 'cfg(NAME, ..., values("VALUE", ...))'
-        raise UsageError(f"`--check-cfg` takes `{form}`, not `{spec}`") from None
-    return specs
-
-
-def _extern(word: str) -> tuple[str, Path | None]:
-    name, _, path = word.partition("=")
-    if not name.isidentifier():
-        raise UsageError(f"`--extern` needs a crate's name, and `{name}` is not an identifier")
-    return name, Path(path) if path else None
-
-
-def _search_path(word: str) -> str:
+def _search_path(word: str) -> tuple[str, str]:
     kind, equals, path = word.partition("=")
-    path = path if equals and kind in _SEARCH_KINDS else word
+    if not equals or kind not in _SEARCH_KINDS:
+        kind, path = "all", word
     if not path:
         raise UsageError("`-L` needs a directory")
-    return path
+    return kind, path
 
 
 def _native_library(word: str) -> str:
     prefix, _, names = word.rpartition("=")
     kind, _, modifiers = prefix.partition(":")
-    if not names.partition(":")[0] or kind not in ("", "dylib", "static"):
+    if not all(names.split(":")) or kind not in ("", "dylib", "static"):
         raise UsageError(f"`-l` takes NAME, dylib=NAME or static=NAME, not `{word}`")
+    seen = set()
     for modifier in modifiers.split(",") if modifiers else ():
+        name = modifier[1:]
         if not _LINK_MODIFIER.fullmatch(modifier):
             raise UsageError(f"limonite does not support the link modifier `{modifier}`")
+        if name != "verbatim" and kind != "static":
+            raise UsageError(f"the link modifier `{name}` is only for a `static` library")
+        if name in seen:
+            raise UsageError(f"the link modifier `{name}` is given more than once")
+        seen.add(name)
     return word

@@ -20,6 +20,7 @@ _SUFFIXES = {
     Emit.OBJ: ".o",
     Emit.LINK: "",
     Emit.CDYLIB: ".so",
+    Emit.DYLIB: ".so",
     Emit.STATICLIB: ".a",
 }
 _FLAG_KINDS = [kind for kind in Emit if kind not in C_LIBRARIES]

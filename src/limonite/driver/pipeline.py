@@ -38,7 +38,11 @@ def compile_crate(job: Job, sink: DiagnosticSink) -> None:
     if job.incremental is not None:
         db.state(EarlierWork).job = job
     try:
-        check_crate(db, job)
+        if job.outputs.keys() == {Emit.DEP_INFO}:  # which needs only the files to be found
+            with holding_lints(db):
+                expand_crate(db, job.source, load_externs(db, job.externs))
+        else:
+            check_crate(db, job)
         if not sink.error_count:
             _write_outputs(db, job.outputs)
         if not sink.error_count and products.may_skip(job) and isinstance(sink, LevelledSink):
@@ -100,6 +104,10 @@ def _write_outputs(db: Db, outputs: dict[Emit, Path]) -> None:
     if Emit.DEP_INFO in remaining:
         text = dep_info(db, list(outputs.values()))
         remaining.pop(Emit.DEP_INFO).write_text(text, encoding="utf-8", errors="surrogateescape")
+    if db.options.crate_type == "lib" and remaining:
+        from limonite.codegen.native_libraries import gather_native_parts
+
+        gather_native_parts(db, [kind.value for kind in remaining])
     if db.options.makes_crate_file:
         program = _macro_program(db) if db.options.harness and Emit.LINK in remaining else b""
         archives = [remaining.pop(kind) for kind in (Emit.METADATA, Emit.LINK) if kind in remaining]

@@ -7,12 +7,11 @@ but for the `target_has_reliable_*` names, which would promise `f16` and `f128` 
 from collections.abc import Iterable
 
 from limonite.base.options import Cfg
-from limonite.base.target_features import KNOWN_FEATURES, with_implied
+from limonite.base.target_features import enabled_features
 
 TARGET_TRIPLE = "x86_64-unknown-linux-gnu"
 
 _ATOMIC_WIDTHS = ("8", "16", "32", "64", "ptr")
-_BASELINE_FEATURES = ("fxsr", "sse", "sse2")
 _TARGET: tuple[Cfg, ...] = (
     ("target_abi", ""),
     ("target_arch", "x86_64"),
@@ -32,16 +31,21 @@ def target_cfg(
     overflow_checks: bool = True,
     panic: str = "unwind",
     target_features: Iterable[str] = (),
+    static_runtime: bool = False,
+    fixed_address: bool = False,
     unstable: bool = False,
 ) -> frozenset[Cfg]:
     """`target_features` are `+name` or `-name`, in order. The library needs `unstable` on."""
     cfg: set[Cfg] = {*_TARGET, ("panic", panic)}
-    cfg.update([("target_feature", name) for name in _enabled_features(target_features)])
+    cfg.update([("target_feature", name) for name in enabled_features(target_features)])
     cfg.update([("target_has_atomic", width) for width in _ATOMIC_WIDTHS])
     if debug_assertions:
         cfg.add(("debug_assertions", None))
+    if static_runtime:
+        cfg.add(("target_feature", "crt-static"))
     if unstable:
         cfg.update(_unstable_cfg(debug_assertions, overflow_checks))
+        cfg.add(("relocation_model", "static" if fixed_address else "pic"))
     return frozenset(cfg)
 
 
@@ -49,7 +53,6 @@ def _unstable_cfg(debug_assertions: bool, overflow_checks: bool) -> list[Cfg]:
     cfg: list[Cfg] = [
         ("emscripten_wasm_eh", None),
         ("fmt_debug", "full"),
-        ("relocation_model", "pic"),
         ("target_feature", "x87"),
         ("target_has_atomic", None),
         ("target_has_atomic_load_store", None),
@@ -63,16 +66,3 @@ def _unstable_cfg(debug_assertions: bool, overflow_checks: bool) -> list[Cfg]:
     if overflow_checks:
         cfg.append(("overflow_checks", None))
     return cfg
-
-
-def _enabled_features(changes: Iterable[str]) -> set[str]:
-    enabled = set(_BASELINE_FEATURES)
-    for change in changes:
-        name = change[1:]
-        if name not in KNOWN_FEATURES:
-            continue
-        if change.startswith("+"):
-            enabled |= with_implied(name)
-        else:
-            enabled = {feature for feature in enabled if name not in with_implied(feature)}
-    return enabled

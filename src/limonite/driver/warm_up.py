@@ -1,7 +1,7 @@
 """Warming the cache, so that a user's first program does not pay for the parts of std that all use.
 
-Invariant: asking whether it has been done imports none of the compiler's stages. It changes no
-result, only when the work is done.
+Invariant: asking whether it has been done imports none of the compiler's stages. It comes before
+any other link, so that every cache starts with the same machine code.
 """
 
 import fcntl
@@ -30,7 +30,7 @@ def is_warm() -> bool:
 
 
 def warm_up() -> None:
-    """Builds one program. The library's names are ready; call it on the big-stack thread."""
+    """Compiles one program. The library's names are ready; call it on the big-stack thread."""
     from tempfile import TemporaryDirectory
 
     from limonite.driver.pipeline import compile_crate
@@ -39,7 +39,9 @@ def warm_up() -> None:
     marker = _marker()
     marker.parent.mkdir(parents=True, exist_ok=True)
     cfg = target_cfg(debug_assertions=True, overflow_checks=True, unstable=False)
-    options = Options(crate_name="warm_up", edition=2024, cfg=cfg, cap_lints="allow")
+    options = Options(
+        crate_name="warm_up", edition=2024, cfg=cfg, cap_lints="allow", founds_cache=True
+    )
     source = SourceFile(_PROGRAM.name, str(_PROGRAM), read_source(_PROGRAM))
     with marker.with_name("lock").open("w") as lock, TemporaryDirectory() as folder:
         fcntl.flock(lock, fcntl.LOCK_EX)

@@ -105,6 +105,7 @@ def expand_crate(
         env=db.options.env,
         is_proc_macro=db.options.harness == "proc-macro",
         native_libraries=db.options.native_libraries,
+        settings=db.options.code_settings,
     )
     feed(db, crate_info, resolver.crate, info)
     if db.options.harness == "proc-macro":

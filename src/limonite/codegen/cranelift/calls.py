@@ -80,6 +80,8 @@ def _is_integer(part: MachineType) -> bool:
 
 @lru_cache(maxsize=4096)
 def plan_for(signature: Signature) -> Plan:
+    if signature.is_windows:
+        raise Unsupported("Microsoft's calling convention")
     parameters, results = signature.parameters, signature.results
     result_parts = [part for each in results for part in _parts(each)]
     in_memory = sum(map(_is_integer, result_parts)) > _RESULT_REGISTERS

@@ -30,6 +30,7 @@ from limonite.codegen.profile import Profile
 _DIRECTIVES = {
     Linkage.PROGRAM: (".globl", ".hidden"),
     Linkage.MERGED: (".weak", ".hidden"),
+    Linkage.COPIED: (".weak", ".hidden"),
     Linkage.PUBLIC: (".globl",),
 }
 # The padded form that a shared library needs, and that the linker shortens in an executable

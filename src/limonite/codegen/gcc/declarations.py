@@ -10,6 +10,7 @@ import re
 
 from msgspec import Struct
 
+from limonite.base.target_features import enabled_features
 from limonite.codegen.builder import (
     POINTER,
     Chunk,
@@ -19,7 +20,7 @@ from limonite.codegen.builder import (
     Passing,
     Signature,
 )
-from limonite.codegen.gcc.spelling import Types
+from limonite.codegen.gcc.spelling import Types, convention
 from limonite.codegen.portable import assembler
 
 _PLAIN_SYMBOL = re.compile(r"[A-Za-z_][A-Za-z0-9_.$]*")
@@ -27,10 +28,13 @@ _HIDDEN = 'visibility("hidden")'
 _LINKAGE_ATTRIBUTES = {
     Linkage.PROGRAM: [_HIDDEN],
     Linkage.MERGED: [_HIDDEN, "weak"],
+    Linkage.COPIED: [_HIDDEN, "weak"],
     Linkage.WEAK: ["weak"],
 }
 # Other target features change no code that this back end writes.
-_FEATURES = re.compile(r"s?sse[\d.]+|avx2?|avx512(f|vl|bw|dq|cd)|bmi2?|fma|f16c|lzcnt|popcnt|movbe")
+_FEATURES = re.compile(
+    r"s?sse[\d.]+|avx2?|avx512(f|vl|bw|dq|cd)|bmi[12]|fma|f16c|lzcnt|popcnt|movbe"
+)
 NO_SIGNATURE = Signature((), ())
 
 
@@ -73,8 +77,8 @@ def odd_symbol_alias(entry: Global) -> str:
 
 def gcc_features(changes: tuple[str, ...]) -> list[str]:
     """GCC's names for those that `changes`, such as `+avx2`, turn on."""
-    names = [each[1:].replace("bmi1", "bmi") for each in changes if each[0] == "+"]
-    return [name for name in names if _FEATURES.fullmatch(name) and f"-{name}" not in changes]
+    added = sorted(enabled_features(changes) - enabled_features(()))
+    return [name.replace("bmi1", "bmi") for name in added if _FEATURES.fullmatch(name)]
 
 
 def declaration(types: Types, entry: Global) -> str:
@@ -117,6 +121,7 @@ def _function_attributes(entry: Global, traits: FunctionTraits) -> list[str]:
     wanted = {
         "noinline": traits.inline == "never",
         "cold": traits.cold,
+        "ms_abi": entry.signature.is_windows,
         "nothrow": not traits.unwinds,
         "noreturn": not traits.returns,
         "malloc": traits.allocator in ("alloc", "zeroed"),
@@ -140,7 +145,7 @@ def function_head(types: Types, entry: Global) -> str:
         is_restricted = each.hints is not None and each.hints.unaliased
         name = f"stacked{number}" if each.passing is Passing.ON_STACK else f"a{number}"
         parameters.append(f"{types.parameter(each)} {'restrict ' * is_restricted}{name}")
-    result = types.result(entry.signature)
+    result = types.result(entry.signature) + convention(entry.signature)
     return f"{'static ' * entry.is_static}{result} {entry.identifier}({', '.join(parameters)})"
 
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from limonite.base.options import Tuning
 from limonite.codegen.builder import (
     Chunk,
     DataTraits,
@@ -24,6 +25,17 @@ from limonite.codegen.portable import assembler
 from limonite.codegen.portable.machine_types import is_vector, lane_bits, lanes_of
 from limonite.codegen.profile import Profile
 
+_TUNING = {
+    Tuning.SMALL: ["-Os"],
+    Tuning.SMALLEST: [],
+    Tuning.FRAME_POINTERS: ["-fno-omit-frame-pointer"],
+    Tuning.NO_BUILTINS: ["-fno-builtin", "-fno-tree-loop-distribute-patterns"],
+    Tuning.NO_JUMP_TABLES: ["-fno-jump-tables"],
+    Tuning.NO_PASSES: ["-O0"],
+    Tuning.NO_RED_ZONE: ["-mno-red-zone"],
+    Tuning.NO_LOOP_VECTORS: ["-fno-tree-loop-vectorize"],
+    Tuning.NO_SLP_VECTORS: ["-fno-tree-slp-vectorize"],
+}
 # Rust leans on inlining far more than the C that GCC's limits were chosen for.
 _INLINING = {"early-inlining-insns": 60, "max-inline-insns-single": 300, "inline-unit-growth": 200}
 
@@ -58,10 +70,12 @@ class GccModule:
         command = ["gcc", stage, "-w", "-pipe", "-fexceptions"]
         command += ["-fno-stack-protector", "-fcf-protection=none"]  # some systems' defaults
         command.append("-fPIC" if profile.shared or self._separable else "-fPIE")
-        command += [f"-O{profile.opt_level}", f"-march={profile.cpu}"]
+        # GCC has other names for processors, so it is told only of their features.
+        command += [f"-O{profile.opt_level}", "-march=x86-64"]
+        command += [flag for each in profile.tuning for flag in _TUNING[each]]
         command += [f"-m{feature}" for feature in declarations.gcc_features(profile.features)]
         if profile.opt_level:
-            command += ["-fno-semantic-interposition", "-fno-math-errno"]
+            command += ["-fno-math-errno"]
             command += [f"--param={name}={limit}" for name, limit in _INLINING.items()]
         if self._separable:
             command += ["-ffunction-sections", "-fdata-sections"]

@@ -106,7 +106,8 @@ class Types(dict[MachineType, str]):
         return ", ".join(types) or "void"
 
     def function_pointer(self, signature: Signature) -> str:
-        text = f"typeof({self.result(signature)} (*)({self.parameter_list(signature)}))"
+        result = self.result(signature) + convention(signature)
+        text = f"typeof({result} (*)({self.parameter_list(signature)}))"
         return self._define(self._numbered.setdefault(text, f"fn{len(self._numbered)}"), text)
 
     def _define(self, name: str, text: str) -> str:
@@ -139,6 +140,10 @@ class Types(dict[MachineType, str]):
 
     def reinterpreted(self, source: MachineType, value: Value, target: MachineType) -> str:
         return f"BITS({self[source]}, {self.operand(source, value)}, {self[target]})"
+
+
+def convention(signature: Signature) -> str:
+    return " __attribute__((ms_abi))" if signature.is_windows else ""
 
 
 def returns_address(signature: Signature) -> bool:

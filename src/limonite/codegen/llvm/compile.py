@@ -10,9 +10,12 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from enum import StrEnum
+from functools import cache
+from typing import Any
 
 import msgspec
 
+from limonite.base.options import Tuning
 from limonite.codegen.builder import AssemblyError
 from limonite.codegen.llvm.spelling import feature_list
 from limonite.codegen.profile import Profile
@@ -33,28 +36,40 @@ def compile_text(
 
     # Intel's Skylake family decodes a jump afresh each time if it touches a 32-byte boundary, which
     # can slow a hot loop by half. Assembly is left as written, as it may count on its own lengths.
-    pads_jumps = profile.opt_level >= 2 and not has_assembly
+    is_for_speed = profile.opt_level >= 2 and Tuning.SMALL not in profile.tuning
+    pads_jumps = is_for_speed and not has_assembly
     llvm.set_option("limonite", f"-x86-branches-within-32B-boundaries={pads_jumps:d}")
+    machine = _machine(profile)
+    module = llvm.parse_assembly(text, llvm.create_context())
+    module.verify()
+    if profile.opt_level and Tuning.NO_PASSES not in profile.tuning:
+        tuning = llvm.create_pipeline_tuning_options(speed_level=profile.opt_level)
+        tuning.slp_vectorization = is_for_speed and Tuning.NO_SLP_VECTORS not in profile.tuning
+        if Tuning.NO_LOOP_VECTORS in profile.tuning or Tuning.SMALLEST in profile.tuning:
+            tuning.loop_vectorization = False
+        if Tuning.SMALL in profile.tuning:
+            tuning.loop_unrolling = False
+        passes = llvm.create_pass_builder(machine, tuning)
+        passes.getModulePassManager().run(module, passes)
+    if product is Product.OBJECT:
+        return bytes(machine.emit_object(module))
+    return str(module if product is Product.IR else machine.emit_assembly(module)).encode()
+
+
+@cache
+def _machine(profile: Profile) -> Any:
+    import llvmlite.binding as llvm
+
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     llvm.initialize_native_asmparser()
-    machine = llvm.Target.from_triple(TRIPLE).create_target_machine(
+    return llvm.Target.from_triple(TRIPLE).create_target_machine(
         cpu=profile.cpu,
         features=feature_list(profile.features),
         opt=profile.opt_level,
         reloc="pic",
         codemodel="small",
     )
-    module = llvm.parse_assembly(text, llvm.create_context())
-    module.verify()
-    if profile.opt_level:
-        tuning = llvm.create_pipeline_tuning_options(speed_level=profile.opt_level)
-        tuning.slp_vectorization = profile.opt_level >= 2
-        passes = llvm.create_pass_builder(machine, tuning)
-        passes.getModulePassManager().run(module, passes)
-    if product is Product.OBJECT:
-        return bytes(machine.emit_object(module))
-    return str(module if product is Product.IR else machine.emit_assembly(module)).encode()
 
 
 def compile_apart(

@@ -21,6 +21,7 @@ _REFERENCE = re.compile(rf'c"[^"\n]*"|({_NAME})')
 _HEADER = re.compile(r"define \w+(.*\) unnamed_addr #\d+)")
 _THREAD_LOCAL = re.compile(r"\w+( thread_local\S*)?")
 _QUALIFIERS_LENGTH = 40
+_COPIED_DATA = ("private unnamed_addr constant", "linkonce_odr")
 _ASSEMBLY = re.compile(r"^module asm .*\n", re.MULTILINE)
 _INLINE_GROUP = re.compile(r"\nattributes (#\d+) = .*\b(alwaysinline|inlinehint)\b")
 
@@ -50,7 +51,7 @@ class _Definition(Struct, eq=False):
 
     @property
     def is_local(self) -> bool:
-        return self.linkage in ("internal", "private")
+        return self.linkage in ("internal", "private", "linkonce_odr")
 
 
 def divide(text: str) -> list[str]:
@@ -102,7 +103,7 @@ def _measure(definition: _Definition, hints: dict[str, str]) -> None:
     copied = [each.size or 0 for each in definition.uses if not each.is_cut]
     definition.size = definition.text.count("\n") + sum(copied)
     if (header := _HEADER.match(definition.text)) is None:
-        definition.is_cut = not definition.qualifiers.startswith("private unnamed_addr constant")
+        definition.is_cut = not definition.qualifiers.startswith(_COPIED_DATA)
     else:
         hint = hints.get(header[1].rpartition(" ")[2], "")
         definition.is_cut = not definition.is_local or definition.size >= _LARGE[hint]

@@ -43,8 +43,13 @@ _DEFINED = {
     Linkage.LOCAL: "internal",
     Linkage.PROGRAM: "hidden",
     Linkage.MERGED: "weak_odr hidden",
+    Linkage.COPIED: "linkonce_odr hidden",
     Linkage.PUBLIC: "dso_local",
 }
+# The dynamic linker may bind a shared library's names elsewhere, as it does for a static that a C
+# program has copied. The library's own code must follow.
+_DEFINED_IN_LIBRARY = {**_DEFINED, Linkage.PUBLIC: "dso_preemptable"}
+_CONSTANTS = (Linkage.PRIVATE, Linkage.COPIED)
 _DECLARED = {Linkage.PROGRAM: "hidden", Linkage.PUBLIC: "", Linkage.WEAK: "extern_weak"}
 
 
@@ -62,6 +67,7 @@ class LlvmModule:
         self._is_executable = not separable and not profile.shared
         self._thread_local = "thread_local(initialexec)" if self._is_executable else "thread_local"
         self._separable = separable
+        self._linkages = _DEFINED if self._is_executable else _DEFINED_IN_LIBRARY
         self._declarations: dict[str, str] = {}
         self._settled: set[str] = set()  # declarations that a later one must not replace
         self._defined: set[str] = set()
@@ -107,7 +113,7 @@ class LlvmModule:
         # A jump table would share a section with those of other functions, and so keep them all.
         shared = ' "no-jump-tables"="true"' * (self._separable and not self.profile.opt_level)
         for traits, number in self._groups.items():
-            attributes = spelling.function_attributes(traits, self.profile.features)
+            attributes = spelling.function_attributes(traits, self.profile)
             lines.append(f"attributes #{number} = {{ {attributes}{shared} nonlazybind }}")
         return "\n".join([*lines, *self._metadata()])
 
@@ -188,7 +194,7 @@ class LlvmModule:
         self._defined.add(symbol)
         text = self.signature_text(signature)
         header = (
-            f"define {_DEFINED[linkage]}{text.declared_result} @{identifier(symbol)}"
+            f"define {self._linkages[linkage]}{text.declared_result} @{identifier(symbol)}"
             f"({text.defined}) unnamed_addr #{self._group(traits)}"
         )
         if traits.section is not None:
@@ -202,7 +208,7 @@ class LlvmModule:
     ) -> None:
         self._defined.add(symbol)
         name = identifier(symbol)
-        words = [_DEFINED[linkage]]
+        words = [self._linkages[linkage]]
         if traits.thread_local:
             words.append(self._thread_local)
         if linkage is Linkage.PRIVATE and not traits.mutable:
@@ -211,7 +217,7 @@ class LlvmModule:
         line = f"@{name} = {' '.join(words)} {_initializer(chunks)}"
         if traits.section is not None:
             line += f", section {quoted(traits.section.encode())}"
-        elif self._separable and linkage is Linkage.PRIVATE and not traits.mutable:
+        elif self._separable and linkage in _CONSTANTS and not traits.mutable:
             has_addresses = any(type(chunk) is str for chunk in chunks)
             kind = ".data.rel.ro" if has_addresses else ".rodata"
             line += f', section "{kind}.{len(self._defined)}"'

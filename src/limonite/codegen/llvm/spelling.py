@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from limonite.base.options import Tuning
+from limonite.base.target_features import enabled_features
 from limonite.codegen.builder import (
     FunctionTraits,
     Hints,
@@ -12,6 +14,7 @@ from limonite.codegen.builder import (
     Passing,
     Signature,
 )
+from limonite.codegen.profile import Profile
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_.$][A-Za-z0-9_.$]*")
 _ESCAPES = [
@@ -19,6 +22,14 @@ _ESCAPES = [
     for byte in range(256)
 ]
 _INLINE = {"": "", "hint": "inlinehint", "always": "alwaysinline", "never": "noinline"}
+_TUNING = {
+    Tuning.SMALL: "optsize",
+    Tuning.SMALLEST: "minsize",
+    Tuning.FRAME_POINTERS: '"frame-pointer"="all"',
+    Tuning.NO_BUILTINS: '"no-builtins"',
+    Tuning.NO_JUMP_TABLES: '"no-jump-tables"="true"',
+    Tuning.NO_RED_ZONE: "noredzone",
+}
 _ALLOCATOR = {
     "alloc": 'allockind("alloc,uninitialized,aligned") allocsize(0)'
     ' "alloc-variant-zeroed"="__rust_alloc_zeroed"',
@@ -115,9 +126,10 @@ class SignatureText:
         self.result_types = [result.type for result in results]
         self.result_type = struct_type(self.result_types)
         only = results[0] if len(results) == 1 else None
-        self.declared_result = f"{_attributes(only) if only else ''} {self.result_type}"
+        convention = " win64cc" if signature.is_windows else ""
+        self.declared_result = f"{convention}{_attributes(only) if only else ''} {self.result_type}"
         self.declared = [each.type + _attributes(each) for each in signature.parameters]
-        self.called = f"{_passing_attributes(only) if only else ''} {self.result_type}"
+        self.called = f"{convention}{_passing_attributes(only) if only else ''} {self.result_type}"
         if signature.fixed_count is not None:
             fixed = [each.type for each in signature.parameters[: signature.fixed_count]]
             self.called += f" ({', '.join([*fixed, '...'])})"
@@ -128,9 +140,10 @@ class SignatureText:
         self.defined = ", ".join([" ".join(pair) for pair in zip(self.declared, self.names)])
 
 
-def function_attributes(traits: FunctionTraits, features: tuple[str, ...]) -> str:
-    """`features` are those of the whole module."""
+def function_attributes(traits: FunctionTraits, profile: Profile) -> str:
+    """`profile` is that of the whole module."""
     words = [_INLINE[traits.inline], "uwtable", '"probe-stack"="inline-asm"']
+    words += [_TUNING[each] for each in profile.tuning if each in _TUNING]
     if traits.cold:
         words.append("cold")
     if not traits.unwinds:
@@ -140,7 +153,7 @@ def function_attributes(traits: FunctionTraits, features: tuple[str, ...]) -> st
     if traits.allocator:
         words.append(f'{_ALLOCATOR[traits.allocator]} "alloc-family"="__rust_alloc"')
     if traits.features:
-        words.append(f'"target-features"="{feature_list((*features, *traits.features))}"')
+        words.append(f'"target-features"="{feature_list((*profile.features, *traits.features))}"')
     return " ".join(words)
 
 
@@ -150,10 +163,15 @@ _FEATURE_NAMES = {
     "lahfsahf": "sahf",
     "pclmulqdq": "pclmul",
     "rdrand": "rdrnd",
-    "sse4.2": "sse4.2,+crc32",
 }
+
+
+def llvm_feature(name: str) -> str:
+    return _FEATURE_NAMES.get(name, name)
 
 
 def feature_list(changes: tuple[str, ...]) -> str:
     """`changes` are `+` or `-` and Rust's name for a feature."""
-    return ",".join([each[0] + _FEATURE_NAMES.get(each[1:], each[1:]) for each in changes])
+    words = [each[0] + llvm_feature(each[1:]) for each in changes]
+    # To Rust, that instruction is a part of SSE 4.2.
+    return ",".join(words + ["+crc32"] * ("sse4.2" in enabled_features(changes)))

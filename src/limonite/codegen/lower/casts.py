@@ -7,7 +7,7 @@ from collections.abc import Callable
 from limonite.codegen import data, errors
 from limonite.codegen.builder import POINTER, WORD, MachineType, Value
 from limonite.codegen.forms import PAIR, ZERO, Form
-from limonite.codegen.lower import aggregates, arithmetic, unsized, values
+from limonite.codegen.lower import aggregates, arithmetic, debug_checks, unsized, values
 from limonite.codegen.lower.context import Abandoned, FunctionContext, Operand
 from limonite.mir.nodes import CastKind
 from limonite.traits.api import lockstep_tails
@@ -63,6 +63,8 @@ def transmute(fx: FunctionContext, value: Operand, target: Form) -> Operand:
     if value.form.size != target.size:
         fx.db.emit(errors.transmute_sizes(fx.span, value.form.ty, target.ty))
         raise Abandoned
+    if fx.has_debug_checks:
+        debug_checks.check_enum(fx, value, target)
     return values.transmute(fx, value, target)
 
 

@@ -95,4 +95,4 @@ def caller_location(fx: FunctionContext, span: Span) -> Value:
     unit = fx.unit
     if unit.locate is not None and (movable := unit.locate(unit, span)) is not None:
         return movable
-    return data.address_of(unit, builtin_values.location_of(fx.db, span))
+    return data.address_of(unit, builtin_values.location_of(fx.db, span), is_anonymous=True)

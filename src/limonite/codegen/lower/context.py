@@ -13,6 +13,7 @@ from limonite.codegen.abi import Convention
 from limonite.codegen.builder import UNDEFINED, Builder, Label, Landing, Value
 from limonite.codegen.forms import Form
 from limonite.codegen.lower.analysis import Analysis
+from limonite.codegen.profile import settings_of
 from limonite.codegen.unit import Unit
 from limonite.mir import nodes as mir
 from limonite.traits.api import monomorphize
@@ -65,9 +66,9 @@ class Substitution(dict[Ty, Form]):
 
 class FunctionContext:
     __slots__ = (
-        "analysis", "b", "body", "caller_location", "convention", "db", "form_of", "forms",
-        "has_lines", "idle_cleanups", "labels", "optimised", "slots", "span", "terminations",
-        "unit",
+        "analysis", "b", "body", "caller_location", "convention", "db", "features", "form_of",
+        "forms", "has_debug_checks", "has_lines", "idle_cleanups", "labels", "optimised", "slots",
+        "span", "terminations", "unit",
     )  # fmt: skip
 
     def __init__(
@@ -96,6 +97,8 @@ class FunctionContext:
         self.caller_location: Value | None = None  # the hidden argument of `#[track_caller]`
         self.span: Span = body.span  # of the statement or terminator in hand
         self.has_lines = False  # see `lines`
+        self.has_debug_checks = settings_of(unit.db, body.def_id.crate).debug_assertions
+        self.features: tuple[str, ...] = ()  # from `#[target_feature]`
 
     def label(self, block: mir.BlockId) -> Label:
         """Only blocks whose labels are asked for are lowered."""

@@ -20,12 +20,11 @@ from limonite.codegen.lower.context import (
     Place,
     Substitution,
 )
-from limonite.codegen.lower.invoke import Arguments, call_panic
+from limonite.codegen.lower.invoke import call_termination, require_feature
 from limonite.codegen.lower.naked import define_naked
 from limonite.codegen.lower.statements import lower_statements
 from limonite.codegen.lower.terminators import TERMINATORS
 from limonite.codegen.unit import Symbol, Unit
-from limonite.hir.queries import find_lang_item
 from limonite.mir import nodes as mir
 from limonite.mir.optimise.runtime import runtime_mir
 from limonite.traits.instances import takes_caller_location
@@ -35,11 +34,6 @@ from limonite.ty.layout.nodes import LayoutError
 from limonite.ty.queries import fn_sig
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_PARAM, flags_of
-
-_TERMINATIONS = {
-    mir.UNWIND_TERMINATE: "panic_in_cleanup",
-    mir.UNWIND_FORBIDDEN: "panic_cannot_unwind",
-}
 
 
 def lower_function(unit: Unit, instance: Instance, symbol: Symbol) -> None:
@@ -52,11 +46,16 @@ def lower_function(unit: Unit, instance: Instance, symbol: Symbol) -> None:
         traits = function_traits(unit.db, instance)
         if not unit.profile.unwinds:
             traits = replace(traits, unwinds=False)
+        if unit.host is not None:  # whose module has other features
+            traits = replace(traits, features=(*unit.profile.features, *traits.features))
         if traits.naked:
             define_naked(unit, symbol, body, form_of, convention.signature, traits)
             return
         b = unit.module.define_function(symbol.name, symbol.linkage, convention.signature, traits)
         fx = FunctionContext(unit, body, analyse_locals(unit.db, body), form_of, convention, b)
+        fx.features = traits.features
+        if convention.feature is not None:
+            require_feature(fx, abi_of(unit.db, instance), convention.feature)
         lines.describe(fx, instance)
         _bind_arguments(fx, forms, takes_caller_location(unit.db, instance))
         _evaluate_required_constants(fx)
@@ -174,8 +173,4 @@ def _lower_terminations(fx: FunctionContext) -> None:
     fx.span = fx.body.span
     for reason, (label, _) in fx.terminations.items():
         fx.b.start(label)
-        if find_lang_item(fx.db, _TERMINATIONS[reason]) is None:
-            fx.b.primitive("trap", None)
-            fx.b.unreachable()
-        else:
-            call_panic(fx, _TERMINATIONS[reason], Arguments(), mir.UNWIND_UNREACHABLE)
+        call_termination(fx, reason)

@@ -13,6 +13,7 @@ from limonite.base.source import NO_FILE
 from limonite.base.span import Span
 from limonite.codegen.builder import Position
 from limonite.codegen.lower.context import FunctionContext
+from limonite.codegen.profile import settings_of
 from limonite.codegen.symbols import Symbols
 from limonite.ty.instance import Instance, InstanceKind
 
@@ -20,7 +21,7 @@ from limonite.ty.instance import Instance, InstanceKind
 def describe(fx: FunctionContext, instance: Instance) -> None:
     db, definition = fx.db, instance.def_id
     is_written = instance.kind is InstanceKind.ITEM and definition.crate not in db.stored_crates
-    if db.options.debuginfo and is_written:
+    if is_written and (db.options.debuginfo or settings_of(db, definition.crate).debuginfo):
         fx.has_lines = True
         fx.b.describe(db.state(Symbols).names(definition), _position(fx, fx.body.span))
 
@@ -31,11 +32,12 @@ def locate(fx: FunctionContext, span: Span) -> None:
 
 
 def _position(fx: FunctionContext, span: Span) -> Position:
-    """As with rustc, what another crate's macro wrote is attributed to its call."""
-    chosen, crate = span, fx.body.def_id.crate
+    """As with rustc, what another crate's macro wrote is by default attributed to its call."""
+    chosen, crate, collapsed = span, fx.body.def_id.crate, fx.db.options.collapsed_macros
     while (expansion := span.ctxt.expansion) is not None and expansion.name != "include":
         span = expansion.call_site
-        if expansion.macro is not None and expansion.macro.crate != crate:
+        is_external = expansion.macro is not None and expansion.macro.crate != crate
+        if collapsed == "all" or (collapsed == "external" and is_external):
             chosen = span
     file = chosen.file
     return Position(_file_name(file.name, file.path), *file.position(chosen.lo))

@@ -8,9 +8,11 @@ from __future__ import annotations
 
 from limonite.codegen.builder import WORD, Value
 from limonite.codegen.forms import MEMORY, Form, align_at
-from limonite.codegen.lower import constants, values
+from limonite.codegen.lower import constants, debug_checks, values
 from limonite.codegen.lower.context import FunctionContext, Operand, Place
 from limonite.mir import nodes as mir
+from limonite.mir.types import place_type
+from limonite.mir.visit import Use
 from limonite.ty import types as t
 
 
@@ -25,11 +27,11 @@ def local_slot(fx: FunctionContext, local: mir.Local) -> Operand | Place:
     return slot
 
 
-def locate(fx: FunctionContext, place: mir.Place) -> Operand | Place:
-    """Its value if that is in registers, or else its memory."""
+def locate(fx: FunctionContext, place: mir.Place, use: Use = Use.COPY) -> Operand | Place:
+    """Its value if that is in registers, or else its memory. `use` decides the debug checks."""
     current = fx.slots[place.local] or local_slot(fx, place.local)
     variant = None
-    for step in place.projection:
+    for position, step in enumerate(place.projection):
         if type(step) is mir.Field:
             offset, field = current.form.fields(variant)[step.index]
             variant = None
@@ -40,12 +42,26 @@ def locate(fx: FunctionContext, place: mir.Place) -> Operand | Place:
         elif type(step) is mir.Deref:
             pointer = values.load(fx, current) if isinstance(current, Place) else current
             current = values.dereference(fx, pointer)
+            if fx.has_debug_checks and type(pointer.form.ty) is t.RawPtr:
+                _check_pointer(fx, place, position, current, use)
         elif type(step) is mir.Downcast:
             variant = step.variant
         else:
             sequence = current if isinstance(current, Place) else values.as_place(fx, current)
             current = _part_of_sequence(fx, sequence, step)
     return current
+
+
+def _check_pointer(
+    fx: FunctionContext, place: mir.Place, position: int, pointee: Place, use: Use
+) -> None:
+    """`pointee` is what the step at `position` led to."""
+    if not position and fx.body.locals[place.local].kind is mir.LocalKind.STATIC_REF:
+        return
+    if use in (Use.COPY, Use.STORE) or mir.DEREF in place.projection[position + 1 :]:
+        debug_checks.check_pointer(fx, pointee, None)
+    elif use is Use.SHARED_BORROW:  # which stands for `&mut` too
+        debug_checks.check_pointer(fx, pointee, fx.form_of[place_type(fx.body, place)])
 
 
 def _part_of_sequence(fx: FunctionContext, sequence: Place, step: mir.Projection) -> Place:
@@ -76,9 +92,9 @@ def element(fx: FunctionContext, sequence: Place, index: Value) -> Place:
     return Place(form, address, align_at(sequence.align, form.size))
 
 
-def address_of(fx: FunctionContext, place: mir.Place) -> Place:
+def address_of(fx: FunctionContext, place: mir.Place, use: Use = Use.RAW_BORROW) -> Place:
     """For a local without memory, that of a copy."""
-    found = locate(fx, place)
+    found = locate(fx, place, use)
     return found if isinstance(found, Place) else values.as_place(fx, found)
 
 
@@ -87,11 +103,11 @@ def read(fx: FunctionContext, place: mir.Place) -> Operand:
     return values.load(fx, found) if isinstance(found, Place) else found
 
 
-def operand(fx: FunctionContext, source: mir.Operand) -> Operand:
+def operand(fx: FunctionContext, source: mir.Operand, use: Use = Use.COPY) -> Operand:
     if isinstance(source, mir.Constant):
         return constants.lower_constant(fx, source)
     place = source.place
-    found = (not place.projection and fx.slots[place.local]) or locate(fx, place)
+    found = (not place.projection and fx.slots[place.local]) or locate(fx, place, use)
     return values.load(fx, found) if isinstance(found, Place) else found
 
 
@@ -105,7 +121,7 @@ def destination(fx: FunctionContext, place: mir.Place) -> tuple[Form, Place | No
         form = fx.form_of[fx.body.locals[local].ty]
         if not form.sized or (form.kind is not MEMORY and not fx.analysis.in_memory[local]):
             return form, None
-    memory = address_of(fx, place)
+    memory = address_of(fx, place, Use.STORE)
     return memory.form, memory
 
 

@@ -11,6 +11,7 @@ from limonite.codegen.lower import aggregates, arithmetic, casts, lines, places,
 from limonite.codegen.lower.context import FunctionContext, Operand, Place
 from limonite.codegen.lower.places import operand
 from limonite.mir import nodes as mir
+from limonite.mir.visit import Use
 from limonite.ty.types import BOOL
 
 # Each takes the result's form and, if it has any, its memory. It returns the result, or else
@@ -53,7 +54,8 @@ def _use(fx: FunctionContext, value: mir.Operand, form: Form, memory: Place | No
 def _borrow(
     fx: FunctionContext, value: mir.Borrow | mir.RawBorrow, form: Form, memory: Place | None
 ) -> Operand:
-    return values.pointer_to(places.address_of(fx, value.place), form)
+    use = Use.SHARED_BORROW if type(value) is mir.Borrow else Use.RAW_BORROW
+    return values.pointer_to(places.address_of(fx, value.place, use), form)
 
 
 def _thread_local(
@@ -92,7 +94,7 @@ def _unary(fx: FunctionContext, value: mir.UnaryOp, form: Form, memory: Place | 
 def _discriminant(
     fx: FunctionContext, value: mir.Discriminant, form: Form, memory: Place | None
 ) -> Operand:
-    return aggregates.discriminant(fx, places.locate(fx, value.place), form)
+    return aggregates.discriminant(fx, places.locate(fx, value.place, Use.INSPECT), form)
 
 
 def _aggregate(

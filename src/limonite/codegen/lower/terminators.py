@@ -12,10 +12,17 @@ from limonite.codegen.abi import ADDRESS, IGNORED
 from limonite.codegen.builder import Value
 from limonite.codegen.lower import assembly, calls, passing, places
 from limonite.codegen.lower.context import ENDED, FunctionContext
-from limonite.codegen.lower.invoke import Arguments, call_panic
+from limonite.codegen.lower.invoke import Arguments, call_panic, call_termination
 from limonite.hir.queries import attrs
 from limonite.mir import nodes as mir
+from limonite.mir.visit import Use
 from limonite.ty.types import BOOL, FnDef
+
+# As with rustc, these stay only if the crate that compiles the function wants them too.
+_OPTIONAL_CHECKS = frozenset({
+    mir.AssertKind.ADD_OVERFLOW, mir.AssertKind.SUB_OVERFLOW, mir.AssertKind.MUL_OVERFLOW,
+    mir.AssertKind.NEG_OVERFLOW, mir.AssertKind.SHL_OVERFLOW, mir.AssertKind.SHR_OVERFLOW,
+})  # fmt: skip
 
 
 def _goto(fx: FunctionContext, end: mir.Goto) -> mir.BlockId:
@@ -23,7 +30,7 @@ def _goto(fx: FunctionContext, end: mir.Goto) -> mir.BlockId:
 
 
 def _switch(fx: FunctionContext, end: mir.SwitchInt) -> mir.BlockId:
-    subject = places.operand(fx, end.operand)
+    subject = places.operand(fx, end.operand, Use.INSPECT)
     value, cases, otherwise = subject.first, list(zip(end.values, end.targets)), end.otherwise
     if type(value) is int:
         return fx.go_to(dict(cases).get(value, otherwise))
@@ -71,12 +78,15 @@ def _unreachable(fx: FunctionContext, end: mir.Unreachable) -> mir.BlockId:
 
 
 def _resume(fx: FunctionContext, end: mir.UnwindResume) -> mir.BlockId:
-    fx.b.resume()
+    if fx.unit.profile.unwinds:
+        fx.b.resume()
+    else:  # it is a foreign exception
+        call_termination(fx, mir.UNWIND_FORBIDDEN)
     return ENDED
 
 
 def _assert(fx: FunctionContext, end: mir.Assert) -> mir.BlockId:
-    if end.optional and not fx.unit.profile.overflow_checks:
+    if end.kind in _OPTIONAL_CHECKS and not fx.unit.profile.overflow_checks:
         return fx.go_to(end.target)
     condition, b = places.operand(fx, end.condition).first, fx.b
     if condition == end.expected:
