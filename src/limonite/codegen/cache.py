@@ -23,6 +23,7 @@ from zlib import crc32
 
 from msgspec import Struct
 
+from limonite.base.files import write_whole
 from limonite.codegen.builder import Linkage
 from limonite.codegen.profile import Profile
 from limonite.codegen.unit import Symbol, Unit
@@ -143,13 +144,9 @@ class Packs:
                 self._trim()
 
     def _write(self, made: dict[str, Pack]) -> None:
-        path = self._folder / self.file
         self._folder.mkdir(exist_ok=True)
-        try:
-            path.write_bytes(b"".join([code for pack in made.values() for code in pack.objects]))
-        except OSError:
-            path.unlink(missing_ok=True)
-            raise
+        contents = b"".join([code for pack in made.values() for code in pack.objects])
+        write_whole(self._folder / self.file, contents)
         start = 0
         for name, pack in made.items():
             sizes = tuple([len(code) for code in pack.objects])

@@ -6,13 +6,13 @@ bundle, then the dependencies' others. A crate comes before the crates that it u
 
 from __future__ import annotations
 
-import os
 from collections.abc import Collection
 from pathlib import Path
 
 from msgspec import Struct
 
 from limonite.base.ids import CrateId
+from limonite.base.source import absolute
 from limonite.codegen import errors
 from limonite.crates.api import NativeParts, all_crates, crate_info, native_parts
 from limonite.hir.queries import attrs, crate_summary
@@ -54,7 +54,7 @@ def gather_native_parts(db: Db, outputs: Collection[str]) -> None:
             if must_hold:
                 db.emit(errors.no_static_library(library.name))
         needs_folders = True
-    remembered = [os.path.abspath(folder) for folder in folders if needs_folders]
+    remembered = [absolute(folder) for folder in folders if needs_folders]
     feed(db, native_parts, db.local_crate, NativeParts(archives, tuple(remembered)))
 
 

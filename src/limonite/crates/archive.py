@@ -12,13 +12,13 @@ decoded, and decoding names only the compiler's own data classes (see `query.all
 from __future__ import annotations
 
 import hashlib
-import os
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from limonite.base.ids import CrateId, crate_name
+from limonite.base.source import as_unicode
 from limonite.base.version import VERSION
 from limonite.crates import errors
 from limonite.crates.api import crate_info
@@ -116,7 +116,7 @@ def crate_file(db: Db, program: bytes) -> bytes:
         _version(),
         crate,
         {each: loaded[each].digest for each in dependencies if each in loaded},
-        [(each.name, each.path, each.text) for each in db.state(Inputs).sources],
+        [(each.name, as_unicode(each.path), each.text) for each in db.state(Inputs).sources],
         {f"{table} {key}": encode(value) for table, key, value in stored_answers(db, crate)},
         program,
     )
@@ -127,11 +127,3 @@ def crate_file(db: Db, program: bytes) -> bytes:
 def dylib_ending(db: Db) -> bytes:
     data = crate_file(db, b"")
     return data + len(data).to_bytes(_LENGTH_BYTES)
-
-
-def write_crate(db: Db, paths: list[Path], program: bytes = b"") -> None:
-    for path in paths:
-        # Another compiler may be waiting to read it, and must never see half of it.
-        partial = path.with_name(f".{path.name}.{os.getpid()}")
-        partial.write_bytes(crate_file(db, program))
-        partial.replace(path)
