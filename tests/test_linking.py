@@ -150,3 +150,17 @@ def test_a_dylib_serves_rust_and_c(build, run, tmp_path):
     build("main", 'fn main() { print!("{:?}", high::twice(high::ore())) }', "--extern=high", "-L.")
     assert run("./main").stdout == "[5, 5]"
     assert ctypes.CDLL(str(tmp_path / "liblow.so")).ore() == 5
+
+
+@pytest.mark.parametrize(
+    ("mention", "expected"),
+    [("", ""), ("use hook as _;", "early\n"), ("const _: u8 = hook::DEPTH;", "early\n")],
+)
+def test_a_crate_is_linked_only_if_it_is_named(build, run, mention, expected):
+    source = """pub const DEPTH: u8 = 1;
+        extern "C" fn early() { println!("early") }
+        #[used] #[link_section = ".init_array"] static HOOK: extern "C" fn() = early;"""
+    build("hook", source, "--crate-type=lib")
+    build("middle", f"{mention} pub fn f() {{}}", "--crate-type=lib", "--extern=hook", "-L.")
+    build("main", "fn main() { middle::f() }", "--extern=middle", "--extern=hook", "-L.")
+    assert run("./main").stdout == expected

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from limonite.base.diagnostics import error
 from limonite.base.ids import CrateId, DefId, DefKind
-from limonite.crates.api import all_crates
+from limonite.crates.api import all_crates, crate_info
 from limonite.hir import nodes as hir
 from limonite.query import Db, Layer, declared, query
 
@@ -154,6 +154,7 @@ class CrateSummary(Struct, frozen=True, eq=False):
     # For a type alias, the items with `#[define_opaque(alias)]`.
     opaque_definers: dict[DefId, tuple[DefId, ...]]
     entry: DefId | None  # a generated `#[rustc_main]`, or `main` in the crate root
+    unused_crates: tuple[CrateId, ...] = ()  # those that `--extern` offers and it never names
 
 
 @declared(Layer.NAMES)
@@ -171,11 +172,22 @@ def body_owners(db: Db, crate: CrateId) -> list[DefId]:
     return [each for each in crate_items(db, crate) if has_body(db, each)]
 
 
+@query
+def linked_crates(db: Db) -> tuple[CrateId, ...]:
+    """As `all_crates`, without those that only an unused `--extern` leads to."""
+    used = {db.local_crate}
+    for crate in reversed(all_crates(db)):
+        if crate in used:
+            unused = crate_summary(db, crate).unused_crates
+            used.update([each for each in crate_info(db, crate).dependencies if each not in unused])
+    return tuple([crate for crate in all_crates(db) if crate in used])
+
+
 def marked_items(db: Db, attribute: str) -> list[DefId]:
-    """Of all crates; `attribute` is one that `CrateSummary.marked` lists."""
+    """Of the linked crates; `attribute` is one that `CrateSummary.marked` lists."""
     return [
         each
-        for crate in all_crates(db)
+        for crate in linked_crates(db)
         for each in crate_summary(db, crate).marked.get(attribute, ())
     ]
 

@@ -121,6 +121,7 @@ def _link_standard_crates(collector: Collector, file: ast.File) -> None:
     for name, named in collector.externs.items():
         resolver.preludes.crates[name] = Binding(crate_root(named), None)
         collector.dependencies[named] = None
+        resolver.unused_crates.add(named)
     if definitions.has_attribute(file.attrs, "no_core"):
         return
     names = ["core"] if definitions.has_attribute(file.attrs, "no_std") else ["core", "std"]

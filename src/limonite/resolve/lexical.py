@@ -134,7 +134,10 @@ def _prelude_candidates(
 
 
 def in_extern_prelude(resolver: Resolver, name: str) -> lookup.Found:
-    return _or_undetermined(resolver, resolver.preludes.crates.get(name))
+    binding = resolver.preludes.crates.get(name)
+    if binding is not None and isinstance(binding.res, DefId):
+        resolver.unused_crates.discard(binding.res.crate)
+    return _or_undetermined(resolver, binding)
 
 
 def _or_undetermined(resolver: Resolver, binding: Binding | None) -> lookup.Found:

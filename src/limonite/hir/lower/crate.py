@@ -40,6 +40,7 @@ def lower_crate(db: Db, expanded: api.ExpandedCrate) -> None:
         marked,
         {alias: tuple(definers) for alias, definers in run.opaque_definers.items()},
         marked["rustc_main"][0] if "rustc_main" in marked else _entry(run, root.span.file),
+        tuple(sorted(expanded.resolver.unused_crates - db.stored_crates)),
     )
     feed(db, queries.crate_summary, crate, summary)
     feed(db, queries.crate_items, crate, _parents_first(run.items))
