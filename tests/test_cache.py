@@ -3,10 +3,10 @@
 import os
 import subprocess
 import time
-from pathlib import Path
 
 from limonite.query import Layer
 from limonite.query.housekeeping import remove_old_layers, trim
+from limonite.query.versions import cache_root
 
 HOUR = 3600
 DAY = 24 * HOUR
@@ -56,7 +56,7 @@ def test_code_whose_pack_is_gone_is_compiled_again(library, limonitec, tmp_path)
     # The length makes instances that no other test, and no earlier run, has put in a pack.
     length = 100_000 + int.from_bytes(os.urandom(2))
     source = f'fn main() {{ print!("{{}}", std::convert::identity([0u8; {length}]).len()); }}'
-    cache = Path(limonitec("--print=sysroot").stdout.strip())
+    cache = cache_root()
     packs, mark = "code-*/packs/*.o", length.to_bytes(4, "little")
     before = set(cache.glob(packs))
     for _ in range(2):

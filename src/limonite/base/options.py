@@ -7,6 +7,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from limonite.base.remapping import Remapping
+
 # A `cfg` name and its value: ("unix", None) or ("target_os", "linux").
 Cfg = tuple[str, str | None]
 
@@ -69,6 +71,7 @@ class Options(Struct, frozen=True, kw_only=True):
     linker: str = "cc"
     link_reports: dict[str, str] = {}  # the topics of `--print` that need a link, with their files
     founds_cache: bool = False  # whether this is the build whose code every later one starts from
+    remapping: Remapping = Remapping()
     cap_lints: str | None = None
 
     @property

@@ -37,14 +37,14 @@ def as_unicode(path: str) -> str:
 
 
 class SourceFile:
-    """`written` is its path as it was put together from the root's, and `name` is how messages and
-    `file!()` show that. `path` is absolute, or empty if the text is from no file."""
+    """`written` is its path as it was put together from the root's, and `name` is how `file!()`
+    shows that. `path` is absolute, or empty if the text is from no file."""
 
     __slots__ = ("_key", "_line_starts", "_text", "name", "path", "written")
 
-    def __init__(self, written: str, path: str, text: str) -> None:
+    def __init__(self, written: str, path: str, text: str, name: str | None = None) -> None:
         self.written = written
-        self.name = as_unicode(written)
+        self.name = as_unicode(written if name is None else name)
         self.path = path
         self._text = text
         self._key: bytes | None = None

@@ -5,7 +5,6 @@ Invariant: after an error nothing is written, to an output or to the cache.
 
 from __future__ import annotations
 
-import os
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -17,12 +16,13 @@ from limonite.codegen.builder import AssemblyError, Divisible, Module, Unsupport
 from limonite.codegen.link import LINKERS, write_objects
 from limonite.codegen.lower.assembly import user_assembly
 from limonite.codegen.lower.function import lower_function
+from limonite.codegen.lower.lines import working_folder
 from limonite.codegen.placement import Placement
 from limonite.codegen.reuse import Reuse
 from limonite.codegen.unit import Unit
-from limonite.crates.api import all_crates, crate_info
+from limonite.crates.api import crate_info
 from limonite.crates.archive import loaded_crates
-from limonite.hir.queries import body_owners, visibility
+from limonite.hir.queries import body_owners, linked_crates, visibility
 from limonite.query import Db
 from limonite.ty.instance import Instance
 
@@ -115,7 +115,7 @@ def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None
 def _check_panic_strategies(db: Db) -> None:
     """Code that was compiled to abort may rely on no panic passing through it."""
     if db.options.panic == "unwind" and db.options.harness != "proc-macro":
-        for crate in all_crates(db):
+        for crate in linked_crates(db):
             if (info := crate_info(db, crate)).settings.panic == "abort":
                 raise db.sink.fatal(errors.other_panic_strategy(info.name, "abort", "unwind"))
 
@@ -128,17 +128,12 @@ def _compile_packs(db: Db, placement: Placement, compiler: ThreadPoolExecutor) -
     for name, unit in named.items():
         if not packs.has(name):
             jobs[name] = unit, compiler.submit(_object_files, unit.module)
-    library = []
     while (pack := placement.next_pack()) is not None:
         _lower_pending(pack)
         if db.sink.error_count:
             return None
-        library.append(pack)
         jobs[pack.name] = pack, compiler.submit(_object_files, pack.module)
-    made = {
-        name: cache.Pack(job.result(), cache.packs_used(unit)) for name, (unit, job) in jobs.items()
-    }
-    packs.add(made, library)
+    packs.add({name: (unit, job.result()) for name, (unit, job) in jobs.items()})
     db.flush()
     return set(named)
 
@@ -148,8 +143,10 @@ def _name_by_contents(unit: Unit) -> str:
     db = unit.db
     crates = [each.digest.hex() for each in db.state(loaded_crates).values()]
     symbols = [f"{each.name} {each.linkage}" for each in unit.symbols.values()]
-    around = f"{unit.profile} {db.options.debuginfo} {db.options.collapsed_macros} {os.getcwd()}"
-    return cache.digest_name(around, *crates, *sorted(unit.definitions), *symbols)
+    around = repr((unit.profile, db.options.debuginfo, db.options.collapsed_macros))
+    return cache.digest_name(
+        around, working_folder(db), *crates, *sorted(unit.definitions), *symbols
+    )
 
 
 def _object_files(module: Module) -> list[bytes]:

@@ -124,9 +124,10 @@ class AssemblyError(Exception):
 class Position(Struct, frozen=True):
     """A place in the source, for debuggers."""
 
-    file: str  # absolute, or relative to the working directory
+    file: str  # absolute, or relative to `folder`
     line: int
     column: int
+    folder: str  # the same throughout a module
 
 
 class Builder(Protocol):

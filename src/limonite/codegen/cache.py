@@ -26,7 +26,7 @@ from msgspec import Struct
 from limonite.base.files import write_whole
 from limonite.codegen.builder import Linkage
 from limonite.codegen.profile import Profile
-from limonite.codegen.unit import Symbol, Unit
+from limonite.codegen.unit import Item, Role, Symbol, Unit
 from limonite.query import Db, Layer
 from limonite.query.housekeeping import mark_used, trim
 
@@ -34,7 +34,7 @@ _BYTES_KEPT = 512 << 20
 _ENTRIES = "pack"  # a table of the store; each profile has another, of items
 
 
-class Pack(Struct, frozen=True):
+class _Pack(Struct, frozen=True):
     objects: list[bytes]
     uses: tuple[str, ...]
 
@@ -52,7 +52,7 @@ class _Listing(Struct, frozen=True):
 
     file: str
     symbol: str
-    pack: str
+    packs: tuple[str, ...]
 
 
 def digest_name(*parts: str) -> str:
@@ -63,7 +63,11 @@ def pack_name(db: Db, profile: Profile, item: str) -> str:
     """Of the pack that is to hold an item which the cache lacks."""
     if db.options.founds_cache:
         return digest_name(profile.key)
-    return digest_name(profile.key, item if profile.backend == "llvm" else db.state(Packs).file)
+    return digest_name(profile.key, item if _is_split(profile) else db.state(Packs).file)
+
+
+def _is_split(profile: Profile) -> bool:
+    return profile.backend == "llvm"
 
 
 def find(db: Db, profile: Profile, item: str) -> Symbol | None:
@@ -71,13 +75,13 @@ def find(db: Db, profile: Profile, item: str) -> Symbol | None:
     if db.options.founds_cache:
         return None
     listing = db.stores[Layer.CODE].get(profile.key, item, None)
-    if listing is None or not db.state(Packs).has(listing.pack):
+    if listing is None or not all(map(db.state(Packs).has, listing.packs)):
         return None
-    return Symbol(listing.symbol, Linkage.PROGRAM, None, listing.pack)
+    return Symbol(listing.symbol, Linkage.PROGRAM, None, listing.packs)
 
 
 def packs_used(unit: Unit) -> tuple[str, ...]:
-    return tuple(sorted({each.pack for each in unit.symbols.values() if each.pack}))
+    return tuple(sorted({pack for each in unit.symbols.values() for pack in each.packs}))
 
 
 class Packs:
@@ -87,14 +91,14 @@ class Packs:
         self.file = f"{os.urandom(8).hex()}.o"  # for the new ones
         self._store = db.stores[Layer.CODE]
         self._folder = self._store.path.parent / "packs"
-        self._usable: dict[str, Pack] = {}
+        self._usable: dict[str, _Pack] = {}
         self._broken: set[str] = set()
         self._marked: set[str] = set()
 
     def has(self, name: str) -> bool:
         if name in self._usable:
             return True
-        found: dict[str, Pack] = {}
+        found: dict[str, _Pack] = {}
         pending = [name]
         while pending:
             if (current := pending.pop()) not in found and current not in self._usable:
@@ -106,7 +110,7 @@ class Packs:
         self._usable |= found
         return True
 
-    def _read(self, name: str) -> Pack | None:
+    def _read(self, name: str) -> _Pack | None:
         entry = self._store.get(_ENTRIES, name, None)
         if entry is None:
             return None
@@ -120,7 +124,7 @@ class Packs:
         if entry.file not in self._marked:  # which keeps it from being removed
             self._marked.add(entry.file)
             mark_used(Path(path))
-        return Pack(objects, entry.uses) if _checksum(objects) == entry.checksum else None
+        return _Pack(objects, entry.uses) if _checksum(objects) == entry.checksum else None
 
     def objects(self, names: Iterable[str]) -> list[bytes]:
         """Of these packs and all that they reach, in an order that depends only on which."""
@@ -131,11 +135,18 @@ class Packs:
                 pending += self._usable[name].uses
         return [code for name in sorted(reached) for code in self._usable[name].objects]
 
-    def add(self, made: dict[str, Pack], units: list[Unit]) -> None:
-        """`units` are those of them that hold the library's items.
-
-        A cache that cannot be written to only makes the next compilation slower.
-        """
+    def add(self, compiled: dict[str, tuple[Unit, list[bytes]]]) -> None:
+        """By name. A cache that cannot be written to only makes the next compilation slower."""
+        units = [unit for unit, _ in compiled.values() if unit.role is Role.PACK]
+        # Of a pack of unrelated functions, the linker keeps those that are used. So each need not
+        # bring in all that the pack uses, unless an optimiser has tied them together.
+        mixed = [each for each in units if not (_is_split(each.profile) or each.profile.opt_level)]
+        for unit in mixed:
+            _narrow(unit)
+        made = {
+            name: _Pack(objects, () if unit in mixed else packs_used(unit))
+            for name, (unit, objects) in compiled.items()
+        }
         self._usable |= made
         if made:
             with suppress(OSError):
@@ -143,7 +154,7 @@ class Packs:
                 self._list_items(units)
                 self._trim()
 
-    def _write(self, made: dict[str, Pack]) -> None:
+    def _write(self, made: dict[str, _Pack]) -> None:
         self._folder.mkdir(exist_ok=True)
         contents = b"".join([code for pack in made.values() for code in pack.objects])
         write_whole(self._folder / self.file, contents)
@@ -159,12 +170,31 @@ class Packs:
             for _, symbol in unit.definitions.values():
                 if symbol.linkage is not Linkage.LOCAL:
                     item = symbol.name.removesuffix(f".{unit.name}")
-                    listing = _Listing(self.file, symbol.name, unit.name)
+                    listing = _Listing(self.file, symbol.name, symbol.packs)
                     self._store.put(unit.profile.key, item, listing)
 
     def _trim(self) -> None:
         if trim(self._folder, _BYTES_KEPT):
             self._store.discard(lambda record: not (self._folder / record.file).exists())
+
+
+def _narrow(unit: Unit) -> None:
+    """Gives each of its symbols the packs that its own code can reach."""
+    own = frozenset({unit.name})
+    reach: dict[Item, frozenset[str]] = {
+        item: own.union(symbol.packs) for item, symbol in unit.symbols.items()
+    }
+    reach |= dict.fromkeys(unit.references, own)
+    changed = True
+    while changed:
+        changed = False
+        for item, referenced in reversed(unit.references.items()):
+            for other in referenced:
+                if not reach[other] <= reach[item]:
+                    reach[item] |= reach[other]
+                    changed = True
+    for item, symbol in unit.definitions.values():
+        symbol.packs = tuple(sorted(reach[item]))
 
 
 def _checksum(objects: list[bytes]) -> int:

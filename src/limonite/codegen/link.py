@@ -108,7 +108,7 @@ def _system_libraries(db: Db) -> list[str]:
 def _static_library(db: Db, objects: Objects, output: Path) -> None:
     """An archive of the bundled libraries' members and one object, cut down to what is used."""
     names, libraries = exported_names(db), linked_libraries(db)
-    whole = objects.folder / f"{db.options.crate_name}.o"
+    whole = objects.folder / "crate.o"
     roots = [f"-u{name}" for name in names or [PERSONALITY]]  # the linker insists on one
     join = [db.options.linker, "-r", "-nostdlib", "-Wl,--gc-sections,--force-group-allocation"]
     kept = [f"--keep-global-symbol={name}" for name in names] or ["--wildcard", "-L*"]

@@ -14,8 +14,8 @@ from msgspec import Struct
 from limonite.base.ids import CrateId
 from limonite.base.source import absolute
 from limonite.codegen import errors
-from limonite.crates.api import NativeParts, all_crates, crate_info, native_parts
-from limonite.hir.queries import attrs, crate_summary
+from limonite.crates.api import NativeParts, crate_info, native_parts
+from limonite.hir.queries import attrs, crate_summary, linked_crates
 from limonite.query import Db
 from limonite.query.engine import feed
 
@@ -72,7 +72,7 @@ def library_folders(db: Db) -> list[str]:
 
 
 def _users_crates(db: Db) -> list[CrateId]:
-    return [crate for crate in reversed(all_crates(db)) if crate not in db.stored_crates]
+    return [crate for crate in reversed(linked_crates(db)) if crate not in db.stored_crates]
 
 
 def _with_archives(db: Db, crate: CrateId) -> list[Library]:

@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from limonite.base.ids import CrateId
 from limonite.base.options import CodeSettings, Tuning
-from limonite.crates.api import all_crates, crate_info
+from limonite.crates.api import crate_info
+from limonite.hir.queries import linked_crates
 from limonite.query import Db, query
 
 
@@ -47,7 +48,7 @@ def settings_of(db: Db, crate: CrateId) -> CodeSettings:
 
 def profile_of(db: Db, crate: CrateId, backend: str) -> Profile:
     """For the code of one of the user's crates, as a part of the local one."""
-    settings, crates = settings_of(db, crate), all_crates(db)
+    settings, crates = settings_of(db, crate), linked_crates(db)
     lacks_builtins = "no_builtins" in crate_info(db, crate).attributes
     return Profile(
         backend=backend,

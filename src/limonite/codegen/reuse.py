@@ -171,7 +171,7 @@ class Reuse:
         # What has a public name is compiled whether or not it is used.
         private = [symbol.name for symbol in used if symbol.linkage is not Linkage.PUBLIC]
         record.uses = sorted([name for name in private if name in self.kept.records])
-        record.packs = sorted({symbol.pack for symbol in used if symbol.pack})
+        record.packs = sorted({pack for symbol in used for pack in symbol.packs})
         record.locations = list(self._locations.get(function, ()))
 
     def _relies_on(self, term: Term) -> frozenset[str]:

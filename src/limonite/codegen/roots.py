@@ -11,7 +11,7 @@ from limonite.codegen import errors
 from limonite.codegen.attributes import FUNCTION_KINDS
 from limonite.codegen.builder import POINTER, WORD, FunctionTraits, Linkage, Parameter, Signature
 from limonite.codegen.unit import Item, Unit
-from limonite.crates.api import all_crates, crate_info
+from limonite.crates.api import crate_info
 from limonite.hir import queries as hir_queries
 from limonite.interp.link_names import PANIC_HANDLER, PERSONALITY, link_name
 from limonite.query import Db
@@ -86,7 +86,7 @@ def root_item(db: Db, definition: DefId) -> Item | None:
 
 def _require_runtime(db: Db, bindings: dict[str, str]) -> None:
     """Without std, the program must supply these itself."""
-    crates = all_crates(db)
+    crates = hir_queries.linked_crates(db)
     if "core" in crates and PANIC_HANDLER not in bindings:
         raise db.sink.fatal(errors.required_item("`#[panic_handler]` function"))
     if "alloc" in crates and "std" not in crates and "__rust_alloc" not in bindings:

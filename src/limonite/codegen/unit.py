@@ -34,7 +34,7 @@ class Symbol(Struct, eq=False):
     name: str
     linkage: Linkage
     home: Unit | None = None  # None: in the cache, in a C library, or bound by name
-    pack: str = ""  # the one that holds it, if any does
+    packs: tuple[str, ...] = ()  # if it is in one: those to link for it, with what they use
 
 
 class Role(Enum):
@@ -83,7 +83,7 @@ class Unit:
     def define(self, item: Item, name: str, linkage: Linkage) -> Symbol:
         """Once for each name: memory nested in a static may come as several equal objects."""
         if name not in self.definitions:
-            symbol = Symbol(name, linkage, self, self.name if self.role is Role.PACK else "")
+            symbol = Symbol(name, linkage, self, (self.name,) if self.role is Role.PACK else ())
             self.definitions[name] = item, symbol
             self.pending.append((item, symbol))
         return self.definitions[name][1]

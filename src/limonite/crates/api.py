@@ -30,6 +30,18 @@ class CrateInfo(Struct, frozen=True):
     def name(self) -> str:
         return crate_name(self.crate)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        fields = [getattr(self, name) for name in self.__struct_fields__]
+        stored = [_Sorted(each) if type(each) is frozenset else each for each in fields]
+        return CrateInfo, tuple(stored)
+
+
+class _Sorted(frozenset[object]):
+    """Is stored as a `frozenset`, but as the same bytes in every process."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return frozenset, (sorted(self, key=repr),)
+
 
 @declared(Layer.NAMES)
 def crate_info(db: Db, crate: CrateId) -> CrateInfo:

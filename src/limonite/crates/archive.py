@@ -18,7 +18,7 @@ from typing import Any
 import msgspec
 
 from limonite.base.ids import CrateId, crate_name
-from limonite.base.source import as_unicode
+from limonite.base.source import SourceFile, as_unicode
 from limonite.base.version import VERSION
 from limonite.crates import errors
 from limonite.crates.api import crate_info
@@ -28,7 +28,9 @@ from limonite.query.engine import stored_answers
 from limonite.query.store import MISSING, Decoder, encode
 from limonite.query.versions import layer_version
 
-MAGIC = b"limonite crate\n"
+# rustdoc and clippy are built on rustc, which quotes the version in a header like its own.
+_VERSION_FOR_RUSTC = b"limonite, whose crates rustdoc and clippy cannot read: unset RUSTC for them"
+MAGIC = b"rust\0\0\0\x0a%b%c%b\xc1" % (bytes(8), len(_VERSION_FOR_RUSTC), _VERSION_FOR_RUSTC)
 _DIGEST_BYTES = 16
 _LENGTH_BYTES = 8
 
@@ -40,6 +42,7 @@ class Archive(msgspec.Struct, frozen=True):
     sources: list[tuple[str, str, str]]  # name, path and text: the files may move or change
     rows: dict[str, bytes]
     program: bytes  # the executable of a procedural macro crate
+    ending: str = "rust-end-file"  # which rustc looks for before it reads the header
 
 
 class UnreadableCrate(Exception):
@@ -116,12 +119,18 @@ def crate_file(db: Db, program: bytes) -> bytes:
         _version(),
         crate,
         {each: loaded[each].digest for each in dependencies if each in loaded},
-        [(each.name, as_unicode(each.path), each.text) for each in db.state(Inputs).sources],
+        [(each.name, _kept_path(db, each), each.text) for each in db.state(Inputs).sources],
         {f"{table} {key}": encode(value) for table, key, value in stored_answers(db, crate)},
         program,
     )
     payload = msgspec.msgpack.encode(archive)
     return MAGIC + _digest(payload) + payload
+
+
+def _kept_path(db: Db, file: SourceFile) -> str:
+    """Only debuggers need it. Without `-g`, a crate file is the same wherever it is built."""
+    options = db.options
+    return as_unicode(options.remapping.apply(file.path, "debuginfo")) if options.debuginfo else ""
 
 
 def dylib_ending(db: Db) -> bytes:

@@ -10,8 +10,9 @@ from argparse import Namespace
 from msgspec.structs import replace
 
 from limonite.base.ids import crate_id
+from limonite.base.source import as_unicode
 from limonite.driver import warm_up
-from limonite.driver.flags import json_options
+from limonite.driver.flags import json_options, remapping
 from limonite.driver.host import require_linker, require_supported_platform
 from limonite.driver.incremental import products
 from limonite.driver.job import C_LIBRARIES, Emit, Job
@@ -34,6 +35,8 @@ def configure_reports(arguments: Namespace, sink: LevelledSink) -> None:
     reporter.width = arguments.diagnostic_width
     if "lints" in arguments:
         sink.set_levels(arguments.lints, arguments.cap_lints)
+        paths = remapping(arguments)
+        reporter.name_of = lambda file: as_unicode(paths.apply(file.written, "diagnostics"))
         in_json = json_options(arguments)
         reporter.is_short_in_json = "diagnostic-short" in in_json
         if "diagnostic-rendered-ansi" in in_json:

@@ -118,7 +118,7 @@ def read_codegen_flags(words: list[str], warn: Callable[[str], None]) -> Codegen
     debuginfo = given.choice("debuginfo", _DEBUGINFO, False)
     panic = given.choice("panic", {"unwind": "unwind", "abort": "abort"}, "unwind")
     _refuse_unsupported(given, _FIXED | _FIXED_WITH_DEBUGINFO if debuginfo else _FIXED)
-    _check_idle_options(given, panic)
+    _check_idle_options(given)
     cpu, cpu_features = _processor(given.last("target-cpu", "x86-64"))
     changes = [each for each in ",".join(given["target-feature"]).split(",") if each]
     return CodegenFlags(
@@ -165,9 +165,9 @@ def _refuse_unsupported(given: _Given, fixed: dict[str, tuple[str, ...]]) -> Non
             raise UsageError(f"limonite does not support `-C {name}{value and '='}{value}`")
 
 
-def _check_idle_options(given: _Given, panic: str) -> None:
+def _check_idle_options(given: _Given) -> None:
     """They change nothing, but a build that rustc would refuse is refused."""
-    for name in ("default-linker-libraries", "prefer-dynamic", "rpath"):
+    for name in ("default-linker-libraries", "force-unwind-tables", "prefer-dynamic", "rpath"):
         given.choice(name, _SWITCH, False)
     given.choice("control-flow-guard", {**_SWITCH, "checks": True, "nochecks": True}, False)
     given.choice("dwarf-version", dict.fromkeys("2345"), None)
@@ -178,8 +178,6 @@ def _check_idle_options(given: _Given, panic: str) -> None:
     has_bitcode = given.choice("embed-bitcode", _SWITCH, True)
     if given.choice("lto", _LTO, False) and not has_bitcode:
         raise UsageError("`-C lto` cannot be used with `-C embed-bitcode=no`")
-    if not given.choice("force-unwind-tables", _SWITCH, True) and panic == "unwind":
-        raise UsageError("`-C force-unwind-tables=no` needs `-C panic=abort`")
 
 
 def _tuning(given: _Given) -> tuple[Tuning, ...]:

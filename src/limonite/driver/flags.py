@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NoReturn
 
+from limonite.base.remapping import SCOPES, Remapping
 from limonite.report.reporter import FORMATS
 
 LINT_LEVELS = ("allow", "warn", "deny", "forbid")
@@ -15,6 +16,12 @@ LINT_LEVELS = ("allow", "warn", "deny", "forbid")
 LINK_TOPICS = ("link-args", "native-static-libs")  # of `--print`: these do not stop the build
 # The last asks for reports of a kind that limonite has none of.
 JSON_OPTIONS = ("artifacts", "diagnostic-short", "diagnostic-rendered-ansi", "future-incompat")
+_REMAP_SCOPES = {
+    **{scope: (scope,) for scope in SCOPES},
+    "coverage": (),
+    "object": ("macro", "debuginfo"),
+    "all": SCOPES,
+}
 _UNSTABLE_OPTIONS = (
     "codegen-backend",
     "query-stats",
@@ -132,6 +139,21 @@ def json_options(arguments: Namespace) -> list[str]:
     if options and (arguments.error_format != "json" or arguments.color is not None):
         raise UsageError("`--json` needs `--error-format=json`, and cannot be used with `--color`")
     return options
+
+
+def remapping(arguments: Namespace) -> Remapping:
+    prefixes = []
+    for word in arguments.remap_path_prefix:
+        old, equals, new = word.rpartition("=")
+        if not equals:
+            raise UsageError(f"`--remap-path-prefix` takes FROM=TO, not `{word}`")
+        prefixes.append((old, new))
+    scopes: set[str] = set()
+    for word in ",".join(arguments.remap_path_scope or ["all"]).split(","):
+        if word not in _REMAP_SCOPES:
+            raise UsageError(f"`--remap-path-scope` takes {', '.join(_REMAP_SCOPES)}, not `{word}`")
+        scopes.update(_REMAP_SCOPES[word])
+    return Remapping(tuple(prefixes), tuple(sorted(scopes)))
 
 
 def unstable_options(arguments: Namespace) -> dict[str, str]:

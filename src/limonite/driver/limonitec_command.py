@@ -34,6 +34,8 @@ def main() -> NoReturn:
 
 
 def limonitec(words: list[str], sink: LevelledSink) -> int:
+    if words[:1] == ["-E"]:  # sccache has taken it for a C compiler
+        raise UsageError("sccache needs the name `rustc`: use bin/rustc in `--print sysroot`")
     arguments = _parser().parse_args(words)
     if asks_for_lints := ("help", "warn") in arguments.lints:
         arguments.lints.clear()

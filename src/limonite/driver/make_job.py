@@ -15,7 +15,7 @@ from limonite.base.source import SourceFile
 from limonite.driver.cfg_flags import checked_specs, given_cfg
 from limonite.driver.codegen_flags import CodegenFlags, read_codegen_flags
 from limonite.driver.crate_root import root_attributes
-from limonite.driver.flags import UsageError, unstable_options
+from limonite.driver.flags import UsageError, remapping, unstable_options
 from limonite.driver.job import Emit, Job
 from limonite.driver.lint_levels import LevelledSink
 from limonite.driver.outputs import default_name, place_outputs, requested_outputs
@@ -57,9 +57,10 @@ def make_job(arguments: Namespace, root: SourceFile, sink: DiagnosticSink) -> Jo
 
     requested = requested_outputs(arguments.emit, ["bin"] if arguments.test else types)
     _check_back_end(options, requested)
+    shown = options.remapping.apply(root.written, "macro") if root.path else None
     return Job(
         options=options,
-        source=root,
+        source=SourceFile(root.written, root.path, root.text, shown),
         outputs=place_outputs(requested, arguments.output, arguments.out_dir, name_of, warn),
         externs=_externs(arguments.extern),
         needs_library="no_core" not in attributes,
@@ -118,6 +119,7 @@ def _options(
         link_flags=codegen.link_flags,
         link_args=codegen.link_args,
         linker=codegen.linker,
+        remapping=remapping(arguments),
         cap_lints=arguments.cap_lints,
     )
 

@@ -17,7 +17,7 @@ from limonite.driver.flags import LINK_TOPICS, UsageError
 from limonite.driver.job import C_LIBRARIES, Emit, Job
 from limonite.driver.make_job import make_job
 from limonite.driver.processors import known_processors
-from limonite.driver.sysroot import sysroot, target_libdir
+from limonite.driver.sysroot import LIBDIR, prepared_sysroot
 from limonite.driver.target_cfg import TARGET_TRIPLE
 
 ABOUT_THE_INPUT = ("crate-name", "file-names", *LINK_TOPICS)
@@ -68,9 +68,9 @@ def _answer(topic: str, jobs: list[Job]) -> Iterable[str]:
         case "host-tuple" | "target-list":
             return [TARGET_TRIPLE]
         case "sysroot":
-            return [str(sysroot())]
+            return [str(prepared_sysroot())]
         case "target-libdir":
-            return [str(target_libdir())]
+            return [str(prepared_sysroot() / LIBDIR)]
         case "split-debuginfo":
             return ["off"]
         case "calling-conventions":

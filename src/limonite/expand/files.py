@@ -87,7 +87,8 @@ def open_source(cx: ExpandContext, path: str, span: Span | None) -> SourceFile:
     except (OSError, ValueError) as cause:
         raise ExpansionError(errors.unreadable(span, path, cause)) from None
     if not cx.library:
-        return inputs.add(SourceFile(path, absolute(path), text))
+        name = cx.db.options.remapping.apply(path, "macro")
+        return inputs.add(SourceFile(path, absolute(path), text, name))
     path = os.path.abspath(path)
     _, folder, below = path.rpartition("/library/")
     name = f"library/{below}" if folder else "/".join(path.split("/")[-3:])

@@ -105,7 +105,7 @@ class GccFunction:
         return name
 
     def describe(self, path: Sequence[str], position: Position) -> None:
-        self._module.has_lines = True
+        self._module.lines_folder = position.folder
         self.locate(position)
         self._head = self._prefix.removesuffix(_INDENT) + self._head
 

@@ -5,6 +5,7 @@ Invariant: the file includes no header, and needs no option but `-fexceptions`.
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 
 from limonite.base.options import Tuning
@@ -48,7 +49,7 @@ class GccModule:
         self.constant_lanes: dict[Value, list[Value]] = {}
         self.catches = False
         self.has_irreducible_loop = False
-        self.has_lines = False
+        self.lines_folder: str | None = None  # what line tables are relative to, if it has any
         self.has_user_assembly = False
         self._name = name
         self._separable = separable
@@ -79,7 +80,8 @@ class GccModule:
             command += [f"--param={name}={limit}" for name, limit in _INLINING.items()]
         if self._separable:
             command += ["-ffunction-sections", "-fdata-sections"]
-        if self.has_lines:
+        if self.lines_folder is not None:
+            command.append(f"-fdebug-prefix-map={os.getcwd()}={self.lines_folder}")
             command += ["-gdwarf-4", "-g1", "-gno-column-info"]
         return [*command, "-x", "c", "-"]
 

@@ -19,7 +19,8 @@ DEBUG_FLAGS = ('i32 7, !"Dwarf Version", i32 4', 'i32 2, !"Debug Info Version", 
 class DebugInfo:
     """The numbered nodes of one module."""
 
-    def __init__(self, root_file: str) -> None:
+    def __init__(self, root_file: str, folder: str) -> None:
+        self._folder = folder
         self._nodes: dict[str, str] = {}
         self._files: dict[str, str] = {}
         # With `LineTablesOnly`, LLVM would leave out the functions' names.
@@ -56,7 +57,7 @@ class DebugInfo:
 
     def _file(self, name: str) -> str:
         if name not in self._files:
-            node = f"!DIFile(filename: {_string(name)}, directory: {_string(os.getcwd())})"
+            node = f"!DIFile(filename: {_string(name)}, directory: {_string(self._folder)})"
             self._files[name] = self._node(node)
         return self._files[name]
 

@@ -108,12 +108,12 @@ class LlvmFunction:
     # Line tables
 
     def describe(self, path: Sequence[str], position: Position) -> None:
-        debug_info = self._module.debug_info(position.file)
+        debug_info = self._module.debug_info(position)
         self._scopes[position.file] = debug_info.function(self._symbol, path, position)
 
     def locate(self, position: Position) -> None:
         debug_info, scopes, file = (
-            self._module.debug_info(position.file),
+            self._module.debug_info(position),
             self._scopes,
             position.file,
         )

@@ -16,6 +16,7 @@ from limonite.codegen.builder import (
     Hints,
     Linkage,
     MachineType,
+    Position,
     Signature,
     Value,
 )
@@ -126,10 +127,10 @@ class LlvmModule:
         nodes += [f"{name} = !{{{flag}}}" for name, flag in zip(names, flags)]
         return [*nodes, f"!llvm.module.flags = !{{{', '.join(names)}}}"]
 
-    def debug_info(self, file: str) -> DebugInfo:
-        """The first `file` names the whole module."""
+    def debug_info(self, position: Position) -> DebugInfo:
+        """The first position's file names the whole module."""
         if self._debug_info is None:
-            self._debug_info = DebugInfo(file)
+            self._debug_info = DebugInfo(position.file, position.folder)
         return self._debug_info
 
     def signature_text(self, signature: Signature) -> SignatureText:

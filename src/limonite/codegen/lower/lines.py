@@ -7,14 +7,15 @@ and a debugger steps over the standard library.
 from __future__ import annotations
 
 import os
-from functools import cache
 
-from limonite.base.source import NO_FILE
+from limonite.base.source import NO_FILE, SourceFile
 from limonite.base.span import Span
 from limonite.codegen.builder import Position
 from limonite.codegen.lower.context import FunctionContext
 from limonite.codegen.profile import settings_of
 from limonite.codegen.symbols import Symbols
+from limonite.expand.files import Inputs
+from limonite.query import Db, query
 from limonite.ty.instance import Instance, InstanceKind
 
 
@@ -40,10 +41,18 @@ def _position(fx: FunctionContext, span: Span) -> Position:
         if collapsed == "all" or (collapsed == "external" and is_external):
             chosen = span
     file = chosen.file
-    return Position(_file_name(file.name, file.path), *file.position(chosen.lo))
+    return Position(_file_name(fx.db, file), *file.position(chosen.lo), working_folder(fx.db))
 
 
-@cache
-def _file_name(name: str, path: str) -> str:
+@query
+def working_folder(db: Db) -> str:
+    return db.options.remapping.apply(os.getcwd(), "debuginfo")
+
+
+@query
+def _file_name(db: Db, file: SourceFile) -> str:
     """Another crate's name for its file may be relative to another folder."""
-    return name if not path or os.path.abspath(name) == path else path
+    if file in db.state(Inputs).sources:
+        return db.options.remapping.apply(file.written, "debuginfo")
+    is_here = os.path.join(working_folder(db), file.name) == file.path
+    return file.name if is_here or not file.path else file.path

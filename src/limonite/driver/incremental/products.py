@@ -35,7 +35,7 @@ class Reads(Struct, frozen=True):
 class _Saved(Struct, frozen=True):
     request: str
     # Paths are bytes, as they need not be UTF-8.
-    sources: list[tuple[str, bytes, bytes]]  # the name, path and key of each
+    sources: list[tuple[bytes, bytes, bytes]]  # the written path, absolute path and key of each
     other_files: dict[bytes, bytes]  # by path: the digest of its contents
     absent_files: list[bytes]
     variables: dict[str, str | None]
@@ -77,15 +77,15 @@ def replay(job: Job, sink: LevelledSink) -> bool:
 
 def _unchanged_sources(saved: _Saved, job: Job) -> list[SourceFile] | None:
     files = []
-    for name, encoded, key in saved.sources:
-        path = os.fsdecode(encoded)
+    for *paths, key in saved.sources:
+        written, path = map(os.fsdecode, paths)
         if path != job.source.path and not os.path.isfile(path):  # a pipe can be read only once
             return None
         try:
             text = job.source.text if path == job.source.path else read_source(path)
         except (OSError, UnicodeDecodeError):
             return None
-        files.append(SourceFile(name, path, text))
+        files.append(SourceFile(written, path, text, job.options.remapping.apply(written, "macro")))
         if files[-1].key != key:
             return None
     return files
@@ -117,7 +117,7 @@ def remember(
     rivals = [os.fsencode(_rival(each.path)) for each in reads.sources]
     saved = _Saved(
         _request(job, sink),
-        [(each.name, os.fsencode(each.path), each.key) for each in reads.sources],
+        [(os.fsencode(each.written), os.fsencode(each.path), each.key) for each in reads.sources],
         {os.fsencode(path): digest(contents) for path, contents in reads.other_files.items()},
         [rival for rival in rivals if not os.path.exists(rival)],
         reads.variables,

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from limonite.base.diagnostics import Diagnostic, DiagnosticSink, FatalError, Level, Remark
 from limonite.base.hygiene import apply_mark
 from limonite.base.ids import CrateId, crate_name
-from limonite.base.source import SourceFile
+from limonite.base.source import SourceFile, as_unicode
 from limonite.base.span import ROOT, Expansion, Span, Transparency
 from limonite.expand import errors
 from limonite.expand.context import ExpandContext, ExpansionError
@@ -199,7 +199,7 @@ _SPAN_QUESTIONS: dict[str, Callable[..., Span | Sequence[object] | None]] = {
     "file": lambda span: (span.file.name,),
     "join": lambda span, other: span.to(other) if span.file is other.file else None,
     "line": lambda span: span.file.position(span.lo)[:1],
-    "local_file": lambda span: (span.file.name,) if span.file.path else None,
+    "local_file": lambda span: (as_unicode(span.file.written),) if span.file.path else None,
     "parent": lambda span: span.ctxt.expansion and span.ctxt.expansion.call_site,
     "resolved_at": lambda span, other: span.with_ctxt(other.ctxt),
     "source": Span.source_call_site,

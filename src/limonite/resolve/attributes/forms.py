@@ -114,7 +114,7 @@ def _visualizer(meta: MetaItem) -> Diagnostic | None:
     path = text_of(entry)
     if entry.name not in ("gdb_script_file", "natvis_file") or path is None:
         return malformed(meta, "E0539", usage)
-    if not os.path.isfile(os.path.join(os.path.dirname(meta.span.file.name), path)):
+    if not os.path.isfile(os.path.join(os.path.dirname(meta.span.file.written), path)):
         return error(None, entry.span, f"there is no file `{path}`")
     return None
 
