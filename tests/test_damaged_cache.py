@@ -145,6 +145,7 @@ def test_every_layer_is_made_again_in_the_middle_of_a_compilation(cache):
     for pack in cache.glob("code-*/packs/*.o"):
         pack.write_bytes(pack.read_bytes()[:-100])
     check_a_program("packs")
+    assert not list(cache.glob("code-*/warm"))  # so that the set-up's packs are made again
     for store in cache.glob("*/store.sqlite"):
         with closing(sqlite3.connect(store)) as connection, connection:
             damaged = "key NOT LIKE 'crate_info %' AND key NOT LIKE '%core/%'"

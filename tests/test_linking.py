@@ -164,3 +164,11 @@ def test_a_crate_is_linked_only_if_it_is_named(build, run, mention, expected):
     build("middle", f"{mention} pub fn f() {{}}", "--crate-type=lib", "--extern=hook", "-L.")
     build("main", "fn main() { middle::f() }", "--extern=middle", "--extern=hook", "-L.")
     assert run("./main").stdout == expected
+
+
+def test_a_cdylib_does_not_copy_the_state_of_a_dylib(build):
+    build("low", "pub static mut COUNT: i32 = 0;", "--crate-type=dylib,rlib")
+    source = "#[no_mangle] unsafe fn count() -> i32 { low::COUNT }"
+    flags = ("--crate-type=cdylib", "--extern=low=liblow.so")
+    assert "cannot share the static" in build("plugin", source, *flags, succeeds=False)
+    build("plugin", source, "--extern=low=liblow.rlib", *flags)

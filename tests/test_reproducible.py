@@ -24,7 +24,7 @@ PROGRAM = "fn main() {{ dep::describe((dep::twice!(vec![[0u8; {length}]]), dep::
 
 @pytest.mark.parametrize("flags", ["", "-O", "-g --remap-path-prefix=HERE=/work"])
 def test_whatever_the_folder_and_the_cache_hold(limonitec, tmp_path, flags):
-    length = 1000 + int.from_bytes(os.urandom(2))
+    length = 1_000_000 + int.from_bytes(os.urandom(3))
 
     def outputs(name, more=""):
         (folder := tmp_path / name).mkdir()
@@ -44,9 +44,10 @@ def test_whatever_the_folder_and_the_cache_hold(limonitec, tmp_path, flags):
     first = outputs("first")
     # With those instances forgotten, another program is the first to need them.
     for file in set(cache_root().glob(packs)) - before:
-        file.unlink(missing_ok=True)
+        if length.to_bytes(4, "little") in file.read_bytes():
+            file.unlink(missing_ok=True)
     outputs("another", f"Box::new(vec![[0u8; {length}]].pop());")
-    second = outputs("in the end")
+    second = outputs("in-the-end")
     assert [name for name in first if first[name] != second[name]] == []
 
 

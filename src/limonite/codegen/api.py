@@ -11,6 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from limonite.base.ids import DefId
 from limonite.codegen import cache, data, errors, roots
 from limonite.codegen.builder import AssemblyError, Divisible, Module, Unsupported
 from limonite.codegen.link import LINKERS, write_objects
@@ -25,6 +26,7 @@ from limonite.crates.archive import loaded_crates
 from limonite.hir.queries import body_owners, linked_crates, visibility
 from limonite.query import Db
 from limonite.ty.instance import Instance
+from limonite.ty.queries import static_allocation
 
 
 def write_outputs(db: Db, outputs: dict[str, Path], reuse: Reuse | None = None) -> None:
@@ -85,17 +87,20 @@ def _write_c(db: Db, output: Path) -> None:
 
 def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None:
     _check_panic_strategies(db)
-    placement = Placement(db, uses_cache=True, reuse=reuse)
+    uses_cache = bool(db.stored_crates)  # a `#![no_core]` program has none
+    placement = Placement(db, uses_cache, reuse)
     program, functions = placement.program, placement.functions
     roots.add_roots(program, is_linked=True)
     _lower_own(placement, reuse)
+    if "cdylib" in outputs:
+        _check_dylib_state(db, [program, *placement.dependencies])
     if db.sink.error_count:
         return
     own = [functions, program] if functions.definitions else [program]
     # Each unit is compiled while Python lowers the next.
     with ThreadPoolExecutor(1) as compiler:
         jobs = {unit: compiler.submit(_object_files, unit.module) for unit in own}
-        used = _compile_packs(db, placement, compiler)
+        used = _compile_packs(db, placement, compiler) if uses_cache else set()
     if used is None or db.options.founds_cache:
         return
     objects = jobs[program].result()
@@ -105,7 +110,7 @@ def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None
         objects += reuse.kept.objects.values()
         used |= reuse.packs_used()
     used.update(*[cache.packs_used(unit) for unit in own])
-    objects += db.state(cache.Packs).objects(used)
+    objects += db.state(cache.Packs).objects(used) if used else []
     with TemporaryDirectory(prefix="limonite-") as folder:
         written = write_objects(Path(folder), objects)
         for kind, output in outputs.items():
@@ -120,9 +125,21 @@ def _check_panic_strategies(db: Db) -> None:
                 raise db.sink.fatal(errors.other_panic_strategy(info.name, "abort", "unwind"))
 
 
+def _check_dylib_state(db: Db, units: list[Unit]) -> None:
+    """A `cdylib` would share a `dylib`'s statics with its host, but ours can only copy them."""
+    loaded = db.state(loaded_crates)
+    for item, _ in [each for unit in units for each in unit.definitions.values()]:
+        if type(item) is DefId and item.crate in loaded and loaded[item.crate].path.suffix == ".so":
+            if (allocation := static_allocation(db, item)) is not None and allocation.mutable:
+                db.emit(errors.copied_dylib_state(item))
+                return
+
+
 def _compile_packs(db: Db, placement: Placement, compiler: ThreadPoolExecutor) -> set[str] | None:
     """Adds what the cache lacks. Gives the names of the dependencies' packs, or None on failure."""
     packs = db.state(cache.Packs)
+    if not db.options.founds_cache:
+        packs.check_foundation()
     named = {_name_by_contents(unit): unit for unit in placement.dependencies if unit.definitions}
     jobs: dict[str, tuple[Unit, Future[list[bytes]]]] = {}
     for name, unit in named.items():

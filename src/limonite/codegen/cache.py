@@ -24,6 +24,7 @@ from zlib import crc32
 from msgspec import Struct
 
 from limonite.base.files import write_whole
+from limonite.codegen import WARM_MARK
 from limonite.codegen.builder import Linkage
 from limonite.codegen.profile import Profile
 from limonite.codegen.unit import Item, Role, Symbol, Unit
@@ -31,7 +32,7 @@ from limonite.query import Db, Layer
 from limonite.query.housekeeping import mark_used, trim
 
 _BYTES_KEPT = 512 << 20
-_ENTRIES = "pack"  # a table of the store; each profile has another, of items
+_ENTRIES, _FOUNDATION = "pack", "foundation"  # tables of the store; each profile has one, of items
 
 
 class _Pack(Struct, frozen=True):
@@ -48,7 +49,7 @@ class _Entry(Struct, frozen=True):
 
 
 class _Listing(Struct, frozen=True):
-    """Of an item."""
+    """Where to find an item, or the packs of the set-up."""
 
     file: str
     symbol: str
@@ -91,6 +92,7 @@ class Packs:
         self.file = f"{os.urandom(8).hex()}.o"  # for the new ones
         self._store = db.stores[Layer.CODE]
         self._folder = self._store.path.parent / "packs"
+        self._is_founding = db.options.founds_cache
         self._usable: dict[str, _Pack] = {}
         self._broken: set[str] = set()
         self._marked: set[str] = set()
@@ -126,6 +128,13 @@ class Packs:
             mark_used(Path(path))
         return _Pack(objects, entry.uses) if _checksum(objects) == entry.checksum else None
 
+    def check_foundation(self) -> None:
+        """If a pack of the set-up is lost, the next compilation makes them again."""
+        listing = self._store.get(_FOUNDATION, "", None)
+        if listing is None or not all(map(self.has, listing.packs)):
+            with suppress(OSError):
+                self._folder.with_name(WARM_MARK).unlink()
+
     def objects(self, names: Iterable[str]) -> list[bytes]:
         """Of these packs and all that they reach, in an order that depends only on which."""
         reached, pending = set(), list(names)
@@ -148,6 +157,10 @@ class Packs:
             for name, (unit, objects) in compiled.items()
         }
         self._usable |= made
+        if self._is_founding:
+            # What was compiled while the set-up's packs were lost is in no other cache.
+            self._store.discard(lambda record: True)
+            self._store.put(_FOUNDATION, "", _Listing(self.file, "", tuple(made)))
         if made:
             with suppress(OSError):
                 self._write(made)

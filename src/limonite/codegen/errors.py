@@ -85,6 +85,11 @@ def vector_needs_feature(span: Span, abi: str, feature: str) -> Diagnostic:
     )
 
 
+def copied_dylib_state(static: DefId) -> Diagnostic:
+    message = f"limonite cannot share the static `{static}` of a `dylib` with a `cdylib`"
+    return error(None, None, message).help("for a copy of its own, build that crate as an `rlib`")
+
+
 def no_static_library(name: str) -> Diagnostic:
     message = f"could not find the native static library `{name}`"
     return error(None, None, message).help("name its folder with `-L`, or link it with `-bundle`")

@@ -85,8 +85,9 @@ def _link(db: Db, flags: list[str], objects: Objects, output: Path) -> bool:
         name = library.flag if library.archive is None else _unpack(library, number, objects)
         command += _whole(name) if library.has("+whole-archive") else [name]
     command += ["-Wl,--end-group", *_system_libraries(db), *options.link_flags, *options.link_args]
-    is_plain = options.linker == "cc" and not options.link_args and not options.static_runtime
-    if is_plain and which("ld.gold"):
+    # gold cannot link every static C library, and writes a shared library's path into it.
+    suits_gold = flags[0] in ("-pie", "-no-pie")
+    if suits_gold and options.linker == "cc" and not options.link_args and which("ld.gold"):
         command.append("-fuse-ld=gold")  # much the quicker on objects with many sections
     if (path := options.link_reports.get("link-args")) is not None:
         _report(" ".join([json.dumps(word) for word in command]), path)

@@ -191,13 +191,14 @@ def _crate_type(words: list[str]) -> str:
 
 
 def _externs(words: list[str]) -> dict[str, Path | None]:
-    """A name may come several times, for the forms of one crate. Any of them will do."""
+    """A name may come once for each form of its crate. As with rustc, an `rlib` is preferred."""
     externs: dict[str, Path | None] = {}
     for word in words:
         name, _, path = word.partition("=")
         if not name.isidentifier():
             raise UsageError(f"`--extern` needs a crate's name, and `{name}` is not an identifier")
-        externs[name] = Path(path) if path else externs.get(name)
+        if externs.get(name) is None or (path and not path.endswith(".so")):
+            externs[name] = Path(path) if path else None
     return externs
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from limonite.base.diagnostics import DiagnosticSink
 from limonite.base.options import Options
 from limonite.base.source import SourceFile, read_source
+from limonite.codegen import WARM_MARK
 from limonite.driver.job import Emit, Job
 from limonite.driver.library import LibraryError, tidy_stores
 from limonite.driver.rust_src import library_source
@@ -23,7 +24,7 @@ _PROGRAM = Path(__file__).with_name("warm_up.rs")
 
 
 def _marker() -> Path:
-    return layer_folder(Layer.CODE, library_source()) / "warm"
+    return layer_folder(Layer.CODE, library_source()) / WARM_MARK
 
 
 def is_warm() -> bool:
