@@ -468,8 +468,8 @@ class Assert(Edge):
     target: BlockId
     unwind: Unwind
     span: Span
-    # From `#[rustc_inherit_overflow_checks]`: a plain jump to `target` when the final program is
-    # built without overflow checks. Constant evaluation always checks.
+    # From `#[rustc_inherit_overflow_checks]`: the interpreter skips it in a program without
+    # overflow checks. Constants always check, and a back end goes by `kind` and its profile.
     optional: bool = False
 
 
