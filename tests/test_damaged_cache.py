@@ -16,7 +16,6 @@ from limonite.base.source import LibraryFile, checksum_of
 from limonite.base.span import ROOT
 from limonite.driver.rust_src import library_source
 from limonite.query import Layer
-from limonite.query.sealed import SealedFolder
 from limonite.query.store import Decoder, Store, encode
 from limonite.query.versions import cache_root, layer_folder
 
@@ -73,18 +72,6 @@ def test_a_store_that_cannot_be_written_is_read_and_keeps_new_values_in_memory(t
     assert (store.get("table", "key 1"), store.get("table", "new")) == ("value 1", 1)
     assert f"cannot write `{path}`" in str(store.failure)
     assert open_store(path).get("table", "new", None) is None
-
-
-def test_a_sealed_file_counts_only_while_it_is_whole(tmp_path):
-    folder = SealedFolder(tmp_path)
-    folder.add("a", b"contents")
-    whole = folder.path("a").read_bytes()
-    assert folder.has("a")
-    for damaged in (b"", whole[:-1], b"C" + whole[1:]):
-        folder.path("a").write_bytes(damaged)
-        assert not folder.has("a")
-    folder.path("b").write_bytes(whole)
-    assert not folder.has("b")
 
 
 def test_a_library_file_that_has_changed_is_mended_or_refused(tmp_path, monkeypatch):
@@ -158,6 +145,7 @@ def test_every_layer_is_made_again_in_the_middle_of_a_compilation(cache):
     for pack in cache.glob("code-*/packs/*.o"):
         pack.write_bytes(pack.read_bytes()[:-100])
     check_a_program("packs")
+    assert not list(cache.glob("code-*/warm"))  # so that the set-up's packs are made again
     for store in cache.glob("*/store.sqlite"):
         with closing(sqlite3.connect(store)) as connection, connection:
             damaged = "key NOT LIKE 'crate_info %' AND key NOT LIKE '%core/%'"

@@ -5,22 +5,28 @@ Invariant: after an error nothing is written, to an output or to the cache.
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from limonite.base.ids import DefId
 from limonite.codegen import cache, data, errors, roots
 from limonite.codegen.builder import AssemblyError, Divisible, Module, Unsupported
-from limonite.codegen.link import LINKERS
+from limonite.codegen.link import LINKERS, write_objects
 from limonite.codegen.lower.assembly import user_assembly
 from limonite.codegen.lower.function import lower_function
+from limonite.codegen.lower.lines import working_folder
 from limonite.codegen.placement import Placement
 from limonite.codegen.reuse import Reuse
 from limonite.codegen.unit import Unit
-from limonite.hir.queries import body_owners, visibility
+from limonite.crates.api import crate_info
+from limonite.crates.archive import loaded_crates
+from limonite.hir.queries import body_owners, linked_crates, visibility
 from limonite.query import Db
 from limonite.ty.instance import Instance
+from limonite.ty.queries import static_allocation
 
 
 def write_outputs(db: Db, outputs: dict[str, Path], reuse: Reuse | None = None) -> None:
@@ -57,7 +63,7 @@ def lower_own_code(db: Db, also: Sequence[Instance] = (), as_c: bool = False) ->
         for item in items:
             unit.symbol(item)
     roots.add_roots(unit, is_linked=as_c)
-    _lower_pending(unit)
+    _lower_own(placement, None)
     return unit
 
 
@@ -80,44 +86,84 @@ def _write_c(db: Db, output: Path) -> None:
 
 
 def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None:
-    placement = Placement(db, uses_cache=True, reuse=reuse)
+    _check_panic_strategies(db)
+    uses_cache = bool(db.stored_crates)  # a `#![no_core]` program has none
+    placement = Placement(db, uses_cache, reuse)
     program, functions = placement.program, placement.functions
     roots.add_roots(program, is_linked=True)
     _lower_own(placement, reuse)
-    objects = _compile_units(db, placement)
+    if "cdylib" in outputs:
+        _check_dylib_state(db, [program, *placement.dependencies])
     if db.sink.error_count:
         return
-    packs = [pack for pack in (placement.optimised, placement.unoptimised) if pack in objects]
-    for pack in packs:
-        cache.add_pack(db, pack, objects[pack][0])
-    db.flush()
-    if packs:
-        cache.trim_packs(db)
-    own, used = objects[program], cache.packs_used(program)
-    if reuse is not None:
-        reuse.record(program, functions, objects[functions][0] if functions in objects else b"")
-        own += reuse.kept.objects.values()
-        used |= cache.packs_used(functions) | reuse.packs_used()
-    with TemporaryDirectory(prefix="limonite-") as folder:
-        paths = [Path(folder, f"{program.name}.{number}.o") for number in range(len(own))]
-        for path, code in zip(paths, own):
-            path.write_bytes(code)
-        paths += [cache.pack_path(db, name) for name in sorted(used)]
-        for kind, output in outputs.items():
-            LINKERS[kind](db, paths, output)
-
-
-def _compile_units(db: Db, placement: Placement) -> dict[Unit, list[bytes]]:
-    """A unit adds only to later ones, so each is compiled while Python lowers the next."""
-    program, objects = placement.program, {}
+    own = [functions, program] if functions.definitions else [program]
+    # Each unit is compiled while Python lowers the next.
     with ThreadPoolExecutor(1) as compiler:
-        for unit in (placement.functions, program, placement.unoptimised, placement.optimised):
-            _lower_pending(unit)
-            if db.sink.error_count:
-                return {}
-            if unit.references or unit is program:
-                objects[unit] = compiler.submit(_object_files, unit.module)
-    return {unit: job.result() for unit, job in objects.items()}
+        jobs = {unit: compiler.submit(_object_files, unit.module) for unit in own}
+        used = _compile_packs(db, placement, compiler) if uses_cache else set()
+    if used is None or db.options.founds_cache:
+        return
+    objects = jobs[program].result()
+    if reuse is not None:
+        changed = jobs[functions].result()[0] if functions in jobs else b""
+        reuse.record([program, *placement.dependencies], functions, changed)
+        objects += reuse.kept.objects.values()
+        used |= reuse.packs_used()
+    used.update(*[cache.packs_used(unit) for unit in own])
+    objects += db.state(cache.Packs).objects(used) if used else []
+    with TemporaryDirectory(prefix="limonite-") as folder:
+        written = write_objects(Path(folder), objects)
+        for kind, output in outputs.items():
+            LINKERS[kind](db, written, output)
+
+
+def _check_panic_strategies(db: Db) -> None:
+    """Code that was compiled to abort may rely on no panic passing through it."""
+    if db.options.panic == "unwind" and db.options.harness != "proc-macro":
+        for crate in linked_crates(db):
+            if (info := crate_info(db, crate)).settings.panic == "abort":
+                raise db.sink.fatal(errors.other_panic_strategy(info.name, "abort", "unwind"))
+
+
+def _check_dylib_state(db: Db, units: list[Unit]) -> None:
+    """A `cdylib` would share a `dylib`'s statics with its host, but ours can only copy them."""
+    loaded = db.state(loaded_crates)
+    for item, _ in [each for unit in units for each in unit.definitions.values()]:
+        if type(item) is DefId and item.crate in loaded and loaded[item.crate].path.suffix == ".so":
+            if (allocation := static_allocation(db, item)) is not None and allocation.mutable:
+                db.emit(errors.copied_dylib_state(item))
+                return
+
+
+def _compile_packs(db: Db, placement: Placement, compiler: ThreadPoolExecutor) -> set[str] | None:
+    """Adds what the cache lacks. Gives the names of the dependencies' packs, or None on failure."""
+    packs = db.state(cache.Packs)
+    if not db.options.founds_cache:
+        packs.check_foundation()
+    named = {_name_by_contents(unit): unit for unit in placement.dependencies if unit.definitions}
+    jobs: dict[str, tuple[Unit, Future[list[bytes]]]] = {}
+    for name, unit in named.items():
+        if not packs.has(name):
+            jobs[name] = unit, compiler.submit(_object_files, unit.module)
+    while (pack := placement.next_pack()) is not None:
+        _lower_pending(pack)
+        if db.sink.error_count:
+            return None
+        jobs[pack.name] = pack, compiler.submit(_object_files, pack.module)
+    packs.add({name: (unit, job.result()) for name, (unit, job) in jobs.items()})
+    db.flush()
+    return set(named)
+
+
+def _name_by_contents(unit: Unit) -> str:
+    """Of the unit of some dependencies. An edit to the program seldom changes what is in it."""
+    db = unit.db
+    crates = [each.digest.hex() for each in db.state(loaded_crates).values()]
+    symbols = [f"{each.name} {each.linkage}" for each in unit.symbols.values()]
+    around = repr((unit.profile, db.options.debuginfo, db.options.collapsed_macros))
+    return cache.digest_name(
+        around, working_folder(db), *crates, *sorted(unit.definitions), *symbols
+    )
 
 
 def _object_files(module: Module) -> list[bytes]:
@@ -125,13 +171,16 @@ def _object_files(module: Module) -> list[bytes]:
 
 
 def _lower_own(placement: Placement, reuse: Reuse | None) -> None:
-    program, functions = placement.program, placement.functions
+    program = placement.program
+    units = [program, placement.functions, *placement.dependencies]
     wanted = [] if reuse is None else reuse.wanted
-    while program.pending or functions.pending or wanted:
+    while wanted or any([unit.pending for unit in units]):
         while wanted:
             program.symbol(wanted.pop())
-        _lower_pending(program)
-        _lower_pending(functions)
+        unit = next((each for each in units if each.pending), program)
+        if unit in placement.dependencies:  # whose order would follow from what else was reused
+            unit.pending = deque(sorted(unit.pending, key=lambda entry: entry[1].name))
+        _lower_pending(unit)
     if reuse is not None:
         reuse.define_locations(program)
 

@@ -3,6 +3,7 @@
 A file is `MAGIC`, a digest of the rest, and one MessagePack `Archive`. It holds the crate's stored
 query answers, MIR among them, and no machine code: the final program compiles what it reaches.
 A procedural macro crate's `.so` is the same, with the program that runs its macros.
+A `dylib` is a shared library, then such a file, then that file's length.
 
 Invariant: a file from another compiler, or a damaged one, is refused before any answer in it is
 decoded, and decoding names only the compiler's own data classes (see `query.allowed`).
@@ -11,25 +12,27 @@ decoded, and decoding names only the compiler's own data classes (see `query.all
 from __future__ import annotations
 
 import hashlib
-import os
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from limonite.base.ids import CrateId, crate_name
-from limonite.base.source import absolute, as_unicode
+from limonite.base.source import SourceFile, as_unicode
 from limonite.base.version import VERSION
 from limonite.crates import errors
 from limonite.crates.api import crate_info
 from limonite.expand.files import Inputs
-from limonite.query import Db, Layer
+from limonite.query import Db, Layer, query
 from limonite.query.engine import stored_answers
 from limonite.query.store import MISSING, Decoder, encode
 from limonite.query.versions import layer_version
 
-MAGIC = b"limonite crate\n"
+# rustdoc and clippy are built on rustc, which quotes the version in a header like its own.
+_VERSION_FOR_RUSTC = b"limonite, whose crates rustdoc and clippy cannot read: unset RUSTC for them"
+MAGIC = b"rust\0\0\0\x0a%b%c%b\xc1" % (bytes(8), len(_VERSION_FOR_RUSTC), _VERSION_FOR_RUSTC)
 _DIGEST_BYTES = 16
+_LENGTH_BYTES = 8
 
 
 class Archive(msgspec.Struct, frozen=True):
@@ -39,7 +42,7 @@ class Archive(msgspec.Struct, frozen=True):
     sources: list[tuple[str, str, str]]  # name, path and text: the files may move or change
     rows: dict[str, bytes]
     program: bytes  # the executable of a procedural macro crate
-    library_folders: list[bytes] = []  # its `-L`, where the final link finds its native libraries
+    ending: str = "rust-end-file"  # which rustc looks for before it reads the header
 
 
 class UnreadableCrate(Exception):
@@ -88,6 +91,8 @@ def read_crate(db: Db, path: Path) -> CompiledCrate:
         data = path.read_bytes()
     except OSError as failure:
         raise UnreadableCrate(f"it cannot be read: {failure.strerror}") from failure
+    if data.startswith(b"\x7fELF"):
+        data = data[:-_LENGTH_BYTES][-int.from_bytes(data[-_LENGTH_BYTES:]) :]
     if not data.startswith(MAGIC):
         raise UnreadableCrate("it was not made by limonite, which cannot read rustc's crates")
     start = len(MAGIC) + _DIGEST_BYTES
@@ -103,8 +108,9 @@ def read_crate(db: Db, path: Path) -> CompiledCrate:
     return CompiledCrate(db, path, digest, archive)
 
 
-def crate_file(db: Db, program: bytes = b"") -> bytes:
-    """Of the local crate, which has been checked in full."""
+@query
+def crate_file(db: Db, program: bytes) -> bytes:
+    """The local crate, which has been checked in full. All its outputs hold these same bytes."""
     crate = db.local_crate
     loaded = db.state(loaded_crates)
     info = crate_info(db, crate)
@@ -113,10 +119,20 @@ def crate_file(db: Db, program: bytes = b"") -> bytes:
         _version(),
         crate,
         {each: loaded[each].digest for each in dependencies if each in loaded},
-        [(each.name, as_unicode(each.path), each.text) for each in db.state(Inputs).sources],
+        [(each.name, _kept_path(db, each), each.text) for each in db.state(Inputs).sources],
         {f"{table} {key}": encode(value) for table, key, value in stored_answers(db, crate)},
         program,
-        [os.fsencode(absolute(folder)) for folder in db.options.search_paths],
     )
     payload = msgspec.msgpack.encode(archive)
     return MAGIC + _digest(payload) + payload
+
+
+def _kept_path(db: Db, file: SourceFile) -> str:
+    """Only debuggers need it. Without `-g`, a crate file is the same wherever it is built."""
+    options = db.options
+    return as_unicode(options.remapping.apply(file.path, "debuginfo")) if options.debuginfo else ""
+
+
+def dylib_ending(db: Db) -> bytes:
+    data = crate_file(db, b"")
+    return data + len(data).to_bytes(_LENGTH_BYTES)

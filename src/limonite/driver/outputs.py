@@ -23,6 +23,7 @@ _SUFFIXES = {
     Emit.OBJ: ".o",
     Emit.LINK: "",
     Emit.CDYLIB: ".so",
+    Emit.DYLIB: ".so",
     Emit.STATICLIB: ".a",
 }
 _FLAG_KINDS = [kind for kind in Emit if kind not in C_LIBRARIES]
@@ -108,7 +109,7 @@ def deliver(job: Job, products: dict[Emit, bytes], inputs: Iterable[str]) -> Non
         if (path.exists() and not path.is_file()) or (path.is_symlink() and not is_linked):
             _write_through(path, contents)
         else:
-            is_code = kind is Emit.CDYLIB or (
+            is_code = kind in (Emit.CDYLIB, Emit.DYLIB) or (
                 kind is Emit.LINK and not job.options.makes_crate_file
             )
             write_whole(path, contents, is_code)

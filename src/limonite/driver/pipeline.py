@@ -46,7 +46,11 @@ def compile_crate(job: Job, sink: DiagnosticSink) -> None:
     if job.incremental is not None:
         db.state(EarlierWork).job = job
     try:
-        check_crate(db, job)
+        if job.outputs.keys() == {Emit.DEP_INFO}:  # which needs only the files to be found
+            with holding_lints(db):
+                expand_crate(db, job.source, load_externs(db, job.externs))
+        else:
+            check_crate(db, job)
         made = {} if sink.error_count else _make_outputs(db, job.outputs)
         if not sink.error_count:
             inputs = db.state(Inputs)
@@ -105,6 +109,10 @@ def _make_outputs(db: Db, outputs: dict[Emit, Path]) -> dict[Emit, bytes]:
         made[Emit.MIR] = _crate_mir(db).encode()
     if Emit.DEP_INFO in outputs:
         made[Emit.DEP_INFO] = os.fsencode(dep_info(db, list(outputs.values())))
+    if db.options.crate_type == "lib" and outputs.keys() - made:
+        from limonite.codegen.native_libraries import gather_native_parts
+
+        gather_native_parts(db, [kind.value for kind in outputs])
     if db.options.makes_crate_file:
         if archives := [kind for kind in (Emit.METADATA, Emit.LINK) if kind in outputs]:
             runs_macros = db.options.harness and Emit.LINK in outputs

@@ -94,7 +94,8 @@ def open_source(cx: ExpandContext, path: str, span: Span | None) -> SourceFile:
     except (OSError, ValueError) as cause:
         raise ExpansionError(errors.unreadable(span, path, cause)) from None
     if not cx.library:
-        return inputs.add(SourceFile(path, absolute(path), text))
+        name = cx.db.options.remapping.apply(path, "macro")
+        return inputs.add(SourceFile(path, absolute(path), text, name))
     name = library_name(path)
     file: SourceFile = cx.db.shared.share(name, LibraryFile, name, checksum_of(text), text)
     return file

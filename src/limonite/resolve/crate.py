@@ -105,6 +105,7 @@ def expand_crate(
         env=db.options.env,
         is_proc_macro=db.options.harness == "proc-macro",
         native_libraries=db.options.native_libraries,
+        settings=db.options.code_settings,
     )
     feed(db, crate_info, resolver.crate, info)
     if db.options.harness == "proc-macro":
@@ -120,6 +121,7 @@ def _link_standard_crates(collector: Collector, file: ast.File) -> None:
     for name, named in collector.externs.items():
         resolver.preludes.crates[name] = Binding(crate_root(named), None)
         collector.dependencies[named] = None
+        resolver.unused_crates.add(named)
     if definitions.has_attribute(file.attrs, "no_core"):
         return
     names = ["core"] if definitions.has_attribute(file.attrs, "no_std") else ["core", "std"]

@@ -5,8 +5,10 @@ Invariant: the file includes no header, and needs no option but `-fexceptions`.
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 
+from limonite.base.options import Tuning
 from limonite.codegen.builder import (
     Chunk,
     DataTraits,
@@ -24,6 +26,17 @@ from limonite.codegen.portable import assembler
 from limonite.codegen.portable.machine_types import is_vector, lane_bits, lanes_of
 from limonite.codegen.profile import Profile
 
+_TUNING = {
+    Tuning.SMALL: ["-Os"],
+    Tuning.SMALLEST: [],
+    Tuning.FRAME_POINTERS: ["-fno-omit-frame-pointer"],
+    Tuning.NO_BUILTINS: ["-fno-builtin", "-fno-tree-loop-distribute-patterns"],
+    Tuning.NO_JUMP_TABLES: ["-fno-jump-tables"],
+    Tuning.NO_PASSES: ["-O0"],
+    Tuning.NO_RED_ZONE: ["-mno-red-zone"],
+    Tuning.NO_LOOP_VECTORS: ["-fno-tree-loop-vectorize"],
+    Tuning.NO_SLP_VECTORS: ["-fno-tree-slp-vectorize"],
+}
 # Rust leans on inlining far more than the C that GCC's limits were chosen for.
 _INLINING = {"early-inlining-insns": 60, "max-inline-insns-single": 300, "inline-unit-growth": 200}
 
@@ -36,7 +49,7 @@ class GccModule:
         self.constant_lanes: dict[Value, list[Value]] = {}
         self.catches = False
         self.has_irreducible_loop = False
-        self.has_lines = False
+        self.lines_folder: str | None = None  # what line tables are relative to, if it has any
         self.has_user_assembly = False
         self._name = name
         self._separable = separable
@@ -58,14 +71,17 @@ class GccModule:
         command = ["gcc", stage, "-w", "-pipe", "-fexceptions"]
         command += ["-fno-stack-protector", "-fcf-protection=none"]  # some systems' defaults
         command.append("-fPIC" if profile.shared or self._separable else "-fPIE")
-        command += [f"-O{profile.opt_level}", f"-march={profile.cpu}"]
+        # GCC has other names for processors, so it is told only of their features.
+        command += [f"-O{profile.opt_level}", "-march=x86-64"]
+        command += [flag for each in profile.tuning for flag in _TUNING[each]]
         command += [f"-m{feature}" for feature in declarations.gcc_features(profile.features)]
         if profile.opt_level:
-            command += ["-fno-semantic-interposition", "-fno-math-errno"]
+            command += ["-fno-math-errno"]
             command += [f"--param={name}={limit}" for name, limit in _INLINING.items()]
         if self._separable:
             command += ["-ffunction-sections", "-fdata-sections"]
-        if self.has_lines:
+        if self.lines_folder is not None:
+            command.append(f"-fdebug-prefix-map={os.getcwd()}={self.lines_folder}")
             command += ["-gdwarf-4", "-g1", "-gno-column-info"]
         return [*command, "-x", "c", "-"]
 
