@@ -30,7 +30,7 @@ def may_be_ill_formed(db: Db, term: Term) -> bool:
     """An item without parameters may still have a where clause, about all regions."""
     if term.args or type(term) not in _ITEMS:
         return bool(term.args)
-    return bool(predicates_of(db, term.def_id))
+    return bool(predicates_of(db, term.head))
 
 
 def _collect(infer: InferCtx, term: Term, goals: list[Clause], seen: set[Term]) -> None:
