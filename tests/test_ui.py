@@ -7,7 +7,8 @@ A file with marks must report exactly the marked errors:
     //~| ERROR                          on the same line as the mark before
     //~? ERROR                          on no line of this file
 
-Any other file is built and run. It must exit with 0, and print NAME.stdout if that exists.
+Any other file is built and run, once as it is and once with `-O -Zvalidate-mir`. It must exit
+with 0, and print NAME.stdout if that exists.
 Comments of these forms change that:
 
     //@ edition: 2018                   the default is 2021
@@ -16,8 +17,14 @@ Comments of these forms change that:
     //@ exit: 101                       negative for a signal
     //@ stderr: text                    the program's stderr contains this
     //@ stable                          compile without RUSTC_BOOTSTRAP=1
+
+A file may hold many small programs, each after a line `//--- its name`. Each is a crate of its own,
+so that no error hides another, and is given to `limonitec` in this process, which is much quicker.
+None is run: one without marks need only compile. The directives above the first program hold for
+all that do not give their own.
 """
 
+import gc
 import json
 import re
 import shlex
@@ -27,10 +34,21 @@ from typing import NamedTuple
 
 import pytest
 
+from limonite.driver.limonitec_command import limonitec
+from limonite.driver.process import run_command
+
 ROOT = Path(__file__).parent / "ui"
-FILES = sorted(path for path in ROOT.rglob("*.rs") if "auxiliary" not in path.parts)
+SEPARATOR = "\n//--- "
+SOURCES = {
+    path: path.read_text(encoding="utf-8-sig")
+    for path in sorted(ROOT.rglob("*.rs"))
+    if "auxiliary" not in path.parts
+}
+FILES = [path for path, source in SOURCES.items() if SEPARATOR not in source]
+COLLECTIONS = [path for path, source in SOURCES.items() if SEPARATOR in source]
 DIRECTIVES = {"edition", "flags", "check-pass", "exit", "stderr", "stable"}
 PROGRAM_SECONDS = 60
+OPTIMISED = ["-O", "-Zvalidate-mir"]
 
 
 class Mark(NamedTuple):
@@ -91,9 +109,27 @@ def mismatches(marks, errors):
     return [f"not reported: {mark}" for mark in missing] + [f"not marked: {e}" for e in unmarked]
 
 
-@pytest.mark.parametrize("path", FILES, ids=lambda path: str(path.relative_to(ROOT)))
+def is_run(path):
+    source = SOURCES[path]
+    return not read_marks(source) and "check-pass" not in read_directives(source)
+
+
+def name_of(path):
+    return str(path.relative_to(ROOT))
+
+
+@pytest.mark.parametrize("path", FILES, ids=name_of)
 def test_ui(path, limonite, tmp_path, request):
-    source = path.read_text(encoding="utf-8-sig")
+    check_file(path, [], limonite, tmp_path, request)
+
+
+@pytest.mark.parametrize("path", list(filter(is_run, FILES)), ids=name_of)
+def test_optimised(path, limonite, tmp_path, request):
+    check_file(path, OPTIMISED, limonite, tmp_path, request)
+
+
+def check_file(path, flags, limonite, tmp_path, request):
+    source = SOURCES[path]
     directives, marks = read_directives(source), read_marks(source)
     if "#![no_core]" not in source:
         request.getfixturevalue("library")
@@ -103,6 +139,7 @@ def test_ui(path, limonite, tmp_path, request):
         path.name,
         f"--edition={directives.get('edition', '2021')}",
         "--error-format=json",
+        *flags,
         *shlex.split(directives.get("flags", "")),
         cwd=path.parent,
         env={"RUSTC_BOOTSTRAP": None if "stable" in directives else "1"},
@@ -115,6 +152,36 @@ def test_ui(path, limonite, tmp_path, request):
     assert compiled.returncode == (1 if marks else 0)
     if not marks and "check-pass" not in directives:
         check_run(program, path.with_suffix(".stdout"), directives)
+
+
+@pytest.mark.parametrize("path", COLLECTIONS, ids=name_of)
+def test_collection(path, library, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    header, *programs = SOURCES[path].split(SEPARATOR)
+    problems = []
+    for program in programs:
+        name, _, source = program.partition("\n")
+        directives = read_directives(header) | read_directives(source)
+        monkeypatch.setenv("RUSTC_BOOTSTRAP", "0" if "stable" in directives else "1")
+        status = compile_here(source, directives)
+        records = [json.loads(line) for line in capsys.readouterr().err.splitlines()]
+        marks = read_marks(source)
+        found = mismatches(marks, reported_errors(records, "program.rs"))
+        if status != (1 if marks else 0):
+            found.append(f"the exit status is {status}")
+        problems += [f"{name}: {problem}" for problem in found]
+    if problems:
+        pytest.fail("\n".join(problems), pytrace=False)
+
+
+def compile_here(source, directives):
+    Path("program.rs").write_text(source, encoding="utf-8")
+    words = ["program.rs", f"--edition={directives.get('edition', '2021')}", "--error-format=json"]
+    gc.disable()  # as the command does
+    try:
+        return run_command(limonitec, [*words, *shlex.split(directives.get("flags", ""))])
+    finally:
+        gc.enable()
 
 
 def check_run(program, expected_stdout, directives):

@@ -34,6 +34,7 @@ class Options(Struct, frozen=True, kw_only=True):
     link_args: tuple[str, ...] = ()
     linker: str = "cc"
     cap_lints: str | None = None
+    validate_mir: bool = False
 
     @property
     def makes_crate_file(self) -> bool:

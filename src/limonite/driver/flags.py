@@ -22,6 +22,7 @@ _UNSTABLE_OPTIONS = (
     "time-passes",
     "treat-err-as-bug",
     "unpretty",
+    "validate-mir",
 )
 
 

@@ -110,6 +110,7 @@ def _options(arguments: Namespace, codegen: CodegenFlags, name: str, crate_type:
         link_args=codegen.link_args,
         linker=codegen.linker,
         cap_lints=arguments.cap_lints,
+        validate_mir="validate-mir" in unstable_options(arguments),
     )
 
 

@@ -89,9 +89,9 @@ def check_item(db: Db, item: DefId, last_stage: str) -> bool:
     for definition in with_nested(db, item):
         faults = verify_body(db, mir_built(db, definition))
         if "final" in stages and not faults:
-            faults = verify_body(db, final_mir(db, definition))
+            faults = verify_body(db, final_mir(db, definition), is_final=True)
         if "final" in stages and not faults and definition.kind in _FUNCTIONS:
-            faults = verify_body(db, runtime_mir(db, item_instance(definition), False))
+            faults = verify_body(db, runtime_mir(db, item_instance(definition), False), True)
         for fault in faults:
             db.emit(error(None, def_span(db, definition), f"broken MIR: {fault}"))
     if "borrowck" in stages:

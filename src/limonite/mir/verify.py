@@ -6,10 +6,12 @@ regions ignored, since MIR assigns a subtype to its supertype without a cast.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from limonite.base.ids import DefKind
 from limonite.hir.queries import body_owner
+from limonite.mir import dataflow, visit
 from limonite.mir import nodes as mir
-from limonite.mir import visit
 from limonite.mir.cfg import successors
 from limonite.mir.printer import show_statement, show_terminator
 from limonite.mir.types import operand_type, place_type, projected_type, rvalue_type
@@ -38,21 +40,66 @@ _CAST_TYPES: dict[mir.CastKind, tuple[tuple[type, ...], tuple[type, ...]]] = {
     mir.CastKind.MUT_TO_CONST_POINTER: ((t.RawPtr,), (t.RawPtr,)),
     mir.CastKind.ARRAY_TO_POINTER: ((t.RawPtr,), (t.RawPtr,)),
 }
+_NOT_IN_FINAL_MIR = (
+    mir.FakeRead, mir.AscribeUserType, mir.Yield, mir.CoroutineDrop, mir.FalseEdge, mir.FalseUnwind,
+)  # fmt: skip
+_FAKE_BORROWS = (mir.BorrowKind.FAKE_SHALLOW, mir.BorrowKind.FAKE_DEEP)
 
 
 class _Fault(Exception):
     pass
 
 
-def verify_body(db: Db, body: mir.Body) -> list[str]:
-    """What is wrong with the body and its promoted bodies."""
-    faults = [] if body.has_errors else _Verifier(db, body).run()
-    return faults + [fault for each in body.promoted for fault in verify_body(db, each)]
+def verify_body(db: Db, body: mir.Body, is_final: bool = False) -> list[str]:
+    """What is wrong with the body and its promoted bodies. `is_final`: it is ready to be run."""
+    faults = [] if body.has_errors else _Verifier(db, body, is_final).run()
+    if is_final and not faults:
+        faults = _uses_without_storage(body)
+    return faults + [fault for each in body.promoted for fault in verify_body(db, each, is_final)]
+
+
+def _uses_without_storage(body: mir.Body) -> list[str]:
+    """Only where no path gives the local storage: a drop flag may rule out the other paths."""
+
+    def after(node: mir.Statement | mir.Terminator, live: int) -> int:
+        if type(node) is mir.StorageLive:
+            return live | 1 << node.local
+        return live & ~(1 << node.local) if type(node) is mir.StorageDead else live
+
+    def transfer(index: mir.BlockId, live: int) -> list[tuple[mir.BlockId, int]]:
+        block = body.blocks[index]
+        for statement in block.statements:
+            live = after(statement, live)
+        return [(target, live) for target in successors(block.terminator)]
+
+    statements = [each for block in body.blocks for each in block.statements]
+    marked = dataflow.mask_of([each.local for each in statements if type(each) is mir.StorageLive])
+    faults = []
+    for block, live in zip(body.blocks, dataflow.forward(body, ~marked, transfer)):
+        if live is None:
+            continue
+        for node in [*block.statements, block.terminator]:
+            live = after(node, live)
+            for place, use in visit.uses(node):
+                if use is not visit.Use.STORAGE_DEAD and not live >> place.local & 1:
+                    faults.append(f"_{place.local} is used without storage at {node.span}")
+    return faults
 
 
 def _require(condition: bool, fault: str) -> None:
     if not condition:
         raise _Fault(fault)
+
+
+def _require_apart(destination: mir.Place, operands: Sequence[mir.Operand]) -> None:
+    """For a result that is written while its operands may still be read."""
+    for operand in operands:
+        if not isinstance(operand, mir.Constant) and operand.place.local == destination.local:
+            written, read = destination.projection, operand.place.projection
+            shared = min(len(written), len(read))
+            if written[:shared] == read[:shared]:
+                beyond = written[shared:] + read[shared:]
+                _require(mir.DEREF in beyond, "a destination overlaps an operand")
 
 
 def _alike(left: Term, right: Term) -> bool:
@@ -66,9 +113,10 @@ def _alike(left: Term, right: Term) -> bool:
 
 
 class _Verifier:
-    def __init__(self, db: Db, body: mir.Body) -> None:
+    def __init__(self, db: Db, body: mir.Body, is_final: bool) -> None:
         self.db = db
         self.body = body
+        self.is_final = is_final
         self.env = revealed_env(db, body_owner(body.def_id))
 
     def run(self) -> list[str]:
@@ -102,6 +150,7 @@ class _Verifier:
             raise _Fault(f"{what} has the wrong type: `{found}`, not `{expected}`")
 
     def _places(self, node: mir.Statement | mir.Terminator) -> None:
+        _require(not (self.is_final and type(node) in _NOT_IN_FINAL_MIR), "left in final MIR")
         for place, _ in visit.uses(node):
             _require(0 <= place.local < len(self.body.locals), "no such local")
             ty, variant = self.body.locals[place.local].ty, None
@@ -142,6 +191,8 @@ class _Verifier:
             self._rvalue(statement.value)
             found = rvalue_type(self.body, statement.value)
             self._expect("an assigned value", found, place_type(self.body, statement.place))
+            if type(statement.value) is mir.Aggregate:
+                _require_apart(statement.place, statement.value.operands)
 
     def _rvalue(self, value: mir.Rvalue) -> None:
         if type(value) is mir.Aggregate:
@@ -155,6 +206,8 @@ class _Verifier:
             sources, targets = _CAST_TYPES[value.kind]
             fits = type(self._operand(value.operand)) in sources and type(value.ty) in targets
             _require(fits, "a cast of the wrong kind")
+        elif type(value) is mir.Borrow:
+            _require(not (self.is_final and value.kind in _FAKE_BORROWS), "left in final MIR")
         elif type(value) is mir.Len:
             _require(type(place_type(self.body, value.place)) is t.Slice, "length of a non-slice")
 
@@ -207,3 +260,4 @@ class _Verifier:
         for operand, expected in zip(call.args, signature.inputs):
             self._expect("an argument", self._operand(operand), expected)
         self._expect("a call's result", place_type(self.body, call.destination), signature.output)
+        _require_apart(call.destination, [each for each in call.args if type(each) is mir.Move])

@@ -1,4 +1,5 @@
 //@ edition: 2018
+//@ flags: -C debug-assertions
 // Before 2021, a lone argument of `panic!` or `assert!` is the payload, not a format string.
 use std::panic::catch_unwind;
 

@@ -13,6 +13,7 @@ from limonite.mir import nodes as mir
 from limonite.mir.optimise.inline import Inliner
 from limonite.mir.optimise.propagate import remove_unused_locals, simplify
 from limonite.mir.passes.unwinding import skip_empty_cleanup
+from limonite.mir.validation import validated
 from limonite.query import Db, Layer, stored
 from limonite.query.engine import is_running
 from limonite.ty.instance import Instance, InstanceKind
@@ -22,8 +23,10 @@ from limonite.ty.queries import revealed_env
 def runtime_mir(db: Db, instance: Instance, ub_checks: bool) -> mir.Body:
     """As `instance_mir`, for a program that is built with or without `ub_checks`."""
     if instance.kind is InstanceKind.ITEM and instance.def_id.crate in db.stored_crates:
-        return (_with_ub_checks if ub_checks else _without_ub_checks)(db, instance.def_id)
-    return queries.instance_mir(db, instance)
+        body = (_with_ub_checks if ub_checks else _without_ub_checks)(db, instance.def_id)
+    else:
+        body = queries.instance_mir(db, instance)
+    return validated(db, body, "as it is compiled")
 
 
 @stored(Layer.MEANING)

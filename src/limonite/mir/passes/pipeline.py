@@ -16,6 +16,7 @@ from limonite.mir.passes import cleanup, packed, unwinding
 from limonite.mir.passes.coroutine import RESUME_LOCAL, StateMachine, lower
 from limonite.mir.passes.drop_elaboration import elaborate_drops
 from limonite.mir.passes.suspension import saved_locals
+from limonite.mir.validation import validated
 from limonite.query import Db, Layer, provides, stored
 from limonite.traits.api import monomorphize
 from limonite.traits.builtin.auto import held_across_awaits
@@ -67,7 +68,7 @@ def _lower(db: Db, source: mir.Body) -> StateMachine:
 
 
 def _elaborated(db: Db, source: mir.Body) -> mir.Body:
-    body = source.copy()
+    body = validated(db, source, "as built", is_final=False).copy()
     env = ty_queries.revealed_env(db, body.def_id)
     cleanup.remove_analysis_aids(body)
     cleanup.reveal_opaque_types(db, env, body)
@@ -82,7 +83,7 @@ def _finish(db: Db, body: mir.Body) -> mir.Body:
     unwinding.skip_empty_cleanup(body)
     unwinding.apply_abi(db, body)
     cfg.tidy(body)
-    return body
+    return validated(db, body, "after its passes")
 
 
 @provides(ty_queries.coroutine_witnesses)
