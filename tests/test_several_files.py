@@ -1,0 +1,67 @@
+"""The errors and lints that take more than one file or crate to provoke, each beside its remedy."""
+
+import json
+
+import pytest
+
+pytestmark = pytest.mark.usefixtures("library")
+
+LIBRARY = ("--crate-type=lib", "-L.")
+
+
+@pytest.fixture
+def errors(tmp_path, limonitec):
+    """Compiles source text as the library NAME, and gives the code of each error."""
+
+    def errors(name, source, *flags):
+        (tmp_path / f"{name}.rs").write_text(source)
+        result = limonitec(f"{name}.rs", "--edition=2021", "--error-format=json", *LIBRARY, *flags)
+        records = [json.loads(line) for line in result.stderr.splitlines()]
+        codes = [
+            each["code"]["code"] for each in records if each["code"] and each["level"] == "error"
+        ]
+        assert result.returncode == (1 if codes else 0), result.stderr
+        return codes
+
+    return errors
+
+
+def test_a_dependency_that_was_built_again(errors):
+    assert errors("base", "pub fn old() {}") == []
+    assert errors("middle", "pub extern crate base;") == []
+    assert errors("base", "pub fn new() {}") == []
+    assert errors("top", "extern crate middle;") == ["E0460"]
+    assert errors("middle", "pub extern crate base;") == []
+    assert errors("top", "extern crate middle;") == []
+
+
+def test_two_candidates_for_one_crate(errors):
+    for build in ("a", "b"):
+        assert errors("base", "", f"-Cmetadata={build}", f"-Cextra-filename=-{build}") == []
+    assert errors("top", "extern crate base;") == ["E0464"]
+    assert errors("top", "extern crate base;", "--extern=base=libbase-a.rlib") == []
+
+
+def test_a_crate_that_cannot_be_told_from_its_user(errors):
+    assert errors("base", "") == []
+    assert errors("base", "extern crate base;", "-oother.rlib") == ["E0519"]
+    assert errors("base", "extern crate base;", "-oother.rlib", "-Cmetadata=other") == []
+
+
+def test_a_damaged_crate(errors, tmp_path):
+    (tmp_path / "libbase.rlib").write_text("no archive")
+    assert errors("top", "extern crate base;") == ["E0786"]
+
+
+def test_a_module_in_two_files(errors, tmp_path):
+    (tmp_path / "inner").mkdir()
+    (tmp_path / "inner" / "mod.rs").touch()
+    assert errors("top", "mod inner;") == []
+    (tmp_path / "inner.rs").touch()
+    assert errors("top", "mod inner;") == ["E0761"]
+
+
+def test_a_condition_that_was_not_declared(errors):
+    flags = ("--check-cfg=cfg(fast)", "-Dunexpected_cfgs")
+    assert errors("top", "#[cfg(fats)] fn f() {}", *flags) == ["unexpected_cfgs"]
+    assert errors("top", "#[cfg(fast)] fn f() {}", *flags) == []
