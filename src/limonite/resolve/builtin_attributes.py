@@ -48,14 +48,13 @@ GATED_ATTRIBUTES = {
     "profiler_runtime": "profiler_runtime",
     "register_tool": "register_tool",
     "sanitize": "sanitize",
-    "stable": "staged_api",
     "test_runner": "custom_test_frameworks",
     "thread_local": "thread_local",
-    "unstable": "staged_api",
     "unstable_feature_bound": "staged_api",
 }
 
-BUILTIN_ATTRIBUTES = frozenset([*_STABLE, *GATED_ATTRIBUTES])
+# Outside the library, `stable` and `unstable` have an error of their own.
+BUILTIN_ATTRIBUTES = frozenset([*_STABLE, *GATED_ATTRIBUTES, "stable", "unstable"])
 
 # Every name that starts so is reserved for the compiler and the library.
 INTERNAL_PREFIX = "rustc_"

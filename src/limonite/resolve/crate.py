@@ -87,7 +87,7 @@ def expand_crate(
     definitions.note_import_site(collector, resolver.root, file.items)
     walk.require_inert(collector, file.attrs, file)
     file.items[:] = walk.items(collector, file.items, file.items)
-    walk.expand_values(collector, file.attrs)
+    walk.expand_module_values(collector, file.attrs, None)
     expander = Expander(collector, ExpansionKeys(resolver.root, "macros"), settings.recursion_limit)
     if db.options.harness:
         expander.expand_all()

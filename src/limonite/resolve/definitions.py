@@ -84,7 +84,7 @@ def _function(collector: Collector, item: ast.Fn) -> None:
     definition = _named(collector, item, kind, Namespace.VALUE)
     if item.generics.params or item.generics.predicates:
         walk.children(collector, item.generics)
-    walk.children(collector, item.sig)
+    walk.signature(collector, item.sig)
     if isinstance(item.body, ast.LazyBlock):
         if collector.keeps_lazy_bodies:
             collector.lazy_bodies.append(DeferredBody(definition, collector.scope(), item.body))
@@ -235,7 +235,7 @@ def _module(collector: Collector, item: ast.Mod) -> bool:
     note_import_site(collector, definition, item.items)
     textual = collector.textual
     _members(collector, Site(module, definition, directory), item.items)
-    walk.expand_values(collector, item.attrs)
+    walk.expand_module_values(collector, item.attrs, textual)
     if not (has_attribute(item.attrs, "macro_use") or has_attribute(item.attrs, "macro_escape")):
         collector.textual = textual
     return True

@@ -281,3 +281,22 @@ def malformed_derive_declaration(span: Span) -> Diagnostic:
 def early_derive_helper(span: Span, name: str) -> Diagnostic:
     message = f"`{name}` is not an attribute here: a derive's helper must come after the `derive`"
     return warning("legacy_derive_helpers", span, message)
+
+
+def reserved_attribute(span: Span) -> Diagnostic:
+    return error(None, span, "attributes whose names start with `rustc` are the compiler's own")
+
+
+def reserved_macro_name(span: Span, name: str) -> Diagnostic:
+    return error(None, span, f"no attribute macro may be named `{name}`")
+
+
+def macro_out_of_scope(ident: Ident) -> Diagnostic:
+    message = f"the macro `{ident.name}` is not in scope for the attributes of its own module"
+    return error("out_of_scope_macro_calls", ident.span, message).help("import it with `use`")
+
+
+def expanded_export_by_path(ident: Ident, binding: Binding) -> Diagnostic:
+    lint = "macro_expanded_macro_exports_accessed_by_absolute_paths"
+    message = f"a macro defines and exports `{ident.name}`, so its own crate cannot name it by path"
+    return error(lint, ident.span, message).note("it is defined here", binding.span)

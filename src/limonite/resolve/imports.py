@@ -6,10 +6,10 @@ Invariant: an import is decided one namespace at a time, and a decision is never
 from __future__ import annotations
 
 from limonite.base.ids import DefId, DefKind
-from limonite.base.span import Ident
-from limonite.resolve import errors, lookup, paths, stability
+from limonite.base.span import ExpansionKind, Ident
+from limonite.resolve import errors, lookup, macros, paths, stability
 from limonite.resolve.modules import Binding, Glob, Import, Key, Module, name_of
-from limonite.resolve.names import ERROR_RES, Namespace, Res, is_at_least, narrower
+from limonite.resolve.names import ERROR_RES, Builtin, Namespace, Res, is_at_least, narrower
 from limonite.resolve.resolver import Resolver
 
 
@@ -246,6 +246,17 @@ def _check_single(
     if isinstance(place, Module) and place.def_id.kind is DefKind.TRAIT:
         _require_trait_imports(resolver, current)
     _check_reexport(resolver, current, source)
+    for _, binding in found:
+        _check_imported_thing(resolver, current, binding.res)
+
+
+def _check_imported_thing(resolver: Resolver, current: Import, res: Res) -> None:
+    if isinstance(res, Builtin) and res.name in ("f16", "f128"):
+        stability.require_feature(resolver, res.name, current.span, f"the type `{res.name}`")
+    elif current.target in ("cfg", "cfg_attr"):
+        macro = macros.macro_of(resolver, res)
+        if macro is not None and macro.kind is not ExpansionKind.BANG:
+            resolver.db.emit(errors.reserved_macro_name(current.span, current.target))
 
 
 def _check_reexport(resolver: Resolver, current: Import, source: Ident) -> None:

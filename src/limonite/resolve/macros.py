@@ -14,6 +14,7 @@ from limonite.base.span import ExpansionKind, Ident, Transparency
 from limonite.expand.api import Macro
 from limonite.query import Db, Layer, declared
 from limonite.resolve import errors, lexical, lookup, paths, stability
+from limonite.resolve.builtin_attributes import TOOLS
 from limonite.resolve.modules import Binding
 from limonite.resolve.names import ERROR_RES, Builtin, BuiltinKind, Namespace, Res
 from limonite.resolve.resolver import Resolver
@@ -52,6 +53,7 @@ class MacroUse(Struct, eq=False):
     kind: ExpansionKind
     must_be_inert: bool = False  # an attribute on something that no macro may rewrite
     chosen: Res | None = None
+    proper_scope: Scope | None = None  # if `scope` holds more than it should, for old code's sake
 
 
 def macro_use(scope: Scope, path: ast.Path, kind: ExpansionKind) -> MacroUse:
@@ -138,12 +140,15 @@ def _check_outcome(
             emit(errors.misplaced_attribute_macro(use.segments))
     elif outcome != use.chosen and not resolver.db.sink.error_count:
         emit(errors.undetermined_macro(use.segments[-1]))
+    elif use.proper_scope is not None:
+        if _resolve(resolver, MacroUse(use.proper_scope, use.segments, use.kind), False) is None:
+            emit(errors.macro_out_of_scope(use.segments[-1]))
 
 
 def _is_imported(resolver: Resolver, attribute: Builtin, use: MacroUse) -> bool:
-    """Built-in attributes and tools that are spelled as usual are never looked up."""
+    """A built-in attribute that is spelled as usual is never looked up."""
     if attribute.kind is BuiltinKind.TOOL_ATTRIBUTE:
-        return use.segments[0].name not in resolver.preludes.tools
+        return use.segments[0].name not in TOOLS | resolver.preludes.tools
     return attribute.kind is BuiltinKind.ATTRIBUTE
 
 

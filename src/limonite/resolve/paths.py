@@ -15,7 +15,7 @@ from limonite.base.diagnostics import Diagnostic
 from limonite.base.ids import DefId, DefKind, crate_root
 from limonite.base.span import Ident, Span, Transparency
 from limonite.resolve import errors, lexical, lookup, stability
-from limonite.resolve.modules import Binding, Module, key_of
+from limonite.resolve.modules import Binding, Key, Module, key_of
 from limonite.resolve.names import (
     ERROR_RES,
     Builtin,
@@ -185,7 +185,21 @@ class Walk(Struct, frozen=True, eq=False):
                 self.resolver.db.emit(errors.private(ident, found))
             else:
                 return None
+        if self.reports and ns == Namespace.MACRO and isinstance(found, Binding):
+            self._check_macro(module, ident, key_of(ident.name, ctxt), found)
         return found
+
+    def _check_macro(self, module: Module, ident: Ident, key: Key, found: Binding) -> None:
+        """What a path means may not depend on when the macro that defines its target is run."""
+        resolver = self.resolver
+        if found.origin is None or found.is_glob or not module.def_id.is_within(resolver.root):
+            return
+        hidden = lookup.hidden_glob(resolver, module, key, Namespace.MACRO)
+        if hidden is not None and hidden.res not in (found.res, ERROR_RES):
+            reason = "a macro's output cannot hide a glob import from a macro call or an import"
+            resolver.db.emit(errors.ambiguous(ident, reason, found, hidden))
+        elif found.via is None and module.def_id is resolver.root:
+            resolver.db.emit(errors.expanded_export_by_path(ident, found))
 
 
 def _is_variant(res: Res) -> bool:

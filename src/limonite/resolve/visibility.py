@@ -42,7 +42,7 @@ def resolve_visibility(
         elif index > 0 or ident.name not in ("crate", "$crate", "self"):
             inner = _step_towards(place, here, ident)
             if inner is None:
-                _report(resolver, written.path, place, ident)
+                _report(resolver, written.path, place, idents[index:])
                 return None
             place = inner
     return place
@@ -56,11 +56,18 @@ def _step_towards(outer: DefId, here: DefId, ident: Ident) -> DefId | None:
     return None
 
 
-def _report(resolver: Resolver, path: ast.Path, outer: DefId, ident: Ident) -> None:
-    binding = resolver.graph.module(outer).bindings[Namespace.TYPE].get(ident.name)
-    if binding is None:
-        resolver.db.emit(errors.unresolved_segment(ident, outer))
-    elif isinstance(binding.res, DefId) and binding.res.kind is DefKind.MOD:
-        resolver.db.emit(errors.visibility_not_ancestor(path.span))
-    else:
-        resolver.db.emit(errors.visibility_not_module(path.span, binding.res))
+def _report(resolver: Resolver, path: ast.Path, outer: DefId, rest: list[Ident]) -> None:
+    """`rest` is the part of `path` that leads away from the item's ancestors."""
+    for ident in rest:
+        binding = resolver.graph.module(outer).bindings[Namespace.TYPE].get(ident.name)
+        if binding is None:
+            resolver.db.emit(errors.unresolved_segment(ident, outer))
+            return
+        if not isinstance(binding.res, DefId) or binding.res.kind is not DefKind.MOD:
+            if ident is rest[-1]:
+                resolver.db.emit(errors.visibility_not_module(path.span, binding.res))
+            else:
+                resolver.db.emit(errors.not_a_module(ident, binding.res))
+            return
+        outer = binding.res
+    resolver.db.emit(errors.visibility_not_ancestor(path.span))

@@ -9,11 +9,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from msgspec.structs import replace
+
 from limonite.base.ids import DefKind
 from limonite.base.span import ExpansionKind
 from limonite.expand.api import Position, configure, derive_paths
 from limonite.resolve import definitions, errors, macros, stability
 from limonite.resolve.attribute_values import macro_value
+from limonite.resolve.attributes.check import check_discarded
 from limonite.resolve.builtin_attributes import (
     BUILTIN_ATTRIBUTES,
     GATED_ATTRIBUTES,
@@ -35,7 +38,7 @@ _ATTRIBUTED = frozenset({
     ast.LifetimeParam, ast.Param, ast.PatField, ast.TypeParam,
 })  # fmt: skip
 _STATEMENTS = (ast.AttributedExpr, ast.ExprStmt, ast.LetStmt, ast.MacroStmt)
-_INFIX = (ast.AssignExpr, ast.AssignOpExpr, ast.BinaryExpr, ast.CastExpr)
+_INFIX = (ast.AssignExpr, ast.AssignOpExpr, ast.BinaryExpr, ast.CastExpr, ast.RangeExpr)
 
 
 def children(collector: Collector, node: Any) -> None:
@@ -80,6 +83,18 @@ def nodes(collector: Collector, holder: list[Any]) -> None:
         holder.remove(node)
 
 
+def signature(
+    collector: Collector, node: ast.FnSig | ast.FnPtrTy, holder: Any = None, field: str = ""
+) -> None:
+    """`cfg` may remove `self` and `...` like any other parameter."""
+    first = node.params[0] if node.params else None
+    if node.variadic is not None and not is_enabled(collector, node.variadic):
+        node.variadic = None
+    children(collector, node)
+    if type(node) is ast.FnSig and first not in node.params[:1]:
+        node.has_self = False
+
+
 def is_enabled(collector: Collector, node: Any) -> bool:
     """For something that is not an item, and so that no attribute macro may rewrite."""
     if not _survives_cfg(collector, node):
@@ -104,9 +119,14 @@ def require_inert(collector: Collector, attrs: list[ast.Attribute], node: ast.No
         if attribute.name == "derive" and isinstance(node, _STATEMENTS):
             derive_paths(collector.cx, attribute, node)  # which refuses it
         elif not _is_inert(collector, attribute):
-            use = macros.macro_use(collector.scope(), attribute.path, ExpansionKind.ATTRIBUTE)
-            use.must_be_inert = True
-            collector.resolver.macro_uses.append(use)
+            _check_later(collector, attribute)
+
+
+def _check_later(collector: Collector, attribute: ast.Attribute) -> None:
+    """That its path names an attribute which is no macro."""
+    use = macros.macro_use(collector.scope(), attribute.path, ExpansionKind.ATTRIBUTE)
+    use.must_be_inert = True
+    collector.resolver.macro_uses.append(use)
 
 
 def _is_inert(collector: Collector, attribute: ast.Attribute) -> bool:
@@ -119,6 +139,10 @@ def _is_inert(collector: Collector, attribute: ast.Attribute) -> bool:
         feature = "rustc_attrs"
     elif separator and tool in TOOLS:
         feature = "custom_inner_attributes" if attribute.inner else None
+        if not collector.resolver.is_trusted:
+            _check_later(collector, attribute)  # a module may hide the tool
+            if f"::{INTERNAL_PREFIX}" in name and "rustc_attrs" not in collector.resolver.features:
+                collector.cx.emit(errors.reserved_attribute(attribute.name_span))
     else:
         return attribute in collector.inert_attributes
     if feature is not None:
@@ -223,6 +247,9 @@ def _item(collector: Collector, item: ast.Item, node: ast.Node, holder: list[Any
             return False
         for attribute in item.attrs:
             if not _is_inert(collector, attribute):
+                if attribute.inner:
+                    feature, what = "custom_inner_attributes", "a macro as an inner attribute"
+                    stability.require_feature(collector.resolver, feature, attribute.span, what)
                 use = macros.macro_use(collector.scope(), attribute.path, ExpansionKind.ATTRIBUTE)
                 may_define_macros = (
                     attribute.name != "derive" and collector.site.position in _MACRO_HOLDERS
@@ -238,16 +265,30 @@ def _item(collector: Collector, item: ast.Item, node: ast.Node, holder: list[Any
 
 
 def expand_values(collector: Collector, attrs: list[ast.Attribute]) -> None:
-    """Those of a module wait for its items, as they may use the macros that it defines."""
     for attribute in attrs:
         if attribute.args and attribute.args[0].text == "=":
             if (value := macro_value(collector.cx, attribute)) is not None:
                 _single_call(collector, value.expr, value, "expr")
 
 
+def expand_module_values(
+    collector: Collector, attrs: list[ast.Attribute], above: TextualScope | None
+) -> None:
+    """After a module's items, since old code uses a macro that the module defines.
+
+    `above` are the macros in scope before the module, which alone may rightly be used.
+    """
+    known = len(collector.invocations)
+    expand_values(collector, attrs)
+    for invocation in collector.invocations[known:]:
+        invocation.use.proper_scope = replace(invocation.use.scope, textual=above)
+
+
 def _list_call(
     collector: Collector, node: ast.MacroItem | ast.MacroStmt, holder: list[Any]
 ) -> None:
+    if node.attrs and not collector.resolver.is_trusted:
+        check_discarded(collector.resolver.db, node.attrs)
     use = macros.macro_use(collector.scope(), node.call.path, ExpansionKind.BANG)
     _defer(collector, node, use, holder, collector.site.position in _MACRO_HOLDERS)
 
@@ -277,6 +318,7 @@ def _defer(
 _SPECIAL: dict[type, Callable[[Collector, Any, Any, str], None]] = {
     ast.AttributedExpr: _attributed,
     ast.Block: block,
+    ast.FnPtrTy: signature,
     ast.Path: _path,
     ast.PathExpr: _path_node,
     ast.PathTy: _path_node,

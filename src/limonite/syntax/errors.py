@@ -45,3 +45,7 @@ def bad_literal(fault: LiteralError, span: Span) -> Diagnostic:
 
 def not_unsafe_attribute(attribute: Attribute) -> Diagnostic:
     return error(None, attribute.name_span, f"`{attribute.name}` is not an unsafe attribute")
+
+
+def negative_bound(span: Span) -> Diagnostic:
+    return error(None, span, "negative bounds are not supported")

@@ -47,6 +47,8 @@ def check_removed(root: ast.Node, features: frozenset[str], sink: DiagnosticSink
         gate = _gate_of(node, parent)
         if gate and gate[0] in _SYNTAX_FEATURES and not is_allowed(gate[0], features, node.span):
             sink.emit(errors.unstable(node.span, *gate))
+        elif type(node) is ast.TraitBound and node.polarity == "!":
+            sink.emit(errors.negative_bound(node.span))
         pending += [(child, node) for child in reversed(visit.children(node))]
 
 
@@ -86,7 +88,7 @@ def _impl(impl: ast.Impl, parent: Parent) -> Gate:
 
 
 def _default(item: ast.Fn | ast.Const | ast.TypeAlias, parent: Parent) -> Gate:
-    if not item.is_default:
+    if not item.is_default or not isinstance(parent, ast.Impl):
         return None
     feature = "min_specialization" if isinstance(item, ast.Fn) else "specialization"
     return feature, "a `default` item"

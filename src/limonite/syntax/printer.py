@@ -215,7 +215,7 @@ def _reference(node: ast.RefTy) -> str:
 
 def _fn_pointer(node: ast.FnPtrTy) -> str:
     qualifiers = _word("unsafe", node.unsafe) + _word(f'extern "{node.abi}"', node.abi is not None)
-    params = [_show(param.ty) for param in node.params] + ["..."] * node.variadic
+    params = [_show(param.ty) for param in node.params] + ["..."] * bool(node.variadic)
     return f"{_binder(node.binder)}{qualifiers}fn({', '.join(params)}){_after(' -> ', node.output)}"
 
 

@@ -24,6 +24,12 @@ _ABIS = {"Rust", "efiapi", *gates.ABI_FEATURES} | _with_unwind(
     "C", "system", "cdecl", "sysv64", "win64"
 )
 _OTHER_TARGETS_ABIS = _with_unwind("stdcall", "fastcall", "thiscall", "aapcs")
+_UNSUPPORTED_ABIS = {
+    **dict.fromkeys(_with_unwind("vectorcall"), "abi_vectorcall"),
+    "custom": "abi_custom",
+    "rust-preserve-none": "rust_preserve_none_cc",
+    "x86-interrupt": "abi_x86_interrupt",
+}
 
 
 class _Context(Struct):
@@ -135,7 +141,7 @@ def _check_qualifiers(cx: _Context, fn: ast.Fn, container: Container) -> None:
             cx.report(sig.span, "a function cannot be both `const` and `async`")
 
 
-def _is_plain_name(pat: ast.Pat, may_be_mutable: bool = False) -> bool:
+def is_plain_name(pat: ast.Pat, may_be_mutable: bool = False) -> bool:
     if isinstance(pat, ast.IdentPat):
         return not pat.by_ref and pat.sub is None and (may_be_mutable or not pat.mutable)
     return isinstance(pat, ast.WildPat)
@@ -150,17 +156,22 @@ def _check_params(cx: _Context, fn: ast.Fn, container: Container) -> None:
     if sig.variadic is not None and not isinstance(container, ast.ForeignMod):
         if sig.abi not in _with_unwind("C") or sig.safety is not ast.Safety.UNSAFE:
             cx.report(sig.variadic.span, "only a foreign function can take `...`")
-    for param in sig.params:
+        elif fn.body is None:
+            cx.sink.emit(errors.unstable(fn.span, "c_variadic", "a method that takes `...`"))
+    for param in filter(None, [*sig.params, sig.variadic]):
         if isinstance(container, ast.ForeignMod):
-            if not _is_plain_name(param.pat):
+            if not is_plain_name(param.pat):
                 cx.report(param.pat.span, "a foreign function cannot take patterns", "E0130")
-        elif fn.body is None and not _is_plain_name(param.pat, may_be_mutable=True):
+        elif fn.body is None and not is_plain_name(param.pat, may_be_mutable=True):
             cx.report(param.pat.span, "a function without a body cannot take patterns", "E0642")
 
 
 def _check_abi(cx: _Context, span: Span, abi: str | None) -> None:
     if abi in _OTHER_TARGETS_ABIS:
         cx.report(span, f"the ABI `{abi}` is not one of this target's", "E0570")
+    elif abi in _UNSUPPORTED_ABIS:
+        refusal = errors.unstable(span, _UNSUPPORTED_ABIS[abi], f"the `{abi}` ABI")
+        cx.sink.emit(refusal.note("limonite does not support it"))
     elif abi is not None and abi not in _ABIS:
         cx.report(span, f"there is no ABI named `{abi}`", "E0703")
 
@@ -221,10 +232,10 @@ def _check_angle_args(cx: _Context, args: ast.AngleArgs) -> None:
 def _check_fn_pointer(cx: _Context, ty: ast.FnPtrTy) -> None:
     _check_abi(cx, ty.span, ty.abi)
     _check_binder(cx, ty.binder)
-    for param in ty.params:
+    for param in filter(None, [*ty.params, ty.variadic]):
         if isinstance(param.pat, ast.IdentPat) and param.pat.ident.name == "self":
             cx.report(param.span, "only an associated function can take `self`")
-        elif not _is_plain_name(param.pat):
+        elif not is_plain_name(param.pat):
             cx.report(param.pat.span, "a function pointer type cannot take patterns", "E0561")
 
 
@@ -274,7 +285,7 @@ def _check_binder(cx: _Context, binder: list[ast.GenericParam]) -> None:
 def _check_bound(cx: _Context, bound: ast.TraitBound) -> None:
     _check_binder(cx, bound.binder)
     if bound.polarity == "!":
-        cx.report(bound.span, "negative bounds are not supported")
+        cx.sink.emit(errors.negative_bound(bound.span))
 
 
 _CHECKS: dict[type[ast.Node], Callable[[_Context, Any], object]] = {

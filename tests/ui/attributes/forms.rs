@@ -1,4 +1,4 @@
-#![doc = later!()]
+#![doc = later!()] //~ ERROR out_of_scope_macro_calls
 
 macro_rules! later {
     () => { concat!("a", "b") };

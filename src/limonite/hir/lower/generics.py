@@ -93,7 +93,7 @@ def _parameter(
             default = types.lower_const_arg(cx, param.default.value, role, parent=def_id)
         else:
             place = "the defaults of generic parameters"
-            default = types.lower_ty_with(cx, param.default, place, lifetimes.MISSING)
+            default = types.lower_ty_with(cx, param.default, place, lifetimes.FORBIDDEN)
         cx.scopes.pop()
     may_dangle = any(attribute.name == "may_dangle" for attribute in param.attrs)
     return hir.GenericParam(def_id, param.ident.span, False, default, ty, may_dangle)

@@ -29,7 +29,13 @@ from limonite.hir.lower.members import prefix_finder
 from limonite.resolve import api
 from limonite.resolve.late import lifetimes
 from limonite.resolve.late import paths as resolution
-from limonite.resolve.late.scopes import RibKind, Scopes, define_self, lifetimes_in_scope
+from limonite.resolve.late.scopes import (
+    RibKind,
+    Scopes,
+    check_import,
+    define_self,
+    lifetimes_in_scope,
+)
 from limonite.syntax import ast
 from limonite.syntax.parser import ParseContext, ParseError, parse_meta
 
@@ -51,7 +57,9 @@ def lower_module(run: Run, module: DefId, items: list[ast.Item]) -> None:
 def lower_item(run: Run, scopes: Scopes, node: ast.Item) -> None:
     """For an item of a module or a block."""
     rule = _RULES.get(type(node))
-    if rule is not None:
+    if type(node) is ast.Use and scopes.ribs:
+        check_import(scopes, node.tree)
+    elif rule is not None:
         outer = scopes.current_trait, scopes.member_prefix
         scopes.current_trait = scopes.member_prefix = None
         scopes.push(RibKind.ITEM).item = node

@@ -85,7 +85,7 @@ def lower_resolved(
     count = len(written) - unresolved
     base: hir.Ty
     if count:
-        inner = _IN_PATHS if unresolved or qself is not None else impl_trait
+        inner = _IN_PATHS if unresolved else impl_trait
         segments = _resolved_segments(cx, written[:count], res, path.span, in_body, inner)
         head_span = span.to(_end_of(written[count - 1])) if unresolved else span
         head = hir.Path(res, segments, head_span, self_ty, _is_through_enum(cx, path, found))
@@ -104,7 +104,7 @@ def lower_resolved(
         step = hir.TypeRelative(base, lower_segment(cx, segment, in_body), step_span)
         base = hir.PathTy(cx.new_id(), step_span, step)
     traits = traits_with_item(cx.scopes, written[-1].ident) if in_body else ()
-    return hir.TypeRelative(base, lower_segment(cx, written[-1], in_body), span, traits)
+    return hir.TypeRelative(base, lower_segment(cx, written[-1], in_body, impl_trait), span, traits)
 
 
 def _end_of(segment: ast.PathSegment) -> Span:
@@ -236,7 +236,7 @@ def _type_or_const(cx: Context, node: ast.PathTy, impl_trait: ImplTrait) -> hir.
 
 def _constraint(cx: Context, node: ast.AssocConstraint, impl_trait: ImplTrait) -> hir.Constraint:
     outer, cx.elision = cx.elision, FORBIDDEN
-    args = None if node.args is None else _angle_args(cx, node.args, _IN_PATHS)
+    args = None if node.args is None else _angle_args(cx, node.args, impl_trait)
     cx.elision = outer
     ty: hir.Ty | None = None
     if isinstance(node.term, ast.AnonConst):

@@ -14,8 +14,11 @@ from limonite.hir import nodes as hir
 from limonite.hir import visit
 from limonite.hir.lower import opaque, types
 from limonite.hir.lower.context import Context
+from limonite.resolve.api import Namespace
 from limonite.resolve.late import lifetimes
+from limonite.resolve.late import paths as resolution
 from limonite.resolve.late.lifetimes import Fresh
+from limonite.resolve.late.scopes import Key, local_key
 from limonite.syntax import ast
 
 if TYPE_CHECKING:
@@ -32,6 +35,8 @@ def lower_fn_decl(
     in_params: ImplTrait = implied or "foreign functions"
     in_output: ImplTrait = types.Existential(hir.OpaqueOrigin.RETURN) if implied else in_params
     fresh = Fresh(cx.scopes.ribs[-1], allows_hidden=not sig.is_async)
+    variables = [] if cx.run.resolver.is_trusted else _variables(cx, sig)
+    fresh.binder.names.update(dict.fromkeys(variables, hir.Local(0)))
     inputs, seen = _lower_inputs(cx, [param.ty for param in sig.params], fresh, in_params)
     self_kind = _self_kind(sig.params[0].ty) if sig.has_self else hir.SelfKind.NONE
     output, output_span = None, sig.span.end()
@@ -46,7 +51,20 @@ def lower_fn_decl(
         output_span = output.span
     if sig.is_async:
         output = opaque.future_of(cx, output, output_span)
+    for key in variables:
+        fresh.binder.names.pop(key, None)
     return hir.FnDecl(inputs, output, output_span, self_kind, sig.variadic is not None)
+
+
+def _variables(cx: Context, sig: ast.FnSig) -> list[Key]:
+    """The parameters' names. They are in scope in the signature, where no constant may use them."""
+    found = []
+    for param in sig.params:
+        if type(param.pat) is ast.IdentPat:
+            named = resolution.peek(cx.scopes, param.pat.ident, Namespace.VALUE)
+            if not isinstance(named, DefId) or named.kind is DefKind.FN:
+                found.append(local_key(Namespace.VALUE, param.pat.ident))
+    return found
 
 
 def lower_inputs_and_output(

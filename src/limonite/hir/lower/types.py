@@ -131,7 +131,7 @@ def _fn_pointer(cx: Context, node: ast.FnPtrTy, impl_trait: ImplTrait) -> hir.Ty
     )
     binder = generics.close_binder(cx, written)
     output_span = node.span.end() if output is None else output.span
-    decl = hir.FnDecl(inputs, output, output_span, c_variadic=node.variadic)
+    decl = hir.FnDecl(inputs, output, output_span, c_variadic=node.variadic is not None)
     abi = "Rust" if node.abi is None else node.abi
     return hir.FnPtrTy(cx.new_id(), node.span, binder, decl, node.unsafe, abi)
 
@@ -275,7 +275,8 @@ def lower_trait_bound(cx: Context, node: ast.TraitBound, impl_trait: ImplTrait) 
     _, written = generics.open_binder(cx, node.binder)
     path = paths.lower_trait_path(cx, node.path, resolution.BOUND, impl_trait)
     binder = generics.close_binder(cx, written)
-    return hir.TraitBound(path, node.span, binder, hir.Polarity(node.polarity))
+    polarity = hir.Polarity(node.polarity)
+    return hir.TraitBound(path, node.span, binder, polarity, node.constness == "[const]")
 
 
 # Constant arguments

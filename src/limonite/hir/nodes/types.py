@@ -131,13 +131,14 @@ class Polarity(StrEnum):
 class TraitBound(Node, frozen=True):
     """`for<binder> Trait<..>`. `path.res` is a TRAIT, a TRAIT_ALIAS or an error.
 
-    Lifetimes elided in `Fn(&T)` are in `binder`. `const` and `[const]` are dropped.
+    Lifetimes elided in `Fn(&T)` are in `binder`. `const` is dropped.
     """
 
     path: Path
     span: Span
     binder: tuple[GenericParam, ...] = ()
     polarity: Polarity = Polarity.POSITIVE
+    is_maybe_const: bool = False  # `[const]`
 
 
 Bound = TraitBound | Lifetime

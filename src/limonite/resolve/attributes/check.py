@@ -30,7 +30,9 @@ _MEANINGS: dict[str, Callable[[Subject, ast.MetaItem], None]] = {
         ("proc_macro", "proc_macro_attribute", "proc_macro_derive"),
         functions.check_procedural_macro,
     ),
+    "deprecated": targets.check_deprecated,
     "link": linking.check_link,
+    "link_name": linking.check_link_name,
     "link_ordinal": linking.check_ordinal,
     "may_dangle": functions.check_may_dangle,
     "naked": functions.check_naked,
@@ -39,25 +41,38 @@ _MEANINGS: dict[str, Callable[[Subject, ast.MetaItem], None]] = {
     "repr": targets.check_repr,
     "target_feature": functions.check_target_feature,
     "track_caller": functions.check_track_caller,
+    "used": linking.check_used,
 }
 
 
 def check_attributes(db: Db, root: ast.File) -> None:
     features = crate_info(db, db.local_crate).features
-    pending: list[tuple[ast.Node, ast.Node | None]] = [(root, None)]
+    pending: list[tuple[ast.Node, ast.Node | None, bool]] = [(root, None, False)]
     while pending:
-        node, parent = pending.pop()
+        node, parent, in_naked = pending.pop()
+        if isinstance(node, ast.ItemBase | ast.ClosureExpr):
+            in_naked = type(node) is ast.Fn and any([each.name == "naked" for each in node.attrs])
+        elif type(node) is ast.AsmExpr and node.macro == "naked_asm" and not in_naked:
+            db.emit(error(None, node.span, "only a naked function can use `naked_asm!`"))
         if attrs := getattr(node, "attrs", None):
             target = targets.target_of(node, parent)
             _check_subject(Subject(db, features, node, parent, attrs, target))
         holder = parent if type(node) is ast.Generics else node
-        pending += [(child, holder) for child in reversed(visit.children(node))]
+        pending += [(child, holder, in_naked) for child in reversed(visit.children(node))]
+
+
+def check_discarded(db: Db, attrs: list[ast.Attribute]) -> None:
+    """Those of a macro call go with the call, but must still be well formed."""
+    for attribute in attrs:
+        _check_safety(db, attribute)
+        if not attribute.args or attribute.args[0].text != "=":
+            _read(db, attribute, attribute.name in BUILTIN_ATTRIBUTES)
 
 
 def _check_subject(subject: Subject) -> None:
     well_formed = []
     for attribute in subject.attrs:
-        _check_safety(subject, attribute)
+        _check_safety(subject.db, attribute)
         is_builtin = attribute.name in BUILTIN_ATTRIBUTES
         meta = _read(subject.db, attribute, is_builtin)
         if is_builtin and (misplaced := targets.misplacement(attribute, subject.target)):
@@ -78,19 +93,19 @@ def _check_subject(subject: Subject) -> None:
         docs.check_docs(subject, [meta for meta in well_formed if meta.name == "doc"])
 
 
-def _check_safety(subject: Subject, attribute: ast.Attribute) -> None:
+def _check_safety(db: Db, attribute: ast.Attribute) -> None:
     name = attribute.name
     if attribute.unsafe:
         if name not in _MAY_BE_UNSAFE:
-            subject.db.emit(not_unsafe_attribute(attribute))
+            db.emit(not_unsafe_attribute(attribute))
     elif name in _MAY_BE_UNSAFE:
-        if name not in _NEED_UNSAFE or attribute.span.edition(subject.db.options.edition) >= 2024:
+        if name not in _NEED_UNSAFE or attribute.name_span.edition(db.options.edition) >= 2024:
             fault = error(None, attribute.name_span, f"`{name}` is an unsafe attribute")
             inside = attribute.name_span
             for tree in attribute.args:
                 inside = inside.to(tree.span)
             advice = "write it inside `unsafe(..)`"
-            subject.db.emit(fault.fix(advice, inside, f"unsafe({inside.snippet()})"))
+            db.emit(fault.fix(advice, inside, f"unsafe({inside.snippet()})"))
 
 
 def _read(db: Db, attribute: ast.Attribute, is_builtin: bool) -> ast.MetaItem | None:

@@ -16,6 +16,7 @@ _FEATURES = {
 }
 _NEVER_SEARCHED = (
     Target.ARM, Target.CLOSURE, Target.CRATE, Target.FOREIGN_MOD, Target.IMPL, Target.STATEMENT,
+    Target.EXPRESSION,
 )  # fmt: skip
 
 

@@ -8,6 +8,7 @@ from limonite.resolve.attributes.forms import LINT_LEVELS, text_of
 from limonite.resolve.attributes.targets import Subject, Target
 from limonite.resolve.builtin_attributes import BUILTIN_ATTRIBUTES
 from limonite.syntax import ast
+from limonite.syntax.validate import is_plain_name
 
 # The built-in attributes that add nothing to a function's code.
 _WITH_NAKED = frozenset({
@@ -25,9 +26,16 @@ def check_naked(subject: Subject, meta: ast.MetaItem) -> None:
     if function.sig.abi in (None, "Rust"):
         what = "a naked function with Rust's ABI"
         subject.require("naked_functions_rustic_abi", function.sig.span, what)
-    if isinstance(function.body, ast.Block) and not _is_only_assembly(function.body):
-        message = "the body of a naked function must be one `naked_asm!`"
-        subject.report(function.sig.span, message, "E0787")
+    if (features := subject.attribute("target_feature")) is not None:
+        what = "`#[target_feature]` on a naked function"
+        subject.require("naked_functions_target_feature", features.span, what)
+    for param in function.sig.params:
+        if not is_plain_name(param.pat):
+            subject.report(param.pat.span, "a naked function cannot take patterns")
+    if isinstance(function.body, ast.Block):
+        if function.sig.is_async or not _is_only_assembly(function.body):
+            message = "the body of a naked function must be one `naked_asm!`"
+            subject.report(function.sig.span, message, "E0787")
 
 
 def _is_only_assembly(block: ast.Block) -> bool:

@@ -1,9 +1,9 @@
-"""`#[link]` and `#[link_ordinal]`, as they may be written for this target."""
+"""The attributes that speak to the linker, as they may be written for this target."""
 
 from limonite.base.diagnostics import Diagnostic, error
 from limonite.resolve.attributes.forms import malformed, number_of, text_of
 from limonite.resolve.attributes.targets import Subject
-from limonite.syntax.ast import Attribute, MetaItem
+from limonite.syntax.ast import Attribute, ForeignMod, MetaItem
 
 _USAGE = '(name = "library")'
 _KEYS = ("cfg", "import_name_type", "kind", "modifiers", "name", "wasm_import_module")
@@ -15,10 +15,27 @@ _LARGEST_ORDINAL = 0xFFFF
 
 def check_link(subject: Subject, meta: MetaItem) -> None:
     given = {item.name: item for item in meta.items or ()}
-    if fault := _fault_of_form(meta) or _fault_of_meaning(meta, given):
+    if text_of(meta) == "dl":  # once common, and so only a lint
+        subject.db.emit(malformed(meta, "ill_formed_attribute_input", _USAGE))
+    elif fault := _fault_of_form(meta) or _fault_of_meaning(meta, given):
         subject.db.emit(fault)
     elif "cfg" in given:
         subject.require("link_cfg", given["cfg"].span, "`#[link(cfg(..))]`")
+    elif "kind" in given and text_of(given["kind"]) == "link-arg":
+        subject.require("link_arg_attribute", given["kind"].span, "the link kind `link-arg`")
+    elif "modifiers" in given and "as-needed" in (text_of(given["modifiers"]) or ""):
+        feature = "native_link_modifiers_as_needed"
+        subject.require(feature, given["modifiers"].span, "the modifier `as-needed`")
+
+
+def check_link_name(subject: Subject, meta: MetaItem) -> None:
+    if isinstance(subject.parent, ForeignMod) and (text_of(meta) or "").startswith("llvm."):
+        subject.require("link_llvm_intrinsics", subject.node.span, "linking to LLVM's intrinsics")
+
+
+def check_used(subject: Subject, meta: MetaItem) -> None:
+    if meta.items:
+        subject.require("used_with_arg", meta.span, f"`#[used({meta.items[0].name})]`")
 
 
 def _fault_of_form(meta: MetaItem) -> Diagnostic | None:

@@ -25,7 +25,9 @@ class Target(StrEnum):
     CRATE = "a crate"
     ENUM = "an enum"
     EXTERN_CRATE = "an `extern crate`"
+    EXPRESSION = "an expression"
     FIELD = "a field"
+    FIELD_USE = "a field of a literal or a pattern"
     FN = "a function"
     FOREIGN_FN = "a foreign function"
     FOREIGN_MOD = "an `extern` block"
@@ -38,7 +40,7 @@ class Target(StrEnum):
     OTHER_ITEM = "this kind of item"
     PARAM = "a parameter"
     REQUIRED_METHOD = "a method without a body"
-    STATEMENT = "a statement or an expression"
+    STATEMENT = "a statement"
     STATIC = "a static"
     STRUCT = "a struct"
     TRAIT_METHOD = "a trait's method"
@@ -70,6 +72,8 @@ class Subject(Struct, frozen=True):
 _T = Target
 _BY_CLASS: dict[type, Target] = {
     **dict.fromkeys((ast.LifetimeParam, ast.TypeParam, ast.ConstParam), _T.GENERIC_PARAM),
+    **dict.fromkeys((ast.AttributedExpr, ast.ExprStmt), _T.EXPRESSION),
+    **dict.fromkeys((ast.ExprField, ast.PatField), _T.FIELD_USE),
     ast.Arm: _T.ARM,
     ast.Enum: _T.ENUM,
     ast.ExternCrate: _T.EXTERN_CRATE,
@@ -103,8 +107,9 @@ def target_of(node: ast.Node, parent: ast.Node | None) -> Target:
             return _T.ASSOCIATED_CONST
         case ast.TypeAlias() if is_associated:
             return _T.ASSOCIATED_TYPE
-        case ast.AttributedExpr(expr=ast.ClosureExpr()) | ast.ExprStmt(expr=ast.ClosureExpr()):
-            return _T.CLOSURE
+        case ast.AttributedExpr() | ast.ExprStmt():
+            if isinstance(node.expr, ast.ClosureExpr | ast.AsyncBlockExpr):
+                return _T.CLOSURE
     other = _T.OTHER_ITEM if isinstance(node, ast.ItemBase) else _T.STATEMENT
     return _BY_CLASS.get(type(node), other)
 
@@ -151,6 +156,12 @@ def misplacement(attribute: ast.Attribute, target: Target) -> Diagnostic | None:
     if name == "doc":
         return error(None, attribute.span, "a parameter cannot be documented")
     return error(None, attribute.span, f"`#[{name}]` cannot be used on {target}")
+
+
+def check_deprecated(subject: Subject, meta: ast.MetaItem) -> None:
+    if subject.target in (_T.EXTERN_CRATE, _T.FIELD_USE, _T.FOREIGN_MOD, _T.GENERIC_PARAM):
+        message = f"`#[deprecated]` has no effect on {subject.target}"
+        subject.report(meta.span, message, "useless_deprecated")
 
 
 def check_repr(subject: Subject, meta: ast.MetaItem) -> None:

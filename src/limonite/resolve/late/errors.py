@@ -139,3 +139,8 @@ def not_bound_everywhere(ident: Ident, lacking: list[Span]) -> Diagnostic:
 
 def binding_shadows(ident: Ident, context: str, found: str) -> Diagnostic:
     return error("E0530", ident.span, f"a {context} cannot shadow the {found} `{ident.name}`")
+
+
+def import_of_local(ident: Ident) -> Diagnostic:
+    message = f"an import cannot name `{ident.name}`, which is a variable or a generic parameter"
+    return error(None, ident.span, message)

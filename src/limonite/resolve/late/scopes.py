@@ -194,6 +194,23 @@ def _crossing(ribs: list[Rib], index: int, ident: Ident, res: Res) -> Diagnostic
     return None
 
 
+def check_import(scopes: Scopes, tree: ast.UseTree) -> None:
+    """Imports are resolved before there are ribs, so none may start with a name that a rib has."""
+    if not tree.prefix.segments:
+        for child in () if tree.prefix.is_global else tree.children or ():
+            check_import(scopes, child)
+        return
+    first = tree.prefix.segments[0].ident
+    if tree.prefix.is_global or first.name in ("self", "Self"):
+        return
+    if first.span.edition(scopes.resolver.edition) == 2015:
+        return
+    is_lone = len(tree.prefix.segments) == 1 and tree.children is None and not tree.is_glob
+    for namespace in (Namespace.TYPE, Namespace.VALUE) if is_lone else (Namespace.TYPE,):
+        if any([local_key(namespace, first) in rib.names for rib in scopes.ribs]):
+            scopes.emit(errors.import_of_local(first))
+
+
 def lifetimes_in_scope(scopes: Scopes) -> list[DefId]:
     """Written and elided ones, outermost first."""
     found: list[DefId] = []

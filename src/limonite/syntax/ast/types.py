@@ -115,7 +115,7 @@ class FnPtrTy(Node):
     unsafe: bool
     abi: str | None  # None without `extern`; "C" for a bare `extern`
     params: list[Param]
-    variadic: bool
+    variadic: Param | None  # as in `FnSig`
     output: Ty | None
 
 

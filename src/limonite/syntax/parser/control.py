@@ -6,10 +6,11 @@ from limonite.base.operators import BinOp
 from limonite.base.span import Ident
 from limonite.syntax import ast
 from limonite.syntax.parser import attributes, exprs, generics, patterns, repairs, statements, types
-from limonite.syntax.parser.cursor import ParseError, Parser, failure
+from limonite.syntax.parser.cursor import ParseError, Parser, failure, unstable
 from limonite.syntax.tokens import LIFETIME, Group
 
 BLOCK_STARTS = ("{", "$block")
+CLOSURE_STARTS = ("|", "||", "move")
 # Generated code has `else if` chains of many thousand arms, and nobody sees those as nesting.
 _ELSE_IFS_PER_LEVEL = 10
 _UNSTABLE_KEYWORDS = {
@@ -44,6 +45,8 @@ def parse_labelled(p: Parser) -> ast.Expr:
 def _parse_block(p: Parser, structs: bool) -> ast.Expr:
     start = p.tok.span
     unsafe = p.eat("unsafe")
+    if unsafe and p.tok.text == "$block":
+        p.report(p.tok.span, "after `unsafe`, a macro's `block` fragment needs braces around it")
     attrs: list[ast.Attribute] = []
     block = statements.parse_block(p, attrs, is_operand=not unsafe)
     if unsafe:
@@ -53,6 +56,8 @@ def _parse_block(p: Parser, structs: bool) -> ast.Expr:
 
 
 def _parse_const_block(p: Parser, structs: bool) -> ast.Expr:
+    if p.peek().text in CLOSURE_STARTS:
+        raise unstable(p.tok.span, "const_closures", "a `const` closure")
     start = p.bump().span
     attrs: list[ast.Attribute] = []
     block = statements.parse_block(p, attrs)
@@ -154,6 +159,8 @@ def _parse_for(p: Parser, structs: bool) -> ast.Expr:
     if p.peek().text == "<" and (p.peek(2).kind == LIFETIME or p.peek(2).text == ">"):
         return _parse_closure(p, structs)
     start = p.bump().span
+    if p.tok.text == "await" and p.edition() >= 2018:
+        raise unstable(p.tok.span, "async_for_loop", "`for await`")
     if type(p.tok) is Group and p.peek().text == "{":
         raise failure(p.here(), "a `for` loop is written `for pattern in values { .. }`")
     pat = patterns.parse_pattern(p)

@@ -286,3 +286,8 @@ def contents_end(group: Group) -> Span:
 
 def failure(span: Span, message: str, code: str | None = None) -> ParseError:
     return ParseError(error(code, span, message))
+
+
+def unstable(span: Span, feature: str, what: str) -> ParseError:
+    """For unstable syntax that is recognised but not read, whatever features the crate enables."""
+    return ParseError(errors.unstable(span, feature, what).note("limonite does not support it"))

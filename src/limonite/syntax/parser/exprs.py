@@ -12,7 +12,7 @@ from limonite.base.operators import BinOp, LitKind, UnOp
 from limonite.base.span import Ident, Span
 from limonite.syntax import ast, literals
 from limonite.syntax.parser import attributes, control, paths, patterns, types
-from limonite.syntax.parser.cursor import ParseError, Parser, failure
+from limonite.syntax.parser.cursor import ParseError, Parser, failure, unstable
 from limonite.syntax.tokens import (
     DOC,
     IDENT,
@@ -226,6 +226,10 @@ def _parse_member(p: Parser, start: Span, base: ast.Expr) -> ast.Expr:
         if type(p.tok) is Group and p.tok.text == "(" and not p.tok.trees:
             p.report(p.bump().span, "`await` is not a method, and takes no parentheses")
         return ast.AwaitExpr(p.since(start), base, tok.span)
+    if tok.text == "match" and p.peek().text == "{":
+        raise unstable(tok.span, "postfix_match", "`.match`")
+    if tok.text == "use" and p.peek().text != "(":
+        raise unstable(tok.span, "ergonomic_clones", "`.use`")
     segment = paths.parse_segment(p, False)
     if p.tok.text == "(":
         args = p.enter().separated(_parse_argument)
@@ -302,6 +306,10 @@ def parse_signed_literal(p: Parser) -> ast.Expr:
 def parse_path_expr(p: Parser, structs: bool) -> ast.Expr:
     """A path, or the macro call or struct that starts with one."""
     if not paths.starts_path(p, p.tok):
+        if p.tok.text == "gen" and p.peek().text in ("{", *control.CLOSURE_STARTS):
+            raise unstable(p.tok.span, "gen_blocks", "a `gen` block")
+        if p.tok.text == "use" and p.peek().text in control.CLOSURE_STARTS:
+            raise unstable(p.tok.span, "ergonomic_clones", "a `use` closure")
         raise p.unexpected("an expression")
     first = p.tok
     path = paths.parse_path(p, False)

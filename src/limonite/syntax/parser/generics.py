@@ -3,7 +3,7 @@
 from limonite.base.span import Ident
 from limonite.syntax import ast
 from limonite.syntax.parser import attributes, paths, types
-from limonite.syntax.parser.cursor import Parser, failure
+from limonite.syntax.parser.cursor import Parser, failure, unstable
 from limonite.syntax.tokens import (
     DOC,
     IDENT,
@@ -100,6 +100,8 @@ def parse_where_clause(p: Parser, generics: ast.Generics) -> None:
         raise failure(p.tok.span, "a `where` clause cannot have parameters; is `for` missing?")
     while True:
         start = p.tok.span
+        if p.tok.text == "#":
+            raise unstable(start, "where_clause_attrs", "an attribute in a `where` clause")
         if p.tok.kind == LIFETIME and p.peek().text != "+":
             lifetime = parse_lifetime(p)
             p.expect(":")
@@ -146,7 +148,11 @@ def _parse_bound(p: Parser) -> ast.Bound:
     if p.tok.kind == LIFETIME:
         return parse_lifetime(p)
     if p.tok.text == "(":
-        bound = p.whole_group(_parse_bound)
+        inner = p.enter()
+        if inner.tok.text == "(":
+            p.report(inner.tok.span, "a bound can have only one pair of parentheses")
+        bound = _parse_bound(inner)
+        inner.expect_end()
         if type(bound) is not ast.TraitBound:
             p.report(start, "only a trait bound can be in parentheses")
         return bound

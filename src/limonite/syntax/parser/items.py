@@ -21,7 +21,14 @@ from limonite.syntax.parser import (
     repairs,
     types,
 )
-from limonite.syntax.parser.cursor import END_TOKEN, ParseContext, ParseError, Parser, failure
+from limonite.syntax.parser.cursor import (
+    END_TOKEN,
+    ParseContext,
+    ParseError,
+    Parser,
+    failure,
+    unstable,
+)
 from limonite.syntax.tokens import CLOSERS, DOC, IDENT, PUNCT, Group, Token
 
 Attrs = list[ast.Attribute]
@@ -33,6 +40,13 @@ _ALLOWED_ITEMS: dict[ast.ItemContext, tuple[type[ast.Item], ...]] = {
     ast.ItemContext.IMPL: _ASSOCIATED,
     ast.ItemContext.FOREIGN: (ast.Fn, ast.Static, ast.TypeAlias, ast.MacroItem),
 }
+# By their first two tokens.
+_UNSTABLE_ITEMS = (
+    ("const", "{", "const_block_items"),
+    ("final", "fn", "final_associated_functions"),
+    ("gen", "fn", "gen_blocks"),
+    ("async", "gen", "gen_blocks"),
+)
 
 
 def parse_file(cx: ParseContext, file: SourceFile) -> ast.File:
@@ -90,6 +104,9 @@ def expect_item(p: Parser, context: ast.ItemContext = ast.ItemContext.MODULE) ->
     item = parse_item(p, attrs, context)
     if item is not None:
         return item
+    for word, following, feature in _UNSTABLE_ITEMS:
+        if p.tok.text == word and p.peek().text == following:
+            raise unstable(p.tok.span, feature, "this kind of item")
     if p.at_end and p.previous.kind == DOC:
         code = None if context is ast.ItemContext.MODULE else "E0584"
         raise failure(p.previous.span, "this doc comment documents nothing", code)
@@ -204,6 +221,8 @@ def _parse_value(p: Parser) -> tuple[ast.Ty, ast.Expr | None]:
         p.expect(":")
         ty = types.parse_type(p)
     value = exprs.parse_expr(p) if p.eat("=") else None
+    if p.tok.text == "where":
+        raise unstable(p.tok.span, "generic_const_items", "a `where` clause on a constant")
     p.expect_semicolon()
     return ty, value
 
@@ -211,6 +230,8 @@ def _parse_value(p: Parser) -> tuple[ast.Ty, ast.Expr | None]:
 def _parse_const(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
     p.bump()
     ident = _parse_name_or_underscore(p)
+    if p.tok.text == "<":
+        raise unstable(p.tok.span, "generic_const_items", "a generic constant")
     ty, value = _parse_value(p)
     return ast.Const(p.since(start), attrs, vis, ident, ty, value)
 

@@ -7,7 +7,7 @@ need not, and in a module path there are none.
 from limonite.base.span import Ident
 from limonite.syntax import ast
 from limonite.syntax.parser import exprs, generics, types
-from limonite.syntax.parser.cursor import MAYBE_RESERVED, ParseError, Parser, failure
+from limonite.syntax.parser.cursor import MAYBE_RESERVED, ParseError, Parser, failure, unstable
 from limonite.syntax.tokens import (
     CLOSERS,
     IDENT,
@@ -102,7 +102,10 @@ def parse_segment(p: Parser, in_type: bool) -> ast.PathSegment:
 
 def _parse_paren_args(p: Parser) -> ast.ParenArgs:
     start = p.tok.span
-    inputs = p.enter().separated(types.parse_type)
+    inner = p.enter()
+    if inner.tok.text == "..":
+        raise unstable(start, "return_type_notation", "naming a method's return type")
+    inputs = inner.separated(types.parse_type)
     output = types.parse_type(p, allow_plus=False) if p.eat("->") else None
     return ast.ParenArgs(p.since(start), inputs, output)
 
@@ -151,9 +154,19 @@ def parse_const_arg(p: Parser) -> ast.AnonConst:
         value = exprs.parse_signed_literal(p)
     else:
         value = exprs.parse_primary(p, False)
-        if type(value) is ast.PathExpr and len(value.path.segments) > 1:
+        if type(value) is ast.ConstBlockExpr:
+            raise unstable(value.span, "min_generic_const_args", "a `const` block as an argument")
+        if not _needs_no_braces(value):
             p.report_ungrouped(value.span, "this constant argument is not a lone name", "{}")
     return ast.AnonConst(value.span, value)
+
+
+def _needs_no_braces(value: ast.Expr) -> bool:
+    if type(value) is ast.PathExpr:
+        return value.qself is None and len(value.path.segments) == 1
+    if type(value) is ast.UnaryExpr:
+        return type(value.operand) is ast.LitExpr
+    return isinstance(value, ast.LitExpr | ast.BlockExpr | ast.AttributedExpr | ast.ErrorExpr)
 
 
 def parse_macro_call(p: Parser, path: ast.Path) -> ast.MacroCall:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from limonite.base.span import Span
 from limonite.syntax import ast
 from limonite.syntax.parser import attributes, exprs, paths
-from limonite.syntax.parser.cursor import Parser, failure
+from limonite.syntax.parser.cursor import Parser, failure, unstable
 from limonite.syntax.tokens import IDENT, LITERAL
 
 _RANGE_OPERATORS = frozenset({"..", "..=", "..."})
@@ -63,6 +63,8 @@ def parse_single_pattern(p: Parser) -> ast.Pat:
         return _finish_path_pattern(p, None, paths.parse_path(p, False))
     if tok.kind == IDENT and p.peek().text in ("=", ":"):
         raise p.not_a_name()
+    if tok.text == "!" and p.peek().text in ("", ",", "=>", "=", ":", "|", "if"):
+        raise unstable(tok.span, "never_patterns", "the pattern `!`")
     raise p.unexpected("a pattern")
 
 
@@ -70,6 +72,8 @@ def _parse_binding(p: Parser) -> ast.Pat:
     start = p.tok.span
     by_ref = p.eat("ref")
     mutable = p.eat("mut")
+    if not by_ref and p.tok.text == "ref":
+        raise unstable(p.tok.span, "mut_ref", "`mut ref`")
     if p.tok.text in ("$pat", "$pat_param"):
         raise p.unexpected("an identifier")
     if not by_ref and (p.tok.text in ("(", "[", "_", "&") or p.peek().text in ("(", "::")):
@@ -117,6 +121,8 @@ def _parse_fields(p: Parser) -> tuple[list[ast.PatField], bool]:
             p.bump()
             pat = parse_pattern(p)
             fields.append(ast.PatField(p.since(start), attrs, ident, pat))
+        elif p.tok.text == "box" and p.peek().kind == IDENT:
+            raise unstable(start, "box_patterns", "a `box` pattern")
         elif p.tok.text.isdigit():
             raise failure(p.tok.span, "a numbered field needs a pattern, as in `0: x`", "E0769")
         else:

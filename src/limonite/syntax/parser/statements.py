@@ -174,10 +174,11 @@ def _parse_let(p: Parser, attrs: list[ast.Attribute]) -> ast.Stmt:
     if p.eat("="):
         init = exprs.parse_expr(p)
         if p.tok.text == "else":
-            if p.previous.text == "{":
-                p.report(
-                    p.previous.span.last_character(), "`}` cannot come just before this `else`"
-                )
+            last = p.previous
+            while type(last) is Group and last.is_invisible and last.trees:
+                last = last.trees[-1]
+            if last.text == "{":
+                p.report(last.span.last_character(), "`}` cannot come just before this `else`")
             elif type(init) is ast.BinaryExpr and init.op in (BinOp.AND, BinOp.OR):
                 p.report_ungrouped(init.span, f"`{init.op}` cannot come just before this `else`")
             p.bump()

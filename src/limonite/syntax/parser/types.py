@@ -9,7 +9,7 @@ from collections.abc import Callable
 from limonite.base.span import Span
 from limonite.syntax import ast
 from limonite.syntax.parser import exprs, functions, generics, paths
-from limonite.syntax.parser.cursor import ParseError, Parser, failure
+from limonite.syntax.parser.cursor import ParseError, Parser, failure, unstable
 from limonite.syntax.tokens import IDENT, LIFETIME, PATH_KEYWORDS, TokenTree, is_reserved
 
 
@@ -91,7 +91,8 @@ def _parse_tuple(p: Parser, allow_plus: bool) -> ast.Ty:
         if type(ty) is ast.PathTy and ty.qself is None:
             return _finish_bare_bounds(p, ast.TraitBound(inner.span, [], ty.path), True)
         if type(ty) is ast.DynTy and not ty.has_dyn and len(ty.bounds) == 1:
-            return _finish_bare_bounds(p, ty.bounds[0], True)
+            if inner.previous.text != "+":
+                return _finish_bare_bounds(p, ty.bounds[0], True)
     return ast.ParenTy(inner.span, ty)
 
 
@@ -111,6 +112,8 @@ def _parse_reference(p: Parser, allow_plus: bool) -> ast.Ty:
     start = p.tok.span
     p.eat_first("&")
     lifetime = generics.parse_lifetime(p) if p.tok.kind == LIFETIME else None
+    if p.tok.text == "pin" and p.peek().text in ("mut", "const"):
+        raise unstable(p.tok.span, "pin_ergonomics", "`&pin`")
     mutable = p.eat("mut")
     target = parse_type(p, False)
     return ast.RefTy(p.since(start), lifetime, mutable, target)
@@ -140,13 +143,14 @@ def _parse_fn_pointer(p: Parser, allow_plus: bool) -> ast.Ty:
 
 def _finish_fn_pointer(p: Parser, start: Span, binder: list[ast.GenericParam]) -> ast.Ty:
     unsafe = p.eat("unsafe")
+    if unsafe and p.tok.text == "<":
+        raise unstable(start, "unsafe_binders", "an `unsafe<..>` type")
     abi = functions.parse_extern(p)
     p.expect("fn")
     sig = ast.FnSig(start, [], None)
     functions.parse_params(p, sig, need_names=False)
     output = parse_type(p, False) if p.eat("->") else None
-    variadic = sig.variadic is not None
-    return ast.FnPtrTy(p.since(start), binder, unsafe, abi, sig.params, variadic, output)
+    return ast.FnPtrTy(p.since(start), binder, unsafe, abi, sig.params, sig.variadic, output)
 
 
 def _parse_dyn(p: Parser, allow_plus: bool) -> ast.Ty:
