@@ -31,6 +31,8 @@ from limonite.lint import (
     pointers,
     ranges,
     recursion,
+    reference_casts,
+    representation,
     results,
     signatures,
     spelling,
@@ -73,6 +75,7 @@ _PASSES: dict[Callable[[LintContext], None], str] = {
     interfaces.check_docs: "missing_docs",
     naming.check: "non_camel_case_types non_snake_case non_upper_case_globals",
     literals.check: "overflowing_literals unused_comparisons",
+    representation.check: "repr_transparent_non_zst_fields uninhabited_static",
     results.check: "unused_must_use unused_results path_statements",
     misuse.check_calls: """
         dropping_references dropping_copy_types forgetting_references forgetting_copy_types
@@ -81,7 +84,7 @@ _PASSES: dict[Callable[[LintContext], None], str] = {
         let_underscore_lock invalid_nan_comparisons deref_nullptr for_loops_over_fallibles""",
     methods.check: """
         noop_method_call suspicious_double_ref_op dangling_pointers_from_temporaries map_unit_fn""",
-    misuse.check_reference_casts: "invalid_reference_casting",
+    reference_casts.check: "invalid_reference_casting",
     misuse.check_global_places: "static_mut_refs const_item_mutation",
     misuse.check_items: "no_mangle_const_items useless_deprecated",
     assembly.check: "named_asm_labels binary_asm_labels",
@@ -111,7 +114,8 @@ _RAISED_ELSEWHERE = """
     unused_unsafe warnings unknown_crate_types elided_lifetimes_in_associated_constant
     self_constructor_from_outer_item ambiguous_glob_imports ambiguous_associated_items
     late_bound_lifetime_arguments unexpected_cfgs invalid_type_param_default
-    const_evaluatable_unchecked"""
+    const_evaluatable_unchecked out_of_scope_macro_calls
+    macro_expanded_macro_exports_accessed_by_absolute_paths"""
 
 CHECKED_LINTS = frozenset(" ".join([*_PASSES.values(), _RAISED_ELSEWHERE]).split())
 

@@ -8,11 +8,12 @@ from __future__ import annotations
 from typing import Any
 
 from limonite.base.diagnostics import warning
+from limonite.base.operators import LitKind
 from limonite.lint.context import LintContext
 from limonite.resolve.attributes.forms import LINT_LEVELS
 from limonite.resolve.attributes.targets import Target, target_of
-from limonite.syntax import ast
-from limonite.syntax.tokens import Group
+from limonite.syntax import ast, literals
+from limonite.syntax.tokens import LITERAL, Group, TokenTree, peel_invisible
 
 _T = Target
 _DEFINED_FNS = {_T.FN, _T.METHOD, _T.TRAIT_METHOD}
@@ -89,15 +90,18 @@ def _listed(attribute: ast.Attribute) -> list[str] | None:
     return [tree.text for tree in first.trees if tree.text != ","]
 
 
+def _is_text(tree: TokenTree) -> bool:
+    token = peel_invisible(tree)
+    return token.kind == LITERAL and literals.decode(token.text).kind is LitKind.STR
+
+
 def _check_form(cx: LintContext, attribute: ast.Attribute) -> None:
     name = attribute.name
     if name == "macro_export" and _listed(attribute) not in (None, [], ["local_inner_macros"]):
         message = "`#[macro_export]` takes only `local_inner_macros`"
         cx.emit(warning("invalid_macro_export_arguments", attribute.span, message))
-    elif (
-        (name == "doc" and not attribute.args)
-        or (name == "inline" and attribute.args and _listed(attribute) is None)
-        or (name == "ignore" and _listed(attribute) is not None)
+    elif (name == "inline" and attribute.args and _listed(attribute) is None) or (
+        name == "ignore" and attribute.args and not _is_text(attribute.args[-1])
     ):
         message = f"`#[{name}]` cannot be written in this form"
         cx.emit(warning("ill_formed_attribute_input", attribute.span, message))

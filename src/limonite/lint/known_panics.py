@@ -14,7 +14,9 @@ from limonite.base.ids import DefId, DefKind
 from limonite.base.operators import BinOp, UnOp
 from limonite.hir import nodes as hir
 from limonite.lint.context import LintContext, TypedBody
+from limonite.mir import nodes as mir
 from limonite.mir.checks import const_context
+from limonite.mir.queries import mir_built
 from limonite.thir import nodes as thir
 from limonite.thir import visit
 from limonite.thir.queries import thir_body
@@ -22,7 +24,8 @@ from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.term import HAS_PARAM, flags_of
 
-_FUNCTIONS = (DefKind.FN, DefKind.ASSOC_FN, DefKind.CLOSURE)
+# Any other constant is evaluated, which finds more.
+_CHECKED = (DefKind.FN, DefKind.ASSOC_FN, DefKind.CLOSURE, DefKind.ASSOC_CONST)
 _OPERATIONS = (hir.Binary, hir.AssignOp, hir.Unary, hir.Index)
 _SHIFTS = (BinOp.SHL, BinOp.SHR)
 _DIVISIONS = (BinOp.DIV, BinOp.REM)
@@ -48,10 +51,24 @@ def check(cx: LintContext) -> None:
     for body in cx.bodies:
         if cx.levels.only_metadata and const_context(cx.db, body.owner) is None:
             continue
+        _evaluate_constants(cx, body)
         if any([body.nodes.of(kind) for kind in _OPERATIONS]):
             for definition in (body.owner, *body.body.nested):
-                if definition.kind in _FUNCTIONS and body.owner.kind in _FUNCTIONS:
+                if definition.kind in _CHECKED and body.owner.kind in _CHECKED:
                     _Checker(cx, body, definition).run()
+
+
+def _evaluate_constants(cx: LintContext, body: TypedBody) -> None:
+    """A `const` block that fails is an error even in a function that is never called."""
+    if not body.nodes.of(hir.ConstBlock):
+        return
+    db, env = cx.db, queries.revealed_env(cx.db, body.owner)
+    for definition in (body.owner, *body.body.nested):
+        for constant in mir_built(db, definition).required_consts:
+            value = constant.value
+            if type(value) is mir.ConstItem and not flags_of(value.args) & HAS_PARAM:
+                if instance := queries.resolve_instance(db, env, value.def_id, value.args):
+                    queries.evaluate_const(db, instance, None)
 
 
 def _never_ends(statement: thir.Node | None) -> bool:
@@ -189,6 +206,10 @@ class _Checker:
                 found = node.value
             case thir.Variable() if node.variable in self.initializers:
                 found = self.value(self.initializers[node.variable])
+            case thir.Field(base=thir.Variable(variable=variable)):
+                whole = self.initializers.get(variable)
+                if type(whole) is thir.Sequence:
+                    found = self.value(whole.elements[node.index])
             case thir.NamedConst():
                 found = self._constant(node)
             case thir.Cast() | thir.Use():

@@ -11,9 +11,9 @@ from limonite.base.operators import COMPARISONS, UnOp
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.hir.visit import find_all
-from limonite.lint.context import LintContext, TypedBody, is_place
+from limonite.lint.context import LintContext, TypedBody, hir_nodes, is_place, known_size
 from limonite.lint.pointers import is_null
-from limonite.traits.api import is_copy, is_freeze
+from limonite.traits.api import is_copy
 from limonite.ty import types as t
 from limonite.ty.queries import adt_def, destructor, type_of
 from limonite.ty.term import Term
@@ -31,6 +31,8 @@ _NANS = ("f16_nan", "f32_nan", "f64_nan", "f128_nan")
 def check_calls(cx: LintContext) -> None:
     for body in cx.bodies:
         arm_values = {arm.body for arm in body.nodes.of(hir.Arm)}
+        for path in body.nodes.of(hir.PathExpr):
+            _check_transmute(cx, body, path)
         for call in body.nodes.of(hir.Call):
             name = cx.diagnostic_name(body.callee(call)) if len(call.args) == 1 else None
             if name is None:
@@ -40,14 +42,20 @@ def check_calls(cx: LintContext) -> None:
                 # `pattern => drop(f())` is a way to give an arm the type `()`.
                 if call not in arm_values or not _may_have_effects(call.args[0]):
                     _check_discard(cx, body, call, _DISCARDERS[name], ty)
-            elif name == "transmute" and type(ty) is t.Ref and not ty.mutable:
-                if type(result := body.type_of(call)) is t.Ref and result.mutable:
-                    message = "transmuting `&T` to `&mut T` is undefined behaviour"
-                    found = warning("mutable_transmutes", call.callee.span, message)
-                    cx.emit(found.help("use an `UnsafeCell`"))
             elif name == "mem_discriminant" and type(ty) is t.Ref and _is_no_enum(ty.pointee):
                 message = f"`{ty.pointee}` is not an enum, so its discriminant means nothing"
                 cx.emit(warning("enum_intrinsics_non_enums", call.span, message))
+
+
+def _check_transmute(cx: LintContext, body: TypedBody, path: hir.PathExpr) -> None:
+    function = body.type_of(path)
+    if type(function) is t.FnDef and len(function.args) == 2:
+        source, target = function.args
+        if type(source) is t.Ref and type(target) is t.Ref and target.mutable > source.mutable:
+            if cx.diagnostic_name(function.def_id) == "transmute":
+                message = "transmuting `&T` to `&mut T` is undefined behaviour"
+                found = warning("mutable_transmutes", path.span, message)
+                cx.emit(found.help("use an `UnsafeCell`"))
 
 
 def _may_have_effects(value: hir.Expr) -> bool:
@@ -79,9 +87,11 @@ def check_values(cx: LintContext) -> None:
     for body in cx.bodies:
         nodes = body.nodes
         for let in nodes.of(hir.LetStmt):
-            if type(let.pat) is hir.WildPat and let.init is not None and not is_place(let.init):
-                if _holds_a_lock(cx, body.type_of(let.init)):
-                    found = warning("let_underscore_lock", let.pat.span, "this lock is not held")
+            if let.init is None or is_place(let.init):
+                continue
+            for wildcard in hir_nodes(let.pat).of(hir.WildPat):
+                if _holds_a_lock(cx, body.type_of(wildcard)):
+                    found = warning("let_underscore_lock", wildcard.span, "this lock is not held")
                     cx.emit(found.help("`_` drops it at once; bind it to a name, such as `_guard`"))
         for comparison in nodes.of(hir.Binary):
             if comparison.op in COMPARISONS and type(body.type_of(comparison.left)) is t.Float:
@@ -94,9 +104,9 @@ def check_values(cx: LintContext) -> None:
         for place in nodes.of(hir.Unary):
             if place.op is UnOp.DEREF and type(body.type_of(place.operand)) is t.RawPtr:
                 if place not in addressed and is_null(cx, body, place.operand):
-                    cx.emit(
-                        warning("deref_nullptr", place.span, "this dereferences a null pointer")
-                    )
+                    if known_size(cx.db, body.type_of(place)) != 0:
+                        message = "this dereferences a null pointer"
+                        cx.emit(warning("deref_nullptr", place.span, message))
         for loop in nodes.of(hir.Match):
             if loop.source is hir.MatchSource.FOR and len(loop.arms) == 1:
                 assert isinstance(loop.scrutinee, hir.Call)
@@ -118,25 +128,6 @@ def _check_iterated(cx: LintContext, body: TypedBody, iterable: hir.Expr) -> Non
         cx.emit(found.help("use `if let`, or `while let` to take one value after another"))
 
 
-def check_reference_casts(cx: LintContext) -> None:
-    for body in cx.bodies:
-        places = [
-            each.operand for each in body.nodes.of(hir.AddrOf) if each.mutable and not each.raw
-        ]
-        places += [each.target for each in body.nodes.of_either(hir.Assign, hir.AssignOp)]
-        for place in places:
-            if type(place) is not hir.Unary or type(place.operand) is not hir.Cast:
-                continue
-            source: hir.Expr = place.operand
-            while type(source) is hir.Cast:
-                source = source.operand
-            ty = body.type_of(source)
-            if type(ty) is t.Ref and not ty.mutable and is_freeze(cx.db, body.env, ty.pointee):
-                message = "changing what a `&T` points to is undefined behaviour, even after a cast"
-                found = warning("invalid_reference_casting", place.span, message)
-                cx.emit(found.help("use an `UnsafeCell`"))
-
-
 def check_global_places(cx: LintContext) -> None:
     """References to a `static mut`, and changes to a `const`."""
     for body in cx.bodies:
@@ -149,10 +140,15 @@ def check_global_places(cx: LintContext) -> None:
             steps = body.types.adjustments.get(call.receiver.id, [])
             if steps and steps[0].kind is Adjust.BORROW:
                 uses.append((call, call.receiver, steps[0].mutable))
+        for let in nodes.of(hir.LetStmt):
+            if type(let.pat) is hir.BindingPat and let.pat.by_ref and let.init is not None:
+                uses.append((let.init, let.init, let.pat.by_ref is hir.ByRef.MUT))
         for user, place, is_mutable in uses:
             root = _global_under(body, place)
             if root is not None and root.kind is DefKind.STATIC:
-                if hir_queries.item_as(cx.db, root, hir.StaticItem).mutable:
+                is_static_mut = hir_queries.item_as(cx.db, root, hir.StaticItem).mutable
+                # rustc lets an element be borrowed, and from edition 2024 the lint is an error.
+                if is_static_mut and not hir_nodes(place).of(hir.Index):
                     _report_static_reference(cx, user, place, root)
             elif root is not None and is_mutable and type(place) is hir.PathExpr:
                 _report_const_change(cx, user, root)
@@ -192,7 +188,7 @@ def _report_const_change(cx: LintContext, user: hir.Expr, const: DefId) -> None:
 
 def check_items(cx: LintContext) -> None:
     for item in cx.items:
-        if type(item) is hir.ConstItem and item.attrs.has("no_mangle"):
+        if item.def_id.kind is DefKind.CONST and item.attrs.has("no_mangle"):
             found = warning("no_mangle_const_items", item.span, "a `const` has no symbol to name")
             cx.emit(found.help("make it a `static`"))
         deprecation = item.attrs.get("deprecated")

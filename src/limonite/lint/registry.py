@@ -159,6 +159,15 @@ GROUPS["bad_style"] = GROUPS["nonstandard_style"]
 
 _FROM_2024 = {"static_mut_refs": DENY, "unsafe_op_in_unsafe_fn": WARN}
 
+# These are reported under an error code, at any level.
+ERROR_CODES = {
+    "ambiguous_glob_imports": "E0659",
+    "bindings_with_variant_name": "E0170",
+    "conflicting_repr_hints": "E0566",
+    "pub_use_of_private_extern_crate": "E0365",
+    "unsafe_op_in_unsafe_fn": "E0133",
+}
+
 RENAMED = {
     "bare_trait_object": "bare_trait_objects",
     "disjoint_capture_migration": "rust_2021_incompatible_closure_captures",

@@ -73,6 +73,7 @@ class LintSink(DiagnosticSink):
             return
         severity = Level.WARNING if level == WARN else Level.ERROR
         levelled = replace(diagnostic, level=severity, remarks=list(diagnostic.remarks))
+        levelled.code = registry.ERROR_CODES.get(lint, lint)
         if (lint, setting.name, setting.span) not in self._explained:
             self._explained.add((lint, setting.name, setting.span))
             _explain_level(levelled, lint, setting)

@@ -144,6 +144,12 @@ def check_unsafe_code(cx: LintContext) -> None:
     for item in nodes.of_either(ast.Trait, ast.Impl):
         if item.unsafe:
             report(item.span, "an `unsafe` item")
+    for declarations in nodes.of(ast.ForeignMod):
+        if declarations.unsafe:
+            report(declarations.span, "an `unsafe extern` block")
+    for assembly in nodes.of(ast.AsmExpr):
+        if "global" in assembly.options:
+            report(assembly.span.source_call_site(), "global assembly")
     foreign = {each for block in nodes.of(ast.ForeignMod) for each in block.items}
     for symbol in nodes.of_either(ast.Fn, ast.Static):
         if type(symbol) is ast.Fn and symbol.sig.safety is ast.Safety.UNSAFE:

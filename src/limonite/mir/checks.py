@@ -1,4 +1,5 @@
-"""What a user's MIR may not do: move an unsized value, or do at compile time what cannot be done.
+"""What a user's MIR may not do: move what is unsized, borrow what may be unaligned, or do at
+compile time what cannot be done then.
 
 Invariant: the checks read MIR as built, before promotion and before drops are elaborated, so what
 they accept does not depend on how clever a later pass is.
@@ -14,11 +15,13 @@ from limonite.hir import queries as hir_queries
 from limonite.mir import cfg, errors
 from limonite.mir import nodes as mir
 from limonite.mir.qualifs import Flow, Qualif, Qualifs, may_write
-from limonite.mir.types import operand_type, place_type
+from limonite.mir.types import operand_type, place_type, projected_type
 from limonite.query import Db
 from limonite.traits.api import is_sized
 from limonite.ty import types as t
-from limonite.ty.queries import param_env, resolve_instance
+from limonite.ty.layout.api import packing, unsized_tail
+from limonite.ty.layout.nodes import LayoutError
+from limonite.ty.queries import layout_of, param_env, resolve_instance
 
 _PANICS_WITH_TEXT = {"begin_panic": 1, "panic_display": 2}  # references before the `str`
 _DESUGARINGS = {"for": "a `for` loop", "?": "the `?` operator", "format_args": "formatting"}
@@ -29,6 +32,36 @@ def check_sized(db: Db, body: mir.Body) -> None:
     for decl in body.locals[body.arg_count + 1 :]:
         if not is_sized(db, env, decl.ty):
             db.emit(errors.unsized_move(decl.span, decl.ty))
+
+
+def check_alignment(db: Db, body: mir.Body) -> None:
+    """Every borrow counts, also one that a pattern, a guard or a closure takes."""
+    for block in body.blocks:
+        for statement in block.statements:
+            value = statement.value if type(statement) is mir.Assign else None
+            if type(value) is mir.Borrow and value.kind not in mir.FAKE_BORROWS:
+                if _may_be_unaligned(db, body, value.place):
+                    db.emit(errors.unaligned_reference(statement.span))
+
+
+def _may_be_unaligned(db: Db, body: mir.Body, place: mir.Place) -> bool:
+    ty = body.locals[place.local].ty
+    packs: list[int] = []
+    for step in place.projection:
+        if type(step) is mir.Deref:
+            packs = []
+        elif (pack := packing(db, ty)) is not None:
+            packs.append(pack)
+        ty = projected_type(ty, step)
+    if not packs:
+        return False
+    if type(ty) is t.Ref or type(ty) is t.RawPtr:
+        ty = t.USIZE  # whatever it points to
+    try:
+        is_static = not isinstance(unsized_tail(db, ty), t.Dynamic | t.Foreign)
+        return not is_static or layout_of(db, ty).align > min(packs)
+    except LayoutError:
+        return True
 
 
 def const_context(db: Db, definition: DefId) -> str | None:
@@ -82,7 +115,7 @@ class _ConstChecker:
                 emit(errors.unstable_in_const(span, "an `async` block", self.context))
         elif type(value) is mir.BinaryOp:
             if type(operand_type(self.body, value.left)) in (t.RawPtr, t.FnPtr):
-                emit(errors.unstable_in_const(span, "comparing pointers", self.context))
+                emit(errors.pointer_comparison(span))
 
     def _is_enabled(self, feature: str, span: Span) -> bool:
         expansion = span.ctxt.expansion
@@ -108,6 +141,9 @@ class _ConstChecker:
         elif depth := _PANICS_WITH_TEXT.get(hir_queries.lang_item_name(db, function) or ""):
             if not _is_text(operand_type(self.body, call.args[0]), depth):
                 db.emit(errors.panic_needs_text(span))
+        elif _has_const_conditions(item) and not self._is_enabled("const_trait_impl", span):
+            what = f"calling `{function.name}`, which is `const` only for some types,"
+            db.emit(errors.unstable_in_const(span, what, self.context))
         else:
             for entry in item.attrs.items("rustc_const_unstable"):
                 if entry.name == "feature" and not item.attrs.has("unstable"):
@@ -172,6 +208,12 @@ class _ConstChecker:
                     self.db.emit(errors.escaping_mutable_borrow(span, self.context))
             elif self.qualifs.in_operand(Qualif.INTERIOR_MUTABLE, mir.Copy(place)):
                 self.db.emit(errors.escaping_cell_borrow(span, self.context))
+
+
+def _has_const_conditions(function: hir.FnItem) -> bool:
+    predicates = [each for each in function.generics.predicates if type(each) is hir.BoundPredicate]
+    bounds = [bound for predicate in predicates for bound in predicate.bounds]
+    return any([type(bound) is hir.TraitBound and bound.is_maybe_const for bound in bounds])
 
 
 def _is_text(ty: t.Ty, references: int) -> bool:

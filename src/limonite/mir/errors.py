@@ -52,6 +52,11 @@ def pointer_to_integer(span: Span) -> Diagnostic:
     return found.note("addresses are not known until the program runs")
 
 
+def pointer_comparison(span: Span) -> Diagnostic:
+    found = error(None, span, "pointers cannot be compared at compile time")
+    return found.note("addresses are not known until the program runs")
+
+
 def thread_local_in_const(span: Span) -> Diagnostic:
     return error("E0625", span, "a thread-local static cannot be used at compile time")
 
@@ -59,3 +64,8 @@ def thread_local_in_const(span: Span) -> Diagnostic:
 def unsized_move(span: Span, ty: Ty) -> Diagnostic:
     message = f"a value of type `{ty}` cannot be moved"
     return error("E0161", span, message, "its size is not known at compile time")
+
+
+def unaligned_reference(span: Span) -> Diagnostic:
+    message = "a reference to a field of a packed struct may be unaligned"
+    return error("E0793", span, message).help("copy the field, or take `&raw const` of it")

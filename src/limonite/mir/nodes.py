@@ -175,6 +175,7 @@ class BorrowKind(StrEnum):
     FAKE_DEEP = "&fake "
 
 
+FAKE_BORROWS = frozenset({BorrowKind.FAKE_SHALLOW, BorrowKind.FAKE_DEEP})
 MUTABLE_BORROWS = frozenset({BorrowKind.MUT, BorrowKind.TWO_PHASE, BorrowKind.UNIQUE})
 
 

@@ -40,6 +40,7 @@ def _mir_promoted(db: Db, definition: DefId) -> mir.Body:
     body = queries.mir_built(db, definition)
     if definition.crate not in db.stored_crates and not body.has_errors:
         checks.check_sized(db, body)
+        checks.check_alignment(db, body)
         if not checks.check_constness(db, body):
             return error_body(db, definition)
     return _promote(db, body, InstanceKind.ITEM)

@@ -109,12 +109,17 @@ def may_write(borrow: mir.Borrow | mir.RawBorrow) -> bool:
 
 
 class Flow:
-    """Which locals may hold one qualif at each point; a state has one bit for each local."""
+    """Which locals may hold one qualif at each point; a state has one bit for each local.
+
+    Above those it has one more for each, set once a pointer that can write to the local exists.
+    Such a local keeps the qualif even when it is moved from.
+    """
 
     def __init__(self, qualifs: Qualifs, qualif: Qualif) -> None:
         self._qualifs = qualifs
         self._qualif = qualif
         self._body = qualifs.body
+        self._exposed = len(qualifs.body.locals)  # where the second run of bits starts
         self._possible = [qualifs.in_type(qualif, decl.ty) for decl in self._body.locals]
 
     def before_terminators(self) -> list[int]:
@@ -128,18 +133,19 @@ class Flow:
     def _run(self, block: mir.Block, state: int) -> int:
         for statement in block.statements:
             if type(statement) is mir.StorageDead:
-                state &= ~(1 << statement.local)
+                state &= ~self._both_bits(statement.local)
             elif type(statement) is mir.Assign:
                 state = self._assign(statement, state)
         return state
 
     def _assign(self, statement: mir.Assign, state: int) -> int:
         place, value, qualifs = statement.place, statement.value, self._qualifs
-        after = _after_moves(statement, state)
+        after = self._after_moves(statement, state)
         if isinstance(value, (mir.Borrow, mir.RawBorrow)) and not value.place.is_indirect:
             ty = place_type(self._body, value.place)
             if may_write(value) or qualifs.in_type(Qualif.INTERIOR_MUTABLE, ty):
-                after |= qualifs.in_type(self._qualif, ty) << value.place.local
+                if qualifs.in_type(self._qualif, ty):
+                    after |= self._both_bits(value.place.local)
         if self._possible[place.local] and not place.is_indirect:
             holds = qualifs.in_rvalue(self._qualif, value, lambda local: bool(state >> local & 1))
             after |= holds << place.local
@@ -148,17 +154,20 @@ class Flow:
     def _transfer(self, index: mir.BlockId, state: int) -> list[tuple[mir.BlockId, int]]:
         block = self._body.blocks[index]
         end = block.terminator
-        state = _after_moves(end, self._run(block, state))
+        state = self._after_moves(end, self._run(block, state))
         if type(end) is mir.Call:
             state |= self._possible[end.destination.local] << end.destination.local
         return [(target, state) for target in cfg.successors(end)]
 
+    def _both_bits(self, local: mir.Local) -> int:
+        return (1 | 1 << self._exposed) << local
 
-def _after_moves(node: mir.Statement | mir.Terminator, state: int) -> int:
-    for operand in visit.operands(node):
-        if type(operand) is mir.Move and not operand.place.projection:
-            state &= ~(1 << operand.place.local)
-    return state
+    def _after_moves(self, node: mir.Statement | mir.Terminator, state: int) -> int:
+        for operand in visit.operands(node):
+            if type(operand) is mir.Move and not operand.place.projection:
+                if not state >> self._exposed + operand.place.local & 1:
+                    state &= ~(1 << operand.place.local)
+        return state
 
 
 @stored(Layer.MEANING)

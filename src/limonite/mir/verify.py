@@ -43,7 +43,6 @@ _CAST_TYPES: dict[mir.CastKind, tuple[tuple[type, ...], tuple[type, ...]]] = {
 _NOT_IN_FINAL_MIR = (
     mir.FakeRead, mir.AscribeUserType, mir.Yield, mir.CoroutineDrop, mir.FalseEdge, mir.FalseUnwind,
 )  # fmt: skip
-_FAKE_BORROWS = (mir.BorrowKind.FAKE_SHALLOW, mir.BorrowKind.FAKE_DEEP)
 
 
 class _Fault(Exception):
@@ -207,7 +206,7 @@ class _Verifier:
             fits = type(self._operand(value.operand)) in sources and type(value.ty) in targets
             _require(fits, "a cast of the wrong kind")
         elif type(value) is mir.Borrow:
-            _require(not (self.is_final and value.kind in _FAKE_BORROWS), "left in final MIR")
+            _require(not (self.is_final and value.kind in mir.FAKE_BORROWS), "left in final MIR")
         elif type(value) is mir.Len:
             _require(type(place_type(self.body, value.place)) is t.Slice, "length of a non-slice")
 

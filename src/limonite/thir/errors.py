@@ -20,6 +20,11 @@ def constant_not_structural(span: Span, ty: Ty) -> Diagnostic:
     return error(None, span, message).note("the type must have `#[derive(PartialEq)]`")
 
 
+def unsized_constant(span: Span, ty: Ty) -> Diagnostic:
+    message = f"a `{ty}` cannot be used as a pattern"
+    return error(None, span, message).note("of unsized types, only slices and `str` can")
+
+
 def nan_in_pattern(span: Span) -> Diagnostic:
     message = "NaN cannot be used as a pattern"
     return error(None, span, message, "it equals nothing").help("use `is_nan` in a guard")
@@ -117,8 +122,3 @@ def unsafe_in_unsafe_fn(span: Span, operation: str, reason: str) -> Diagnostic:
 def unused_unsafe(block: Span) -> Diagnostic:
     keyword = Span(block.file, block.lo, min(block.hi, block.lo + len("unsafe")), block.ctxt)
     return warning("unused_unsafe", keyword, "this `unsafe` block is not needed")
-
-
-def unaligned_reference(span: Span) -> Diagnostic:
-    message = "a reference to a field of a packed struct may be unaligned"
-    return error("E0793", span, message).help("copy the field, or take `&raw const` of it")

@@ -1,12 +1,10 @@
-"""Finding the operations that need `unsafe`, and references that could be unaligned.
+"""Finding the operations that need `unsafe`.
 
 Invariant: closures and inline constants are checked where they are written, so an `unsafe` block
 around one covers its body.
 """
 
 from __future__ import annotations
-
-from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -20,9 +18,7 @@ from limonite.thir import errors, visit
 from limonite.thir import nodes as thir
 from limonite.thir.queries import thir_body
 from limonite.ty import types as t
-from limonite.ty.layout.nodes import LayoutError
-from limonite.ty.queries import adt_def, fn_sig, layout_of
-from limonite.ty.term import HAS_ALIAS, HAS_TY_PARAM
+from limonite.ty.queries import adt_def, fn_sig
 from limonite.typeck.target_features import missing_features
 
 _UNION_READ = "reading a field of a union", "the field may not hold a valid value"
@@ -77,21 +73,8 @@ class _Checker:
             self.visit(node.value, within)
             return
         elif type(node) is thir.RawBorrow:
-            place = node.place  # `&raw const *pointer` is only a cast
-            self.visit(
-                place.pointer if type(place) is thir.Deref else _outside_fields(place), within
-            )
+            self.visit(_evaluated_for_address(node.place), within)
             return
-        elif type(node) is thir.Borrow:
-            self._check_alignment(node.place.ty, self._packing(node.place), node.span)
-        elif type(node) is thir.FieldsPat:
-            self._check_ref_bindings(visit.children(node), self._pack_of(node.ty))
-        elif type(node) is thir.Match:
-            self._check_ref_bindings([arm.pat for arm in node.arms], self._packing(node.scrutinee))
-        elif type(node) is thir.LetCondition:
-            self._check_ref_bindings([node.pat], self._packing(node.scrutinee))
-        elif type(node) is thir.Let and node.init is not None:
-            self._check_ref_bindings([node.pat], self._packing(node.init))
         if isinstance(node, (thir.Expr, thir.FieldsPat)):
             self._check_operation(node, within)
         for child in visit.children(node):
@@ -168,42 +151,19 @@ class _Checker:
             return None
         return f"calling the unsafe function `{name}`", reason
 
-    def _pack_of(self, ty: t.Ty) -> int | None:
-        return adt_def(self.db, ty.def_id).repr.pack if type(ty) is t.Adt else None
-
-    def _packing(self, place: thir.Expr) -> int | None:
-        """The least packing of the structs that `place` is inside."""
-        packs = []
-        while type(place) is thir.Field or type(place) is thir.Index:
-            place = place.base
-            packs.append(self._pack_of(place.ty))
-        return min([pack for pack in packs if pack], default=None)
-
-    def _check_ref_bindings(self, patterns: Sequence[thir.Node], pack: int | None) -> None:
-        pending = list(patterns) if pack else []
-        for part in pending:
-            if type(part) is thir.BindingPat and part.by_ref:
-                self._check_alignment(part.ty, pack, part.span)
-            if type(part) is not thir.DerefPat:
-                pending += visit.children(part)
-
-    def _check_alignment(self, ty: t.Ty, pack: int | None, span: Span) -> None:
-        if pack is None:
-            return
-        while type(ty) is t.Array or type(ty) is t.Slice:
-            ty = ty.element
-        try:
-            is_known = not ty.flags & (HAS_TY_PARAM | HAS_ALIAS) and type(ty) is not t.Dynamic
-            is_aligned = is_known and layout_of(self.db, ty).align <= pack
-        except LayoutError:
-            is_aligned = False
-        if not is_aligned:
-            self.db.emit(errors.unaligned_reference(span))
-
 
 def _outside_fields(place: thir.Expr) -> thir.Expr:
-    """Writing to a union's field, or taking its raw address, does not read it."""
+    """Writing to a union's field, or to a part of one, does not read it."""
     while type(place) is thir.Field:
+        place = place.base
+    return place
+
+
+def _evaluated_for_address(place: thir.Expr) -> thir.Expr:
+    """`&raw const *pointer` is only a cast, and a union's fields are at its own address."""
+    if type(place) is thir.Deref:
+        return place.pointer
+    while type(place) is thir.Field and _is_union(place.base.ty):
         place = place.base
     return place
 

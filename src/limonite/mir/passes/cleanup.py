@@ -13,7 +13,6 @@ from limonite.ty.predicates import ParamEnv
 from limonite.ty.queries import normalize_erasing
 from limonite.ty.term import HAS_ALIAS, HAS_OPAQUE, T
 
-_FAKE_BORROWS = (mir.BorrowKind.FAKE_SHALLOW, mir.BorrowKind.FAKE_DEEP)
 _MARKERS = (mir.StorageLive, mir.StorageDead)
 _REGISTER_TYPES = frozenset(
     {t.Int, t.Bool, t.Char, t.Float, t.Ref, t.RawPtr, t.FnPtr, t.FnDef, t.Never}
@@ -34,7 +33,7 @@ def remove_analysis_aids(body: mir.Body) -> None:
 
 def _is_aid(statement: mir.Statement) -> bool:
     if type(statement) is mir.Assign:
-        return type(statement.value) is mir.Borrow and statement.value.kind in _FAKE_BORROWS
+        return type(statement.value) is mir.Borrow and statement.value.kind in mir.FAKE_BORROWS
     return type(statement) is mir.FakeRead or type(statement) is mir.AscribeUserType
 
 

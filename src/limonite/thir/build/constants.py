@@ -14,9 +14,9 @@ from limonite.thir import errors
 from limonite.thir import nodes as thir
 from limonite.thir.build.context import Context
 from limonite.thir.scalars import is_nan, literal_value
-from limonite.traits.api import holds, implements
+from limonite.traits.api import holds, implements, is_sized
 from limonite.ty import types as t
-from limonite.ty.predicates import TraitRef
+from limonite.ty.predicates import MONO_ENV, TraitRef
 from limonite.ty.queries import evaluate_type_const, field_types, revealed_env
 from limonite.ty.term import Args
 from limonite.ty.types import Ty, ValueTree
@@ -52,6 +52,9 @@ def constant_pattern(cx: Context, constant: DefId, args: Args, ty: Ty, span: Spa
 
 def _value_pattern(cx: Context, value: ValueTree, ty: Ty, span: Span) -> thir.Pat:
     if type(ty) is t.Ref:
+        if type(ty.pointee) is t.Adt and not is_sized(cx.db, MONO_ENV, ty.pointee):
+            cx.emit(errors.unsized_constant(span, ty.pointee))
+            return thir.ErrorPat(ty, span)
         return thir.DerefPat(ty, span, _value_pattern(cx, value, ty.pointee, span))
     if isinstance(value, int):
         if type(ty) is t.Float and is_nan(value, ty):

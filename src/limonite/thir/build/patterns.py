@@ -116,7 +116,7 @@ def _range(cx: Context, node: hir.RangePat, ty: Ty) -> thir.Pat:
     if first > last:
         _report_empty_range(cx, node, ty)
         return thir.ErrorPat(ty, node.span)
-    if high is not None and first == ordinal(high, ty):
+    if low is not None and high is not None and first == ordinal(high, ty):
         return thir.ConstPat(ty, node.span, high)
     return thir.RangePat(ty, node.span, low, high, node.inclusive)
 
