@@ -16,8 +16,14 @@
 #[link(name = "m", kind = "raw-dylib")] extern "C" {} //~ ERROR E0455
 //--- link raw dylib, mended
 #[link(name = "m", kind = "dylib")] extern "C" {}
+
+//--- link arg
+#[link(name = "m", kind = "link-arg")] extern "C" {} //~ ERROR E0658
 //--- link arg, mended
 #[link(name = "m", kind = "dylib")] extern "C" {}
+
+//--- link as needed
+#[link(name = "m", kind = "dylib", modifiers = "+as-needed")] extern "C" {} //~ ERROR E0658
 //--- link as needed, mended
 #[link(name = "m", kind = "dylib", modifiers = "+verbatim")] extern "C" {}
 
@@ -31,6 +37,9 @@
 //--- link two names, mended
 #[link(name = "m" )] extern "C" {}
 
+//--- link dl
+#[link = "dl"] extern "C" {} //~ ERROR ill_formed_attribute_input
+
 //--- link name empty
 extern "C" { #[link_name = ""] fn f(); }
 //--- link name empty, mended
@@ -40,6 +49,9 @@ extern "C" { #[link_name = "a"] fn f(); }
 extern "C" { #[link_name = "a\0"] fn f(); }
 //--- link name nul, mended
 extern "C" { #[link_name = "a"] fn f(); }
+
+//--- link name llvm
+extern "C" { #[link_name = "llvm.sqrt.f32"] fn f(a: f32) -> f32; } //~ ERROR E0658
 //--- link name llvm, mended
 extern "C" { #[link_name = "sqrt.f32"] fn f(a: f32) -> f32; }
 
@@ -122,15 +134,34 @@ struct S(u8);
 //--- repr literal, mended
 #[repr(C)]
 struct S(u8);
+
+//--- repr two ints
+#[repr(u8, u16)] //~ ERROR E0566
+enum E {
+    A
+}
 //--- repr two ints, mended
 #[repr(u8)]
 enum E {
     A
 }
+
+//--- repr two ints apart
+#[repr(u8)] //~ ERROR E0566
+#[repr(i8)]
+enum E {
+    A(u8)
+}
 //--- repr two ints apart, mended
 #[repr(u8)]
 enum E {
     A(u8)
+}
+
+//--- repr c and int
+#[repr(C, u8)] //~ ERROR E0566
+enum E {
+    A
 }
 //--- repr c and int, mended
 #[repr(C, u8)]
@@ -431,6 +462,9 @@ struct S;
 impl Default for S {
     fn default() -> S { S }
 }
+
+//--- deprecated on generic
+fn f<#[deprecated] T>() {} //~ ERROR useless_deprecated
 //--- deprecated on generic, mended
 fn f<T>() {}
 
@@ -475,7 +509,7 @@ const A: u8 = 0;
 
 //--- inline on loop
 fn f() {
-    #[inline] //~ ERROR `#[inline]` cannot be used on a statement or
+    #[inline] //~ ERROR `#[inline]` cannot be used on an expression
     loop {}
 }
 //--- inline on loop, mended
@@ -492,7 +526,7 @@ struct S {
 }
 fn f() -> S {
     S {
-        #[inline] //~ ERROR `#[inline]` cannot be used on a statement or
+        #[inline] //~ ERROR `#[inline]` cannot be used on a field of a
         a: 1
     }
 }
@@ -621,6 +655,10 @@ fn f() {}
 //--- unsafe test, mended
 #[test]
 fn f() {}
+
+//--- stability outside library
+#[stable(feature = "a", since = "1.0.0")] //~ ERROR E0734
+pub fn f() {}
 //--- stability outside library, mended
 pub fn f() {}
 
@@ -657,10 +695,22 @@ fn f(_: &core::panic::PanicInfo) -> ! { loop {} }
 //~^ ERROR E0787
 //--- naked with asm, mended
 #[unsafe(naked)] extern "C" fn f() { unsafe { std::arch::naked_asm!("ret") } }
+
+//--- naked pattern
+#[unsafe(naked)] extern "C" fn f(mut a: u8) { std::arch::naked_asm!("ret") }
+//~^ ERROR a naked function cannot take patterns
 //--- naked pattern, mended
 #[unsafe(naked)] extern "C" fn f(a: u8) { std::arch::naked_asm!("ret") }
+
+//--- naked asm elsewhere
+ extern "C" fn f() { std::arch::naked_asm!("ret") }
+ //~^ ERROR only a naked function can use `naked_asm!`
 //--- naked asm elsewhere, mended
 #[unsafe(naked)] extern "C" fn f() { std::arch::naked_asm!("ret") }
+
+//--- naked target feature
+#[unsafe(naked)] #[target_feature(enable = "sse2")] extern "C" fn f() { std::arch::naked_asm!("ret") }
+//~^ ERROR E0658
 //--- naked target feature, mended
 #[unsafe(naked)]  extern "C" fn f() { std::arch::naked_asm!("ret") }
 
@@ -693,12 +743,18 @@ fn main() {}
 //--- track caller c, mended
 #[track_caller]
 extern "Rust" fn f() {}
+
+//--- track caller async block
+fn f() {
+    g(
+        #[track_caller] //~ ERROR E0658
+        async {}
+    );
+}
+fn g<T>(_: T) {}
 //--- track caller async block, mended
 fn f() { g(async {}); }
 fn g<T>(_: T) {}
-//--- target feature main, mended
-//@ flags: --emit=metadata
-fn main() {}
 //--- target feature unstable, mended
 #[target_feature(enable = "avx2")]
 fn f() {}
@@ -754,6 +810,10 @@ const P: unsafe fn() = f;
 fn f() {}
 //--- used on fn, mended
 fn f() {}
+
+//--- used linker
+#[used(linker)] //~ ERROR E0658
+static A: u8 = 0;
 //--- used linker, mended
 #[used]
 static A: u8 = 0;
@@ -782,6 +842,10 @@ fn f() {}
 fn f() {}
 //--- must use number, mended
 #[must_use = "1"]
+fn f() {}
+
+//--- doc bare
+#[doc]
 fn f() {}
 //--- doc bare, mended
 #[doc = ""]
@@ -1168,3 +1232,906 @@ fn main() {}
 //@ flags: --emit=metadata
 #![windows_subsystem = "console"]
 fn main() {}
+
+//--- tool shadowed by module
+mod rustfmt {}
+#[rustfmt::skip] fn f() {} //~ ERROR E0433
+//--- tool shadowed by module, mended
+#[rustfmt::skip] fn f() {}
+
+//--- diagnostic shadowed by module
+mod diagnostic {}
+#[diagnostic::do_not_recommend] //~ ERROR E0433
+impl T for u8 {}
+trait T {}
+//--- diagnostic shadowed by module, mended
+#[diagnostic::do_not_recommend]
+impl T for u8 {}
+trait T {}
+
+//--- tool without prelude
+#[no_implicit_prelude]
+mod m {
+    #[rustfmt::skip] fn f() {} //~ ERROR E0433
+}
+//--- tool without prelude, mended
+mod m {
+    #[rustfmt::skip] fn f() {}
+}
+
+//--- diagnostic too deep
+#[diagnostic::a::b]
+fn f() {}
+
+//--- rustc prefix in tool
+#[rustfmt::rustc_a] //~ ERROR attributes whose names start with `rustc`
+fn f() {}
+//--- rustc prefix in tool, mended
+#[rustfmt::a]
+fn f() {}
+
+//--- inner tool attribute
+mod m { #![rustfmt::skip] } //~ ERROR E0658
+//--- inner tool attribute, mended
+mod m {}
+
+//--- inner derive
+mod m {
+    #![derive(Clone)] //~ ERROR E0658
+    //~| ERROR E0774
+}
+//--- inner derive, mended
+mod m {}
+
+//--- inner test
+fn f() {
+    #![test] //~ ERROR E0658
+}
+//--- inner test, mended
+fn f() {}
+//--- builtin shadowed by import, mended
+use std::prelude::v1::test as other;
+#[inline]
+fn f() {}
+
+//--- cfg shadowed by import
+use std::prelude::v1::test as cfg; //~ ERROR no attribute macro may be named `cfg`
+//--- cfg shadowed by import, mended
+use std::prelude::v1::test as other;
+
+//--- unsafe nested
+#[unsafe(unsafe(no_mangle))] fn f() {} //~ ERROR an attribute takes `unsafe(...)` only once
+//--- unsafe nested, mended
+#[unsafe(no_mangle)]
+fn f() {}
+
+//--- unsafe cfg attr
+#[unsafe(cfg_attr(all(), inline))] //~ ERROR `cfg_attr` is not an unsafe attribute
+fn f() {}
+//--- unsafe cfg attr, mended
+#[cfg_attr(all(), inline)]
+fn f() {}
+
+//--- unsafe in derive list
+#[derive(unsafe(Clone))] //~ ERROR `derive` takes plain paths, with no
+struct S;
+//--- unsafe in derive list, mended
+#[derive(Clone)]
+struct S;
+
+//--- unsafe removed cfg
+#[unsafe(cfg(any()))] //~ ERROR `cfg` is not an unsafe attribute
+struct S;
+//--- unsafe removed cfg, mended
+#[cfg(any())]
+struct S;
+
+//--- unsafe lint
+#[unsafe(allow(unused))] //~ ERROR `allow` is not an unsafe attribute
+struct S;
+//--- unsafe lint, mended
+#[allow(unused)]
+struct S;
+
+//--- unsafe on macro call
+macro_rules! m { () => {} } #[unsafe(allow(unused))] m!();
+//~^ ERROR `allow` is not an unsafe attribute
+//--- unsafe on macro call, mended
+macro_rules! m { () => {} } #[allow(unused)] m!();
+
+//--- malformed on macro call
+macro_rules! m { () => {} } #[allow] m!(); //~ ERROR malformed `allow` attribute
+//--- malformed on macro call, mended
+macro_rules! m { () => {} } #[allow(unused)] m!();
+
+//--- inline on macro call
+macro_rules! m { () => {} } #[inline] m!();
+
+//--- repr on macro call
+macro_rules! m { () => {} } #[repr(C)] m!();
+
+//--- unknown on macro call
+macro_rules! m { () => {} } #[unheard_of] m!();
+//~^ ERROR cannot find attribute `unheard_of` in this
+//--- unknown on macro call, mended
+macro_rules! m { () => {} }  m!();
+
+//--- derive on macro call
+macro_rules! m { () => {} } #[derive(Clone)] m!(); //~ ERROR E0774
+//--- derive on macro call, mended
+macro_rules! m { () => {} }  m!();
+
+//--- unknown on pattern field
+struct S {
+    a: u8
+}
+fn f(
+    S {
+        #[unheard_of] //~ ERROR cannot find attribute `unheard_of` in this
+        a
+    }: S
+) {
+}
+//--- unknown on pattern field, mended
+struct S {
+    a: u8
+}
+fn f(S { a }: S) {}
+
+//--- unknown on variadic
+extern "C" { fn f(a: u8, #[unheard_of] ...); } //~ ERROR cannot find attribute `unheard_of` in this
+//--- unknown on variadic, mended
+extern "C" { fn f(a: u8,  ...); }
+
+//--- unknown on pointer variadic
+type A = extern "C" fn(u8, #[unheard_of] ...); //~ ERROR cannot find attribute `unheard_of` in this
+//--- unknown on pointer variadic, mended
+type A = extern "C" fn(u8,  ...);
+
+//--- unknown on binder
+type A = for<#[unheard_of] 'a> fn(&'a u8); //~ ERROR cannot find attribute `unheard_of` in this
+//--- unknown on binder, mended
+type A = for<'a> fn(&'a u8);
+
+//--- inline on binder
+type A = for<#[inline] 'a> fn(&'a u8); //~ ERROR `#[inline]` cannot be used on a generic
+//--- inline on binder, mended
+type A = for<'a> fn(&'a u8);
+
+//--- inline on pattern field
+struct S {
+    a: u8
+}
+fn f(
+    S {
+        #[inline] //~ ERROR `#[inline]` cannot be used on a field of a
+        a
+    }: S
+) {
+}
+//--- inline on pattern field, mended
+struct S {
+    a: u8
+}
+fn f(S { a }: S) {}
+
+//--- cfg on variadic
+extern "C" { fn f(a: u8, #[cfg(any())] ...); } unsafe fn g() { f(1, 2) } //~ ERROR E0061
+//--- cfg on variadic, mended
+extern "C" { fn f(a: u8, #[cfg(any())] ...); } unsafe fn g() { f(1) }
+
+//--- cfg on self
+struct S;
+impl S {
+    fn f(#[cfg(any())] self) {}
+}
+fn g() { S::f() }
+
+//--- cfg on self then other
+struct S;
+impl S {
+    fn f(#[cfg(any())] self, a: u8) {}
+}
+fn g() { S::f(1) }
+
+//--- inline on associated type
+trait T {
+    #[inline] //~ ERROR `#[inline]` cannot be used on an associated
+    type A;
+}
+//--- inline on associated type, mended
+trait T {
+    type A;
+}
+
+//--- inline on foreign static
+extern "C" { #[inline] static A: u8; } //~ ERROR `#[inline]` cannot be used on a foreign
+//--- inline on foreign static, mended
+extern "C" {  static A: u8; }
+
+//--- inline on async block
+fn f() {
+    drop(
+        #[inline]
+        async {}
+    );
+}
+
+//--- inline on const block
+fn f() {
+    drop(
+        #[inline] //~ ERROR `#[inline]` cannot be used on an expression
+        const {}
+    );
+}
+//--- inline on const block, mended
+fn f() { drop(const {}); }
+
+//--- export on required
+trait T {
+    #[export_name = "a"] //~ ERROR `#[export_name]` cannot be used on a method
+    fn f();
+}
+//--- export on required, mended
+trait T {
+    fn f();
+}
+
+//--- export on provided
+trait T {
+    #[export_name = "a"]
+    fn f() {}
+}
+//--- export on provided, mended
+trait T {
+    fn f() {}
+}
+
+//--- export on foreign
+extern "C" { #[export_name = "a"] fn f(); } //~ ERROR `#[export_name]` cannot be used on a foreign
+//--- export on foreign, mended
+extern "C" {  fn f(); }
+
+//--- export empty
+#[export_name = ""]
+fn f() {}
+
+//--- export twice
+#[export_name = "a"]
+#[export_name = "b"]
+fn f() {}
+
+//--- no mangle on associated const
+struct S;
+impl S {
+    #[no_mangle]
+    const A: u8 = 0;
+}
+
+//--- no mangle on required
+trait T {
+    #[no_mangle]
+    fn f();
+}
+
+//--- no mangle on generic
+fn f<#[no_mangle] T>() {}
+
+//--- track caller on required c
+trait T { #[track_caller] extern "C" fn f(); } //~ ERROR E0737
+//--- track caller on required c, mended
+trait T {
+    #[track_caller]
+    extern "Rust" fn f();
+}
+
+//--- track caller on static
+#[track_caller] //~ ERROR `#[track_caller]` cannot be used on a static
+static A: u8 = 0;
+//--- track caller on static, mended
+static A: u8 = 0;
+
+//--- target feature on required
+trait T {
+    #[target_feature(enable = "avx")] //~ ERROR `#[target_feature]` cannot be used on a
+    unsafe fn f();
+}
+//--- target feature on required, mended
+trait T {
+    unsafe fn f();
+}
+
+//--- target feature on closure
+fn f() {
+    drop(
+        #[target_feature(enable = "avx")] //~ ERROR `#[target_feature]` cannot be used on a
+        || {}
+    );
+}
+//--- target feature on closure, mended
+fn f() { drop(|| {}); }
+
+//--- target feature on expression
+fn f() {
+    drop(
+        #[target_feature(enable = "avx")] //~ ERROR `#[target_feature]` cannot be used on an
+        1
+    );
+}
+//--- target feature on expression, mended
+fn f() { drop(1); }
+
+//--- target feature on tail
+fn f() {
+    #[target_feature(enable = "avx")] //~ ERROR `#[target_feature]` cannot be used on an
+    {}
+}
+
+//--- target feature on let
+fn f() {
+    #[target_feature(enable = "avx")]
+    let a = 1;
+}
+
+//--- target feature disable
+#[target_feature(disable = "avx")] //~ ERROR E0539
+fn f() {}
+//--- target feature disable, mended
+#[target_feature(enable = "avx")]
+fn f() {}
+
+//--- naked on closure
+fn f() {
+    drop(
+        #[unsafe(naked)] //~ ERROR `#[naked]` cannot be used on a closure
+        || {}
+    );
+}
+//--- naked on closure, mended
+fn f() { drop(|| {}); }
+
+//--- naked with tool
+#[unsafe(naked)] #[rustfmt::skip] extern "C" fn f() { std::arch::naked_asm!("ret") }
+
+//--- naked uses parameter
+#[unsafe(naked)] extern "C" fn f(a: u8) { std::arch::naked_asm!("/* {} */", const a) }
+//~^ ERROR E0435
+//--- naked uses parameter, mended
+#[unsafe(naked)] extern "C" fn f(a: u8) { std::arch::naked_asm!("/* {} */", const 1) }
+
+//--- naked with item
+#[unsafe(naked)] extern "C" fn f() { fn g() {} std::arch::naked_asm!("ret") }
+
+//--- naked twice
+#[unsafe(naked)] extern "C" fn f() { std::arch::naked_asm!("nop"); std::arch::naked_asm!("ret") }
+//~^ ERROR E0787
+//--- naked twice, mended
+#[unsafe(naked)] extern "C" fn f() {  std::arch::naked_asm!("ret") }
+
+//--- naked async
+#[unsafe(naked)] async extern "C" fn f() { std::arch::naked_asm!("ret") } //~ ERROR E0787
+//--- naked async, mended
+#[unsafe(naked)]  extern "C" fn f() { std::arch::naked_asm!("ret") }
+
+//--- naked asm in closure
+fn f() { || std::arch::naked_asm!("ret"); } //~ ERROR only a naked function can use `naked_asm!`
+//--- naked asm in closure, mended
+fn f() {}
+
+//--- repr on variant
+enum E {
+    #[repr(C)] //~ ERROR E0517
+    A
+}
+//--- repr on variant, mended
+enum E {
+    A
+}
+
+//--- repr on impl
+struct S;
+#[repr(Rust)] //~ ERROR E0517
+impl S {}
+//--- repr on impl, mended
+struct S;
+impl S {}
+
+//--- repr empty on field
+struct S {
+    #[repr()]
+    a: u8
+}
+
+//--- repr on crate
+#![repr(C)] //~ ERROR E0517
+//--- repr on crate, mended
+
+
+//--- repr path
+#[repr(std::C)] //~ ERROR E0552
+struct S;
+//--- repr path, mended
+#[repr(C)]
+struct S;
+
+//--- repr transparent twice
+#[repr(transparent, transparent)] //~ ERROR E0692
+struct S(u8);
+//--- repr transparent twice, mended
+#[repr(transparent)]
+struct S(u8);
+
+//--- deprecated on variant field
+enum E {
+    A(#[deprecated] u8)
+}
+
+//--- deprecated on arm
+fn f() {
+    match 1 {
+        #[deprecated]
+        _ => {}
+    }
+}
+
+//--- deprecated on use
+#[deprecated]
+use std::mem;
+
+//--- deprecated on extern block
+#[deprecated] extern "C" {} //~ ERROR useless_deprecated
+
+//--- deprecated on lifetime
+fn f<#[deprecated] 'a>() {} //~ ERROR useless_deprecated
+
+//--- deprecated on const parameter
+fn f<#[deprecated] const N: u8>() {} //~ ERROR useless_deprecated
+
+//--- deprecated on closure
+fn f() {
+    drop(
+        #[deprecated]
+        || {}
+    );
+}
+
+//--- deprecated on field value
+struct S {
+    a: u8
+}
+fn f() -> S {
+    S {
+        #[deprecated] //~ ERROR useless_deprecated
+        a: 1
+    }
+}
+
+//--- must use on generic
+fn f<#[must_use] T>() {}
+
+//--- cold on generic
+fn f<#[cold] T>() {}
+
+//--- path on fn
+#[path = "a"]
+fn f() {}
+
+//--- path number
+#[path = 1] //~ ERROR malformed `path` attribute
+mod m {}
+//--- path number, mended
+#[path = "a"]
+mod m {}
+
+//--- path macro
+#[path = concat!("a")] //~ ERROR malformed `path` attribute
+mod m {}
+//--- path macro, mended
+#[path = "a"]
+mod m {}
+
+//--- automatically derived on fn
+#[automatically_derived]
+fn f() {}
+
+//--- no implicit prelude on fn
+#[no_implicit_prelude]
+fn f() {}
+
+//--- link on fn
+#[link(name = "m")]
+fn f() {}
+
+//--- link name on block
+#[link_name = "m"] extern "C" {}
+
+//--- link nul
+#[link(name = "m\0")] extern "C" {}
+//--- link nul, mended
+#[link(name = "m")] extern "C" {}
+
+//--- link empty list
+#[link()] extern "C" {} //~ ERROR E0459
+//--- link empty list, mended
+#[link(name = "m")] extern "C" {}
+
+//--- link bundle by default
+#[link(name = "m", modifiers = "+bundle")] extern "C" {}
+//~^ ERROR `bundle` is only for a `static` library
+//--- link bundle by default, mended
+#[link(name = "m", modifiers = "+verbatim")] extern "C" {}
+
+//--- link ordinal without library
+extern "C" { #[link_ordinal(1)] fn f(); }
+//--- link ordinal without library, mended
+extern "C" {  fn f(); }
+
+//--- link section on foreign
+extern "C" { #[link_section = ".a"] fn f(); }
+
+//--- used twice
+#[used]
+#[used]
+static A: u8 = 0;
+
+//--- ignore number
+#[ignore = 1] //~ ERROR ill_formed_attribute_input
+fn f() {}
+//--- ignore number, mended
+#[ignore = "1"]
+fn f() {}
+
+//--- inline number
+#[inline = 1] //~ ERROR ill_formed_attribute_input
+fn f() {}
+//--- inline number, mended
+#[inline]
+fn f() {}
+
+//--- should panic number
+#[should_panic = 1] //~ ERROR E0539
+fn f() {}
+//--- should panic number, mended
+#[should_panic = "1"]
+fn f() {}
+
+//--- macro export on struct
+#[macro_export]
+struct S;
+
+//--- macro escape on module
+#[macro_escape]
+mod m {}
+
+//--- crate name on item
+#[crate_name = "a"]
+fn f() {}
+//--- crate name differs, mended
+#![crate_name = "p"]
+
+//--- crate type list
+#![crate_type(lib)] //~ ERROR E0539
+//--- crate type list, mended
+#![crate_type = "lib"]
+
+//--- recursion limit macro
+#![recursion_limit = concat!("9")] //~ ERROR an attribute's value must be a literal
+//--- recursion limit macro, mended
+#![recursion_limit = "9"]
+
+//--- recursion limit negative
+#![recursion_limit = "-99"] //~ ERROR `recursion_limit` must be a whole number
+//--- recursion limit negative, mended
+#![recursion_limit = "99"]
+
+//--- feature on item
+#[feature(never_type)]
+fn f() {}
+
+//--- feature empty
+#![feature()]
+
+//--- no main value
+#![no_main = "a"] //~ ERROR E0565
+//--- no main value, mended
+#![no_main]
+
+//--- forbid then allow on statement
+#[forbid(unused_mut)]
+fn f() {
+    #[allow(unused_mut)] //~ ERROR E0453
+    let a = 1;
+}
+//--- forbid then allow on statement, mended
+#[forbid(unused_mut)]
+fn f() {
+    #[deny(unused_mut)]
+    let a = 1;
+}
+
+//--- forbid then expect
+#[forbid(unused_mut)]
+fn f() {
+    #[expect(unused_mut)] //~ ERROR E0453
+    let a = 1;
+}
+//--- forbid then expect, mended
+#[forbid(unused_mut)]
+fn f() {
+    #[deny(unused_mut)]
+    let a = 1;
+}
+
+//--- forbid then allow on field
+#[forbid(unused_mut)]
+struct S {
+    #[allow(unused_mut)] //~ ERROR E0453
+    a: u8
+}
+//--- forbid then allow on field, mended
+#[forbid(unused_mut)]
+struct S {
+    #[deny(unused_mut)]
+    a: u8
+}
+
+//--- forbid then allow on generic
+#[forbid(unused_mut)]
+fn f<#[allow(unused_mut)] T>() {} //~ ERROR E0453
+//--- forbid then allow on generic, mended
+#[forbid(unused_mut)]
+fn f<#[deny(unused_mut)] T>() {}
+
+//--- forbid tool lint
+#[forbid(clippy::a)]
+#[allow(clippy::a)]
+fn f() {}
+
+//--- lint nested list
+#[allow(unused(a))] //~ ERROR E0452
+fn f() {}
+//--- lint nested list, mended
+#[allow(unused)]
+fn f() {}
+
+//--- doc alias on impl
+struct S;
+#[doc(alias = "a")] //~ ERROR a documentation alias cannot be used on an
+impl S {}
+//--- doc alias on impl, mended
+struct S;
+impl S {}
+
+//--- doc alias on generic
+fn f<#[doc(alias = "a")] T>() {}
+
+//--- doc unknown
+#[doc(unheard_of)]
+fn f() {}
+
+//--- doc test on item
+#[doc(test(no_crate_inject))]
+fn f() {}
+
+//--- doc inline on fn
+#[doc(inline)]
+fn f() {}
+
+//--- doc non literal macro
+macro_rules! m { () => { 1 + 1 } } #[doc = m!()] fn f() {}
+//~^ ERROR an attribute's value must be a literal
+//--- doc non literal macro, mended
+macro_rules! m { () => { "a" } } #[doc = m!()] fn f() {}
+
+//--- meta fragment in list
+macro_rules! m { ($e:expr) => { #[deprecated(note = $e)] fn f() {} } } m!(concat!("a"));
+//~^ ERROR expected a literal, found a macro's `expr`
+//--- meta fragment in list, mended
+macro_rules! m { ($e:expr) => { #[deprecated(note = $e)] fn f() {} } } m!("a");
+
+//--- derive empty on fn
+#[derive()] //~ ERROR E0774
+fn f() {}
+//--- derive empty on fn, mended
+fn f() {}
+
+//--- derive on statement
+fn f() {
+    #[derive(Clone)] //~ ERROR E0774
+    let a = 1;
+}
+//--- derive on statement, mended
+fn f() { let a = 1; }
+
+//--- derive on associated
+trait T {
+    #[derive(Clone)] //~ ERROR E0774
+    type A;
+}
+//--- derive on associated, mended
+trait T {
+    type A;
+}
+//--- derive with type macro, mended
+macro_rules! m { () => { u8 } } #[derive(Clone)] struct S<T>(T, u8);
+
+//--- derive debug on union
+#[derive(Debug)] //~ ERROR `Debug` cannot be derived for a union
+union U {
+    a: u8
+}
+//--- derive debug on union, mended
+union U {
+    a: u8
+}
+
+//--- derive clone on union
+#[derive(Clone)] //~ ERROR E0277
+union U {
+    a: u8
+}
+//--- derive clone on union, mended
+#[derive(Clone, Copy)]
+union U {
+    a: u8
+}
+
+//--- derive name value
+#[derive(Clone = "a")] //~ ERROR `derive` takes plain paths, with no
+struct S;
+//--- derive name value, mended
+#[derive(Clone)]
+struct S;
+
+//--- default twice
+#[derive(Default)]
+enum E {
+    #[default]
+    #[default]
+    A //~ ERROR write `#[default]` once, with no arguments
+}
+//--- default twice, mended
+#[derive(Default)]
+enum E {
+    #[default]
+    A
+}
+
+//--- default on field
+#[derive(Default)]
+struct S {
+    #[default] //~ ERROR `#[default]` applies only to unit variants
+    a: u8
+}
+//--- default on field, mended
+#[derive(Default)]
+struct S {
+    a: u8
+}
+
+//--- default with value
+#[derive(Default)]
+enum E {
+    #[default = 1] //~ ERROR write `#[default]` once, with no arguments
+    A
+}
+//--- default with value, mended
+#[derive(Default)]
+enum E {
+    #[default]
+    A
+}
+
+//--- test on statement
+fn f() {
+    #[test] //~ ERROR the attribute macro `test` only applies to
+    let a = 1;
+}
+//--- test on statement, mended
+fn f() { let a = 1; }
+//--- test with argument, mended
+#[test]
+fn f() {}
+
+//--- bench unstable
+#[bench] //~ ERROR E0658
+fn f() {}
+//--- bench unstable, mended
+fn f() {}
+
+//--- allocator with argument
+#[global_allocator(a)] //~ ERROR malformed `global_allocator` attribute
+static A: std::alloc::System = std::alloc::System;
+//--- allocator with argument, mended
+#[global_allocator]
+static A: std::alloc::System = std::alloc::System;
+
+//--- allocator of wrong type
+#[global_allocator]
+static A: u8 = 0; //~ ERROR E0277
+//--- allocator of wrong type, mended
+#[global_allocator]
+static A: std::alloc::System = std::alloc::System;
+
+//--- cfg attr inner literal
+#[cfg_attr(all(), "a")] //~ ERROR expected an identifier, found `"a"`
+fn f() {}
+//--- cfg attr inner literal, mended
+#[cfg_attr(all(), inline)]
+fn f() {}
+
+//--- cfg attr nested brackets
+#[cfg_attr(all(), #[inline])] //~ ERROR expected an identifier, found `#`
+fn f() {}
+//--- cfg attr nested brackets, mended
+#[cfg_attr(all(), inline)]
+fn f() {}
+
+//--- cfg attr false malformed
+#[cfg_attr(any(), 1)] //~ ERROR expected an identifier, found `1`
+fn f() {}
+//--- cfg attr false malformed, mended
+#[cfg_attr(any(), a)]
+fn f() {}
+
+//--- cfg after false
+#[cfg(any())]
+#[cfg(a = 1)]
+fn f() {}
+//--- cfg after false, mended
+#[cfg(any())]
+#[cfg(a = "1")]
+fn f() {}
+
+//--- cfg byte string
+#[cfg(a = b"a")] //~ ERROR E0539
+fn f() {}
+//--- cfg byte string, mended
+#[cfg(a = "a")]
+fn f() {}
+
+//--- cfg inside any
+#[cfg(any(all(), 1))] //~ ERROR E0539
+fn f() {}
+//--- cfg inside any, mended
+#[cfg(any(all(), a))]
+fn f() {}
+
+//--- cfg macro two
+const A: bool = cfg!(a, b); //~ ERROR `cfg!` takes one predicate
+//--- cfg macro two, mended
+const A: bool = cfg!(a,);
+
+//--- cfg self
+#[cfg(self)] //~ ERROR E0539
+fn f() {}
+//--- cfg self, mended
+#[cfg(this)]
+fn f() {}
+
+//--- cfg target compact
+#[cfg(target(os = "linux"))] //~ ERROR E0658
+fn f() {}
+//--- cfg target compact, mended
+#[cfg(unix)]
+fn f() {}
+
+//--- gated on field
+struct S {
+    #[optimize(size)] //~ ERROR E0658
+    a: u8
+}
+//--- gated on field, mended
+struct S {
+    a: u8
+}
+
+//--- unsafe attribute through macro
+thread_local! { #[no_mangle] static A: u8 = 0; }
+
+//--- unsafe attribute through new macro
+//@ edition: 2024
+thread_local! { #[no_mangle] static A: u8 = 0; } //~ ERROR `no_mangle` is an unsafe attribute
+//--- unsafe attribute through new macro, mended
+//@ edition: 2024
+thread_local! { #[unsafe(no_mangle)] static A: u8 = 0; }

@@ -349,3 +349,52 @@ trait B<'a> {}
 trait U<'a>: B<'a> {}
 impl<'a, 'b> B<'a> for S<'a, 'b> {}
 impl<'a, 'b> U<'a> for S<'a, 'b> {}
+
+//--- old closure needs unique
+//@ edition: 2018
+fn f(a: &mut u8) {
+    let b = &*a;
+    let mut c = || *a = 1; //~ ERROR E0500
+    drop(b);
+    c();
+}
+//--- old closure needs unique, mended
+//@ edition: 2018
+fn f(a: &mut u8) {
+    let b = &*a;
+    drop(b);
+    let mut c = || *a = 1;
+    c();
+}
+
+//--- old borrow during unique
+//@ edition: 2018
+fn f(a: &mut u8) {
+    let mut c = || *a = 1;
+    let b = &*a; //~ ERROR E0501
+    c();
+}
+//--- old borrow during unique, mended
+//@ edition: 2018
+fn f(a: &mut u8) {
+    let mut c = || *a = 1;
+    c();
+    let b = &*a;
+}
+
+//--- old two unique closures
+//@ edition: 2018
+fn f(a: &mut u8) {
+    let mut b = || *a = 1;
+    let mut c = || *a = 2; //~ ERROR E0524
+    b();
+    c();
+}
+//--- old two unique closures, mended
+//@ edition: 2018
+fn f(a: &mut u8) {
+    let mut b = || *a = 1;
+    b();
+    let mut c = || *a = 2;
+    c();
+}

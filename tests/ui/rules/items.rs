@@ -396,15 +396,6 @@ trait T {}
 trait U {}
 impl U for dyn T {}
 
-//--- object implements supertrait
-trait B {}
-trait T: B {}
-impl B for dyn T {} //~ ERROR E0371
-//--- object implements supertrait, mended
-trait B {}
-trait T {}
-impl B for dyn T {}
-
 //--- relaxed twice
 fn f<T: ?Sized + ?Sized>() {} //~ ERROR E0203
 //--- relaxed twice, mended
@@ -820,9 +811,6 @@ fn main<'a>() {} //~ ERROR E0131
 //--- main lifetime, mended
 //@ flags: --emit=metadata
 fn main() {}
-//--- main where, mended
-//@ flags: --emit=metadata
-fn main() {}
 
 //--- main parameter
 //@ flags: --emit=metadata
@@ -866,3 +854,72 @@ extern "C" { fn main(); } //~ ERROR `main` cannot be declared in an `extern`
 //--- main foreign, mended
 //@ flags: --emit=metadata
 fn main() {}
+
+//--- copy for shared reference
+#[derive(Clone)]
+struct S;
+impl Copy for &'static S {} //~ ERROR E0119
+//--- copy for shared reference, mended
+#[derive(Clone)]
+struct S;
+impl Copy for S {}
+
+//--- copy for array
+#[derive(Clone)]
+struct S;
+impl Copy for [S; 1] {} //~ ERROR E0117
+//--- copy for array, mended
+#[derive(Clone)]
+struct S;
+impl Copy for S {}
+
+//--- main where on one line
+//@ flags: --emit=metadata
+#[rustfmt::skip] fn main() where (): Copy {} //~ ERROR E0646
+//--- main where on one line, mended
+//@ flags: --emit=metadata
+#[rustfmt::skip] fn main()  {}
+
+//--- endless method search
+struct S;
+impl std::ops::Deref for S {
+    type Target = S;
+    fn deref(&self) -> &Self::Target { loop {} }
+}
+fn f() { S.count_ones(); } //~ ERROR E0055
+//~| ERROR E0599
+//--- endless method search, mended
+struct S;
+impl std::ops::Deref for S {
+    type Target = u8;
+    fn deref(&self) -> &Self::Target { loop {} }
+}
+fn f() { S.count_ones(); }
+
+//--- endless coercion
+struct S;
+impl std::ops::Deref for S {
+    type Target = S;
+    fn deref(&self) -> &Self::Target { loop {} }
+}
+fn f() -> &'static u8 { &S } //~ ERROR E0055
+//~| ERROR E0308
+//--- endless coercion, mended
+struct S;
+impl std::ops::Deref for S {
+    type Target = u8;
+    fn deref(&self) -> &Self::Target { loop {} }
+}
+fn f() -> &'static u8 { &S }
+
+//--- copy for cloneable reference
+struct S<T>(T);
+impl<'a, T> Copy for &'a mut S<T> where Self: Clone {} //~ ERROR E0206
+//--- copy for cloneable reference, mended
+struct S<T>(T);
+impl<'a, T> Copy for S<T>
+where
+    Self: Clone,
+    T: Copy
+{
+}

@@ -26,6 +26,23 @@ impl T for E {
     type V = u8;
     fn f() -> <Self as T>::V { 0 }
 }
+
+//--- ambiguous glob imports
+#[deny(ambiguous_glob_imports)]
+pub mod m {
+    mod a {
+        pub fn f() {}
+    }
+    mod b {
+        pub fn f() {}
+    }
+    mod c {
+        pub use super::a::*;
+        pub use super::b::*;
+    }
+    use self::c::*;
+    fn g() { f() } //~ ERROR E0659
+}
 //--- ambiguous glob imports, mended
 #[deny(ambiguous_glob_imports)]
 pub mod m {
@@ -73,6 +90,18 @@ fn f(a: &u8) { if let &0...9 = a {} } //~ ERROR ellipsis_inclusive_range_pattern
 //@ edition: 2015
 #[deny(ellipsis_inclusive_range_patterns)]
 fn f(a: &u8) { if let &(0..=9) = a {} }
+
+//--- variant name
+enum E {
+    A,
+    B
+}
+fn f(e: &E) {
+    match e {
+        A => {} //~ ERROR E0170
+        _ => {}
+    }
+}
 //--- variant name, mended
 enum E {
     A,
@@ -84,11 +113,23 @@ fn f(e: &E) {
         _ => {}
     }
 }
+
+//--- variant name in parameter
+enum E {
+    A
+}
+fn f(A: E) {} //~ ERROR E0170
 //--- variant name in parameter, mended
 enum E {
     A
 }
 fn f(E::A: E) {}
+
+//--- conflicting repr
+#[repr(u8, u8)] //~ ERROR E0566
+enum E {
+    A
+}
 //--- conflicting repr, mended
 #[repr(u8, align(1))]
 enum E {
@@ -427,11 +468,28 @@ fn f() {}
 //--- unsafe code attribute, mended
 #[deny(unsafe_code)]
 fn f() {}
+
+//--- unsafe code extern
+#[deny(unsafe_code)] unsafe extern "C" {} //~ ERROR unsafe_code
 //--- unsafe code extern, mended
 #[deny(unsafe_code)]  extern "C" {}
+
+//--- unsafe code global asm
+#[deny(unsafe_code)]
+mod m {
+    std::arch::global_asm!(""); //~ ERROR unsafe_code
+}
 //--- unsafe code global asm, mended
 #[deny(unsafe_code)]
 mod m {}
+
+//--- unsafe op
+#[deny(unsafe_op_in_unsafe_fn)]
+unsafe fn f(a: *const u8) -> u8 {
+    {
+        *a //~ ERROR E0133
+    }
+}
 //--- unsafe op, mended
 #[deny(unsafe_op_in_unsafe_fn)]
 unsafe fn f(a: *const u8) -> u8 { unsafe { *a } }
@@ -513,17 +571,36 @@ fn f() -> Result<(), ()> {
 }
 //--- semicolon in expression macro, mended
 macro_rules! m { () => { 1 } } fn f() -> u8 { let a = m!(); a }
+
+//--- out of scope macro
+#[doc = m!()] mod a { macro_rules! m { () => { "" } } } //~ ERROR out_of_scope_macro_calls
 //--- out of scope macro, mended
 #[doc = "a"] mod a { macro_rules! m { () => { "" } } }
+
+//--- out of scope macro inner
+mod a { #![doc = m!()] macro_rules! m { () => { "" } } } //~ ERROR out_of_scope_macro_calls
 //--- out of scope macro inner, mended
 mod a { #![doc = "a"] macro_rules! m { () => { "" } } }
+
+//--- transparent with c zst
+#[repr(C)]
+struct Z;
+#[repr(transparent)]
+struct S(u8, Z); //~ ERROR repr_transparent_non_zst_fields
 //--- transparent with c zst, mended
 struct Z;
 #[repr(transparent)]
 struct S(u8, Z);
+
+//--- transparent with private zst
+#[repr(transparent)]
+struct S(u8, std::alloc::LayoutError); //~ ERROR repr_transparent_non_zst_fields
 //--- transparent with private zst, mended
 #[repr(transparent)]
 struct S(u8, ());
+
+//--- uninhabited static
+enum V {} #[deny(uninhabited_static)] extern "C" { static A: V; } //~ ERROR uninhabited_static
 //--- uninhabited static, mended
 enum V {} #[deny(uninhabited_static)] extern "C" { static A: u8; }
 //--- dangling from local, mended
@@ -579,3 +656,345 @@ fn f() {} // a  b
 const A: &str = "‮"; //~ ERROR text_direction_codepoint_in_literal
 //--- direction in literal, mended
 const A: &str = "\u{202e}";
+
+//--- transparent with two c zsts
+#[repr(C)]
+struct Z;
+#[repr(transparent)]
+struct S(Z, [(Z,); 3]); //~ ERROR repr_transparent_non_zst_fields
+//--- transparent with two c zsts, mended
+#[repr(C)]
+struct Z;
+#[repr(transparent)]
+struct S(Z, ());
+
+//--- transparent with foreign zst
+#[repr(transparent)]
+struct S(u8, std::iter::Empty<u8>); //~ ERROR repr_transparent_non_zst_fields
+//--- transparent with foreign zst, mended
+#[repr(transparent)]
+struct S(u8, std::cell::Cell<()>, std::marker::PhantomData<u8>, std::alloc::System);
+
+//--- out of scope macro of crate
+#![doc = m!()] //~ ERROR out_of_scope_macro_calls
+ macro_rules! m { () => { "" } }
+//--- out of scope macro of crate, mended
+#![doc = m!()]
+#[macro_export] macro_rules! m { () => { "" } }
+
+//--- ill formed inline
+#[inline = "always"] //~ ERROR ill_formed_attribute_input
+fn f() {}
+//--- ill formed inline, mended
+#[inline(always)]
+fn f() {}
+
+//--- pub use of private crate
+extern crate core;
+#[deny(pub_use_of_private_extern_crate)]
+pub use self::core as other; //~ ERROR E0365
+//--- pub use of private crate, mended
+pub extern crate core;
+#[deny(pub_use_of_private_extern_crate)]
+pub use self::core as other;
+
+//--- denied variant name
+enum E {
+    A
+}
+#[deny(bindings_with_variant_name)]
+fn f(e: E) { let A = e; } //~ ERROR E0170
+//--- denied variant name, mended
+enum E {
+    A
+}
+#[deny(bindings_with_variant_name)]
+fn f(e: E) { let E::A = e; }
+
+//--- denied conflicting repr
+#[deny(conflicting_repr_hints)]
+#[repr(u8, i8)] //~ ERROR E0566
+enum E {
+    A
+}
+//--- denied conflicting repr, mended
+#[deny(conflicting_repr_hints)]
+#[repr(u8, align(1))]
+enum E {
+    A
+}
+
+//--- overflowing negative
+const A: i8 = -129; //~ ERROR overflowing_literals
+//--- overflowing negative, mended
+const A: i8 = -128;
+
+//--- overflowing hex
+const A: i8 = 0x80; //~ ERROR overflowing_literals
+//--- overflowing hex, mended
+const A: i8 = 0x7F;
+
+//--- overflowing float
+const A: f32 = 1e39; //~ ERROR overflowing_literals
+//--- overflowing float, mended
+const A: f32 = 1e38;
+
+//--- overflowing char cast
+const A: char = 256 as char; //~ ERROR overflowing_literals
+//--- overflowing char cast, mended
+const A: char = 255 as char;
+
+//--- overflowing range end
+fn f() { let _: std::ops::Range<u8> = 0..256; } //~ ERROR overflowing_literals
+//--- overflowing range end, mended
+fn f() { let _: std::ops::Range<u8> = 0..255; }
+
+//--- overflowing double negation
+const A: i8 = -(-128); //~ ERROR E0080
+//--- overflowing double negation, mended
+const A: i8 = -(-127);
+
+//--- overflowing in pattern
+fn f(a: i8) { if let -129 = a {} } //~ ERROR overflowing_literals
+//--- overflowing in pattern, mended
+fn f(a: i8) { if let -128 = a {} }
+
+//--- overflow known
+//@ flags: --crate-type=lib --emit=obj
+pub fn f() -> u8 {
+    let a = 255;
+    a + 1 //~ ERROR arithmetic_overflow
+}
+//--- overflow known, mended
+//@ flags: --crate-type=lib --emit=obj
+pub fn f() -> u8 {
+    let a = 254;
+    a + 1
+}
+
+//--- overflow through tuple
+//@ flags: --crate-type=lib --emit=obj
+pub fn f() -> u8 {
+    let a = (255, 0);
+    a.0 + 1 //~ ERROR arithmetic_overflow
+}
+//--- overflow through tuple, mended
+//@ flags: --crate-type=lib --emit=obj
+pub fn f() -> u8 {
+    let a = (254, 0);
+    a.0 + 1
+}
+//--- overflow through mutable, mended
+//@ flags: --crate-type=lib --emit=obj
+pub fn f() -> u8 {
+    let mut a = 254;
+    a += 1;
+    a
+}
+
+//--- overflow in generic
+//@ flags: --crate-type=lib --emit=obj
+pub fn f<T>() -> u8 { 1 << 8 } //~ ERROR arithmetic_overflow
+//--- overflow in generic, mended
+//@ flags: --crate-type=lib --emit=obj
+pub fn f<T>() -> u8 { 1 << 7 }
+
+//--- overflow in closure
+//@ flags: --crate-type=lib --emit=obj
+pub fn f() { || 255u8 + 1; } //~ ERROR arithmetic_overflow
+//--- overflow in closure, mended
+//@ flags: --crate-type=lib --emit=obj
+pub fn f() { || 254u8 + 1; }
+
+//--- panic known index
+//@ flags: --crate-type=lib --emit=obj
+pub fn f(a: [u8; 2]) -> u8 { a[2] } //~ ERROR unconditional_panic
+//--- panic known index, mended
+//@ flags: --crate-type=lib --emit=obj
+pub fn f(a: [u8; 2]) -> u8 { a[1] }
+
+//--- panic index through reference
+//@ flags: --crate-type=lib --emit=obj
+pub fn f(a: &[u8; 2]) -> u8 { a[2] } //~ ERROR unconditional_panic
+//--- panic index through reference, mended
+//@ flags: --crate-type=lib --emit=obj
+pub fn f(a: &[u8; 2]) -> u8 { a[1] }
+
+//--- panic remainder
+//@ flags: --crate-type=lib --emit=obj
+pub fn f(a: u8) -> u8 { a % 0 } //~ ERROR unconditional_panic
+//--- panic remainder, mended
+//@ flags: --crate-type=lib --emit=obj
+pub fn f(a: u8) -> u8 { a % 1 }
+
+//--- reference cast by method
+unsafe fn f(a: &u8) { *(a as *const u8).cast_mut() = 1; } //~ ERROR invalid_reference_casting
+//--- reference cast by method, mended
+unsafe fn f(a: &mut u8) { *(a as *mut u8) = 1; }
+
+//--- reference cast by variable
+unsafe fn f(a: &u8) {
+    let p = a as *const u8 as *mut u8;
+    *p = 1; //~ ERROR invalid_reference_casting
+}
+//--- reference cast by variable, mended
+unsafe fn f(a: &mut u8) {
+    let p = a as *mut u8;
+    *p = 1;
+}
+
+//--- reference cast by write
+unsafe fn f(a: &u8) { std::ptr::write(a as *const u8 as *mut u8, 1); }
+//~^ ERROR invalid_reference_casting
+//--- reference cast by write, mended
+unsafe fn f(a: &mut u8) { std::ptr::write(a as *mut u8, 1); }
+
+//--- reference cast by from ref
+unsafe fn f(a: &mut u8) -> &mut u8 { &mut *std::ptr::from_ref(a).cast_mut() }
+//--- reference cast by from ref, mended
+unsafe fn f(a: &mut u8) -> &mut u8 { &mut *std::ptr::from_mut(a) }
+
+//--- reference cast by transmute
+unsafe fn f(a: &u8) { *std::mem::transmute::<_, *mut u8>(a) = 1; }
+//~^ ERROR invalid_reference_casting
+//--- reference cast by transmute, mended
+unsafe fn f(a: &mut u8) { *std::mem::transmute::<_, *mut u8>(a) = 1; }
+
+//--- reference cast to bigger
+unsafe fn f() {
+    let a = 1u8;
+    let _ = &*(&a as *const _ as *const u32); //~ ERROR invalid_reference_casting
+}
+//--- reference cast to bigger, mended
+unsafe fn f() {
+    let a = 1u32;
+    let _ = &*(&a as *const _ as *const u32);
+}
+
+//--- reference cast of cell
+unsafe fn f(a: &std::cell::Cell<u8>) { *(a as *const _ as *mut u8) = 1; }
+//~^ ERROR invalid_reference_casting
+
+//--- reference cast of generic
+unsafe fn f<T>(a: &T) -> &mut T { &mut *(a as *const T as *mut T) }
+//~^ ERROR invalid_reference_casting
+
+//--- mutable transmute as value
+fn f() { let _ = std::mem::transmute::<&u8, &mut u8>; } //~ ERROR mutable_transmutes
+//--- mutable transmute as value, mended
+fn f() { let _ = std::mem::transmute::<&mut u8, &mut u8>; }
+
+//--- lock in tuple
+fn f(a: &std::sync::Mutex<u8>) { let (_, _c) = (a.lock().unwrap(), 1); }
+//~^ ERROR let_underscore_lock
+//--- lock in tuple, mended
+fn f(a: &std::sync::Mutex<u8>) { let (_b, _c) = (a.lock().unwrap(), 1); }
+
+//--- lock assigned
+fn f(a: &std::sync::Mutex<u8>) { _ = a.lock().unwrap(); } //~ ERROR let_underscore_lock
+//--- lock assigned, mended
+fn f(a: &std::sync::Mutex<u8>) { let _b = a.lock().unwrap(); }
+
+//--- atomic load release
+use std::sync::atomic::*;
+fn f(a: &AtomicU8) { a.load(Ordering::Release); } //~ ERROR invalid_atomic_ordering
+//--- atomic load release, mended
+use std::sync::atomic::*;
+fn f(a: &AtomicU8) { a.load(Ordering::Acquire); }
+
+//--- atomic fence relaxed
+use std::sync::atomic::*;
+fn f() { fence(Ordering::Relaxed); } //~ ERROR invalid_atomic_ordering
+//--- atomic fence relaxed, mended
+use std::sync::atomic::*;
+fn f() { fence(Ordering::SeqCst); }
+
+//--- atomic failure release
+use std::sync::atomic::*;
+fn f(a: &AtomicU8) { a.fetch_update(Ordering::SeqCst, Ordering::AcqRel, Some); }
+//~^ ERROR invalid_atomic_ordering
+//--- atomic failure release, mended
+use std::sync::atomic::*;
+fn f(a: &AtomicU8) { a.fetch_update(Ordering::SeqCst, Ordering::SeqCst, Some); }
+
+//--- null argument
+unsafe fn f() { std::slice::from_raw_parts::<u8>(std::ptr::null(), 0); }
+//~^ ERROR invalid_null_arguments
+//--- null argument, mended
+unsafe fn f() { std::slice::from_raw_parts::<u8>(std::ptr::dangling(), 0); }
+
+//--- bad utf8 unchecked
+unsafe fn f() { std::str::from_utf8_unchecked(&[0xFF]); } //~ ERROR invalid_from_utf8_unchecked
+//--- bad utf8 unchecked, mended
+unsafe fn f() { std::str::from_utf8_unchecked(&[0x41]); }
+
+//--- implicit autoref
+unsafe fn f(a: *const Vec<u8>) -> u8 { (*a)[0] } //~ ERROR dangerous_implicit_autorefs
+//--- implicit autoref, mended
+unsafe fn f(a: *const Vec<u8>) -> u8 { (&*a)[0] }
+
+//--- static reference in pattern
+//@ edition: 2024
+static mut A: u8 = 0;
+unsafe fn f() { let ref a = A; } //~ ERROR static_mut_refs
+//--- static reference in pattern, mended
+//@ edition: 2024
+static mut A: u8 = 0;
+unsafe fn f() { let a = A; }
+
+//--- static reference by method
+//@ edition: 2024
+static mut A: Option<u8> = None;
+unsafe fn f() { A.is_some(); } //~ ERROR static_mut_refs
+//--- static reference by method, mended
+//@ edition: 2024
+static mut A: Option<u8> = None;
+unsafe fn f() { { A }.is_some(); }
+
+//--- static reference in format
+//@ edition: 2024
+static mut A: u8 = 0;
+unsafe fn f() {
+    println!("{}", A); //~ ERROR static_mut_refs
+}
+//--- static reference in format, mended
+//@ edition: 2024
+static mut A: u8 = 0;
+unsafe fn f() {
+    println!("{}", { A });
+}
+
+//--- static reference to element
+//@ edition: 2024
+static mut A: [u8; 1] = [0];
+unsafe fn f() { let _ = &A[0]; }
+//--- static reference to element, mended
+//@ edition: 2024
+static mut A: [u8; 1] = [0];
+unsafe fn f() { let _ = &raw const A[0]; }
+
+//--- undropped through pointer
+unsafe fn f(a: *mut std::mem::ManuallyDrop<String>) { std::ptr::drop_in_place(a) }
+
+//--- variant count of struct
+fn f() { std::mem::discriminant::<u8>(&Default::default()); } //~ ERROR enum_intrinsics_non_enums
+//--- variant count of struct, mended
+fn f() { std::mem::discriminant::<Option<u8>>(&Default::default()); }
+
+//--- mutable in foreign trait method
+trait T {
+    fn f(mut self) //~ ERROR patterns_in_fns_without_body
+    where
+        Self: Sized;
+}
+//--- mutable in foreign trait method, mended
+trait T {
+    fn f(self)
+    where
+        Self: Sized;
+}
+
+//--- named label
+fn f() { unsafe { std::arch::asm!("a: nop") } } //~ ERROR named_asm_labels
+//--- named label, mended
+fn f() { unsafe { std::arch::asm!("2: nop") } }

@@ -89,6 +89,10 @@ pub use self::E::A;
 macro_rules! m { () => {} } pub use m as n; //~ ERROR E0364
 //--- reexport private macro, mended
 macro_rules! m { () => {} } pub(crate) use m as n;
+
+//--- reexport private crate
+extern crate core;
+pub use self::core as other; //~ ERROR E0365
 //--- reexport private crate, mended
 pub extern crate core;
 pub use self::core as other;
@@ -206,6 +210,7 @@ use E::A;
 fn f() {
     let a = 1;
     use a as b; //~ ERROR E0432
+    //~| ERROR an import cannot name `a`, which is a
 }
 //--- import local, mended
 fn f() {
@@ -216,6 +221,7 @@ fn f() {
 //--- import generic
 fn f<T>() {
     use T as U; //~ ERROR E0432
+    //~| ERROR an import cannot name `T`, which is a
 }
 //--- import generic, mended
 fn f<T>() {
@@ -1466,6 +1472,10 @@ macro_rules! m { () => {} } macro_rules! d { () => { macro_rules! m { () => {} }
 //~^ ERROR E0659
 //--- macro name meets outer, mended
 macro_rules! m { () => {} } macro_rules! d { () => { macro_rules! n { () => {} } } } d!(); m!();
+
+//--- expanded export by path
+macro_rules! d { () => { #[macro_export] macro_rules! m { () => {} } } } d!(); crate::m!();
+//~^ ERROR macro_expanded_macro_exports_accessed_by_absolute_paths
 //--- expanded export by path, mended
 macro_rules! d { () => { #[macro_export] macro_rules! m { () => {} } } } d!(); m!();
 
@@ -1594,4 +1604,1198 @@ fn f() {
 //--- file module in block, mended
 fn f() {
     mod m {}
+}
+
+//--- import local beside item
+fn a() {}
+fn f() {
+    let a = 1;
+    {
+        use a as b; //~ ERROR an import cannot name `a`, which is a
+    }
+}
+//--- import local beside item, mended
+fn a() {}
+fn f() {
+    {
+        use a as b;
+    }
+}
+
+//--- import generic beside item
+struct T;
+fn f<T>() {
+    use T as U; //~ ERROR an import cannot name `T`, which is a
+}
+//--- import generic beside item, mended
+struct T;
+fn f() {
+    use T as U;
+}
+
+//--- import through generic
+mod T {
+    pub struct A;
+}
+fn f<T>() {
+    use T::A; //~ ERROR an import cannot name `T`, which is a
+}
+//--- import through generic, mended
+mod T {
+    pub struct A;
+}
+fn f() {
+    use T::A;
+}
+
+//--- import const parameter
+const N: u8 = 0;
+fn f<const N: u8>() {
+    use N as M; //~ ERROR an import cannot name `N`, which is a
+}
+//--- import const parameter, mended
+const N: u8 = 0;
+fn f() {
+    use N as M;
+}
+
+//--- import macro beside local
+fn f() {
+    let vec = 1;
+    use vec as v; //~ ERROR an import cannot name `vec`, which is a
+}
+//--- glob of enum too private, mended
+mod m {
+    enum E {
+        A
+    }
+    pub use self::E::*;
+}
+use m::*;
+
+//--- glob of private enum
+mod m {
+    enum E {
+        A
+    }
+}
+use m::E::*; //~ ERROR E0603
+//--- glob of private enum, mended
+mod m {
+    pub enum E {
+        A
+    }
+}
+use m::E::*;
+
+//--- glob cycle
+mod a {
+    pub use super::b::*;
+}
+mod b {
+    pub use super::a::*;
+}
+use a::S; //~ ERROR E0432
+//--- glob cycle, mended
+mod a {
+    pub use super::b::*;
+}
+mod b {
+    pub use super::a::*;
+    pub struct S;
+}
+use a::S;
+
+//--- empty braces of missing
+use unheard_of::{}; //~ ERROR E0432
+//--- empty braces of missing, mended
+use std::{};
+
+//--- empty braces of private
+mod m {
+    mod n {}
+}
+use m::n::{}; //~ ERROR E0603
+//--- empty braces of private, mended
+mod m {
+    pub mod n {}
+}
+use m::n::{};
+
+//--- empty braces of fn
+fn f() {}
+use f::{}; //~ ERROR E0432
+//--- empty braces of fn, mended
+fn f() {}
+use std::{};
+
+//--- empty braces of unstable
+use std::intrinsics::{}; //~ ERROR E0658
+//--- empty braces of unstable, mended
+use std::mem::{};
+
+//--- glob of unstable
+use std::intrinsics::*; //~ ERROR E0658
+//--- glob of unstable, mended
+use std::mem::*;
+
+//--- unstable through glob
+use std::iter::*;
+fn f<T: Step>() {} //~ ERROR E0658
+//--- unstable through glob, mended
+use std::iter::*;
+fn f<T: Iterator>() {}
+
+//--- unstable macro
+fn f() {
+    concat_bytes!("a"); //~ ERROR limonite does not support `concat_bytes!`
+    //~| ERROR E0658
+}
+//--- unstable macro, mended
+fn f() {
+    concat!("a");
+}
+
+//--- unstable variant
+fn f() { std::io::ErrorKind::InProgress; } //~ ERROR E0658
+//--- unstable variant, mended
+fn f() { std::io::ErrorKind::Other; }
+
+//--- unstable primitive
+fn f(_: f16) {} //~ ERROR E0658
+//--- unstable primitive, mended
+fn f(_: f32) {}
+
+//--- unstable primitive import
+use f128 as float; //~ ERROR E0658
+//--- unstable primitive import, mended
+use f64 as float;
+
+//--- unstable trait item defined
+struct S;
+impl Iterator for S {
+    type Item = u8;
+    fn next(&mut self) -> Option<u8> { None }
+    fn advance_by(&mut self, _: usize) -> Result<(), std::num::NonZeroUsize> { Ok(()) }
+    //~^ ERROR E0658
+}
+//--- unstable trait item defined, mended
+struct S;
+impl Iterator for S {
+    type Item = u8;
+    fn next(&mut self) -> Option<u8> { None }
+}
+
+//--- private extern crate
+mod m {
+    extern crate core;
+}
+use m::core::mem; //~ ERROR E0603
+//--- private extern crate, mended
+mod m {
+    pub extern crate core;
+}
+use m::core::mem;
+
+//--- private std module
+use std::sys; //~ ERROR E0603
+//--- private std module, mended
+use std::os;
+
+//--- private macro import
+mod m { macro_rules! a { () => {} }  use a; } m::a!(); //~ ERROR E0603
+//--- private macro import, mended
+mod m { macro_rules! a { () => {} } pub(crate) use a; } m::a!();
+
+//--- macro before definition
+a!(); macro_rules! a { () => {} } //~ ERROR cannot find macro `a` in this scope
+//--- macro before definition, mended
+ macro_rules! a { () => {} }
+
+//--- macro outside module
+ mod m { macro_rules! a { () => {} } } a!(); //~ ERROR cannot find macro `a` in this scope
+//--- macro outside module, mended
+#[macro_use] mod m { macro_rules! a { () => {} } } a!();
+
+//--- macro outside block
+fn f() { { macro_rules! a { () => {} } } a!(); } //~ ERROR cannot find macro `a` in this scope
+//--- macro outside block, mended
+fn f() { { macro_rules! a { () => {} } }  }
+
+//--- macro rules meets import
+macro_rules! a { () => {} } mod m { use std::vec as a; a!(); } //~ ERROR E0659
+//--- macro rules meets import, mended
+macro_rules! a { () => {} } mod m {  a!(); }
+
+//--- macro rules meets block import
+macro_rules! a { () => {} } fn f() { use std::vec as a; a!(); } //~ ERROR E0659
+//--- macro rules meets block import, mended
+macro_rules! a { () => {} } fn f() {  a!(); }
+
+//--- glob macro meets prelude
+mod m {
+    pub use std::vec as line;
+}
+use m::*;
+const A: u32 = line!(); //~ ERROR E0659
+//~| ERROR E0308
+//--- glob macro meets prelude, mended
+mod m {
+    pub use std::vec as other;
+}
+use m::*;
+const A: u32 = line!();
+
+//--- expanded macro meets prelude
+macro_rules! d { () => { macro_rules! line { () => { 1 } } } } d!(); const A: u32 = line!();
+//~^ ERROR E0659
+//--- expanded macro meets prelude, mended
+macro_rules! d { () => { macro_rules! other { () => { 1 } } } } d!(); const A: u32 = line!();
+
+//--- expanded item meets glob in import
+mod a { pub mod m { pub struct S; } } use a::*; macro_rules! d { () => { mod m { pub struct S; } } } d!(); use m::S;
+//~^ ERROR E0659
+//--- expanded item meets glob in import, mended
+mod a { pub mod m { pub struct S; } } use a::*; macro_rules! d { () => { mod n { pub struct S; } } } d!(); use m::S;
+
+//--- expanded item meets glob in path
+mod a { pub mod m { pub struct S; } } use a::*; macro_rules! d { () => { mod m { pub struct S; } } } d!(); use self::m::S;
+
+//--- expanded macro meets glob by path
+mod a { pub use std::vec as v; } mod b { pub use super::a::*; macro_rules! d { () => { pub use std::line as v; } } d!(); } fn f() { let _: Vec<u8> = b::v![]; }
+//~^ ERROR E0659
+//~| ERROR E0308
+//--- expanded macro meets glob by path, mended
+mod a { pub use std::vec as v; } mod b { pub use super::a::*; macro_rules! d { () => { pub use std::line as w; } } d!(); } fn f() { let _: Vec<u8> = b::v![]; }
+
+//--- expanded module meets crate
+macro_rules! d { () => { mod std { pub struct iter; } } } d!(); use std::iter; //~ ERROR E0659
+//--- expanded module meets crate, mended
+macro_rules! d { () => { mod other { pub struct iter; } } } d!(); use std::iter;
+
+//--- expanded export imported
+macro_rules! d { () => { #[macro_export] macro_rules! m { () => {} } } } d!(); mod a { use crate::m; }
+//~^ ERROR macro_expanded_macro_exports_accessed_by_absolute_paths
+//--- expanded export imported, mended
+macro_rules! d { () => { #[macro_export] macro_rules! m { () => {} } } } d!(); mod a { m!(); }
+
+//--- block glob meets outer
+mod a {
+    pub mod m {}
+}
+mod m {}
+fn f() {
+    use a::*;
+    use m as n; //~ ERROR E0659
+}
+//--- block glob meets outer, mended
+mod a {
+    pub mod m {}
+}
+mod m {}
+fn f() {
+    use a::*;
+}
+
+//--- glob ambiguity reexported
+mod a {
+    pub struct S;
+}
+mod b {
+    pub struct S;
+}
+pub use a::*;
+pub use b::*;
+
+//--- glob ambiguity in pattern
+mod a {
+    pub const N: u8 = 0;
+}
+mod b {
+    pub const N: u8 = 0;
+}
+use a::*;
+use b::*;
+fn f() { if let N = 1 {} } //~ ERROR E0659
+//--- glob ambiguity in pattern, mended
+mod a {
+    pub const N: u8 = 0;
+}
+mod b {
+    pub const M: u8 = 0;
+}
+use a::*;
+use b::*;
+fn f() { if let N = 1 {} }
+
+//--- glob ambiguity in binding
+mod a {
+    pub fn n() {}
+}
+mod b {
+    pub fn n() {}
+}
+use a::*;
+use b::*;
+fn f() { let n = 1; } //~ ERROR E0659
+
+//--- glob ambiguity of trait
+mod a {
+    pub trait T {}
+}
+mod b {
+    pub trait T {}
+}
+use a::*;
+use b::*;
+impl T for u8 {} //~ ERROR E0659
+//--- glob ambiguity of trait, mended
+mod a {
+    pub trait T {}
+}
+mod b {
+    pub trait U {}
+}
+use a::*;
+use b::*;
+impl T for u8 {}
+
+//--- underscore import unnamed
+mod m {
+    pub struct S;
+}
+use m::S as _;
+fn f(_: S) {} //~ ERROR E0425
+//--- underscore import unnamed, mended
+mod m { pub struct S; } use m::S as S; fn f(_: S) {}
+
+//--- underscore const path
+const _: u8 = 0; const A: u8 = self::_; //~ ERROR expected an identifier, found `_`
+//--- underscore const path, mended
+const _: u8 = 0;
+const A: u8 = 0;
+
+//--- old path to crate
+//@ edition: 2015
+mod m {
+    use core; //~ ERROR E0432
+}
+
+//--- old import is from root
+//@ edition: 2015
+mod m {
+    mod n {}
+    use n as o; //~ ERROR E0432
+}
+//--- old import is from root, mended
+//@ edition: 2015
+mod m {
+    mod n {}
+    use self::n as o;
+}
+
+//--- old global path
+//@ edition: 2018
+fn g() {}
+fn f() { ::g() } //~ ERROR E0425
+//--- old global path, mended
+//@ edition: 2018
+fn g() {}
+fn f() { g() }
+
+//--- crate as type
+fn f(_: crate) {} //~ ERROR E0573
+//--- crate as type, mended
+fn f(_: u8) {}
+
+//--- self module as value
+fn f() { self; } //~ ERROR E0424
+//--- self module as value, mended
+fn f() { (); }
+
+//--- super in block module
+fn f() {
+    struct S;
+    mod m {
+        use super::S; //~ ERROR E0432
+    }
+}
+//--- super in block module, mended
+fn f() {
+    struct S;
+    mod m {}
+}
+
+//--- super in type path
+struct S;
+fn f(_: S::super) {} //~ ERROR E0223
+//--- super in type path, mended
+struct S;
+fn f(_: S) {}
+//--- self type in middle, mended
+struct S;
+impl S {
+    fn f(_: Self) {}
+}
+
+//--- dollar crate import
+macro_rules! m { () => { use $crate ; } } m!(); //~ ERROR an import of `$crate` needs a name
+//--- dollar crate import, mended
+macro_rules! m { () => { use $crate as root; } } m!();
+
+//--- dollar crate in middle
+macro_rules! m { () => { use self::$crate::f as g; } } fn f() {} m!(); //~ ERROR E0433
+//--- dollar crate in middle, mended
+macro_rules! m { () => { use $crate::f as g; } } fn f() {} m!();
+
+//--- enum alias variant import
+enum E {
+    A
+}
+use E as F;
+use F::A;
+
+//--- restricted through import
+pub mod a {
+    pub mod b {
+        pub(in crate::c) struct S; //~ ERROR E0433
+    }
+}
+use a as c;
+
+//--- restricted to super of root
+pub(super) struct S; //~ ERROR E0433
+//--- restricted to super of root, mended
+pub(self) struct S;
+
+//--- restricted field to sibling
+pub mod a {}
+pub mod m {
+    struct S(pub(in crate::a) u8); //~ ERROR E0742
+}
+//--- restricted field to sibling, mended
+pub mod a {}
+pub mod m {
+    struct S(pub(in crate::m) u8);
+}
+
+//--- restricted in block
+fn f() {
+    mod m {
+        pub(in crate::m) struct S; //~ ERROR E0433
+    }
+}
+//--- restricted in block, mended
+fn f() { mod m { pub(in self) struct S; } }
+
+//--- restricted method
+pub mod a {}
+struct S;
+impl S {
+    pub(in crate::a) fn f() {} //~ ERROR E0742
+}
+//--- restricted method, mended
+pub mod a {} struct S; impl S { pub(in crate) fn f() {} }
+
+//--- restricted use
+pub mod a {}
+pub(in crate::a) use std::mem; //~ ERROR E0742
+//--- restricted use, mended
+pub mod a {} pub(in crate) use std::mem;
+
+//--- restricted in string
+pub(in crate::String::new) struct S; //~ ERROR E0433
+
+//--- label hygiene
+macro_rules! m { () => { break 'a } } fn f() { 'a: loop { m!() } } //~ ERROR E0426
+//--- label hygiene, mended
+macro_rules! m { () => { break 'a } } fn f() { 'a: loop { break 'a } }
+
+//--- local hygiene
+macro_rules! m { () => { a } } fn f(a: u8) { m!(); } //~ ERROR E0425
+//--- local hygiene, mended
+macro_rules! m { () => { a } } fn f(a: u8) { a; }
+
+//--- self hygiene
+macro_rules! m { () => { self } } struct S; impl S { fn f(self) { m!(); } } //~ ERROR E0424
+//--- self hygiene, mended
+macro_rules! m { () => { self } } struct S; impl S { fn f(self) { self; } }
+
+//--- label as value
+fn f() {
+    'a: loop {
+        break a; //~ ERROR E0425
+    }
+}
+//--- label as value, mended
+fn f() {
+    'a: loop {
+        break 'a;
+    }
+}
+
+//--- label in own iterable
+fn f() {
+    'a: for _ in {
+        break 'a; //~ ERROR E0426
+        0..1
+    } {}
+}
+//--- label in own iterable, mended
+fn f() {}
+
+//--- break in const block
+fn f() {
+    loop {
+        const { break } //~ ERROR E0268
+    }
+}
+//--- break in const block, mended
+fn f() {
+    loop {
+        {
+            break
+        }
+    }
+}
+
+//--- break in async closure
+fn f() { loop { async || { break }; } } //~ ERROR E0267
+//--- break in async closure, mended
+fn f() {
+    loop {
+        {
+            break
+        };
+    }
+}
+
+//--- break in argument constant
+fn g<const N: u8>() {}
+fn f() {
+    loop {
+        g::<{ break }>() //~ ERROR E0268
+    }
+}
+//--- break in argument constant, mended
+fn g<const N: u8>() {}
+fn f() {
+    loop {
+        g::<{ 1 }>()
+    }
+}
+
+//--- break value to while label
+fn f() {
+    'a: while true {
+        loop {
+            break 'a () //~ ERROR E0571
+        }
+    }
+}
+//--- break value to while label, mended
+fn f() {
+    'a: loop {
+        loop {
+            break 'a ()
+        }
+    }
+}
+
+//--- question in const
+const A: Option<u8> = {
+    None?; //~ ERROR E0572
+    None
+};
+//--- question in const, mended
+const A: Option<u8> = { None };
+//--- closure parameter in type, mended
+fn f() { let _ = |n: usize, a: [u8; 1]| 1; }
+
+//--- parameter in own signature
+fn f(n: usize) -> [u8; n] { loop {} } //~ ERROR E0435
+//--- parameter in own signature, mended
+fn f(n: usize) -> [u8; 1] { loop {} }
+//--- self value in signature, mended
+struct S(usize);
+impl S {
+    fn f(self, _: [u8; 1]) {}
+}
+
+//--- binding in own else
+fn f() {
+    let Some(a) = Some(1) else {
+        a; //~ ERROR E0425
+        return
+    };
+}
+//--- binding in own else, mended
+fn f() { let Some(a) = Some(1) else { return }; }
+
+//--- binding in if else
+fn f() {
+    if let Some(a) = Some(1) {
+    } else {
+        a; //~ ERROR E0425
+    }
+}
+//--- binding in if else, mended
+fn f() {
+    if let Some(a) = Some(1) {
+    } else {
+    }
+}
+
+//--- binding in own range
+fn f() { if let (a, 0..=a) = (1, 1) {} } //~ ERROR E0425
+//--- binding in own range, mended
+fn f() { if let (a, 0..=1) = (1, 1) {} }
+
+//--- constant in one alternative
+const A: u8 = 0;
+fn f() { if let a | A = 1 {} } //~ ERROR E0408
+//--- constant in one alternative, mended
+const A: u8 = 0;
+fn f() { if let 0 | A = 1 {} }
+
+//--- variant constructor shadowed
+fn f() { let Some = 1; } //~ ERROR E0530
+//--- variant constructor shadowed, mended
+fn f() { let some = 1; }
+
+//--- struct shorthand names constant
+const a: u8 = 0;
+struct S {
+    a: u8
+}
+fn f(s: S) { if let S { ref a } = s {} } //~ ERROR E0530
+//--- struct shorthand names constant, mended
+const a: u8 = 0;
+struct S {
+    a: u8
+}
+fn f(s: S) { if let S { a } = s {} }
+
+//--- const parameter named as unit
+struct N;
+fn f<const N: u8>() -> u8 { N }
+
+//--- const parameter as type
+fn f<const N: u8>(_: N) {} //~ ERROR E0573
+//--- const parameter as type, mended
+fn f<const N: u8>(_: u8) {}
+
+//--- type parameter as value
+fn f<T>() { T; } //~ ERROR E0423
+//--- type parameter as value, mended
+fn f<T>() { (); }
+
+//--- type parameter as trait
+fn f<T, U: T>() {} //~ ERROR E0404
+//--- type parameter as trait, mended
+fn f<T, U: Send>() {}
+
+//--- parameter named like primitive
+fn f<u8>(a: u8) -> u8 { a }
+
+//--- self in free const
+const A: Self = 0; //~ ERROR E0411
+//--- self in free const, mended
+const A: u8 = 0;
+
+//--- self in foreign fn
+extern "C" { fn f(_: Self); } //~ ERROR E0411
+//--- self in foreign fn, mended
+extern "C" { fn f(_: u8); }
+
+//--- self in alias
+type A = Box<Self>; //~ ERROR E0411
+//--- self in alias, mended
+type A = Box<u8>;
+
+//--- self in struct bound
+struct S<T: Into<Self>>(T)
+where
+    Self: Sized;
+
+//--- self in own length
+struct S<T>(T, [u8; size_of::<&Self>()]); //~ ERROR a generic `Self` type cannot be used in this
+//--- self in own length, mended
+struct S<T>(T, [u8; size_of::<u8>()]);
+
+//--- self in const parameter type
+struct S<const N: Self>; //~ ERROR E0770
+//--- self in const parameter type, mended
+struct S<const N: u8>;
+
+//--- self in const default
+trait T<const N: usize = { size_of::<&Self>() }> {}
+//~^ ERROR this constant expression cannot depend on
+//--- self in const default, mended
+trait T<const N: usize = { size_of::<u8>() }> {}
+
+//--- self constructor of enum
+enum E {
+    A
+}
+impl E {
+    fn f() { Self; } //~ ERROR `Self` is a constructor only for a tuple or
+}
+//--- self constructor of enum, mended
+enum E {
+    A
+}
+impl E {
+    fn f() { Self::A; }
+}
+
+//--- self constructor of braces
+struct S {}
+impl S {
+    fn f() { Self; } //~ ERROR `Self` is a constructor only for a tuple or
+}
+//--- self constructor of braces, mended
+struct S {}
+impl S {
+    fn f() { Self {}; }
+}
+
+//--- self constructor in trait
+trait T {
+    fn f() { Self; } //~ ERROR E0423
+}
+//--- self constructor in trait, mended
+trait T {
+    fn f() { (); }
+}
+
+//--- self constructor private
+mod m {
+    pub struct S(u8);
+}
+impl m::S {
+    fn f() { Self(1); } //~ ERROR E0603
+}
+//--- self constructor private, mended
+mod m {
+    pub struct S(pub u8);
+}
+impl m::S {
+    fn f() { Self(1); }
+}
+
+//--- parameter in closure in length
+fn f<T>(
+    _: [u8; {
+        let _ = |_: T| 1; //~ ERROR this constant expression cannot depend on
+        1
+    }]
+) {
+}
+//--- parameter in closure in length, mended
+fn f<T>(
+    _: [u8; {
+        let _ = |_: u8| 1;
+        1
+    }]
+) {
+}
+
+//--- parameter in const block in length
+fn f<T>(_: [u8; const { size_of::<T>() }]) {} //~ ERROR this constant expression cannot depend on
+//--- parameter in const block in length, mended
+fn f<T>(_: [u8; const { size_of::<u8>() }]) {}
+
+//--- parameter in repeat
+fn f<const N: usize>() { [0; N + 1]; } //~ ERROR this constant expression depends on a
+//--- parameter in repeat, mended
+fn f<const N: usize>() { [0; N]; }
+
+//--- parameter in parentheses
+fn f<const N: usize>(_: [u8; (N)]) {} //~ ERROR this constant expression cannot depend on
+//--- parameter in parentheses, mended
+fn f<const N: usize>(_: [u8; N]) {}
+
+//--- parameter through macro
+macro_rules! m { ($n:expr) => { $n } } fn f<const N: usize>(_: [u8; m!(N)]) {}
+
+//--- parameter through braced macro
+macro_rules! m { () => { { N } } } fn f<const N: usize>(_: [u8; { m!() }]) {}
+//~^ ERROR this constant expression cannot depend on
+//--- parameter through braced macro, mended
+macro_rules! m { () => { { N } } } fn f<const N: usize>(_: [u8; m!()]) {}
+
+//--- parameter with statement
+fn f<const N: usize>(_: [u8; { ; N }]) {} //~ ERROR this constant expression cannot depend on
+//--- parameter with statement, mended
+fn f<const N: usize>(_: [u8; { N }]) {}
+
+//--- parameter in unsafe block
+fn f<const N: usize>(_: [u8; unsafe { N }]) {}
+//--- parameter in unsafe block, mended
+fn f<const N: usize>(_: [u8; { N }]) {}
+
+//--- parameter in labelled block
+fn f<const N: usize>(_: [u8; 'a: { N }]) {} //~ ERROR this constant expression cannot depend on
+//--- parameter in labelled block, mended
+fn f<const N: usize>(_: [u8; { N }]) {}
+
+//--- parameter with arguments
+fn f<const N: usize>(_: [u8; N::<u8>]) {} //~ ERROR this constant expression cannot depend on
+//--- parameter with arguments, mended
+fn f<const N: usize>(_: [u8; N]) {}
+
+//--- lifetime in discriminant
+#[repr(usize)]
+enum E<'a> {
+    A(&'a u8) = size_of::<&'a u8>() //~ ERROR this constant expression cannot depend on
+}
+//--- lifetime in discriminant, mended
+#[repr(usize)]
+enum E<'a> {
+    A(&'a u8) = size_of::<&'static u8>()
+}
+
+//--- lifetime in repeat
+fn f<'a>() { [0; size_of::<&'a u8>()]; } //~ ERROR this constant expression cannot depend on
+//--- lifetime in repeat, mended
+fn f<'a>() { [0; size_of::<&'static u8>()]; }
+
+//--- binder lifetime in length
+type A = for<'a> fn([u8; size_of::<&'a u8>()]); //~ ERROR this constant expression cannot depend on
+//--- binder lifetime in length, mended
+type A = for<'a> fn([u8; size_of::<&'static u8>()]);
+
+//--- lifetime twice
+fn f<'a, 'a>() {} //~ ERROR E0403
+//--- lifetime twice, mended
+fn f<'a, 'b>() {}
+
+//--- lifetime twice in binder
+type A = for<'a, 'a> fn(); //~ ERROR E0403
+//--- lifetime twice in binder, mended
+type A = for<'a, 'b> fn();
+
+//--- lifetime of binder escapes
+fn f<F: for<'a> Fn(&'a u8) + 'a>() {} //~ ERROR E0261
+//--- lifetime of binder escapes, mended
+fn f<F: for<'a> Fn(&'a u8) + 'static>() {}
+
+//--- lifetime in own where binder
+fn f<T>()
+where
+    for<'a> T: 'a
+{
+}
+
+//--- underscore in bound of lifetime
+fn f<'a: '_>() {} //~ ERROR E0637
+//--- underscore in bound of lifetime, mended
+fn f<'a: 'static>() {}
+
+//--- underscore as where subject
+fn f()
+where
+    '_: 'static //~ ERROR E0637
+{
+}
+//--- underscore as where subject, mended
+fn f()
+where
+    'static: 'static
+{
+}
+
+//--- underscore in struct
+struct S(std::cell::Ref<'_, u8>); //~ ERROR E0106
+//--- underscore in struct, mended
+struct S(std::cell::Ref<'static, u8>);
+
+//--- underscore in supertrait
+trait B<'a> {}
+trait T: B<'_> {} //~ ERROR E0106
+//--- underscore in supertrait, mended
+trait B<'a> {}
+trait T: B<'static> {}
+
+//--- underscore in default
+struct S<T = &u8>(T); //~ ERROR E0637
+//--- underscore in default, mended
+struct S<T = &'static u8>(T);
+
+//--- hidden in trait reference
+trait T<'a> {}
+impl T for u8 {} //~ ERROR E0726
+//--- hidden in trait reference, mended
+trait T<'a> {}
+impl T<'_> for u8 {}
+
+//--- hidden in bound
+trait T<'a> {}
+fn f<U: T>() {} //~ ERROR E0106
+//--- hidden in bound, mended
+trait T<'a> {}
+fn f<U: T<'static>>() {}
+
+//--- elided in pointer output
+type A = fn(&u8, &u8) -> &u8; //~ ERROR E0106
+//--- elided in pointer output, mended
+type A = fn(&u8, u8) -> &u8;
+
+//--- elided in fn sugar output
+fn f(_: impl Fn() -> &u8) {} //~ ERROR E0106
+//--- elided in fn sugar output, mended
+fn f(_: impl Fn(&u8) -> &u8) {}
+
+//--- elided from inner pointer
+fn f(_: fn(&u8)) -> &u8 { &1 } //~ ERROR E0106
+//--- elided from inner pointer, mended
+fn f(_: fn(&u8)) -> &'static u8 { &1 }
+
+//--- elided from static
+fn f(_: &'static u8) -> &u8 { &1 }
+
+//--- elided from impl argument
+fn f<'a>(_: impl Into<&'a u8>) -> &u8 { &1 } //~ ERROR E0106
+//--- elided from impl argument, mended
+fn f<'a>(_: impl Into<&'a u8>) -> &'a u8 { &1 }
+
+//--- elided from one twice
+fn f<'a>(_: &'a &'a u8) -> &u8 { &1 }
+
+//--- elided from alias receiver
+struct S;
+type A = S;
+impl S {
+    fn f(self: &A, _: &u8) -> &u8 { &1 }
+}
+//--- elided from alias receiver, mended
+struct S;
+type A = S;
+impl S {
+    fn f(self: &A, _: &u8) -> &'static u8 { &1 }
+}
+
+//--- elided in returned impl
+fn f() -> impl Sized + '_ {} //~ ERROR E0106
+//--- elided in returned impl, mended
+fn f() -> impl Sized + 'static {}
+
+//--- elided in use bound
+fn f() -> impl Sized + use<'_> {} //~ ERROR E0106
+//--- elided in use bound, mended
+fn f(_: &u8) -> impl Sized + use<'_> {}
+
+//--- elided in trait constant
+trait T<'a> {
+    const A: &u8; //~ ERROR E0106
+}
+//--- elided in trait constant, mended
+trait T<'a> {
+    const A: &'static u8;
+}
+
+//--- impl in foreign output
+extern "C" { fn f() -> impl Copy; } //~ ERROR E0562
+//--- impl in foreign output, mended
+extern "C" { fn f() -> u8; }
+
+//--- impl in const
+const A: impl Copy = 1; //~ ERROR E0562
+//--- impl in const, mended
+const A: u8 = 1;
+
+//--- impl in bound
+fn f<T: Into<impl Copy>>() {}
+//--- impl in bound, mended
+fn f<T: Into<u8>>() {}
+
+//--- impl in length
+fn f(_: [u8; size_of::<impl Copy>()]) {} //~ ERROR E0562
+//--- impl in length, mended
+fn f(_: [u8; size_of::<u8>()]) {}
+//--- impl in associated type, mended
+struct S;
+impl std::ops::Not for S {
+    type Output = u8;
+    fn not(self) -> Self::Output { 1 }
+}
+
+//--- impl in returned fn output
+fn f() -> impl Fn() -> impl Copy { || 1 } //~ ERROR E0562
+//--- impl in returned fn output, mended
+fn f() -> impl Fn() -> u8 { || 1 }
+
+//--- impl in dyn fn output
+fn f() -> Box<dyn Fn() -> impl Copy> { Box::new(|| 1) } //~ ERROR E0562
+//--- impl in dyn fn output, mended
+fn f() -> Box<dyn Fn() -> u8> { Box::new(|| 1) }
+
+//--- impl in gat argument
+trait T {
+    type A<U>;
+}
+fn f(_: impl T<A<impl Copy> = u8>) {}
+//--- impl in gat argument, mended
+trait T {
+    type A<U>;
+}
+fn f(_: impl T<A<u8> = u8>) {}
+
+//--- impl in projection argument
+trait T {
+    type A<U>;
+}
+fn f<V: T>(_: V::A<impl Copy>) {}
+
+//--- impl in trait argument of path
+fn f(_: <u8 as std::ops::Add<impl Copy>>::Output) {} //~ ERROR E0562
+//--- impl in trait argument of path, mended
+fn f(_: <u8 as std::ops::Add<u8>>::Output) {}
+
+//--- impl as receiver
+struct S;
+impl S {
+    fn f(self: impl std::ops::Deref<Target = S>) {} //~ ERROR E0801
+}
+//--- impl as receiver, mended
+struct S;
+impl S {
+    fn f(self: &S) {}
+}
+
+//--- use bound omits const
+fn f<const N: u8>() -> impl Sized + use<> {} //~ ERROR `use<..>` must list the parameter `N`
+//--- use bound omits const, mended
+fn f<const N: u8>() -> impl Sized + use<N> {}
+
+//--- use bound omits trait lifetime
+trait T<'a> {
+    fn f() -> impl Sized + use<Self>; //~ ERROR `use<..>` must list the parameter `'a`
+}
+//--- use bound omits trait lifetime, mended
+trait T<'a> {
+    fn f() -> impl Sized + use<'a, Self>;
+}
+
+//--- use bound in dyn
+type A = dyn Send + use<>; //~ ERROR `use<..>` can only be a bound of `impl
+//--- use bound in dyn, mended
+type A = dyn Send;
+
+//--- use bound in binding
+fn f() -> impl Iterator<Item: Sized + use<>> { 0..1 }
+//~^ ERROR `use<..>` can only be a bound of `impl
+//--- use bound in binding, mended
+fn f() -> impl Iterator<Item: Sized> { 0..1 }
+
+//--- duplicate inherent items
+struct S;
+impl S {
+    fn f() {} //~ ERROR E0592
+}
+impl S {
+    const f: u8 = 0;
+}
+//--- duplicate inherent items, mended
+struct S;
+impl S {
+    fn f() {}
+}
+impl S {
+    const g: u8 = 0;
+}
+
+//--- duplicate in block
+fn f() {
+    struct S;
+    enum S {} //~ ERROR E0428
+}
+//--- duplicate in block, mended
+fn f() {
+    struct S;
+    enum E {}
+}
+
+//--- duplicate type and module
+mod S {}
+trait S {} //~ ERROR E0428
+//--- duplicate type and module, mended
+mod S {}
+trait T {}
+
+//--- duplicate unit and const
+struct S;
+static S: u8 = 0; //~ ERROR E0428
+//--- duplicate unit and const, mended
+struct S;
+static T: u8 = 0;
+
+//--- duplicate unnormalised
+fn é() {}
+fn é() {} //~ ERROR E0428
+//--- duplicate unnormalised, mended
+fn é() {}
+fn e() {}
+
+//--- duplicate macro and import
+#[macro_export] macro_rules! a { () => {} } use std::vec as a; //~ ERROR E0255
+//--- duplicate macro and import, mended
+#[macro_export] macro_rules! a { () => {} } use std::vec as b;
+
+//--- duplicate std
+//@ edition: 2015
+mod std {} //~ ERROR E0260
+//--- duplicate std, mended
+//@ edition: 2015
+mod other {}
+//--- assignment to call, mended
+fn g(a: u8) {}
+struct G(u8);
+fn f(mut a: u8) { G(a) = G(1); }
+
+//--- assignment two rests
+fn f(mut a: u8) { (.., a, ..) = (1, 2, 3); } //~ ERROR `..` can stand only once in a tuple or slice
+//--- assignment two rests, mended
+fn f(mut a: u8) { (.., a, _) = (1, 2, 3); }
+
+//--- assignment to constant
+const A: u8 = 0;
+fn f(mut a: u8) { (A,) = (1,); } //~ ERROR E0070
+//--- assignment to constant, mended
+const A: u8 = 0;
+fn f(mut a: u8) { (a,) = (1,); }
+
+//--- assignment to unit struct
+struct S;
+fn f() { S = S; }
+
+//--- assignment compound tuple
+fn f(mut a: u8) { (a,) += (1,); } //~ ERROR E0368
+//~| ERROR E0067
+//--- assignment compound tuple, mended
+fn f(mut a: u8) { (a,) = (1,); }
+//--- assignment with bound rest, mended
+fn f(mut a: [u8; 1]) { [..] = [1]; }
+
+//--- restricted past a type
+extern crate alloc as b;
+mod m {
+    pub(in crate::b::string::String::new) struct S; //~ ERROR E0433
+}
+//--- restricted past a type, mended
+extern crate alloc as b;
+mod m {
+    pub(in crate::m) struct S;
+}
+
+//--- restricted to missing
+mod a {}
+mod m {
+    pub(in crate::a::b) struct S; //~ ERROR E0433
+}
+//--- restricted to missing, mended
+mod a {}
+mod m {
+    pub(in crate::m) struct S;
 }

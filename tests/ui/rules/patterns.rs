@@ -555,6 +555,9 @@ fn f() { if let A = A {} } //~ ERROR a constant of type `TypeId` cannot be used
 //--- constant type id, mended
 const A: std::any::TypeId = std::any::TypeId::of::<u8>();
 fn f() { if A == A {} }
+
+//--- c string pattern
+fn f(a: &std::ffi::CStr) { if let c"a" = a {} } //~ ERROR a `CStr` cannot be used as a pattern
 //--- c string pattern, mended
 fn f(a: &std::ffi::CStr) { if c"a" == a {} }
 
@@ -794,3 +797,651 @@ union U {
     b: u8
 }
 unsafe fn f(U { a }: U) {}
+
+//--- integers split
+fn f(a: i8) {
+    match a { //~ ERROR E0004
+        i8::MIN..=-1 | 1..=i8::MAX => {}
+    }
+}
+//--- integers split, mended
+fn f(a: i8) {
+    match a {
+        i8::MIN..=-1 | 0..=i8::MAX => {}
+    }
+}
+
+//--- wide integers split
+fn f(a: u128) {
+    match a { //~ ERROR E0004
+        0..u128::MAX => {}
+    }
+}
+//--- wide integers split, mended
+fn f(a: u128) {
+    match a {
+        0..=u128::MAX => {}
+    }
+}
+
+//--- usize from maximum
+fn f(a: usize) {
+    match a { //~ ERROR E0004
+        0..usize::MAX | usize::MAX => {}
+    }
+}
+//--- usize from maximum, mended
+fn f(a: usize) {
+    match a {
+        0..usize::MAX | usize::MAX.. => {}
+    }
+}
+
+//--- isize up to minimum
+fn f(a: isize) {
+    match a { //~ ERROR E0004
+        isize::MIN => {}
+        -0x7FFF_FFFF_FFFF_FFFF.. => {}
+    }
+}
+//--- isize up to minimum, mended
+fn f(a: isize) {
+    match a {
+        ..=isize::MIN => {}
+        -0x7FFF_FFFF_FFFF_FFFF.. => {}
+    }
+}
+
+//--- usize below zero
+fn f(a: usize) { if let ..0 = a {} } //~ ERROR E0579
+//--- usize below zero, mended
+fn f(a: usize) { if let ..1 = a {} }
+
+//--- isize below minimum
+fn f(a: isize) { if let ..isize::MIN = a {} } //~ ERROR E0579
+
+//--- float below infinity
+fn f(a: f32) { if let ..f32::NEG_INFINITY = a {} } //~ ERROR E0579
+
+//--- overflowing literal wraps
+#[allow(overflowing_literals)]
+fn f(a: i8) {
+    match a {
+        128..=127 => {}
+    }
+}
+
+//--- pairs of bools
+fn f(a: (bool, bool)) {
+    match a { //~ ERROR E0004
+        (true, _) | (_, true) => {}
+    }
+}
+//--- pairs of bools, mended
+fn f(a: (bool, bool)) {
+    match a {
+        (true, _) | (_, true) => {}
+        (false, false) => {}
+    }
+}
+
+//--- nested or with guard
+fn f(a: Option<bool>) {
+    match a { //~ ERROR E0004
+        Some(true | false) if true => {}
+        None => {}
+    }
+}
+//--- nested or with guard, mended
+fn f(a: Option<bool>) {
+    match a {
+        Some(true | false) => {}
+        None => {}
+    }
+}
+
+//--- if let guard does not count
+fn f(a: u8) {
+    match a { //~ ERROR E0004
+        _ if let _ = a => {}
+    }
+}
+//--- if let guard does not count, mended
+fn f(a: u8) {
+    match a {
+        _ if let _ = a => {}
+        _ => {}
+    }
+}
+
+//--- constant covers
+const A: Option<bool> = Some(true);
+fn f(a: Option<bool>) {
+    match a { //~ ERROR E0004
+        A | None => {}
+    }
+}
+//--- constant covers, mended
+const A: Option<bool> = Some(true);
+fn f(a: Option<bool>) {
+    match a {
+        A | None => {}
+        Some(false) => {}
+    }
+}
+
+//--- constant reference covers
+const A: &bool = &true;
+fn f(a: &bool) {
+    match a {
+        A | &false => {}
+    }
+}
+
+//--- constant slice covers
+const A: &[bool] = &[];
+fn f(a: &[bool]) {
+    match a { //~ ERROR E0004
+        A | [_, _, ..] => {}
+    }
+}
+//--- constant slice covers, mended
+const A: &[bool] = &[];
+fn f(a: &[bool]) {
+    match a {
+        A | [_, ..] => {}
+    }
+}
+
+//--- empty byte string
+fn f(a: &[u8]) {
+    match a {
+        b"" | [_, ..] => {}
+    }
+}
+
+//--- huge array
+fn f(a: [bool; 100000]) {
+    match a { //~ ERROR E0004
+        [true, ..] | [.., true] | [false, .., true] => {}
+    }
+}
+//--- huge array, mended
+fn f(a: [bool; 100000]) {
+    match a {
+        [true, ..] | [.., true] | [false, .., false] => {}
+    }
+}
+
+//--- array overlapping ends
+fn f(a: [bool; 1]) {
+    match a {
+        [true, ..] | [.., false] => {}
+    }
+}
+
+//--- box is opaque
+enum V {}
+fn f(a: Box<V>) { match a {} } //~ ERROR E0004
+//--- box is opaque, mended
+enum V {}
+fn f(a: Box<V>) { match *a {} }
+
+//--- empty behind box field
+enum V {}
+fn f(a: Box<Option<V>>) {
+    match *a { //~ ERROR E0004
+        None => {}
+    }
+}
+
+//--- empty behind deref call
+enum V {}
+fn f(a: std::rc::Rc<Option<V>>) {
+    match *a { //~ ERROR E0004
+        None => {}
+    }
+}
+//--- empty behind deref call, mended
+enum V {}
+fn f(a: std::rc::Rc<Option<V>>) {
+    match *a {
+        None => {}
+        _ => {}
+    }
+}
+
+//--- empty in closure capture
+enum V {}
+fn f(a: Option<V>) {
+    || match a {
+        None => {}
+    };
+}
+
+//--- empty in let behind reference
+enum V {}
+fn f(a: &Result<u8, V>) { let Ok(b) = *a; } //~ ERROR E0005
+//--- empty in let behind reference, mended
+enum V {}
+fn f(a: &Result<u8, V>) { let Ok(b) = { unsafe { std::ptr::read(a) } }; }
+
+//--- empty field behind reference
+enum V {}
+fn f(a: &(u8, V)) { match *a {} } //~ ERROR E0004
+//--- empty field behind reference, mended
+enum V {}
+fn f(a: &(u8, V)) { match a.1 {} }
+
+//--- empty tuple by value
+enum V {}
+fn f(a: (u8, V)) { match a {} }
+
+//--- empty by slice index
+enum V {}
+fn f(a: &[Option<V>]) {
+    match a[0] { //~ ERROR E0004
+        None => {}
+    }
+}
+//--- empty by slice index, mended
+enum V {}
+fn f(a: &[Option<V>]) {
+    match a[0] {
+        None => {}
+        _ => {}
+    }
+}
+
+//--- empty recursive
+struct S(Box<S>);
+fn f(a: Option<S>) { let None = a; } //~ ERROR E0005
+//--- empty recursive, mended
+struct S(Box<S>);
+fn f(a: Option<S>) { let None = a else { return }; }
+
+//--- empty maybe uninit
+enum V {}
+fn f(a: Option<std::mem::MaybeUninit<V>>) { let None = a; } //~ ERROR E0005
+//--- empty maybe uninit, mended
+enum V {}
+fn f(a: Option<std::mem::MaybeUninit<V>>) { let None = a else { return }; }
+
+//--- empty foreign
+fn f(a: Result<u8, std::convert::Infallible>) { let Ok(_) = a; }
+
+//--- empty private in own module
+enum V {}
+pub struct S(V);
+mod m {
+    fn f(a: Option<super::S>) { let None = a; }
+}
+
+//--- empty local non exhaustive
+#[non_exhaustive]
+enum V {}
+fn f(a: V) { match a {} }
+
+//--- empty call result
+fn g() -> ! { loop {} }
+fn f() { match g() {} }
+
+//--- empty in for
+enum V {}
+fn f(a: Vec<Result<u8, V>>) { for Ok(_) in &a {} } //~ ERROR E0005
+//--- empty in for, mended
+enum V {}
+fn f(a: Vec<Result<u8, V>>) { for Ok(_) in a {} }
+
+//--- empty by where clause
+enum V {}
+fn f<T: Iterator<Item = V>>(a: Option<T::Item>) { let None = a; }
+
+//--- union fields do not combine
+union U {
+    a: bool,
+    b: bool
+}
+unsafe fn f(u: U) {
+    match u { //~ ERROR E0004
+        U { a: true } | U { b: false } => {}
+    }
+}
+//--- union fields do not combine, mended
+union U {
+    a: bool,
+    b: bool
+}
+unsafe fn f(u: U) {
+    match u {
+        U { a: true } | U { a: false } => {}
+    }
+}
+
+//--- opaque in own body
+fn f(n: u8) -> impl Copy {
+    if n > 0 {
+        let a: bool = f(0);
+        match a {
+            true | false => {}
+        }
+    }
+    true
+}
+
+//--- unreachable alternative
+#[deny(unreachable_patterns)]
+fn f(a: u8) {
+    match a {
+        1 | 1 => {} //~ ERROR unreachable_patterns
+        _ => {}
+    }
+}
+//--- unreachable alternative, mended
+#[deny(unreachable_patterns)]
+fn f(a: u8) {
+    match a {
+        1 | 2 => {}
+        _ => {}
+    }
+}
+
+//--- unreachable after range
+#[deny(unreachable_patterns)]
+fn f(a: char) {
+    match a {
+        'a'..='z' => {}
+        'q' => {} //~ ERROR unreachable_patterns
+        _ => {}
+    }
+}
+//--- unreachable after range, mended
+#[deny(unreachable_patterns)]
+fn f(a: char) {
+    match a {
+        'a'..='z' => {}
+        'Q' => {}
+        _ => {}
+    }
+}
+//--- unreachable float zero, mended
+#[deny(unreachable_patterns)]
+fn f(a: f32) {
+    match a {
+        0.0 => {}
+        -1.0 => {}
+        _ => {}
+    }
+}
+
+//--- unreachable text
+const A: &str = "a";
+#[deny(unreachable_patterns)]
+fn f(a: &str) {
+    match a {
+        A => {}
+        "a" => {} //~ ERROR unreachable_patterns
+        _ => {}
+    }
+}
+//--- unreachable text, mended
+const A: &str = "a";
+#[deny(unreachable_patterns)]
+fn f(a: &str) {
+    match a {
+        A => {}
+        "b" => {}
+        _ => {}
+    }
+}
+
+//--- unreachable empty arm
+enum V {}
+#[deny(unreachable_patterns)]
+fn f(a: Option<V>) {
+    match a {
+        None => {}
+        Some(_) => {}
+    }
+}
+
+//--- constant with private field
+mod m {
+    #[derive(PartialEq)]
+    pub struct S(u8);
+    pub const A: S = S(1);
+}
+fn f(a: m::S) { if let m::A = a {} }
+
+//--- constant derives only for others
+#[derive(PartialEq)]
+struct W<T>(std::marker::PhantomData<T>);
+struct S;
+const A: W<S> = W(std::marker::PhantomData);
+fn f() { let A = A; } //~ ERROR a constant of type `W<S>` cannot be used as
+//--- constant derives only for others, mended
+#[derive(PartialEq)]
+struct W<T>(std::marker::PhantomData<T>);
+#[derive(PartialEq)]
+struct S;
+const A: W<S> = W(std::marker::PhantomData);
+fn f() { let A = A; }
+
+//--- constant closure in tuple
+const A: (u8, fn()) = (1, || {});
+fn f() { if let A = A {} } //~ ERROR a constant of type `fn()` cannot be used as
+//--- constant closure in tuple, mended
+const A: (u8, u8) = (1, 1);
+fn f() { if let A = A {} }
+
+//--- constant manually drop
+const A: std::mem::ManuallyDrop<u8> = std::mem::ManuallyDrop::new(1);
+fn f() { if let A = A {} } //~ ERROR a constant of type `MaybeDangling<u8>`
+
+//--- constant cell
+const A: Option<std::cell::Cell<u8>> = Some(std::cell::Cell::new(1));
+fn f() { if let A = A {} } //~ ERROR a constant of type `Cell<u8>` cannot be used
+//--- constant cell, mended
+const A: Option<std::cell::Cell<u8>> = None;
+fn f() { if let A = A {} }
+
+//--- constant non zero
+const A: std::num::NonZeroU8 = std::num::NonZeroU8::MIN;
+fn f() { if let A = A {} }
+
+//--- constant duration
+fn f(a: std::time::Duration) { if let std::time::Duration::ZERO = a {} }
+
+//--- constant of unsized struct
+#[derive(PartialEq)]
+struct S<T: ?Sized>(T);
+const A: &S<[u8]> = &S([1]);
+fn f() { if let A = A {} } //~ ERROR a `S<[u8]>` cannot be used as a pattern
+//--- constant of unsized struct, mended
+#[derive(PartialEq)]
+struct S<T: ?Sized>(T);
+const A: &S<[u8; 1]> = &S([1]);
+fn f() { if let A = A {} }
+
+//--- constant of c string
+const A: &std::ffi::CStr = c"a";
+fn f() { if let A = A {} } //~ ERROR a `CStr` cannot be used as a pattern
+//--- constant of c string, mended
+const A: &[u8] = b"a";
+fn f() { if let A = A {} }
+
+//--- constant of foreign static
+extern "C" { static S: u8; } const A: &u8 = unsafe { &S }; fn f() { if let A = A {} }
+//~^ ERROR a constant of type `u8` cannot be used as a
+//--- constant of foreign static, mended
+extern "C" { static S: u8; } const A: &u8 = &1; fn f() { if let A = A {} }
+
+//--- constant failing
+const A: u8 = panic!(); //~ ERROR E0080
+fn f(a: u8) {
+    match a {
+        A => {}
+        _ => {}
+    }
+}
+//--- constant failing, mended
+const A: u8 = 1;
+fn f(a: u8) {
+    match a {
+        A => {}
+        _ => {}
+    }
+}
+
+//--- constant long tuple
+const A: (u8, u8, u8, u8, u8, u8, u8, u8, u8, u8, u8, u8, u8) =
+    unsafe { std::mem::zeroed() };
+fn f() { if let A = A {} } //~ ERROR a constant of type `(u8, u8, u8, u8, u8, u8,
+//--- constant long tuple, mended
+const A: (u8, u8, u8, u8, u8, u8, u8, u8, u8, u8, u8, u8) = unsafe { std::mem::zeroed() };
+fn f() { if let A = A {} }
+
+//--- constant negative zero
+const A: f32 = -0.0;
+fn f(a: f32) { if let A = a {} }
+
+//--- constant lifetime generic
+struct S<'a>(&'a u8);
+impl<'a> S<'a> {
+    const A: u8 = 1;
+    fn f() { if let Self::A = 1 {} }
+}
+
+//--- constant of self in trait
+trait T {
+    const A: u8 = 1;
+    fn f() { if let Self::A = 1 {} } //~ ERROR E0158
+}
+//--- constant of self in trait, mended
+trait T {
+    const A: u8 = 1;
+    fn f() { if Self::A == 1 {} }
+}
+
+//--- constant generic sized
+struct S<T>(T);
+impl<T> S<T> {
+    const A: usize = size_of::<T>();
+}
+fn f<U>() { if let S::<U>::A = 1 {} } //~ ERROR E0158
+//--- constant generic sized, mended
+struct S<T>(T);
+impl<T> S<T> {
+    const A: usize = size_of::<T>();
+}
+fn f<U>() { if let S::<u8>::A = 1 {} }
+
+//--- at over rest
+fn f(a: [String; 2]) { let b @ [ref c @ .., _] = a; }
+//~^ ERROR `b` moves a value that the same pattern
+//--- at over rest, mended
+fn f(a: [String; 2]) { let ref b @ [ref c @ .., _] = a; }
+
+//--- at by default mode
+fn f(a: &mut Option<u8>) {
+    if let b @ Some(c) = a { //~ ERROR `b` moves a value that the same pattern
+        *c = 1;
+        *b = None;
+        *c = 2;
+    }
+}
+
+//--- at copy then mutable
+fn f(mut a: Option<u8>) {
+    if let b @ Some(ref mut c) = a { //~ ERROR E0503
+        *c = 1;
+    }
+}
+
+//--- at mutable then copy
+fn f(mut a: Option<u8>) {
+    if let ref mut b @ Some(c) = a {
+        *b = None;
+    }
+}
+
+//--- move out of slice
+fn f(a: Box<[String]>) { if let [b] = *a {} } //~ ERROR E0508
+//--- move out of slice, mended
+fn f(a: Box<[String; 1]>) { if let [b] = *a {} }
+
+//--- move out of destructor
+struct S(String);
+impl Drop for S {
+    fn drop(&mut self) {}
+}
+fn f(S(a): S) {} //~ ERROR E0509
+//--- move out of destructor, mended
+struct S(String);
+impl Drop for S {
+    fn drop(&mut self) {}
+}
+fn f(S(ref a): S) {}
+
+//--- mutate binding in guard
+fn f(a: Option<u8>) {
+    match a {
+        Some(mut b)
+            if {
+                b = 1; //~ ERROR E0594
+                true
+            } => {}
+        _ => {}
+    }
+}
+//--- mutate binding in guard, mended
+fn f(a: Option<u8>) {
+    match a {
+        Some(mut b) if { true } => {}
+        _ => {}
+    }
+}
+
+//--- mutable reference in guard
+fn f(a: &mut Option<Vec<u8>>) {
+    match a {
+        Some(b) if b.pop().is_some() => {} //~ ERROR E0596
+        _ => {}
+    }
+}
+//--- mutable reference in guard, mended
+fn f(a: &mut Option<Vec<u8>>) {
+    match a {
+        Some(b) if b.last().is_some() => {}
+        _ => {}
+    }
+}
+
+//--- explicit ref from old macro
+//@ edition: 2024
+fn f(a: &Option<u8>) -> bool { matches!(a, Some(ref b)) }
+//~^ ERROR a binding's mode cannot be written within a
+//--- explicit ref from old macro, mended
+//@ edition: 2024
+fn f(a: &Option<u8>) -> bool { matches!(a, Some(b)) }
+
+//--- explicit ref in rest
+//@ edition: 2024
+fn f(a: &[u8; 2]) { let [_, ref b @ ..] = a; }
+//~^ ERROR a binding's mode cannot be written within a
+//--- explicit ref in rest, mended
+//@ edition: 2024
+fn f(a: &[u8; 2]) { let [_, b @ ..] = a; }
+
+//--- explicit mut in shorthand
+//@ edition: 2024
+struct S {
+    a: u8
+}
+fn f(S { mut a }: &S) {} //~ ERROR a binding's mode cannot be written within a
+//--- explicit mut in shorthand, mended
+//@ edition: 2024
+struct S {
+    a: u8
+}
+fn f(&S { mut a }: &S) {}

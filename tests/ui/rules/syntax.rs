@@ -521,8 +521,14 @@ const A: u8 = 0;
 const mut A: u8 = 0; //~ ERROR expected an identifier, found the keyword
 //--- const mut, mended
 const A: u8 = 0;
+
+//--- generic const
+const A<T>: u8 = 0; //~ ERROR E0658
 //--- generic const, mended
 const A: u8 = 0;
+
+//--- const where
+const A: u8 = 0 where u8: Copy; //~ ERROR E0658
 //--- const where, mended
 const A: u8 = 0;
 
@@ -540,6 +546,9 @@ extern "C" { static A: u8; }
 mod é; //~ ERROR E0754
 //--- non ascii module file, mended
 mod é {}
+
+//--- default free fn
+default fn f() {} //~ ERROR only an item of a trait's impl can be
 //--- default free fn, mended
 fn f() {}
 
@@ -579,9 +588,17 @@ impl T for u8 {}
 
 //--- impl non trait
 impl &Send for S {} struct S;  //~ ERROR expected a trait, found a type
+
+//--- default field value
+struct S { a: u8 = 1 } //~ ERROR E0658
 //--- default field value, mended
 struct S {
     a: u8
+}
+
+//--- unsafe field
+struct S {
+    unsafe a: u8 //~ ERROR E0658
 }
 //--- unsafe field, mended
 struct S {
@@ -708,6 +725,9 @@ fn f(a: &u8) { if let &(0..=9) = a {} }
 fn f() { let mut (a, b) = (1, 2); } //~ ERROR `mut` goes directly before the name of each
 //--- mut on pattern, mended
 fn f() { let (mut a, mut b) = (1, 2); }
+
+//--- mut ref binding
+fn f() { let mut ref a = 1; } //~ ERROR E0658
 //--- mut ref binding, mended
 fn f() { let ref mut a = 1; }
 
@@ -756,6 +776,12 @@ fn f(a: u8) {
         _ => {}
     }
 }
+
+//--- never pattern
+enum V {}
+fn f(a: V) {
+    match a { ! } //~ ERROR E0658
+}
 //--- never pattern, mended
 enum V {}
 fn f(a: V) { match a {} }
@@ -778,6 +804,13 @@ fn f(a: u8) { match a { const { 1 } => {} _ => {} } }
 fn f(a: u8) {
     match a {
         1 => {}
+        _ => {}
+    }
+}
+
+//--- postfix match
+fn f(a: u8) {
+    a.match { //~ ERROR E0658
         _ => {}
     }
 }
@@ -874,6 +907,14 @@ fn f() {
     } else {
     }
 }
+
+//--- attribute on where
+fn f<T>()
+where
+    #[cfg(all())] //~ ERROR E0658
+    T: Copy
+{
+}
 //--- attribute on where, mended
 fn f<T>()
 where
@@ -962,6 +1003,12 @@ trait T {
     const N: u8;
 }
 fn f<A: T>() {}
+
+//--- return type notation
+trait T {
+    fn m() -> impl Sized;
+}
+fn f<A: T<m(..): Send>>() {} //~ ERROR E0658
 //--- return type notation, mended
 trait T {
     fn m() -> impl Sized;
@@ -1023,13 +1070,27 @@ fn f<T>() -> impl Sized + use<T> {}
 fn f() { let _ = static || 1; } //~ ERROR E0658
 //--- static closure, mended
 fn f() { let _ = move || 1; }
+
+//--- const closure
+fn f() { let _ = const || 1; } //~ ERROR E0658
 //--- const closure, mended
 fn f() { let _ = || 1; }
+
+//--- use closure
+fn f() { let _ = use || 1; } //~ ERROR E0658
 //--- use closure, mended
 fn f() { let _ = move || 1; }
+
+//--- gen block
+//@ edition: 2024
+fn f() { let _ = gen {}; } //~ ERROR E0658
 //--- gen block, mended
 //@ edition: 2024
 fn f() { let _ = async {}; }
+
+//--- gen fn
+//@ edition: 2024
+gen fn f() {} //~ ERROR E0658
 //--- gen fn, mended
 //@ edition: 2024
 async fn f() {}
@@ -1070,10 +1131,19 @@ extern crate core;
 //--- auto trait removed
 #[cfg(any())]
 auto trait T {}
+
+//--- pin reference
+fn f(_: &pin mut u8) {} //~ ERROR E0658
 //--- pin reference, mended
 fn f(_: &mut u8) {}
+
+//--- unsafe binder
+fn f(_: unsafe<'a> &'a u8) {} //~ ERROR E0658
 //--- unsafe binder, mended
 fn f(_: &u8) {}
+
+//--- for await
+async fn f() { for await _ in 0..1 {} } //~ ERROR E0658
 //--- for await, mended
 async fn f() { for _ in 0..1 {} }
 
@@ -1144,6 +1214,10 @@ enum E {
 //--- removed let chain, mended
 #[cfg(any())]
 fn f() { if let 1 = 1 {} }
+
+//--- removed default field
+#[cfg(any())]
+struct S { a: u8 = 1 } //~ ERROR E0658
 //--- removed default field, mended
 #[cfg(any())]
 struct S {
@@ -1153,9 +1227,17 @@ struct S {
 //--- removed bad literal
 #[cfg(any())]
 const A: u8 = 1u7;
+
+//--- removed negative bound
+#[cfg(any())]
+fn f<T: !Sized>() {} //~ ERROR negative bounds are not supported
 //--- removed negative bound, mended
 #[cfg(any())]
 fn f<T: ?Sized>() {}
+
+//--- removed const block item
+#[cfg(any())]
+const {} //~ ERROR E0658
 //--- removed const block item, mended
 #[cfg(any())]
 const _: () = {};
@@ -1164,9 +1246,18 @@ const _: () = {};
 #[cfg(any())] unsafe extern "C" fn f(a: u8, ...) {}
 //--- removed variadic without pattern, mended
 #[cfg(any())] unsafe extern "C" fn f(a: u8, _: ...) {}
+
+//--- removed generic const
+#[cfg(any())]
+const A<T>: u8 = 0; //~ ERROR E0658
 //--- removed generic const, mended
 #[cfg(any())]
 const A: u8 = 0;
+
+//--- removed gen block
+//@ edition: 2024
+#[cfg(any())]
+fn f() { gen {}; } //~ ERROR E0658
 //--- removed gen block, mended
 //@ edition: 2024
 #[cfg(any())]
@@ -1217,10 +1308,19 @@ static A: u8 = 0;
 unsafe extern crate core; //~ ERROR expected `{`, found the keyword `crate`
 //--- unsafe extern crate, mended
 extern crate core;
+
+//--- custom abi
+extern "custom" fn f() {} //~ ERROR E0658
 //--- custom abi, mended
 extern "C" fn f() {}
+
+//--- vectorcall abi
+extern "vectorcall" fn f() {} //~ ERROR E0658
 //--- vectorcall abi, mended
 extern "win64" fn f() {}
+
+//--- interrupt abi
+type A = extern "x86-interrupt" fn(); //~ ERROR E0658
 //--- interrupt abi, mended
 type A = extern "sysv64" fn();
 
@@ -1228,3 +1328,1042 @@ type A = extern "sysv64" fn();
 extern "stdcall" {} //~ ERROR E0570
 //--- stdcall block, mended
 extern "cdecl" {}
+//--- lifetime then quote, mended
+fn f() { macro_rules! m { ($($t:tt)*) => {} } m!('r#a 'b); }
+
+//--- leading pipes
+fn f(a: u8) { match a { || 1 => {} _ => {} } } //~ ERROR expected a pattern, found `||`
+//--- leading pipes, mended
+fn f(a: u8) { match a { | 1 => {} _ => {} } }
+
+//--- double pipe in pattern
+fn f(a: u8) { match a { 1 || 2 => {} _ => {} } } //~ ERROR expected `=>`, found `||`
+//--- double pipe in pattern, mended
+fn f(a: u8) {
+    match a {
+        1 | 2 => {}
+        _ => {}
+    }
+}
+
+//--- leading pipe in closure
+fn f() { let _ = || a: u8| 1; } //~ ERROR expected `;`, found `:`
+//--- leading pipe in closure, mended
+fn f() { let _ = |(| a): u8| 1; }
+
+//--- mut mut
+fn f() { let mut mut a = 1; } //~ ERROR expected an identifier, found the keyword
+//--- mut mut, mended
+fn f() { let mut a = 1; }
+//--- lifetime in borrow, mended
+fn f() { let _ = &1; }
+
+//--- lifetime in pattern
+fn f() { let &'static a = &1; } //~ ERROR expected a pattern, found the lifetime
+//--- lifetime in pattern, mended
+fn f() { let &a = &1; }
+
+//--- lifetime in pointer
+type A = *'static const u8; //~ ERROR a raw pointer is `*const` or `*mut`
+//~| ERROR expected a type, found the lifetime
+//--- lifetime in pointer, mended
+type A = *const u8;
+
+//--- mut before lifetime
+type A = &mut 'static u8; //~ ERROR expected a type, found the lifetime
+//--- mut before lifetime, mended
+type A = &'static mut u8;
+
+//--- dyn dyn
+type A = dyn dyn Send; //~ ERROR expected `;`, found `dyn`
+//--- dyn dyn, mended
+type A = dyn Send;
+
+//--- impl dyn
+fn f(_: impl dyn Send) {} //~ ERROR expected `,` or the end of the list, found
+//--- impl dyn, mended
+fn f(_: impl Send) {}
+
+//--- impl impl
+trait T {} impl impl T for u8 {} //~ ERROR expected a trait, found a type
+//--- impl impl, mended
+trait T {}
+impl T for u8 {}
+
+//--- impl dyn trait
+trait T {} impl dyn T for u8 {} //~ ERROR expected a trait, found a type
+//--- impl dyn trait, mended
+trait T {}
+impl T for u8 {}
+
+//--- impl parenthesised trait
+trait T {} impl (T) for u8 {} //~ ERROR expected a trait, found a type
+//--- impl parenthesised trait, mended
+trait T {}
+impl T for u8 {}
+
+//--- impl higher ranked trait
+trait T<'a> {} impl for<'a> T<'a> for u8 {} //~ ERROR expected a trait, found a type
+//--- impl higher ranked trait, mended
+trait T<'a> {}
+impl<'a> T<'a> for u8 {}
+
+//--- impl macro trait
+trait T {} macro_rules! m { () => { T } } impl m!() for u8 {}
+//~^ ERROR expected a trait, found a type
+//--- impl macro trait, mended
+trait T {} macro_rules! m { () => { T } } impl T for u8 {}
+
+//--- impl maybe trait
+trait T {} impl ?T for u8 {} //~ ERROR expected a trait, found a type
+//--- impl maybe trait, mended
+trait T {}
+impl T for u8 {}
+
+//--- double parenthesised bound
+fn f<T: ((Send))>() {} //~ ERROR a bound can have only one pair of
+//--- double parenthesised bound, mended
+fn f<T: (Send)>() {}
+
+//--- parenthesised use bound
+fn f() -> impl Sized + (use<>) {} //~ ERROR only a trait bound can be in parentheses
+//--- parenthesised use bound, mended
+fn f() -> impl Sized + use<> {}
+
+//--- parenthesised sum then plus
+type A = Box<(dyn Send) + Sync>; //~ ERROR E0178
+//--- parenthesised sum then plus, mended
+type A = Box<dyn Send + Sync>;
+
+//--- bare sum in parentheses
+//@ edition: 2015
+type A = Box<(Send + Sync) + Unpin>; //~ ERROR E0178
+//--- bare sum in parentheses, mended
+//@ edition: 2015
+type A = Box<(Send) + Sync + Unpin>;
+
+//--- bare trailing plus in parentheses
+//@ edition: 2015
+type A = Box<(Send +) + Sync>; //~ ERROR E0178
+//--- bare trailing plus in parentheses, mended
+//@ edition: 2015
+type A = Box<(Send) + Sync>;
+
+//--- bare lifetime as type
+//@ edition: 2015
+type A = Box<'static +>; //~ ERROR E0224
+//--- bare lifetime as type, mended
+//@ edition: 2015
+type A = Box<Send + 'static>;
+
+//--- maybe in impl supertrait
+trait T {
+    type A: ?Sized + ?Sized; //~ ERROR E0203
+}
+//--- maybe in impl supertrait, mended
+trait T {
+    type A: ?Sized;
+}
+
+//--- empty where on variant
+enum E { A where } //~ ERROR expected `,` or the end of the list, found
+//--- empty where on variant, mended
+enum E {
+    A
+}
+
+//--- struct trailing semicolon
+struct S {}; //~ ERROR expected an item, found `;`
+//--- struct trailing semicolon, mended
+struct S {}
+
+//--- semicolon in trait
+trait T { fn f() {}; } //~ ERROR expected an item, found `;`
+//--- semicolon in trait, mended
+trait T {
+    fn f() {}
+}
+
+//--- semicolon in extern
+extern "C" { ; } //~ ERROR expected an item, found `;`
+//--- semicolon in extern, mended
+extern "C" {  }
+
+//--- impl without braces
+struct S; impl S; //~ ERROR expected `{`, found `;`
+//--- impl without braces, mended
+struct S;
+impl S {}
+
+//--- static in trait
+trait T { static A: u8; } //~ ERROR this kind of item cannot be in this trait
+//--- static in trait, mended
+trait T {
+    const A: u8;
+}
+
+//--- macro rules in impl
+struct S; impl S { macro_rules! m { () => {} } } //~ ERROR this kind of item cannot be in this impl
+//--- macro rules in impl, mended
+struct S;
+impl S {}
+
+//--- macro rules with bang
+macro_rules! m! { () => {} } //~ ERROR expected `(` or `[` or `{`, found `!`
+//--- macro rules with bang, mended
+macro_rules! m { () => {} }
+
+//--- macro named macro rules
+macro_rules! macro_rules { () => {} }
+
+//--- qualifier order
+unsafe const fn f() {} //~ ERROR expected `fn`, found the keyword `const`
+//--- qualifier order, mended
+const unsafe fn f() {}
+
+//--- qualifier twice
+const const fn f() {} //~ ERROR expected `fn`, found the keyword `const`
+//--- qualifier twice, mended
+const fn f() {}
+
+//--- extern before unsafe
+extern "C" unsafe fn f() {} //~ ERROR expected `fn`, found the keyword `unsafe`
+//--- extern before unsafe, mended
+unsafe extern "C" fn f() {}
+
+//--- async extern block
+async extern "C" {} //~ ERROR expected an item, found `async`
+//--- async extern block, mended
+ extern "C" {}
+
+//--- const extern block
+const extern "C" {} //~ ERROR expected an identifier, found the keyword
+//--- const extern block, mended
+unsafe extern "C" {}
+
+//--- safe extern block
+safe extern "C" {} //~ ERROR expected `extern`, found `safe`
+//--- safe extern block, mended
+unsafe extern "C" {}
+
+//--- safe trait
+safe trait T {} //~ ERROR expected `trait`, found `safe`
+//--- safe trait, mended
+unsafe trait T {}
+
+//--- auto impl
+struct S; auto impl S {} //~ ERROR expected `impl`, found `auto`
+//--- auto impl, mended
+struct S;
+impl S {}
+
+//--- const inherent impl
+struct S;
+const impl S {} //~ ERROR E0658
+//--- const inherent impl, mended
+struct S;
+impl S {}
+
+//--- unsafe variadic async
+async unsafe extern "C" fn f(a: u8, _: ...) {} //~ ERROR E0658
+//--- unsafe variadic async, mended
+ unsafe extern "C" fn f(a: u8) {}
+
+//--- variadic in trait
+trait T { unsafe extern "C" fn f(a: u8, _: ...); } //~ ERROR E0658
+//--- variadic in trait, mended
+trait T { unsafe extern "C" fn f(a: u8); }
+
+//--- variadic rust pointer
+type A = fn(u8, ...); //~ ERROR E0045
+//--- variadic rust pointer, mended
+type A = extern "C" fn(u8, ...);
+
+//--- variadic rust block
+extern "Rust" {
+    fn f(a: u8, ...); //~ ERROR E0045
+}
+//--- variadic rust block, mended
+extern "C" { fn f(a: u8, ...); }
+
+//--- variadic pattern foreign
+extern "C" { fn f(a: u8, (a, b): ...); } //~ ERROR E0130
+//--- variadic pattern foreign, mended
+extern "C" { fn f(a: u8, b: ...); }
+
+//--- variadic pointer pattern
+type A = extern "C" fn(u8, mut b: ...); //~ ERROR E0561
+//--- variadic pointer pattern, mended
+type A = extern "C" fn(u8, b: ...);
+
+//--- self in foreign
+extern "C" { fn f(self); } //~ ERROR only an associated function can take `self`
+//--- self in foreign, mended
+extern "C" { fn f(); }
+
+//--- self by reference in pointer
+type A = fn(&self); //~ ERROR only an associated function can take `self`
+//--- self by reference in pointer, mended
+type A = fn(&u8);
+
+//--- ref self
+struct S; impl S { fn f(ref self) {} } //~ ERROR expected an identifier, found the keyword
+//--- ref self, mended
+struct S;
+impl S {
+    fn f(mut self) {}
+}
+
+//--- self with reference and type
+struct S; impl S { fn f(&self: &S) {} } //~ ERROR expected `,` or the end of the list, found
+//--- self with reference and type, mended
+struct S;
+impl S {
+    fn f(self: &S) {}
+}
+
+//--- let self
+fn f() { let self = 1; } //~ ERROR E0424
+//--- let self, mended
+fn f() { let this = 1; }
+
+//--- let capital self
+fn f() { let Self = 1; } //~ ERROR E0531
+//--- let capital self, mended
+fn f() { let this = 1; }
+
+//--- let crate
+fn f() { let crate = 1; } //~ ERROR E0532
+//--- let crate, mended
+fn f() { let this = 1; }
+
+//--- field named self
+struct S { self: u8 } //~ ERROR expected an identifier, found the keyword
+//--- field named self, mended
+struct S {
+    this: u8
+}
+
+//--- method named self
+struct S;
+fn f() { S.self(); } //~ ERROR E0599
+//--- method named self, mended
+struct S;
+fn f() { S; }
+
+//--- numbered field in hex
+struct S(u8);
+fn f() -> S { S { 0x0: 1 } } //~ ERROR E0560
+//--- numbered field in hex, mended
+struct S(u8);
+fn f() -> S { S { 0: 1 } }
+
+//--- numbered field underscore
+fn f(a: (u8, u8)) -> u8 { a.0_1 } //~ ERROR E0609
+//--- numbered field underscore, mended
+fn f(a: (u8, u8)) -> u8 { a.1 }
+
+//--- float exponent index
+fn f(a: (u8, u8)) -> u8 { a.1e0 } //~ ERROR E0609
+//--- float exponent index, mended
+fn f(a: (u8, u8)) -> u8 { a.1 }
+
+//--- float without integer
+const A: f32 = .5; //~ ERROR expected an expression, found `.`
+//--- float without integer, mended
+const A: f32 = 0.5;
+
+//--- hex float
+const A: f32 = 0x1.5; //~ ERROR a float cannot be written in hex
+//--- hex float, mended
+const A: f32 = 1.5;
+
+//--- binary float suffix
+const A: f32 = 0b1f32; //~ ERROR a float cannot be written in binary
+//--- binary float suffix, mended
+const A: f32 = 1f32;
+
+//--- empty exponent
+const A: f32 = 1e_; //~ ERROR this exponent has no digits
+//--- empty exponent, mended
+const A: f32 = 1e_1;
+
+//--- octal digit
+const A: u8 = 0o8; //~ ERROR `8` is not a digit in base 8
+//--- octal digit, mended
+const A: u8 = 0o7;
+
+//--- huge integer
+const A: u128 = 340282366920938463463374607431768211456;
+//~^ ERROR this integer is too large for any type
+//--- huge integer, mended
+const A: u128 = 340282366920938463463374607431768211455;
+
+//--- capital prefix
+const A: u8 = 0X1; //~ ERROR `X1` is not a suffix for a number
+//--- capital prefix, mended
+const A: u8 = 0x1;
+
+//--- char suffix
+const A: char = 'a'u8; //~ ERROR a char literal takes no suffix
+//--- char suffix, mended
+const A: char = 'a';
+//--- underscore suffix, mended
+macro_rules! m { ($t:tt) => {} } m!("a"b);
+
+//--- surrogate escape
+const A: char = '\u{D800}'; //~ ERROR `\u{D800}` is not a Unicode scalar value
+//--- surrogate escape, mended
+const A: char = '\u{D7FF}';
+
+//--- overlong escape
+const A: char = '\u{0000041}'; //~ ERROR `\u` takes one to six hexadecimal digits in
+//--- overlong escape, mended
+const A: char = '\u{000041}';
+
+//--- escape leading underscore
+const A: char = '\u{_41}'; //~ ERROR `\u` takes one to six hexadecimal digits in
+//--- escape leading underscore, mended
+const A: char = '\u{41}';
+
+//--- high hex escape
+const A: &str = "\x80"; //~ ERROR in text, `\x` goes up to `\x7f`
+//--- high hex escape, mended
+const A: &str = "\x7f";
+
+//--- unicode in bytes
+const A: &[u8] = b"\u{41}"; //~ ERROR a byte literal cannot hold a Unicode escape
+//--- unicode in bytes, mended
+const A: &[u8] = b"\x41";
+
+//--- non ascii raw bytes
+const A: &[u8] = br"é"; //~ ERROR a byte literal holds only ASCII; use `\x`
+//--- non ascii raw bytes, mended
+const A: &[u8] = br"e";
+
+//--- nul in c string
+const A: &std::ffi::CStr = c"a\x00"; //~ ERROR a C string cannot hold a NUL character
+//--- nul in c string, mended
+const A: &std::ffi::CStr = c"a\x01";
+
+//--- bad literal in macro input
+macro_rules! m { ($t:tt) => {} } m!('ab'); //~ ERROR a character literal holds exactly one
+//--- bad literal in macro input, mended
+macro_rules! m { ($t:tt) => {} } m!('a');
+
+//--- bad suffix in macro literal
+macro_rules! m { ($t:literal) => {} } m!(1u7);
+
+//--- lifetime with digit
+fn f<'1>() {} //~ ERROR a lifetime cannot start with a digit
+//--- lifetime with digit, mended
+fn f<'a>() {}
+
+//--- emoji identifier
+fn 🦀() {} //~ ERROR a name cannot hold an emoji, as `🦀` does
+//--- emoji identifier, mended
+fn crab() {}
+
+//--- leading plus
+const A: i8 = +1; //~ ERROR expected an expression, found `+`
+//--- leading plus, mended
+const A: i8 = -1;
+
+//--- increment
+fn f(mut a: u8) { a++; } //~ ERROR expected an expression, found `+`
+//--- increment, mended
+fn f(mut a: u8) { a += 1; }
+
+//--- less minus
+fn f(a: i8) -> bool { a<-1 } //~ ERROR expected `;`, found `<-`
+//--- less minus, mended
+fn f(a: i8) -> bool { a < -1 }
+
+//--- array with braces
+const A: [u8; 2] = { 1, 2 }; //~ ERROR this is a block, not an array
+//--- array with braces, mended
+const A: [u8; 2] = [1, 2];
+
+//--- type ascription
+fn f() { let a = 1: u8; } //~ ERROR expected `;`, found `:`
+//--- type ascription, mended
+fn f() { let a = 1; }
+//--- compound let, mended
+fn f() { let a: u8 = 1; }
+
+//--- else without block
+fn f() -> u8 { if true { 1 } else 2 } //~ ERROR expected `{`, found `2`
+//--- else without block, mended
+fn f() -> u8 {
+    if true {
+        1
+    } else {
+        2
+    }
+}
+
+//--- loop else
+fn f() { while false {} else {} } //~ ERROR expected an expression, found the keyword
+//--- loop else, mended
+fn f() { while false {} }
+
+//--- block then operator
+fn f() -> u8 { { 1 } + 1 } //~ ERROR expected an expression, found `+`
+//~| ERROR E0308
+//--- block then operator, mended
+fn f() -> u8 { ({ 1 }) + 1 }
+//--- match then cast, mended
+fn f() -> u8 {
+    (match 1 {
+        a => a
+    }) as u8
+}
+
+//--- attribute on if block
+fn f() { if true #[allow(unused)] {} } //~ ERROR this block cannot have attributes
+//--- attribute on if block, mended
+fn f() { if true {} }
+
+//--- attribute on range
+fn f() {
+    #[allow(unused)] //~ ERROR E0658
+    1..2;
+}
+//--- attribute on range, mended
+fn f() {
+    #[allow(unused)]
+    (1..2);
+}
+
+//--- attribute on method receiver
+fn f() {
+    let _ = #[allow(unused)] //~ ERROR E0658
+    1u8.count_ones();
+}
+//--- attribute on method receiver, mended
+fn f() { let _ = 1u8.count_ones(); }
+
+//--- attribute on receiver in array
+fn f() {
+    let _ = [
+        #[allow(unused)]
+        1u8.count_ones()
+    ];
+}
+
+//--- attribute on operand in call
+fn f() {
+    drop(
+        #[allow(unused)] //~ ERROR E0658
+        1 + 2
+    );
+}
+//--- attribute on operand in call, mended
+fn f() {
+    drop(
+        #[allow(unused)]
+        (1 + 2)
+    );
+}
+
+//--- attribute on arm body
+fn f() { match 1 { _ => #[allow(unused)] () } } //~ ERROR E0658
+//--- attribute on arm body, mended
+fn f() {
+    match 1 {
+        _ => ()
+    }
+}
+
+//--- attribute on field value
+struct S {
+    a: u8
+}
+fn f() -> S {
+    S {
+        a: #[allow(unused)] //~ ERROR E0658
+        1
+    }
+}
+//--- attribute on field value, mended
+struct S {
+    a: u8
+}
+fn f() -> S {
+    S {
+        #[allow(unused)]
+        a: 1
+    }
+}
+
+//--- attribute on closure body
+fn f() { let _ = || #[allow(unused)] 1; } //~ ERROR E0658
+//--- attribute on closure body, mended
+fn f() { let _ = || 1; }
+
+//--- attribute on base
+struct S { a: u8 } fn f(s: S) -> S { S { #[allow(unused)] ..s } }
+//~^ ERROR expected an identifier, found `..`
+//--- attribute on base, mended
+struct S {
+    a: u8
+}
+fn f(s: S) -> S { S { ..s } }
+
+//--- attribute on pattern rest
+struct S { a: u8 } fn f(S { #[allow(unused)] .. }: S) {}
+//~^ ERROR expected an identifier, found `..`
+
+//--- attribute on empty statement
+fn f() { #[allow(unused)] ; } //~ ERROR expected a statement after this attribute
+//--- attribute on empty statement, mended
+fn f() {
+    #[allow(unused)]
+    ();
+}
+
+//--- attribute at block end
+fn f() { (); #[allow(unused)] } //~ ERROR expected a statement after this attribute
+//--- attribute at block end, mended
+fn f() { (); }
+
+//--- inner attribute in operand block
+fn f() {
+    let _ = {
+        #![allow(unused)] //~ ERROR E0658
+        1
+    };
+}
+//--- inner attribute in operand block, mended
+fn f() { let _ = { 1 }; }
+
+//--- inner attribute in operand match
+fn f() {
+    let _ = match 1 {
+        #![allow(unused)] //~ ERROR E0658
+        a => a
+    };
+}
+//--- inner attribute in operand match, mended
+fn f() {
+    let _ = match 1 {
+        a => a
+    };
+}
+
+//--- inner attribute in closure
+fn f() { let _ = || { #![allow(unused)] 1 }; } //~ ERROR E0658
+//--- inner attribute in closure, mended
+fn f() { let _ = || {  1 }; }
+
+//--- inner attribute in let else
+fn f() { let 1 = 1 else { #![allow(unused)] return }; }
+//~^ ERROR this block cannot have inner attributes
+//--- inner attribute in let else, mended
+fn f() { let 1 = 1 else { return }; }
+
+//--- inner attribute in array
+fn f() { [#![allow(unused)] 1]; } //~ ERROR an inner attribute must come first in what
+//--- inner attribute in array, mended
+fn f() { [1]; }
+
+//--- inner attribute in block fragment
+macro_rules! m { ($b:block) => {} } m!({ #![allow(unused)] });
+//~^ ERROR this block cannot have inner attributes
+//--- inner attribute in block fragment, mended
+macro_rules! m { ($b:block) => {} } m!({  });
+//--- inner attribute in macro output, mended
+macro_rules! m { () => {  } } m!();
+
+//--- doc on expression
+fn f() {
+    let _ = /// One.
+    //~^ ERROR E0658
+    1;
+}
+//--- doc on expression, mended
+fn f() {
+    let _ =
+// One.
+1;
+}
+
+//--- doc on argument type
+fn f(_:
+/// A byte.
+//~^ ERROR expected a type, found a doc comment
+u8) {}
+//--- doc on argument type, mended
+fn f(_:
+// A byte.
+u8) {}
+
+//--- labelled block fragment
+macro_rules! m { ($b:block) => { 'a: $b } } //~ ERROR expected a loop or a block after the label,
+fn f() {
+    m!({});
+}
+
+//--- unsafe block fragment
+macro_rules! m { ($b:block) => { unsafe $b } } //~ ERROR after `unsafe`, a macro's `block` fragment
+fn f() {
+    m!({});
+}
+
+//--- let else fragment brace
+macro_rules! m { ($e:expr) => { let 1 = $e else { return }; } } fn f() { m!({ 1 }); }
+//~^ ERROR `}` cannot come just before this `else`
+
+//--- let else closure brace
+fn f() { let _ = || {} else { return }; } //~ ERROR `}` cannot come just before this `else`
+//--- let else closure brace, mended
+fn f() { let _ = (|| {}) else { return }; }
+
+//--- let else struct
+struct S {} fn f() { let _ = &S {} else { return }; }
+//~^ ERROR `}` cannot come just before this `else`
+//--- let else struct, mended
+struct S {}
+fn f() { let _ = &(S {}) else { return }; }
+
+//--- let else range brace
+fn f() { let _ = 1..{ 2 } else { return }; } //~ ERROR `}` cannot come just before this `else`
+//--- let else range brace, mended
+fn f() { let _ = 1..2 else { return }; }
+
+//--- let else return brace
+fn f() { let _ = return {} else { return }; } //~ ERROR `}` cannot come just before this `else`
+//--- let else return brace, mended
+fn f() { let _ = return () else { return }; }
+
+//--- let else pointer cast
+macro_rules! ty { () => { u8 } } fn f() { let _ = 0 as *const ty!{} else { return }; }
+//~^ ERROR `}` cannot come just before this `else`
+//--- let else pointer cast, mended
+macro_rules! ty { () => { u8 } } fn f() { let _ = 0 as *const ty!() else { return }; }
+
+//--- let else attributed
+fn f() { let _ = unsafe { 1 } else { return }; } //~ ERROR `}` cannot come just before this `else`
+//--- let else attributed, mended
+fn f() { let _ = 1 else { return }; }
+
+//--- let in while body condition
+//@ edition: 2024
+fn f() { if { let 1 = 1 } {} } //~ ERROR expected `;`, found `}`
+//--- let in while body condition, mended
+//@ edition: 2024
+fn f() { if { true } {} }
+
+//--- let in closure condition
+//@ edition: 2024
+fn f() { if (|| let 1 = 1)() {} } //~ ERROR `let` is an expression only in a condition,
+//--- let in closure condition, mended
+//@ edition: 2024
+fn f() { if (|| true)() {} }
+
+//--- let negated
+//@ edition: 2024
+fn f() { if !let 1 = 1 {} } //~ ERROR `let` is an expression only in a condition,
+//--- let negated, mended
+//@ edition: 2024
+fn f() { if let 1 = 1 {} }
+
+//--- let in range
+//@ edition: 2024
+fn f() { if let _ = 1..2  {} } //~ ERROR `let` is an expression only in a condition,
+
+//--- let from macro
+macro_rules! m { () => { let 1 = 1 } } //~ ERROR `let` is an expression only in a condition,
+fn f() { if m!() {} }
+//--- let from macro, mended
+macro_rules! m { () => { true } } fn f() { if m!() {} }
+
+//--- break with struct in condition
+struct S {} fn f() { loop { if break S {} {} }; }
+//--- break with struct in condition, mended
+struct S {} fn f() { loop { if break (S {}) {} }; }
+
+//--- await as prefix
+async fn f() { await async {}; } //~ ERROR expected an expression, found `await`
+//--- await as prefix, mended
+async fn f() { async {}.await; }
+
+//--- try as name
+//@ edition: 2018
+fn try() {} //~ ERROR expected an identifier, found `try`
+//--- try as name, mended
+//@ edition: 2018
+fn r#try() {}
+
+//--- dyn as name
+//@ edition: 2018
+fn dyn() {} //~ ERROR expected an identifier, found `dyn`
+//--- dyn as name, mended
+//@ edition: 2018
+fn r#dyn() {}
+
+//--- gen as name
+//@ edition: 2024
+fn gen() {} //~ ERROR expected an identifier, found `gen`
+//--- gen as name, mended
+//@ edition: 2024
+fn r#gen() {}
+
+//--- gen as lifetime
+//@ edition: 2024
+fn f<'gen>() {} //~ ERROR a keyword cannot name a lifetime or a label
+//--- gen as lifetime, mended
+//@ edition: 2024
+fn f<'r#gen>() {}
+
+//--- async block too early
+//@ edition: 2015
+fn f() { async {}; } //~ ERROR E0422
+//--- async block too early, mended
+//@ edition: 2015
+fn f() { {}; }
+
+//--- raw lifetime too early
+//@ edition: 2018
+fn f<'r#a>() {} //~ ERROR expected `,` or `>`, found `#`
+//--- raw lifetime too early, mended
+//@ edition: 2018
+fn f<'a>() {}
+
+//--- c string too early
+//@ edition: 2018
+fn f() { c"a"; } //~ ERROR expected `;`, found `"a"`
+//--- c string too early, mended
+//@ edition: 2018
+fn f() { b"a"; }
+
+//--- qualified use
+use <u8>::MAX; //~ ERROR expected an identifier, found `<`
+//--- qualified use, mended
+use std::u8::MAX;
+
+//--- use with trailing colons
+use std::; //~ ERROR expected an identifier, found `;`
+//--- use with trailing colons, mended
+use std::mem;
+
+//--- use glob renamed
+use std::mem::* as m; //~ ERROR expected `;`, found the keyword `as`
+//--- use glob renamed, mended
+use std::mem::*;
+
+//--- use nested root
+use std::{::mem}; //~ ERROR E0433
+//--- use nested root, mended
+use std::{mem};
+
+//--- use nested crate
+mod m {}
+use self::{crate::m as n}; //~ ERROR E0433
+//--- use nested crate, mended
+mod m {}
+use self::{m as n};
+
+//--- use underscore
+use std::_; //~ ERROR expected an identifier, found `_`
+//--- use underscore, mended
+use std::mem as _;
+
+//--- pub in enum macro
+macro_rules! m { ($v:vis) => { enum E { $v A } } }
+m!(pub); //~ ERROR E0449
+
+//--- pub crate path
+pub( crate::m) mod m {}  //~ ERROR E0704
+
+//--- generic lifetime default
+struct S<'a = 'static>(&'a u8); //~ ERROR expected `,` or `>`, found `=`
+//--- generic lifetime default, mended
+struct S<'a>(&'a u8);
+
+//--- lifetime binding
+fn f<'a, T: Iterator<Item = 'a >>() {} //~ ERROR expected a type, found the lifetime `'a`
+//--- lifetime binding, mended
+fn f<'a, T: Iterator<Item = &'a u8>>() {}
+
+//--- const parameter without type
+struct S<const N>; //~ ERROR expected `:`, found `>`
+//--- const parameter without type, mended
+struct S<const N: u8>;
+
+//--- const default expression
+struct S<const N: u8 = 1 + 1>; //~ ERROR expected `,` or `>`, found `+`
+//--- const default expression, mended
+struct S<const N: u8 = { 1 + 1 }>;
+
+//--- const default call
+const fn g() -> u8 { 1 } struct S<const N: u8 = g()>; //~ ERROR expected `,` or `>`, found `(`
+//--- const default call, mended
+const fn g() -> u8 { 1 }
+struct S<const N: u8 = { g() }>;
+
+//--- const default tuple
+struct S<const N: u8 = (1)>; //~ ERROR this constant argument is not a lone name
+//--- const default tuple, mended
+struct S<const N: u8 = 1>;
+
+//--- const default if
+struct S<const N: u8 = if true { 1 } else { 2 }>;
+//~^ ERROR this constant argument is not a lone name
+//--- const default if, mended
+struct S<const N: u8 = 1>;
+
+//--- const default macro
+macro_rules! m { () => { 1 } } struct S<const N: u8 = m!()>;
+//~^ ERROR this constant argument is not a lone name
+//--- const default macro, mended
+macro_rules! m { () => { 1 } } struct S<const N: u8 = { m!() }>;
+
+//--- const default const block
+struct S<const N: u8 = const { 1 }>; //~ ERROR E0658
+//--- const default const block, mended
+struct S<const N: u8 = { 1 }>;
+
+//--- const default unsafe block
+struct S<const N: u8 = unsafe { 1 }>;
+//--- const default unsafe block, mended
+struct S<const N: u8 = { 1 }>;
+
+//--- const default qualified
+struct S<const N: u8 = <u8>::MAX>; //~ ERROR this constant argument is not a lone name
+//--- const default qualified, mended
+struct S<const N: u8 = { <u8>::MAX }>;
+
+//--- negated bool argument
+struct S<const N: i8>; const A: i8 = 1; type B = S<-A>; //~ ERROR expected a literal, found `A`
+//--- negated bool argument, mended
+struct S<const N: i8>;
+const A: i8 = 1;
+type B = S<{ -A }>;
+
+//--- negated text pattern
+fn f() { if let -"a" = "a" {} } //~ ERROR E0277
+//--- negated text pattern, mended
+fn f() { if let "a" = "a" {} }
+
+//--- parenthesised range bound
+fn f() { if let (0)..=1 = 1 {} } //~ ERROR expected `=`, found `..=`
+//--- parenthesised range bound, mended
+fn f() { if let 0..=1 = 1 {} }
+
+//--- macro range bound
+macro_rules! m { () => { 0 } } fn f() { if let m!()..=1 = 1 {} }
+//~^ ERROR expected `=`, found `..=`
+//--- macro range bound, mended
+macro_rules! m { () => { 0 } } fn f() { if let 0..=1 = 1 {} }
+
+//--- pattern before at
+fn f() { let (_, _) @ a = (1, 2); } //~ ERROR expected `;`, found `@`
+//--- pattern before at, mended
+fn f() { let a @ (_, _) = (1, 2); }
+
+//--- box in field
+struct S {
+    a: Box<u8>
+}
+fn f(S { box a }: S) {} //~ ERROR E0658
+//--- box in field, mended
+struct S {
+    a: Box<u8>
+}
+fn f(S { a }: S) {}
+
+//--- rest with comma
+struct S { a: u8 } fn f(S { .., }: S) {} //~ ERROR expected `}`, as `..` must come last, found
+//--- rest with comma, mended
+struct S {
+    a: u8
+}
+fn f(S { .. }: S) {}
+
+//--- slice open range at
+fn f(a: &[u8]) { if let [b @ 1..] = a {} } //~ ERROR E0658
+//--- slice open range at, mended
+fn f(a: &[u8]) { if let [b @ (1..)] = a {} }
+
+//--- union tuple
+union U(u8); //~ ERROR expected `{`, found `(`
+//--- union tuple, mended
+union U {
+    a: u8
+}
+
+//--- enum with visibility field
+enum E {
+    A { pub(crate) a: u8 } //~ ERROR E0449
+}
+//--- enum with visibility field, mended
+enum E {
+    A { a: u8 }
+}
+
+//--- variant macro
+macro_rules! m { () => { A } } enum E { m!() } //~ ERROR expected `,` or the end of the list, found
+//--- variant macro, mended
+macro_rules! m { () => { A } } enum E { A }
+
+//--- extern type generic where
+extern "C" { fn f() where u8: Copy; }
+
+//--- trait const without type
+trait T { const A; } //~ ERROR a constant or static needs its type written
+//--- trait const without type, mended
+trait T {
+    const A: u8;
+}
+
+//--- bounds on struct
+struct S: Send; //~ ERROR expected `{`, `(` or `;`, found `:`
+//--- bounds on struct, mended
+struct S;
+
+//--- bounds on alias parameter binder
+fn f<F: for<'a, const N: u8> Fn(&'a u8)>() {} //~ ERROR E0658
+//--- bounds on alias parameter binder, mended
+fn f<F: for<'a> Fn(&'a u8)>() {}
+
+//--- return arrow
+fn f() : u8 { 1 } //~ ERROR expected `{` or `;`, found `:`
+//--- return arrow, mended
+fn f() -> u8 { 1 }
+
+//--- default trait item
+trait T {
+    default fn f() {} //~ ERROR only an item of a trait's impl can be
+}
+//--- default trait item, mended
+trait T {
+    fn f() {}
+}
+
+//--- final fn
+trait T {
+    final fn f() {} //~ ERROR E0658
+}
+//--- final fn, mended
+trait T {
+    fn f() {}
+}
+
+//--- expression fragment as argument
+struct S<const N: u8>; macro_rules! m { ($e:expr) => { type A = S<$e>; } } m!(1 + 1);
+//~^ ERROR this constant argument is not a lone name
+
+//--- path fragment as argument
+struct S<const N: u8>; macro_rules! m { ($e:expr) => { type A = S<$e>; } } m!(u8::MAX);
+//~^ ERROR this constant argument is not a lone name
+//--- path fragment as argument, mended
+struct S<const N: u8>; macro_rules! m { ($e:expr) => { type A = S<$e>; } } m!({ u8::MAX });
+
+//--- macro fragment as argument
+struct S<const N: u8>; macro_rules! one { () => { 1 } } macro_rules! m { ($e:expr) => { type A = S<$e>; } } m!(one!());
+//~^ ERROR this constant argument is not a lone name
+
+//--- parenthesised fragment as argument
+struct S<const N: u8>; macro_rules! m { ($e:expr) => { type A = S<$e>; } } m!((1));
+//~^ ERROR this constant argument is not a lone name

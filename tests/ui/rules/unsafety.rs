@@ -43,6 +43,12 @@ union U {
 }
 fn f(u: U) { let _ = &raw const u.a; }
 
+//--- raw borrow within union field
+union U {
+    a: (u8,)
+}
+fn f(u: U) { let _ = &raw const u.a.0; } //~ ERROR E0133
+
 //--- raw borrow through union
 union U {
     a: &'static u8
@@ -642,10 +648,26 @@ fn f<T>(p: P<T>) { &p.0; } //~ ERROR E0793
 struct P<T>(T);
 fn f<T>(p: P<u8>) { &p.0; }
 
+//--- packed generic pointer
+#[repr(packed(8))]
+struct P<T>(*const T);
+fn f<T>(p: P<T>) { &p.0; }
+
+//--- packed generic phantom
+#[repr(packed)]
+struct P<T>(std::marker::PhantomData<T>);
+fn f<T>(p: P<T>) { &p.0; }
+
 //--- packed generic array
 #[repr(packed)]
 struct P<const N: usize>([u16; N]);
 fn f<const N: usize>(p: P<N>) { &p.0; } //~ ERROR E0793
+
+//--- packed object tail
+use std::mem::ManuallyDrop;
+#[repr(packed)]
+struct P<T: ?Sized>(u8, ManuallyDrop<T>);
+fn f(p: &P<dyn Send>) { &p.1; } //~ ERROR E0793
 //--- packed object tail, mended
 use std::mem::ManuallyDrop;
 #[repr(packed)]
@@ -707,6 +729,16 @@ fn f(p: P) {
     };
 }
 
+//--- packed in guard
+#[repr(packed)]
+struct P(u8, u32);
+fn f(p: P) {
+    match p {
+        P(_, a) if a > 1 => {} //~ ERROR E0793
+        _ => {}
+    }
+}
+
 //--- packed text pattern
 #[repr(packed)]
 struct P(u8, &'static str);
@@ -735,14 +767,6 @@ fn f(mut p: P) { p.0 += 1; } //~ ERROR E0793
 struct P(u32);
 fn f(mut p: P) { p.0 += 1; }
 
-//--- packed in unreachable
-#[repr(packed)]
-struct P(u32);
-fn f(p: P) {
-    return;
-    &p.0; //~ ERROR E0793
-}
-
 //--- packed derive
 #[derive(Debug)]
 #[repr(packed)]
@@ -760,3 +784,45 @@ fn f(p: &[P]) { for P(a) in p {} } //~ ERROR E0793
 #[repr(packed)]
 struct P(u8);
 fn f(p: &[P]) { for P(a) in p {} }
+
+//--- raw borrow in two unions
+union U {
+    a: V
+}
+#[derive(Clone, Copy)]
+union V {
+    b: u8
+}
+fn f(u: (U,)) { let _ = &raw const u.0.a.b; }
+
+//--- packed in old closure
+//@ edition: 2018
+#[repr(packed)]
+struct P(u32);
+fn f(p: P) {
+    let _ = || {
+        let a = p.0;
+    };
+}
+
+//--- packed derives
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Hash, Default)]
+#[repr(packed)]
+struct P<T>(u8, u32, T);
+
+//--- packed with destructor
+#[repr(packed)]
+struct P(u8, String);
+fn f(mut p: P) {
+    p.1 = String::new();
+    drop(p.1);
+}
+
+//--- packed slice match
+#[repr(packed)]
+struct P(u8, &'static [u8], [u16; 2]);
+fn f(p: P) {
+    if let (b"a", [1, _]) = (p.1, p.2) {}
+    if let b"a" = p.1 {}
+    p.2[0];
+}

@@ -57,9 +57,21 @@ impl !T for u8 {} //~ ERROR E0751
 trait T {}
 impl T for u8 {}
 impl !T for i8 {}
-//--- lang item twice, mended
-#![feature(lang_items)]
-trait T {}
+
+//--- call with non tuple
+#![feature(unboxed_closures)]
+fn f<F: Fn<u8>>(g: F) { g(1); } //~ ERROR E0277
+//~| ERROR E0059
+//--- call with non tuple, mended
+#![feature(unboxed_closures)]
+fn f<F: Fn<(u8,)>>(g: F) { g(1); }
+
+//--- offset ends at variant
+#![feature(offset_of_enum)]
+const N: usize = std::mem::offset_of!(Option<u8>, Some); //~ ERROR E0795
+//--- offset ends at variant, mended
+#![feature(offset_of_enum)]
+const N: usize = std::mem::offset_of!(Option<u8>, Some.0);
 
 //--- unsafe negative impl
 #![feature(negative_impls)]
