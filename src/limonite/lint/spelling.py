@@ -85,12 +85,10 @@ def _is_all_written(pattern: ast.PatField) -> bool:
 def check_old_forms(cx: LintContext) -> None:
     """What later editions refuse."""
     for pattern in cx.syntax.of(ast.RangePat):
-        if pattern.start is not None and pattern.end is not None and is_written(pattern.span):
-            gap = Span(pattern.span.file, pattern.start.span.hi, pattern.end.span.lo)
-            if gap.snippet().strip() == "...":
-                message = "`...` in a range pattern is deprecated"
-                found = warning("ellipsis_inclusive_range_patterns", gap, message)
-                cx.emit(found.fix("write an inclusive range as", gap, "..="))
+        if (dots := pattern.ellipsis) is not None and is_written(dots):
+            message = "`...` in a range pattern is deprecated"
+            found = warning("ellipsis_inclusive_range_patterns", dots, message)
+            cx.emit(found.fix("write an inclusive range as", dots, "..="))
     if cx.db.options.edition >= 2021:
         return
     for ty in cx.written(hir.DynTy):

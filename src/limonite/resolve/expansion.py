@@ -57,6 +57,7 @@ class Expander:
             imports.advance(resolver)
         imports.settle(resolver)
         macros.check_uses(resolver)
+        macros.check_builtin_uses(resolver)
         resolver.block_modules = {
             block: module
             for block, module in resolver.block_modules.items()

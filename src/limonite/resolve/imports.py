@@ -274,13 +274,17 @@ def _report_missing(
     source = current.source
     assert source is not None and current.target is not None
     namespaces = [Namespace.TYPE] if current.only_types else list(Namespace)
-    found = {ns: walk.segment(place, source, ns) for ns in namespaces}
-    present = {ns: binding for ns, binding in found.items() if isinstance(binding, Binding)}
-    if not present:
+    present = None
+    for ns in namespaces:
+        if isinstance(found := walk.segment(place, source, ns), Binding):
+            present = found
+            if found.res is not ERROR_RES:
+                break  # one privacy error is enough
+    if present is None:
         module = place.def_id if isinstance(place, Module) else None
         _report_unresolved(resolver, current, source, module)
     elif resolver.db.sink.error_count == errors_before:
-        if any(binding.res is not ERROR_RES for binding in present.values()):
+        if present.res is not ERROR_RES:
             # It is there only because this import, which it waited for, was given up.
             resolver.db.emit(errors.unresolved_import(current, source, None))
 

@@ -119,6 +119,19 @@ def check_uses(resolver: Resolver) -> None:
             _check_outcome(resolver, use, outcome)
 
 
+def check_builtin_uses(resolver: Resolver) -> None:
+    """A built-in attribute is taken as one at sight, so no attribute macro may have its name."""
+
+    def is_attribute(res: Res) -> bool:
+        return _kind_of(resolver, res) is not ExpansionKind.BANG
+
+    imported = {each.target for each in resolver.imports}.union(resolver.preludes.macros)
+    for scope, attribute in resolver.builtin_uses:
+        if attribute.name in imported:
+            ident = Ident(attribute.name, attribute.name_span)
+            lexical.check_unambiguous(resolver, scope, ident, Namespace.MACRO, is_attribute)
+
+
 def _check_outcome(
     resolver: Resolver, use: MacroUse, outcome: Res | paths.PathFailure | lookup.Undetermined | None
 ) -> None:

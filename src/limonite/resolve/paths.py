@@ -181,10 +181,10 @@ class Walk(Struct, frozen=True, eq=False):
         viewer = macro_home or self.scope.module.def_id
         found = lookup.in_module(self.resolver, module, key_of(ident.name, ctxt), ns, viewer)
         if isinstance(found, Binding) and not is_accessible(found.visibility, viewer):
-            if self.reports:
-                self.resolver.db.emit(errors.private(ident, found))
-            else:
+            if not self.reports:
                 return None
+            if module.def_id.kind is not DefKind.TRAIT:  # if it is, the trait has been reported
+                self.resolver.db.emit(errors.private(ident, found))
         if self.reports and ns == Namespace.MACRO and isinstance(found, Binding):
             self._check_macro(module, ident, key_of(ident.name, ctxt), found)
         return found

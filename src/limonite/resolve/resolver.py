@@ -14,7 +14,8 @@ from limonite.base.span import Expansion, Ident, Span
 from limonite.query import Db, Layer, declared
 from limonite.resolve.modules import Binding, Import, Module, ModuleGraph
 from limonite.resolve.names import Visibility
-from limonite.resolve.scopes import StoredTextualScope
+from limonite.resolve.scopes import Scope, StoredTextualScope
+from limonite.syntax.ast import Attribute
 
 if TYPE_CHECKING:
     from limonite.expand.api import Macro
@@ -60,6 +61,7 @@ class Resolver:
         self.open_imports: list[Import] = []
         self.ignored_imports: list[Import] = []  # those being resolved: none may rely on itself
         self.macro_uses: list[MacroUse] = []  # to check again at the end
+        self.builtin_uses: list[tuple[Scope, Attribute]] = []  # of attributes, not looked up
         self.name_uses: list[tuple[Ident, int, Binding]] = []  # with namespaces, for lints
         self.import_sites: dict[DefId, Span] = {}  # by `mod`: the start of its first item
         self.incomplete_modules: set[DefId] = set()  # a macro that would add items has failed

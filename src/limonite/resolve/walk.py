@@ -135,6 +135,8 @@ def _is_inert(collector: Collector, attribute: ast.Attribute) -> bool:
     tool, separator, _ = name.partition("::")
     if name in BUILTIN_ATTRIBUTES:
         feature = GATED_ATTRIBUTES.get(name)
+        if not collector.resolver.is_trusted:
+            collector.resolver.builtin_uses.append((collector.scope(), attribute))
     elif name.startswith(INTERNAL_PREFIX) and not separator:
         feature = "rustc_attrs"
     elif separator and tool in TOOLS:
@@ -179,8 +181,9 @@ def _attributed(collector: Collector, node: ast.AttributedExpr, holder: Any, fie
     is_statement = type(holder) is ast.ExprStmt
     if node.attrs and field and field != "receiver" and not is_statement:
         _require_expression_attributes(collector, node.attrs)
+    span = node.attrs[0].span if node.attrs else node.span
     if not is_enabled(collector, node):
-        collector.cx.emit(errors.unremovable_expression(node.span))
+        collector.cx.emit(errors.unremovable_expression(span))
     children(collector, node)
 
 

@@ -21,8 +21,7 @@ _CONST_TRAITS = "const_trait_impl"
 # These hold even in code that `cfg` removes.
 _SYNTAX_FEATURES = frozenset({
     _CONST_TRAITS, "async_trait_bounds", "builtin_syntax", "closure_lifetime_binder", "coroutines",
-    "explicit_tail_calls", "half_open_range_patterns_in_slices", "more_qualified_paths",
-    "super_let", "yeet_expr", "yield_expr",
+    "explicit_tail_calls", "more_qualified_paths", "super_let", "yeet_expr", "yield_expr",
 })  # fmt: skip
 
 Gate = tuple[str, str] | None  # the feature that a node needs, and what to call its syntax
@@ -121,7 +120,7 @@ def _parameter(param: ast.TypeParam | ast.ConstParam, parent: Parent) -> Gate:
 
 
 def _never(ty: ast.NeverTy, parent: Parent) -> Gate:
-    returns = isinstance(parent, ast.FnSig | ast.FnPtrTy | ast.ClosureExpr | ast.ParenArgs)
+    returns = isinstance(parent, ast.FnSig | ast.FnPtrTy | ast.ClosureExpr)
     if returns and ty is getattr(parent, "output", None):
         return None
     return "never_type", "the type `!`, other than as a return type,"

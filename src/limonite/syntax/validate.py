@@ -271,6 +271,11 @@ def _check_literal(cx: _Context, literal: ast.LitExpr) -> None:
             cx.sink.emit(errors.bad_literal(fault, literal.span))
 
 
+def _check_range(cx: _Context, pat: ast.RangePat) -> None:
+    if pat.ellipsis is not None and pat.ellipsis.edition(cx.edition) >= 2021:
+        cx.report(pat.span, "since edition 2021, an inclusive range is written with `..=`", "E0783")
+
+
 def _check_error(cx: _Context, ty: ast.ErrorTy) -> None:
     if ty.fault:
         cx.report(ty.span, ty.fault)
@@ -300,6 +305,7 @@ _CHECKS: dict[type[ast.Node], Callable[[_Context, Any], object]] = {
     ast.DynTy: _check_dyn,
     ast.ImplTy: _check_impl_trait,
     ast.LitExpr: _check_literal,
+    ast.RangePat: _check_range,
     ast.ErrorTy: _check_error,
     ast.TraitBound: _check_bound,
     ast.BoundPredicate: lambda cx, predicate: _check_binder(cx, predicate.binder),

@@ -1289,6 +1289,11 @@ fn f() {
 }
 //--- inner test, mended
 fn f() {}
+
+//--- builtin shadowed by import
+use std::prelude::v1::test as inline;
+#[inline] //~ ERROR E0659
+fn f() {}
 //--- builtin shadowed by import, mended
 use std::prelude::v1::test as other;
 #[inline]
@@ -2135,3 +2140,30 @@ thread_local! { #[no_mangle] static A: u8 = 0; } //~ ERROR `no_mangle` is an uns
 //--- unsafe attribute through new macro, mended
 //@ edition: 2024
 thread_local! { #[unsafe(no_mangle)] static A: u8 = 0; }
+
+//--- builtin beside bang macro
+use std::line as inline;
+#[inline]
+fn f() {}
+
+//--- builtin shadowed elsewhere
+mod m {
+    use std::prelude::v1::test as inline;
+}
+#[inline]
+fn f() {}
+
+//--- builtin shadowed by glob
+mod m {
+    pub use std::fmt::Debug as cold;
+}
+use m::*;
+#[cold] //~ ERROR E0659
+fn f() {}
+//--- builtin shadowed by glob, mended
+mod m {
+    pub use std::fmt::Debug as other;
+}
+use m::*;
+#[cold]
+fn f() {}

@@ -923,3 +923,836 @@ where
     T: Copy
 {
 }
+
+//--- unsized middle field
+struct S([u8], u8); //~ ERROR E0277
+//--- unsized middle field, mended
+struct S(u8, [u8]);
+
+//--- unsized variant field
+enum E {
+    A(str) //~ ERROR E0277
+}
+//--- unsized variant field, mended
+enum E {
+    A(u8)
+}
+
+//--- unsized packed with drop
+#[repr(packed)]
+struct S<T: ?Sized>(T); //~ ERROR E0277
+//--- unsized packed with drop, mended
+#[repr(packed)]
+struct S<T: ?Sized>(std::mem::ManuallyDrop<T>);
+
+//--- unsized tuple middle
+type A = fn(&([u8], u8));
+fn f(_: &([u8], u8)) {} //~ ERROR E0277
+//--- unsized tuple middle, mended
+type A = fn(&([u8], u8));
+fn f(_: &(u8, u8)) {}
+
+//--- unsized array element
+trait T {
+    fn f(_: &[str]); //~ ERROR E0277
+}
+//--- unsized array element, mended
+trait T {
+    fn f(_: &[u8]);
+}
+
+//--- unsized parameter without body
+trait T {
+    fn f(a: [u8]);
+}
+
+//--- unsized self with body
+trait T {
+    fn f(self) {} //~ ERROR E0277
+}
+//--- unsized self with body, mended
+trait T {
+    fn f(self)
+    where
+        Self: Sized
+    {
+    }
+}
+
+//--- unsized associated constant
+trait T {
+    const A: [u8];
+}
+
+//--- unsized default
+struct S<T = str>(Box<T>); //~ ERROR E0277
+//--- unsized default, mended
+struct S<T: ?Sized = str>(Box<T>);
+
+//--- default breaks bound
+struct S<T: Copy = String>(T); //~ ERROR E0277
+//--- default breaks bound, mended
+struct S<T: Copy = u8>(T);
+
+//--- default breaks where
+struct S<T = String>(T)
+where
+    Option<T>: Copy; //~ ERROR E0277
+//--- default breaks where, mended
+struct S<T = u8>(T)
+where
+    Option<T>: Copy;
+
+//--- const default of wrong type
+struct S<const M: u8, const N: u16 = M>; //~ ERROR this constant is not of type `u16`
+//--- const default of wrong type, mended
+struct S<const M: u8, const N: u8 = M>;
+
+//--- false global bound
+fn f()
+where
+    String: Copy //~ ERROR E0277
+{
+}
+//--- false global bound, mended
+fn f()
+where
+    u8: Copy
+{
+}
+
+//--- false bound under binder
+fn f()
+where
+    for<'a> String: Copy
+{
+}
+
+//--- bound not well formed
+trait T<U: Copy> {}
+fn f<V: T<String>>() {} //~ ERROR E0277
+//--- bound not well formed, mended
+trait T<U: Copy> {}
+fn f<V: T<u8>>() {}
+
+//--- supertrait not well formed
+trait T<U: Copy> {}
+trait V<U>: T<U> {} //~ ERROR E0277
+//--- supertrait not well formed, mended
+trait T<U: Copy> {}
+trait V<U: Copy>: T<U> {}
+
+//--- foreign signature not well formed
+struct S<T: Copy>(T); extern "C" { fn f(_: *const S<String>); } //~ ERROR E0277
+//--- foreign signature not well formed, mended
+struct S<T: Copy>(T); extern "C" { fn f(_: *const S<u8>); }
+
+//--- pointer not well formed
+struct S<T: Copy>(T);
+struct W(fn(S<String>)); //~ ERROR E0277
+//--- pointer not well formed, mended
+struct S<T: Copy>(T);
+struct W(fn(S<u8>));
+
+//--- object argument not checked
+struct S<T: Copy>(T);
+fn f(_: &dyn Fn(S<String>)) {} //~ ERROR E0277
+//--- object argument not checked, mended
+struct S<T: Copy>(T);
+fn f(_: &dyn Fn(S<u8>)) {}
+
+//--- impl header not well formed
+struct S<T: Copy>(T);
+impl<T> S<T> {} //~ ERROR E0277
+//--- impl header not well formed, mended
+struct S<T: Copy>(T);
+impl<T: Copy> S<T> {}
+
+//--- associated type breaks bound
+trait T {
+    type A: Copy;
+}
+impl T for u8 {
+    type A = String; //~ ERROR E0277
+}
+//--- associated type breaks bound, mended
+trait T {
+    type A: Copy;
+}
+impl T for u8 {
+    type A = u8;
+}
+
+//--- associated type breaks where
+trait T where
+    Self::A: Copy
+{
+    type A;
+}
+impl T for u8 {
+    type A = String; //~ ERROR E0277
+}
+//--- associated type breaks where, mended
+trait T where
+    Self::A: Copy
+{
+    type A;
+}
+impl T for u8 {
+    type A = u8;
+}
+
+//--- associated type breaks nested bound
+trait T {
+    type A: Iterator<Item: Copy>;
+}
+impl T for u8 {
+    type A = std::vec::IntoIter<String>; //~ ERROR E0277
+}
+//--- associated type breaks nested bound, mended
+trait T {
+    type A: Iterator<Item: Copy>;
+}
+impl T for u8 {
+    type A = std::vec::IntoIter<u8>;
+}
+
+//--- gat needs where
+trait T {
+    type A<'a>; //~ ERROR `A` lacks a bound that every use of it in
+    fn f<'a>(&'a self) -> Self::A<'a>;
+}
+//--- gat needs where, mended
+trait T {
+    type A<'a>
+    where
+        Self: 'a;
+    fn f<'a>(&'a self) -> Self::A<'a>;
+}
+
+//--- gat stricter in impl
+trait T {
+    type A<U>;
+}
+impl T for u8 {
+    type A<U>
+        = U
+    where
+        U: Copy; //~ ERROR E0276
+}
+//--- gat stricter in impl, mended
+trait T {
+    type A<U>;
+}
+impl T for u8 {
+    type A<U> = U;
+}
+
+//--- gat kind differs
+trait T {
+    type A<U>;
+}
+impl T for u8 {
+    type A<const U: u8> = u8; //~ ERROR E0053
+}
+//--- gat kind differs, mended
+trait T {
+    type A<U>;
+}
+impl T for u8 {
+    type A<U> = u8;
+}
+
+//--- const parameter type differs
+trait T {
+    fn f<const N: u8>();
+}
+impl T for u8 {
+    fn f<const N: u16>() {} //~ ERROR E0053
+}
+//--- const parameter type differs, mended
+trait T {
+    fn f<const N: u8>();
+}
+impl T for u8 {
+    fn f<const N: u8>() {}
+}
+
+//--- constant type differs
+trait T {
+    const A: u8;
+}
+impl T for u8 {
+    const A: u16 = 0; //~ ERROR E0326
+}
+//--- constant type differs, mended
+trait T {
+    const A: u8;
+}
+impl T for u8 {
+    const A: u8 = 0;
+}
+
+//--- abi differs
+trait T { fn f(); } impl T for u8 { extern "C" fn f() {} } //~ ERROR E0053
+//--- abi differs, mended
+trait T {
+    fn f();
+}
+impl T for u8 {
+    fn f() {}
+}
+
+//--- impl is unsafe
+trait T {
+    fn f();
+}
+impl T for u8 {
+    unsafe fn f() {} //~ ERROR E0053
+}
+//--- impl is unsafe, mended
+trait T {
+    fn f();
+}
+impl T for u8 {
+    fn f() {}
+}
+
+//--- receiver differs
+trait T {
+    fn f(&self);
+}
+impl T for u8 {
+    fn f(&mut self) {} //~ ERROR E0053
+}
+//--- receiver differs, mended
+trait T {
+    fn f(&self);
+}
+impl T for u8 {
+    fn f(&self) {}
+}
+
+//--- sized method omitted
+trait T {
+    fn f(self)
+    where
+        Self: Sized;
+}
+impl T for u8 {} //~ ERROR E0046
+//--- sized method omitted, mended
+trait T {
+    fn f(self)
+    where
+        Self: Sized;
+}
+impl T for [u8] {}
+
+//--- returned impl breaks bound
+trait T {
+    fn f() -> impl Copy;
+}
+impl T for u8 {
+    fn f() -> String { loop {} } //~ ERROR E0277
+}
+//--- returned impl breaks bound, mended
+trait T {
+    fn f() -> impl Copy;
+}
+impl T for u8 {
+    fn f() -> u8 { loop {} }
+}
+
+//--- plain against async
+trait T {
+    fn f() -> ();
+}
+impl T for u8 {
+    async fn f() {} //~ ERROR E0053
+}
+//--- plain against async, mended
+trait T {
+    fn f() -> impl Sized;
+}
+impl T for u8 {
+    async fn f() {}
+}
+
+//--- parameter only in projection
+trait T {
+    type A;
+}
+trait U {}
+impl<V: T> U for V::A {} //~ ERROR E0207
+//--- parameter only in projection, mended
+trait T {
+    type A;
+}
+trait U {}
+impl<V: T> U for (V, V::A) {}
+
+//--- parameter by binding
+trait U {}
+impl<V: Iterator<Item = W>, W> U for W {} //~ ERROR E0207
+//--- parameter by binding, mended
+trait U {}
+impl<V: Iterator<Item = W>, W> U for V {}
+
+//--- lifetime only in associated type
+trait T {
+    type A;
+}
+impl<'a> T for u8 { //~ ERROR E0207
+    type A = &'a u8;
+}
+//--- lifetime only in associated type, mended
+trait T {
+    type A;
+}
+impl<'a> T for &'a u8 {
+    type A = &'a u8;
+}
+
+//--- const unconstrained
+struct S<const N: u8>;
+impl<const N: u8> S<1> {} //~ ERROR E0207
+//--- const unconstrained, mended
+struct S<const N: u8>;
+impl<const N: u8> S<N> {}
+
+//--- parameter only recursive
+struct S<T>(Box<S<T>>); //~ ERROR the parameter `T` is only passed on, never
+//--- parameter only recursive, mended
+struct S<T>(Box<S<T>>, T);
+
+//--- parameter only in bound
+struct S<T, F: Fn(T)>(F); //~ ERROR E0392
+//--- parameter only in bound, mended
+struct S<T, F: Fn() -> T>(F);
+
+//--- const parameter float
+struct S<const N: f32>; //~ ERROR a const parameter must be an integer, `bool`
+//--- const parameter float, mended
+struct S<const N: char>;
+
+//--- const parameter struct
+#[derive(PartialEq, Eq)]
+struct A;
+struct S<const N: A>; //~ ERROR a const parameter must be an integer, `bool`
+//--- const parameter struct, mended
+#[derive(PartialEq, Eq)]
+struct A;
+struct S<const N: bool>;
+
+//--- const parameter alias
+type A = u8;
+struct S<const N: A>;
+
+//--- holds itself through option
+struct S(Option<S>); //~ ERROR E0072
+//--- holds itself through option, mended
+struct S(Option<Box<S>>);
+
+//--- holds itself through empty array
+struct S([S; 0]); //~ ERROR E0072
+//--- holds itself through empty array, mended
+struct S([&'static S; 0]);
+
+//--- holds itself through parameter
+struct W<T>(T);
+struct S(W<S>); //~ ERROR E0072
+//--- holds itself through parameter, mended
+struct W<T>(Box<T>);
+struct S(W<S>);
+
+//--- alias names itself
+type A = Vec<A>; //~ ERROR E0391
+//--- alias names itself, mended
+type A = Vec<u8>;
+
+//--- trait extends itself
+trait A: B {} //~ ERROR E0391
+trait B: A {}
+//--- trait extends itself, mended
+trait A: B {}
+trait B {}
+
+//--- trait bound on own type
+trait A: Into<Self::X> {} //~ ERROR E0220
+//--- trait bound on own type, mended
+trait A: Into<u8> {}
+
+//--- placeholder in field
+struct S(_); //~ ERROR E0121
+//--- placeholder in field, mended
+struct S(u8);
+
+//--- placeholder in bound
+fn f<T: Into<_>>() {} //~ ERROR E0121
+//--- placeholder in bound, mended
+fn f<T: Into<u8>>() {}
+
+//--- placeholder in impl
+struct S<T>(T);
+impl S<_> {} //~ ERROR E0121
+//--- placeholder in impl, mended
+struct S<T>(T);
+impl S<u8> {}
+
+//--- placeholder in length
+static A: [u8; _] = [0]; //~ ERROR E0121
+//--- placeholder in length, mended
+static A: [u8; 1] = [0];
+
+//--- placeholder in foreign
+extern "C" { static A: _; } //~ ERROR E0121
+//--- placeholder in foreign, mended
+extern "C" { static A: u8; }
+
+//--- object of generic method
+trait T {
+    fn f<U>(&self);
+}
+fn g(_: &dyn T) {} //~ ERROR E0038
+//--- object of generic method, mended
+trait T {
+    fn f<U>(&self)
+    where
+        Self: Sized;
+}
+fn g(_: &dyn T) {}
+
+//--- object of constant
+trait T {
+    const A: u8;
+}
+fn g(_: &dyn T) {} //~ ERROR E0038
+//--- object of constant, mended
+trait T {}
+fn g(_: &dyn T) {}
+
+//--- object of gat
+trait T {
+    type A<'a>;
+}
+fn g(_: &dyn T) {} //~ ERROR E0038
+//--- object of gat, mended
+trait T {
+    type A<'a>
+    where
+        Self: Sized;
+}
+fn g(_: &dyn T) {}
+
+//--- object of async
+trait T {
+    async fn f(&self);
+}
+fn g(_: &dyn T) {} //~ ERROR E0038
+//--- object of async, mended
+trait T {
+    async fn f(&self)
+    where
+        Self: Sized;
+}
+fn g(_: &dyn T) {}
+
+//--- object of self supertrait
+trait T: PartialEq {}
+fn g(_: &dyn T) {} //~ ERROR E0038
+//--- object of self supertrait, mended
+trait T: PartialEq<u8> {}
+fn g(_: &dyn T) {}
+
+//--- object of self in where
+trait B {}
+trait T {
+    fn f(&self)
+    where
+        Self: B;
+}
+fn g(_: &dyn T) {} //~ ERROR E0038
+//--- object of self in where, mended
+trait B {}
+trait T {
+    fn f(&self)
+    where
+        Self: Send;
+}
+fn g(_: &dyn T) {}
+
+//--- object of self in bound
+trait T {
+    type A: PartialEq<Self>;
+}
+fn g(_: &dyn T<A = u8>) {} //~ ERROR E0038
+//--- object of self in bound, mended
+trait T {
+    type A: PartialEq<u8>;
+}
+fn g(_: &dyn T<A = u8>) {}
+
+//--- object of double reference
+trait T {
+    fn f(self: &&Self);
+}
+fn g(_: &dyn T) {} //~ ERROR E0038
+//--- object of double reference, mended
+trait T {
+    fn f(self: std::rc::Rc<Self>);
+}
+fn g(_: &dyn T) {}
+
+//--- object in unused alias
+type A = dyn Clone;
+
+//--- object in impl header
+trait T: Sized {}
+impl dyn T {} //~ ERROR E0038
+//--- object in impl header, mended
+trait T: Send {}
+impl dyn T {}
+
+//--- orphan uncovered
+struct S;
+impl<T> From<S> for T { //~ ERROR E0210
+    fn from(_: S) -> Self { loop {} }
+}
+//--- orphan uncovered, mended
+struct S;
+impl<T> From<S> for Vec<T> {
+    fn from(_: S) -> Self { loop {} }
+}
+
+//--- orphan through box
+struct S;
+impl std::fmt::Write for Vec<S> { //~ ERROR E0117
+    fn write_str(&mut self, _: &str) -> std::fmt::Result { Ok(()) }
+}
+//--- orphan through box, mended
+struct S;
+impl std::fmt::Write for Box<S> {
+    fn write_str(&mut self, _: &str) -> std::fmt::Result { Ok(()) }
+}
+
+//--- orphan through pin
+struct S;
+impl std::ops::Not for std::pin::Pin<&S> {
+    type Output = ();
+    fn not(self) {}
+}
+
+//--- overlap by future impl
+trait T {}
+impl<U: std::fmt::Display> T for U {}
+impl T for Vec<u8> {} //~ ERROR E0119
+struct S;
+//--- overlap by future impl, mended
+trait T {}
+impl<U: std::fmt::Display> T for U {}
+impl T for S {}
+struct S;
+
+//--- overlap by downstream
+trait B<U> {}
+trait T<U> {}
+impl<U, V: B<U>> T<U> for V {}
+impl<U> T<U> for u8 {} //~ ERROR E0119
+//--- overlap by downstream, mended
+trait B<U> {}
+trait T<U> {}
+impl<U, V: B<U>> T<U> for V {}
+impl T<u8> for u8 {}
+
+//--- overlap by lifetimes
+trait T {}
+impl T for &'static u8 {}
+impl<'a> T for &'a u8 {} //~ ERROR E0119
+//--- overlap by lifetimes, mended
+trait T {}
+impl T for &'static u8 {}
+impl<'a> T for &'a i8 {}
+
+//--- overlap by auto order
+trait T {}
+impl T for dyn Send + Sync {}
+impl T for dyn Sync + Send {} //~ ERROR E0119
+//--- overlap by auto order, mended
+trait T {}
+impl T for dyn Send + Sync {}
+impl T for dyn Sync + Unpin {}
+
+//--- overlap by length
+trait T {}
+impl<const N: usize> T for [u8; N] {}
+impl T for [u8; 1 + 1] {} //~ ERROR E0119
+//--- overlap by length, mended
+trait T {}
+impl<const N: usize> T for [u8; N] {}
+impl T for [i8; 1 + 1] {}
+
+//--- overlap by projection
+trait T {}
+impl<U: Iterator<Item = u8>> T for (U,) {}
+impl<U: Iterator<Item = i8>> T for (U,) {} //~ ERROR E0119
+//--- overlap by projection, mended
+trait T {}
+impl<U: Iterator<Item = u8>> T for (U,) {}
+impl<U: Iterator<Item = i8>> T for (U, U) {}
+
+//--- inherent overlap
+struct S<T>(T);
+impl<T: Copy> S<T> {
+    fn f() {} //~ ERROR E0592
+}
+impl S<u8> {
+    fn f() {}
+}
+struct L;
+//--- inherent overlap, mended
+struct S<T>(T);
+impl<T: Copy> S<T> {
+    fn f() {}
+}
+impl S<L> {
+    fn f() {}
+}
+struct L;
+
+//--- drop with extra bound
+struct S<T>(T);
+impl<T: Copy> Drop for S<T> { //~ ERROR E0367
+    fn drop(&mut self) {}
+}
+//--- drop with extra bound, mended
+struct S<T: Copy>(T);
+impl<T: Copy> Drop for S<T> {
+    fn drop(&mut self) {}
+}
+
+//--- drop with sized
+struct S<T: ?Sized>(T);
+impl<T> Drop for S<T> { //~ ERROR E0367
+    fn drop(&mut self) {}
+}
+//--- drop with sized, mended
+struct S<T: ?Sized>(T);
+impl<T: ?Sized> Drop for S<T> {
+    fn drop(&mut self) {}
+}
+
+//--- copy with generic field
+struct S<T>(T);
+impl<T> Clone for S<T> {
+    fn clone(&self) -> Self { loop {} }
+}
+impl<T> Copy for S<T> {} //~ ERROR E0204
+//--- copy with generic field, mended
+struct S<T>(T);
+impl<T> Clone for S<T> {
+    fn clone(&self) -> Self { loop {} }
+}
+impl<T: Copy> Copy for S<T> {}
+
+//--- private type in associated type
+struct P;
+pub struct S;
+impl std::ops::Deref for S {
+    type Target = P; //~ ERROR E0446
+    fn deref(&self) -> &P { &P }
+}
+//--- private type in associated type, mended
+pub struct P;
+pub struct S;
+impl std::ops::Deref for S {
+    type Target = P;
+    fn deref(&self) -> &P { &P }
+}
+
+//--- private type inferred
+mod m {
+    struct P;
+    pub fn f() -> P { P }
+}
+fn g() { m::f(); } //~ ERROR the struct `P` is private
+//--- private type inferred, mended
+mod m {
+    pub struct P;
+    pub fn f() -> P { P }
+}
+fn g() { m::f(); }
+
+//--- private type in alias
+mod m {
+    struct P;
+    pub type A = P;
+}
+fn g(_: m::A) {} //~ ERROR the struct `P` is private
+//~| ERROR the struct `P` is private
+//--- private type in alias, mended
+mod m {
+    pub struct P;
+    pub type A = P;
+}
+fn g(_: m::A) {}
+
+//--- private trait in object
+mod m {
+    trait P {}
+    pub type A = dyn P;
+}
+fn g(_: &m::A) {} //~ ERROR the trait `P` is private
+//~| ERROR the trait `P` is private
+//--- private trait in object, mended
+mod m {
+    pub trait P {}
+    pub type A = dyn P;
+}
+fn g(_: &m::A) {}
+
+//--- private associated constant
+mod m {
+    pub struct S;
+    impl S {
+        const A: u8 = 0;
+    }
+}
+const B: u8 = m::S::A; //~ ERROR E0624
+//--- private associated constant, mended
+mod m {
+    pub struct S;
+    impl S {
+        pub const A: u8 = 0;
+    }
+}
+const B: u8 = m::S::A;
+
+//--- foreign static generic
+extern "C" { static A: [u8]; } //~ ERROR E0277
+//--- simd in foreign, mended
+extern "C" { fn f(_: u128); }
+
+//--- discriminant of wrong type
+#[repr(u8)]
+enum E {
+    A = 1i8 //~ ERROR E0308
+}
+//--- discriminant of wrong type, mended
+#[repr(u8)]
+enum E {
+    A = 1u8
+}
+
+//--- main returns number
+//@ flags: --emit=metadata
+fn main() -> u8 { loop {} } //~ ERROR E0277
+//--- main returns number, mended
+//@ flags: --emit=metadata
+fn main() -> std::process::ExitCode { loop {} }
+
+//--- main with abi
+//@ flags: --emit=metadata
+extern "C" fn main() {} //~ ERROR E0580
+//--- main with abi, mended
+//@ flags: --emit=metadata
+fn main() {}

@@ -1664,6 +1664,15 @@ fn f() {
     let vec = 1;
     use vec as v; //~ ERROR an import cannot name `vec`, which is a
 }
+
+//--- glob of enum too private
+mod m {
+    enum E {
+        A
+    }
+    pub use self::E::*;
+}
+use m::A; //~ ERROR E0603
 //--- glob of enum too private, mended
 mod m {
     enum E {
@@ -2799,3 +2808,1120 @@ mod a {}
 mod m {
     pub(in crate::m) struct S;
 }
+
+//--- expanded name meets outer block
+macro_rules! d { () => { mod m { pub struct S; } } } mod m { pub struct S; } fn f() { d!(); use m::S; }
+//~^ ERROR E0659
+//--- expanded name meets outer block, mended
+macro_rules! d { () => { mod n { pub struct S; } } } mod m { pub struct S; } fn f() { d!(); use m::S; }
+
+//--- expanded macro shadows later
+macro_rules! d { () => { macro_rules! m { () => {} } } } d!(); macro_rules! m { () => {} } m!();
+
+//--- expanded macro called inside
+macro_rules! m { () => {} } macro_rules! d { () => { macro_rules! m { () => {} } m!(); } } d!();
+
+//--- macro use meets glob
+mod a {
+    pub use std::line as panic;
+}
+use a::*;
+fn f() { let _ = || panic!(); } //~ ERROR E0659
+//--- macro use meets glob, mended
+mod a {
+    pub use std::line as other;
+}
+use a::*;
+fn f() { let _ = || panic!(); }
+
+//--- derive meets glob
+mod a {
+    pub use std::fmt::Debug as Clone;
+}
+use a::*;
+#[derive(Clone)] //~ ERROR E0659
+struct S;
+//--- derive meets glob, mended
+mod a {
+    pub use std::fmt::Debug as Other;
+}
+use a::*;
+#[derive(Clone)]
+struct S;
+
+//--- derive imported as attribute
+#[Clone] //~ ERROR expected attribute, found derive macro
+struct S;
+//--- derive imported as attribute, mended
+#[derive(Clone)]
+struct S;
+
+//--- derive of bang macro
+#[derive(println)] //~ ERROR cannot find derive macro `println` in this
+struct S;
+//--- derive of bang macro, mended
+#[derive(Clone)]
+struct S;
+
+//--- derive of attribute
+#[derive(inline)] //~ ERROR expected derive macro, found attribute
+struct S;
+//--- derive of attribute, mended
+#[derive(Clone)]
+struct S;
+
+//--- derive of tool
+#[derive(rustfmt::skip)] //~ ERROR expected derive macro, found attribute
+struct S;
+//--- derive of tool, mended
+#[derive(Clone)]
+struct S;
+
+//--- derive of trait
+trait T {}
+#[derive(T)] //~ ERROR cannot find derive macro `T` in this scope
+struct S;
+//--- derive of trait, mended
+trait T {}
+#[derive(Clone)]
+struct S;
+
+//--- call of derive
+fn f() {
+    Clone!(); //~ ERROR cannot find macro `Clone` in this scope
+}
+//--- call of derive, mended
+fn f() {
+    println!();
+}
+
+//--- call of attribute
+fn f() {
+    inline!(); //~ ERROR cannot find macro `inline` in this scope
+}
+//--- call of attribute, mended
+fn f() {
+    println!();
+}
+
+//--- call of tool
+fn f() {
+    rustfmt::skip!(); //~ ERROR expected macro, found attribute
+}
+//--- call of tool, mended
+fn f() {
+    println!();
+}
+
+//--- macro through enum
+enum E {}
+fn f() {
+    E::println!(); //~ ERROR E0433
+}
+//--- macro through enum, mended
+enum E {}
+fn f() {
+    std::println!();
+}
+
+//--- macro through parameter
+fn f<T>() {
+    T::println!(); //~ ERROR E0433
+}
+//--- macro through parameter, mended
+fn f<T>() {
+    std::println!();
+}
+
+//--- helper outside item
+#[derive(Default)]
+enum E {
+    #[default]
+    A
+}
+#[default] //~ ERROR cannot find attribute `default` in this
+struct S;
+//--- helper outside item, mended
+#[derive(Default)]
+enum E {
+    #[default]
+    A
+}
+struct S;
+
+//--- helper in nested item
+#[derive(Default)]
+enum E {
+    #[default]
+    A = {
+        #[default] //~ ERROR `#[default]` applies only to unit variants
+        struct S;
+        0
+    }
+}
+
+//--- tool as type
+type A = rustfmt; //~ ERROR E0573
+//--- tool as type, mended
+type A = u8;
+
+//--- tool imported
+use clippy as other;
+//--- tool imported, mended
+use std as other;
+
+//--- tool glob
+use rustfmt::*; //~ ERROR E0432
+//--- tool glob, mended
+use std::*;
+
+//--- primitive glob
+use u8::*; //~ ERROR E0432
+//--- primitive glob, mended
+use std::u8::*;
+
+//--- primitive item imported
+use u8::MAX; //~ ERROR E0432
+//--- primitive item imported, mended
+use std::u8::MAX;
+
+//--- primitive reexported
+pub use bool as flag;
+
+//--- extern prelude by self
+use self::std::mem; //~ ERROR E0432
+//--- extern prelude by self, mended
+use std::mem;
+
+//--- extern prelude by crate
+fn f() { crate::std::mem::drop(1) } //~ ERROR E0433
+//--- extern prelude by crate, mended
+fn f() { std::mem::drop(1) }
+
+//--- old std at root
+//@ edition: 2015
+mod m {
+    fn f() {
+        ::std::mem::drop(1);
+        ::core::mem::drop(1) //~ ERROR E0433
+    }
+}
+//--- old std at root, mended
+//@ edition: 2015
+mod m {
+    fn f() {
+        ::std::mem::drop(1);
+        ::std::mem::drop(1)
+    }
+}
+
+//--- old core in expression
+//@ edition: 2015
+mod m {
+    fn f() { core::mem::drop(1) }
+}
+
+//--- old core import
+//@ edition: 2015
+use core::mem; //~ ERROR E0432
+//--- old core import, mended
+//@ edition: 2015
+extern crate core;
+use core::mem;
+
+//--- no std hides std
+#![no_std]
+use std::mem; //~ ERROR E0432
+//--- no std hides std, mended
+#![no_std]
+use core::mem;
+
+//--- alloc needs declaring
+use alloc::vec::Vec; //~ ERROR E0433
+//--- alloc needs declaring, mended
+extern crate alloc;
+use alloc::vec::Vec;
+
+//--- crate in module is local
+mod a {
+    extern crate alloc;
+}
+mod b {
+    use alloc::vec; //~ ERROR E0432
+}
+
+//--- crate as underscore
+extern crate alloc as _;
+use alloc::vec; //~ ERROR E0432
+//--- crate as underscore, mended
+extern crate alloc as alloc;
+use alloc::vec;
+
+//--- crate renamed self keyword
+extern crate core as self; //~ ERROR expected an identifier, found the keyword
+//--- crate renamed self keyword, mended
+extern crate core as this;
+
+//--- import renamed to crate
+use std as crate; //~ ERROR expected an identifier, found the keyword
+//--- import renamed to crate, mended
+use std as root;
+
+//--- import renamed raw self
+use std as r#self; //~ ERROR `self` cannot be written with `r#`
+//--- import renamed raw self, mended
+use std as this;
+
+//--- import of capital self
+struct S;
+use Self as T; //~ ERROR E0432
+//--- import of capital self, mended
+struct S;
+use S as T;
+
+//--- self import of enum
+enum E {
+    A
+}
+mod m {
+    use super::E::{self, A};
+}
+
+//--- self import of struct
+struct S;
+mod m {
+    use super::S::{self};
+}
+//--- self import of struct, mended
+struct S;
+mod m {
+    use super::S;
+}
+
+//--- self import takes only types
+mod a {
+    pub mod f {}
+    pub fn f() {}
+}
+use a::f::{self};
+fn g() { f() } //~ ERROR E0423
+//--- self import takes only types, mended
+mod a {
+    pub mod f {}
+    pub fn f() {}
+}
+use a::f;
+fn g() { f() }
+
+//--- super import renamed
+mod m {
+    use super as up;
+}
+
+//--- super in braces
+mod m {
+    use super::{self as up};
+    use {super::m as me};
+}
+
+//--- super after crate
+mod m {
+    use crate::super::m; //~ ERROR E0433
+}
+//--- super after crate, mended
+mod m {
+    use super::m;
+}
+
+//--- super after self
+mod m {
+    use self::super::m;
+}
+
+//--- glob shadowed by private item
+mod a {
+    pub struct S;
+}
+mod b {
+    pub use super::a::*;
+    struct S;
+}
+use b::S; //~ ERROR E0603
+//--- glob shadowed by private item, mended
+mod a {
+    pub struct S;
+}
+mod b {
+    pub use super::a::*;
+}
+use b::S;
+
+//--- glob keeps narrow visibility
+mod a {
+    pub(crate) struct S;
+}
+mod b {
+    pub use super::a::*;
+}
+pub use b::S; //~ ERROR E0364
+//--- glob keeps narrow visibility, mended
+mod a {
+    pub struct S;
+}
+mod b {
+    pub use super::a::*;
+}
+pub use b::S;
+
+//--- glob skips private
+mod a {
+    fn f() {}
+}
+use a::*;
+fn g() { f() } //~ ERROR E0425
+//--- glob skips private, mended
+mod a {
+    pub fn f() {}
+}
+use a::*;
+fn g() { f() }
+
+//--- glob of private import
+mod a {
+    use std::mem;
+}
+use a::*;
+fn g() { mem::drop(1) } //~ ERROR E0433
+//--- glob of private import, mended
+mod a {
+    pub use std::mem;
+}
+use a::*;
+fn g() { mem::drop(1) }
+
+//--- glob from parent sees private
+use std::mem;
+mod a {
+    use super::*;
+    fn g() { mem::drop(1) }
+}
+
+//--- trait by underscore glob
+mod a {
+    use std::fmt::Write as _;
+}
+use a::*;
+fn f(s: &mut String) { s.write_str(""); } //~ ERROR E0599
+//--- trait by underscore glob, mended
+mod a {
+    pub use std::fmt::Write as _;
+}
+use a::*;
+fn f(s: &mut String) { s.write_str(""); }
+
+//--- trait shadowed by struct
+mod a {
+    pub trait T {
+        fn m(&self) {}
+    }
+    impl T for u8 {}
+}
+use a::*;
+struct T;
+fn f() { 1u8.m() } //~ ERROR E0599
+//--- trait shadowed by struct, mended
+mod a {
+    pub trait T {
+        fn m(&self) {}
+    }
+    impl T for u8 {}
+}
+use a::*;
+fn f() { 1u8.m() }
+
+//--- trait in outer module
+trait T {
+    fn m(&self) {}
+}
+impl T for u8 {}
+mod a {
+    fn f() { 1u8.m() } //~ ERROR E0599
+}
+//--- trait in outer module, mended
+trait T {
+    fn m(&self) {}
+}
+impl T for u8 {}
+mod a {
+    use super::T;
+    fn f() { 1u8.m() }
+}
+
+//--- trait in sibling block
+fn f(s: &mut String) {
+    {
+        use std::fmt::Write;
+    }
+    s.write_str(""); //~ ERROR E0599
+}
+//--- trait in sibling block, mended
+fn f(s: &mut String) {
+    use std::fmt::Write;
+    s.write_str("");
+}
+
+//--- prelude trait too early
+//@ edition: 2018
+fn f() { u8::try_from(1u16); } //~ ERROR E0599
+//--- prelude trait too early, mended
+//@ edition: 2018
+use std::convert::TryFrom;
+fn f() { u8::try_from(1u16); }
+
+//--- prelude future too early
+fn f(_: impl Future) {} //~ ERROR E0405
+//--- prelude future too early, mended
+use std::future::Future;
+fn f(_: impl Future) {}
+
+//--- private module in middle
+mod a {
+    mod b {
+        pub fn f() {}
+    }
+}
+fn g() { a::b::f() } //~ ERROR E0603
+//--- private module in middle, mended
+mod a {
+    pub mod b {
+        pub fn f() {}
+    }
+}
+fn g() { a::b::f() }
+
+//--- private through reexport
+mod a {
+    mod b {
+        pub fn f() {}
+    }
+    pub use self::b::f;
+}
+fn g() { a::f() }
+
+//--- private trait method path
+mod a {
+    trait T {
+        fn f() {}
+    }
+    impl T for u8 {}
+}
+fn g() { <u8 as a::T>::f() } //~ ERROR E0603
+//--- private trait method path, mended
+mod a {
+    pub trait T {
+        fn f() {}
+    }
+    impl T for u8 {}
+}
+fn g() { <u8 as a::T>::f() }
+
+//--- private unit constructor pattern
+mod a {
+    pub struct S(());
+}
+fn g(a::S(_): a::S) {} //~ ERROR E0603
+//--- private unit constructor pattern, mended
+mod a {
+    pub struct S(pub ());
+}
+fn g(a::S(_): a::S) {}
+
+//--- private constructor through alias
+mod a {
+    pub struct S(u8);
+}
+type A = a::S;
+fn g() { A { 0: 1 }; } //~ ERROR E0451
+//--- private constructor through alias, mended
+mod a {
+    pub struct S(pub u8);
+}
+type A = a::S;
+fn g() { A { 0: 1 }; }
+
+//--- private to ancestor
+mod a {
+    pub mod b {
+        pub(super) fn f() {}
+    }
+}
+fn g() { a::b::f() } //~ ERROR E0603
+//--- private to ancestor, mended
+mod a {
+    pub mod b {
+        pub(crate) fn f() {}
+    }
+}
+fn g() { a::b::f() }
+
+//--- private in visibility path
+mod a {
+    mod b {
+        pub(in crate::a::b) fn f() {}
+    }
+}
+
+//--- private in macro path
+mod a {
+    mod b {
+        pub use std::line;
+    }
+}
+const A: u32 = a::b::line!(); //~ ERROR E0603
+//--- private in macro path, mended
+mod a {
+    pub mod b {
+        pub use std::line;
+    }
+}
+const A: u32 = a::b::line!();
+
+//--- private in derive path
+mod a {
+    use std::fmt::Debug;
+}
+#[derive(a::Debug)] //~ ERROR E0603
+struct S;
+//--- private in derive path, mended
+mod a {
+    pub use std::fmt::Debug;
+}
+#[derive(a::Debug)]
+struct S;
+
+//--- foreign non exhaustive constructor
+fn f() { let _ = std::alloc::LayoutError; } //~ ERROR E0423
+//--- foreign non exhaustive constructor, mended
+fn f() { let _ = std::alloc::System; }
+
+//--- alias as constructor
+struct S(u8);
+type A = S;
+fn f() { A(1); } //~ ERROR E0423
+//--- alias as constructor, mended
+struct S(u8);
+type A = S;
+fn f() { S(1); }
+
+//--- alias as pattern
+struct S(u8);
+type A = S;
+fn f(A(_): S) {} //~ ERROR E0532
+//--- alias as pattern, mended
+struct S(u8);
+type A = S;
+fn f(A { .. }: S) {}
+
+//--- struct as function
+struct S {
+    a: u8
+}
+fn f() { S(1); } //~ ERROR E0423
+//--- struct as function, mended
+struct S {
+    a: u8
+}
+fn f() { S { a: 1 }; }
+
+//--- enum as value
+fn f() { let _ = Option(1); } //~ ERROR E0423
+//--- enum as value, mended
+fn f() { let _ = Option::Some(1); }
+
+//--- module as value
+fn f() { std.mem::drop(1); } //~ ERROR expected `;`, found `::`
+//--- module as value, mended
+fn f() { std::mem::drop(1); }
+
+//--- trait as value
+fn f() { let _: u8 = Default(); } //~ ERROR E0423
+//--- trait as value, mended
+fn f() { let _: u8 = Default::default(); }
+
+//--- macro as function
+fn f() { println(); } //~ ERROR E0423
+//--- macro as function, mended
+fn f() {
+    println!();
+}
+
+//--- value as type
+const A: u8 = 0;
+fn f(_: A) {} //~ ERROR E0573
+//--- value as type, mended
+const A: u8 = 0;
+fn f(_: u8) {}
+
+//--- module as trait
+mod m {}
+impl m for S {} //~ ERROR E0404
+struct S;
+//--- module as trait, mended
+mod m {}
+impl Unpin for S {}
+struct S;
+
+//--- static as path pattern
+mod m {
+    pub static A: u8 = 0;
+}
+fn f() { if let m::A = 1 {} } //~ ERROR E0532
+//--- static as path pattern, mended
+mod m {
+    pub const A: u8 = 0;
+}
+fn f() { if let m::A = 1 {} }
+
+//--- foreign static as pattern
+extern "C" { static A: u8; } fn f() { if let self::A = 1 {} } //~ ERROR E0532
+//--- foreign static as pattern, mended
+extern "C" { static A: u8; } fn f() { if let 0 = 1 {} }
+
+//--- unit variant as tuple pattern
+fn f(a: Option<u8>) { if let None() = a {} } //~ ERROR E0532
+//--- unit variant as tuple pattern, mended
+fn f(a: Option<u8>) { if let None = a {} }
+
+//--- tuple variant as path pattern
+fn f(a: Option<u8>) { if let Option::Some = a {} } //~ ERROR E0532
+//--- tuple variant as path pattern, mended
+fn f(a: Option<u8>) { if let Option::Some(_) = a {} }
+
+//--- local as tuple pattern
+fn f(g: fn(u8)) { if let g(_) = Some(1) {} } //~ ERROR E0532
+//--- local as tuple pattern, mended
+fn f(g: fn(u8)) { if let Some(_) = Some(1) {} }
+
+//--- const parameter as tuple pattern
+fn f<const N: u8>() { if let N(_) = Some(1) {} } //~ ERROR E0532
+//--- const parameter as tuple pattern, mended
+fn f<const N: u8>() { if let Some(_) = Some(1) {} }
+
+//--- field without self
+struct S {
+    a: u8
+}
+impl S {
+    fn f(&self) -> u8 { a } //~ ERROR E0425
+}
+//--- field without self, mended
+struct S {
+    a: u8
+}
+impl S {
+    fn f(&self) -> u8 { self.a }
+}
+
+//--- associated type without self
+trait T {
+    type A;
+    fn f() -> A; //~ ERROR E0425
+}
+//--- associated type without self, mended
+trait T {
+    type A;
+    fn f() -> Self::A;
+}
+
+//--- associated constant without self
+trait T {
+    const A: u8;
+    const B: u8 = A; //~ ERROR E0425
+}
+//--- associated constant without self, mended
+trait T {
+    const A: u8;
+    const B: u8 = Self::A;
+}
+
+//--- variant through trait path
+trait T {
+    type A;
+}
+enum E {
+    V
+}
+impl T for u8 {
+    type A = E;
+}
+fn f() { <u8 as T>::A::V; }
+
+//--- qualified through struct
+struct S;
+fn f() { <u8 as S>::default(); } //~ ERROR E0404
+//--- qualified through struct, mended
+struct S;
+fn f() { <u8 as Default>::default(); }
+
+//--- qualified supertrait item
+fn f<T: Copy>(a: T) { <T as Copy>::clone(&a); } //~ ERROR E0576
+//--- qualified supertrait item, mended
+fn f<T: Copy>(a: T) { <T as Clone>::clone(&a); }
+
+//--- arguments on trait module
+fn f() { <u8 as std::<>::default::Default>::default(); }
+//--- arguments on trait module, mended
+fn f() { <u8 as std::default::Default>::default(); }
+
+//--- arguments on crate keyword
+fn g() {}
+fn f() { crate::<u8>::g() } //~ ERROR E0109
+//--- arguments on crate keyword, mended
+fn g() {}
+fn f() { crate::g() }
+
+//--- outer generic in nested const
+fn f<const N: u8>() {
+    const A: u8 = N; //~ ERROR E0401
+}
+//--- outer generic in nested const, mended
+fn f<const N: u8>() {
+    const A: u8 = 1;
+}
+
+//--- outer generic in nested impl
+struct S;
+fn f<T>() {
+    impl S {
+        fn g(_: T) {} //~ ERROR E0401
+    }
+}
+//--- outer generic in nested impl, mended
+struct S;
+fn f<T>() {
+    impl S {
+        fn g(_: u8) {}
+    }
+}
+
+//--- outer generic in nested module
+fn f<T>() {
+    mod m {
+        fn g(_: T) {} //~ ERROR E0425
+    }
+}
+//--- outer generic in nested module, mended
+fn f<T>() {
+    mod m {
+        fn g(_: u8) {}
+    }
+}
+
+//--- outer self in nested trait const
+trait T {
+    fn f() {
+        const A: usize = size_of::<&Self>(); //~ ERROR E0401
+    }
+}
+//--- outer self in nested trait const, mended
+trait T {
+    fn f() {
+        const A: usize = size_of::<&u8>();
+    }
+}
+
+//--- outer local in nested static
+fn f(a: u8) {
+    static A: u8 = a; //~ ERROR E0435
+}
+//--- outer local in nested static, mended
+fn f(a: u8) {
+    static A: u8 = 1;
+}
+
+//--- outer local in nested method
+fn f(a: u8) {
+    struct S;
+    impl S {
+        fn g() -> u8 { a } //~ ERROR E0434
+    }
+}
+//--- outer local in nested method, mended
+fn f(a: u8) {
+    struct S;
+    impl S {
+        fn g() -> u8 { 1 }
+    }
+}
+
+//--- outer local in discriminant
+fn f(a: isize) {
+    enum E {
+        A = a //~ ERROR E0435
+    }
+}
+//--- outer local in discriminant, mended
+fn f(a: isize) {
+    enum E {
+        A = 1
+    }
+}
+
+//--- outer local hides item
+fn a() {}
+fn f() {
+    let a = 1;
+    fn g() { a() } //~ ERROR E0434
+}
+//--- outer local hides item, mended
+fn a() {}
+fn f() {
+    fn g() { a() }
+}
+
+//--- outer local in asm const
+fn f(a: u8) { unsafe { std::arch::asm!("/* {} */", const a) } } //~ ERROR E0435
+//--- outer local in asm const, mended
+fn f(a: u8) { unsafe { std::arch::asm!("/* {} */", const 1) } }
+
+//--- outer local in asm sym
+fn f(a: fn()) { unsafe { std::arch::asm!("/* {} */", sym a) } }
+//~^ ERROR a `sym` operand must name a function or a
+//--- outer local in asm sym, mended
+fn f(a: fn()) { unsafe { std::arch::asm!("/* {} */", sym f) } }
+
+//--- inner parameter shadows outer fn
+fn f<T>() {
+    fn g<T>() {}
+}
+
+//--- impl lifetime shadowed
+struct S<'a>(&'a u8);
+impl<'a> S<'a> {
+    fn f<'a>() {} //~ ERROR E0496
+}
+//--- impl lifetime shadowed, mended
+struct S<'a>(&'a u8);
+impl<'a> S<'a> {
+    fn f<'b>() {}
+}
+
+//--- label named as lifetime
+fn f<'a>() {
+    'a: loop {
+        'a: loop {
+            break 'a
+        }
+    }
+}
+
+//--- lifetime as label
+fn f<'a>() {
+    loop {
+        break 'a //~ ERROR E0426
+    }
+}
+//--- lifetime as label, mended
+fn f<'a>() {
+    loop {
+        break
+    }
+}
+
+//--- label as lifetime
+fn f() {
+    'a: loop {
+        let _: &'a u8; //~ ERROR E0261
+    }
+}
+//--- label as lifetime, mended
+fn f() {
+    'a: loop {
+        let _: &u8;
+    }
+}
+
+//--- lifetime from macro
+macro_rules! m { () => { &'a u8 } } fn f<>(_: m!()) {} //~ ERROR E0261
+//--- lifetime from macro, mended
+macro_rules! m { () => { &'a u8 } }
+fn f<'a>(_: m!()) {}
+
+//--- parameter twice from macro
+macro_rules! m { ($t:ident) => { fn f<$t, T>() {} } } m!(T); //~ ERROR E0403
+//--- parameter twice from macro, mended
+macro_rules! m { ($t:ident) => { fn f<$t, T>() {} } } m!(U);
+
+//--- binding twice by hygiene
+macro_rules! m { ($a:ident) => { fn f($a: u8, a: u8) {} } } m!(a);
+
+//--- field twice by macro
+macro_rules! m { ($a:ident) => { struct S { $a: u8, a: u8 } } } m!(a); //~ ERROR E0124
+//--- field twice by macro, mended
+macro_rules! m { ($a:ident) => { struct S { $a: u8, a: u8 } } } m!(b);
+
+//--- or binding by hygiene
+macro_rules! m { ($a:ident) => { let (Ok($a) | Err(a)) = Ok::<u8, u8>(1); } } fn f() { m!(a); }
+//~^ ERROR E0408
+//~| ERROR E0408
+//--- or binding by hygiene, mended
+macro_rules! m { ($a:ident) => { let (Ok($a) | Err($a)) = Ok::<u8, u8>(1); } } fn f() { m!(a); }
+
+//--- capture by hygiene
+macro_rules! m { () => { println!("{a}") } } fn f(a: u8) { m!() } //~ ERROR E0425
+//--- capture by hygiene, mended
+macro_rules! m { () => { println!("{a}") } } fn f(a: u8) { println!("{a}") }
+
+//--- later parameter in bound
+fn f<T: Into<U>, U>() {}
+
+//--- later lifetime in default
+struct S<'a, T = &'a u8>(&'a T);
+
+//--- const default uses type
+struct S<T, const N: usize = { size_of::<T>() }>(T);
+//~^ ERROR this constant expression cannot depend on
+//--- const default uses type, mended
+struct S<T, const N: usize = { size_of::<u8>() }>(T);
+
+//--- type default uses later const
+struct S<T = [u8; N], const N: usize = 1>(T); //~ ERROR E0128
+//--- type default uses later const, mended
+struct S<T = [u8; 1], const N: usize = 1>(T);
+
+//--- self in impl trait argument
+trait T<U> {}
+impl T<Self> for u8 {}
+
+//--- self projection in header
+trait T {
+    type A;
+}
+impl T for Self::A { //~ ERROR `Self` cannot be part of the type that an
+    type A = u8;
+}
+//--- self projection in header, mended
+trait T {
+    type A;
+}
+impl T for u8 {
+    type A = u8;
+}
+//--- self in impl length, mended
+trait T {}
+impl T for [u8; size_of::<u8>()] {}
+
+//--- self in variant discriminant
+enum E {
+    A = 1,
+    B = Self::C
+}
+impl E {
+    const C: isize = 2;
+}
+
+//--- impl item in unresolved trait
+impl Unheard for S {} //~ ERROR E0405
+struct S;
+//--- impl item in unresolved trait, mended
+impl Unpin for S {}
+struct S;
+
+//--- hidden lifetime in field
+struct S(std::slice::Iter<u8>); //~ ERROR E0106
+//--- hidden lifetime in field, mended
+struct S(std::slice::Iter<'static, u8>);
+
+//--- hidden lifetime in associated type
+impl IntoIterator for S {
+    type Item = char;
+    type IntoIter = std::str::Chars; //~ ERROR E0106
+    fn into_iter(self) -> Self::IntoIter { "".chars() }
+}
+struct S;
+//--- hidden lifetime in associated type, mended
+impl IntoIterator for S {
+    type Item = char;
+    type IntoIter = std::str::Chars<'static>;
+    fn into_iter(self) -> Self::IntoIter { "".chars() }
+}
+struct S;
+
+//--- hidden lifetime in static
+static A: Option<std::str::Chars> = None;
+
+//--- hidden lifetime in closure output
+fn f() { let _ = || -> &u8 { &1 }; }
+
+//--- elided in const parameter
+fn f<const N: &str>() {} //~ ERROR E0637
+//--- elided in const parameter, mended
+fn f<const N: u8>() {}
+
+//--- elided in gat argument
+trait T {
+    type A<'a>;
+}
+fn f<U: T>(_: U::A<'_>) {}
+
+//--- elided in gat binding
+trait T {
+    type A<'a>;
+}
+fn f(_: impl T<A<'_> = u8>) {} //~ ERROR E0637
+//--- elided in gat binding, mended
+trait T {
+    type A<'a>;
+}
+fn f(_: impl T<A<'static> = u8>) {}
+
+//--- elided in async impl argument
+async fn f(_: impl Iterator<Item = &u8>) {}
+
+//--- elided in foreign output
+extern "C" { fn f() -> &u8; } //~ ERROR E0106
+//--- elided in foreign output, mended
+extern "C" { fn f(a: &u8) -> &u8; }
+
+//--- elided in dyn bound
+fn f(_: Box<dyn Send + '_>) -> &u8 { &1 }
+
+//--- elided in length of signature
+fn f(_: [u8; size_of::<&u8>()]) -> &u8 { &1 } //~ ERROR E0106
+//--- elided in length of signature, mended
+fn f(_: [u8; size_of::<&u8>()]) -> &'static u8 { &1 }
+
+//--- elided in fn bound of struct
+struct S<F: Fn(&u8) -> &u8>(F);
+
+//--- elided in static fn pointer
+static A: fn() -> &u8 = || &1; //~ ERROR E0106
+//--- elided in static fn pointer, mended
+static A: fn(&u8) -> &u8 = |_| &1;
+
+//--- elided in inherent constant
+struct S;
+impl S {
+    const A: &u8 = &1;
+}
+
+//--- private trait through glob
+mod a {
+    mod b {
+        pub(super) trait T {
+            fn f() {}
+        }
+        impl T for u8 {}
+    }
+    pub use self::b::*;
+}
+fn g() { <u8 as a::T>::f() } //~ ERROR E0603
+
+//--- private trait through self path
+mod a {
+    pub(crate) trait T {
+        fn f() {}
+    }
+    impl T for u8 {}
+}
+fn g() { <u8 as a::T>::f() }

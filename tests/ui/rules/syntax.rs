@@ -957,6 +957,13 @@ struct S {
 fn f<T, #[allow(unused)]>() {} //~ ERROR expected a generic parameter after this
 //--- trailing generic attribute, mended
 fn f<T>() {}
+
+//--- cfg removes tail
+fn f() {
+    let _ = #[cfg(any())] //~ ERROR E0658
+    //~| ERROR `cfg` cannot remove an expression in this
+    1;
+}
 //--- cfg removes tail, mended
 fn f() { let _ = 1; }
 
@@ -1355,6 +1362,9 @@ fn f() { let _ = |(| a): u8| 1; }
 fn f() { let mut mut a = 1; } //~ ERROR expected an identifier, found the keyword
 //--- mut mut, mended
 fn f() { let mut a = 1; }
+
+//--- lifetime in borrow
+fn f() { let _ = &'static 1; } //~ ERROR only a reference's type has a lifetime, not
 //--- lifetime in borrow, mended
 fn f() { let _ = &1; }
 
@@ -2367,3 +2377,635 @@ struct S<const N: u8>; macro_rules! one { () => { 1 } } macro_rules! m { ($e:exp
 //--- parenthesised fragment as argument
 struct S<const N: u8>; macro_rules! m { ($e:expr) => { type A = S<$e>; } } m!((1));
 //~^ ERROR this constant argument is not a lone name
+//--- keyword in lint list, mended
+#[allow(r#fn)]
+fn f() {}
+
+//--- keyword as attribute
+#[fn] fn f() {} //~ ERROR cannot find attribute `fn` in this scope
+//--- keyword as attribute, mended
+#[inline]
+fn f() {}
+
+//--- attribute with generics
+#[inline::<u8>] fn f() {} //~ ERROR this path cannot have generic arguments
+//--- attribute with generics, mended
+#[inline]
+fn f() {}
+
+//--- attribute two groups
+#[allow(unused)(a)] fn f() {} //~ ERROR expected `]`, found `(`
+//--- attribute two groups, mended
+#[allow(unused)]
+fn f() {}
+
+//--- attribute empty
+#[] fn f() {} //~ ERROR expected an identifier, found `]`
+//--- attribute empty, mended
+#[inline]
+fn f() {}
+
+//--- attribute with tail
+#[inline a] fn f() {} //~ ERROR expected `]`, found `a`
+//--- attribute with tail, mended
+#[inline]
+fn f() {}
+
+//--- tool attribute with tail
+#[rustfmt::skip a] fn f() {} //~ ERROR expected `]`, found `a`
+//--- tool attribute with tail, mended
+#[rustfmt::skip ] fn f() {}
+
+//--- tool attribute two groups
+#[rustfmt::skip(a)(b)] fn f() {} //~ ERROR expected `]`, found `(`
+//--- tool attribute two groups, mended
+#[rustfmt::skip(a)]
+fn f() {}
+
+//--- removed attribute with tail
+#[cfg(any())] #[a b] fn f() {} //~ ERROR expected `]`, found `b`
+//--- removed attribute with tail, mended
+#[cfg(any())]
+#[a]
+fn f() {}
+
+//--- removed attribute bad expression
+#[cfg(any())] #[a = +] fn f() {} //~ ERROR expected an expression, found `+`
+//--- removed attribute bad expression, mended
+#[cfg(any())]
+#[a = 1 + 1]
+fn f() {}
+
+//--- removed unsafe attribute
+#[cfg(any())]
+#[unsafe(a)]
+fn f() {}
+
+//--- attribute list two commas
+#[allow(unused,,)] //~ ERROR expected an identifier, found `,`
+fn f() {}
+//--- attribute list two commas, mended
+#[allow(unused)]
+fn f() {}
+
+//--- removed patterns without body
+#[cfg(any())]
+trait T {
+    fn f((a, b): (u8, u8));
+}
+//--- removed old trait pattern, mended
+//@ edition: 2015
+#[cfg(any())]
+trait T {
+    fn f(&a: &(u8, u8));
+}
+
+//--- removed self in function
+#[cfg(any())]
+fn f(self) {}
+
+//--- removed self second
+#[cfg(any())] fn f(a: u8, self); //~ ERROR `self` must be the first parameter
+//--- removed self second, mended
+#[cfg(any())]
+fn f(self);
+
+//--- removed visible impl items
+#[cfg(any())] trait T { pub const async unsafe extern "a" fn f(); pub default type A: B = C; }
+
+//--- removed foreign const
+#[cfg(any())] extern "C" { const A: u8 = 1; }
+//~^ ERROR this kind of item cannot be in this `extern`
+//--- removed foreign const, mended
+#[cfg(any())] extern "C" { static A: u8 = 1; }
+
+//--- removed static in impl
+#[cfg(any())] impl S { static A: u8; } //~ ERROR this kind of item cannot be in this impl
+//--- removed static in impl, mended
+#[cfg(any())]
+impl S {
+    const A: u8;
+}
+//--- removed inherent unsafe, mended
+#[cfg(any())]
+impl S {}
+//--- removed inherent negative, mended
+#[cfg(any())]
+impl S {}
+
+//--- removed lifetime after type
+#[cfg(any())]
+fn f<T, 'a>(_: A<B = u8, 'a>) {}
+
+//--- removed binder bounds
+#[cfg(any())]
+type A = for<'a: 'b, T> fn();
+
+//--- removed maybe lifetime
+#[cfg(any())] type A = dyn ?'a; //~ ERROR expected an identifier, found the lifetime
+//--- removed maybe lifetime, mended
+#[cfg(any())]
+type A = dyn 'a;
+
+//--- removed rest patterns
+#[cfg(any())]
+fn f(..: u8, (a @ .., ..): u8) { let .. = 1; }
+
+//--- removed underscore expression
+#[cfg(any())]
+fn f() { _ + S { .. }; }
+
+//--- removed open range in slice
+#[cfg(any())]
+fn f() { let [1..] = a; }
+//--- removed open range in slice, mended
+#[cfg(any())]
+fn f() { let [..1] = a; }
+
+//--- removed try block
+#[cfg(any())]
+fn f() { try {}; }
+
+//--- removed macro item
+#[cfg(any())]
+macro m() {}
+
+//--- removed trait alias
+#[cfg(any())]
+trait A = B;
+
+//--- removed typeof
+#[cfg(any())] type A = typeof(1); //~ ERROR E0516
+
+//--- removed keyword label
+#[cfg(any())] fn f() { 'fn: loop {} } //~ ERROR a keyword cannot name a lifetime or a label
+//--- removed keyword label, mended
+#[cfg(any())]
+fn f() { 'a: loop {} }
+
+//--- removed static label
+#[cfg(any())] fn f() { 'static: loop {} } //~ ERROR `'static` cannot be a label
+//--- removed static label, mended
+#[cfg(any())]
+fn f() { 'a: loop {} }
+
+//--- removed const without type
+#[cfg(any())] const A = 1; //~ ERROR a constant or static needs its type written
+
+//--- removed tuple suffix
+#[cfg(any())] fn f() { a.0u8; } //~ ERROR expected a field or method name, found `0u8`
+//--- removed tuple suffix, mended
+#[cfg(any())]
+fn f() { a.0; }
+
+//--- removed misplaced let
+#[cfg(any())] fn f() { (let a = 1); } //~ ERROR `let` is an expression only in a condition,
+//--- removed misplaced let, mended
+#[cfg(any())]
+fn f() { (1); }
+
+//--- removed arm without body
+#[cfg(any())]
+fn f() {
+    match 1 { _  } //~ ERROR this arm has no body
+}
+//--- removed arm without body, mended
+#[cfg(any())]
+fn f() {
+    match 1 {
+        _ => {}
+    }
+}
+
+//--- removed old range
+//@ edition: 2021
+#[cfg(any())]
+fn f() { let 0...1 = 1; }
+
+//--- removed old async
+//@ edition: 2015
+#[cfg(any())] async fn f() {} //~ ERROR E0670
+//--- removed old async, mended
+//@ edition: 2015
+#[cfg(any())]
+fn f() {}
+
+//--- removed inclusive without end
+#[cfg(any())] fn f() { 1..=; } //~ ERROR E0586
+//--- removed inclusive without end, mended
+#[cfg(any())]
+fn f() { 1..; }
+
+//--- removed nested variadic
+#[cfg(any())] type A = &...; //~ ERROR E0743
+//--- removed nested variadic, mended
+#[cfg(any())]
+type A = &u8;
+
+//--- removed cfg arm gate
+fn f() {
+    match 1 {
+        #[cfg(any())]
+        _ => yield 1, //~ ERROR E0658
+        _ => {}
+    }
+}
+//--- removed cfg arm gate, mended
+fn f() {
+    match 1 {
+        #[cfg(any())]
+        _ => return 1,
+        _ => {}
+    }
+}
+
+//--- removed field gate
+struct S {
+    #[cfg(any())]
+    a: impl const Copy //~ ERROR E0658
+}
+//--- removed field gate, mended
+struct S {
+    #[cfg(any())]
+    a: impl Copy
+}
+
+//--- removed safe item
+#[cfg(any())]
+safe fn f() {}
+
+//--- removed unsafe module
+#[cfg(any())]
+unsafe mod m {}
+
+//--- removed use bound
+#[cfg(any())]
+type A = dyn use<'a, T, 'b>;
+
+//--- removed union empty
+#[cfg(any())]
+union U {}
+
+//--- removed late where
+#[cfg(any())]
+type A
+    = u8
+where
+    u8: Copy;
+//--- removed parenthesised constraint, mended
+#[cfg(any())]
+type A = B<C<u8> = u8>;
+//--- unused fragment gate, mended
+macro_rules! m { ($e:expr) => {} } m!(return 1);
+//--- unused fragment closure binder, mended
+macro_rules! m { ($e:expr) => {} } m!( || 1);
+//--- unused fragment const bound, mended
+macro_rules! m { ($t:ty) => {} } m!(impl  T);
+//--- unused fragment qualified, mended
+macro_rules! m { ($p:pat) => {} } m!(A {});
+//--- unused item gate, mended
+macro_rules! m { ($i:item) => {} } m!( trait T {});
+
+//--- gate from local macro
+macro_rules! m { () => { let box _a = Box::new(1); } } fn f() { m!(); } //~ ERROR E0658
+//--- gate from local macro, mended
+macro_rules! m { () => { let  _a = Box::new(1); } } fn f() { m!(); }
+
+//--- never as argument
+fn f(_: !) {} //~ ERROR E0658
+//--- never as argument, mended
+fn f(_: ()) {}
+
+//--- never in parentheses
+fn f() -> (!) { loop {} } //~ ERROR E0658
+//--- never in parentheses, mended
+fn f() -> ! { loop {} }
+
+//--- never in fn sugar
+fn f(_: impl Fn() -> !) {} //~ ERROR E0658
+
+//--- never in binding
+fn f(_: impl Iterator<Item = !>) {} //~ ERROR E0658
+//--- never in binding, mended
+fn f(_: impl Iterator<Item = ()>) {}
+
+//--- never from macro
+macro_rules! m { () => { ! } }
+fn f() -> m!() { loop {} }
+
+//--- never in async
+async fn f() -> ! { loop {} }
+
+//--- never in cast
+fn f() { loop {} as !; } //~ ERROR expected an expression, found the keyword
+
+//--- half precision literal
+fn f() { 1.0f16; } //~ ERROR E0658
+//--- half precision literal, mended
+fn f() { 1.0f32; }
+
+//--- half precision pattern
+fn f() { if let 1.0f128 = 1.0 {} } //~ ERROR E0658
+//--- half precision pattern, mended
+fn f() { if let 1.0f32 = 1.0 {} }
+
+//--- async bound
+fn f(_: impl async Fn()) {} //~ ERROR E0658
+//--- async bound, mended
+fn f(_: impl AsyncFn()) {}
+
+//--- unsafe closure
+fn f() { let _ = unsafe || 1; } //~ ERROR expected `{`, found `||`
+//--- unsafe closure, mended
+fn f() { let _ = || 1; }
+
+//--- move async
+fn f() { let _ = move async {}; } //~ ERROR expected `|`, found `async`
+//--- move async, mended
+fn f() { let _ = async move {}; }
+
+//--- move block
+fn f() { let _ = move {}; } //~ ERROR expected `|`, found `{`
+//--- move block, mended
+fn f() { let _ = {}; }
+
+//--- raw without qualifier
+fn f(a: u8) { let _ = &raw  a; } //~ ERROR expected `;`, found `a`
+//--- raw without qualifier, mended
+fn f(a: u8) { let _ = &raw const a; }
+
+//--- raw as name
+fn f(raw: u8) { let _ = &raw; }
+
+//--- weak keywords
+fn f(
+    union: u8,
+    auto: u8,
+    default: u8,
+    safe: u8,
+    macro_rules: u8,
+    builtin: u8,
+    reuse: u8,
+    pin: u8
+) {
+    union;
+    auto;
+    default;
+    safe;
+    macro_rules;
+    builtin;
+    reuse;
+    &pin;
+}
+
+//--- weak keyword types
+struct pin;
+struct safe;
+fn f(_: &pin, _: safe, _: &mut pin) {}
+
+//--- old keywords as names
+//@ edition: 2015
+struct dyn;
+fn async(await: u8, try: dyn) -> dyn {
+    await;
+    try
+}
+
+//--- old gen as struct
+struct gen {}
+fn f() -> gen {
+    let gen = gen {};
+    gen
+}
+
+//--- old anonymous reference parameter
+//@ edition: 2015
+trait T {
+    fn f(&u8, (u8, u8), &mut [u8], Vec<u8>) {}
+}
+
+//--- anonymous parameter too late
+//@ edition: 2018
+trait T { fn f( u8); } //~ ERROR expected `:`, found `)`
+//--- anonymous parameter too late, mended
+//@ edition: 2018
+trait T {
+    fn f(_: u8);
+}
+
+//--- anonymous parameter in impl
+//@ edition: 2015
+struct S; impl S { fn f( u8) {} } //~ ERROR expected `:`, found `)`
+//--- anonymous parameter in impl, mended
+//@ edition: 2015
+struct S;
+impl S {
+    fn f(_: u8) {}
+}
+
+//--- anonymous parameter in foreign
+//@ edition: 2015
+extern "C" { fn f( u8); } //~ ERROR expected `:`, found `)`
+//--- anonymous parameter in foreign, mended
+//@ edition: 2015
+extern "C" { fn f(_: u8); }
+
+//--- shifted generics
+fn f<T: Iterator>(a: Vec<<T>::Item>) {
+    let _: Vec<Vec<u8>> = Vec::<Vec<u8>>::new();
+    drop::<<T>::Item>;
+}
+
+//--- split tokens
+fn f(a: &&u8) {
+    let &&b = a;
+    let _ = &&b;
+    let _ = |c: u8| || c; //~ ERROR E0373
+    let _: &&'static str;
+}
+
+//--- empty lists
+fn f<>() where {} struct S<T:, U: ?Sized +>(T, U) where T:, for<> T: ; trait A: {} type B = S<u8, u8,>;
+
+//--- empty turbofish
+fn f() { f::<>(); 1u8.count_ones::<>(); }
+
+//--- range forms
+fn f() {
+    let _ = (.., ..1, 1.., ..=1, ..-1, ..&1, .. ..);
+    for _ in 1.. {}
+}
+
+//--- return forms
+fn f() {
+    if (return) {}
+    let _ = || return;
+    [return, return];
+    return return;
+}
+
+//--- statement macro then operator
+macro_rules! m { () => { 1 } } fn f() -> u8 { m!{} + 1 }
+//~^ ERROR expected an expression, found `+`
+//~| ERROR E0308
+//--- statement macro then operator, mended
+macro_rules! m { () => { 1 } } fn f() -> u8 { m!() + 1 }
+
+//--- statement macro then method
+macro_rules! m { () => { 1u8 } } fn f() -> u32 { m! {}.count_ones() }
+
+//--- block then index
+fn f() -> u8 {
+    {
+        [1] //~ ERROR E0308
+    }
+    [0] //~ ERROR E0308
+}
+//--- block then index, mended
+fn f() -> u8 { ({ [1] })[0] }
+
+//--- arm block then pattern
+fn f(a: (u8,)) {
+    match a {
+        (0,) => {}
+        (_,) => {}
+    }
+}
+
+//--- arm unsafe without comma
+fn f(a: u8) { match a { 0 => unsafe {} 1 => if true {} 2 => loop {} _ => const {} } }
+
+//--- arm macro without comma
+fn f(a: u8) { match a { 0 => println! {} _ => {} } }
+//~^ ERROR expected `,` after this arm, found `_`
+//--- arm macro without comma, mended
+fn f(a: u8) {
+    match a {
+        0 => println! {},
+        _ => {}
+    }
+}
+
+//--- arm async without comma
+fn f(a: u8) { match a { 0 => async {} _ => loop {} }; }
+//~^ ERROR expected `,` after this arm, found `_`
+//--- arm async without comma, mended
+fn f(a: u8) {
+    match a {
+        0 => async {},
+        _ => loop {}
+    };
+}
+
+//--- tuple of fields
+fn f(a: ((u8,),)) -> u8 { a.0 .0 + a.0 .0 + a.0 .0 }
+
+//--- negative literal fragment
+macro_rules! m { ($l:literal) => { if let -$l = 1 {} } }
+//~^ ERROR a pattern cannot hold an arbitrary
+fn f() {
+    m!(-1);
+}
+//--- negative literal fragment, mended
+macro_rules! m { ($l:literal) => { if let $l = 1 {} } } fn f() { m!(-1); }
+
+//--- type fragment as trait
+macro_rules! m { ($t:ty) => { impl $t for S {} } } struct S; m!(Unpin);
+
+//--- type fragment as bound
+macro_rules! m { ($t:ty) => { fn f<T: $t>() {} } } m!(Unpin);
+//~^ ERROR expected `,` or `>`, found a macro's `ty`
+//--- type fragment as bound, mended
+macro_rules! m { ($t:path) => { fn f<T: $t>() {} } } m!(Unpin);
+
+//--- type fragment as prefix
+macro_rules! m { ($t:ty) => { $t::default() } } fn f() { m!(u8); }
+//~^ ERROR expected an expression, found a macro's `ty`
+//--- type fragment as prefix, mended
+macro_rules! m { ($t:ty) => { <$t>::default() } } fn f() { m!(u8); }
+
+//--- type fragment as literal
+struct S {} macro_rules! m { ($t:ty) => { $t {} } } fn f() { m!(S); }
+//~^ ERROR expected an expression, found a macro's `ty`
+//--- type fragment as literal, mended
+struct S {} macro_rules! m { ($t:path) => { $t {} } } fn f() { m!(S); }
+
+//--- path fragment extended
+macro_rules! m { ($p:path) => { $p::mem::drop(1) } } fn f() { m!(std); }
+//~^ ERROR expected `;`, found `::`
+//--- path fragment extended, mended
+macro_rules! m { ($p:ident) => { $p::mem::drop(1) } } fn f() { m!(std); }
+
+//--- path fragment imported
+macro_rules! m { ($p:path) => { use $p; } } m!(std::vec::Vec<u8>);
+//~^ ERROR this path cannot have generic arguments
+//--- path fragment imported, mended
+macro_rules! m { ($p:path) => { use $p; } } m!(std::vec::Vec);
+
+//--- path fragment with braces
+macro_rules! m { ($p:path) => { use $p::{self}; } } m!(std::vec);
+
+//--- pattern fragment after mut
+macro_rules! m { ($p:pat) => { let mut $p = 1; } } fn f() { m!(a); }
+//~^ ERROR expected an identifier, found a macro's
+//--- pattern fragment after mut, mended
+macro_rules! m { ($p:ident) => { let mut $p = 1; } } fn f() { m!(a); }
+
+//--- pattern fragment or in let
+macro_rules! m { ($p:pat) => { let $p = 1u8; } } fn f() { m!(0 | 1..); }
+//~^ ERROR alternatives are not allowed here
+
+//--- expression fragment as field
+macro_rules! m { ($e:expr) => { S { a: 1 }.$e } } struct S { a: u8 } fn f() { m!(a); }
+//~^ ERROR expected a field or method name, found `a`
+//--- expression fragment as field, mended
+macro_rules! m { ($e:ident) => { S { a: 1 }.$e } } struct S { a: u8 } fn f() { m!(a); }
+
+//--- expression fragment as abi
+macro_rules! m { ($e:expr) => { extern $e fn f() {} } }
+m!("C");
+
+//--- visibility fragment on impl
+macro_rules! m { ($v:vis,) => { $v impl S {} } }
+struct S;
+m!(pub,); //~ ERROR E0449
+//--- visibility fragment on impl, mended
+macro_rules! m { ($v:vis,) => { $v impl S {} } }
+struct S;
+m!(,);
+
+//--- item fragment with visibility
+macro_rules! m { ($i:item) => { pub $i } } //~ ERROR expected an item after this
+m!(
+    struct S;
+);
+//--- item fragment with visibility, mended
+macro_rules! m { ($i:item) => {  $i } } m!(struct S;);
+
+//--- item fragment in trait
+macro_rules! m { ($i:item) => { trait T { $i } } }
+m!(
+    struct S; //~ ERROR this kind of item cannot be in this trait
+);
+//--- item fragment in trait, mended
+macro_rules! m { ($i:item) => { trait T { $i } } }
+m!(
+    fn f();
+);
+
+//--- statement fragment as expression
+macro_rules! m { ($s:stmt) => { let _ = $s; } } fn f() { m!(1); }
+//~^ ERROR expected an expression, found a macro's
+//--- statement fragment as expression, mended
+macro_rules! m { ($s:expr) => { let _ = $s; } } fn f() { m!(1); }
+
+//--- lifetime fragment as label
+macro_rules! m { ($l:lifetime) => { $l: loop { break $l } } }
+fn f() {
+    m!('static); //~ ERROR `'static` cannot be a label
+}
+//--- lifetime fragment as label, mended
+macro_rules! m { ($l:lifetime) => { $l: loop { break $l } } }
+fn f() {
+    m!('a);
+}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from limonite.base.span import Ident
+from limonite.base.span import Ident, Span
 from limonite.syntax.ast.common import Attribute, MacroCall, Node, Path, QSelf
 
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ class RangePat(Node):
     start: Expr | None
     end: Expr | None
     inclusive: bool
+    ellipsis: Span | None = None  # the `...` that old editions allow for `..=`
 
 
 class PathPat(Node):

@@ -164,6 +164,8 @@ def _parse_prefixed(p: Parser, structs: bool) -> ast.Expr:
         operand = parse_expr(p, structs, CAST + 1)
         expr = ast.UnaryExpr(p.since(first.span), _UNARY[first.text], operand)
     elif p.eat_first("&"):
+        if p.tok.kind == LIFETIME and p.peek().text != ":":
+            p.report(p.bump().span, "only a reference's type has a lifetime, not a borrow")
         raw = p.tok.text == "raw" and p.peek().text in ("const", "mut")
         if raw:
             p.bump()

@@ -40,12 +40,12 @@ _ALLOWED_ITEMS: dict[ast.ItemContext, tuple[type[ast.Item], ...]] = {
     ast.ItemContext.IMPL: _ASSOCIATED,
     ast.ItemContext.FOREIGN: (ast.Fn, ast.Static, ast.TypeAlias, ast.MacroItem),
 }
-# By their first two tokens.
+# By their first two tokens, and the edition that has them.
 _UNSTABLE_ITEMS = (
-    ("const", "{", "const_block_items"),
-    ("final", "fn", "final_associated_functions"),
-    ("gen", "fn", "gen_blocks"),
-    ("async", "gen", "gen_blocks"),
+    ("const", "{", 2015, "const_block_items"),
+    ("final", "fn", 2015, "final_associated_functions"),
+    ("gen", "fn", 2024, "gen_blocks"),
+    ("async", "gen", 2024, "gen_blocks"),
 )
 
 
@@ -104,8 +104,8 @@ def expect_item(p: Parser, context: ast.ItemContext = ast.ItemContext.MODULE) ->
     item = parse_item(p, attrs, context)
     if item is not None:
         return item
-    for word, following, feature in _UNSTABLE_ITEMS:
-        if p.tok.text == word and p.peek().text == following:
+    for word, following, edition, feature in _UNSTABLE_ITEMS:
+        if p.tok.text == word and p.peek().text == following and p.edition() >= edition:
             raise unstable(p.tok.span, feature, "this kind of item")
     if p.at_end and p.previous.kind == DOC:
         code = None if context is ast.ItemContext.MODULE else "E0584"

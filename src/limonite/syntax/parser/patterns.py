@@ -147,7 +147,6 @@ def _parse_range_end(p: Parser) -> ast.Expr | None:
 
 
 def _finish_range(p: Parser, start: Span, low: ast.Expr | None) -> ast.Pat:
-    edition = p.edition()
     operator = p.bump()
     high = _parse_range_end(p)
     span = p.since(start)
@@ -164,8 +163,8 @@ def _finish_range(p: Parser, start: Span, low: ast.Expr | None) -> ast.Pat:
         p.report(operator.span, "an inclusive range needs an end", "E0586")
     elif operator.text == "..." and low is None:
         p.report(operator.span, "a range with no start is written with `..=`")
-    elif operator.text == "..." and edition >= 2021:
-        p.report(span, "since edition 2021, an inclusive range is written with `..=`", "E0783")
+    elif operator.text == "...":
+        return ast.RangePat(span, low, high, True, operator.span)
     return ast.RangePat(span, low, high, high is not None)
 
 
