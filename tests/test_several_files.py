@@ -65,3 +65,11 @@ def test_a_condition_that_was_not_declared(errors):
     flags = ("--check-cfg=cfg(fast)", "-Dunexpected_cfgs")
     assert errors("top", "#[cfg(fats)] fn f() {}", *flags) == ["unexpected_cfgs"]
     assert errors("top", "#[cfg(fast)] fn f() {}", *flags) == []
+
+
+def test_an_included_file_with_more_than_an_expression(errors, tmp_path):
+    source = 'pub const DEPTH: u8 = include!("depth.txt");'
+    (tmp_path / "depth.txt").write_text("1 2")
+    assert errors("top", source) == ["incomplete_include"]
+    (tmp_path / "depth.txt").write_text("1")
+    assert errors("top", source) == []

@@ -112,7 +112,9 @@ class Flow:
     """Which locals may hold one qualif at each point; a state has one bit for each local.
 
     Above those it has one more for each, set once a pointer that can write to the local exists.
-    Such a local keeps the qualif even when it is moved from.
+    Such a local keeps the qualif even when it is moved from. That lasts to the end of the block:
+    rustc forgets it there, and a `const fn` that calls a method on `self` and then returns `self`
+    relies on that.
     """
 
     def __init__(self, qualifs: Qualifs, qualif: Qualif) -> None:
@@ -157,6 +159,7 @@ class Flow:
         state = self._after_moves(end, self._run(block, state))
         if type(end) is mir.Call:
             state |= self._possible[end.destination.local] << end.destination.local
+        state &= (1 << self._exposed) - 1
         return [(target, state) for target in cfg.successors(end)]
 
     def _both_bits(self, local: mir.Local) -> int:

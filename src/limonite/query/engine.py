@@ -1,7 +1,8 @@
 """Queries: memoised functions of the database and a key.
 
-Invariant: a result never changes once it is returned, and it is stored only if no error was
-emitted while computing it. Arguments are positional, and hashable.
+Invariant: a result never changes once it is returned. One that met an error, its own or that of a
+result it used, is tainted: it is never stored, and it taints whatever reads it.
+Arguments are positional, and hashable.
 
     @query                    memoised for this compilation
     @stored(Layer.MEANING)    keyed by one `DefId` or crate; kept on disk for library crates
@@ -80,6 +81,7 @@ def on_cycle(target: F) -> Callable[[F], F]:
 def feed(db: Db, target: Callable[..., Any], key: Any, value: object) -> None:
     """Gives a one-key query its answer, for a stage that computes many answers at once."""
     spec = _QUERIES[target]
+    db = _answerer(db, spec, key)
     db.memo[spec.name][(key,)] = value
     if spec.layer is not None and (store := _store_for(db, spec.layer, key)) is not None:
         store.put(spec.name, _text(key), value)
@@ -93,6 +95,9 @@ def defer(db: Db, target: Callable[..., Any], key: Any, load: Callable[[], objec
 def peek(db: Db, target: Callable[..., Any], key: Any, default: Any = None) -> Any:
     """A one-key query's answer if it has been fed, computed or stored, without computing it."""
     spec = _QUERIES[target]
+    db = _answerer(db, spec, key)
+    if db.tainted and (spec.name, (key,)) in db.tainted:
+        return target(db, key)
     value = db.memo[spec.name].get((key,), MISSING)
     if value is MISSING and spec.layer is not None:
         if (store := _store_for(db, spec.layer, key)) is not None:
@@ -145,13 +150,20 @@ def _define(function: F, provider: Callable[..., Any] | None, layer: Layer | Non
 
 def _execute(db: Db, spec: _Query, key: tuple[Any, ...]) -> Any:
     name = spec.name
+    if spec.layer is not None and (library := _answerer(db, spec, key[0])) is not db:
+        value = library.memo[name].get(key, MISSING)
+        value = db.memo[name][key] = _execute(library, spec, key) if value is MISSING else value
+        return value
+    frame = (name, key)
+    if db.tainted and frame in db.tainted:
+        db.meet_error_again()
+        return db.tainted[frame]
     store = None if spec.layer is None else _store_for(db, spec.layer, key[0])
     if store is not None:
         value = store.get(name, _text(key[0]))
         if value is not MISSING:
             db.memo[name][key] = value
             return value
-    frame = (name, key)
     if db.deferred and frame in db.deferred:
         value = db.memo[name][key] = db.deferred.pop(frame)()
         return value
@@ -160,7 +172,7 @@ def _execute(db: Db, spec: _Query, key: tuple[Any, ...]) -> Any:
             raise db.sink.fatal(cycle_error(db, frame))
         return spec.recover(db, *key)
     assert spec.provider is not None, f"no provider is installed for the query {name}"
-    errors_before = db.sink.error_count
+    mark = db.error_mark()
     db.stack[frame] = None
     try:
         value = spec.provider(db, *key)
@@ -169,8 +181,11 @@ def _execute(db: Db, spec: _Query, key: tuple[Any, ...]) -> Any:
         raise
     finally:
         del db.stack[frame]
+    if db.failed_since(mark):
+        db.tainted[frame] = value
+        return value
     db.memo[name][key] = value
-    if store is not None and db.sink.error_count == errors_before:
+    if store is not None:
         store.put(name, _text(key[0]), value)
     return value
 
@@ -186,6 +201,12 @@ def cycle_error(db: Db, repeated: QueryFrame) -> Diagnostic:
     definitions = [part for _, key in cycle for part in key if isinstance(part, DefId)]
     span = def_span(db, definitions[0]) if definitions else None
     return describe_cycle(cycle, span)
+
+
+def _answerer(db: Db, spec: _Query, key: DefId | str) -> Db:
+    if spec.layer is not None and (key if isinstance(key, str) else key.crate) in db.stored_crates:
+        return db.library
+    return db
 
 
 def _store_for(db: Db, layer: Layer, key: DefId | str) -> Answers | None:

@@ -45,14 +45,15 @@ def remove_old_layers() -> None:
 
 def trim(folder: Path, limit: int) -> bool:
     """Past `limit` bytes, the least used files go, down to half. Gives whether any did."""
-    files = _by_last_use(folder.iterdir())
+    files = _by_last_use(folder.glob("*"))
     excess = sum([size for _, _, size in files]) - limit
     if excess <= 0 or files[-1][1] <= _IN_USE_SECONDS:
         return False
     excess += limit // 2
     for path, idle, size in reversed(files):
         if excess > 0 and idle > _IN_USE_SECONDS:
-            path.unlink(missing_ok=True)
+            with suppress(OSError):
+                path.unlink()
             excess -= size
     return True
 

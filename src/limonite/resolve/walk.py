@@ -254,9 +254,8 @@ def _item(collector: Collector, item: ast.Item, node: ast.Node, holder: list[Any
                     feature, what = "custom_inner_attributes", "a macro as an inner attribute"
                     stability.require_feature(collector.resolver, feature, attribute.span, what)
                 use = macros.macro_use(collector.scope(), attribute.path, ExpansionKind.ATTRIBUTE)
-                may_define_macros = (
-                    attribute.name != "derive" and collector.site.position in _MACRO_HOLDERS
-                )
+                is_builtin = attribute.name == "derive" and collector.resolver.is_trusted
+                may_define_macros = not is_builtin and collector.site.position in _MACRO_HOLDERS
                 _defer(collector, node, use, holder, may_define_macros).attribute = attribute
                 return True
         if type(item) is not ast.Mod:

@@ -20,12 +20,13 @@ from limonite.traits.elaborate import elaborate, supertrait_ids, supertraits
 from limonite.traits.fulfill import Cause, Fulfillment
 from limonite.traits.impls import self_key
 from limonite.traits.infer import InferCtx
-from limonite.traits.search import Overflow
+from limonite.traits.search import Overflow, Search
 from limonite.traits.tails import lockstep_tails, metadata_type, struct_tail
 from limonite.ty.fold import erase_regions, subst
 from limonite.ty.predicates import Clause, ParamEnv, TraitRef
 from limonite.ty.queries import normalize_erasing
-from limonite.ty.term import HAS_ALIAS, HAS_ERROR, Args, T
+from limonite.ty.sorts import Sort
+from limonite.ty.term import HAS_ALIAS, HAS_ERROR, Args
 from limonite.ty.types import Ty
 
 __all__ = [
@@ -60,7 +61,7 @@ __all__ = [
 ]
 
 
-def normalize(infer: InferCtx, term: T, goals: list[Clause]) -> T:
+def normalize(infer: InferCtx, term: Sort, goals: list[Clause]) -> Sort:
     """As `Fulfillment.normalize`, for use in a snapshot: what must hold is added to `goals`."""
     if not term.flags & HAS_ALIAS:
         return term
@@ -141,18 +142,23 @@ def is_unpin(db: Db, env: ParamEnv, ty: Ty) -> bool:
     return is_trivially_copy(ty) or implements(db, env, ty, "unpin")
 
 
-def monomorphize(db: Db, env: ParamEnv, term: T, args: Args) -> T:
+def monomorphize(db: Db, env: ParamEnv, term: Sort, args: Args) -> Sort:
     """Substitutes, erases regions and normalises."""
     term = erase_regions(subst(term, args))
     return normalize_erasing(db, env, term) if term.flags & HAS_ALIAS else term
 
 
-def check_deferred(db: Db, env: ParamEnv, goals: list[tuple[Clause, Span]]) -> None:
-    """Proves, or reports, what `Fulfillment.take_deferred` set aside."""
-    fulfillment = Fulfillment(InferCtx(db, env))
+def check_deferred(
+    db: Db, env: ParamEnv, defined: frozenset[DefId], goals: list[tuple[Clause, Span]]
+) -> bool:
+    """Proves, or reports, what `Fulfillment.take_deferred` set aside.
+
+    `defined` has the body's opaque types, whose auto traits it may not rely on.
+    """
+    fulfillment = Fulfillment(InferCtx(db, env, search=Search(db, env, None, defined)))
     for goal, span in goals:
         fulfillment.add(goal, Cause(span))
-    fulfillment.finish()
+    return fulfillment.finish()
 
 
 def _body_span(infer: InferCtx) -> Span | None:

@@ -17,7 +17,8 @@ from limonite.ty.items import AdtDef, AssocItem, ImplHeader, TraitDef
 from limonite.ty.layout.nodes import Layout
 from limonite.ty.predicates import Clause, ParamEnv, TraitRef
 from limonite.ty.regions import Region
-from limonite.ty.term import Args, Binder, T, Term
+from limonite.ty.sorts import Sort
+from limonite.ty.term import Args, Binder, Term
 from limonite.ty.types import Adt, Const, ExistentialTrait, FnSig, Ty, Unevaluated
 from limonite.ty.values import Allocation, ConstValue
 
@@ -100,7 +101,7 @@ def associated_items(db: Db, container: DefId) -> tuple[AssocItem, ...]:
 
 @declared(Layer.MEANING)
 def variances_of(db: Db, definition: DefId) -> tuple[Variance, ...]:
-    """Of a data type; or of an `impl Trait`, bivariant in the regions it does not capture."""
+    """Of a data type, a function, or an `impl Trait`: bivariant in what that does not capture."""
     raise NotImplementedError
 
 
@@ -129,6 +130,15 @@ def opaque_hidden_type(db: Db, opaque: DefId) -> Ty:
     raise NotImplementedError
 
 
+# Answered by `borrowck`.
+
+
+@declared(Layer.MEANING)
+def hidden_type_with_regions(db: Db, opaque: DefId) -> Ty:
+    """`opaque_hidden_type`, with the regions that checking the defining body found."""
+    raise NotImplementedError
+
+
 # Answered by `traits`. Regions are erased in keys and in answers.
 
 
@@ -145,7 +155,7 @@ def revealed_env(db: Db, definition: DefId) -> ParamEnv:
 
 
 @declared()
-def normalize_erasing(db: Db, env: ParamEnv, term: T) -> T:
+def normalize_erasing(db: Db, env: ParamEnv, term: Sort) -> Sort:
     raise NotImplementedError
 
 

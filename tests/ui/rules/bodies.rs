@@ -297,6 +297,14 @@ fn f() { &raw const A.0; } //~ ERROR E0745
 //--- raw borrow of constant, mended
 static A: (u8,) = (1,);
 fn f() { &raw const A.0; }
+
+//--- closure needs unique
+fn f(a: &mut u8) {
+    let b = &*a;
+    let mut c = || *a = 1; //~ ERROR E0500
+    drop(b);
+    c();
+}
 //--- closure needs unique, mended
 fn f(a: &mut u8) {
     let b = &*a;
@@ -304,11 +312,26 @@ fn f(a: &mut u8) {
     let mut c = || *a = 1;
     c();
 }
+
+//--- borrow during unique
+fn f(a: &mut u8) {
+    let mut c = || *a = 1;
+    let b = &*a; //~ ERROR E0501
+    c();
+}
 //--- borrow during unique, mended
 fn f(a: &mut u8) {
     let mut c = || *a = 1;
     c();
     let b = &*a;
+}
+
+//--- two unique closures
+fn f(a: &mut u8) {
+    let mut b = || *a = 1;
+    let mut c = || *a = 2; //~ ERROR E0524
+    b();
+    c();
 }
 //--- two unique closures, mended
 fn f(a: &mut u8) {

@@ -1622,3 +1622,155 @@ enum E {
     A
 }
 fn f() -> &'static u8 { &(E::A as u8) }
+
+//--- moved after shared borrow
+const fn f<T>(a: T) -> T { //~ ERROR E0493
+    let _b = &a;
+    a
+}
+
+//--- moved after mutable borrow
+const fn f<T>(mut a: T) -> T { //~ ERROR E0493
+    let _b = &mut a;
+    a
+}
+
+//--- moved after raw borrow
+const fn f<T>(mut a: T) -> T { //~ ERROR E0493
+    let _b = &raw mut a;
+    a
+}
+
+//--- moved local after borrow
+const fn f() -> Vec<u8> {
+    let mut a = Vec::new(); //~ ERROR E0493
+    let _b = &mut a;
+    a
+}
+
+//--- moved and emptied after borrow
+const fn f<T>(mut a: Option<T>) -> Option<T> { //~ ERROR E0493
+    let _p = &mut a;
+    let b = a;
+    a = None;
+    b
+}
+
+//--- moved and emptied after shared borrow
+const fn f<T>(mut a: Option<T>) -> Option<T> { //~ ERROR E0493
+    let _p = &a;
+    let b = a;
+    a = None;
+    b
+}
+
+//--- moved and emptied
+const fn f<T>(mut a: Option<T>) -> Option<T> {
+    let b = a;
+    a = None;
+    b
+}
+
+//--- moved and emptied after frozen borrow
+const fn f(mut a: Option<String>) -> Option<String> {
+    let _p = &a;
+    let b = a;
+    a = None;
+    b
+}
+
+//--- moved after method call
+const fn f<T>(mut a: Vec<T>) -> Vec<T> {
+    a.as_mut_slice();
+    a
+}
+
+//--- builder returns itself
+struct B<T>(T, u8);
+impl<T> B<T> {
+    const fn check(&self) {}
+    const fn with(mut self) -> Self {
+        self.1 = 1;
+        self.check();
+        self
+    }
+}
+
+//--- moved after call and branch
+const fn f<T>(a: Option<T>) -> Option<T> {
+    if a.is_some() {
+        a
+    } else {
+        a
+    }
+}
+
+//--- moved after match on reference
+const fn f<T>(a: Option<T>) -> Option<T> {
+    match &a {
+        Some(_) => {}
+        None => {}
+    }
+    a
+}
+
+//--- moved after borrow and sum
+const fn f<T>(a: (T, u8)) -> (T, u8) {
+    let b = &a;
+    let _c = b.1 + 1;
+    a
+}
+
+//--- moved after borrow and read
+const fn f<T>(a: (T, u8)) -> (T, u8) { //~ ERROR E0493
+    let b = &a;
+    let _c = b.1;
+    a
+}
+
+//--- moved after field borrow
+const fn f<T>(mut a: (T, u8)) -> (T, u8) {
+    let b = &mut a.1;
+    *b = 1;
+    a
+}
+
+//--- moved after borrow and assertion
+const fn f<T>(a: (T, bool)) -> (T, bool) {
+    let b = &a;
+    assert!(b.1);
+    a
+}
+
+//--- moved after irrefutable match
+const fn f<T>(a: (T,)) -> (T,) { //~ ERROR E0493
+    match &a {
+        (_b,) => {}
+    }
+    a
+}
+
+//--- moved after raw read
+const fn f<T>(a: T) -> T {
+    let b = unsafe { (&raw const a).read() };
+    std::mem::forget(a);
+    b
+}
+
+//--- moved after labelled block
+const fn f<T>(a: T) -> T { //~ ERROR E0493
+    'b: {
+        let _b = &a;
+        break 'b;
+    }
+    a
+}
+
+//--- moved after inner drop
+const fn f<T>(a: T) -> T {
+    {
+        let _b = &a;
+        let _c: Option<T> = None;
+    }
+    a
+}

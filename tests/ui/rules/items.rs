@@ -354,7 +354,6 @@ trait T {}
 struct S;
 impl FnOnce<()> for S { //~ ERROR E0658
 //~| ERROR E0183
-//~| ERROR E0046
     type Output = ();
 }
 //--- manual fn once, mended
@@ -400,6 +399,13 @@ impl U for dyn T {}
 fn f<T: ?Sized + ?Sized>() {} //~ ERROR E0203
 //--- relaxed twice, mended
 fn f<T: ?Sized>() {}
+
+//--- relaxed twice apart
+fn f<T: ?Sized>() //~ ERROR E0203
+where
+    T: ?Sized
+{
+}
 //--- relaxed twice apart, mended
 fn f<T: ?Sized>()
 where
@@ -818,6 +824,10 @@ fn main(a: u8) {} //~ ERROR E0580
 //--- main parameter, mended
 //@ flags: --emit=metadata
 fn main() {}
+
+//--- main unsafe
+//@ flags: --emit=metadata
+unsafe fn main() {} //~ ERROR E0580
 //--- main unsafe, mended
 //@ flags: --emit=metadata
 const fn main() {}

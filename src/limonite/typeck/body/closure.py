@@ -15,9 +15,9 @@ from limonite.ty import types as t
 from limonite.ty.fold import anonymize, erase_regions, instantiate_erased
 from limonite.ty.term import HAS_OPAQUE, Binder
 from limonite.typeck.body import deduce, errors, expr, pattern, written
-from limonite.typeck.body.context import BodyContext
+from limonite.typeck.body.context import BodyContext, Join
 from limonite.typeck.body.expectation import Expectation, suggested_type
-from limonite.typeck.body.join import Join
+from limonite.typeck.body.join import add_value
 from limonite.typeck.body.rules import rule
 from limonite.typeck.lower.types import lower_type
 
@@ -48,7 +48,7 @@ def check_function(
         if type(param.pat) is not hir.BindingPat or param.pat.by_ref is not hir.ByRef.NO:
             cx.require_sized(ty, param.span, "a parameter")
     cx.diverges = False
-    join.add(cx, body, expr.check(cx, body, output))
+    add_value(cx, join, body, expr.check(cx, body, output))
     cx.demand_subtype(output, join.result(), body.span)
     cx.returns, cx.diverges = outer
 
@@ -174,7 +174,7 @@ def _opened(cx: BodyContext, binder: Binder[t.FnSig], span: Span) -> t.FnSig:
 
 
 def _written_signature(cx: BodyContext, node: hir.Closure) -> Binder[t.FnSig]:
-    lowering, decl = cx.lowering, node.decl
+    lowering, decl = cx.annotating, node.decl
     lowering.binders.append([param.def_id for param in node.binder])
     inputs = tuple([lower_type(lowering, ty) for ty in decl.inputs])
     if decl.output is None:
@@ -184,7 +184,7 @@ def _written_signature(cx: BodyContext, node: hir.Closure) -> Binder[t.FnSig]:
     lowering.binders.pop()
     signature = Binder(t.FnSig(inputs, output), len(node.binder))
     if not cx.trusted:
-        cx.results.user_signatures[node.def_id] = written.without_variables(signature)
+        cx.results.user_signatures[node.def_id] = written.with_holes(signature)
         parts = erase_regions(instantiate_erased(signature)).args
         for ty, part in zip((*decl.inputs, decl.output), parts):
             if ty is not None and part.args:

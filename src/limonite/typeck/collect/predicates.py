@@ -13,7 +13,7 @@ from limonite.query import Db, on_cycle, provides, query
 from limonite.query.engine import def_span
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.predicates import Clause, RegionOutlives, TraitRef, bind
+from limonite.ty.predicates import Clause, RegionOutlives, TraitRef, TypeOutlives, bind
 from limonite.ty.term import Binder, Term
 from limonite.typeck.lower import bounds, errors, supertraits, types
 from limonite.typeck.lower.arguments import named_parameter
@@ -30,12 +30,27 @@ def _clauses(lowered: list[LoweredBound]) -> dict[Clause, Span]:
 
 @provides(queries.own_predicates)
 def _own_predicates(db: Db, definition: DefId) -> tuple[Clause, ...]:
-    return tuple(_stated_clauses(db, definition))
+    return tuple(_required_clauses(db, definition))
 
 
 @provides(queries.predicate_spans)
 def _predicate_spans(db: Db, definition: DefId) -> tuple[Span, ...]:
-    return tuple(_stated_clauses(db, definition).values())
+    return tuple(_required_clauses(db, definition).values())
+
+
+def _required_clauses(db: Db, definition: DefId) -> dict[Clause, Span]:
+    """`trait T where Self::A: 'static` bounds `A`, which is for each impl alone to show."""
+    stated = _stated_clauses(db, definition)
+    if definition.kind is not DefKind.TRAIT:
+        return stated
+    identity = queries.generics_of(db, definition).identity
+
+    def bounds_own_type(clause: Clause) -> bool:
+        ty = clause.args[0]
+        is_own = type(ty) is t.Projection and ty.def_id.parent is definition
+        return type(clause) is TypeOutlives and is_own and ty.args == identity
+
+    return {clause: span for clause, span in stated.items() if not bounds_own_type(clause)}
 
 
 @query
@@ -48,6 +63,7 @@ def _stated_clauses(db: Db, definition: DefId) -> dict[Clause, Span]:
     if isinstance(item, hir.TraitItem):
         lowered += bounds.lower_bounds(cx, t.SELF, item.supertraits)
     lowered += _implicit_sized_bounds(db, item)
+    _check_relaxed_once(db, item)
     own_params = [param.def_id for param in item.generics.params]
     for predicate in item.generics.predicates:
         if isinstance(predicate, hir.BoundPredicate):
@@ -64,6 +80,18 @@ def _stated_clauses(db: Db, definition: DefId) -> dict[Clause, Span]:
         itself = TraitRef(definition, queries.generics_of(db, definition).identity)
         lowered.append((Binder(itself), item.span))
     return _clauses(lowered)
+
+
+def _check_relaxed_once(db: Db, item: hir.GenericDefinition) -> None:
+    """Lowering checks each list of bounds; this, those of one parameter in several places."""
+    first: dict[DefId | None, Span] = {}
+    for predicate in item.generics.predicates:
+        if isinstance(predicate, hir.BoundPredicate):
+            traits = [each for each in predicate.bounds if isinstance(each, hir.TraitBound)]
+            relaxed = [each.span for each in traits if each.polarity is not hir.Polarity.POSITIVE]
+            if relaxed and (param := named_parameter(predicate.ty)) is not None:
+                if first.setdefault(param, relaxed[0]) is not relaxed[0]:
+                    db.emit(errors.relaxed_twice(first[param]))
 
 
 def _implicit_sized_bounds(db: Db, item: hir.GenericDefinition) -> list[LoweredBound]:
@@ -115,7 +143,7 @@ def _item_bounds(db: Db, alias: DefId) -> tuple[Clause, ...]:
     clauses = list(_clauses(lowered))
     if not is_opaque and alias.container.kind is DefKind.TRAIT:
         # `trait T where Self::A: Bound` bounds `A` just as `type A: Bound` does.
-        for clause in queries.own_predicates(db, alias.container):
+        for clause in _stated_clauses(db, alias.container):
             if _is_about(clause.value if isinstance(clause, Binder) else clause, ty):
                 clauses.append(clause)
     return tuple(clauses)

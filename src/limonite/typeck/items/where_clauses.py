@@ -9,6 +9,7 @@ from __future__ import annotations
 from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
+from limonite.query import Db
 from limonite.query.engine import def_span
 from limonite.traits import api
 from limonite.traits.clauses import is_outlives
@@ -20,7 +21,6 @@ from limonite.ty.fold import erase_regions, subst, walk
 from limonite.ty.predicates import EMPTY_ENV, Clause, TraitRef
 from limonite.ty.term import (
     HAS_BOUND_VARS,
-    HAS_ERROR,
     HAS_FREE_REGION,
     HAS_PARAM,
     HAS_PROJECTION,
@@ -44,10 +44,13 @@ def check_where_clauses(pending: Fulfillment, item: hir.GenericDefinition) -> No
         if type(clause) is TraitRef and clause.def_id.crate == definition.crate:
             api.check_impls_end(pending.infer, erase_regions(clause), span)
         if type(clause) is TraitRef and clause.flags & HAS_FREE_REGION:
-            _check_unambiguous(pending, item, clause, span)
+            pending.add(erase_regions(clause), Cause(span))  # another may differ only in regions
         if not _is_under_binder(item, span):
             _check_if_global(pending, clause, span)
-    _check_unbounded_types(pending, item)
+    for ty, span in unbounded_types(db, item):
+        well_formed.require(pending, ty, span)
+        if _needs_well_formed(ty, definition):
+            db.emit(errors.clause_needs_itself(span, definition.name))
     _check_defaults(pending, item)
 
 
@@ -73,31 +76,15 @@ def _check_if_global(pending: Fulfillment, written: Clause, span: Span) -> None:
     alone.finish()
 
 
-def _check_unambiguous(
-    pending: Fulfillment, item: hir.GenericDefinition, bound: TraitRef, span: Span
-) -> None:
-    """The solver ignores lifetimes, so it could not choose between bounds that differ only so."""
-    db = pending.infer.db
-    if bound.def_id is pending.infer.search.tables.sized or bound.flags & HAS_ERROR:
-        return
-    clauses = queries.predicates_of(db, item.def_id)
-    inherited = len(clauses) - len(queries.own_predicates(db, item.def_id))
-    for other in (*clauses[:inherited], *clauses[clauses.index(bound) :]):
-        if other is not bound and erase_regions(other) is erase_regions(bound):
-            db.emit(errors.bounds_differ_in_lifetimes(span, bound, other))
-            return
-
-
-def _check_unbounded_types(pending: Fulfillment, item: hir.GenericDefinition) -> None:
+def unbounded_types(db: Db, item: hir.GenericDefinition) -> list[tuple[t.Ty, Span]]:
     """`where Type:` states no clause, but its type must still exist."""
+    found = []
     for predicate in item.generics.predicates:
         if isinstance(predicate, hir.BoundPredicate) and not predicate.bounds:
-            cx = Lowering(pending.infer.db, item.def_id)
+            cx = Lowering(db, item.def_id)
             cx.binders.append([param.def_id for param in predicate.binder])
-            ty, span = lower_type(cx, predicate.ty), predicate.ty.span
-            well_formed.require(pending, ty, span)
-            if _needs_well_formed(ty, item.def_id):
-                cx.db.emit(errors.clause_needs_itself(span, item.def_id.name))
+            found.append((lower_type(cx, predicate.ty), predicate.ty.span))
+    return found
 
 
 def _needs_well_formed(ty: Term, adt: DefId) -> bool:
