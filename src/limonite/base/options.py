@@ -73,6 +73,7 @@ class Options(Struct, frozen=True, kw_only=True):
     founds_cache: bool = False  # whether this is the build whose code every later one starts from
     remapping: Remapping = Remapping()
     cap_lints: str | None = None
+    validate_mir: bool = False
 
     @property
     def code_settings(self) -> CodeSettings:

@@ -121,6 +121,7 @@ def _options(
         linker=codegen.linker,
         remapping=remapping(arguments),
         cap_lints=arguments.cap_lints,
+        validate_mir="validate-mir" in unstable_options(arguments),
     )
 
 

@@ -87,12 +87,10 @@ def _is_all_written(pattern: ast.PatField) -> bool:
 def check_old_forms(cx: LintContext) -> None:
     """What later editions refuse."""
     for pattern in cx.syntax.of(ast.RangePat):
-        if pattern.start is not None and pattern.end is not None and is_written(pattern.span):
-            gap = Span(pattern.span.file, pattern.start.span.hi, pattern.end.span.lo)
-            if gap.snippet().strip() == "...":
-                message = "`...` in a range pattern is deprecated"
-                found = warning("ellipsis_inclusive_range_patterns", gap, message)
-                cx.emit(found.fix("write an inclusive range as", gap, "..="))
+        if (dots := pattern.ellipsis) is not None and is_written(dots):
+            message = "`...` in a range pattern is deprecated"
+            found = warning("ellipsis_inclusive_range_patterns", dots, message)
+            cx.emit(found.fix("write an inclusive range as", dots, "..="))
     if cx.db.options.edition >= 2021:
         return
     for ty in cx.written(hir.DynTy):
@@ -151,6 +149,12 @@ def check_unsafe_code(cx: LintContext) -> None:
     for item in nodes.of_either(ast.Trait, ast.Impl):
         if item.unsafe:
             report(item.span, "an `unsafe` item")
+    for declarations in nodes.of(ast.ForeignMod):
+        if declarations.unsafe:
+            report(declarations.span, "an `unsafe extern` block")
+    for assembly in nodes.of(ast.AsmExpr):
+        if "global" in assembly.options:
+            report(assembly.span.source_call_site(), "global assembly")
     foreign = {each for block in nodes.of(ast.ForeignMod) for each in block.items}
     for symbol in nodes.of_either(ast.Fn, ast.Static):
         if type(symbol) is ast.Fn and symbol.sig.safety is ast.Safety.UNSAFE:

@@ -21,8 +21,7 @@ _CONST_TRAITS = "const_trait_impl"
 # These hold even in code that `cfg` removes.
 _SYNTAX_FEATURES = frozenset({
     _CONST_TRAITS, "async_trait_bounds", "builtin_syntax", "closure_lifetime_binder", "coroutines",
-    "explicit_tail_calls", "half_open_range_patterns_in_slices", "more_qualified_paths",
-    "super_let", "yeet_expr", "yield_expr",
+    "explicit_tail_calls", "more_qualified_paths", "super_let", "yeet_expr", "yield_expr",
 })  # fmt: skip
 
 Gate = tuple[str, str] | None  # the feature that a node needs, and what to call its syntax
@@ -47,6 +46,8 @@ def check_removed(root: ast.Node, features: frozenset[str], sink: DiagnosticSink
         gate = _gate_of(node, parent)
         if gate and gate[0] in _SYNTAX_FEATURES and not is_allowed(gate[0], features, node.span):
             sink.emit(errors.unstable(node.span, *gate))
+        elif type(node) is ast.TraitBound and node.polarity == "!":
+            sink.emit(errors.negative_bound(node.span))
         pending += [(child, node) for child in reversed(visit.children(node))]
 
 
@@ -86,7 +87,7 @@ def _impl(impl: ast.Impl, parent: Parent) -> Gate:
 
 
 def _default(item: ast.Fn | ast.Const | ast.TypeAlias, parent: Parent) -> Gate:
-    if not item.is_default:
+    if not item.is_default or not isinstance(parent, ast.Impl):
         return None
     feature = "min_specialization" if isinstance(item, ast.Fn) else "specialization"
     return feature, "a `default` item"
@@ -119,7 +120,7 @@ def _parameter(param: ast.TypeParam | ast.ConstParam, parent: Parent) -> Gate:
 
 
 def _never(ty: ast.NeverTy, parent: Parent) -> Gate:
-    returns = isinstance(parent, ast.FnSig | ast.FnPtrTy | ast.ClosureExpr | ast.ParenArgs)
+    returns = isinstance(parent, ast.FnSig | ast.FnPtrTy | ast.ClosureExpr)
     if returns and ty is getattr(parent, "output", None):
         return None
     return "never_type", "the type `!`, other than as a return type,"
