@@ -109,8 +109,8 @@ def _cfg_holds(cx: ExpandContext, attribute: ast.Attribute) -> bool:
     if len(parts) != 1:
         cx.emit(errors.malformed(attribute, "#[cfg(predicate)]", "E0805"))
         return True
-    errors_before = cx.db.sink.error_count
-    return evaluate(cx, parts[0], attribute.span) or cx.db.sink.error_count > errors_before
+    mark = cx.db.error_mark()
+    return evaluate(cx, parts[0], attribute.span) or cx.db.failed_since(mark)
 
 
 def _expand_cfg_attr(cx: ExpandContext, attribute: ast.Attribute) -> list[ast.Attribute]:

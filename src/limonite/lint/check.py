@@ -114,6 +114,7 @@ _RAISED_ELSEWHERE = """
     unused_unsafe warnings unknown_crate_types elided_lifetimes_in_associated_constant
     self_constructor_from_outer_item ambiguous_glob_imports ambiguous_associated_items
     late_bound_lifetime_arguments unexpected_cfgs invalid_type_param_default
+    never_type_fallback_flowing_into_unsafe dependency_on_unit_never_type_fallback
     const_evaluatable_unchecked out_of_scope_macro_calls incomplete_include
     macro_expanded_macro_exports_accessed_by_absolute_paths"""
 

@@ -78,7 +78,7 @@ def check_constness(db: Db, body: mir.Body) -> bool:
     context = const_context(db, body.def_id)
     if context is None:
         return True
-    errors_before = db.sink.error_count
+    mark = db.error_mark()
     checker = _ConstChecker(db, body, context)
     for index in cfg.reverse_postorder(body):
         block = body.blocks[index]
@@ -92,9 +92,9 @@ def check_constness(db: Db, body: mir.Body) -> bool:
         elif type(block.terminator) is mir.InlineAsm:
             db.emit(errors.not_const(block.terminator.span, "inline assembly", context))
     checker.check_drops()
-    if db.sink.error_count == errors_before:
+    if not db.failed_since(mark):
         checker.check_escaping_borrows()
-    return db.sink.error_count == errors_before
+    return not db.failed_since(mark)
 
 
 class _ConstChecker:

@@ -178,9 +178,9 @@ class Expander:
         else:
             expansion, origin = self._begin(macro, node.call.span, origin)
             position = invocation.position
-            errors_before = self._cx.db.sink.error_count
+            mark = self._cx.db.error_mark()
             output = expand.expand_call(self._cx, macro, node.call, position, expansion, self)
-            has_failed = position is Position.ITEMS and self._cx.db.sink.error_count > errors_before
+            has_failed = position is Position.ITEMS and self._cx.db.failed_since(mark)
             if has_failed or macro.is_malformed:
                 self._resolver.incomplete_modules.add(enclosing_mod(scope.module.def_id))
         self._collector.resume(invocation, origin)

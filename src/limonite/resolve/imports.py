@@ -169,7 +169,7 @@ def _define_as_error(resolver: Resolver, failed: Import) -> None:
 
 def _check(resolver: Resolver, current: Import) -> None:
     walk = paths.Walk(resolver, current.scope, reports=not resolver.is_trusted)
-    errors_before = resolver.db.sink.error_count
+    mark = resolver.db.error_mark()
     place = walk.to_place(current.path)
     if current.target is None and not isinstance(place, Module):
         resolver.has_failed_glob = True
@@ -186,22 +186,20 @@ def _check(resolver: Resolver, current: Import) -> None:
     elif isinstance(place, lookup.Undetermined):
         resolver.db.emit(errors.unresolved_import(current, current.path[-1], None))
     elif isinstance(place, Module) and current.place not in (None, place):
-        if resolver.db.sink.error_count == errors_before:
+        if not resolver.db.failed_since(mark):
             resolver.db.emit(errors.undetermined_import(current))
     elif current.target is None:
-        _check_glob(resolver, current, place, errors_before)
+        _check_glob(resolver, current, place, mark)
     elif current.source is not None:
-        _check_single(walk, current, place, errors_before)
+        _check_single(walk, current, place, mark)
     else:
         _check_reexport(resolver, current, current.path[-1])
-    if resolver.db.sink.error_count == errors_before:
+    if not resolver.db.failed_since(mark):
         stability.check_path(resolver, walk.trail)
 
 
-def _check_glob(
-    resolver: Resolver, current: Import, place: paths.Place, errors_before: int
-) -> None:
-    if resolver.db.sink.error_count > errors_before:
+def _check_glob(resolver: Resolver, current: Import, place: paths.Place, mark: int) -> None:
+    if resolver.db.failed_since(mark):
         resolver.has_failed_glob = True
     elif current.place is None:
         resolver.has_failed_glob = True
@@ -220,20 +218,18 @@ def _require_trait_imports(resolver: Resolver, current: Import) -> None:
     stability.require_feature(resolver, feature, current.span, "importing a trait's items")
 
 
-def _check_single(
-    walk: paths.Walk, current: Import, place: paths.Place, errors_before: int
-) -> None:
+def _check_single(walk: paths.Walk, current: Import, place: paths.Place, mark: int) -> None:
     resolver = walk.resolver
     source = current.source
     assert source is not None
     found = [(ns, binding) for ns, binding in enumerate(current.bindings) if binding is not None]
     if not found:
-        _report_missing(walk, current, place, errors_before)
+        _report_missing(walk, current, place, mark)
         return
     for ns, binding in found:
         again = walk.segment(place, source, ns)
         if isinstance(again, Binding) and again.res not in (binding.res, ERROR_RES):
-            if resolver.db.sink.error_count == errors_before and binding.res is not ERROR_RES:
+            if not resolver.db.failed_since(mark) and binding.res is not ERROR_RES:
                 reason = "its meaning changed as macros were expanded"
                 resolver.db.emit(errors.ambiguous(source, reason, again, binding))
         elif isinstance(again, Binding) and is_at_least(again.visibility, binding.visibility):
@@ -266,9 +262,7 @@ def _check_reexport(resolver: Resolver, current: Import, source: Ident) -> None:
         resolver.db.emit(errors.private_reexport(current, source, ns, binding))
 
 
-def _report_missing(
-    walk: paths.Walk, current: Import, place: paths.Place, errors_before: int
-) -> None:
+def _report_missing(walk: paths.Walk, current: Import, place: paths.Place, mark: int) -> None:
     """A name that is there but private is a privacy error, and is not also unresolved."""
     resolver = walk.resolver
     source = current.source
@@ -283,7 +277,7 @@ def _report_missing(
     if present is None:
         module = place.def_id if isinstance(place, Module) else None
         _report_unresolved(resolver, current, source, module)
-    elif resolver.db.sink.error_count == errors_before:
+    elif not resolver.db.failed_since(mark):
         if present.res is not ERROR_RES:
             # It is there only because this import, which it waited for, was given up.
             resolver.db.emit(errors.unresolved_import(current, source, None))

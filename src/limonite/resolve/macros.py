@@ -113,9 +113,9 @@ def _resolve(
 
 def check_uses(resolver: Resolver) -> None:
     for use in resolver.macro_uses:
-        errors_before = resolver.db.sink.error_count
+        mark = resolver.db.error_mark()
         outcome = _resolve(resolver, use, reports=True)
-        if outcome is not ERROR_RES and resolver.db.sink.error_count == errors_before:
+        if outcome is not ERROR_RES and not resolver.db.failed_since(mark):
             _check_outcome(resolver, use, outcome)
 
 

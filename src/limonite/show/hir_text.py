@@ -25,6 +25,7 @@ _NEEDS_PARENTHESES = (
 _MEMBERS = (DefKind.ASSOC_FN, DefKind.ASSOC_CONST, DefKind.ASSOC_TYPE)
 _INSIDE_OTHERS = (DefKind.ANON_CONST, DefKind.OPAQUE_TYPE, *_MEMBERS)
 _CONTAINERS = (DefKind.MOD, DefKind.FOREIGN_MOD)  # their items are shown by path
+_UNSAFE = (hir.BlockSafety.UNSAFE, hir.BlockSafety.COMPILER_UNSAFE)
 
 
 class Printer(Outline):
@@ -248,7 +249,7 @@ def _record(p: Printer, path: hir.QPath, fields: Sequence[hir.Node], rest: str) 
 
 def _block(p: Printer, node: hir.Block) -> str:
     parts: list[hir.Stmt | hir.Expr] = [*node.stmts, *filter(None, [node.tail])]
-    head = f"'{node.id}: " * node.breakable + "unsafe " * (node.safety is not hir.BlockSafety.SAFE)
+    head = f"'{node.id}: " * node.breakable + "unsafe " * (node.safety in _UNSAFE)
     return head + braces([p.line(part.span, p.show(part)) for part in parts])
 
 

@@ -26,14 +26,14 @@ from limonite.ty.queries import adt_def
 def check_body(db: Db, owner: DefId) -> bool:
     """Checks `owner` with its closures and inline constants. Gives whether MIR can be built."""
     bodies = [thir_body(db, each) for each in (owner, *hir_queries.body(db, owner).nested)]
-    errors_before = db.sink.error_count
+    mark = db.error_mark()
     splitter = Splitter(db, owner)
     for body in bodies:
         if body is None or body.has_errors:
             return False
         for node in visit.descendants(body):
             _check_node(splitter, node)
-    patterns_pass = db.sink.error_count == errors_before
+    patterns_pass = not db.failed_since(mark)
     check_unsafety(db, owner)
     return patterns_pass
 

@@ -60,6 +60,11 @@ class _Checker:
                 self.visit(node, within)
 
     def visit(self, node: thir.Node, within: _UnsafeBlock | None) -> None:
+        if type(node) is thir.Block and node.safety is hir.BlockSafety.ASM_LABEL:
+            outside = _Checker(self.db, self.owner, in_unsafe_fn=False)
+            for child in visit.children(node):
+                outside.visit(child, None)
+            return
         if type(node) is thir.Block and node.safety is not hir.BlockSafety.SAFE:
             self._unsafe_block(node, within)
             return

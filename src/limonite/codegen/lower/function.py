@@ -68,7 +68,7 @@ def lower_function(unit: Unit, instance: Instance, symbol: Symbol) -> None:
         span, call = body.span if fx is None else fx.span, unit.user_call()
         unit.db.emit(errors.beyond_back_end(unit.profile.backend, str(what), span, call))
     except Abandoned:
-        assert unit.db.sink.error_count, f"no error says why `{instance}` cannot be compiled"
+        unit.db.assert_reported(f"`{instance}` cannot be compiled")
 
 
 def _convention(

@@ -46,6 +46,11 @@ def with_jumps(call: Invocation, node: ast.AsmExpr, blocks: dict[int, TokenTree]
         arms += quote(call.span, "$pattern => $block,", pattern=pattern, block=block)
     otherwise = quote(call.span, "loop {}" if "noreturn" in node.options else "{}")
     whole = parse_block(_parser(call, _JUMPS, arms=arms, otherwise=otherwise))
+    choice = whole.stmts[2]
+    assert isinstance(choice, ast.ExprStmt) and isinstance(choice.expr, ast.MatchExpr)
+    for arm in choice.expr.arms[:-1]:
+        if isinstance(arm.body, ast.BlockExpr):
+            arm.body.block.is_asm_label = True
     whole.stmts[1] = ast.ExprStmt(node.span, [], node, True)
 
     labels = {index: _END_LABEL + number for number, index in enumerate(blocks, 1)}

@@ -44,9 +44,9 @@ def cfg_select(call: Invocation) -> Output:
             if not parser.eat(",") and body.trees[-1].text != "{":
                 parser.expect_end()
         is_default = len(predicate) == 1 and predicate[0].text == "_"
-        errors_before = call.cx.db.sink.error_count
+        mark = call.cx.db.error_mark()
         holds = is_default or conditions.evaluate(call.cx, predicate, predicate[0].span)
-        if call.cx.db.sink.error_count > errors_before:
+        if call.cx.db.failed_since(mark):
             raise ExpansionError(None)
         if holds and selected is None:
             selected = body

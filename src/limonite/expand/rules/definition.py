@@ -20,7 +20,7 @@ class Rule(Struct, frozen=True, eq=False):
 
 
 def read_rules(cx: ExpandContext, item: ast.MacroDef) -> tuple[Rule, ...]:
-    errors_before = cx.db.sink.error_count
+    mark = cx.db.error_mark()
     try:
         rules = _split(item)
     except ExpansionError as failure:
@@ -31,7 +31,7 @@ def read_rules(cx: ExpandContext, item: ast.MacroDef) -> tuple[Rule, ...]:
         return tuple([Rule(rule.matcher, _without_docs(rule.transcriber)) for rule in rules])
     for rule in rules:
         _check(cx, rule)
-    return tuple(rules) if cx.db.sink.error_count == errors_before else ()
+    return tuple(rules) if not cx.db.failed_since(mark) else ()
 
 
 def _split(item: ast.MacroDef) -> list[Rule]:

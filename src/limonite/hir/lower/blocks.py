@@ -45,6 +45,8 @@ def lower_block(cx: Context, node: ast.Block, target_id: int | None = None) -> h
     del scopes.ribs[depth:]
     scopes.module = outer_module
     safety = hir.BlockSafety.UNSAFE if node.unsafe else hir.BlockSafety.SAFE
+    if node.is_asm_label:
+        safety = hir.BlockSafety.ASM_LABEL
     block_id = cx.new_id() if target_id is None else target_id
     return hir.Block(block_id, node.span, tuple(stmts), tail, safety, target_id is not None)
 

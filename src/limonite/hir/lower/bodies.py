@@ -33,7 +33,7 @@ def lower_fn_body(
     run: Run, scopes: Scopes, function: hir.FnItem, params: Sequence[ast.Pat], block: ast.Block
 ) -> hir.Body:
     cx = Context(run, scopes, function.def_id, True, function.child_count)
-    errors_before = run.db.sink.error_count
+    mark = run.db.error_mark()
     scopes.push(RibKind.LOCALS)
     outer_variables, scopes.variables_seen = scopes.variables_seen, {}
     value: hir.Expr
@@ -47,21 +47,19 @@ def lower_fn_body(
         value = blocks.lower_block(cx, block)
     scopes.variables_seen = outer_variables
     scopes.pop()
-    return _finish(cx, lowered, value, errors_before)
+    return _finish(cx, lowered, value, mark)
 
 
 def lower_constant_body(cx: Context, value: ast.Expr, barrier: RibKind) -> hir.Body:
-    errors_before = cx.run.db.sink.error_count
+    mark = cx.run.db.error_mark()
     cx.scopes.push(barrier)
     lowered = exprs.lower_expr(cx, value)
     cx.scopes.pop()
-    return _finish(cx, (), lowered, errors_before)
+    return _finish(cx, (), lowered, mark)
 
 
-def _finish(
-    cx: Context, params: tuple[hir.Param, ...], value: hir.Expr, errors_before: int
-) -> hir.Body:
-    has_errors = cx.run.db.sink.error_count > errors_before
+def _finish(cx: Context, params: tuple[hir.Param, ...], value: hir.Expr, mark: int) -> hir.Body:
+    has_errors = cx.run.db.failed_since(mark)
     return hir.Body(cx.owner, params, value, cx.node_count, cx.nested, cx.attrs, has_errors)
 
 

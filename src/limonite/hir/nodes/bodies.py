@@ -155,6 +155,7 @@ class BlockSafety(StrEnum):
     SAFE = "safe"
     UNSAFE = "unsafe"
     COMPILER_UNSAFE = "unsafe, made by lowering"
+    ASM_LABEL = "safe, whatever is around it"
 
 
 class Block(Numbered, frozen=True):

@@ -103,8 +103,8 @@ def _run(
         fault = located(problem)
         if not isinstance(fault, AlreadyReported | TooGeneric):
             db.emit(errors.evaluation_failed(db, instance, fault))
-        elif not instance.flags & HAS_TY_PARAM and not db.sink.error_count:
-            raise AssertionError(f"evaluating {instance} failed, and nothing says why") from fault
+        elif not instance.flags & HAS_TY_PARAM:
+            db.assert_reported(f"evaluating {instance} failed")
         return None
 
 

@@ -30,6 +30,7 @@ class Block(Node):
 
     stmts: list[Stmt]
     unsafe: bool = False
+    is_asm_label: bool = False
 
 
 class LazyBlock(Node):

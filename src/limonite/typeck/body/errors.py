@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.diagnostics import Diagnostic, error, warning
 from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
@@ -459,3 +459,16 @@ def recursive_opaque(span: Span) -> Diagnostic:
 
 def unconstrained_opaque(span: Span) -> Diagnostic:
     return error(None, span, "nothing defines this opaque type")
+
+
+def fallback_reaches_unsafe(span: Span) -> Diagnostic:
+    message = "a type in this unsafe operation is decided only by code that never returns"
+    diagnostic = warning("never_type_fallback_flowing_into_unsafe", span, message)
+    diagnostic.note("it is taken to be `()` before edition 2024, and `!` from then on")
+    return diagnostic.help("write the type")
+
+
+def depends_on_unit_fallback(span: Span) -> Diagnostic:
+    message = "this function compiles only while a type that nothing decides is taken to be `()`"
+    diagnostic = warning("dependency_on_unit_never_type_fallback", span, message)
+    return diagnostic.note("from edition 2024 on it is `!`").help("write the type")

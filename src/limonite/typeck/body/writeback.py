@@ -14,7 +14,7 @@ from limonite.ty import types as t
 from limonite.ty.fold import replace
 from limonite.ty.regions import ERASED, Region
 from limonite.ty.term import HAS_ERROR, HAS_INFER, T, Term, flags_of
-from limonite.typeck.body import opaque
+from limonite.typeck.body import never_fallback, opaque
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.operators import SCALARS
 from limonite.typeck.results import (
@@ -42,7 +42,11 @@ def apply_fallback(cx: BodyContext) -> None:
         elif tainted and type(variable) is t.TyVar:
             infer.unify(variable, t.ERROR_TYPE)
     never = t.NEVER if cx.crate.edition >= 2024 else t.UNIT
-    for variable in cx.postponed.diverging:
+    diverging: list[Term] = [infer.shallow(variable) for variable in cx.postponed.diverging]
+    still_open: set[Term] = {variable for variable in diverging if type(variable) is t.TyVar}
+    if still_open and not cx.trusted:
+        never_fallback.check(cx, still_open)
+    for variable in diverging:
         if type(infer.shallow(variable)) is t.TyVar:
             infer.unify(variable, never)
     cx.pending.run()
