@@ -1,19 +1,37 @@
 """Fixtures that run the commands as a user would: in a process of their own."""
 
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import pytest
+from servers import Place
+
+from limonite.driver.server.situation import is_comparable
+from limonite.driver.server.sockets import stop_servers
 
 SET_UP_SECONDS = 1800
 COMMAND_SECONDS = 600
+USUAL_CACHE = os.environ.get("LIMONITE_CACHE")
+
+
+def pytest_configure(config):
+    """The tests share servers of their own, which end with them."""
+    if not hasattr(config, "workerinput"):  # parallel workers inherit the variable
+        folder = os.environ["XDG_RUNTIME_DIR"] = tempfile.mkdtemp(prefix="limonite-tests-")
+        config.add_cleanup(lambda: shutil.rmtree(folder))
+        config.add_cleanup(stop_servers)
 
 
 def run_command(name, words, *, cwd=None, env=None, stdin="", timeout=COMMAND_SECONDS):
     """`env` adds to the environment, and a value of None removes a variable."""
-    start = f"from limonite.driver.{name}_command import main; main()"
+    start = f"from limonite.driver.entry import {name}; {name}()"
     variables = {**os.environ, "RUSTC_BOOTSTRAP": None, **(env or {})}
+    if variables.get("LIMONITE_CACHE") != USUAL_CACHE:  # not worth a server of its own
+        variables["LIMONITE_SERVER"] = "0"
     return subprocess.run(
         [sys.executable, "-c", start, *map(str, words)],
         cwd=cwd,
@@ -23,6 +41,20 @@ def run_command(name, words, *, cwd=None, env=None, stdin="", timeout=COMMAND_SE
         encoding="utf-8",
         timeout=timeout,
     )
+
+
+@pytest.fixture
+def place(tmp_path):
+    """For tests of the server. A socket's path must be short, and `tmp_path` is not."""
+    with tempfile.TemporaryDirectory() as runtime, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_RUNTIME_DIR", runtime)
+        patch.delenv("LIMONITE_SERVER", raising=False)
+        if not is_comparable():
+            pytest.skip("no server is used in this sandbox")
+        place = Place(tmp_path, Path(runtime))
+        yield place
+        place.hold.unlink(missing_ok=True)
+        stop_servers()
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import pytest
 
@@ -71,7 +72,8 @@ def test_an_interrupted_build_says_nothing_and_leaves_nothing(tmp_path, number):
         time.sleep(0.02)
     build.send_signal(number)
     assert build.wait() == -number
-    os.killpg(build.pid, signal.SIGKILL)  # the linker
+    with suppress(ProcessLookupError):
+        os.killpg(build.pid, signal.SIGKILL)  # the linker, unless a server's worker took it along
     assert build.communicate()[1] == b""
     assert not os.listdir(tmp_path / "scratch")
 

@@ -3,10 +3,9 @@
 Only the names in `__all__` and the commands are public. Every submodule is internal.
 """
 
-from typing import TYPE_CHECKING
-
 from limonite.base.version import VERSION as __version__
 
+TYPE_CHECKING = False  # importing `typing` would slow every command
 if TYPE_CHECKING:
     from limonite.api.boundary import CompileError, Error
     from limonite.api.crate import Crate, open_file, open_source

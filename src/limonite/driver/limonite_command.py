@@ -1,6 +1,5 @@
 """`limonite`: the everyday jobs. They take the compiler's flags, and default to edition 2024."""
 
-import signal
 from argparse import Namespace
 from pathlib import Path
 from typing import NoReturn
@@ -23,9 +22,10 @@ from limonite.driver.incremental.files import default_folder
 from limonite.driver.job import Emit, Job
 from limonite.driver.lint_levels import LevelledSink
 from limonite.driver.make_job import make_job
-from limonite.driver.process import FAILURE, on_big_stack, run_process
+from limonite.driver.process import FAILURE, on_big_stack, run_process, run_program
 from limonite.driver.progress import progress_bar
 from limonite.driver.rust_src import RUST_VERSION
+from limonite.driver.server.sockets import stop_servers
 from limonite.query.housekeeping import empty_cache
 from limonite.query.versions import cache_root
 
@@ -78,6 +78,10 @@ def _parser() -> FlagParser:
     choice.add_argument("--clean", action="store_true", help="empty the cache instead")
     add_report_flags(sysroot)
     sysroot.set_defaults(action=_sysroot)
+    server = commands.add_parser("server", help="stop the resident compiler")
+    server.add_argument("request", choices=["stop"])
+    add_report_flags(server)
+    server.set_defaults(action=_stop_servers)
     return parser
 
 
@@ -109,7 +113,7 @@ def _run(arguments: Namespace, sink: LevelledSink) -> int:
         if sink.error_count:
             return FAILURE
         sink.reporter.summarise()
-        return _execute([str(program), *arguments.program_words])
+        return run_program([str(program), *arguments.program_words])
 
 
 def _test(arguments: Namespace, sink: LevelledSink) -> int:
@@ -127,17 +131,10 @@ def _job_without_files(arguments: Namespace, sink: LevelledSink) -> Job:
     return make_job(arguments, read_root(arguments.input), sink)
 
 
-def _execute(command: list[str]) -> int:
-    """The program's exit status, or 128 and the signal that ended it, as a shell gives."""
-    from subprocess import Popen
-
-    program = Popen(command, close_fds=False)  # ours close themselves, and the user's stay open
-    for number in (signal.SIGINT, signal.SIGQUIT):  # the terminal sends these to the program too
-        signal.signal(number, signal.SIG_IGN)
-    for number in (signal.SIGHUP, signal.SIGTERM):
-        signal.signal(number, lambda received, _: program.send_signal(received))
-    status = program.wait()
-    return status if status >= 0 else 128 - status
+def _stop_servers(arguments: Namespace, sink: LevelledSink) -> int:
+    count = stop_servers()
+    print(f"Stopped {count} server{'s' * (count != 1)}" if count else "No server was running")
+    return 0
 
 
 def _explain(arguments: Namespace, sink: LevelledSink) -> int:

@@ -19,6 +19,8 @@ from limonite.base.version import VERSION
 from limonite.driver.flags import UsageError
 from limonite.driver.host import SetupError
 from limonite.driver.lint_levels import LevelledSink
+from limonite.driver.program import ENDING_SIGNALS, end_by, execute, restore_environment
+from limonite.driver.server import handover
 from limonite.report.reporter import Reporter
 
 T = TypeVar("T")
@@ -37,12 +39,17 @@ Command = Callable[[list[str], LevelledSink], int]
 
 def run_process(command: Command) -> NoReturn:
     """Leaves without Python's clean-up, which would free millions of objects one by one."""
+    restore_environment()
+    os._exit(run_to_end(command))
+
+
+def run_to_end(command: Command) -> int:
+    """Gives the exit status, and leaves nothing to do but exit."""
     gc.disable()  # nearly everything that a compilation makes lives until its end
-    _restore_environment()
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # it was closed; Rust's programs do the same about that
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
-    for number in (signal.SIGINT, signal.SIGHUP, signal.SIGTERM):
+    for number in ENDING_SIGNALS:
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, _end_by_signal)
     try:
@@ -56,28 +63,25 @@ def run_process(command: Command) -> NoReturn:
     with suppress(OSError):
         sys.stderr.flush()
     atexit._run_exitfuncs()  # removes the temporary folders that are still there
-    os._exit(status)
+    return status
 
 
-def _restore_environment() -> None:
-    """In the C locale Python sets LC_CTYPE for itself. Programs and macros must not see that."""
-    if "LC_CTYPE" in os.environ:
-        with suppress(OSError), open("/proc/self/environ", "rb") as file:
-            given = [each for each in file.read().split(b"\0") if each.startswith(b"LC_CTYPE=")]
-            if given:
-                os.environb[b"LC_CTYPE"] = given[0].partition(b"=")[2]
-            else:
-                del os.environ["LC_CTYPE"]
+def run_program(command: list[str]) -> int:
+    """Gives its exit status. The program is alone in a temporary folder."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    if handover.client is not None:
+        handover.answer(command)
+    return execute(command)
 
 
 def _end_by_signal(number: int, frame: object) -> None:
     """Raises nothing, which Python might print or swallow, and lets a shell see the cause."""
-    signal.signal(number, signal.SIG_DFL)
+    signal.signal(number, signal.SIG_IGN)  # a worker hears it from the terminal and the client
     with suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # the work in hand is about to fail
     atexit._run_exitfuncs()
-    signal.raise_signal(number)
-    os._exit(128 + number)  # a container's first process is not ended by its own signals
+    end_by(number)
 
 
 def run_command(command: Command, words: list[str]) -> int:
@@ -85,6 +89,8 @@ def run_command(command: Command, words: list[str]) -> int:
     sink = LevelledSink(reporter)
     try:
         status = command(words, sink)
+    except SystemExit as leaving:  # from `--help` or `--version`
+        return int(leaving.code or 0)
     except FatalError:
         status = FAILURE
     except BrokenPipeError:

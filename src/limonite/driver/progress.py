@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from limonite.driver.server import handover
 from limonite.report.reporter import Reporter
 
 # Takes what is being done, and the fraction of the whole that is finished.
@@ -15,6 +16,7 @@ def progress_bar(reporter: Reporter) -> Iterator[Progress | None]:
     if reporter.format == "json" or not sys.stderr.isatty():
         yield None
         return
+    handover.give_back()  # a bar is never drawn the same way twice
     from rich import progress
     from rich.console import Console
 
