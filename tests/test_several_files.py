@@ -73,3 +73,8 @@ def test_an_included_file_with_more_than_an_expression(errors, tmp_path):
     assert errors("top", source) == ["incomplete_include"]
     (tmp_path / "depth.txt").write_text("1")
     assert errors("top", source) == []
+
+
+def test_a_condition_that_the_target_decides(errors):
+    assert errors("top", "", "--cfg=windows") == ["explicit_builtin_cfgs_in_flags"]
+    assert errors("top", "", "--cfg=doors") == []

@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from html import escape
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Self
 
 from msgspec.structs import replace
@@ -19,6 +18,7 @@ from limonite.api.item import KINDS, Item
 from limonite.api.session import Session
 from limonite.api.step import Step, hook_for
 from limonite.base.ids import DefId
+from limonite.base.scratch import scratch_folder
 from limonite.base.source import SourceFile
 from limonite.driver.actions import set_up_library
 from limonite.driver.crate_root import read_root
@@ -182,8 +182,8 @@ class Crate:
     def run(self, args: Sequence[str] = (), *, stdin: bytes = b"") -> records.Outcome:
         """Builds the program, runs it to its end, and gives what it printed."""
         arguments = words(args, "args")
-        with TemporaryDirectory(prefix="limonite-") as folder:
-            program = Path(folder, self._db.options.crate_name)
+        with scratch_folder() as folder:
+            program = folder / self._db.options.crate_name
             self.build(program)
             try:
                 ended = subprocess.run([program, *arguments], input=stdin, capture_output=True)

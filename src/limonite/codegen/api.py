@@ -9,9 +9,9 @@ from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from limonite.base.ids import DefId
+from limonite.base.scratch import scratch_folder
 from limonite.codegen import cache, data, errors, roots
 from limonite.codegen.builder import AssemblyError, Divisible, Module, Unsupported
 from limonite.codegen.link import LINKERS, write_objects
@@ -111,8 +111,8 @@ def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None
         used |= reuse.packs_used()
     used.update(*[cache.packs_used(unit) for unit in own])
     objects += db.state(cache.Packs).objects(used) if used else []
-    with TemporaryDirectory(prefix="limonite-") as folder:
-        written = write_objects(Path(folder), objects)
+    with scratch_folder() as folder:
+        written = write_objects(folder, objects)
         for kind, output in outputs.items():
             LINKERS[kind](db, written, output)
 

@@ -6,6 +6,7 @@ from typing import NoReturn
 
 from msgspec.structs import replace
 
+from limonite.base.scratch import scratch_folder
 from limonite.base.version import VERSION
 from limonite.driver import inspection, interpret_command
 from limonite.driver.actions import configure_reports, run_job, set_up_library
@@ -99,16 +100,14 @@ def _check(arguments: Namespace, sink: LevelledSink) -> int:
 
 
 def _run(arguments: Namespace, sink: LevelledSink) -> int:
-    from tempfile import TemporaryDirectory
-
     if arguments.interpret:
         arguments.cfg.append("miri")
         return interpret_command.interpret_job(_job_without_files(arguments, sink), arguments, sink)
     job = _job_without_files(arguments, sink)
     if job.options.makes_crate_file:
         raise UsageError("a library cannot be run; use `limonite build`")
-    with TemporaryDirectory(prefix="limonite-") as folder:
-        program = Path(folder, job.outputs[Emit.LINK].name)
+    with scratch_folder() as folder:
+        program = folder / job.outputs[Emit.LINK].name
         _run_incrementally(replace(job, outputs={Emit.LINK: program}), sink)
         if sink.error_count:
             return FAILURE

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from limonite.base.diagnostics import DiagnosticSink
+from limonite.base.scratch import scratch_folder
 from limonite.crates.api import crate_info
 from limonite.crates.archive import crate_file
 from limonite.crates.search import load_externs
@@ -131,12 +132,10 @@ def _machine_code(
     db: Db, outputs: dict[Emit, Path], reuse: Reuse | None = None
 ) -> dict[Emit, bytes]:
     """Each is made in a private folder, under the name that it is to have."""
-    from tempfile import TemporaryDirectory
-
     from limonite.codegen.api import write_outputs
 
-    with TemporaryDirectory(prefix="limonite-") as folder:
-        private = {kind: Path(folder, kind, path.name) for kind, path in outputs.items()}
+    with scratch_folder() as folder:
+        private = {kind: folder / kind / path.name for kind, path in outputs.items()}
         for path in private.values():
             path.parent.mkdir()
         write_outputs(db, {kind.value: path for kind, path in private.items()}, reuse)

@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from limonite.base.files import cannot_write
+from limonite.base.scratch import scratch_folder
 from limonite.base.source import LibraryFile
 from limonite.driver.host import SetupError
 from limonite.query.versions import cache_root
@@ -86,12 +87,10 @@ def _checked(library: Path) -> Path:
 
 
 def _fetch(library: Path, is_damaged: bool = False) -> None:
-    from tempfile import TemporaryDirectory
-
     try:
         library.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix="download-", dir=library.parent) as scratch:
-            unpacked = _unpack(_download_patiently(), Path(scratch))
+        with scratch_folder("download-", library.parent) as scratch:
+            unpacked = _unpack(_download_patiently(), scratch)
             if is_damaged and folder_digest(library) != LIBRARY_SHA256:  # not mended meanwhile
                 library.rename(Path(scratch, "damaged"))
             (unpacked / _LIBRARY_IN_ARCHIVE).rename(library)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from limonite.base.diagnostics import DiagnosticSink
 from limonite.base.options import Options
+from limonite.base.scratch import scratch_folder
 from limonite.base.source import SourceFile, read_source
 from limonite.codegen import WARM_MARK
 from limonite.driver.job import Emit, Job
@@ -36,8 +37,6 @@ def is_warm() -> bool:
 
 def warm_up() -> None:
     """Compiles one program. The library's names are ready; call it on the big-stack thread."""
-    from tempfile import TemporaryDirectory
-
     from limonite.driver.pipeline import compile_crate
     from limonite.driver.prefetch import prefetching
 
@@ -48,13 +47,13 @@ def warm_up() -> None:
         crate_name="warm_up", edition=2024, cfg=cfg, cap_lints="allow", founds_cache=True
     )
     source = SourceFile(_PROGRAM.name, str(_PROGRAM), read_source(_PROGRAM))
-    with marker.with_name("lock").open("w") as lock, TemporaryDirectory() as folder:
+    with marker.with_name("lock").open("w") as lock, scratch_folder() as folder:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if marker.exists():
             return
         gc.collect()  # what preparing the names left behind
         sink = DiagnosticSink()
-        job = Job(options=options, source=source, outputs={Emit.LINK: Path(folder, "warm_up")})
+        job = Job(options=options, source=source, outputs={Emit.LINK: folder / "warm_up"})
         with prefetching():
             compile_crate(job, sink)
         if sink.error_count:

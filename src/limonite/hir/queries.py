@@ -148,8 +148,8 @@ class CrateSummary(Struct, frozen=True, eq=False):
 
     lang_items: dict[str, DefId]
     # By attribute: `no_mangle`, `export_name`, `used`, `rustc_std_internal_symbol`,
-    # `panic_handler`, `alloc_error_handler`, `global_allocator`, `link`, `rustc_main`,
-    # `rustc_test_marker`. Foreign declarations are listed only under `link` (their block).
+    # `panic_handler`, `alloc_error_handler`, `link`, `rustc_main`, `rustc_test_marker`.
+    # Foreign declarations are listed only under `link` (their block).
     marked: dict[str, tuple[DefId, ...]]
     # For a type alias, the items with `#[define_opaque(alias)]`.
     opaque_definers: dict[DefId, tuple[DefId, ...]]

@@ -324,6 +324,8 @@ class _RareTokens:
         elif self.edition >= 2021 and self.source.startswith("#", end):
             if self.source[start:end] == "'r" and self.source[end + 1 : end + 2].isidentifier():
                 end = self._word_end(end + 1)
+                if self.source.startswith("'", end):
+                    return self._quoted(start, start, trees)
             else:
                 self._report(start, end, "this is not a known prefix; put a space after it")
         trees.append(self._name(LIFETIME, start, end))

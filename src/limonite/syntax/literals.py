@@ -114,7 +114,7 @@ def _decode_quoted(text: str) -> Literal:
     else:
         literal = Literal(LitKind.BYTE_STR, data) if prefix else Literal(LitKind.STR, data.decode())
     if suffix:
-        raise LiteralError(f"a {literal.kind} literal takes no suffix", is_lexical=False)
+        raise LiteralError(f"a {literal.kind} literal takes no suffix", is_lexical=suffix == "_")
     return literal
 
 

@@ -1,4 +1,4 @@
-"""The checks of a program's `main` and of its panic handler.
+"""The checks of a program's `main`, its panic handler and its allocator.
 
 Invariant: once these pass, `main` can be handed to the `start` lang item as `fn() -> T`.
 """
@@ -25,6 +25,7 @@ from limonite.ty.term import HAS_ERROR, HAS_FREE_REGION, Binder
 def check_entry(db: Db) -> None:
     crate = db.local_crate
     _check_panic_handlers(db)
+    _check_allocators(db)
     if db.options.crate_type != "bin" or "no_main" in crate_info(db, crate).attributes:
         return
     main = hir_queries.crate_summary(db, crate).entry
@@ -86,6 +87,20 @@ def _check_panic_handlers(db: Db) -> None:
         elif not _is_handler_signature(db, queries.fn_sig(db, handler)):
             label = "expected `fn(&PanicInfo) -> !`"
             db.emit(error("E0308", item.span, "this `#[panic_handler]` has the wrong type", label))
+
+
+def _check_allocators(db: Db) -> None:
+    """One in each of two dependencies is reported at the root of the crate that joins them."""
+    allocators = [
+        each
+        for each in hir_queries.marked_items(db, "rustc_std_internal_symbol")
+        if each.name == "__rust_alloc"  # which the attribute's expansion defines
+    ]
+    if len(allocators) > 1:
+        first, *_, last = sorted(allocators, key=lambda each: each.crate == db.local_crate)
+        culprit = last if last.crate == db.local_crate else crate_root(db.local_crate)
+        fault = error(None, def_span(db, culprit), "a program has only one `#[global_allocator]`")
+        db.emit(fault.note(f"the first is in the crate `{crate_name(first.crate)}`"))
 
 
 def _is_handler_signature(db: Db, signature: Binder[t.FnSig]) -> bool:

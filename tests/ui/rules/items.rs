@@ -1766,3 +1766,17 @@ extern "C" fn main() {} //~ ERROR E0580
 //--- main with abi, mended
 //@ flags: --emit=metadata
 fn main() {}
+
+//--- two global allocators
+use std::alloc::System;
+#[global_allocator] static A: System = System;
+#[global_allocator] static B: System = System; //~ ERROR only one
+
+//--- one global allocator
+#[global_allocator] static A: std::alloc::System = std::alloc::System;
+
+//--- vector in a foreign function
+unsafe extern "C" { fn f(_: std::arch::x86_64::__m128); } //~ ERROR foreign code
+
+//--- pointer to a vector in a foreign function
+unsafe extern "C" { fn f(_: *const std::arch::x86_64::__m128); }

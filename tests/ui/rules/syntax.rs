@@ -3009,3 +3009,19 @@ macro_rules! m { ($l:lifetime) => { $l: loop { break $l } } }
 fn f() {
     m!('a);
 }
+
+//--- underscore as a string's suffix
+macro_rules! m { ($t:tt) => {} }
+m!("a"_); //~ ERROR suffix
+
+//--- name as a string's suffix
+macro_rules! m { ($t:tt) => {} }
+m!("a"_b);
+
+//--- raw lifetime closed by a quote
+macro_rules! m { ($($t:tt)*) => {} }
+m!('r#a'b); //~ ERROR character
+
+//--- raw lifetime before another
+macro_rules! m { ($($t:tt)*) => {} }
+m!('r#a 'b);

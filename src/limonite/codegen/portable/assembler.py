@@ -6,9 +6,8 @@ Invariant: any name or bytes are quoted, so the program's text never becomes syn
 from __future__ import annotations
 
 import subprocess
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from limonite.base.scratch import scratch_folder
 from limonite.codegen.builder import AssemblyError, Unsupported
 
 # C and the assembler read these alike. A `?` could begin a trigraph.
@@ -74,8 +73,8 @@ def llvm_intrinsic(symbol: str) -> str | None:
 
 def translate(command: list[str], text: str, has_user_assembly: bool) -> bytes:
     """Runs a tool that reads `text`, and returns the file that it writes."""
-    with TemporaryDirectory(prefix="limonite-") as folder:
-        output = Path(folder, "output")
+    with scratch_folder() as folder:
+        output = folder / "output"
         done = subprocess.run(
             [*command, "-o", str(output)], input=text.encode(), capture_output=True, check=False
         )

@@ -81,13 +81,13 @@ def _await_answer(
     target = -worker if situation.terminal_session() is None else worker
     endings: list[int] = []
 
-    def tell(number: int) -> None:
+    def tell(number: int, hearer: int = target) -> None:
         with suppress(ProcessLookupError):
-            os.kill(target, number)
+            os.kill(hearer, number)
 
     def end(number: int, frame: object) -> None:
         endings.append(number)
-        tell(number)
+        tell(number, worker)  # a linker that ended first would be reported; it goes when we do
 
     def suspend(number: int, frame: object) -> None:
         tell(signal.SIGSTOP)

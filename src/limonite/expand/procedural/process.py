@@ -8,9 +8,8 @@ from __future__ import annotations
 
 import os
 import subprocess
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from limonite.base.scratch import scratch_folder
 from limonite.expand.procedural.wire import SEPARATOR
 
 _LENGTH_BYTES = 4
@@ -27,8 +26,8 @@ class MacroProcess:
         self._incoming = open(our_input, "rb")  # noqa: SIM115
         self._outgoing = open(our_output, "wb")  # noqa: SIM115
         # The program is part of its crate's file. Its own file is needed only until it has started.
-        with TemporaryDirectory(prefix="limonite-") as folder:
-            program = Path(folder, name)
+        with scratch_folder() as folder:
+            program = folder / name
             program.write_bytes(executable)
             program.chmod(0o700)
             command = [str(program), str(its_input), str(its_output)]

@@ -15,7 +15,7 @@ from limonite.resolve import api
 
 _MARKS = frozenset({
     "no_mangle", "export_name", "used", "rustc_std_internal_symbol", "panic_handler",
-    "alloc_error_handler", "global_allocator", "link", "rustc_main", "rustc_test_marker",
+    "alloc_error_handler", "link", "rustc_main", "rustc_test_marker",
 })  # fmt: skip
 
 

@@ -117,3 +117,8 @@ def only_used_recursively(span: Span, name: str) -> Diagnostic:
 
 def not_async(span: Span, name: str) -> Diagnostic:
     return error(None, span, f"`{name}` is `async` in the trait, but here it returns no future")
+
+
+def foreign_vector(span: Span, ty: Term) -> Diagnostic:
+    diagnostic = error(None, span, f"passing the vector `{ty}` to foreign code is unstable")
+    return diagnostic.help("pass a pointer to it")

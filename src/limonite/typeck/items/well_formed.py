@@ -70,6 +70,12 @@ def check_function(pending: Fulfillment, item: hir.FnItem) -> None:
         _require_trait(pending, signature.output, "sized", cause)
     if item.decl.self_kind is hir.SelfKind.EXPLICIT:
         _check_receiver(pending, item, signature.inputs[0])
+    is_external = hir_queries.is_foreign(item.def_id) and signature.abi != "Rust"
+    if is_external and not has_feature(db, item.def_id.crate, "simd_ffi"):
+        spans = [*[written.span for written in item.decl.inputs], item.decl.output_span]
+        for ty, span in zip((*signature.inputs, signature.output), spans):
+            if type(ty) is t.Adt and queries.adt_def(db, ty.def_id).repr.simd:
+                db.emit(errors.foreign_vector(span, ty))
 
 
 def _check_receiver(pending: Fulfillment, method: hir.FnItem, receiver: t.Ty) -> None:
