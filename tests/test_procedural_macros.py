@@ -35,3 +35,11 @@ def test_an_attribute_that_is_also_a_later_derives_helper_is_ambiguous(extern, b
 def test_a_mixed_site_local_is_hidden_from_the_caller(extern, build):
     source = "fn main() { macros::mixed!(let hidden = 1;); hidden; }"
     assert "E0425" in build("main", source, extern, succeeds=False)
+
+
+def test_a_module_hides_a_tool(extern, build):
+    source = """
+        mod rustfmt { pub use macros::shown as skip; }
+        #[rustfmt::skip(MADE)] struct Unit;
+        fn main() { let _ = MADE; }"""
+    build("main", source, extern)

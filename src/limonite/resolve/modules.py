@@ -14,7 +14,7 @@ from msgspec import Struct
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import NO_SPAN, ROOT, Expansion, Ident, Span, SyntaxContext
 from limonite.query import Db, Layer, declared, feed
-from limonite.resolve.names import Res, Visibility
+from limonite.resolve.names import Namespace, Res, Visibility
 
 if TYPE_CHECKING:
     from limonite.resolve.paths import Place
@@ -119,6 +119,10 @@ class Module:
     @property
     def is_block(self) -> bool:
         return self.def_id.kind is DefKind.BLOCK
+
+    def mentions(self, key: Key) -> bool:
+        """Whether it has, so far, a type or module or an unfinished import of that name."""
+        return key in self.bindings[Namespace.TYPE] or key in self.open_imports
 
     def seal(self) -> None:
         self.glob_cache = {}

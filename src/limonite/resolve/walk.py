@@ -139,10 +139,10 @@ def _is_inert(collector: Collector, attribute: ast.Attribute) -> bool:
             collector.resolver.builtin_uses.append((collector.scope(), attribute))
     elif name.startswith(INTERNAL_PREFIX) and not separator:
         feature = "rustc_attrs"
-    elif separator and tool in TOOLS:
+    elif separator and tool in TOOLS and not collector.site.module.mentions(tool):
         feature = "custom_inner_attributes" if attribute.inner else None
         if not collector.resolver.is_trusted:
-            _check_later(collector, attribute)  # a module may hide the tool
+            _check_later(collector, attribute)  # a later name may yet hide the tool
             if f"::{INTERNAL_PREFIX}" in name and "rustc_attrs" not in collector.resolver.features:
                 collector.cx.emit(errors.reserved_attribute(attribute.name_span))
     else:

@@ -1069,3 +1069,18 @@ fn f(a: Result<u8, u8>) { let (Ok(b) | Err(b)) = a; }
 fn f(a: String) { if let "" = a {} } //~ ERROR E0308
 //--- text pattern on string, mended
 fn f(a: String) { if let "" = &*a {} }
+
+//--- async closure writes through a reference that it captures
+async fn f(x: &mut u8) {
+    let mut set = async || *x = 1;
+    set().await;
+    set().await;
+}
+
+//--- two futures write through one captured reference
+fn f(x: &mut u8) {
+    let mut set = async || *x = 1;
+    let first = set();
+    let second = set(); //~ ERROR E0499
+    drop((first, second));
+}

@@ -238,7 +238,7 @@ def _settle_async_closure(
 
 
 def _borrows_from_closure(parent: Capture, child: Capture) -> bool:
-    if child.mode is CaptureMode.MUTABLE:
+    if child.mode is CaptureMode.MUTABLE or child.mode is CaptureMode.UNIQUE:
         return True
     place = child.place
     pointers = [
