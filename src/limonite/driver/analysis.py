@@ -14,6 +14,7 @@ from limonite.hir import queries as hir_queries
 from limonite.mir.queries import borrow_check, final_mir
 from limonite.query import Db, query
 from limonite.thir.checks import check_body
+from limonite.thir.unsafety import check_unsafety
 from limonite.traits.api import check_deferred
 from limonite.traits.coherence.check import check_coherence
 from limonite.ty import queries
@@ -99,6 +100,7 @@ def _check_code(db: Db, owner: DefId) -> bool:
         return False
     check_transmutes(db, owner)
     check_body(db, owner)
+    check_unsafety(db, owner)
     env, types = queries.param_env(db, owner), typeck(db, owner)
     if not check_deferred(db, env, frozenset(types.hidden_types), types.deferred_goals):
         return False

@@ -1,4 +1,4 @@
-"""The checks on a user's THIR: patterns cover what they must, and unsafe code is marked.
+"""The checks on a user's THIR: patterns cover what they must.
 
 Invariant: MIR is built only for a body whose patterns have passed, so it may assume that some arm
 of every `match` is taken.
@@ -16,7 +16,6 @@ from limonite.thir import nodes as thir
 from limonite.thir.constructors import Splitter
 from limonite.thir.exhaustiveness import uncovered, unreachable
 from limonite.thir.queries import thir_body
-from limonite.thir.unsafety import check_unsafety
 from limonite.traits.api import is_copy
 from limonite.ty import types as t
 from limonite.ty.queries import adt_def
@@ -33,9 +32,7 @@ def check_body(db: Db, owner: DefId) -> bool:
             return False
         for node in visit.descendants(body):
             _check_node(splitter, node)
-    patterns_pass = not db.failed_since(mark)
-    check_unsafety(db, owner)
-    return patterns_pass
+    return not db.failed_since(mark)
 
 
 def _check_node(splitter: Splitter, node: thir.Node) -> None:

@@ -25,6 +25,10 @@ _UNION_READ = "reading a field of a union", "the field may not hold a valid valu
 
 
 def check_unsafety(db: Db, owner: DefId) -> None:
+    """Its errors are no reason not to build MIR, or not to evaluate a constant."""
+    bodies = [thir_body(db, each) for each in (owner, *hir_queries.body(db, owner).nested)]
+    if any([body is None or body.has_errors for body in bodies]):
+        return
     item = hir_queries.item(db, owner)
     _Checker(db, owner, isinstance(item, hir.FnItem) and item.unsafe).body(owner, None)
 

@@ -3925,3 +3925,10 @@ mod a {
     impl T for u8 {}
 }
 fn g() { <u8 as a::T>::f() }
+
+//--- a declaration's parameter is no variable
+trait T { fn f(b: b); } //~ ERROR E0425
+
+//--- self in a constant
+struct S;
+impl S { fn f(&self) { let _ = [0; self]; } } //~ ERROR cannot use the variable

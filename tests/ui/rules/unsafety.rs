@@ -826,3 +826,10 @@ fn f(p: P) {
     if let b"a" = p.1 {}
     p.2[0];
 }
+
+//--- an unsafe call in a length hides no other
+const unsafe fn five() -> usize { 5 }
+fn f() {
+    let _: [u8; five()]; //~ ERROR E0133
+    five(); //~ ERROR E0133
+}

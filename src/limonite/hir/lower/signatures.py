@@ -35,7 +35,7 @@ def lower_fn_decl(
     in_params: ImplTrait = implied or "foreign functions"
     in_output: ImplTrait = types.Existential(hir.OpaqueOrigin.RETURN) if implied else in_params
     fresh = Fresh(cx.scopes.ribs[-1], allows_hidden=not sig.is_async)
-    variables = [] if cx.run.resolver.is_trusted else _variables(cx, sig)
+    variables = [] if cx.run.resolver.is_trusted or node.body is None else _variables(cx, sig)
     fresh.binder.names.update(dict.fromkeys(variables, hir.Local(0)))
     inputs, seen = _lower_inputs(cx, [param.ty for param in sig.params], fresh, in_params)
     self_kind = _self_kind(sig.params[0].ty) if sig.has_self else hir.SelfKind.NONE

@@ -41,6 +41,8 @@ def variable_in_nested_item(ident: Ident) -> Diagnostic:
 
 def variable_in_constant(ident: Ident) -> Diagnostic:
     message = f"a constant cannot use the variable `{ident.name}`"
+    if ident.name == "self":
+        return error(None, ident.span, message, "not a constant").help("its type is `Self`")
     return error("E0435", ident.span, message, "not a constant")
 
 
