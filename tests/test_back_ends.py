@@ -166,7 +166,7 @@ def test_a_missing_requirement_is_named(limonitec, tmp_path):
     assert result.returncode == 1 and "needs the program `gcc`" in result.stderr
 
     without_extra = "import sys; sys.modules['cranelift'] = None"
-    start = f"{without_extra}; from limonite.driver.limonitec_command import main; main()"
+    start = f"{without_extra}; from limonite.driver.commands.limonitec import main; main()"
     words = [tmp_path / "main.rs", "-Zcodegen-backend=cranelift"]
     result = run(sys.executable, "-c", start, *words, status=1)
     assert "pip install 'limonite[cranelift]'" in result.stderr

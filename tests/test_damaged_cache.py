@@ -14,7 +14,7 @@ from limonite.base.ids import DefKind, def_id
 from limonite.base.sharing import SharedObjects
 from limonite.base.source import LibraryFile, checksum_of
 from limonite.base.span import ROOT
-from limonite.driver.rust_src import library_source
+from limonite.driver.library.rust_src import library_source
 from limonite.query import Layer
 from limonite.query.store import Decoder, Store, encode
 from limonite.query.versions import cache_root, layer_folder

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import limonite
-from limonite.driver.limonitec_command import limonitec as run_limonitec
+from limonite.driver.commands.limonitec import limonitec as run_limonitec
 from limonite.driver.process import run_command
 from limonite.report.explain import explanation_of, explanations
 

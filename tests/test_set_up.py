@@ -14,8 +14,8 @@ from pathlib import Path
 
 import pytest
 
-from limonite.driver import rust_src
 from limonite.driver.host import SetupError, require_supported_platform
+from limonite.driver.library import rust_src
 
 
 @pytest.fixture

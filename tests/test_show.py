@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import limonite as api
-from limonite.driver.inspection import STAGE_DEPTHS
+from limonite.driver.commands.inspection import STAGE_DEPTHS
 from limonite.driver.process import on_big_stack
 from limonite.show import entries, stages
 

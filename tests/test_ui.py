@@ -34,7 +34,7 @@ from typing import NamedTuple
 
 import pytest
 
-from limonite.driver.limonitec_command import limonitec
+from limonite.driver.commands.limonitec import limonitec
 from limonite.driver.process import run_command
 
 ROOT = Path(__file__).parent / "ui"

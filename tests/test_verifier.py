@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 import limonite
-from limonite.driver.limonitec_command import limonitec
+from limonite.driver.commands.limonitec import limonitec
 from limonite.driver.process import INTERNAL_ERROR, run_command
 from limonite.hir.queries import body_owners
 from limonite.mir import nodes as mir

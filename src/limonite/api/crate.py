@@ -21,14 +21,14 @@ from limonite.base.ids import DefId
 from limonite.base.scratch import scratch_folder
 from limonite.base.source import SourceFile
 from limonite.driver.actions import set_up_library
-from limonite.driver.crate_root import read_root
-from limonite.driver.flags import FlagParser, add_compiler_flags
+from limonite.driver.commands.inspection import open_subject
+from limonite.driver.commands.interpret import settings_from, split_flags
 from limonite.driver.host import require_linker, require_supported_platform
-from limonite.driver.inspection import open_subject
-from limonite.driver.interpret_command import settings_from, split_flags
 from limonite.driver.job import Emit
 from limonite.driver.lint_levels import LevelledSink
-from limonite.driver.make_job import make_job
+from limonite.driver.options.crate_root import read_root
+from limonite.driver.options.flags import FlagParser, add_compiler_flags
+from limonite.driver.options.make_job import make_job
 from limonite.driver.outputs import check_outputs
 from limonite.hir.queries import body_owner
 from limonite.report.reporter import Reporter

@@ -11,17 +11,17 @@ from msgspec.structs import replace
 
 from limonite.base.ids import crate_id
 from limonite.base.source import as_unicode
-from limonite.driver import warm_up
-from limonite.driver.flags import json_options, remapping
 from limonite.driver.host import require_linker, require_supported_platform
 from limonite.driver.incremental import products
 from limonite.driver.job import C_LIBRARIES, Emit, Job
-from limonite.driver.library import is_prepared, prepare_names
+from limonite.driver.library import warm_up
+from limonite.driver.library.names import is_prepared, prepare_names
+from limonite.driver.library.rust_src import library_source, needs_download
 from limonite.driver.lint_levels import LevelledSink
+from limonite.driver.options.flags import json_options, remapping
 from limonite.driver.outputs import check_outputs
 from limonite.driver.process import on_big_stack
 from limonite.driver.progress import progress_bar
-from limonite.driver.rust_src import library_source, needs_download
 from limonite.query.housekeeping import remove_old_layers
 from limonite.report.reporter import Reporter
 

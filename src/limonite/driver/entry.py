@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def limonite() -> NoReturn:
     _end_quietly_on_interrupt()
     _try_server("limonite")
-    from limonite.driver.limonite_command import main
+    from limonite.driver.commands.limonite import main
 
     main()
 
@@ -25,7 +25,7 @@ def limonite() -> NoReturn:
 def limonitec() -> NoReturn:
     _end_quietly_on_interrupt()
     _try_server("limonitec")
-    from limonite.driver.limonitec_command import main
+    from limonite.driver.commands.limonitec import main
 
     main()
 

@@ -6,7 +6,7 @@ Invariant: a missing piece is a `SetupError` whose text says what to do about it
 import os
 import sys
 
-from limonite.driver.target_cfg import TARGET_TRIPLE
+from limonite.driver.options.target_cfg import TARGET_TRIPLE
 
 
 class SetupError(Exception):

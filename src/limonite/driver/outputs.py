@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from limonite.base.files import cannot_write, write_whole
-from limonite.driver.flags import UsageError
 from limonite.driver.job import C_LIBRARIES, STDOUT, Emit, Job
+from limonite.driver.options.flags import UsageError
 
 _SUFFIXES = {
     Emit.DEP_INFO: ".d",

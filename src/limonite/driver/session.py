@@ -11,8 +11,8 @@ import limonite.traits.providers
 import limonite.typeck.providers  # noqa: F401
 from limonite.base.diagnostics import DiagnosticSink
 from limonite.base.options import Options
-from limonite.driver.library import open_library
-from limonite.driver.target_cfg import target_cfg
+from limonite.driver.library.names import open_library
+from limonite.driver.options.target_cfg import target_cfg
 from limonite.query import Db
 
 

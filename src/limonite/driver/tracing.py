@@ -16,7 +16,7 @@ from typing import Any
 
 from limonite.base.ids import DefId
 from limonite.base.span import Ident, Span
-from limonite.driver.flags import UsageError
+from limonite.driver.options.flags import UsageError
 from limonite.report.origin import has_text
 from limonite.show.locations import excerpt, position
 from limonite.ty.term import Term

@@ -16,7 +16,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 _SOURCES = {
     Layer.NAMES: (
         *("base/", "query/", "syntax/", "expand/", "crates/", "resolve/", "hir/", "support/"),
-        *("driver/library.py", "driver/target_cfg.py"),  # these configure the library
+        *("driver/library/names.py", "driver/options/target_cfg.py"),  # these configure the library
     ),
     Layer.MEANING: ("ty/", "traits/", "typeck/", "thir/", "mir/", "borrowck/", "interp/"),
     Layer.CODE: ("codegen/",),

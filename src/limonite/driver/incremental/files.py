@@ -14,7 +14,7 @@ import msgspec
 
 from limonite.base.files import write_whole
 from limonite.driver.job import Job
-from limonite.driver.rust_src import library_source
+from limonite.driver.library.rust_src import library_source
 from limonite.query.fingerprint import digest
 from limonite.query.housekeeping import mark_used, trim
 from limonite.query.versions import cache_root, installation

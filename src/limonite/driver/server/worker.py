@@ -11,8 +11,8 @@ import sys
 from _socket import socket
 from typing import Any, cast
 
-from limonite.driver.limonite_command import limonite
-from limonite.driver.limonitec_command import limonitec
+from limonite.driver.commands.limonite import limonite
+from limonite.driver.commands.limonitec import limonitec
 from limonite.driver.process import run_to_end
 from limonite.driver.server import handover, situation, streams
 from limonite.driver.server.inheritance import Inheritance, adopt

@@ -8,24 +8,24 @@ from msgspec.structs import replace
 
 from limonite.base.scratch import scratch_folder
 from limonite.base.version import VERSION
-from limonite.driver import inspection, interpret_command
 from limonite.driver.actions import configure_reports, run_job, set_up_library
-from limonite.driver.crate_root import read_root
-from limonite.driver.flags import (
+from limonite.driver.commands import inspection, interpret
+from limonite.driver.host import require_linker, require_supported_platform
+from limonite.driver.incremental.files import default_folder
+from limonite.driver.job import Emit, Job
+from limonite.driver.library.rust_src import RUST_VERSION
+from limonite.driver.lint_levels import LevelledSink
+from limonite.driver.options.crate_root import read_root
+from limonite.driver.options.flags import (
     FlagParser,
     UsageError,
     add_compiler_flags,
     add_report_flags,
     unstable_options,
 )
-from limonite.driver.host import require_linker, require_supported_platform
-from limonite.driver.incremental.files import default_folder
-from limonite.driver.job import Emit, Job
-from limonite.driver.lint_levels import LevelledSink
-from limonite.driver.make_job import make_job
+from limonite.driver.options.make_job import make_job
 from limonite.driver.process import FAILURE, on_big_stack, run_process, run_program
 from limonite.driver.progress import progress_bar
-from limonite.driver.rust_src import RUST_VERSION
 from limonite.driver.server.sockets import stop_servers
 from limonite.query.housekeeping import empty_cache
 from limonite.query.versions import cache_root
@@ -38,7 +38,7 @@ def main() -> NoReturn:
 def limonite(words: list[str], sink: LevelledSink) -> int:
     runs_program = words[:1] in (["run"], ["test"], ["interpret"])
     split = words.index("--") if runs_program and "--" in words else len(words)
-    own_words, miri_flags = interpret_command.split_flags(words[:split])
+    own_words, miri_flags = interpret.split_flags(words[:split])
     given = Namespace(program_words=words[split + 1 :], miri_flags=miri_flags)
     arguments = _parser().parse_args(own_words, given)
     if miri_flags and not getattr(arguments, "interpret", False):
@@ -67,7 +67,7 @@ def _parser() -> FlagParser:
         command.add_argument("input", metavar="FILE", help="the crate's root file; - is stdin")
         add_compiler_flags(command, default_edition="2024")
         command.set_defaults(action=action, interpret=name == "interpret")
-        interpret_command.add_flags(name, command)
+        interpret.add_flags(name, command)
     inspection.add_commands(commands)
     explain = commands.add_parser("explain", help="say what an error code means")
     explain.add_argument("code", metavar="CODE", help="such as E0382")
@@ -102,7 +102,7 @@ def _check(arguments: Namespace, sink: LevelledSink) -> int:
 def _run(arguments: Namespace, sink: LevelledSink) -> int:
     if arguments.interpret:
         arguments.cfg.append("miri")
-        return interpret_command.interpret_job(_job_without_files(arguments, sink), arguments, sink)
+        return interpret.interpret_job(_job_without_files(arguments, sink), arguments, sink)
     job = _job_without_files(arguments, sink)
     if job.options.makes_crate_file:
         raise UsageError("a library cannot be run; use `limonite build`")
@@ -137,7 +137,7 @@ def _stop_servers(arguments: Namespace, sink: LevelledSink) -> int:
 
 
 def _explain(arguments: Namespace, sink: LevelledSink) -> int:
-    from limonite.driver.explain import explain
+    from limonite.driver.commands.explain import explain
 
     return explain(arguments.code, sink)
 
@@ -153,7 +153,7 @@ def _sysroot(arguments: Namespace, sink: LevelledSink) -> int:
     if not arguments.verify:
         print(f"The standard library of Rust {RUST_VERSION} is ready in {cache_root()}")
         return 0
-    from limonite.driver.verify import verify_library
+    from limonite.driver.library.verify import verify_library
 
     with progress_bar(sink.reporter) as progress:
         bodies = on_big_stack(lambda: verify_library(sink, progress))

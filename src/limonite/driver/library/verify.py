@@ -1,7 +1,7 @@
 """Running the compiler's stages over the standard library, which is the largest test there is.
 
-Invariant: the library is correct Rust, so every failure here is a fault of the compiler.
-`limonite sysroot --verify` checks it all. For work on one stage, `python -m limonite.driver.verify`
+Invariant: the library is correct Rust, so every failure here is a fault of the compiler. `limonite
+sysroot --verify` checks it all. For work on one stage, `python -m limonite.driver.library.verify`
 takes a sample, and groups the failures by cause.
 """
 

@@ -13,11 +13,11 @@ from hashlib import blake2b
 from pathlib import Path
 
 from limonite.base.files import write_whole
-from limonite.driver.target_cfg import TARGET_TRIPLE
+from limonite.driver.options.target_cfg import TARGET_TRIPLE
 from limonite.query.versions import cache_root
 
 LIBDIR = f"lib/rustlib/{TARGET_TRIPLE}/lib"
-_PACKAGE = Path(__file__).resolve().parent.parent
+_PACKAGE = Path(__file__).resolve().parents[2]
 
 
 def sysroot() -> Path:

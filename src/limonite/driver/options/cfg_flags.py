@@ -5,7 +5,7 @@ import re
 from limonite.base.diagnostics import DiagnosticSink, warning
 from limonite.base.expected_cfg import expected_cfg
 from limonite.base.options import Cfg
-from limonite.driver.flags import UsageError
+from limonite.driver.options.flags import UsageError
 
 _CONDITION = re.compile(r'\s*(?:r#)?([^\W\d]\w*)\s*(?:=\s*"((?:[^"\\]|\\["\\])*)"\s*)?')
 # The conditions that the compiler sets: without a value, with one, and in either form.

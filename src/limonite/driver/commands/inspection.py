@@ -17,12 +17,12 @@ from typing import TYPE_CHECKING, Any
 from limonite.base.diagnostics import Diagnostic, DiagnosticSink, FatalError, Level
 from limonite.base.ids import crate_id
 from limonite.driver.actions import set_up_library
-from limonite.driver.crate_root import read_root
-from limonite.driver.flags import UsageError, add_compiler_flags
 from limonite.driver.host import require_supported_platform
 from limonite.driver.job import Emit, Job
 from limonite.driver.lint_levels import LevelledSink
-from limonite.driver.make_job import make_job
+from limonite.driver.options.crate_root import read_root
+from limonite.driver.options.flags import UsageError, add_compiler_flags
+from limonite.driver.options.make_job import make_job
 from limonite.driver.outputs import check_outputs
 from limonite.driver.process import on_big_stack
 

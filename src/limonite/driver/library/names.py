@@ -18,9 +18,9 @@ from limonite.base.ids import crate_id
 from limonite.base.options import Cfg, Options
 from limonite.base.source import SUPPORT
 from limonite.driver.host import SetupError
+from limonite.driver.library.rust_src import library_source, mend_library
+from limonite.driver.options.target_cfg import target_cfg
 from limonite.driver.progress import Progress
-from limonite.driver.rust_src import library_source, mend_library
-from limonite.driver.target_cfg import target_cfg
 from limonite.query import Db, Layer, peek
 from limonite.query.housekeeping import mark_used
 from limonite.query.rows import fold_log

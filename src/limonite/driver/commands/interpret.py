@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from limonite.base.diagnostics import Diagnostic, Level
 from limonite.base.ids import crate_id
 from limonite.driver.actions import set_up_library
-from limonite.driver.flags import UsageError
 from limonite.driver.host import require_supported_platform
 from limonite.driver.job import Job
 from limonite.driver.lint_levels import LevelledSink
+from limonite.driver.options.flags import UsageError
 from limonite.driver.process import FAILURE, on_big_stack
 from limonite.interp.program.settings import Aliasing, Settings
 from limonite.query import Db

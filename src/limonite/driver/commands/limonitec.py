@@ -9,9 +9,13 @@ from msgspec.structs import replace
 from limonite.base.source import SourceFile
 from limonite.base.version import VERSION
 from limonite.driver.actions import configure_reports, run_job
-from limonite.driver.codegen_flags import HONOURED
-from limonite.driver.crate_root import STDIN_NAME, read_root
-from limonite.driver.flags import (
+from limonite.driver.commands.printing import ABOUT_THE_INPUT, print_answers, print_requests
+from limonite.driver.job import C_LIBRARIES, Emit
+from limonite.driver.library.rust_src import RUST_VERSION
+from limonite.driver.lint_levels import LevelledSink
+from limonite.driver.options.codegen_flags import HONOURED
+from limonite.driver.options.crate_root import STDIN_NAME, read_root
+from limonite.driver.options.flags import (
     LINK_TOPICS,
     FlagParser,
     UsageError,
@@ -19,13 +23,9 @@ from limonite.driver.flags import (
     json_options,
     unstable_options,
 )
-from limonite.driver.job import C_LIBRARIES, Emit
-from limonite.driver.lint_levels import LevelledSink
-from limonite.driver.make_job import make_job
-from limonite.driver.printing import ABOUT_THE_INPUT, print_answers, print_requests
+from limonite.driver.options.make_job import make_job
+from limonite.driver.options.target_cfg import TARGET_TRIPLE
 from limonite.driver.process import run_process
-from limonite.driver.rust_src import RUST_VERSION
-from limonite.driver.target_cfg import TARGET_TRIPLE
 from limonite.lint.registry import DEFAULTS
 
 
@@ -44,7 +44,7 @@ def limonitec(words: list[str], sink: LevelledSink) -> int:
         print(_version(arguments.verbose))
         return 0
     if arguments.explain is not None:
-        from limonite.driver.explain import explain
+        from limonite.driver.commands.explain import explain
 
         return explain(arguments.explain, sink)
     if "help" in arguments.codegen:
@@ -67,7 +67,7 @@ def limonitec(words: list[str], sink: LevelledSink) -> int:
     job = replace(job, options=replace(job.options, link_reports=requests))
     sink.levels.only_metadata = set(job.outputs) <= {Emit.METADATA, Emit.DEP_INFO}
     if (form := unstable_options(arguments).get("unpretty")) is not None:
-        from limonite.driver.inspection import unpretty
+        from limonite.driver.commands.inspection import unpretty
 
         return unpretty(form, job, arguments.output, sink)
     if arguments.out_dir is not None:

@@ -5,7 +5,7 @@ import sys
 
 from limonite.base.diagnostics import DiagnosticSink, FatalError
 from limonite.base.source import SourceFile, absolute, read_source
-from limonite.driver.flags import UsageError
+from limonite.driver.options.flags import UsageError
 
 STDIN_NAME = "<anon>"
 

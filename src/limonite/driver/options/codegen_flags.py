@@ -11,8 +11,8 @@ from msgspec import Struct
 
 from limonite.base.options import Tuning
 from limonite.base.target_features import KNOWN_FEATURES
-from limonite.driver.flags import UsageError
-from limonite.driver.processors import known_processors, this_processor
+from limonite.driver.options.flags import UsageError
+from limonite.driver.options.processors import known_processors, this_processor
 
 T = TypeVar("T")
 

@@ -12,15 +12,15 @@ from pathlib import Path
 from limonite.base.diagnostics import DiagnosticSink, warning
 from limonite.base.options import Options, Tuning
 from limonite.base.source import SourceFile
-from limonite.driver.cfg_flags import checked_specs, given_cfg
-from limonite.driver.codegen_flags import CodegenFlags, read_codegen_flags
-from limonite.driver.crate_root import root_attributes
-from limonite.driver.flags import UsageError, remapping, unstable_options
 from limonite.driver.job import Emit, Job
+from limonite.driver.library.sysroot import sysroot
 from limonite.driver.lint_levels import LevelledSink
+from limonite.driver.options.cfg_flags import checked_specs, given_cfg
+from limonite.driver.options.codegen_flags import CodegenFlags, read_codegen_flags
+from limonite.driver.options.crate_root import root_attributes
+from limonite.driver.options.flags import UsageError, remapping, unstable_options
+from limonite.driver.options.target_cfg import TARGET_TRIPLE, target_cfg
 from limonite.driver.outputs import default_name, place_outputs, requested_outputs
-from limonite.driver.sysroot import sysroot
-from limonite.driver.target_cfg import TARGET_TRIPLE, target_cfg
 
 # Each with how the crate is compiled.
 _CRATE_TYPES = {

@@ -15,9 +15,9 @@ from limonite.base.scratch import scratch_folder
 from limonite.base.source import SourceFile, read_source
 from limonite.codegen import WARM_MARK
 from limonite.driver.job import Emit, Job
-from limonite.driver.library import LibraryError, tidy_stores
-from limonite.driver.rust_src import library_source
-from limonite.driver.target_cfg import target_cfg
+from limonite.driver.library.names import LibraryError, tidy_stores
+from limonite.driver.library.rust_src import library_source
+from limonite.driver.options.target_cfg import target_cfg
 from limonite.query import Layer
 from limonite.query.versions import layer_folder
 
@@ -37,8 +37,8 @@ def is_warm() -> bool:
 
 def warm_up() -> None:
     """Compiles one program. The library's names are ready; call it on the big-stack thread."""
+    from limonite.driver.library.prefetch import prefetching
     from limonite.driver.pipeline import compile_crate
-    from limonite.driver.prefetch import prefetching
 
     marker = _marker()
     marker.parent.mkdir(parents=True, exist_ok=True)

@@ -12,13 +12,13 @@ from pathlib import Path
 from limonite.base.diagnostics import DiagnosticSink
 from limonite.base.source import SourceFile
 from limonite.base.target_features import KNOWN_FEATURES
-from limonite.driver.codegen_flags import RELOCATION_MODELS
-from limonite.driver.flags import LINK_TOPICS, UsageError
 from limonite.driver.job import C_LIBRARIES, Emit, Job
-from limonite.driver.make_job import make_job
-from limonite.driver.processors import known_processors
-from limonite.driver.sysroot import LIBDIR, prepared_sysroot
-from limonite.driver.target_cfg import TARGET_TRIPLE
+from limonite.driver.library.sysroot import LIBDIR, prepared_sysroot
+from limonite.driver.options.codegen_flags import RELOCATION_MODELS
+from limonite.driver.options.flags import LINK_TOPICS, UsageError
+from limonite.driver.options.make_job import make_job
+from limonite.driver.options.processors import known_processors
+from limonite.driver.options.target_cfg import TARGET_TRIPLE
 
 ABOUT_THE_INPUT = ("crate-name", "file-names", *LINK_TOPICS)
 _TOPICS = (

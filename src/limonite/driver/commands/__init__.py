@@ -1,0 +1,1 @@
+"""The commands: each reads its words, makes jobs and runs them."""

@@ -1,0 +1,1 @@
+"""The standard library's set-up: its source, and what the cache holds of it."""
