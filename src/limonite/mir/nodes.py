@@ -13,7 +13,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from limonite.base.ids import DefId
-from limonite.base.span import Span
+from limonite.base.span import NO_SPAN, Span
 from limonite.ty.generics import Variance
 from limonite.ty.instance import Instance
 from limonite.ty.term import Args
@@ -566,6 +566,16 @@ class LocalDecl(Struct, frozen=True, eq=False, gc=False):
     name: str = ""
     mutable: bool = True
     user_types: tuple[UserType, ...] = ()
+    # The text in which a variable can be named; None for the whole function. A statement is in
+    # scope if its span is, so passes keep scopes just by keeping spans.
+    scope: Span | None = None
+
+
+class InlinedSpan(Span, frozen=True, gc=False):
+    """The span of a statement, terminator or variable that inlining took from another function."""
+
+    function: str = ""  # that one's `DefId.key`, which is quicker to load than the `DefId`
+    call: Span = NO_SPAN  # an `InlinedSpan` too, if the caller was inlined in its turn
 
 
 class Upvar(Struct, frozen=True, eq=False, gc=False):

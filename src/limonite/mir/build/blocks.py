@@ -33,13 +33,13 @@ def _contents(cx: Builder, destination: Place | None, block: thir.Block) -> None
         if not isinstance(statement, thir.Let):
             exprs.for_effect(cx, statement)
         elif statement.is_super:
-            _super_let(cx, statement)
+            _super_let(cx, statement, block)
         elif statement.otherwise is not None:
             scope = _let_else(cx, statement, statement.otherwise, block)
         else:
             scope = scopes.of_let[statement.id] = scope or scopes.push(block.span)
             scopes.push_temporaries(statement.span)
-            _let(cx, statement, scope)
+            _let(cx, statement, scope, block)
             cx.pop_scope(statement.span)
     if block.tail is not None:
         exprs.into(cx, destination, block.tail)
@@ -47,28 +47,29 @@ def _contents(cx: Builder, destination: Place | None, block: thir.Block) -> None
         cx.pop_scope(block.span)
 
 
-def _super_let(cx: Builder, statement: thir.Let) -> None:
+def _super_let(cx: Builder, statement: thir.Let, block: thir.Block) -> None:
     """Its variables and temporaries live as if they were temporaries of the whole block."""
     scopes = cx.scopes
     outer = statement.extended_to
     scope = scopes.temporaries if outer is None else scopes.of_let.get(outer)
     scopes.of_let[statement.id] = scope
-    _let(cx, statement, scope)
+    _let(cx, statement, scope, block)
 
 
-def _let(cx: Builder, statement: thir.Let, scope: Scope | None) -> None:
-    pattern = statement.pat
+def _let(cx: Builder, statement: thir.Let, scope: Scope | None, block: thir.Block) -> None:
+    pattern, visible = statement.pat, variables.text_after(statement.span, block.span)
     if statement.init is None:
-        declared = variables.declare(cx, pattern)
+        declared = variables.declare(cx, pattern, visible)
         for binding in declared:
             variables.begin_storage(cx, binding)
         variables.schedule_drops(cx, declared, scope)
         return
     plain = pattern.subpattern if type(pattern) is thir.AscribedPat else pattern
     if type(plain) is not thir.BindingPat or plain.by_ref or plain.subpattern is not None:
-        matches.build_irrefutable(cx, matches.build_scrutinee(cx, statement.init), pattern, scope)
+        scrutinee = matches.build_scrutinee(cx, statement.init)
+        matches.build_irrefutable(cx, scrutinee, pattern, scope, visible)
         return
-    (binding,) = variables.declare(cx, pattern)
+    (binding,) = variables.declare(cx, pattern, visible)
     place = cx.variables[binding.variable]
     if variables.begin_storage(cx, binding) and scope is not None:
         cx.scopes.schedule_storage_end(scope, place.local)
@@ -93,6 +94,7 @@ def _let_else(cx: Builder, statement: thir.Let, otherwise: thir.Expr, block: thi
     cx.enter(start)
     scope = scopes.of_let[statement.id] = scopes.push(block.span)
     scopes.push_temporaries(statement.span)
-    matches.build_refutable(cx, statement.init, statement.pat, failed, scope)
+    visible = variables.text_after(statement.span, block.span)
+    matches.build_refutable(cx, statement.init, statement.pat, failed, scope, visible)
     cx.pop_scope(statement.span)
     return scope

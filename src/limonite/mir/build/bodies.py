@@ -113,7 +113,7 @@ def _take_arguments(cx: Builder) -> None:
         if cx.needs_drop(cx.locals[local].ty):
             cx.scopes.schedule_drop(scope, local)
         if pattern is not None:
-            matches.build_irrefutable(cx, mir.Place(local), pattern, scope)
+            matches.build_irrefutable(cx, mir.Place(local), pattern, scope, None)
 
 
 def _upvar(db: Db, capture: Capture) -> mir.Upvar:

@@ -11,7 +11,7 @@ from typing import Any
 
 from limonite.base.operators import UnOp
 from limonite.mir import nodes as mir
-from limonite.mir.build import blocks, calls, matches, operators, places, values
+from limonite.mir.build import blocks, calls, matches, operators, places, values, variables
 from limonite.mir.build.context import SCALARS, UNIT_VALUE, Breakable, Builder, Exit
 from limonite.mir.build.scopes import Scope
 from limonite.mir.nodes import Place
@@ -104,7 +104,8 @@ def build_condition(cx: Builder, expr: thir.Expr, otherwise: Exit, scope: Scope 
     span = expr.span
     if type(expr) is thir.LetCondition:
         assert scope is not None
-        matches.build_refutable(cx, expr.scrutinee, expr.pat, otherwise, scope)
+        visible = variables.text_after(span, scope.span, may_precede=True)
+        matches.build_refutable(cx, expr.scrutinee, expr.pat, otherwise, scope, visible)
     elif type(expr) is thir.Logical and expr.is_and:
         build_condition(cx, expr.left, otherwise, scope)
         build_condition(cx, expr.right, otherwise, scope)

@@ -40,7 +40,7 @@ def build_match(cx: Builder, destination: Place | None, expr: thir.Match) -> Non
     _choose_exhaustively(cx, scrutinee, candidates, expr.scrutinee.span)
     joined = cx.new_block()
     for arm, candidate in zip(expr.arms, candidates):
-        declared = variables.declare(cx, arm.pat)
+        declared = variables.declare(cx, arm.pat, variables.text_after(arm.pat.span, arm.span))
         if arm.guard is not None:  # references are bound before the guard, and so outlive the rest
             declared.sort(key=lambda binding: not binding.by_ref)
         variables.schedule_drops(cx, declared, cx.scopes.push(arm.span))
@@ -56,9 +56,11 @@ def build_match(cx: Builder, destination: Place | None, expr: thir.Match) -> Non
     cx.enter(joined)
 
 
-def build_irrefutable(cx: Builder, place: Place, pattern: thir.Pat, scope: Scope | None) -> None:
+def build_irrefutable(
+    cx: Builder, place: Place, pattern: thir.Pat, scope: Scope | None, visible: Span | None
+) -> None:
     candidate = Candidate(flatten(cx, place, pattern), False)
-    declared = variables.declare(cx, pattern)
+    declared = variables.declare(cx, pattern, visible)
     if candidate.pairs:
         _choose_exhaustively(cx, place, [candidate], pattern.span)
     else:
@@ -68,11 +70,16 @@ def build_irrefutable(cx: Builder, place: Place, pattern: thir.Pat, scope: Scope
 
 
 def build_refutable(
-    cx: Builder, scrutinee: thir.Expr, pattern: thir.Pat, otherwise: Exit, scope: Scope
+    cx: Builder,
+    scrutinee: thir.Expr,
+    pattern: thir.Pat,
+    otherwise: Exit,
+    scope: Scope,
+    visible: Span,
 ) -> None:
     """Goes on where the pattern has matched."""
     candidate = Candidate(flatten(cx, build_scrutinee(cx, scrutinee), pattern), False)
-    declared = variables.declare(cx, pattern)
+    declared = variables.declare(cx, pattern, visible)
     failed = decide(cx, cx.current, [candidate], scrutinee.span)
     if cx.checked:
         _add_false_edges(cx, [candidate], failed, pattern.span)
@@ -156,7 +163,7 @@ def _bind_guarded_leaves(
     for leaf, bindings in leaf_bindings(candidate):
         cx.enter(leaf.matched)
         references: dict[int, Place] = {}
-        deferred = [each for each in bindings if not _bind_for_guard(cx, each, references)]
+        deferred = [each for each in bindings if not _bind_for_guard(cx, each, guard, references)]
         holders = [places.fake_borrow(cx, place, guard.span) for place in frozen]
         outside = {variable: cx.variables[variable] for variable in references}
         cx.variables |= {variable: place.deref() for variable, place in references.items()}
@@ -177,7 +184,9 @@ def _bind_guarded_leaves(
     cx.enter(joined)
 
 
-def _bind_for_guard(cx: Builder, binding: Binding, references: dict[int, Place]) -> bool:
+def _bind_for_guard(
+    cx: Builder, binding: Binding, guard: thir.Expr, references: dict[int, Place]
+) -> bool:
     """Makes the variable visible to the guard. Gives whether that has bound it for good."""
     pattern = binding.pattern
     if isinstance(pattern, thir.AscribedPat):
@@ -193,7 +202,7 @@ def _bind_for_guard(cx: Builder, binding: Binding, references: dict[int, Place])
             return True
         source = cx.variables[pattern.variable]
     ty = t.Ref(ERASED, pattern.variable_ty, False)
-    decl = mir.LocalDecl(ty, pattern.span, mir.LocalKind.GUARD_REF, pattern.name)
+    decl = mir.LocalDecl(ty, pattern.span, mir.LocalKind.GUARD_REF, pattern.name, scope=guard.span)
     references[pattern.variable] = cx.add_local(decl)
     cx.assign(references[pattern.variable], mir.Borrow(mir.BorrowKind.SHARED, source), pattern.span)
     return bound

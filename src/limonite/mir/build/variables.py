@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
+from limonite.base.span import ExpansionKind, Span
 from limonite.mir import nodes as mir
 from limonite.mir.build.context import SCALARS, Builder, user_type
 from limonite.mir.build.scopes import Scope
@@ -17,44 +18,59 @@ from limonite.ty import types as t
 UserTypes = tuple[mir.UserType, ...]
 
 
-def declare(cx: Builder, pattern: thir.Pat) -> list[thir.BindingPat]:
+def declare(cx: Builder, pattern: thir.Pat, visible: Span | None) -> list[thir.BindingPat]:
     """Gives each variable a local, unless it has one from an earlier copy of a guard."""
-    found: list[thir.BindingPat] = []
-    _declare(cx, pattern, (), found)
-    return found
+    found: list[tuple[thir.BindingPat, UserTypes]] = []
+    _bindings(pattern, (), found)
+    for binding, written in found:
+        if binding.variable not in cx.variables:
+            cx.variables[binding.variable] = cx.add_local(variable_decl(binding, written, visible))
+    return [binding for binding, _ in found]
 
 
-def _declare(
-    cx: Builder, pattern: thir.Pat, written: UserTypes, found: list[thir.BindingPat]
+def text_after(declaration: Span, within: Span, may_precede: bool = False) -> Span:
+    """Where a variable can be named: from `declaration` to the end of `within`."""
+    start = declaration.hi
+    while declaration.ctxt is not within.ctxt and (use := declaration.ctxt.expansion) is not None:
+        declaration = use.call_site
+        if use.kind is not ExpansionKind.DESUGARING:  # the rest of the macro's output can name it
+            start = declaration.lo
+    if declaration.file is not within.file or start > within.hi:
+        return within
+    if start <= within.lo and not may_precede:
+        return within
+    return Span(within.file, start, within.hi, within.ctxt)
+
+
+def _bindings(
+    pattern: thir.Pat, written: UserTypes, found: list[tuple[thir.BindingPat, UserTypes]]
 ) -> None:
     if type(pattern) is thir.BindingPat:
         if pattern.subpattern is not None:
-            _declare(cx, pattern.subpattern, written, found)
-        found.append(pattern)
-        if pattern.variable not in cx.variables:
-            cx.variables[pattern.variable] = cx.add_local(variable_decl(pattern, written))
+            _bindings(pattern.subpattern, written, found)
+        found.append((pattern, written))
     elif type(pattern) is thir.FieldsPat:
         for index, field in pattern.fields:
             steps = (mir.Downcast(pattern.variant), mir.Field(index, field.ty)) if written else ()
-            _declare(cx, field, _project(written, *steps), found)
+            _bindings(field, _project(written, *steps), found)
     elif type(pattern) is thir.DerefPat:
-        _declare(cx, pattern.subpattern, _project(written, mir.DEREF), found)
+        _bindings(pattern.subpattern, _project(written, mir.DEREF), found)
     elif type(pattern) is thir.OrPat:
-        _declare(cx, pattern.alternatives[0], written, found)
+        _bindings(pattern.alternatives[0], written, found)
     elif type(pattern) is thir.AscribedPat:
-        _declare(cx, pattern.subpattern, (*written, user_type(pattern.annotation)), found)
+        _bindings(pattern.subpattern, (*written, user_type(pattern.annotation)), found)
     elif type(pattern) is thir.SlicePat:
         of_element = _project(written, mir.ConstantIndex(0, 1, False))
         for element in pattern.before:
-            _declare(cx, element, of_element, found)
+            _bindings(element, of_element, found)
         if pattern.rest is not None:
             rest = mir.Subslice(len(pattern.before), len(pattern.after), True)
             if type(pattern.rest.ty) is t.Array:
                 length = t.known_length(pattern.rest.ty.length) or 0
                 rest = mir.Subslice(len(pattern.before), len(pattern.before) + length, False)
-            _declare(cx, pattern.rest, _project(written, rest), found)
+            _bindings(pattern.rest, _project(written, rest), found)
         for element in pattern.after:
-            _declare(cx, element, of_element, found)
+            _bindings(element, of_element, found)
 
 
 def _project(written: UserTypes, *steps: mir.Projection) -> UserTypes:
@@ -63,12 +79,14 @@ def _project(written: UserTypes, *steps: mir.Projection) -> UserTypes:
     return tuple([replace(each, projection=each.projection + steps) for each in written])
 
 
-def variable_decl(binding: thir.BindingPat, written: UserTypes = ()) -> mir.LocalDecl:
+def variable_decl(
+    binding: thir.BindingPat, written: UserTypes = (), visible: Span | None = None
+) -> mir.LocalDecl:
     if binding.by_ref:
         written = tuple([replace(each, by_ref=True) for each in written])
     kind = mir.LocalKind.VARIABLE
     return mir.LocalDecl(
-        binding.variable_ty, binding.span, kind, binding.name, binding.mutable, written
+        binding.variable_ty, binding.span, kind, binding.name, binding.mutable, written, visible
     )
 
 

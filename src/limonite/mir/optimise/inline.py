@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from limonite.base.ids import DefId, DefKind
+from limonite.base.span import Span
 from limonite.hir.queries import attrs, has_body
 from limonite.mir import cfg, queries
 from limonite.mir import nodes as mir
@@ -24,7 +25,7 @@ from limonite.ty.instance import Instance, InstanceKind, item_instance
 from limonite.ty.predicates import ParamEnv
 from limonite.ty.queries import fn_sig, needs_drop, normalize_erasing, resolve_instance
 from limonite.ty.sorts import Sort
-from limonite.ty.term import HAS_ALIAS, HAS_PARAM, Args
+from limonite.ty.term import HAS_ALIAS, HAS_PARAM
 
 COST_LIMIT = 12  # of a callee, in statements
 CALL_COST = 3
@@ -67,11 +68,38 @@ def _cost(body: mir.Body) -> int:
 class _Transplant(Rewriter):
     """Puts a callee's code in the caller's terms."""
 
-    def __init__(self, db: Db, env: ParamEnv, numbers: list[mir.Local], args: Args) -> None:
+    def __init__(
+        self, db: Db, env: ParamEnv, numbers: list[mir.Local], callee: Instance, call: Span
+    ) -> None:
         self._db = db
         self._env = env
         self._numbers = numbers
-        self._args = args
+        self._args = callee.args
+        self._function = callee.def_id.key
+        self._call = call
+        self._spans: dict[Span, Span] = {}
+
+    def span(self, span: Span) -> Span:
+        """Says where the code came from, so that a debugger can show its frame."""
+        found = self._spans.get(span)
+        if found is None:
+            function, call = self._function, self._call
+            if type(span) is mir.InlinedSpan:
+                function, call = span.function, self.span(span.call)
+            found = mir.InlinedSpan(span.file, span.lo, span.hi, span.ctxt, function, call)
+            self._spans[span] = found
+        return found
+
+    def statement(self, statement: mir.Statement) -> mir.Statement:
+        if type(statement) is not mir.Assign:  # no other is given a line
+            return super().statement(statement)
+        value = self.rvalue(statement.value)
+        return mir.Assign(self.place(statement.place), value, self.span(statement.span))
+
+    def terminator(self, end: mir.Terminator) -> None:
+        super().terminator(end)
+        if type(end) is not mir.Goto:
+            end.span = self.span(end.span)
 
     def local(self, local: mir.Local) -> mir.Local:
         return self._numbers[local]
@@ -176,10 +204,14 @@ class Inliner:
             after = body.add_block(mir.Block([store], mir.Goto(after, span)))
         first_local = len(body.locals)
         numbers = [result.local, *range(first_local, first_local + len(callee.locals) - 1)]
-        transplant = _Transplant(self.db, self.env, numbers, instance.args)
+        transplant = _Transplant(self.db, self.env, numbers, instance, span)
         for local, decl in enumerate(callee.locals[1:], 1):
             kind = decl.kind if local > callee.arg_count else mir.LocalKind.TEMPORARY
-            body.locals.append(mir.LocalDecl(transplant.term(decl.ty), span, kind))
+            ty, declared = (
+                transplant.term(decl.ty),
+                transplant.span(decl.span) if decl.name else span,
+            )
+            body.locals.append(mir.LocalDecl(ty, declared, kind, decl.name, scope=decl.scope))
         args = call.args
         if instance.def_id.kind is DefKind.CLOSURE:
             args = (args[0], *unpack(body, args[1]))

@@ -29,8 +29,8 @@ _FIRST_SUSPENDED = 3
 class StateMachine(Struct, frozen=True):
     resume: mir.Body  # `Future::poll`
     drop: mir.Body  # the drop glue
-    saved_types: tuple[t.Ty, ...]
-    states: tuple[tuple[int, ...], ...]  # each state's fields, as indexes into `saved_types`
+    saved: tuple[mir.LocalDecl, ...]
+    states: tuple[tuple[int, ...], ...]  # each state's fields, as indexes into `saved`
 
 
 class _Suspension(Struct, frozen=True):
@@ -80,7 +80,7 @@ def lower(db: Db, body: mir.Body) -> StateMachine:
     _open_drops_of_self(db, body)
     saved = saved_locals(body)
     states = _assign_states(saved)
-    saved_types = tuple([body.locals[local].ty for local in saved.all])
+    decls = tuple([body.locals[local] for local in saved.all])
     self_ty, span = body.locals[SELF_LOCAL].ty, body.span
 
     itself = Place(body.add_local(t.RawPtr(self_ty, True), span)).deref()
@@ -107,7 +107,7 @@ def lower(db: Db, body: mir.Body) -> StateMachine:
     resume = _resume_body(db, body, homes, suspensions)
     numbers = {local: number for number, local in enumerate(saved.all)}
     numbered = tuple([tuple([numbers[local] for local in locals_]) for locals_ in states])
-    return StateMachine(resume, drop, saved_types, numbered)
+    return StateMachine(resume, drop, decls, numbered)
 
 
 def _open_drops_of_self(db: Db, body: mir.Body) -> None:

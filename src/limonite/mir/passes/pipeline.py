@@ -113,5 +113,5 @@ def _coroutine_states(
 ) -> tuple[tuple[t.Ty, ...], tuple[tuple[int, ...], ...]]:
     assert isinstance(coroutine, t.Coroutine)
     machine = state_machine_of(db, coroutine)
-    types = [monomorphize(db, MONO_ENV, saved, coroutine.args) for saved in machine.saved_types]
+    types = [monomorphize(db, MONO_ENV, decl.ty, coroutine.args) for decl in machine.saved]
     return tuple(types), machine.states
