@@ -4,9 +4,9 @@ import os
 import subprocess
 import time
 
+from limonite.base.installation import cache_root
 from limonite.query import Layer
 from limonite.query.housekeeping import remove_old_layers, trim
-from limonite.query.versions import cache_root
 
 HOUR = 3600
 DAY = 24 * HOUR

@@ -11,13 +11,14 @@ from contextlib import closing
 import pytest
 
 from limonite.base.ids import DefKind, def_id
+from limonite.base.installation import cache_root
 from limonite.base.sharing import SharedObjects
 from limonite.base.source import LibraryFile, checksum_of
 from limonite.base.span import ROOT
 from limonite.driver.library.rust_src import library_source
 from limonite.query import Layer
 from limonite.query.store import Decoder, Store, encode
-from limonite.query.versions import cache_root, layer_folder
+from limonite.query.versions import layer_folder
 
 VALUES = {f"key {number}": f"value {number}" * (number % 90) for number in range(300)}
 

@@ -8,7 +8,7 @@ from shutil import which
 
 import pytest
 
-from limonite.query.versions import cache_root
+from limonite.base.installation import cache_root
 
 pytestmark = pytest.mark.usefixtures("library")
 

@@ -12,8 +12,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from limonite.base.installation import cache_root
 from limonite.query.db import Layer
-from limonite.query.versions import cache_root
 
 _IN_USE_SECONDS = 3600
 _IDLE_LAYER_SECONDS = 30 * 24 * 3600

@@ -6,6 +6,7 @@ from typing import NoReturn
 
 from msgspec.structs import replace
 
+from limonite.base.installation import cache_root
 from limonite.base.scratch import scratch_folder
 from limonite.base.version import VERSION
 from limonite.driver.actions import configure_reports, run_job, set_up_library
@@ -28,7 +29,6 @@ from limonite.driver.process import FAILURE, on_big_stack, run_process, run_prog
 from limonite.driver.progress import progress_bar
 from limonite.driver.server.sockets import stop_servers
 from limonite.query.housekeeping import empty_cache
-from limonite.query.versions import cache_root
 
 
 def main() -> NoReturn:

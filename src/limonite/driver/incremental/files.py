@@ -13,11 +13,11 @@ from typing import TypeVar
 import msgspec
 
 from limonite.base.files import write_whole
+from limonite.base.installation import cache_root, installation
 from limonite.driver.job import Job
 from limonite.driver.library.rust_src import library_source
 from limonite.query.fingerprint import digest
 from limonite.query.housekeeping import mark_used, trim
-from limonite.query.versions import cache_root, installation
 
 T = TypeVar("T")
 

@@ -12,10 +12,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from limonite.base.files import cannot_write
+from limonite.base.installation import cache_root
 from limonite.base.scratch import scratch_folder
 from limonite.base.source import LibraryFile
 from limonite.driver.host import SetupError
-from limonite.query.versions import cache_root
 
 RUST_VERSION = "1.95.0"
 

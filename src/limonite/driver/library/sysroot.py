@@ -13,8 +13,8 @@ from hashlib import blake2b
 from pathlib import Path
 
 from limonite.base.files import write_whole
+from limonite.base.installation import cache_root
 from limonite.driver.options.target_cfg import TARGET_TRIPLE
-from limonite.query.versions import cache_root
 
 LIBDIR = f"lib/rustlib/{TARGET_TRIPLE}/lib"
 _PACKAGE = Path(__file__).resolve().parents[2]

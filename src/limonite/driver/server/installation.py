@@ -43,8 +43,9 @@ def _own_modules(paths: list[str]) -> list[str]:
 
 
 def _digest_sources() -> None:
+    from limonite.base.installation import installation
     from limonite.query.db import Layer
-    from limonite.query.versions import installation, layer_version
+    from limonite.query.versions import layer_version
 
     installation()
     for layer in Layer:

@@ -80,7 +80,7 @@ def _clients(
 ) -> Iterator[socket]:
     """For as long as there is reason to go on."""
     installation = Installation()
-    from limonite.query.versions import cache_root
+    from limonite.base.installation import cache_root
 
     cache, at_start = str(cache_root()), situation.describe()
 
