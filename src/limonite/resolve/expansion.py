@@ -93,10 +93,13 @@ class Expander:
     def _break_deadlock(self, waiting: list[Invocation]) -> list[Invocation]:
         """Expands one call whose macro is there unless something still hides it, or else all."""
         resolver = self._resolver
+        held_up = {each for each in waiting if macros.waits_for_import(resolver, each.use)}
         resolver.is_forced = True
         try:
             for index, invocation in enumerate(waiting):
                 if macros.choose(resolver, invocation.use) and invocation.use.chosen is not None:
+                    if invocation in held_up:  # its own output could have fed that import
+                        self._cx.emit(errors.undetermined_macro(invocation.use.segments[0]))
                     if self._try_expand(invocation):
                         return [*waiting[:index], *self._take_new(), *waiting[index + 1 :]]
             if self._guess_imports():

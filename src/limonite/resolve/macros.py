@@ -76,6 +76,13 @@ def choose(resolver: Resolver, use: MacroUse) -> bool:
     return True
 
 
+def waits_for_import(resolver: Resolver, use: MacroUse) -> bool:
+    """Whether a `use` that is still open may turn out to give this lone name a macro."""
+    if resolver.is_trusted or len(use.segments) > 1:
+        return False
+    return _resolve(resolver, use, reports=False) is lookup.Undetermined.STRONG
+
+
 def chosen_macro(resolver: Resolver, use: MacroUse) -> Macro | None:
     """Takes the choice as final, and gives the macro if it is one of the kind needed."""
     macro = macro_of(resolver, use.chosen)
