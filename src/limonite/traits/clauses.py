@@ -7,7 +7,9 @@ among an item's goals exactly when the context keeps regions.
 from __future__ import annotations
 
 from limonite.base.ids import DefId, DefKind
+from limonite.hir.queries import find_lang_item, lang_item
 from limonite.query import Db, query
+from limonite.traits.builtin.sizedness import ends_in_alias
 from limonite.traits.elaborate import elaborate, supertraits
 from limonite.traits.infer import InferCtx
 from limonite.ty.fold import erase_regions, subst
@@ -23,7 +25,7 @@ from limonite.ty.predicates import (
 from limonite.ty.queries import generics_of, impl_header, item_bounds, own_predicates, predicates_of
 from limonite.ty.regions import BoundRegion
 from limonite.ty.term import Args
-from limonite.ty.types import Dynamic, Opaque, Projection, Ty
+from limonite.ty.types import Dynamic, Opaque, Param, Projection, Ty
 
 
 def is_outlives(clause: Clause) -> bool:
@@ -50,9 +52,32 @@ def impl_goals(infer: InferCtx, impl: DefId, args: Args) -> list[Clause]:
     """The impl assumed that its header's types exist, and may have shown its supertraits' outlives
     bounds by that alone. Under a binder nothing checks those types, so the bounds are goals too."""
     goals = item_goals(infer, impl, args)
+    if impl.crate not in infer.db.stored_crates:
+        goals += _measurable_goals(infer, impl, args)
     if infer.keeps_regions:
         goals += [subst(clause, args) for clause in _supertraits_outlives(infer.db, impl)]
     return goals
+
+
+def _measurable_goals(infer: InferCtx, impl: DefId, args: Args) -> list[Clause]:
+    """A `?Sized` parameter must still have a size at run time. Every type does, but to show that
+    of a struct which ends in an associated type may lead back to this impl."""
+    db = infer.db
+    goals: list[Clause] = []
+    for index in _unsized_parameters(db, impl):
+        if ends_in_alias(db, infer.shallow(args[index])):
+            goals.append(TraitRef(lang_item(db, "meta_sized"), (args[index],)))
+    return goals
+
+
+@query
+def _unsized_parameters(db: Db, impl: DefId) -> tuple[int, ...]:
+    sized = find_lang_item(db, "sized")
+    if sized is None or find_lang_item(db, "meta_sized") is None:
+        return ()
+    bounds = goals_of(db, impl)
+    params = [each for each in generics_of(db, impl).identity if type(each) is Param]
+    return tuple([each.index for each in params if TraitRef(sized, (each,)) not in bounds])
 
 
 @query

@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from typing import Any, cast
 
+from limonite.base.ids import DefKind
 from limonite.traits import solver
 from limonite.traits.constraints import SOLVER_REGIONS
 from limonite.traits.infer import InferCtx
 from limonite.traits.search import Overflow
-from limonite.ty.fold import anonymize, erase_regions, map_escaping, shift_in
+from limonite.ty.fold import anonymize, erase_regions, map_escaping, shift_in, walk
 from limonite.ty.predicates import Clause, Mode, ParamEnv, ProjectionPredicate
-from limonite.ty.queries import evaluate_type_const, opaque_hidden_type
+from limonite.ty.queries import evaluate_type_const, opaque_hidden_type, own_predicates
 from limonite.ty.regions import ERASED, BoundRegion, InferRegion, Region
 from limonite.ty.sorts import Sort
 from limonite.ty.term import (
@@ -103,6 +104,8 @@ def _under_binder(infer: InferCtx, alias: Projection, goals: list[Clause]) -> Ty
         )
     infer.leave_forall()
     if not isinstance(value, Ty):
+        if not (infer.search.running or infer.keeps_regions):
+            goals += _bounds_of_inner_aliases(infer, opened)
         return alias
     value = infer.resolve(value)
     nested = [infer.resolve(goal) for goal in nested]
@@ -115,6 +118,19 @@ def _under_binder(infer: InferCtx, alias: Projection, goals: list[Clause]) -> Ty
         made = infer.variables[first_variable:]
         bound |= {region: ERASED for region in made if type(region) is InferRegion}
     return _rebind(value, bound, 0)
+
+
+def _bounds_of_inner_aliases(infer: InferCtx, opened: Projection) -> list[Clause]:
+    """Once the regions of `opened` are chosen, an undecided alias among its arguments is under no
+    binder any more, and so must be well formed."""
+    inner = [part for arg in opened.args for part in walk(arg, HAS_PROJECTION)]
+    return [
+        erase_regions(infer.apply(clause, part.args))
+        for part in inner
+        if type(part) is Projection and part.self_ty.flags & HAS_TY_INFER and not part.escape
+        if part.def_id.kind is DefKind.ASSOC_TYPE
+        for clause in own_predicates(infer.db, part.def_id)
+    ]
 
 
 def _has_newer(term: Term, first_variable: int) -> bool:

@@ -8,12 +8,15 @@ from __future__ import annotations
 from limonite.base.diagnostics import error
 from limonite.base.ids import DefId
 from limonite.query import Db
+from limonite.traits import api
 from limonite.traits.api import is_sized, struct_tail
+from limonite.traits.infer import InferCtx
 from limonite.ty import queries
 from limonite.ty import types as t
+from limonite.ty.fold import replace
 from limonite.ty.layout.nodes import LayoutError
-from limonite.ty.predicates import ParamEnv
-from limonite.ty.term import HAS_ERROR, HAS_TY_PARAM
+from limonite.ty.predicates import Clause, ParamEnv
+from limonite.ty.term import HAS_ERROR, HAS_OPAQUE, HAS_PROJECTION, HAS_TY_PARAM, Term
 from limonite.typeck.results import typeck
 
 _POINTER_SIZE = t.POINTER_BITS // 8
@@ -25,6 +28,10 @@ _Size = int | t.Ty | None
 def check_transmutes(db: Db, owner: DefId) -> None:
     for written_source, written_target, span in typeck(db, owner).transmutes:
         env = queries.revealed_env(db, owner)
+        if stuck := [ty for ty in (written_source, written_target) if _is_stuck(db, owner, ty)]:
+            fault = error("E0512", span, "cannot transmute between types whose sizes may differ")
+            db.emit(fault.note(f"a bound of this function hides the layout of `{stuck[0]}`"))
+            continue
         source = queries.normalize_erasing(db, env, written_source)
         target = queries.normalize_erasing(db, env, written_target)
         if source is target or (source.flags | target.flags) & HAS_ERROR:
@@ -38,6 +45,22 @@ def check_transmutes(db: Db, owner: DefId) -> None:
         else:
             fault = error("E0512", span, "cannot transmute between types whose sizes may differ")
             db.emit(fault.note(_describe(source, before)).note(_describe(target, after)))
+
+
+def _is_stuck(db: Db, owner: DefId, ty: t.Ty) -> bool:
+    """An opaque type has an associated type by its bounds. For its hidden type that takes an impl,
+    whose own bounds may not follow from the where clauses here."""
+    if not (ty.flags & HAS_OPAQUE and ty.flags & HAS_PROJECTION and ty.flags & HAS_TY_PARAM):
+        return False
+    env = queries.revealed_env(db, owner)
+
+    def reveal(part: Term) -> Term | None:
+        return queries.normalize_erasing(db, env, part) if type(part) is t.Opaque else None
+
+    infer = InferCtx(db, queries.param_env(db, owner))
+    goals: list[Clause] = []
+    api.normalize(infer, replace(ty, HAS_OPAQUE, reveal), goals)
+    return api.try_prove(infer, goals) is None
 
 
 def _is_function(ty: t.Ty) -> bool:

@@ -47,6 +47,12 @@ class Case(Struct, frozen=True, eq=False):
         ]
         return [*self.path, Group("{", self.span, joined(self.span, ",", entries))]
 
+    def construct(self, values: list[Trees]) -> Trees:
+        """As `build`, but a tuple constructor is called, and so its parameters' types checked."""
+        if self.shape is not ast.Shape.TUPLE:
+            return self.build(values)
+        return [*self.path, Group("(", self.span, joined(self.span, ",", values))]
+
     def pattern(self, owner: str) -> Trees:
         return self.build([[field.binding(owner)] for field in self.fields])
 

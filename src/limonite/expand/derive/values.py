@@ -26,7 +26,7 @@ def clone(subject: Subject) -> list[ast.Impl]:
     arms = [
         (
             case,
-            case.build(
+            case.construct(
                 [quote(f.span, call, field=subject.reference(f, "self")) for f in case.fields]
             ),
         )

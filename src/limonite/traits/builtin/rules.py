@@ -11,7 +11,12 @@ from limonite.hir.impls import trait_impls
 from limonite.hir.queries import lang_item
 from limonite.traits import impls, solver
 from limonite.traits.builtin import auto, callables, unsize
-from limonite.traits.builtin.sizedness import is_trivially_sized, sized_constraint, sized_part
+from limonite.traits.builtin.sizedness import (
+    ends_in_alias,
+    is_trivially_sized,
+    sized_constraint,
+    sized_part,
+)
 from limonite.traits.candidates import CANNOT_TELL, Rule
 from limonite.traits.infer import InferCtx
 from limonite.ty import types as t
@@ -55,6 +60,8 @@ def rule_for(infer: InferCtx, trait: TraitDef, goal: TraitRef) -> Rule | None:
     if lang == "async_fn_kind_helper":
         return callables.kind_helper
     if lang == "meta_sized":
+        if ends_in_alias(infer.db, goal.self_ty):
+            return _sized
         return None if sort is t.Foreign else _holds
     if lang in ALWAYS_IMPLEMENTED or _ONLY_FOR.get(lang or "") is sort:
         return _holds

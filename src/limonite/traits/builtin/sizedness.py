@@ -29,6 +29,12 @@ def is_trivially_sized(db: Db, ty: Term) -> bool:
     return type(ty) in _ALWAYS_SIZED or sized_part(db, ty) is None
 
 
+def ends_in_alias(db: Db, ty: Term) -> bool:
+    """Whether it is a struct whose size depends on an associated type that its fields name."""
+    is_struct = type(ty) is t.Adt and ty.def_id.kind is DefKind.STRUCT
+    return is_struct and type(sized_constraint(db, ty.head)) is t.Projection
+
+
 def sized_part(db: Db, ty: Term, apply: Callable[[Term, Args], Term] = subst) -> Term | None:
     """The part on which it depends whether `ty` is sized; None if it certainly is."""
     while type(ty) not in _ALWAYS_SIZED:

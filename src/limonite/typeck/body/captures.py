@@ -12,7 +12,7 @@ from limonite.ty import types as t
 from limonite.ty.queries import adt_def, destructor
 from limonite.ty.regions import ERASED, BoundRegion, Region
 from limonite.ty.term import Binder
-from limonite.typeck.body import closure
+from limonite.typeck.body import closure, reborrows
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.uses import Use, UseFinder
 from limonite.typeck.results import Capture, CaptureMode, Place, Step
@@ -29,6 +29,8 @@ ClosureType = t.Closure | t.CoroutineClosure | t.Coroutine
 
 def analyse_closures(cx: BodyContext) -> None:
     closures = [node for node in cx.body.nested.values() if isinstance(node, hir.Closure)]
+    if cx.postponed.reborrows:
+        reborrows.take_back_idle(cx)
     bindings = {}
     if any(node.upvars for node in closures):
         bindings = {binding.id: binding for binding in find_all(cx.body, hir.BindingPat)}

@@ -6,6 +6,7 @@ Invariant: a coercion that fails leaves inference as it was.
 from __future__ import annotations
 
 from limonite.base.ids import DefId, DefKind
+from limonite.base.operators import UnOp
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
@@ -54,6 +55,7 @@ def attempt(
         return None
     if not steps and type(source) is t.Ref and type(target) is t.Ref and _may_be_captured(cx, node):
         steps = _reborrow(source.pointee, False)
+        cx.postponed.reborrows.append(node)
     if steps:
         apply(cx, node, steps)
     return t.ERROR_TYPE if source.flags & HAS_ERROR else target
@@ -63,8 +65,8 @@ def _may_be_captured(cx: BodyContext, node: hir.Expr) -> bool:
     """Reborrowing a shared reference matters only to a closure, which then captures its target."""
     if cx.trusted or cx.returns is None or cx.returns.body is cx.body.value:
         return False
-    while type(node) is hir.Field:
-        node = node.base
+    while type(node) is hir.Field or (type(node) is hir.Unary and node.op is UnOp.DEREF):
+        node = node.base if isinstance(node, hir.Field) else node.operand
     return type(node) is hir.PathExpr and type(getattr(node.path, "res", None)) is hir.Local
 
 

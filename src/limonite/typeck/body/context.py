@@ -81,6 +81,7 @@ class Postponed(Struct):
     sized: list[tuple[t.Ty, Span, str]] = []  # with what needs the size
     faults: list[Diagnostic] = []  # reported only if the types are right
     calls: dict[DefId, list[Callable[[], None]]] = {}  # of a closure whose kind is still open
+    reborrows: list[hir.Expr] = []  # of shared references, made only for what a closure captures
     diverging: list[t.TyVar] = []  # the variables that a `!` was coerced to
 
 

@@ -453,6 +453,12 @@ def hidden_types_differ(span: Span, first: Ty, second: Ty) -> Diagnostic:
     return error(None, span, f"this opaque type is defined as both `{first}` and `{second}`")
 
 
+def hidden_binders_differ(span: Span, earlier: Span) -> Diagnostic:
+    message = "this use gives the opaque type another hidden type than an earlier one does"
+    diagnostic = error(None, span, message, "its bound lifetimes are not the earlier use's")
+    return diagnostic.label(earlier, "the earlier use").help("name the type once, in an alias")
+
+
 def recursive_opaque(span: Span) -> Diagnostic:
     return error("E0720", span, "this opaque type would contain itself")
 

@@ -68,11 +68,37 @@ def record_hidden_type(cx: BodyContext, opaque: t.Opaque, hidden: t.Ty) -> None:
         cx.results.hidden_types[opaque.def_id] = (identity, cx.fail(errors.recursive_opaque(span)))
 
 
-def _first_use(cx: BodyContext, opaque: t.Opaque) -> Span | None:
+def check_written_binders(cx: BodyContext, uses: list[t.Opaque]) -> None:
+    """Hidden types at different arguments are compared as they are written, and then the
+    lifetimes of one `for<..>` are not those of another. `uses` have bound lifetimes in theirs."""
+    firsts = {_first_call(cx, opaque): opaque for opaque in uses}
+    written: dict[DefId, hir.Expr] = {}
+    for node in find_all(cx.body, hir.Numbered):
+        if type(node) is hir.Return:
+            return  # it may hand one annotation's type on to another use
+        if type(node) is hir.LetStmt and node.init is not None and node.init in firsts:
+            if node.ty is not None and _writes_binder(node.ty):
+                earlier = written.setdefault(firsts[node.init].def_id, node.init)
+                if earlier is not node.init:
+                    cx.db.emit(errors.hidden_binders_differ(node.init.span, earlier.span))
+                    return
+
+
+def _writes_binder(ty: hir.Ty) -> bool:
+    binders = [*find_all(ty, hir.FnPtrTy), *find_all(ty, hir.TraitBound)]
+    return any(each.binder for each in binders if isinstance(each, hir.FnPtrTy | hir.TraitBound))
+
+
+def _first_call(cx: BodyContext, opaque: t.Opaque) -> hir.Expr | None:
     for node in find_all(cx.body, hir.Numbered):
         if cx.types.get(node.id) is opaque and isinstance(node, hir.Call | hir.MethodCall):
-            return node.span
+            return node
     return None
+
+
+def _first_use(cx: BodyContext, opaque: t.Opaque) -> Span | None:
+    call = _first_call(cx, opaque)
+    return None if call is None else call.span
 
 
 def _contains_itself(opaque: DefId, term: Term) -> bool:

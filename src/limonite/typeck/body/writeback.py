@@ -13,7 +13,7 @@ from limonite.hir import nodes as hir
 from limonite.ty import types as t
 from limonite.ty.fold import replace
 from limonite.ty.regions import ERASED, Region
-from limonite.ty.term import HAS_ERROR, HAS_INFER, T, Term, flags_of
+from limonite.ty.term import HAS_BOUND_VARS, HAS_ERROR, HAS_INFER, T, Term, flags_of
 from limonite.typeck.body import never_fallback, opaque
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.operators import SCALARS
@@ -140,12 +140,22 @@ def write_back(cx: BodyContext) -> None:
     results.deferred_goals = [(finish.term(goal), at) for goal, at in results.deferred_goals]
     _finish_nested(cx, finish)
     _finish_annotations(cx.results, finish)
-    for alias, hidden in cx.infer.hidden_types:
-        assert isinstance(hidden, t.Ty)
-        opaque.record_hidden_type(cx, finish.term(alias), finish.term(hidden))
+    _finish_hidden_types(cx, finish)
     results.has_errors = bool(flags & HAS_ERROR) or cx.is_tainted()
     if results.has_errors:
         cx.db.assert_reported(f"{cx.owner} has an error type")
+
+
+def _finish_hidden_types(cx: BodyContext, finish: _Finisher) -> None:
+    mark = cx.db.error_mark()
+    higher_ranked = []
+    for alias, hidden in cx.infer.hidden_types:
+        assert isinstance(hidden, t.Ty)
+        opaque.record_hidden_type(cx, finish.term(alias), finish.term(hidden))
+        if finish.term(hidden).flags & HAS_BOUND_VARS:
+            higher_ranked.append(finish.term(alias))
+    if len(higher_ranked) > 1 and not cx.db.failed_since(mark):
+        opaque.check_written_binders(cx, higher_ranked)
 
 
 def _finish_adjustments(cx: BodyContext, finish: _Finisher) -> None:
