@@ -15,6 +15,7 @@ from limonite.base.installation import cache_root
 from limonite.base.sharing import SharedObjects
 from limonite.base.source import LibraryFile, checksum_of
 from limonite.base.span import ROOT
+from limonite.codegen.llvm.download import llvm_library
 from limonite.driver.library.rust_src import library_source
 from limonite.query import Layer
 from limonite.query.store import Decoder, Store, encode
@@ -128,6 +129,7 @@ def cache(library, tmp_path, monkeypatch):
         shutil.copytree(folder, copy / folder.name, ignore=skipped, dirs_exist_ok=True)
     if source.is_relative_to(cache_root()):
         (copy / source.parent.name).symlink_to(source.parent)
+    monkeypatch.setenv("LIMONITE_LLVM", str(llvm_library()))
     monkeypatch.setenv("LIMONITE_CACHE", str(copy))
     yield copy
     shutil.rmtree(copy)

@@ -1,4 +1,4 @@
-"""Finding and fetching the library's source, against a channel served by the test."""
+"""Finding and fetching the library's source and LLVM, against a channel served by the test."""
 
 import hashlib
 import io
@@ -14,28 +14,34 @@ from pathlib import Path
 
 import pytest
 
-from limonite.driver.host import SetupError, require_supported_platform
+from limonite.base import conda
+from limonite.base.setup import SetupError
+from limonite.codegen.llvm import download
+from limonite.driver.host import require_supported_platform
 from limonite.driver.library import rust_src
 
 
 @pytest.fixture
 def archive(tmp_path, monkeypatch):
-    """A stand-in for the rust-src package, on a local channel, with an empty cache."""
+    """A stand-in for both packages, on a local channel, with an empty cache."""
     path = tmp_path / "channel" / "noarch" / "rust-src-1-0.tar.bz2"
     path.parent.mkdir(parents=True)
     with tarfile.open(path, "w:bz2") as package:
-        member = tarfile.TarInfo("lib/rustlib/src/rust/library/core/src/lib.rs")
-        member.size = 4
-        package.addfile(member, io.BytesIO(b"core"))
+        for name in ("lib/rustlib/src/rust/library/core/src/lib.rs", "lib/libLLVM.so.22.1"):
+            member = tarfile.TarInfo(name)
+            member.size = 4
+            package.addfile(member, io.BytesIO(b"core"))
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setattr(rust_src, "CHANNEL", f"http://127.0.0.1:{server.server_port}/channel")
-        monkeypatch.setattr(rust_src, "ARCHIVE", f"noarch/{path.name}")
-        monkeypatch.setattr(
-            rust_src, "ARCHIVE_SHA256", hashlib.sha256(path.read_bytes()).hexdigest()
-        )
-        monkeypatch.setattr(rust_src, "RETRY_SECONDS", (0, 0))
+        monkeypatch.setattr(conda, "CHANNEL", f"http://127.0.0.1:{server.server_port}/channel")
+        monkeypatch.setattr(conda, "RETRY_SECONDS", (0, 0))
+        served = conda.Package(f"noarch/{path.name}", hashlib.sha256(path.read_bytes()).hexdigest())
+        monkeypatch.setattr(rust_src, "PACKAGE", served)
+        monkeypatch.setattr(download, "FILES", {"libLLVM.so.22.1": served})
+        whole = hashlib.sha256(hashlib.sha256(b"core").digest()).hexdigest()
+        monkeypatch.setattr(download, "FILES_SHA256", whole)
+        monkeypatch.delenv("LIMONITE_LLVM", raising=False)
         monkeypatch.setenv("LIMONITE_CACHE", str(tmp_path / "cache"))
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         monkeypatch.delenv("LIMONITE_RUST_SRC", raising=False)
@@ -83,6 +89,34 @@ def test_an_altered_download_is_not_kept(archive):
     with pytest.raises(SetupError, match="SHA-256"):
         rust_src.library_source()
     assert rust_src.needs_download()
+
+
+@pytest.mark.parametrize("spoil", [Path.unlink, lambda path: path.write_text("cord")])
+def test_a_damaged_llvm_is_fetched_again(archive, spoil):
+    spoil(download.llvm_library())
+    assert not download.is_ready()
+    assert download.llvm_library().read_text() == "core"
+
+
+def test_a_copied_llvm_needs_no_network(archive):
+    library = download.llvm_library()
+    archive.unlink()
+    os.utime(library, (1, 1))
+    assert download.llvm_library() == library and download.is_ready()
+
+
+def test_a_failed_download_of_llvm_says_what_to_do(archive):
+    archive.unlink()
+    with pytest.raises(SetupError, match="cannot download") as failure:
+        download.llvm_library()
+    assert "LIMONITE_LLVM" in failure.value.remedy
+
+
+def test_a_wrong_llvm(library, limonite, tmp_path):
+    env = {"LIMONITE_LLVM": tmp_path / "absent.so", "LIMONITE_SERVER": "0"}
+    result = limonite("run", "-", stdin="fn main() {}", env=env)
+    assert result.returncode == 1
+    assert "cannot load LLVM" in result.stderr and "LIMONITE_LLVM" in result.stderr
 
 
 def test_a_wrong_library_folder(limonite, tmp_path):

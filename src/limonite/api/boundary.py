@@ -13,7 +13,7 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from limonite.driver.host import SetupError
+from limonite.base.setup import SetupError
 from limonite.driver.options.flags import UsageError
 from limonite.driver.process import on_big_stack
 from limonite.show import records

@@ -7,13 +7,13 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
+from limonite.base.cores import Background, Task
 from limonite.base.ids import DefId
 from limonite.base.scratch import scratch_folder
 from limonite.codegen import cache, data, errors, roots
-from limonite.codegen.builder import AssemblyError, Divisible, Module, Unsupported
+from limonite.codegen.builder import AssemblyError, Divisible, Unsupported
 from limonite.codegen.link import LINKERS, write_objects
 from limonite.codegen.lower.assembly import user_assembly
 from limonite.codegen.lower.function import lower_function
@@ -98,14 +98,21 @@ def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None
         return
     own = [functions, program] if functions.definitions else [program]
     # Each unit is compiled while Python lowers the next.
-    with ThreadPoolExecutor(1) as compiler:
-        jobs = {unit: compiler.submit(_object_files, unit.module) for unit in own}
-        used = _compile_packs(db, placement, compiler) if uses_cache else set()
-    if used is None or db.options.founds_cache:
+    with Background() as compiler:
+        jobs = {unit: _submit(compiler, unit) for unit in own}
+        packs = _compile_packs(db, placement, compiler) if uses_cache else {}
+    if db.sink.error_count:
         return
-    objects = jobs[program].result()
+    if uses_cache:
+        made = {name: (unit, _results(tasks)) for name, (unit, tasks) in packs.items()}
+        db.state(cache.Packs).add(made)
+        db.flush()
+    if db.options.founds_cache:
+        return
+    used = set(_dependency_packs(placement)) if uses_cache else set()
+    objects = _results(jobs[program])
     if reuse is not None:
-        changed = jobs[functions].result()[0] if functions in jobs else b""
+        changed = jobs[functions][0].result() if functions in jobs else b""
         reuse.record([program, *placement.dependencies], functions, changed)
         objects += reuse.kept.objects.values()
         used |= reuse.packs_used()
@@ -135,24 +142,27 @@ def _check_dylib_state(db: Db, units: list[Unit]) -> None:
                 return
 
 
-def _compile_packs(db: Db, placement: Placement, compiler: ThreadPoolExecutor) -> set[str] | None:
-    """Adds what the cache lacks. Gives the names of the dependencies' packs, or None on failure."""
+def _compile_packs(
+    db: Db, placement: Placement, compiler: Background
+) -> dict[str, tuple[Unit, list[Task[bytes]]]]:
+    """Those that the cache lacks, by name."""
     packs = db.state(cache.Packs)
     if not db.options.founds_cache:
         packs.check_foundation()
-    named = {_name_by_contents(unit): unit for unit in placement.dependencies if unit.definitions}
-    jobs: dict[str, tuple[Unit, Future[list[bytes]]]] = {}
-    for name, unit in named.items():
+    jobs = {}
+    for name, unit in _dependency_packs(placement).items():
         if not packs.has(name):
-            jobs[name] = unit, compiler.submit(_object_files, unit.module)
+            jobs[name] = unit, _submit(compiler, unit)
     while (pack := placement.next_pack()) is not None:
         _lower_pending(pack)
         if db.sink.error_count:
-            return None
-        jobs[pack.name] = pack, compiler.submit(_object_files, pack.module)
-    packs.add({name: (unit, job.result()) for name, (unit, job) in jobs.items()})
-    db.flush()
-    return set(named)
+            break
+        jobs[pack.name] = pack, _submit(compiler, pack)
+    return jobs
+
+
+def _dependency_packs(placement: Placement) -> dict[str, Unit]:
+    return {_name_by_contents(unit): unit for unit in placement.dependencies if unit.definitions}
 
 
 def _name_by_contents(unit: Unit) -> str:
@@ -166,8 +176,14 @@ def _name_by_contents(unit: Unit) -> str:
     )
 
 
-def _object_files(module: Module) -> list[bytes]:
-    return module.object_parts() if isinstance(module, Divisible) else [module.object_code()]
+def _submit(compiler: Background, unit: Unit) -> list[Task[bytes]]:
+    module = unit.module
+    parts = module.object_parts() if isinstance(module, Divisible) else [module.object_code]
+    return [compiler.submit(part) for part in parts]
+
+
+def _results(tasks: list[Task[bytes]]) -> list[bytes]:
+    return [task.result() for task in tasks]
 
 
 def _lower_own(placement: Placement, reuse: Reuse | None) -> None:

@@ -6,7 +6,7 @@ them, and a truth value is an `i8` that holds 0 or 1.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import Protocol, runtime_checkable
 
@@ -258,8 +258,11 @@ class Builder(Protocol):
 class Divisible(Protocol):
     """A module that can use several cores."""
 
-    def object_parts(self) -> list[bytes]:
-        """In place of `object_code`. There is only one unless it is an executable's own module."""
+    def object_parts(self) -> list[Callable[[], bytes]]:
+        """In place of `object_code`, a job for each object file.
+
+        There is only one unless it is an executable's own module.
+        """
 
 
 class Module(Protocol):

@@ -6,15 +6,8 @@ Invariant: a missing piece is a `SetupError` whose text says what to do about it
 import os
 import sys
 
+from limonite.base.setup import SetupError
 from limonite.driver.options.target_cfg import TARGET_TRIPLE
-
-
-class SetupError(Exception):
-    """The machine lacks something. `remedy` is the user's next step."""
-
-    def __init__(self, problem: str, remedy: str) -> None:
-        super().__init__(problem)
-        self.remedy = remedy
 
 
 def require_supported_platform() -> None:

@@ -15,8 +15,8 @@ from contextlib import suppress
 from typing import NoReturn, TypeVar
 
 from limonite.base.diagnostics import Diagnostic, FatalError, error
+from limonite.base.setup import SetupError
 from limonite.base.version import VERSION
-from limonite.driver.host import SetupError
 from limonite.driver.lint_levels import LevelledSink
 from limonite.driver.options.flags import UsageError
 from limonite.driver.program import ENDING_SIGNALS, end_by, execute, restore_environment

@@ -20,7 +20,9 @@ _IDLE_LAYER_SECONDS = 30 * 24 * 3600
 _VERSIONS_KEPT = 3  # of each layer: several installations may share the cache
 _DISCARDED = "discarded-"
 _LAYER_FOLDER = re.compile(rf"({'|'.join(Layer)})-[\w.]+-[0-9a-f]{{8}}")
-_OTHER_FOLDER = re.compile(rf"incremental|sysroot-\w+|rust-src-[\d.]+|{_DISCARDED}[0-9a-f]{{12}}")
+_OTHER_FOLDER = re.compile(
+    rf"incremental|sysroot-\w+|(rust-src|llvm)-[\d.]+|{_DISCARDED}[0-9a-f]{{12}}"
+)
 
 
 def mark_used(path: Path) -> bool:

@@ -1,1 +1,1 @@
-"""The LLVM back end: IR as text, compiled through llvmlite."""
+"""The LLVM back end: IR as text, compiled through LLVM's C interface."""

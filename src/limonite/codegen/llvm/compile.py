@@ -1,26 +1,25 @@
 """From LLVM's text to machine code.
 
-Invariant: each module has a context and a pass manager of its own; LLVM cannot reuse either.
+Invariant: the bytes depend on the text and the profile alone, however many threads are compiling.
 """
 
 from __future__ import annotations
 
-import os
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from enum import StrEnum
-from functools import cache
-from typing import Any
 
 import msgspec
 
 from limonite.base.options import Tuning
 from limonite.codegen.builder import AssemblyError
+from limonite.codegen.llvm import binding
 from limonite.codegen.llvm.spelling import feature_list
 from limonite.codegen.profile import Profile
-
-TRIPLE = "x86_64-unknown-linux-gnu"
 
 
 class Product(StrEnum):
@@ -29,53 +28,74 @@ class Product(StrEnum):
     OBJECT = "object"
 
 
+class _JumpPadding:
+    """LLVM has one switch for the whole process, so threads that differ about it take turns."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._is_on = False
+        self._users = 0
+
+    @contextmanager
+    def set_to(self, is_on: bool) -> Iterator[None]:
+        with self._changed:
+            self._changed.wait_for(lambda: self._is_on == is_on or not self._users)
+            if self._is_on != is_on:
+                binding.set_option(f"-x86-branches-within-32B-boundaries={is_on:d}")
+                self._is_on = is_on
+            self._users += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._users -= 1
+                self._changed.notify_all()
+
+
+_PADDING = _JumpPadding()
+_IDLE_MACHINES: defaultdict[tuple[str, str, int], list[int]] = defaultdict(list)
+
+
 def compile_text(
     text: str, profile: Profile, product: Product, has_assembly: bool = False
 ) -> bytes:
-    import llvmlite.binding as llvm
-
-    # Intel's Skylake family decodes a jump afresh each time if it touches a 32-byte boundary, which
-    # can slow a hot loop by half. Assembly is left as written, as it may count on its own lengths.
-    is_for_speed = profile.opt_level >= 2 and Tuning.SMALL not in profile.tuning
-    pads_jumps = is_for_speed and not has_assembly
-    llvm.set_option("limonite", f"-x86-branches-within-32B-boundaries={pads_jumps:d}")
-    machine = _machine(profile)
-    module = llvm.parse_assembly(text, llvm.create_context())
-    module.verify()
-    if profile.opt_level and Tuning.NO_PASSES not in profile.tuning:
-        tuning = llvm.create_pipeline_tuning_options(speed_level=profile.opt_level)
-        tuning.slp_vectorization = is_for_speed and Tuning.NO_SLP_VECTORS not in profile.tuning
-        if Tuning.NO_LOOP_VECTORS in profile.tuning or Tuning.SMALLEST in profile.tuning:
-            tuning.loop_vectorization = False
-        if Tuning.SMALL in profile.tuning:
-            tuning.loop_unrolling = False
-        passes = llvm.create_pass_builder(machine, tuning)
-        passes.getModulePassManager().run(module, passes)
-    if product is Product.OBJECT:
-        return bytes(machine.emit_object(module))
-    return str(module if product is Product.IR else machine.emit_assembly(module)).encode()
+    tuning = profile.tuning
+    is_for_speed = profile.opt_level >= 2 and Tuning.SMALL not in tuning
+    with _machine(profile) as machine, closing(binding.ParsedModule(text)) as module:
+        if profile.opt_level and Tuning.NO_PASSES not in tuning:
+            module.optimise(
+                machine,
+                profile.opt_level,
+                loop_vectors=Tuning.NO_LOOP_VECTORS not in tuning and Tuning.SMALLEST not in tuning,
+                slp_vectors=is_for_speed and Tuning.NO_SLP_VECTORS not in tuning,
+                unrolls=Tuning.SMALL not in tuning,
+            )
+        if product is Product.IR:
+            return module.listing()
+        # Intel's Skylake family decodes a jump afresh each time if it touches a 32-byte boundary,
+        # which can slow a hot loop by half. Assembly may count on its own lengths.
+        with _PADDING.set_to(is_for_speed and not has_assembly):
+            return module.emit(machine, as_object=product is Product.OBJECT)
 
 
-@cache
-def _machine(profile: Profile) -> Any:
-    import llvmlite.binding as llvm
-
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    llvm.initialize_native_asmparser()
-    return llvm.Target.from_triple(TRIPLE).create_target_machine(
-        cpu=profile.cpu,
-        features=feature_list(profile.features),
-        opt=profile.opt_level,
-        reloc="pic",
-        codemodel="small",
-    )
+@contextmanager
+def _machine(profile: Profile) -> Iterator[int]:
+    """Making one takes longer than compiling a small function."""
+    key = profile.cpu, feature_list(profile.features), profile.opt_level
+    idle = _IDLE_MACHINES[key]
+    try:
+        machine = idle.pop()
+    except IndexError:
+        machine = binding.target_machine(*key)
+    yield machine
+    idle.append(machine)
 
 
 def compile_apart(
     text: str, profile: Profile, product: Product, has_assembly: bool = False
 ) -> bytes:
     """In a process of its own, since LLVM ends the process when assembly is wrong."""
+    binding.llvm()  # if LLVM cannot be had, this says why
     start = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import _serve; _serve()"
     request = msgspec.msgpack.encode((text, profile, product, has_assembly))
     done = subprocess.run(
@@ -84,17 +104,6 @@ def compile_apart(
     if done.returncode:
         raise AssemblyError(done.stderr.decode(errors="replace"))
     return done.stdout
-
-
-def compile_parts(texts: list[str], profile: Profile) -> list[bytes]:
-    """Side by side. llvmlite serves one thread at a time, so all but the first get a process."""
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        first = pool.submit(compile_text, texts[0], profile, Product.OBJECT)
-        others = [pool.submit(compile_apart, text, profile, Product.OBJECT) for text in texts[1:]]
-    try:
-        return [each.result() for each in (first, *others)]
-    except AssemblyError as failure:  # there is no assembly here: the process died of other causes
-        raise RuntimeError(f"LLVM failed: {failure}") from None
 
 
 def _serve() -> None:

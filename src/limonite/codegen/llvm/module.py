@@ -6,7 +6,8 @@ are never declared: LLVM's parser infers them from their calls.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from limonite.codegen.builder import (
     POINTER,
@@ -21,11 +22,10 @@ from limonite.codegen.builder import (
     Value,
 )
 from limonite.codegen.llvm import spelling
+from limonite.codegen.llvm.binding import TRIPLE
 from limonite.codegen.llvm.compile import (
-    TRIPLE,
     Product,
     compile_apart,
-    compile_parts,
     compile_text,
 )
 from limonite.codegen.llvm.debug_info import DEBUG_FLAGS, DebugInfo
@@ -80,11 +80,12 @@ class LlvmModule:
     def object_code(self) -> bytes:
         return self._compile(Product.OBJECT)
 
-    def object_parts(self) -> list[bytes]:
-        is_divisible = self._is_executable and not self.has_assembly and not self._retained
-        if not is_divisible or not self.profile.opt_level:
-            return [self.object_code()]
-        return compile_parts(divide(self._text()), self.profile)
+    def object_parts(self) -> list[Callable[[], bytes]]:
+        if self.has_assembly:
+            return [self.object_code]
+        is_divisible = self._is_executable and self.profile.opt_level and not self._retained
+        texts = divide(self._text()) if is_divisible else [self._text()]
+        return [partial(compile_text, text, self.profile, Product.OBJECT) for text in texts]
 
     def assembly_text(self) -> str:
         return self._compile(Product.ASSEMBLY).decode()

@@ -16,8 +16,8 @@ from limonite.base.diagnostics import Diagnostic, FatalError, Level
 from limonite.base.files import cannot_write
 from limonite.base.ids import crate_id
 from limonite.base.options import Cfg, Options
+from limonite.base.setup import SetupError
 from limonite.base.source import SUPPORT
-from limonite.driver.host import SetupError
 from limonite.driver.library.rust_src import library_source, mend_library
 from limonite.driver.options.target_cfg import target_cfg
 from limonite.driver.progress import Progress

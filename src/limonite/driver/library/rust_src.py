@@ -7,25 +7,25 @@ leave half of one.
 
 import hashlib
 import os
-import time
 from contextlib import suppress
 from pathlib import Path
 
+from limonite.base import conda
 from limonite.base.files import cannot_write
 from limonite.base.installation import cache_root
 from limonite.base.scratch import scratch_folder
+from limonite.base.setup import SetupError
 from limonite.base.source import LibraryFile
-from limonite.driver.host import SetupError
 
 RUST_VERSION = "1.95.0"
 
-CHANNEL = "conda-forge"
-ARCHIVE = f"noarch/rust-src-{RUST_VERSION}-unix_1.conda"
-ARCHIVE_SHA256 = "a7b1e29ef7ed01394b4df8a74dc26a75b51107cad1a9a3140b784ae12e78c97e"
+PACKAGE = conda.Package(
+    f"noarch/rust-src-{RUST_VERSION}-unix_1.conda",
+    "a7b1e29ef7ed01394b4df8a74dc26a75b51107cad1a9a3140b784ae12e78c97e",
+)
 _LIBRARY_IN_ARCHIVE = "lib/rustlib/src/rust/library"
 # Of the unpacked library, by `folder_digest`.
 LIBRARY_SHA256 = "c2e816ad8f24f8c33a1103b14e86a5b5da0cebc6dd9f82670cb32056e8859d7c"
-RETRY_SECONDS = (1, 4)  # the pause before each further attempt to download
 
 # The source states its version nowhere, so it is known by files that change in every release.
 _MARKER_FILES = ("core/src/lib.rs", "alloc/src/lib.rs", "std/src/lib.rs")
@@ -90,7 +90,9 @@ def _fetch(library: Path, is_damaged: bool = False) -> None:
     try:
         library.parent.mkdir(parents=True, exist_ok=True)
         with scratch_folder("download-", library.parent) as scratch:
-            unpacked = _unpack(_download_patiently(), scratch)
+            unpacked = conda.unpack(
+                PACKAGE, scratch, f"set LIMONITE_RUST_SRC to {_WHERE_TO_GET_IT}"
+            )
             if is_damaged and folder_digest(library) != LIBRARY_SHA256:  # not mended meanwhile
                 library.rename(Path(scratch, "damaged"))
             (unpacked / _LIBRARY_IN_ARCHIVE).rename(library)
@@ -99,41 +101,3 @@ def _fetch(library: Path, is_damaged: bool = False) -> None:
         if not library.is_dir() or (is_damaged and folder_digest(library) != LIBRARY_SHA256):
             remedy = "set LIMONITE_CACHE to a writable folder with free space"
             raise SetupError(str(cannot_write(library, failure)), remedy) from failure
-
-
-def _download_patiently() -> bytes:
-    for pause in RETRY_SECONDS:
-        with suppress(SetupError):
-            return _download()
-        time.sleep(pause)
-    return _download()
-
-
-def _download() -> bytes:
-    import asyncio
-
-    from rattler import Channel, Client
-    from rattler.package_streaming import download_bytes
-
-    remedy = f"check the network and try again, or set LIMONITE_RUST_SRC to {_WHERE_TO_GET_IT}"
-    url = Channel(CHANNEL).base_url + ARCHIVE
-    try:
-        data = asyncio.run(download_bytes(Client(timeout=300), url))
-    except Exception as failure:  # rattler's errors have no narrower common class
-        problem = f"cannot download the standard library's source from {CHANNEL}: {failure}"
-        raise SetupError(problem, remedy) from failure
-    if hashlib.sha256(data).hexdigest() != ARCHIVE_SHA256:
-        raise SetupError(f"the download of `{ARCHIVE}` does not have the expected SHA-256", remedy)
-    return data
-
-
-def _unpack(data: bytes, scratch: Path) -> Path:
-    from rattler.package_streaming import extract
-
-    archive, unpacked = scratch / Path(ARCHIVE).name, scratch / "unpacked"
-    archive.write_bytes(data)
-    try:
-        extract(archive, unpacked)
-    except Exception as failure:  # the archive is sound, so the disk is at fault
-        raise OSError(str(failure)) from failure
-    return unpacked

@@ -48,9 +48,7 @@ def _copy_command(copy: Path) -> None:
 
 
 def _version() -> bytes:
-    import llvmlite
-
-    digest = blake2b(f"{sys.implementation.cache_tag} {llvmlite.__version__}".encode())
+    digest = blake2b(f"{sys.implementation.cache_tag}".encode())
     for path in sorted([*_PACKAGE.rglob("*.py"), *_PACKAGE.rglob("*.rs")]):
         digest.update(os.fsencode(path.relative_to(_PACKAGE)) + b"\0" + path.read_bytes())
     return digest.hexdigest().encode()

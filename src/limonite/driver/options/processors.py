@@ -72,10 +72,9 @@ def known_processors() -> dict[str, list[str]]:
 
 def this_processor() -> tuple[str, list[str]]:
     """Also turns off what it lacks, since a virtual machine may hide a feature of its model."""
-    from llvmlite.binding import get_host_cpu_features, get_host_cpu_name
-
+    from limonite.codegen.llvm.binding import host_processor
     from limonite.codegen.llvm.spelling import llvm_feature
 
-    has = get_host_cpu_features()
-    signs = {name: "+" if has.get(llvm_feature(name)) else "-" for name in KNOWN_FEATURES}
-    return get_host_cpu_name(), sorted([sign + name for name, sign in signs.items()])
+    processor, has = host_processor()
+    signs = {name: "+" if llvm_feature(name) in has else "-" for name in KNOWN_FEATURES}
+    return processor, sorted([sign + name for name, sign in signs.items()])

@@ -13,7 +13,7 @@ from limonite.driver.server.situation import PACKAGE
 # Few commands need these, and a worker imports what it lacks.
 _NOT_HELD = ("__main__", "api/", "interp/program/", "codegen/cranelift/", "codegen/gcc/")
 _FIRST = ("limonite.driver.server.worker", "limonite.driver.pipeline", "limonite.codegen.api")
-_LIBRARIES = ("llvmlite.binding", "ctypes", "concurrent.futures.thread", "platformdirs")
+_LIBRARIES = ("concurrent.futures.thread", "platformdirs")
 
 Stamp = tuple[int, int, int] | None
 

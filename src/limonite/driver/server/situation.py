@@ -9,10 +9,11 @@ import sys
 
 PACKAGE = __file__.rsplit(os.sep, 3)[0]
 
-# The loader, the C library, Python or LLVM's binding reads these once, or they say where the cache
+# The loader, the C library or Python reads these once, or they say where the cache
 # is. A server has no other variables.
-_EARLY_PREFIXES = ("PYTHON", "LD_", "LC_", "MALLOC_", "GLIBC_", "LLVMLITE_")
+_EARLY_PREFIXES = ("PYTHON", "LD_", "LC_", "MALLOC_", "GLIBC_")
 _EARLY_NAMES = ("LANG", "LOCPATH", "GCONV_PATH", "TZ", "HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR")
+_EARLY_PATHS = ("LIMONITE_CACHE", "LIMONITE_LLVM", "LIMONITE_RUST_SRC")
 _STATUS_FIELDS = ("Uid", "Gid", "Groups", "Cap", "Seccomp", "Spec", "THP", "Mems_allowed")
 _PROCESS_FILES = ("limits", "cgroup", "attr/current", "personality", "oom_score_adj", "loginuid")
 # A worker has more loaded than the command would, has used less time, and logs what it prints.
@@ -66,8 +67,9 @@ def early_variables() -> dict[str, str]:
         name for name in os.environ if name.startswith(_EARLY_PREFIXES) or name in _EARLY_NAMES
     ]
     variables = {name: os.environ[name] for name in names}
-    if cache := os.environ.get("LIMONITE_CACHE"):
-        variables["LIMONITE_CACHE"] = os.path.join(os.getcwd(), cache)
+    for name in _EARLY_PATHS:
+        if path := os.environ.get(name):
+            variables[name] = os.path.join(os.getcwd(), path)
     return variables
 
 

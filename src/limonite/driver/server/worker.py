@@ -83,5 +83,8 @@ class _ClientsInput(io.RawIOBase):
 
 
 def _give_back_at_a_stream(event: str, arguments: tuple[Any, ...]) -> None:
-    if event == "open" and not isinstance(arguments[0], int) and streams.is_stream(arguments[0]):
-        handover.give_back()
+    if event == "open":
+        path, _, flags = arguments
+        is_jobserver = flags & os.O_NONBLOCK
+        if not is_jobserver and not isinstance(path, int) and streams.is_stream(path):
+            handover.give_back()
