@@ -43,8 +43,6 @@ _SHORT_CALLS: dict[str, tuple[Any, ...]] = {
     "DisposeMessage": (None, _REF),
     "GetErrorMessage": (c_char_p, _REF),
     "CreatePassBuilderOptions": (_REF,),
-    "PassBuilderOptionsSetLoopVectorization": (None, _REF, c_int),
-    "PassBuilderOptionsSetSLPVectorization": (None, _REF, c_int),
     "PassBuilderOptionsSetLoopUnrolling": (None, _REF, c_int),
     "DisposePassBuilderOptions": (None, _REF),
     "PrintModuleToString": (_REF, _REF),
@@ -84,7 +82,7 @@ def _load() -> dict[str, Callable[..., Any]]:
         if name.startswith("Initialize"):
             call()
     # With debug information the parser would run the verifier too, and drop what it faults.
-    _set_option(calls, "-disable-auto-upgrade-debug-info")
+    _set_options(calls, ["-disable-auto-upgrade-debug-info"])
     return calls
 
 
@@ -103,13 +101,14 @@ def _require_version(calls: dict[str, Callable[..., Any]], path: Path) -> None:
         raise SetupError(f"`{path}` is LLVM {major.value}", REMEDY)
 
 
-def set_option(option: str) -> None:
+def set_options(options: list[str]) -> None:
     """For the whole process."""
-    _set_option(llvm(), option)
+    _set_options(llvm(), options)
 
 
-def _set_option(calls: dict[str, Callable[..., Any]], option: str) -> None:
-    calls["ParseCommandLineOptions"](2, (c_char_p * 2)(b"limonite", option.encode()), b"")
+def _set_options(calls: dict[str, Callable[..., Any]], options: list[str]) -> None:
+    words = [b"limonite", *[option.encode() for option in options]]
+    calls["ParseCommandLineOptions"](len(words), (c_char_p * len(words))(*words), b"")
 
 
 def host_processor() -> tuple[str, set[str]]:
@@ -144,13 +143,9 @@ class ParsedModule:
             raise LlvmError(message.value)
         calls["DisposeMessage"](message)
 
-    def optimise(
-        self, machine: int, level: int, loop_vectors: bool, slp_vectors: bool, unrolls: bool
-    ) -> None:
+    def optimise(self, machine: int, level: int, unrolls: bool) -> None:
         calls = self._calls
         options = calls["CreatePassBuilderOptions"]()
-        calls["PassBuilderOptionsSetLoopVectorization"](options, loop_vectors)
-        calls["PassBuilderOptionsSetSLPVectorization"](options, slp_vectors)
         calls["PassBuilderOptionsSetLoopUnrolling"](options, unrolls)
         failure = calls["RunPasses"](self._module, f"default<O{level}>".encode(), machine, options)
         calls["DisposePassBuilderOptions"](options)

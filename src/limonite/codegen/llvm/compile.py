@@ -28,21 +28,21 @@ class Product(StrEnum):
     OBJECT = "object"
 
 
-class _JumpPadding:
-    """LLVM has one switch for the whole process, so threads that differ about it take turns."""
+class _Switches:
+    """LLVM's options hold for the whole process, so threads that differ about them take turns."""
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
-        self._is_on = False
+        self._values: dict[str, bool] = {}
         self._users = 0
 
     @contextmanager
-    def set_to(self, is_on: bool) -> Iterator[None]:
+    def set_to(self, values: dict[str, bool]) -> Iterator[None]:
         with self._changed:
-            self._changed.wait_for(lambda: self._is_on == is_on or not self._users)
-            if self._is_on != is_on:
-                binding.set_option(f"-x86-branches-within-32B-boundaries={is_on:d}")
-                self._is_on = is_on
+            self._changed.wait_for(lambda: self._values == values or not self._users)
+            if self._values != values:
+                binding.set_options([f"-{name}={value:d}" for name, value in values.items()])
+                self._values = values
             self._users += 1
         try:
             yield
@@ -52,7 +52,7 @@ class _JumpPadding:
                 self._changed.notify_all()
 
 
-_PADDING = _JumpPadding()
+_SWITCHES = _Switches()
 _IDLE_MACHINES: defaultdict[tuple[str, str, int], list[int]] = defaultdict(list)
 
 
@@ -61,21 +61,23 @@ def compile_text(
 ) -> bytes:
     tuning = profile.tuning
     is_for_speed = profile.opt_level >= 2 and Tuning.SMALL not in tuning
-    with _machine(profile) as machine, closing(binding.ParsedModule(text)) as module:
-        if profile.opt_level and Tuning.NO_PASSES not in tuning:
-            module.optimise(
-                machine,
-                profile.opt_level,
-                loop_vectors=Tuning.NO_LOOP_VECTORS not in tuning and Tuning.SMALLEST not in tuning,
-                slp_vectors=is_for_speed and Tuning.NO_SLP_VECTORS not in tuning,
-                unrolls=Tuning.SMALL not in tuning,
-            )
-        if product is Product.IR:
-            return module.listing()
+    switches = {
         # Intel's Skylake family decodes a jump afresh each time if it touches a 32-byte boundary,
         # which can slow a hot loop by half. Assembly may count on its own lengths.
-        with _PADDING.set_to(is_for_speed and not has_assembly):
-            return module.emit(machine, as_object=product is Product.OBJECT)
+        "x86-branches-within-32B-boundaries": is_for_speed and not has_assembly,
+        "vectorize-loops": Tuning.NO_LOOP_VECTORS not in tuning and Tuning.SMALLEST not in tuning,
+        "vectorize-slp": is_for_speed and Tuning.NO_SLP_VECTORS not in tuning,
+    }
+    with (
+        _SWITCHES.set_to(switches),
+        _machine(profile) as machine,
+        closing(binding.ParsedModule(text)) as module,
+    ):
+        if profile.opt_level and Tuning.NO_PASSES not in tuning:
+            module.optimise(machine, profile.opt_level, unrolls=Tuning.SMALL not in tuning)
+        if product is Product.IR:
+            return module.listing()
+        return module.emit(machine, as_object=product is Product.OBJECT)
 
 
 @contextmanager
