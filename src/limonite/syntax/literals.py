@@ -51,13 +51,15 @@ def decode(text: str) -> Literal:
             literal = _decode(text)
         except LiteralError:
             return _ERROR
-        if len(text) < 12:  # short literals repeat, and long ones would only fill the table
+        if len(text) < 24:  # short literals repeat, and long ones would only fill the table
             _decoded[text] = literal
     return literal
 
 
 def fault_of(text: str) -> LiteralError | None:
     """Why a `LITERAL` token has no value, if it has none."""
+    if decode(text) is not _ERROR:
+        return None
     try:
         _decode(text)
     except LiteralError as fault:
@@ -66,6 +68,8 @@ def fault_of(text: str) -> LiteralError | None:
 
 
 def _decode(text: str) -> Literal:
+    if len(text) < 20 and text.isascii() and text.isdigit():
+        return Literal(LitKind.INT, int(text))
     number = _NUMBER.fullmatch(text)
     return _decode_quoted(text) if number is None else _decode_number(number)
 

@@ -17,6 +17,7 @@ from limonite.codegen.builder import (
 from limonite.codegen.profile import Profile
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_.$][A-Za-z0-9_.$]*")
+_LONGEST_READABLE = 4096  # of longer data every byte is escaped, which is far quicker
 _ESCAPES = [
     chr(byte) if 32 <= byte < 127 and chr(byte) not in '"\\' else f"\\{byte:02X}"
     for byte in range(256)
@@ -47,6 +48,8 @@ ALLOCATOR_ROLES = {
 
 
 def quoted(data: bytes) -> str:
+    if len(data) > _LONGEST_READABLE:
+        return '"\\' + data.hex("\\") + '"'
     return f'"{data.decode("latin-1").translate(_ESCAPES)}"'
 
 
