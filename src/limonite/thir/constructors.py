@@ -7,10 +7,11 @@ matches each case either wholly or not at all.
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Iterator
 
 from msgspec import Struct
 
-from limonite.base.ids import DefId
+from limonite.base.ids import DefId, DefKind
 from limonite.hir.queries import is_visible_from
 from limonite.query import Db
 from limonite.thir import nodes as thir
@@ -41,18 +42,32 @@ class Case(Struct, eq=False):
     is_empty: bool = False
 
 
+class Split(Struct, frozen=True, eq=False):
+    """The cases of a column. An enum may have thousands, so the unnamed are made on demand."""
+
+    named: list[Case]
+    unnamed: Iterator[Case]
+    is_open: bool  # whether there are any unnamed ones
+
+
 class Splitter:
     def __init__(self, db: Db, owner: DefId) -> None:
         self.db = db
         self.owner = owner
         self.env = param_env(db, owner)
 
-    def cases(self, column: Column, named: Heads) -> list[Case]:
+    def split(self, column: Column, named: Heads) -> Split:
         ty = column.ty
-        if not named and not (type(ty) is t.Adt and adt_def(self.db, ty.def_id).is_enum):
+        if type(ty) is t.Adt and (named or ty.def_id.kind is DefKind.ENUM):
+            return self._split_adt(ty, column.valid, named)
+        cases = self._cases(column, named)
+        unnamed = [case for case in cases if not case.rows]
+        return Split([case for case in cases if case.rows], iter(unnamed), bool(unnamed))
+
+    def _cases(self, column: Column, named: Heads) -> list[Case]:
+        ty = column.ty
+        if not named:
             return [Case("_", [], [], self._is_empty(ty))]
-        if type(ty) is t.Adt:
-            return self._adt_cases(ty, column.valid, named)
         if type(ty) is t.Tuple:
             holes = ", ".join(["{}"] * len(ty.args)) + ("," if len(ty.args) == 1 else "")
             fields = [Column(element, column.valid) for element in ty.elements]
@@ -70,27 +85,40 @@ class Splitter:
     def _is_empty(self, ty: Ty) -> bool:
         return is_uninhabited(self.db, self.env, ty, self.owner)
 
-    def _adt_cases(self, ty: t.Adt, valid: bool, named: Heads) -> list[Case]:
-        db, adt = self.db, adt_def(self.db, ty.def_id)
-        cases = []
-        for variant in adt.variants:
-            fields = []
-            for field, field_ty in zip(
-                variant.fields, field_types(db, self.env, ty, variant.index)
-            ):
-                is_open = adt.is_enum or is_visible_from(db, field.def_id, self.owner)
-                fields.append(Column(field_ty, valid and is_open and not adt.is_union))
-            is_empty = adt.is_enum and variant_is_uninhabited(
-                db, self.env, ty, variant.index, self.owner
-            )
-            cases.append(Case(_template(ty, variant), fields, [], is_empty))
+    def _split_adt(self, ty: t.Adt, valid: bool, named: Heads) -> Split:
+        adt = adt_def(self.db, ty.def_id)
+        cases: dict[int, Case] = {}
         for head, row in named:
             if type(head) is thir.FieldsPat:
-                case = cases[head.variant]
+                if (case := cases.get(head.variant)) is None:
+                    case = cases[head.variant] = self._case(ty, adt.variants[head.variant], valid)
                 case.rows.append((row, _field_patterns(head, len(case.fields))))
-        if adt.is_enum and adt.non_exhaustive and ty.def_id.crate != self.owner.crate:
-            cases.append(Case("_", [], []))
-        return cases
+        may_grow = adt.is_enum and adt.non_exhaustive and ty.def_id.crate != self.owner.crate
+
+        def unnamed() -> Iterator[Case]:
+            for variant in adt.variants:
+                if variant.index not in cases:
+                    case = self._case(ty, variant, valid)
+                    case.is_empty = adt.is_enum and variant_is_uninhabited(
+                        self.db, self.env, ty, variant.index, self.owner
+                    )
+                    yield case
+            if may_grow:
+                yield Case("_", [], [])
+
+        is_open = may_grow or len(cases) < len(adt.variants)
+        return Split([cases[index] for index in sorted(cases)], unnamed(), is_open)
+
+    def _case(self, ty: t.Adt, variant: VariantDef, valid: bool) -> Case:
+        db, kind = self.db, ty.def_id.kind
+        valid = valid and kind is not DefKind.UNION
+        fields = []
+        for field, field_ty in zip(variant.fields, field_types(db, self.env, ty, variant.index)):
+            is_known = valid and (
+                kind is DefKind.ENUM or is_visible_from(db, field.def_id, self.owner)
+            )
+            fields.append(Column(field_ty, is_known))
+        return Case(_template(ty, variant), fields, [])
 
     def _slice_cases(self, ty: t.Array | t.Slice, valid: bool, named: Heads) -> list[Case]:
         """One case for each length that some pattern tells apart, and one for all longer ones."""

@@ -7,6 +7,8 @@ a value is never called unreachable.
 
 from __future__ import annotations
 
+from itertools import islice
+
 from msgspec import Struct
 
 from limonite.thir import nodes as thir
@@ -46,17 +48,20 @@ def _witnesses(
         return []
     column, rest = columns[0], columns[1:]
     tails, named, wild = _split_off_heads(rows)
-    cases = splitter.cases(column, named)
-    missing = [case for case in cases if not case.rows and not (case.is_empty and column.valid)]
-    if missing:
-        texts = [case.template.format(*"_" * len(case.fields)) for case in missing]
+    split = splitter.split(column, named)
+    missing = (case for case in split.unnamed if not (case.is_empty and column.valid))
+    if (first := next(missing, None)) is not None:
+        below = _witnesses(splitter, [tails[index] for index in wild], rest, False)
+        if not below:
+            return []
+        shown = [first, *islice(missing, _WITNESS_LIMIT)]
+        texts = [case.template.format(*"_" * len(case.fields)) for case in shown]
         if not named and not (top and type(column.ty) is t.Adt):
             texts = ["_"]
-        below = _witnesses(splitter, [tails[index] for index in wild], rest, False)
         return [(text, *each) for text in texts for each in below][:_WITNESS_LIMIT]
     found: list[Witness] = []
-    for case in cases:
-        if case.rows and len(found) < _WITNESS_LIMIT:
+    for case in split.named:
+        if len(found) < _WITNESS_LIMIT:
             count, inner = len(case.fields), _specialise(case, tails, wild, False)
             for each in _witnesses(splitter, inner, case.fields + rest, False):
                 found.append((case.template.format(*each[:count]), *each[count:]))
@@ -93,15 +98,14 @@ def _mark_reached(
     if not any([row.path for row in rows]):
         return
     tails, named, wild = _split_off_heads(rows)
-    cases = splitter.cases(columns[0], named)
+    split = splitter.split(columns[0], named)
     # A wildcard that any value reaches is also reached by a constructor that nothing names.
-    is_open = not named or not all([case.rows for case in cases])
+    is_open = not named or split.is_open
     if is_open:
         _mark_reached(splitter, [tails[index] for index in wild], columns[1:], reached)
-    for case in cases:
-        if case.rows:
-            inner = _specialise(case, tails, wild, not is_open)
-            _mark_reached(splitter, inner, case.fields + columns[1:], reached)
+    for case in split.named:
+        inner = _specialise(case, tails, wild, not is_open)
+        _mark_reached(splitter, inner, case.fields + columns[1:], reached)
 
 
 def _split_off_heads(rows: list[Row]) -> tuple[list[Row], Heads, list[int]]:

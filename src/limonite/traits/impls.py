@@ -6,6 +6,8 @@ so most impls are rejected, and most of the rest accepted, without making a vari
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from limonite.base.ids import CrateId, DefId, def_id
 from limonite.hir import impls as index
 from limonite.hir.queries import find_lang_item
@@ -62,20 +64,38 @@ def relevant_impls(db: Db, view: CrateId | None, trait: DefId, self_ty: Term) ->
 def likely_impls(db: Db, view: CrateId | None, goal: TraitRef) -> tuple[DefId, ...]:
     """The relevant ones; or, if there are many, those whose headers are like the goal."""
     relevant = relevant_impls(db, view, goal.def_id, goal.self_ty)
-    if len(relevant) > FEW and (key := self_key(goal.self_ty)) is not None:
-        tree = _header_tree(db, view, goal.def_id, key, type(goal.self_ty) in _MAYBE_FN_PTR)
+    sort = type(goal.self_ty)
+    if len(relevant) > FEW and sort is not t.IntVar and sort is not t.FloatVar:
+        tree = _header_tree(db, view, goal.def_id, self_key(goal.self_ty), sort in _MAYBE_FN_PTR)
         if tree is not None:
             return tree.find(goal.args)
     return relevant
 
 
+def likely_rivals(db: Db, header: TraitRef) -> Sequence[DefId]:
+    """The impls that may overlap one with this header, in which a parameter is any type."""
+    if self_key(header.self_ty) is not None:
+        return likely_impls(db, None, header)
+    tree = _tree_of_all(db, header.def_id)
+    return index.all_trait_impls(db, header.def_id) if tree is None else tree.find(header.args)
+
+
 @query
 def _header_tree(
-    db: Db, view: CrateId | None, trait: DefId, key: str, maybe_fn_ptr: bool
+    db: Db, view: CrateId | None, trait: DefId, key: str | None, maybe_fn_ptr: bool
 ) -> HeaderTree | None:
+    return _tree_of(db, _impls_by_key(db, view, trait, key, maybe_fn_ptr))
+
+
+@query
+def _tree_of_all(db: Db, trait: DefId) -> HeaderTree | None:
+    return _tree_of(db, index.all_trait_impls(db, trait))
+
+
+def _tree_of(db: Db, impls: Sequence[DefId]) -> HeaderTree | None:
     """The library's impls are left out, as a goal seldom needs all their headers loaded."""
     headers: dict[DefId, Args] = {}
-    for impl in _impls_by_key(db, view, trait, key, maybe_fn_ptr):
+    for impl in impls:
         trait_ref = None if impl.crate in db.stored_crates else impl_header(db, impl).trait_ref
         headers[impl] = () if trait_ref is None else trait_ref.args
     return HeaderTree(headers) if sum(map(bool, headers.values())) > FEW else None

@@ -14,6 +14,9 @@ from limonite.mir.build.candidates import Candidate, sort_pairs
 from limonite.mir.build.context import Builder
 from limonite.mir.nodes import BlockId
 
+# Those that fail one test are all looked at again for the next, so only so many are taken at once.
+_MOST_PASSED_ON = 8
+
 
 def decide(cx: Builder, start: BlockId, candidates: list[Candidate], span: Span) -> BlockId:
     """Fills in each leaf's `matched` and `rest`. Gives the block where none has matched.
@@ -53,7 +56,7 @@ def _test(
 ) -> tuple[BlockId, int]:
     test = candidates[at].pairs[0]
     branches: dict[tests.Branch, list[Candidate]] = {}
-    while at < len(candidates):
+    while at < len(candidates) and len(branches.get(tests.FAILED, ())) < _MOST_PASSED_ON:
         candidate = candidates[at]
         index = next((i for i, pair in enumerate(candidate.pairs) if pair.place == test.place), -1)
         outcome = None if index < 0 else tests.classify(test, candidate.pairs[index], branches)

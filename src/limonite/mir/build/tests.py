@@ -132,10 +132,8 @@ def _switch_on_variant(
     assert isinstance(ty, t.Adt)
     enum = adt_def(cx.db, ty.def_id)
     tag_ty = enum.repr.int_type or t.ISIZE
-    tags = tuple(map(int, targets))
-    if any([variant.discriminant for variant in enum.variants]):
-        written = discriminants(cx.db, enum.def_id)
-        tags = tuple([tag_ty.to_bits(written[variant]) for variant in tags])
+    numbers = discriminants(cx.db, enum.def_id)
+    tags = tuple([tag_ty.to_bits(numbers[int(variant)]) for variant in targets])
     if len(targets) == len(enum.variants):
         failed = cx.new_block()
     tag = cx.compute(tag_ty, mir.Discriminant(place, tag_ty), span)

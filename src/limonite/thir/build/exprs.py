@@ -15,7 +15,7 @@ from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir.queries import lang_item
 from limonite.thir import nodes as thir
-from limonite.thir.build import patterns, temporaries, values
+from limonite.thir.build import patterns, tables, temporaries, values
 from limonite.thir.build.context import Context
 from limonite.thir.scalars import literal_value
 from limonite.ty import types as t
@@ -170,6 +170,12 @@ def _assign_op(cx: Context, node: hir.AssignOp, ty: Ty) -> thir.Expr:
     return thir.AssignOp(ty, node.span, node.op, target, value)
 
 
+def _array(cx: Context, node: hir.Array, ty: Ty) -> thir.Expr:
+    if (table := tables.as_table(cx, node, ty)) is not None:
+        return thir.Literal(ty, node.span, table)
+    return thir.Sequence(ty, node.span, build_all(cx, node.elements))
+
+
 # Places
 
 
@@ -262,7 +268,7 @@ _BUILDERS: dict[type, Callable[[Context, Any, Ty], thir.Expr]] = {
     hir.AddrOf: _address_of,
     hir.Cast: values.build_cast,
     hir.Tuple: lambda cx, node, ty: thir.Sequence(ty, node.span, build_all(cx, node.elements)),
-    hir.Array: lambda cx, node, ty: thir.Sequence(ty, node.span, build_all(cx, node.elements)),
+    hir.Array: _array,
     hir.Repeat: lambda cx, node, ty: thir.Repeat(ty, node.span, build_expr(cx, node.element)),
     hir.StructExpr: values.build_struct,
     hir.Let: _let_condition,

@@ -8,12 +8,13 @@ from __future__ import annotations
 
 from limonite.base.ids import DefId, DefKind
 from limonite.hir import impls as index
-from limonite.query import Db
+from limonite.query import Db, query
 from limonite.query.engine import def_span
 from limonite.traits import specialize
 from limonite.traits.clauses import item_goals
 from limonite.traits.coherence import errors
-from limonite.traits.impls import likely_impls, self_key
+from limonite.traits.header_tree import HeaderTree
+from limonite.traits.impls import likely_rivals
 from limonite.traits.infer import InferCtx
 from limonite.traits.normalize import normalize
 from limonite.traits.search import Overflow, Search
@@ -22,19 +23,15 @@ from limonite.ty import types as t
 from limonite.ty.predicates import EMPTY_ENV, Clause, TraitRef
 from limonite.ty.queries import associated_items, impl_header, items_by_name, trait_def
 from limonite.ty.regions import Region
-from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_TY_PARAM, Term
+from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_TY_PARAM, Args, Term
 
 
 def check_trait_impl(db: Db, impl: DefId, trait_ref: TraitRef, earlier: set[DefId]) -> None:
     """Against other crates' impls, and the `earlier` ones of this crate."""
     if trait_def(db, trait_ref.def_id).is_marker:
         return
-    if self_key(trait_ref.self_ty) is None:
-        others = index.all_trait_impls(db, trait_ref.def_id)
-    else:
-        others = likely_impls(db, None, trait_ref)
     header = impl_header(db, impl)
-    for other in others:
+    for other in likely_rivals(db, trait_ref):
         other_header = impl_header(db, other)
         if (other.crate == impl.crate and other not in earlier) or other_header.reservation:
             continue
@@ -57,7 +54,9 @@ def check_inherent_impl(db: Db, impl: DefId, key: str, earlier: set[DefId]) -> N
         if first is not own.def_id:
             span = def_span(db, own.def_id)
             db.emit(errors.duplicate_inherent_item(span, own.name, def_span(db, first)))
-    for other in index.inherent_impls(db, key):
+    trees, subject = _impls_by_item_name(db, key), (impl_header(db, impl).self_ty,)
+    rivals = [other for name, _ in seen if name in trees for other in trees[name].find(subject)]
+    for other in dict.fromkeys(rivals):
         if other not in earlier:
             continue
         clashes = [
@@ -70,6 +69,16 @@ def check_inherent_impl(db: Db, impl: DefId, key: str, earlier: set[DefId]) -> N
             for item, twin in clashes:
                 span = def_span(db, twin)
                 db.emit(errors.duplicate_inherent_item(span, item.name, def_span(db, item)))
+
+
+@query
+def _impls_by_item_name(db: Db, key: str) -> dict[str, HeaderTree]:
+    """The inherent impls of one type, for each name that several of them define."""
+    headers: dict[str, dict[DefId, Args]] = {}
+    for impl in index.inherent_impls(db, key):
+        for name in items_by_name(db, impl):
+            headers.setdefault(name, {})[impl] = (impl_header(db, impl).self_ty,)
+    return {name: HeaderTree(each) for name, each in headers.items() if len(each) > 1}
 
 
 def intersection(db: Db, a: DefId, b: DefId) -> Term | None:
