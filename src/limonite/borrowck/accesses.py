@@ -63,13 +63,21 @@ BORROW_ACTIONS = {
 
 def list_accesses(points: Points) -> list[list[Access]]:
     """By point. The first use of a two-phase borrow's reference activates it."""
-    by_point = [_accesses_of(point, node) for point, node in enumerate(points.nodes)]
+    borrowed = {borrow.place.local for borrow in points.loans.values()}
+    by_point: list[list[Access]] = [[] for _ in points.nodes]
+    for point, node in enumerate(points.nodes):
+        if type(node) is mir.StorageDead:
+            if node.local in borrowed:  # only a loan can mind the end of a local
+                place = mir.Place(node.local)
+                by_point[point].append(Access(point, place, Action.DROP, Depth.DROP, node.span))
+        elif type(node) is not mir.StorageLive:
+            by_point[point] = _accesses_of(point, node)
     reserved: dict[mir.Local, Access] = {}
     for accesses in by_point:
         if len(accesses) > 1 and accesses[-2].action is Action.RESERVE:
             reserved[accesses[-1].place.local] = accesses[-2]
     if reserved:
-        for accesses in by_point:
+        for accesses in filter(None, by_point):
             accesses[:0] = [
                 Access(use.point, borrow.place, Action.ACTIVATE, Depth.DEEP, use.span, borrow.point)
                 for use in accesses
@@ -90,10 +98,6 @@ def _activates(points: Points, use: Access, borrow: Access) -> bool:
 
 def _accesses_of(point: Point, node: Instruction) -> list[Access]:
     span = node.span
-    if type(node) is mir.StorageLive:
-        return []
-    if type(node) is mir.StorageDead:
-        return [Access(point, mir.Place(node.local), Action.DROP, Depth.DROP, span)]
     found = []
     for operand in visit.operands(node):
         if type(operand) is mir.Move:
@@ -109,7 +113,9 @@ def _accesses_of(point: Point, node: Instruction) -> list[Access]:
     elif type(node) is mir.Drop:
         action = Action.REPLACE if node.replace else Action.DROP
         found.append(Access(point, node.place, action, Depth.DROP, span))
-    elif isinstance(node, mir.Call | mir.Yield | mir.InlineAsm):
+    elif type(node) is mir.Call:
+        found.append(Access(point, node.destination, Action.ASSIGN, Depth.SHALLOW, span))
+    elif type(node) is mir.Yield or type(node) is mir.InlineAsm:
         for place, use in visit.uses(node):
             if use is visit.Use.STORE:
                 found.append(Access(point, place, Action.ASSIGN, Depth.SHALLOW, span))

@@ -15,7 +15,7 @@ from limonite.mir.move_paths import MovePath, MovePaths
 from limonite.mir.queries import mir_promoted
 from limonite.query import Db, query
 
-# The bits that a point sets, and those that it clears.
+# The bits that a point sets, and those that it keeps.
 Effect = tuple[int, int]
 # A path, and whether it is filled or emptied.
 Change = tuple[MovePath, bool]
@@ -35,25 +35,31 @@ class Initialisation:
         self.paths = paths = MovePaths(db, body, _tracked_locals(points))
         self.changes: list[list[Change]] = [self._changes_of(node) for node in points.nodes]
         self.points = points
+        self._width = len(paths.all)
         arguments = 0
         for local in range(1, body.arg_count + 1):
             arguments |= paths.roots[local].mask
-        everything = (1 << len(paths.all)) - 1
+        everything = (1 << self._width) - 1
+        # A state begins with the paths that may be initialised, so it can be masked by those.
+        self.states = self._solve(self._state(arguments, everything ^ arguments, arguments))
 
-        during, on_return = self._effects()
-        self.maybe_initialised = self._solve(arguments, during, on_return)
-        self.maybe_empty = self._solve(everything ^ arguments, _negate(during), _negate(on_return))
-        # Of whole locals, since their storage began: a move does not clear it.
-        self.maybe_assigned = self._solve(arguments, self._without_moves(during), on_return)
+    def maybe_empty(self, point: Point) -> int:
+        """Further bits follow those of the paths."""
+        return self.states[point] >> self._width
 
     def may_be_initialised(self, local: mir.Local, point: Point) -> bool:
         """Whether any part of `local` may hold a value on entry to `point`."""
         root = self.paths.roots.get(local)
-        return root is None or self.maybe_initialised[point] & root.mask != 0
+        return root is None or self.states[point] & root.mask != 0
 
     def may_have_been_assigned(self, local: mir.Local, point: Point) -> bool:
+        """Of a whole local, since its storage began: a move does not undo it."""
         root = self.paths.roots.get(local)
-        return root is None or self.maybe_assigned[point] & root.bit != 0
+        return root is None or self.states[point] >> 2 * self._width & root.bit != 0
+
+    def _state(self, initialised: int, empty: int, assigned: int) -> int:
+        """The three facts lie side by side, so that one analysis finds them all."""
+        return initialised | (empty | assigned << self._width) << self._width
 
     def _changes_of(self, node: mir.Statement | mir.Terminator) -> list[Change]:
         if type(node) is mir.StorageDead or type(node) is mir.StorageLive:
@@ -62,33 +68,31 @@ class Initialisation:
         return self.paths.changed_by(node)
 
     def _effects(self) -> tuple[dict[Point, Effect], dict[Point, Effect]]:
-        """On what may be initialised: at each point, and along the edge by which a call returns."""
+        """At each point, and along the edge by which a call returns."""
         during: dict[Point, Effect] = {}
         on_return: dict[Point, Effect] = {}
         for point, changes in enumerate(self.changes):
+            if not changes:
+                continue
+            node = self.points.nodes[point]
             filled = emptied = 0
             for path, fills in changes:
                 if fills:
                     filled |= path.mask
                 else:
                     emptied |= path.mask
-            if filled and isinstance(self.points.nodes[point], _FILL_ON_RETURN):
-                on_return[point], filled = (filled, 0), 0
-            if filled or emptied:
-                during[point] = (filled, emptied & ~filled)
+            if filled and type(node) in _FILL_ON_RETURN:
+                on_return[point], filled = self._effect(filled, 0, False), 0
+            during[point] = self._effect(filled, emptied & ~filled, type(node) in _STORAGE_MARKERS)
         return during, on_return
 
-    def _without_moves(self, effects: dict[Point, Effect]) -> dict[Point, Effect]:
-        nodes = self.points.nodes
-        return {
-            point: effect if isinstance(nodes[point], _STORAGE_MARKERS) else (effect[0], 0)
-            for point, effect in effects.items()
-        }
+    def _effect(self, filled: int, emptied: int, is_new_storage: bool) -> Effect:
+        unassigned = emptied if is_new_storage else 0
+        return self._state(filled, emptied, filled), ~self._state(emptied, filled, unassigned)
 
-    def _solve(
-        self, start: int, during: dict[Point, Effect], on_return: dict[Point, Effect]
-    ) -> list[int]:
+    def _solve(self, start: int) -> list[int]:
         points = self.points
+        during, on_return = self._effects()
         states = [0] * len(points.nodes)
 
         def transfer(block: mir.BlockId, state: int) -> list[tuple[mir.BlockId, int]]:
@@ -96,10 +100,12 @@ class Initialisation:
             for point in range(points.starts[block], end + 1):
                 states[point] = state
                 if point in during:
-                    state = _apply(state, during[point])
+                    sets, keeps = during[point]
+                    state = state & keeps | sets
             edges = [(target, state) for target in points.successors[block]]
             if end in on_return and points.return_block(end) is not None:
-                edges[0] = (edges[0][0], _apply(state, on_return[end]))
+                sets, keeps = on_return[end]
+                edges[0] = (edges[0][0], state & keeps | sets)
             return edges
 
         dataflow.forward(points.body, start, transfer)
@@ -116,12 +122,3 @@ def _tracked_locals(points: Points) -> list[mir.Local]:
         if type(node) is mir.Drop or type(node) is mir.PlaceMention:
             tracked.add(node.place.local)
     return sorted(tracked)
-
-
-def _apply(state: int, effect: Effect) -> int:
-    sets, clears = effect
-    return (state ^ (state & clears)) | sets
-
-
-def _negate(effects: dict[Point, Effect]) -> dict[Point, Effect]:
-    return {point: (clears, sets) for point, (sets, clears) in effects.items()}

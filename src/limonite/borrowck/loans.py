@@ -19,7 +19,6 @@ from limonite.borrowck.context import Checker
 from limonite.borrowck.points import Point
 from limonite.mir import dataflow
 from limonite.mir import nodes as mir
-from limonite.ty import types as t
 
 EXITS = (mir.Return, mir.UnwindResume, mir.CoroutineDrop)
 _FUNCTIONS = (DefKind.FN, DefKind.ASSOC_FN, DefKind.CLOSURE)
@@ -77,21 +76,10 @@ def loans_in_force(cx: Checker) -> dict[Loan, int]:
 
 
 def _loans(cx: Checker) -> list[Loan]:
-    loans = []
-    for point, node in enumerate(cx.points.nodes):
-        if type(node) is mir.Assign and type(borrow := node.value) is mir.Borrow:
-            if not _goes_through_copied_pointer(cx.body, borrow.place):
-                loans.append(Loan(point, borrow.place, borrow.kind, node.span))
-    return loans
-
-
-def _goes_through_copied_pointer(body: mir.Body, place: mir.Place) -> bool:
-    """Behind `&` or a raw pointer, nothing done to this path can invalidate a borrow."""
-    for ty, step in overlap.steps_with_types(body, place):
-        if type(step) is mir.Deref:
-            if type(ty) is t.RawPtr or (type(ty) is t.Ref and not ty.mutable):
-                return True
-    return False
+    return [
+        Loan(point, borrow.place, borrow.kind, cx.points.nodes[point].span)
+        for point, borrow in cx.points.loans.items()
+    ]
 
 
 _Groups = dict[tuple[mir.Place, Depth], list[Access]]

@@ -25,16 +25,18 @@ _BORROWS = (Action.SHARED_BORROW, Action.RESERVE, Action.MUT_BORROW, Action.UNIQ
 def check_initialised(cx: Checker, access: Access) -> None:
     place = access.place
     root = cx.init.paths.roots.get(place.local)
-    if root is None or not cx.init.maybe_empty[access.point] & root.mask:
+    if root is None or access.action in _NEED_NO_VALUE:
+        return
+    if not cx.init.maybe_empty(access.point) & root.mask:
         return
     if access.action is Action.ASSIGN:
         _check_assignable(cx, access)
-    elif access.action not in _NEED_NO_VALUE:
+    else:
         _require_value(cx, access, place, with_parts=access.action is not Action.INSPECT)
 
 
 def _require_value(cx: Checker, access: Access, place: mir.Place, with_parts: bool) -> None:
-    empty = cx.init.maybe_empty[access.point]
+    empty = cx.init.maybe_empty(access.point)
     closest, rest = cx.init.paths.closest(place)
     wanted = closest.bit
     if with_parts and not rest:
@@ -61,7 +63,7 @@ def _check_assignable(cx: Checker, access: Access) -> None:
             return
         if type(step) is mir.Field and isinstance(ty, t.Adt | t.Tuple):
             whole, rest = cx.init.paths.closest(base)
-            if cx.init.maybe_empty[access.point] & whole.bit and mir.DEREF not in rest:
+            if cx.init.maybe_empty(access.point) & whole.bit and mir.DEREF not in rest:
                 # Writing a field makes a union that was moved out of whole again.
                 if not (overlap.is_union(ty) and not rest and _moves_before(cx, access, whole)):
                     _report_empty(cx, access, base, whole)

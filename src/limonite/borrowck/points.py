@@ -6,8 +6,12 @@ set of points is a bit mask in which a straight run of code is a run of bits.
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from limonite.mir import cfg
 from limonite.mir import nodes as mir
+from limonite.mir.types import projected_type
+from limonite.ty import types as t
 
 Point = int
 Instruction = mir.Statement | mir.Terminator
@@ -27,7 +31,20 @@ class Points:
             self.nodes.append(block.terminator)
             self.block_of += [index] * (len(block.statements) + 1)
         self.successors = [cfg.successors(block.terminator) for block in body.blocks]
-        self.predecessors = cfg.predecessors(body)
+
+    @cached_property
+    def predecessors(self) -> list[list[mir.BlockId]]:
+        return cfg.predecessors(self.body)
+
+    @cached_property
+    def loans(self) -> dict[Point, mir.Borrow]:
+        """The borrows that something could invalidate."""
+        return {
+            point: node.value
+            for point, node in enumerate(self.nodes)
+            if type(node) is mir.Assign and type(node.value) is mir.Borrow
+            if not _goes_through_copied_pointer(self.body, node.value.place)
+        }
 
     def after(self, point: Point) -> list[Point]:
         block = self.block_of[point]
@@ -45,3 +62,14 @@ class Points:
         """Where a call, yield or `asm!` goes on once it has written its result."""
         node = self.nodes[point]
         return node.target if isinstance(node, mir.Call | mir.Yield | mir.InlineAsm) else None
+
+
+def _goes_through_copied_pointer(body: mir.Body, place: mir.Place) -> bool:
+    """Behind `&` or a raw pointer, nothing done to this path can invalidate a borrow."""
+    ty = body.locals[place.local].ty
+    for step in place.projection:
+        if type(step) is mir.Deref:
+            if type(ty) is t.RawPtr or (type(ty) is t.Ref and not ty.mutable):
+                return True
+        ty = projected_type(ty, step)
+    return False

@@ -62,5 +62,10 @@ def walk(node: hir.Node, enter: Callable[[hir.Node], bool | None]) -> None:
 def find_all(node: hir.Node, kind: type[N]) -> list[N]:
     """Every node of `kind` at or below `node`, parents first."""
     found: list[N] = []
-    walk(node, lambda each: found.append(each) if isinstance(each, kind) else None)
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, kind):
+            found.append(node)
+        pending += children(node)[::-1]
     return found

@@ -19,6 +19,8 @@ from limonite.ty.queries import adt_def, destructor
 # Tells the children of a path apart: a field's or element's number, a variant, or `*`.
 Step = int | mir.Downcast | mir.Deref
 
+_CHANGING = frozenset({Use.MOVE, Use.DROP, Use.STORE})
+
 
 class MovePath:
     __slots__ = ("bit", "children", "mask", "parent", "place", "ty")
@@ -48,7 +50,7 @@ class MovePaths:
         """The paths that `node` fills (True) or empties, in order. Makes any that are new."""
         changes: list[tuple[MovePath, bool]] = []
         for place, use in visit.uses(node):
-            if place.local in self.roots and use in (Use.MOVE, Use.DROP, Use.STORE):
+            if place.local in self.roots and use in _CHANGING:
                 for path in self.covering(place, through_union=use is not Use.DROP):
                     changes.append((path, use is Use.STORE))
         return changes

@@ -20,6 +20,8 @@ from limonite.traits.api import is_copy
 from limonite.ty import types as t
 from limonite.ty.queries import adt_def
 
+_WITH_PATTERNS = frozenset({thir.Match, thir.Let, thir.If, thir.Arm, thir.Param, thir.BindingPat})
+
 
 @query
 def check_body(db: Db, owner: DefId) -> bool:
@@ -31,7 +33,8 @@ def check_body(db: Db, owner: DefId) -> bool:
         if body is None or body.has_errors:
             return False
         for node in visit.descendants(body):
-            _check_node(splitter, node)
+            if type(node) in _WITH_PATTERNS:
+                _check_node(splitter, node)
     return not db.failed_since(mark)
 
 

@@ -21,6 +21,7 @@ from limonite.ty import types as t
 from limonite.ty.queries import adt_def, fn_sig
 from limonite.typeck.target_features import missing_features
 
+_HARMLESS = frozenset({thir.Variable, thir.Literal, thir.WildPat, thir.ConstPat, thir.RangePat})
 _UNION_READ = "reading a field of a union", "the field may not hold a valid value"
 
 
@@ -64,6 +65,8 @@ class _Checker:
                 self.visit(node, within)
 
     def visit(self, node: thir.Node, within: _UnsafeBlock | None) -> None:
+        if type(node) in _HARMLESS:
+            return
         if type(node) is thir.Block and node.safety is hir.BlockSafety.ASM_LABEL:
             outside = _Checker(self.db, self.owner, in_unsafe_fn=False)
             for child in visit.children(node):

@@ -38,5 +38,6 @@ def descendants(node: thir.Node) -> list[thir.Node]:
     while pending:
         node = pending.pop()
         found.append(node)
-        pending += reversed(children(node))
+        if _CHILD_FIELDS[type(node)]:
+            pending += children(node)[::-1]
     return found

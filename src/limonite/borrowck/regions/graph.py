@@ -61,7 +61,13 @@ class RegionGraph:
         lowest = [0] * len(edges)  # one more than the lowest stack position reached
         stack: list[Node] = []
         for root in range(len(edges)):
-            path = [] if lowest[root] else [(root, 0, 0)]
+            if lowest[root]:
+                continue
+            if not edges[root]:
+                lowest[root] = 1
+                self._add_component([root])
+                continue
+            path = [(root, 0, 0)]
             while path:
                 node, position, own = path.pop()
                 if not own:

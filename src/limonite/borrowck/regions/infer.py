@@ -44,7 +44,7 @@ class BodyRegions:
         self._verifier = verifier
         self._init = init
         self._loans: dict[Point, Node] = {
-            point: graph.offset + region.head for point, region in tc.loans.items()
+            point: graph.offset + tc.loans[point].head for point in tc.points.loans
         }
         self._liveness, self._loan_points = self._spread(list(self._loans.values()))
 

@@ -24,8 +24,6 @@ from limonite.ty import types as t
 from limonite.ty.regions import STATIC, RegionVar
 from limonite.ty.term import HAS_REGION_VAR, Term
 
-_DEFINITIONS = frozenset({Use.STORE, Use.STORAGE_LIVE, Use.STORAGE_DEAD})
-
 
 class Occurrences:
     """Where one local is overwritten, used and dropped, each in order."""
@@ -92,7 +90,7 @@ class Liveness:
             seen = self.occurrences[local]
             tracks.append(Track(roots[local].bit, seen.drops, seen.definitions, variables))
         in_parts = [roots[local] for local in dropped if roots[local].children]
-        filled = list(init.maybe_initialised)
+        filled = init.states
         for root in in_parts:
             filled = [state | root.bit if state & root.mask else state for state in filled]
         self._mark(tracks, filled)
@@ -148,12 +146,16 @@ def _transpose(states: list[int]) -> dict[int, int]:
 def _occurrences(points: Points, tracked: dict[mir.Local, list[int]]) -> dict[int, Occurrences]:
     found = {local: Occurrences() for local in tracked}
     for point, node in enumerate(points.nodes if tracked else ()):
+        if type(node) is mir.StorageLive or type(node) is mir.StorageDead:
+            if node.local in found:
+                found[node.local].definitions.append(point)
+            continue
         for place, use in visit.uses(node):
             if (each := found.get(place.local)) is None:
                 continue
             if place.projection:
                 each.uses.append(point)
-            elif use in _DEFINITIONS:
+            elif use is Use.STORE:
                 each.definitions.append(point)
             else:
                 (each.drops if use is Use.DROP else each.uses).append(point)

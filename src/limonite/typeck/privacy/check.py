@@ -83,7 +83,10 @@ def _check_signature(db: Db, item: hir.Item) -> None:
 
 def _check_fields(db: Db, owner: DefId, types: BodyTypes) -> None:
     """Those that a struct expression or pattern names, and those that `..base` copies."""
-    for node in find_all(hir_queries.body(db, owner), hir.Numbered) if types.variants else ():
+    named = [types.node_types.get(node) for node in types.variants]
+    if not any(type(ty) is t.Adt and ty.def_id.kind is not DefKind.ENUM for ty in named):
+        return  # the fields of an enum are as visible as it is
+    for node in find_all(hir_queries.body(db, owner), hir.Numbered):
         if isinstance(node, hir.StructExpr | hir.StructPat):
             ty = types.node_types[node.id]
             fields = queries.adt_def(db, ty.head).variants[types.variants[node.id]].fields
