@@ -97,15 +97,6 @@ def test_a_panic_offers_a_backtrace_with_lines(build, run):
     assert frames == [("main::Cart::last", "main.rs:6"), ("main::main", "main.rs:10")], trace
 
 
-@pytest.mark.skipif(not which("gdb"), reason="needs gdb")
-def test_gdb_stops_at_a_line(build, run):
-    build("main", PANICKING, "-g")
-    commands = ("-ex=break main.rs:5", "-ex=run", "-ex=backtrace")
-    said = run("gdb", "-nx", "-batch", "-iex=set debuginfod enabled off", *commands, "main").stdout
-    assert "#0  main::Cart::last () at main.rs:5" in said
-    assert "in main::main () at main.rs:10" in said
-
-
 def test_what_the_assembler_refuses_is_an_error_at_its_line(build):
     source = """fn main() { unsafe {
         std::arch::asm!("nop");

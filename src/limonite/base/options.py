@@ -3,7 +3,7 @@
 Invariant: fixed before the first query runs. Only `driver` knows how a command line spells them.
 """
 
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 from msgspec import Struct
 
@@ -27,6 +27,15 @@ class Tuning(StrEnum):
     NO_SLP_VECTORS = "no-slp-vectors"
 
 
+class DebugLevel(IntEnum):
+    """What a debugger is told. Each level has all that the one before has."""
+
+    NONE = 0
+    OWN_LINES = 1  # of the user's functions; what is inlined into one has the line of its call
+    LINES = 2  # and those of the library
+    FULL = 3  # and types, and the user's variables
+
+
 class CodeSettings(Struct, frozen=True, kw_only=True):
     """The options that hold for a crate's code, in whichever program it ends up."""
 
@@ -34,7 +43,7 @@ class CodeSettings(Struct, frozen=True, kw_only=True):
     debug_assertions: bool = False
     overflow_checks: bool = False
     panic: str = "unwind"
-    debuginfo: bool = False
+    debuginfo: DebugLevel = DebugLevel.NONE
     target_cpu: str = "x86-64"
     target_features: tuple[str, ...] = ()
     tuning: tuple[Tuning, ...] = ()
@@ -57,7 +66,7 @@ class Options(Struct, frozen=True, kw_only=True):
     overflow_checks: bool = True
     panic: str = "unwind"  # or "abort"
     backend: str = "llvm"
-    debuginfo: bool = False  # line tables
+    debuginfo: DebugLevel = DebugLevel.NONE
     collapsed_macros: str = "external"  # or "all" or "none": whose code has the line of its call
     target_cpu: str = "x86-64"
     target_features: tuple[str, ...] = ()

@@ -14,10 +14,10 @@ from limonite.base.ids import DefId
 from limonite.base.scratch import scratch_folder
 from limonite.codegen import cache, data, errors, roots
 from limonite.codegen.builder import AssemblyError, Divisible, Unsupported
+from limonite.codegen.debug.positions import working_folder
 from limonite.codegen.link import LINKERS, write_objects
 from limonite.codegen.lower.assembly import user_assembly
 from limonite.codegen.lower.function import lower_function
-from limonite.codegen.lower.lines import working_folder
 from limonite.codegen.placement import Placement
 from limonite.codegen.reuse import Reuse
 from limonite.codegen.unit import Unit

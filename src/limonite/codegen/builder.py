@@ -126,8 +126,18 @@ class Position(Struct, frozen=True):
 
     file: str  # absolute, or relative to `folder`
     line: int
-    column: int
-    folder: str  # the same throughout a module
+    folder: str
+
+
+@runtime_checkable
+class TakesLines(Protocol):
+    """A `Builder` that can tell debuggers of lines, and of no more."""
+
+    def begin_at(self, position: Position) -> None:
+        """Gives the source of the function. It precedes any instruction."""
+
+    def go_on_at(self, position: Position) -> None:
+        """Gives the source of the instructions that follow."""
 
 
 class Builder(Protocol):
@@ -136,14 +146,6 @@ class Builder(Protocol):
     parameters: Sequence[Value]
 
     def finish(self) -> None: ...
-
-    # Line tables. Neither is called without `-g`.
-
-    def describe(self, path: Sequence[str], position: Position) -> None:
-        """Gives the function's name, after those of its parents. It precedes any instruction."""
-
-    def locate(self, position: Position) -> None:
-        """Gives the source of the instructions that follow, in a function that was described."""
 
     # Control
 

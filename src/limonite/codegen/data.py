@@ -12,6 +12,7 @@ from hashlib import blake2b
 
 from limonite.base.ids import DefId
 from limonite.codegen.builder import WORD_SIZE, Chunk, DataTraits, Linkage
+from limonite.codegen.debug.statics import describe_static, describe_vtable
 from limonite.codegen.symbols import Symbols
 from limonite.codegen.unit import Role, Symbol, Unit
 from limonite.hir.queries import attrs, is_foreign
@@ -78,6 +79,8 @@ def pointer_value(unit: Unit, pointer: Pointer) -> str:
             # As with rustc, memory of no size is at the first address that is aligned for it.
             return _bare_address(unit, target.align + pointer.offset)
         base = address_of(unit, target, is_anonymous=isinstance(pointer.target, VtableRef))
+        if isinstance(pointer.target, VtableRef):
+            describe_vtable(unit, pointer.target, base, len(target.data))
     elif isinstance(target, Instance):
         base = unit.function(target)
     elif isinstance(target, StaticRef):
@@ -120,6 +123,8 @@ def define_static(unit: Unit, item: DefId | Allocation, symbol: Symbol) -> None:
         )
     chunks = _chunks(unit, allocation)
     unit.module.define_data(symbol.name, symbol.linkage, chunks, allocation.align, traits)
+    if isinstance(item, DefId):
+        describe_static(unit, item, symbol.name)
 
 
 def _chunks(unit: Unit, allocation: Allocation) -> list[Chunk]:

@@ -61,14 +61,18 @@ class Symbols:
         return f"_ZN{self._path(static)}17h{stable_hash(static.key):016x}E"
 
     def names(self, definition: DefId) -> list[str]:
-        """Its path, for people. An impl goes by the name of its type, if that has one."""
+        """Its path, for people."""
         names = [] if definition.parent is None else self.names(definition.parent)
+        return [*names, name] if (name := self.own_name(definition)) else names
+
+    def own_name(self, definition: DefId) -> str:
+        """An impl goes by the name of its type, if that has one. A constructor has none."""
         kind, name = definition.kind, definition.name
         if kind is DefKind.CTOR:
-            return names
+            return ""
         if kind is DefKind.IMPL and type(implemented := type_of(self._db, definition)) is t.Adt:
             name = implemented.def_id.name
-        return [*names, name or f"{{{kind.name.lower()}#{definition.disambiguator}}}"]
+        return name or f"{{{kind.name.lower()}#{definition.disambiguator}}}"
 
     def _path(self, definition: DefId) -> str:
         found = self._paths.get(definition)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from limonite.base.ids import DefId, DefKind
+from limonite.base.options import DebugLevel
 from limonite.base.span import Span
 from limonite.hir import queries as hir_queries
 from limonite.query import Db, query
@@ -47,7 +48,8 @@ _Line = tuple[str, tuple[int, int] | None]
 def _shown_unit(db: Db, also: tuple[Instance, ...]) -> Unit:
     from limonite.codegen.api import lower_own_code  # loads LLVM
 
-    usual, db.options = db.options, replace(db.options, backend="llvm", debuginfo=1)
+    usual = db.options
+    db.options = replace(usual, backend="llvm", debuginfo=DebugLevel.OWN_LINES)
     try:
         return lower_own_code(db, also)
     finally:

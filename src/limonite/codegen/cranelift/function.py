@@ -19,7 +19,6 @@ from limonite.codegen.builder import (
     Label,
     Landing,
     MachineType,
-    Position,
     Signature,
     Typed,
     Unsupported,
@@ -61,12 +60,6 @@ class CraneliftFunction:
 
     def finish(self) -> None:
         self._module.add_function(self._head, self._e, self._has_landings)
-
-    def describe(self, path: Sequence[str], position: Position) -> None:
-        """The binding has no source locations."""
-
-    def locate(self, position: Position) -> None:
-        """See `describe`."""
 
     # Control
 

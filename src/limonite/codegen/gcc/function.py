@@ -104,12 +104,12 @@ class GccFunction:
         self._emit(f"{name} = {expression};")
         return name
 
-    def describe(self, path: Sequence[str], position: Position) -> None:
+    def begin_at(self, position: Position) -> None:
         self._module.lines_folder = position.folder
-        self.locate(position)
+        self.go_on_at(position)
         self._head = self._prefix.removesuffix(_INDENT) + self._head
 
-    def locate(self, position: Position) -> None:
+    def go_on_at(self, position: Position) -> None:
         file = assembler.string(position.file.encode(errors="surrogateescape"))
         self._prefix = f"#line {position.line} {file}\n{_INDENT}"
 

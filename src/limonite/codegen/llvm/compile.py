@@ -67,6 +67,7 @@ def compile_text(
         "x86-branches-within-32B-boundaries": is_for_speed and not has_assembly,
         "vectorize-loops": Tuning.NO_LOOP_VECTORS not in tuning and Tuning.SMALLEST not in tuning,
         "vectorize-slp": is_for_speed and Tuning.NO_SLP_VECTORS not in tuning,
+        "generate-arange-section": True,  # gdb finds the type of a trait object only by that
     }
     with (
         _SWITCHES.set_to(switches),

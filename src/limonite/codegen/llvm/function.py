@@ -5,16 +5,16 @@ Invariant: a value's name is the number of the line that defines it, so names ne
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from limonite.base.span import Span
 from limonite.codegen.builder import (
     Assembly,
     Hints,
     Label,
     Landing,
     MachineType,
-    Position,
     Signature,
     Typed,
     Value,
@@ -45,7 +45,7 @@ class LlvmFunction:
     ) -> None:
         self.parameters: Sequence[Value] = signature.names
         self._module = module
-        self._symbol = symbol
+        self.symbol = symbol
         self._header = header
         self._signature = signature
         self._lines: list[str] = []
@@ -53,20 +53,18 @@ class LlvmFunction:
         self._label_count = 0
         self._pads: dict[tuple[Label, Landing], Label] = {}
         self._bits: dict[Value, Value] = {}  # the `i1` that a truth value was widened from
-        self._scopes: dict[str, str] = {}  # of the line table, by file; the function's own first
-        self._locations: list[tuple[int, str]] = []  # each with the first line that it covers
+        self._description = ""
+        self._variables: list[str] = []
+        self._spans: dict[int, Span] = {}  # by the first line that each covers
 
     def finish(self) -> None:
         out = self._module.lines
         personality = f" personality ptr @{PERSONALITY}" if self._pads else ""
-        description = ""
-        if self._scopes:
-            description = f" !dbg {next(iter(self._scopes.values()))}"
-            self._attach_locations()
-        out.append(f"{self._header}{personality}{description} {{\nstart:")
+        out.append(f"{self._header}{personality}{self._description} {{\nstart:")
         if self._pads:
             out.append("  %exception = alloca ptr, align 8")
         out += self._slots
+        out += self._variables
         out += self._lines
         for (target, landing), pad in self._pads.items():
             out.append(f"{pad}:\n  %{pad}.pair = landingpad {_EXCEPTION} {_CLAUSES[landing]}")
@@ -75,14 +73,6 @@ class LlvmFunction:
                 out.append(f"  store ptr %{pad}.object, ptr %exception, align 8")
             out.append(f"  br label %{target}")
         out.append("}\n")
-
-    def _attach_locations(self) -> None:
-        lines, end = self._lines, len(self._lines)
-        for start, location in reversed(self._locations):
-            for index in range(start, end):
-                if lines[index][0] == " ":  # not a label
-                    lines[index] += f", !dbg {location}"
-            end = start
 
     def _define(self, instruction: str) -> str:
         lines = self._lines
@@ -105,21 +95,32 @@ class LlvmFunction:
             return (value,)
         return [self._define(f"extractvalue {ty} {value}, {index}") for index in range(count)]
 
-    # Line tables
+    # For debuggers. Each `str` names a node of the module's `Metadata`.
 
-    def describe(self, path: Sequence[str], position: Position) -> None:
-        debug_info = self._module.debug_info(position)
-        self._scopes[position.file] = debug_info.function(self._symbol, path, position)
+    def describe(self, subprogram: str) -> None:
+        self._description = f" !dbg {subprogram}"
 
-    def locate(self, position: Position) -> None:
-        debug_info, scopes, file = (
-            self._module.debug_info(position),
-            self._scopes,
-            position.file,
+    def locate(self, span: Span) -> None:
+        """Of the instructions that follow. Half of MIR's statements make none."""
+        self._spans[len(self._lines)] = span
+
+    def attach_locations(self, location_of: Callable[[Span], str]) -> None:
+        """After the last instruction."""
+        lines, starts = self._lines, [*self._spans, len(self._lines)]
+        for (start, span), end in zip(self._spans.items(), starts[1:]):
+            tag = f", !dbg {location_of(span)}"
+            for index in range(start, end):
+                if lines[index][0] == " ":  # not a label
+                    lines[index] += tag
+
+    def declare_variable(
+        self, slot: Value, variable: str, steps: Sequence[str], location: str
+    ) -> None:
+        """`steps` are the DWARF operations that lead to it from the slot's address."""
+        expression = f"!DIExpression({', '.join(steps)})"
+        self._variables.append(
+            f"    #dbg_declare(ptr {slot}, {variable}, {expression}, {location})"
         )
-        if file not in scopes:
-            scopes[file] = debug_info.in_other_file(next(iter(scopes.values())), file)
-        self._locations.append((len(self._lines), debug_info.location(scopes[file], position)))
 
     # Control
 

@@ -17,7 +17,6 @@ from limonite.codegen.builder import (
     Hints,
     Linkage,
     MachineType,
-    Position,
     Signature,
     Value,
 )
@@ -28,9 +27,9 @@ from limonite.codegen.llvm.compile import (
     compile_apart,
     compile_text,
 )
-from limonite.codegen.llvm.debug_info import DEBUG_FLAGS, DebugInfo
 from limonite.codegen.llvm.division import divide
 from limonite.codegen.llvm.function import LlvmFunction
+from limonite.codegen.llvm.metadata import COMPILE_UNIT, DEBUG_FLAGS, Metadata
 from limonite.codegen.llvm.spelling import SignatureText, identifier, quoted
 from limonite.codegen.portable import assembler
 from limonite.codegen.profile import Profile
@@ -62,8 +61,9 @@ class LlvmModule:
         self.lines: list[str] = []
         self.load_metadata: dict[Hints, str] = {}
         self.has_assembly = False  # of the program's own, which may be wrong
+        self.metadata: Metadata | None = None  # for debuggers
         self._name = name
-        self._debug_info: DebugInfo | None = None
+        self._data_lines: dict[str, int] = {}  # by address
         # A shared library finds its thread-locals by a call, which the linker removes otherwise.
         self._is_executable = not separable and not profile.shared
         self._thread_local = "thread_local(initialexec)" if self._is_executable else "thread_local"
@@ -120,19 +120,23 @@ class LlvmModule:
         return "\n".join([*lines, *self._metadata()])
 
     def _metadata(self) -> list[str]:
-        nodes = [] if self._debug_info is None else self._debug_info.lines()
+        nodes = [] if self.metadata is None else self.metadata.nodes()
         flags = [*_FLAGS, *(DEBUG_FLAGS if nodes else ())]
         if self._is_executable:
             flags.append(_EXECUTABLE_FLAG)
         names = [f"!{len(nodes) + index}" for index in range(len(flags))]
         nodes += [f"{name} = !{{{flag}}}" for name, flag in zip(names, flags)]
+        if self.metadata is not None:
+            nodes.append(f"!llvm.dbg.cu = !{{{COMPILE_UNIT}}}")
         return [*nodes, f"!llvm.module.flags = !{{{', '.join(names)}}}"]
 
-    def debug_info(self, position: Position) -> DebugInfo:
-        """The first position's file names the whole module."""
-        if self._debug_info is None:
-            self._debug_info = DebugInfo(position.file, position.folder)
-        return self._debug_info
+    def ask_gdb_to_load(self, script: str) -> None:
+        """A Python file, which gdb looks for in its source folders."""
+        section = '.pushsection .debug_gdb_scripts, "MS", @progbits, 1'
+        self._assembly += [section, f'.asciz "\\001{script}"', ".popsection"]
+
+    def describe_data(self, address: str, node: str) -> None:
+        self.lines[self._data_lines[address]] += f", !dbg {node}"
 
     def signature_text(self, signature: Signature) -> SignatureText:
         found = self._signatures.get(signature)
@@ -226,6 +230,7 @@ class LlvmModule:
         if linkage is Linkage.MERGED:
             self.lines.append(f"${name} = comdat any")
             line += ", comdat"
+        self._data_lines[f"@{name}"] = len(self.lines)
         self.lines.append(f"{line}, align {align}")
         if traits.retained:
             self._retained[f"@{name}"] = None

@@ -6,6 +6,8 @@ other kind only says where it is, and must be consumed before that memory change
 
 from __future__ import annotations
 
+from typing import Protocol
+
 from msgspec import Struct
 
 from limonite.base.span import Span
@@ -65,10 +67,18 @@ class Substitution(dict[Ty, Form]):
         return monomorphize(self._forms.db, MONO_ENV, term, self.args)
 
 
+class Describer(Protocol):
+    """Tells debuggers of one function; see `lines`."""
+
+    def begin(self) -> None: ...  # once the arguments are bound
+    def locate(self, span: Span) -> None: ...  # of the instructions that follow
+    def finish(self) -> None: ...
+
+
 class FunctionContext:
     __slots__ = (
-        "analysis", "b", "body", "caller_location", "convention", "db", "features", "form_of",
-        "forms", "has_debug_checks", "has_lines", "idle_cleanups", "labels", "optimised", "slots",
+        "analysis", "b", "body", "caller_location", "convention", "db", "debug", "features",
+        "form_of", "forms", "has_debug_checks", "idle_cleanups", "labels", "optimised", "slots",
         "span", "terminations", "unit",
     )  # fmt: skip
 
@@ -97,7 +107,7 @@ class FunctionContext:
         self.terminations: dict[mir.Unwind, tuple[Label, Landing]] = {}
         self.caller_location: Value | None = None  # the hidden argument of `#[track_caller]`
         self.span: Span = body.span  # of the statement or terminator in hand
-        self.has_lines = False  # see `lines`
+        self.debug: Describer | None = None
         self.has_debug_checks = settings_of(unit.db, body.def_id.crate).debug_assertions
         self.features: tuple[str, ...] = ()  # from `#[target_feature]`
 

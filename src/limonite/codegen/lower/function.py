@@ -56,11 +56,15 @@ def lower_function(unit: Unit, instance: Instance, symbol: Symbol) -> None:
         fx.features = traits.features
         if convention.feature is not None:
             require_feature(fx, abi_of(unit.db, instance), convention.feature)
-        lines.describe(fx, instance)
+        debug = fx.debug = lines.describer(fx, instance)
         _bind_arguments(fx, forms, takes_caller_location(unit.db, instance))
+        if debug is not None:
+            debug.begin()
         _evaluate_required_constants(fx)
         _lower_blocks(fx)
         _lower_terminations(fx)
+        if debug is not None:
+            debug.finish()
         fx.b.finish()
     except LayoutError as failure:
         unit.db.emit(errors.no_layout(body.span if fx is None else fx.span, failure))
@@ -164,8 +168,8 @@ def _lower_run(fx: FunctionContext, index: mir.BlockId) -> None:
         lower_statements(fx, block.statements)
         end = block.terminator
         fx.span = end.span
-        if fx.has_lines and type(end) is not mir.Goto:
-            lines.locate(fx, end.caller_span if type(end) is mir.Call else end.span)
+        if fx.debug is not None and type(end) is not mir.Goto:
+            fx.debug.locate(lines.span_of(end))
         index = TERMINATORS[type(end)](fx, end)
 
 

@@ -1,58 +1,59 @@
-"""What debuggers are told under `-g`: the name of a function, and the line of each instruction.
+"""Where the lowering of a function meets `-g`.
 
-Invariant: only the user's crates are described, so cached code is the same with and without `-g`,
-and a debugger steps over the standard library.
+Invariant: without `-g`, nothing of `codegen.debug` runs but the test for it.
 """
 
 from __future__ import annotations
 
-import os
-
-from limonite.base.source import NO_FILE, SourceFile
+from limonite.base.options import DebugLevel
+from limonite.base.source import NO_FILE
 from limonite.base.span import Span
-from limonite.codegen.builder import Position
-from limonite.codegen.lower.context import FunctionContext
-from limonite.codegen.profile import settings_of
-from limonite.codegen.symbols import Symbols
-from limonite.expand.files import Inputs
-from limonite.query import Db, query
+from limonite.codegen.builder import Position, TakesLines
+from limonite.codegen.debug.functions import FunctionInfo
+from limonite.codegen.debug.positions import debug_level, file_name, shown_at
+from limonite.codegen.llvm.function import LlvmFunction
+from limonite.codegen.lower.context import Describer, FunctionContext
+from limonite.mir import nodes as mir
 from limonite.ty.instance import Instance, InstanceKind
 
 
-def describe(fx: FunctionContext, instance: Instance) -> None:
-    db, definition = fx.db, instance.def_id
-    is_written = instance.kind is InstanceKind.ITEM and definition.crate not in db.stored_crates
-    if is_written and (db.options.debuginfo or settings_of(db, definition.crate).debuginfo):
-        fx.has_lines = True
-        fx.b.describe(db.state(Symbols).names(definition), _position(fx, fx.body.span))
+def describer(fx: FunctionContext, instance: Instance) -> Describer | None:
+    """It must be made before any instruction."""
+    crate, b = instance.def_id.crate, fx.b
+    level = debug_level(fx.unit, crate)
+    if not level:
+        return None
+    is_users = crate not in fx.db.stored_crates
+    is_own = is_users and instance.kind is InstanceKind.ITEM
+    if isinstance(b, LlvmFunction) and (is_own or level > DebugLevel.OWN_LINES):
+        return FunctionInfo(fx, b, instance, is_users and level is DebugLevel.FULL)
+    return _OnlyLines(fx, b) if is_own and isinstance(b, TakesLines) else None
 
 
-def locate(fx: FunctionContext, span: Span) -> None:
-    if span.file is not NO_FILE:
-        fx.b.locate(_position(fx, span))
+def span_of(end: mir.Terminator) -> Span:
+    """A call is on the line of its method's name. Inlined code has only its `span`."""
+    is_written_here = type(end.span) is not mir.InlinedSpan
+    return end.caller_span if type(end) is mir.Call and is_written_here else end.span
 
 
-def _position(fx: FunctionContext, span: Span) -> Position:
-    """As with rustc, what another crate's macro wrote is by default attributed to its call."""
-    chosen, crate, collapsed = span, fx.body.def_id.crate, fx.db.options.collapsed_macros
-    while (expansion := span.ctxt.expansion) is not None and expansion.name != "include":
-        span = expansion.call_site
-        is_external = expansion.macro is not None and expansion.macro.crate != crate
-        if collapsed == "all" or (collapsed == "external" and is_external):
-            chosen = span
-    file = chosen.file
-    return Position(_file_name(fx.db, file), *file.position(chosen.lo), working_folder(fx.db))
+class _OnlyLines:
+    def __init__(self, fx: FunctionContext, b: TakesLines) -> None:
+        self._fx = fx
+        self._b = b
+        b.begin_at(self._position(fx.body.span))
 
+    def begin(self) -> None:
+        """There are no variables to keep."""
 
-@query
-def working_folder(db: Db) -> str:
-    return db.options.remapping.apply(os.getcwd(), "debuginfo")
+    def locate(self, span: Span) -> None:
+        if span.file is not NO_FILE:
+            self._b.go_on_at(self._position(span))
 
+    def finish(self) -> None:
+        """All has been said."""
 
-@query
-def _file_name(db: Db, file: SourceFile) -> str:
-    """Another crate's name for its file may be relative to another folder."""
-    if file in db.state(Inputs).sources:
-        return db.options.remapping.apply(file.written, "debuginfo")
-    is_here = os.path.join(working_folder(db), file.name) == file.path
-    return file.name if is_here or not file.path else file.path
+    def _position(self, span: Span) -> Position:
+        db = self._fx.db
+        span = shown_at(span, self._fx.body.def_id.crate, db.options.collapsed_macros)
+        name, folder = file_name(db, span.file)
+        return Position(name, span.file.position(span.lo)[0], folder)

@@ -7,7 +7,7 @@ from typing import Any
 
 from limonite.codegen.builder import Value
 from limonite.codegen.forms import MEMORY, PAIR, Form
-from limonite.codegen.lower import aggregates, arithmetic, casts, lines, places, values
+from limonite.codegen.lower import aggregates, arithmetic, casts, places, values
 from limonite.codegen.lower.context import FunctionContext, Operand, Place
 from limonite.codegen.lower.places import operand
 from limonite.mir import nodes as mir
@@ -23,8 +23,8 @@ def lower_statements(fx: FunctionContext, statements: list[mir.Statement]) -> No
     for statement in statements:
         if type(statement) is mir.Assign:
             fx.span = statement.span
-            if fx.has_lines:
-                lines.locate(fx, statement.span)
+            if fx.debug is not None:
+                fx.debug.locate(statement.span)
             value = statement.value
             form, memory = places.destination(fx, statement.place)
             result = _RULES[type(value)](fx, value, form, memory)

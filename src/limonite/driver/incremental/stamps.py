@@ -22,6 +22,7 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from limonite.base.ids import DefId, DefKind, crate_root, def_id
+from limonite.base.source import LibraryFile
 from limonite.base.span import Span
 from limonite.crates.api import crate_info
 from limonite.crates.archive import loaded_crates
@@ -39,6 +40,7 @@ class _Node(Struct, eq=False):
     sees: list[_Node] = []
     bit: int = 0  # if it has inherent members
     closure: _Closure | None = None
+    spans: list[Span] = []
 
 
 class _Closure(Struct, frozen=True, eq=False):
@@ -79,11 +81,22 @@ class Stamps:
         return self._body_stamps.get(owner, b"")
 
     def positions(self, owner: DefId) -> bytes:
-        """A digest of the lines and columns that a body stands on."""
-        spans = self.placed[owner].spans if owner in self.placed else []
-        sites: set[Span] = {*spans, *[span.source_call_site() for span in spans]}
-        places = sorted([(site.file.name, *site.file.position(site.lo)) for site in sites])
-        return digest(repr(places).encode())
+        """A digest of the lines and columns that a body stands on, or else a constructor does."""
+        sites: set[Span] = set()
+        if owner in self.placed:
+            sites.update(self.placed[owner].spans)
+        elif (node := self._node_of(owner)) is not None:
+            sites.update(node.spans)
+        for context in {site.ctxt for site in sites}:
+            while context.expansion is not None:
+                sites.add(context.expansion.call_site)
+                context = context.expansion.call_site.ctxt
+        places = [
+            (site.file.name, site.file.position(site.lo), site.file.position(site.hi))
+            for site in sites
+            if type(site.file) is not LibraryFile
+        ]
+        return digest(repr(sorted(places)).encode())
 
     def _crate_facts(self) -> bytes:
         db = self._db
@@ -135,6 +148,7 @@ class Stamps:
         survey = self._fingerprinter.survey(replace(item, items=()) if is_inherent else item)
         self._add(self._nodes[definition], survey.meaning, survey)
         self._nodes[definition].sees += self._nodes_of([definition.parent])
+        self._nodes[definition].spans = survey.spans
         if hir_queries.has_body(self._db, definition):
             body = self._fingerprinter.survey(hir_queries.body(self._db, definition))
             self._bodies[definition] = body

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from limonite.base.options import Tuning
+from limonite.base.options import DebugLevel, Tuning
 from limonite.base.target_features import KNOWN_FEATURES
 from limonite.driver.options.flags import UsageError
 from limonite.driver.options.processors import known_processors, this_processor
@@ -20,8 +20,12 @@ _OPT_LEVELS = {"0": 0, "1": 1, "2": 2, "3": 3, "s": 2, "z": 2}
 _SIZE_LEVELS = {"s": (Tuning.SMALL,), "z": (Tuning.SMALL, Tuning.SMALLEST)}
 _YES, _NO = ("", "y", "yes", "on", "true"), ("n", "no", "off", "false")
 _SWITCH = {**dict.fromkeys(_YES, True), **dict.fromkeys(_NO, False)}
-_SOME_DEBUGINFO = ("1", "2", "line-directives-only", "line-tables-only", "limited", "full")
-_DEBUGINFO = {"0": False, "none": False, **dict.fromkeys(_SOME_DEBUGINFO, True)}
+_DEBUGINFO = {
+    **dict.fromkeys(("0", "none"), DebugLevel.NONE),
+    "line-directives-only": DebugLevel.OWN_LINES,
+    **dict.fromkeys(("1", "line-tables-only", "limited"), DebugLevel.LINES),
+    **dict.fromkeys(("2", "full"), DebugLevel.FULL),
+}
 _COLLAPSED = {**dict.fromkeys(_YES, "all"), **dict.fromkeys(_NO, "none"), "external": "external"}
 _LTO = {**_SWITCH, "fat": True, "thin": True}
 _STRIP = {"none": (), "debuginfo": ("-Wl,--strip-debug",), "symbols": ("-Wl,--strip-all",)}
@@ -80,7 +84,7 @@ _STATIC_RUNTIME = "crt-static"
 class CodegenFlags(Struct, frozen=True, kw_only=True):
     opt_level: int
     debug_assertions: bool
-    debuginfo: bool
+    debuginfo: DebugLevel
     collapsed_macros: str
     overflow_checks: bool
     panic: str
@@ -115,7 +119,7 @@ def read_codegen_flags(words: list[str], warn: Callable[[str], None]) -> Codegen
     given = _by_name(words, warn)
     opt_level = given.choice("opt-level", _OPT_LEVELS, 0)
     debug_assertions = given.choice("debug-assertions", _SWITCH, opt_level == 0)
-    debuginfo = given.choice("debuginfo", _DEBUGINFO, False)
+    debuginfo = given.choice("debuginfo", _DEBUGINFO, DebugLevel.NONE)
     panic = given.choice("panic", {"unwind": "unwind", "abort": "abort"}, "unwind")
     _refuse_unsupported(given, _FIXED | _FIXED_WITH_DEBUGINFO if debuginfo else _FIXED)
     _check_idle_options(given)

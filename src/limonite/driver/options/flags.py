@@ -102,7 +102,7 @@ def _add_codegen_flags(parser: ArgumentParser) -> None:
         help="as rustc's; `limonitec -C help` lists them",
     )
     add("-O", action="append_const", dest="codegen", const="opt-level=3", help="optimise")
-    add("-g", action="append_const", dest="codegen", const="debuginfo=2", help="add line tables")
+    add("-g", action="append_const", dest="codegen", const="debuginfo=2", help="for debuggers")
     add(
         "-Z",
         dest="unstable",

@@ -17,12 +17,12 @@ use crate::group::{DELETED, EMPTY, Group, Matches, WIDTH, is_full, tag};
 const NO_SLOTS: &[u8; WIDTH] = &[EMPTY; WIDTH];
 
 pub(crate) struct Control {
-    pub(crate) bytes: NonNull<u8>,
+    pub(crate) ctrl: NonNull<u8>,
     /// The number of slots less one; zero without an allocation.
-    pub(crate) mask: usize,
+    pub(crate) bucket_mask: usize,
     /// How many more `EMPTY` slots may be filled.
     pub(crate) room: usize,
-    pub(crate) len: usize,
+    pub(crate) items: usize,
 }
 
 // Each owner of a `Control` or `Cursor` has a `PhantomData` that speaks for the elements.
@@ -33,10 +33,10 @@ unsafe impl Sync for Cursor {}
 
 impl Control {
     pub(crate) const NEW: Control = Control {
-        bytes: unsafe { NonNull::new_unchecked(NO_SLOTS as *const [u8; WIDTH] as *mut u8) },
-        mask: 0,
+        ctrl: unsafe { NonNull::new_unchecked(NO_SLOTS as *const [u8; WIDTH] as *mut u8) },
+        bucket_mask: 0,
         room: 0,
-        len: 0,
+        items: 0,
     };
 
     /// An empty table that holds at least `capacity` elements.
@@ -55,7 +55,7 @@ impl Control {
             return Err(TryReserveError::AllocError { layout });
         };
         let bytes = unsafe { block.cast::<u8>().add(layout.size() - slots - WIDTH) };
-        let mut control = Control { bytes, mask: slots - 1, room: 0, len: 0 };
+        let mut control = Control { ctrl: bytes, bucket_mask: slots - 1, room: 0, items: 0 };
         control.reset();
         Ok(control)
     }
@@ -64,65 +64,66 @@ impl Control {
     /// The arguments must be those that it was allocated with, and it must not be used again.
     #[inline]
     pub(crate) unsafe fn free<A: Allocator>(&self, element: Layout, allocator: &A) {
-        if self.mask != 0 {
+        if self.bucket_mask != 0 {
             let align = block_align(element);
-            let offset = (element.size() * (self.mask + 1) + align - 1) & !(align - 1);
+            let offset = (element.size() * (self.bucket_mask + 1) + align - 1) & !(align - 1);
             unsafe {
                 let size = offset + self.byte_count();
                 let layout = Layout::from_size_align_unchecked(size, align);
-                allocator.deallocate(self.bytes.sub(offset), layout);
+                allocator.deallocate(self.ctrl.sub(offset), layout);
             }
         }
     }
 
     #[inline(always)]
     pub(crate) fn byte_count(&self) -> usize {
-        self.mask + 1 + WIDTH
+        self.bucket_mask + 1 + WIDTH
     }
 
     /// The capacity when no slot is `DELETED`: seven eighths of the slots.
     #[inline]
     pub(crate) fn full_capacity(&self) -> usize {
-        if self.mask < 8 { self.mask } else { (self.mask + 1) / 8 * 7 }
+        if self.bucket_mask < 8 { self.bucket_mask } else { (self.bucket_mask + 1) / 8 * 7 }
     }
 
     /// The capacity to rebuild with. A table that is mostly `DELETED` slots keeps its size.
     pub(crate) fn grown_capacity(&self, additional: usize) -> Option<usize> {
-        let (needed, capacity) = (self.len.checked_add(additional)?, self.full_capacity());
+        let (needed, capacity) = (self.items.checked_add(additional)?, self.full_capacity());
         Some(if needed <= capacity / 2 { capacity } else { needed.max(capacity + 1) })
     }
 
     /// Forgets every element.
     #[inline]
     pub(crate) fn reset(&mut self) {
-        if self.mask != 0 {
-            unsafe { self.bytes.write_bytes(EMPTY, self.byte_count()) };
+        if self.bucket_mask != 0 {
+            unsafe { self.ctrl.write_bytes(EMPTY, self.byte_count()) };
         }
-        self.len = 0;
+        self.items = 0;
         self.room = self.full_capacity();
     }
 
     #[inline(always)]
     pub(crate) fn probe(&self, hash: u64) -> Probe {
-        Probe { position: hash as usize & self.mask, stride: 0 }
+        Probe { position: hash as usize & self.bucket_mask, stride: 0 }
     }
 
     #[inline(always)]
     pub(crate) fn group(&self, position: usize) -> Group {
-        unsafe { Group::load(self.bytes.as_ptr().add(position & self.mask)) }
+        unsafe { Group::load(self.ctrl.as_ptr().add(position & self.bucket_mask)) }
     }
 
     #[inline(always)]
     fn byte(&self, slot: usize) -> u8 {
-        unsafe { *self.bytes.as_ptr().add(slot & self.mask) }
+        unsafe { *self.ctrl.as_ptr().add(slot & self.bucket_mask) }
     }
 
     #[inline(always)]
     unsafe fn set_byte(&mut self, slot: usize, byte: u8) {
-        let copy = (slot.wrapping_sub(WIDTH) & self.mask) + WIDTH; // `slot` itself past one group
+        // Past one group, that is `slot` itself.
+        let copy = (slot.wrapping_sub(WIDTH) & self.bucket_mask) + WIDTH;
         unsafe {
-            *self.bytes.as_ptr().add(slot) = byte;
-            *self.bytes.as_ptr().add(copy) = byte;
+            *self.ctrl.as_ptr().add(slot) = byte;
+            *self.ctrl.as_ptr().add(copy) = byte;
         }
     }
 
@@ -136,16 +137,16 @@ impl Control {
         let mut slot = loop {
             let vacant = self.group(probe.position).vacant();
             if vacant.any() {
-                break (probe.position + vacant.first()) & self.mask;
+                break (probe.position + vacant.first()) & self.bucket_mask;
             }
-            probe.advance(self.mask);
+            probe.advance(self.bucket_mask);
         };
         if is_full(self.byte(slot)) {
             // A table smaller than a group has `EMPTY` bytes that stand for no slot.
             slot = self.group(0).vacant().first();
         }
         self.room -= (self.byte(slot) == EMPTY) as usize;
-        self.len += 1;
+        self.items += 1;
         unsafe { self.set_byte(slot, tag(hash)) };
         slot
     }
@@ -159,13 +160,13 @@ impl Control {
         // A search goes past a slot only when a whole group around it has no `EMPTY` byte.
         let byte = if before + after >= WIDTH { DELETED } else { EMPTY };
         self.room += (byte == EMPTY) as usize;
-        self.len -= 1;
+        self.items -= 1;
         unsafe { self.set_byte(slot, byte) };
     }
 
     #[inline]
     pub(crate) fn cursor(&self) -> Cursor {
-        Cursor { bytes: self.bytes, base: 0, pending: self.group(0).full(), left: self.len }
+        Cursor { bytes: self.ctrl, base: 0, pending: self.group(0).full(), left: self.items }
     }
 }
 

@@ -12,7 +12,7 @@ pub use crate::map_iter::{Drain, ExtractIf, IntoIter, Iter, IterMut};
 use crate::table::Table;
 
 pub struct HashMap<K, V, S, A: Allocator = Global> {
-    pub(crate) table: Table<K, V, A>,
+    pub(crate) table: Table<(K, V), A>,
     hasher: S,
 }
 
@@ -47,27 +47,27 @@ impl<K, V, S, A: Allocator> HashMap<K, V, S, A> {
 
     #[inline]
     pub fn capacity(&self) -> usize {
-        self.table.control.len + self.table.control.room
+        self.table.table.items + self.table.table.room
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.table.control.len
+        self.table.table.items
     }
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.table.control.len == 0
+        self.table.table.items == 0
     }
 
     #[inline]
     pub fn iter(&self) -> Iter<'_, K, V> {
-        Iter::new(self.table.control.cursor())
+        Iter::new(self.table.table.cursor())
     }
 
     #[inline]
     pub fn iter_mut(&mut self) -> IterMut<'_, K, V> {
-        IterMut::new(self.table.control.cursor())
+        IterMut::new(self.table.table.cursor())
     }
 
     #[inline]
@@ -81,7 +81,7 @@ impl<K, V, S, A: Allocator> HashMap<K, V, S, A> {
     }
 
     pub fn retain<F: FnMut(&K, &mut V) -> bool>(&mut self, mut keeps: F) {
-        let mut cursor = self.table.control.cursor();
+        let mut cursor = self.table.table.cursor();
         unsafe {
             while let Some(slot) = cursor.next() {
                 let (key, value) = &mut *self.table.pair(slot);
@@ -108,7 +108,7 @@ impl<K: Eq + Hash, V, S: BuildHasher, A: Allocator> HashMap<K, V, S, A> {
 
     #[inline]
     pub fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
-        if additional <= self.table.control.room {
+        if additional <= self.table.table.room {
             return Ok(());
         }
         self.table.grow(additional, &self.hasher)
@@ -151,7 +151,7 @@ impl<K: Eq + Hash, V, S: BuildHasher, A: Allocator> HashMap<K, V, S, A> {
     where
         K: Borrow<Q>,
     {
-        if self.table.control.len == 0 {
+        if self.table.table.items == 0 {
             return None;
         }
         self.table.find(self.hasher.hash_one(key), key)

@@ -6,6 +6,9 @@
 //!
 //! Whatever does not depend on the element type is in `group` and `control`, so that each map type
 //! in a program costs the compiler as little as it can.
+//!
+//! Rust's pretty-printers for debuggers read a map by that crate's names: `table.table`, its
+//! `ctrl`, `bucket_mask` and `items`, and the pair as the first argument of `table`'s type.
 
 #![no_std]
 #![feature(allocator_api, core_intrinsics, dropck_eyepatch, extend_one, repr_simd, rustc_attrs)]

@@ -13,13 +13,13 @@ pub enum RustcEntry<'a, K, V, A: Allocator = Global> {
 
 /// Invariant: `slot` is full.
 pub struct RustcOccupiedEntry<'a, K, V, A: Allocator = Global> {
-    pub(crate) table: &'a mut Table<K, V, A>,
+    pub(crate) table: &'a mut Table<(K, V), A>,
     pub(crate) slot: usize,
 }
 
 /// Invariant: the table has room for one more element.
 pub struct RustcVacantEntry<'a, K, V, A: Allocator = Global> {
-    pub(crate) table: &'a mut Table<K, V, A>,
+    pub(crate) table: &'a mut Table<(K, V), A>,
     pub(crate) hash: u64,
     pub(crate) key: K,
 }

@@ -101,14 +101,14 @@ impl<K, V> ExactSizeIterator for IterMut<'_, K, V> {}
 pub struct IntoIter<K, V, A: Allocator = Global> {
     cursor: Cursor,
     /// Owns the memory, but none of the elements.
-    _table: Table<K, V, A>,
+    _table: Table<(K, V), A>,
 }
 
 impl<K, V, A: Allocator> IntoIter<K, V, A> {
     #[inline]
-    pub(crate) fn new(mut table: Table<K, V, A>) -> Self {
-        let cursor = table.control.cursor();
-        table.control.len = 0;
+    pub(crate) fn new(mut table: Table<(K, V), A>) -> Self {
+        let cursor = table.table.cursor();
+        table.table.items = 0;
         IntoIter { cursor, _table: table }
     }
 
@@ -159,8 +159,8 @@ pub struct Drain<'a, K, V, A: Allocator = Global> {
 
 impl<'a, K, V, A: Allocator> Drain<'a, K, V, A> {
     #[inline]
-    pub(crate) fn new(table: &'a mut Table<K, V, A>) -> Self {
-        let home = &mut table.control;
+    pub(crate) fn new(table: &'a mut Table<(K, V), A>) -> Self {
+        let home = &mut table.table;
         let taken = mem::replace(home, Control::NEW);
         Drain { cursor: taken.cursor(), taken, home, elements: PhantomData }
     }
@@ -198,15 +198,15 @@ impl<K, V, A: Allocator> Drop for Drain<'_, K, V, A> {
 }
 
 pub struct ExtractIf<'a, K, V, F, A: Allocator = Global> {
-    table: &'a mut Table<K, V, A>,
+    table: &'a mut Table<(K, V), A>,
     pub(crate) cursor: Cursor,
     chooses: F,
 }
 
 impl<'a, K, V, F, A: Allocator> ExtractIf<'a, K, V, F, A> {
     #[inline]
-    pub(crate) fn new(table: &'a mut Table<K, V, A>, chooses: F) -> Self {
-        ExtractIf { cursor: table.control.cursor(), table, chooses }
+    pub(crate) fn new(table: &'a mut Table<(K, V), A>, chooses: F) -> Self {
+        ExtractIf { cursor: table.table.cursor(), table, chooses }
     }
 
     /// `ask` calls the predicate, which takes other arguments in a set than in a map.

@@ -1,6 +1,6 @@
 //! A table of key-value pairs, which its caller hashes.
 //!
-//! Invariant: the table owns the elements of its first `len` full slots. Setting `len` lower is how
+//! Invariant: the table owns the elements of its first `items` full slots. Lowering that is how
 //! elements are moved out, and how a panic midway through a rebuild or clone drops each just once.
 
 use core::alloc::{Allocator, Layout};
@@ -14,10 +14,10 @@ use crate::TryReserveError;
 use crate::control::{Control, Cursor, fail, plan};
 use crate::group::{EMPTY, tag};
 
-pub(crate) struct Table<K, V, A: Allocator> {
-    pub(crate) control: Control,
+pub(crate) struct Table<T, A: Allocator> {
+    pub(crate) table: Control,
     allocator: A,
-    elements: PhantomData<(K, V)>,
+    elements: PhantomData<T>,
 }
 
 /// # Safety
@@ -38,19 +38,19 @@ pub(crate) unsafe fn drop_remaining<T>(cursor: &mut Cursor) {
     }
 }
 
-impl<K, V, A: Allocator> Table<K, V, A> {
+impl<K, V, A: Allocator> Table<(K, V), A> {
     const ELEMENT: Layout = Layout::new::<(K, V)>();
 
     #[inline]
     #[rustc_const_stable_indirect]
     pub(crate) const fn new(allocator: A) -> Self {
-        Table { control: Control::NEW, allocator, elements: PhantomData }
+        Table { table: Control::NEW, allocator, elements: PhantomData }
     }
 
     #[inline]
     pub(crate) fn with_capacity(capacity: usize, allocator: A) -> Self {
         match Control::allocate(Self::ELEMENT, capacity, &allocator) {
-            Ok(control) => Table { control, allocator, elements: PhantomData },
+            Ok(table) => Table { table, allocator, elements: PhantomData },
             Err(error) => fail(error),
         }
     }
@@ -59,7 +59,7 @@ impl<K, V, A: Allocator> Table<K, V, A> {
     /// `slot` must be one of this table.
     #[inline(always)]
     pub(crate) unsafe fn pair(&self, slot: usize) -> *mut (K, V) {
-        unsafe { element(self.control.bytes, slot) }
+        unsafe { element(self.table.ctrl, slot) }
     }
 
     /// The slot that holds `key`.
@@ -68,13 +68,13 @@ impl<K, V, A: Allocator> Table<K, V, A> {
     where
         K: Borrow<Q>,
     {
-        let control = &self.control;
+        let control = &self.table;
         let mut probe = control.probe(hash);
         loop {
             let group = control.group(probe.position);
             let mut candidates = group.matching(tag(hash));
             while candidates.any() {
-                let slot = (probe.position + candidates.take_first()) & control.mask;
+                let slot = (probe.position + candidates.take_first()) & control.bucket_mask;
                 if *key == *unsafe { &(*self.pair(slot)).0 }.borrow() {
                     return Some(slot);
                 }
@@ -82,7 +82,7 @@ impl<K, V, A: Allocator> Table<K, V, A> {
             if group.matching(EMPTY).any() {
                 return None;
             }
-            probe.advance(control.mask);
+            probe.advance(control.bucket_mask);
         }
     }
 
@@ -91,7 +91,7 @@ impl<K, V, A: Allocator> Table<K, V, A> {
     #[inline]
     pub(crate) unsafe fn insert(&mut self, hash: u64, key: K, value: V) -> usize {
         unsafe {
-            let slot = self.control.claim(hash);
+            let slot = self.table.claim(hash);
             self.pair(slot).write((key, value));
             slot
         }
@@ -102,16 +102,16 @@ impl<K, V, A: Allocator> Table<K, V, A> {
     #[inline]
     pub(crate) unsafe fn remove(&mut self, slot: usize) -> (K, V) {
         unsafe {
-            self.control.release(slot);
+            self.table.release(slot);
             self.pair(slot).read()
         }
     }
 }
 
-impl<K: Hash, V, A: Allocator> Table<K, V, A> {
+impl<K: Hash, V, A: Allocator> Table<(K, V), A> {
     #[inline]
     pub(crate) fn reserve<S: BuildHasher>(&mut self, additional: usize, hasher: &S) {
-        if additional > self.control.room {
+        if additional > self.table.room {
             if let Err(error) = self.grow(additional, hasher) {
                 fail(error);
             }
@@ -125,16 +125,16 @@ impl<K: Hash, V, A: Allocator> Table<K, V, A> {
         additional: usize,
         hasher: &S,
     ) -> Result<(), TryReserveError> {
-        match self.control.grown_capacity(additional) {
+        match self.table.grown_capacity(additional) {
             Some(capacity) => self.rebuild(capacity, hasher),
             None => Err(TryReserveError::CapacityOverflow),
         }
     }
 
     pub(crate) fn shrink_to<S: BuildHasher>(&mut self, capacity: usize, hasher: &S) {
-        let capacity = capacity.max(self.control.len);
+        let capacity = capacity.max(self.table.items);
         let Some((slots, _)) = plan(Self::ELEMENT, capacity) else { return };
-        if capacity == 0 || slots <= self.control.mask {
+        if capacity == 0 || slots <= self.table.bucket_mask {
             if let Err(error) = self.rebuild(capacity, hasher) {
                 fail(error);
             }
@@ -152,46 +152,46 @@ impl<K: Hash, V, A: Allocator> Table<K, V, A> {
             Err(error) => return Err(error),
         };
         let mut spare = Spare { control, element: Self::ELEMENT, allocator: &self.allocator };
-        let mut cursor = self.control.cursor();
+        let mut cursor = self.table.cursor();
         unsafe {
             while let Some(slot) = cursor.next() {
                 let from = element::<(K, V)>(cursor.bytes, slot);
                 let new_slot = spare.control.claim(hasher.hash_one(&(*from).0));
-                from.copy_to_nonoverlapping(element(spare.control.bytes, new_slot), 1);
+                from.copy_to_nonoverlapping(element(spare.control.ctrl, new_slot), 1);
             }
         }
-        mem::swap(&mut self.control, &mut spare.control);
+        mem::swap(&mut self.table, &mut spare.control);
         Ok(())
     }
 }
 
-impl<K: Clone, V: Clone, A: Allocator + Clone> Clone for Table<K, V, A> {
+impl<K: Clone, V: Clone, A: Allocator + Clone> Clone for Table<(K, V), A> {
     fn clone(&self) -> Self {
-        let source = &self.control;
+        let source = &self.table;
         let mut copy = Self::with_capacity(source.full_capacity(), self.allocator.clone());
-        if source.mask == 0 {
+        if source.bucket_mask == 0 {
             return copy;
         }
         let mut cursor = source.cursor();
         unsafe {
-            source.bytes.copy_to_nonoverlapping(copy.control.bytes, source.byte_count());
+            source.ctrl.copy_to_nonoverlapping(copy.table.ctrl, source.byte_count());
             while let Some(slot) = cursor.next() {
                 let (key, value) = &*self.pair(slot);
                 copy.pair(slot).write((key.clone(), value.clone()));
-                copy.control.len += 1;
+                copy.table.items += 1;
             }
         }
-        copy.control.room = source.room;
+        copy.table.room = source.room;
         copy
     }
 }
 
-unsafe impl<#[may_dangle] K, #[may_dangle] V, A: Allocator> Drop for Table<K, V, A> {
+unsafe impl<#[may_dangle] T, A: Allocator> Drop for Table<T, A> {
     #[inline]
     fn drop(&mut self) {
         unsafe {
-            drop_remaining::<(K, V)>(&mut self.control.cursor());
-            self.control.free(Self::ELEMENT, &self.allocator);
+            drop_remaining::<T>(&mut self.table.cursor());
+            self.table.free(Layout::new::<T>(), &self.allocator);
         }
     }
 }

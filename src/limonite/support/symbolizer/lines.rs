@@ -16,7 +16,9 @@ const FIXED_ADVANCE_PC: usize = 9;
 const END_SEQUENCE: usize = 1;
 const SET_ADDRESS: usize = 2;
 
-struct Table<'a> {
+pub struct Table<'a> {
+    /// In its section.
+    pub offset: usize,
     line_base: isize,
     line_range: usize,
     /// Of each standard opcode, from 1. The special opcodes come after those.
@@ -27,30 +29,30 @@ struct Table<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Row {
+pub struct Row {
     address: usize,
-    file: usize,
-    line: usize,
-    column: usize,
+    pub file: usize,
+    pub line: usize,
+    pub column: usize,
 }
 
 const FIRST_ROW: Row = Row { address: 0, file: 1, line: 1, column: 0 };
 
-pub fn find(section: &[u8], address: usize) -> Option<Place> {
-    let mut section = Reader(section);
+pub fn find(section: &[u8], address: usize) -> Option<(Table<'_>, Row)> {
+    let mut rest = Reader(section);
     loop {
-        let length = section.number(4)?;
-        if let Some(mut table) = Table::read(Reader(section.bytes(length)?))
+        let offset = section.len() - rest.0.len();
+        let length = rest.number(4)?;
+        if let Some(mut table) = Table::read(offset, Reader(rest.bytes(length)?))
             && let Some(row) = table.row_at(address)
         {
-            let file = table.file_name(row.file)?;
-            return Some(Place { file, line: row.line as u32, column: row.column as u32 });
+            return Some((table, row));
         }
     }
 }
 
 impl<'a> Table<'a> {
-    fn read(mut program: Reader<'a>) -> Option<Self> {
+    fn read(offset: usize, mut program: Reader<'a>) -> Option<Self> {
         if program.number(2)? != 4 {
             return None;
         }
@@ -61,14 +63,26 @@ impl<'a> Table<'a> {
         let line_range = header.number(1)?.max(1);
         let standard_count = header.number(1)?.checked_sub(1)?;
         let operand_counts = header.bytes(standard_count)?;
-        Some(Table { line_base, line_range, operand_counts, names: header, program })
+        Some(Table { offset, line_base, line_range, operand_counts, names: header, program })
+    }
+
+    /// Line 0 is that of code which the optimiser has merged from several.
+    #[inline(never)]
+    pub fn place(&self, file: usize, line: usize, column: usize) -> Option<Place> {
+        let file = if line == 0 { None } else { self.file_name(file) }?;
+        Some(Place { file, line: line as u32, column: column as u32 })
     }
 
     fn row_at(&mut self, address: usize) -> Option<Row> {
         let (mut row, mut previous) = (FIRST_ROW, None::<Row>);
+        let mut is_dropped = false; // by the linker, which then leaves the function at 0
         loop {
             let ends_sequence = self.next_row(&mut row)?;
+            if previous.is_none() {
+                is_dropped = row.address == 0;
+            }
             if let Some(found) = previous
+                && !is_dropped
                 && found.address <= address
                 && address < row.address
             {

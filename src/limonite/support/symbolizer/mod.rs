@@ -1,13 +1,14 @@
 //! From an address to a function's name and line, for the standard library's backtraces.
 //!
 //! This is compiled as a module of std, in place of one that needs a whole DWARF library. It maps
-//! the program's own file for each address, and allocates only to join a file's name.
+//! the program's own file for each address. An inlined call is a symbol of its own, as with rustc.
 
 use super::{BytesOrWideString, ResolveWhat, SymbolName};
 use crate::vec::Vec;
 use core::ffi::{CStr, c_char, c_int, c_void};
 
 mod elf;
+mod inlined;
 mod lines;
 mod reader;
 
@@ -48,10 +49,29 @@ pub unsafe fn resolve(what: ResolveWhat<'_>, report: &mut dyn FnMut(&super::Symb
     let Some((path, address)) = object_at(what.address_or_ip()) else { return };
     let Some(file) = elf::File::open(path) else { return };
     let Some(name) = file.function_at(address) else { return };
-    let place = file.section(b".debug_line").and_then(|table| lines::find(table, address));
-    // SAFETY: `report` cannot keep the symbol, which it only borrows.
-    let name: &'static [u8] = unsafe { &*(name as *const [u8]) };
-    report(&super::Symbol { inner: Symbol { name, place } });
+    let mut report = |name: &[u8], place| {
+        // SAFETY: `report` cannot keep the symbol, which it only borrows.
+        let name: &'static [u8] = unsafe { &*(name as *const [u8]) };
+        report(&super::Symbol { inner: Symbol { name, place } });
+    };
+    let section = |name: &[u8]| file.section(name).unwrap_or(&[]);
+    let Some((table, row)) = lines::find(section(b".debug_line"), address) else {
+        return report(name, None);
+    };
+    let sections = inlined::Sections {
+        entries: section(b".debug_info"),
+        abbreviations: section(b".debug_abbrev"),
+        strings: section(b".debug_str"),
+        ranges: section(b".debug_ranges"),
+    };
+    let mut calls = Vec::new();
+    inlined::find(&sections, table.offset, address, &mut calls);
+    let mut place = table.place(row.file, row.line, row.column);
+    while let Some(call) = calls.pop() {
+        report(call.callee, place);
+        place = table.place(call.file, call.line, call.column);
+    }
+    report(name, place);
 }
 
 pub unsafe fn clear_symbol_cache() {}
