@@ -21,7 +21,7 @@ _VERSIONS_KEPT = 3  # of each layer: several installations may share the cache
 _DISCARDED = "discarded-"
 _LAYER_FOLDER = re.compile(rf"({'|'.join(Layer)})-[\w.]+-[0-9a-f]{{8}}")
 _OTHER_FOLDER = re.compile(
-    rf"incremental|sysroot-\w+|(rust-src|llvm)-[\d.]+|{_DISCARDED}[0-9a-f]{{12}}"
+    rf"incremental|units|downloads|sysroot-\w+|(rust-src|llvm)-[\d.]+|{_DISCARDED}[0-9a-f]{{12}}"
 )
 
 
@@ -45,9 +45,12 @@ def remove_old_layers() -> None:
                     _discard(path)
 
 
-def trim(folder: Path, limit: int) -> bool:
-    """Past `limit` bytes, the least used files go, down to half. Gives whether any did."""
-    files = _by_last_use(folder.glob("*"))
+def trim(folder: Path, limit: int, pattern: str = "*") -> bool:
+    """Past `limit` bytes, the least used files and folders go, down to half. Gives if any did."""
+    files = [
+        (path, idle, _size_of_folder(path) if path.is_dir() else size)
+        for path, idle, size in _by_last_use(folder.glob(pattern))
+    ]
     excess = sum([size for _, _, size in files]) - limit
     if excess <= 0 or files[-1][1] <= _IN_USE_SECONDS:
         return False
@@ -55,7 +58,7 @@ def trim(folder: Path, limit: int) -> bool:
     for path, idle, size in reversed(files):
         if excess > 0 and idle > _IN_USE_SECONDS:
             with suppress(OSError):
-                path.unlink()
+                _discard(path) if path.is_dir() else path.unlink()
             excess -= size
     return True
 
@@ -77,6 +80,10 @@ def _by_last_use(paths: Iterable[Path]) -> list[tuple[Path, float, int]]:
             status = path.stat()
             found.append((path, now - status.st_mtime, status.st_size))
     return sorted(found, key=lambda entry: entry[1])
+
+
+def _size_of_folder(folder: Path) -> int:
+    return sum([size for _, _, size in _by_last_use(folder.rglob("*"))])
 
 
 def _discard(folder: Path) -> None:

@@ -11,6 +11,7 @@ from limonite.base.scratch import scratch_folder
 from limonite.base.version import VERSION
 from limonite.driver.actions import configure_reports, run_job, set_up_library
 from limonite.driver.commands import inspection, interpret
+from limonite.driver.commands.operands import means_project
 from limonite.driver.host import require_linker, require_supported_platform
 from limonite.driver.incremental.files import default_folder
 from limonite.driver.job import Emit, Job
@@ -27,6 +28,7 @@ from limonite.driver.options.flags import (
 from limonite.driver.options.make_job import make_job
 from limonite.driver.process import FAILURE, on_big_stack, run_process, run_program
 from limonite.driver.progress import progress_bar
+from limonite.driver.server import handover
 from limonite.driver.server.sockets import stop_servers
 from limonite.query.housekeeping import empty_cache
 
@@ -38,6 +40,11 @@ def main() -> NoReturn:
 def limonite(words: list[str], sink: LevelledSink) -> int:
     runs_program = words[:1] in (["run"], ["test"], ["interpret"])
     split = words.index("--") if runs_program and "--" in words else len(words)
+    if means_project(words):
+        handover.give_back()  # a build starts processes, and cannot be started over unseen
+        from limonite.driver.projects.commands import project_command
+
+        return project_command(words, sink)
     own_words, miri_flags = interpret.split_flags(words[:split])
     given = Namespace(program_words=words[split + 1 :], miri_flags=miri_flags)
     arguments = _parser().parse_args(own_words, given)

@@ -11,7 +11,15 @@ from importlib import import_module
 from limonite.driver.server.situation import PACKAGE
 
 # Few commands need these, and a worker imports what it lacks.
-_NOT_HELD = ("__main__", "api/", "interp/program/", "codegen/cranelift/", "codegen/gcc/")
+_NOT_HELD = (
+    "__main__",
+    "api/",
+    "project/",
+    "driver/projects/",
+    "interp/program/",
+    "codegen/cranelift/",
+    "codegen/gcc/",
+)
 _FIRST = ("limonite.driver.server.worker", "limonite.driver.pipeline", "limonite.codegen.api")
 _LIBRARIES = ("concurrent.futures.thread", "platformdirs")
 

@@ -1,0 +1,1 @@
+"""The commands on a whole project: their flags, what they print, and what each does."""

@@ -1,0 +1,1 @@
+"""Running the compiler and build scripts, and keeping what they make."""

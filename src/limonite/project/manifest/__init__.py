@@ -1,0 +1,1 @@
+"""Reading Cargo.toml: packages, their dependencies and targets, and workspaces."""

@@ -1,0 +1,1 @@
+"""Where packages come from: folders, git repositories and registries."""

@@ -1,0 +1,1 @@
+"""Running a project's tests, natively or in the interpreter."""

@@ -1,0 +1,139 @@
+"""The compiler as a command, and what the configuration says of its target.
+
+Invariant: the commands are those of this very installation, whatever `PATH` holds.
+"""
+
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from limonite.base.files import write_whole
+from limonite.base.installation import cache_root, installation
+from limonite.project.config import Config
+from limonite.project.digests import fingerprint
+from limonite.project.errors import ProjectError
+from limonite.project.platforms import TRIPLE, Cfg, holds
+from limonite.project.request import Listener
+from limonite.query.housekeeping import mark_used
+
+# It is a shell script and a Python program at once, so the path of Python may be any.
+_LAUNCHER = """\
+#!/bin/sh
+'''exec' {python} "$0" "$@"
+' '''
+from limonite.driver.entry import {name}
+
+{name}()
+"""
+_CACHE_TAG = b"Signature: 8a477f597d28d172789f06886806bc55\n# Backups can leave this folder out.\n"
+_SETTINGS = ("RUSTC_BOOTSTRAP", "LIMONITE_RUST_SRC", "LIMONITE_LLVM")
+_OTHER_COMPILERS = ("rustc", "rustc-wrapper", "rustc-workspace-wrapper")
+
+
+def shared_folder() -> Path:
+    """Where what all projects can use is kept."""
+    return cache_root() / "units"
+
+
+class Toolchain:
+    def __init__(self, config: Config, target_folder: Path, listener: Listener) -> None:
+        self._config = config
+        self._target_folder = target_folder
+        self._cfgs: dict[tuple[str, ...], Cfg] = {}
+        self.environment = {**config.environment, **config.variables()}
+        for key in _OTHER_COMPILERS:
+            named = self.environment.pop(key.upper().replace("-", "_"), None)
+            named = named or config.get(str, "build", key)
+            if named and "limonite" not in named:
+                listener.warning(ProjectError(f"`{named}`, which is set as `{key}`, is not used"))
+
+    @cached_property
+    def version(self) -> str:
+        """Changes whenever the same flags could give other outputs."""
+        return fingerprint(installation(), [self.environment.get(each) for each in _SETTINGS])
+
+    @cached_property
+    def own_folder(self) -> Path:
+        """Within the target folder, which cargo may be using too."""
+        folder = self._target_folder / "limonite"
+        if not self._target_folder.exists():
+            self._target_folder.mkdir(parents=True, exist_ok=True)
+            write_whole(self._target_folder / "CACHEDIR.TAG", _CACHE_TAG)
+        (folder / "bin").mkdir(parents=True, exist_ok=True)
+        for name in ("limonite", "limonitec", "limonitedoc"):
+            text = os.fsencode(_LAUNCHER.format(python=shlex.quote(sys.executable), name=name))
+            path = folder / "bin" / name
+            if not path.exists() or path.read_bytes() != text:
+                write_whole(path, text, is_executable=True)
+        return folder
+
+    def command(self, name: str) -> str:
+        return f"{self.own_folder}/bin/{name}"
+
+    def cfg(self, flags: tuple[str, ...]) -> Cfg:
+        """The conditions that hold under `flags`."""
+        if flags not in self._cfgs:
+            kept = shared_folder() / "cfg" / fingerprint(self.version, flags)
+            text = kept.read_text() if mark_used(kept) else ""
+            if "unix" not in text.split():  # it is missing or damaged
+                text = self._ask_for_cfg(flags)
+                with suppress(OSError):
+                    kept.parent.mkdir(parents=True, exist_ok=True)
+                    write_whole(kept, text.encode())
+            parts = [line.partition("=") for line in text.splitlines()]
+            self._cfgs[flags] = frozenset([(name, v[1:-1] if v else None) for name, _, v in parts])
+        return self._cfgs[flags]
+
+    def _ask_for_cfg(self, flags: tuple[str, ...]) -> str:
+        import subprocess
+
+        words = [self.command("limonitec"), "--print=cfg", *flags]
+        ended = subprocess.run(words, env=self.environment, capture_output=True, text=True)
+        if ended.returncode:
+            problem = f"the compiler refuses the flags `{shlex.join(flags)}`"
+            reason = ended.stderr.strip().removeprefix("error: ")
+            raise ProjectError(f"{problem}: {reason}", "see RUSTFLAGS and .cargo/config.toml")
+        return ended.stdout
+
+    @cached_property
+    def rustflags(self) -> tuple[str, ...]:
+        # Flags may be for a `cfg(..)` that other flags turn on.
+        return self._flags("rustflags", self._flags("rustflags", None))
+
+    @cached_property
+    def rustdocflags(self) -> tuple[str, ...]:
+        return self._flags("rustdocflags", self.rustflags)
+
+    def _flags(self, key: str, others: tuple[str, ...] | None) -> tuple[str, ...]:
+        """From the first of four places that has any."""
+        config = self._config
+        if (text := config.environment.get(f"CARGO_ENCODED_{key.upper()}")) is not None:
+            return tuple(text.split("\x1f")) if text else ()
+        if (text := config.environment.get(key.upper())) is not None:
+            return tuple(text.split())
+        tables = [TRIPLE] if others is None else self._platforms(others)
+        words = [word for name in tables for word in config.words("target", name, key)]
+        return tuple(words or config.words("build", key))
+
+    def target_command(self, key: str) -> list[str]:
+        """The `linker` or the `runner`. Empty if none is set."""
+        given = [
+            self._config.command("target", each, key) for each in self._platforms(self.rustflags)
+        ]
+        return next(filter(None, given), [])
+
+    def _platforms(self, flags: tuple[str, ...]) -> list[str]:
+        """The names under `[target]` that mean this machine."""
+        found = [TRIPLE]
+        for table in self._config.tables("target"):
+            for name in [each for each in table if each.startswith("cfg(")]:
+                try:
+                    found += [name] if holds(name, self.cfg(flags)) else []
+                except ValueError:
+                    raise table.error(f"`{name}` is not a condition", "", name) from None
+        return [TRIPLE, *sorted(set(found[1:]))]
