@@ -47,6 +47,16 @@ def test_overflow_checks(build, run, back_end, theirs, ours, expected):
     assert run("./main").stdout == expected
 
 
+@pytest.mark.parametrize(
+    ("theirs", "ours", "expected"), [("on", "off", "!!!!!..."), ("off", "on", ".....!.!")]
+)
+def test_overflow_checks_in_the_interpreter(build, limonite, tmp_path, theirs, ours, expected):
+    build("dep", ARITHMETIC, "--crate-type=lib", f"-Coverflow-checks={theirs}")
+    (tmp_path / "main.rs").write_text(OVERFLOWS)
+    ran = limonite("interpret", "main.rs", *USES_DEP, f"-Coverflow-checks={ours}")
+    assert ran.stdout == expected, ran.stderr
+
+
 def test_overflow_checks_in_emitted_c(build, run):
     build("dep", ARITHMETIC, "--crate-type=lib", "-Coverflow-checks=off")
     build("main", OVERFLOWS, *USES_DEP, "--emit=c")

@@ -28,15 +28,18 @@ _NUMERIC = (
 )
 
 
-def cast(machine: Machine, kind: CastKind, source: Layout, target: Layout) -> Conversion:
+def cast(
+    machine: Machine, kind: CastKind, source: Layout, target: Layout, overflow_checks: bool
+) -> Conversion:
+    """`overflow_checks` are for the functions whose addresses it takes."""
     if kind in _NUMERIC:
         return then(bits_checker(machine, source.ty), numeric(source.ty, target.ty))
     if kind is CastKind.TRANSMUTE:
         return renewing_transmute(machine, source, target)
     if kind is CastKind.UNSIZE:
-        return _unsize(machine, source, target)
+        return _unsize(machine, source, target, overflow_checks)
     if kind is CastKind.REIFY_FN_POINTER or kind is CastKind.CLOSURE_FN_POINTER:
-        pointer = machine.globals.pointer_to(_reified(machine, source.ty))
+        pointer = machine.globals.pointer_to(_reified(machine, source.ty), overflow_checks)
         return lambda value: pointer
     if kind is CastKind.EXPOSE_PROVENANCE:
         return then(machine.memory.expose, numeric(t.USIZE, target.ty))
@@ -87,14 +90,21 @@ def _reified(machine: Machine, ty: t.Ty) -> Instance:
     return instance
 
 
-def _unsize(machine: Machine, source: Layout, target: Layout) -> Conversion:
+def _unsize(machine: Machine, source: Layout, target: Layout, overflow_checks: bool) -> Conversion:
     db = machine.db
     if isinstance(source.ty, t.Ref | t.RawPtr):
-        return _unsize_pointer(machine, pointee_type(source.ty), pointee_type(target.ty))
+        return _unsize_pointer(
+            machine, pointee_type(source.ty), pointee_type(target.ty), overflow_checks
+        )
     changed = 0
     if type(source.ty) is t.Adt and type(target.ty) is t.Adt:
         changed = custom_coercion_field(db, MONO_ENV, source.ty, target.ty)
-    convert = _unsize(machine, field_layout(db, source, changed), field_layout(db, target, changed))
+    convert = _unsize(
+        machine,
+        field_layout(db, source, changed),
+        field_layout(db, target, changed),
+        overflow_checks,
+    )
     extractors = shapes.field_extractors(machine, source)
     construct = shapes.constructor(machine, target)
 
@@ -106,7 +116,9 @@ def _unsize(machine: Machine, source: Layout, target: Layout) -> Conversion:
     return rebuild
 
 
-def _unsize_pointer(machine: Machine, source: t.Ty, target: t.Ty) -> Conversion:
+def _unsize_pointer(
+    machine: Machine, source: t.Ty, target: t.Ty, overflow_checks: bool
+) -> Conversion:
     db, pointer_to = machine.db, machine.globals.pointer_to
     source, target = lockstep_tails(db, MONO_ENV, source, target)
     if type(target) is not t.Dynamic:
@@ -118,10 +130,12 @@ def _unsize_pointer(machine: Machine, source: t.Ty, target: t.Ty) -> Conversion:
 
         def upcast(wide: Value) -> Value:
             hidden = shapes.check_vtable(db, wide[1], before).ty
-            return wide[0], pointer_to(VtableRef(hidden, principal))
+            return wide[0], pointer_to(
+                VtableRef(hidden, principal), wide[1].allocation.overflow_checks
+            )
 
         return upcast
     if source.flags & HAS_TY_PARAM:
         raise TooGeneric
-    vtable = pointer_to(VtableRef(source, principal))
+    vtable = pointer_to(VtableRef(source, principal), overflow_checks)
     return lambda pointer: (pointer, vtable)

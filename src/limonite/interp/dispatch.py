@@ -28,7 +28,7 @@ def _through_vtable(
         callee = known.get(vtable)
         if callee is None:
             target = choose(shapes.check_vtable(machine.db, vtable, ty))
-            callee = known[vtable] = machine.callee(target)
+            callee = known[vtable] = machine.callee(target, vtable.allocation.overflow_checks)
         return callee(data, *args)
 
     return dispatch

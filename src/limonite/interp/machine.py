@@ -13,6 +13,7 @@ from limonite.base.ids import DefId, DefKind
 from limonite.hir import nodes as hir
 from limonite.hir.queries import is_foreign, item_as
 from limonite.interp import encoding
+from limonite.interp.copies import checks_overflow
 from limonite.interp.encoding import Conversion, Value, refusal
 from limonite.interp.faults import AlreadyReported, UndefinedBehaviour
 from limonite.interp.formulas import NOTHING, same
@@ -76,7 +77,7 @@ class Checks:
 
 class Machine(ABC):
     at_compile_time: bool  # which side `const_eval_select` takes
-    overflow_checks: bool
+    overflow_checks: bool  # of the local crate; see `copies`
     ub_checks: bool
     keeps_history = False  # whether `Memory.site` must be kept up to date
 
@@ -87,21 +88,27 @@ class Machine(ABC):
         self.checks = Checks()
         self.intrinsics: dict[str, Rule] = {}  # beyond or instead of those that all machines have
         self.fuel = 0  # each call and each turn of a loop takes one
-        self._callees: dict[Instance, Callee] = {}
+        self._callees: dict[tuple[Instance, bool], Callee] = {}
 
-    def callee(self, instance: Instance) -> Callee:
-        found = self._callees.get(instance)
+    def callee(self, instance: Instance, overflow_checks: bool | None = None) -> Callee:
+        """For a caller that has `overflow_checks`, which by default are the local crate's."""
+        if overflow_checks is None or self.at_compile_time:
+            overflow_checks = self.overflow_checks
+        key = instance, overflow_checks
+        found = self._callees.get(key)
         if found is None:
-            found = self._callees[instance] = self.prepare(instance)
+            own = self.at_compile_time or checks_overflow(self.db, *key)
+            found = self._callees.get((instance, own)) or self.prepare(instance, own)
+            self._callees[key] = self._callees[instance, own] = found
         return found
 
     @abstractmethod
-    def prepare(self, instance: Instance) -> Callee:
+    def prepare(self, instance: Instance, overflow_checks: bool) -> Callee:
         """Its translated MIR, or what this machine does instead."""
 
-    def through_pointer(self, signature: FnSig, instance: Instance) -> Callee:
-        """For a call of `instance` by a caller that believes it has `signature`."""
-        return self.callee(instance)
+    def through_pointer(self, signature: FnSig, pointer: Value) -> Callee:
+        """For a call by a caller that believes that the function has `signature`."""
+        return self.callee(function_at(pointer), pointer.allocation.overflow_checks)
 
     @abstractmethod
     def refuel(self) -> None:
@@ -140,11 +147,17 @@ class Globals:
         self._memory = memory
         self._known: dict[Hashable, Ptr] = {}
 
-    def pointer_to(self, target: values.PointerTarget) -> Ptr:
+    def pointer_to(self, target: values.PointerTarget, overflow_checks: bool | None = None) -> Ptr:
+        """`overflow_checks` are those of the code that takes the address."""
+        db, usual = self._db, self._db.options.overflow_checks
         key = (target.identity or target) if type(target) is values.Allocation else target
-        pointer = self._known.get(key)
+        own = usual
+        if self._memory.has_addresses:  # a finished constant tells no copies apart
+            own = checks_overflow(db, target, usual if overflow_checks is None else overflow_checks)
+        pointer = self._known.get((key, own))
         if pointer is None:
-            pointer = self._known[key] = self._memory.new_global(*self._extent(target), target)
+            pointer = self._known[key, own] = self._memory.new_global(*self._extent(target), target)
+            pointer.allocation.overflow_checks = own
         return pointer
 
     def allocations(self) -> list[Allocation]:
@@ -168,30 +181,37 @@ class Globals:
         if type(source) is not values.Allocation:
             raise UndefinedBehaviour("memory is accessed that holds no data, such as a function")
         if len(allocation.data) != allocation.size:
-            allocation.adopt(self.contents(source))
+            allocation.adopt(self.contents(source, allocation.overflow_checks))
         return source
 
-    def contents(self, source: values.Allocation) -> Bytes:
+    def contents(self, source: values.Allocation, overflow_checks: bool | None = None) -> Bytes:
         contents = plain_bytes(source.data)
         if source.init is not None:
             contents.marks[:] = source.init
         for offset, pointer in source.pointers:
-            contents.put_pointer(offset, self.value(pointer, None))
+            contents.put_pointer(offset, self.value(pointer, None, overflow_checks))
         return contents
 
-    def value(self, constant: values.ConstValue, layout: Layout | None) -> Value:
+    def value(
+        self,
+        constant: values.ConstValue,
+        layout: Layout | None,
+        overflow_checks: bool | None = None,
+    ) -> Value:
         """`layout` is needed only for an `Indirect`."""
         if isinstance(constant, int):
             return int(constant)
         if isinstance(constant, values.Pointer):
-            return wrapping_offset(self.pointer_to(constant.target), constant.offset)
+            return wrapping_offset(
+                self.pointer_to(constant.target, overflow_checks), constant.offset
+            )
         if isinstance(constant, values.SliceValue):
-            return self.pointer_to(constant.allocation), constant.length
+            return self.pointer_to(constant.allocation, overflow_checks), constant.length
         if isinstance(constant, values.ZeroSized):
             return NOTHING
         assert layout is not None
         decode = encoding.decoder(self._memory, layout)
-        return decode(self.contents(constant.allocation), constant.offset)
+        return decode(self.contents(constant.allocation, overflow_checks), constant.offset)
 
 
 def origin_of(pointer: Value) -> values.PointerTarget | None:

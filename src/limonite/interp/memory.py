@@ -122,6 +122,7 @@ class Allocation(Bytes, eq=False, gc=False):
     readable: bool = True
     writable: bool = True
     origin: PointerTarget | None = None  # the constant, static, function or vtable that it is
+    overflow_checks: bool = True  # of the functions that a global is or leads to; see `copies`
 
     def adopt(self, contents: Bytes) -> None:
         """A global gets its contents when they are first needed."""

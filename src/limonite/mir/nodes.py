@@ -459,6 +459,13 @@ class AssertKind(StrEnum):
     RESUMED_AFTER_PANIC = "panic_const_async_fn_resumed_panic"
 
 
+# As with rustc, these stay only if the crate that compiles the function wants them too.
+OVERFLOW_CHECKS = frozenset({
+    AssertKind.ADD_OVERFLOW, AssertKind.SUB_OVERFLOW, AssertKind.MUL_OVERFLOW,
+    AssertKind.NEG_OVERFLOW, AssertKind.SHL_OVERFLOW, AssertKind.SHR_OVERFLOW,
+})  # fmt: skip
+
+
 class Assert(Edge):
     """Panics unless `condition` equals `expected`."""
 
@@ -469,9 +476,7 @@ class Assert(Edge):
     target: BlockId
     unwind: Unwind
     span: Span
-    # From `#[rustc_inherit_overflow_checks]`: the interpreter skips it in a program without
-    # overflow checks. Constants always check, and a back end goes by `kind` and its profile.
-    optional: bool = False
+    optional: bool = False  # from `#[rustc_inherit_overflow_checks]`
 
 
 class Yield(Edge):

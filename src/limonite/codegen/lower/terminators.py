@@ -18,12 +18,6 @@ from limonite.mir import nodes as mir
 from limonite.mir.visit import Use
 from limonite.ty.types import BOOL, FnDef
 
-# As with rustc, these stay only if the crate that compiles the function wants them too.
-_OPTIONAL_CHECKS = frozenset({
-    mir.AssertKind.ADD_OVERFLOW, mir.AssertKind.SUB_OVERFLOW, mir.AssertKind.MUL_OVERFLOW,
-    mir.AssertKind.NEG_OVERFLOW, mir.AssertKind.SHL_OVERFLOW, mir.AssertKind.SHR_OVERFLOW,
-})  # fmt: skip
-
 
 def _goto(fx: FunctionContext, end: mir.Goto) -> mir.BlockId:
     return fx.go_to(end.target)
@@ -86,7 +80,7 @@ def _resume(fx: FunctionContext, end: mir.UnwindResume) -> mir.BlockId:
 
 
 def _assert(fx: FunctionContext, end: mir.Assert) -> mir.BlockId:
-    if end.kind in _OPTIONAL_CHECKS and not fx.unit.profile.overflow_checks:
+    if end.kind in mir.OVERFLOW_CHECKS and not fx.unit.profile.overflow_checks:
         return fx.go_to(end.target)
     condition, b = places.operand(fx, end.condition).first, fx.b
     if condition == end.expected:

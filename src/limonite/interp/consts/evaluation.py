@@ -95,7 +95,7 @@ def _run(
         with machine.evaluating(definition):
             ty = monomorphize(db, MONO_ENV, body.locals[mir.RETURN_LOCAL].ty, instance.args)
             layout = queries.layout_of(db, ty)
-            value = translated(machine, instance, body, is_constant=True)()
+            value = translated(machine, instance, body, overflow_checks=True, is_constant=True)()
             if definition.crate not in db.stored_crates and body is instance_mir(db, instance):
                 _FinalValidator(machine, definition).validate_deeply(value, layout)
             return finish(value, layout)

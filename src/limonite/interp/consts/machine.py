@@ -136,7 +136,7 @@ class ConstMachine(Machine):
     def thread_local(self, static: DefId) -> Pointer:
         raise Unsupported(f"the thread-local `{static.name}` does not exist at compile time")
 
-    def prepare(self, instance: Instance) -> Callee:
+    def prepare(self, instance: Instance, overflow_checks: bool) -> Callee:
         if is_foreign(instance.def_id):
             raise Unsupported(f"the extern function `{instance.def_id.name}` cannot be called yet")
         match lang_item_name(self.db, instance.def_id):
@@ -146,7 +146,7 @@ class ConstMachine(Machine):
                 return self._panic_with_text
             case "panic_bounds_check":
                 return _panic_out_of_bounds
-        return self._within_depth_limit(function_of(self, instance))
+        return self._within_depth_limit(function_of(self, instance, overflow_checks))
 
     def _within_depth_limit(self, function: Callee) -> Callee:
         def call(*args: Value) -> Value:

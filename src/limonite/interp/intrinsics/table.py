@@ -147,5 +147,4 @@ _RULES: dict[str, Rule] = {
     "forget": lambda request: formula("NOTHING", 1),
     "cold_path": lambda request: formula("NOTHING", 0),
     "ub_checks": lambda request: _constant(request.machine.ub_checks),
-    "overflow_checks": lambda request: _constant(request.machine.overflow_checks),
 }

@@ -69,10 +69,10 @@ class ProgramMachine(Machine):
         self.intrinsics["catch_unwind"] = lambda request: self._catch_unwind
         self.scheduler = Scheduler(self)
         self.system = System(self)
-        self._indirect: dict[tuple[FnSig, Instance], Callee] = {}
+        self._indirect: dict[tuple[FnSig, Allocation], Callee] = {}
         self._began = time.monotonic()
 
-    def prepare(self, instance: Instance) -> Callee:
+    def prepare(self, instance: Instance, overflow_checks: bool) -> Callee:
         self._check_time()
         if instance.kind is InstanceKind.ITEM and is_foreign(instance.def_id):
             return self._foreign(instance)
@@ -80,7 +80,9 @@ class ProgramMachine(Machine):
             raise UndefinedBehaviour(
                 f"a function is called that needs the target feature `{missing[0]}`"
             )
-        return native_only.replacement(self, instance) or function_of(self, instance)
+        return native_only.replacement(self, instance) or function_of(
+            self, instance, overflow_checks
+        )
 
     def _foreign(self, declaration: Instance) -> Callee:
         db, name = self.db, link_name(self.db, declaration.def_id) or ""
@@ -97,12 +99,16 @@ class ProgramMachine(Machine):
         declared = signatures.signature_of(db, declaration)
         return signatures.adapted(self, declared, own, target, callee)
 
-    def through_pointer(self, signature: FnSig, instance: Instance) -> Callee:
-        callee = self._indirect.get((signature, instance))
+    def through_pointer(self, signature: FnSig, pointer: Value) -> Callee:
+        instance = function_at(pointer)
+        callee = self._indirect.get((signature, pointer.allocation))
         if callee is None:
-            own = signatures.signature_of(self.db, instance)
-            callee = signatures.adapted(self, signature, own, instance, self.callee(instance))
-            self._indirect[signature, instance] = callee
+            own, plain = (
+                signatures.signature_of(self.db, instance),
+                super().through_pointer(signature, pointer),
+            )
+            callee = signatures.adapted(self, signature, own, instance, plain)
+            self._indirect[signature, pointer.allocation] = callee
         return callee
 
     def _either_answer(self, value: Value) -> int:
@@ -110,7 +116,7 @@ class ProgramMachine(Machine):
 
     def _catch_unwind(self, attempt: Pointer, data: Pointer, handler: Pointer) -> Value:
         try:
-            self.through_pointer(c_signature("p", "", "Rust"), function_at(attempt))(data)
+            self.through_pointer(c_signature("p", "", "Rust"), attempt)(data)
         except Unwinding as panic:
             payload, panic.__traceback__ = panic.payload, None  # or the two would form a cycle
         else:

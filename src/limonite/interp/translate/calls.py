@@ -10,10 +10,10 @@ from limonite.interp import accesses, dispatch, shapes, vtables
 from limonite.interp.encoding import Value
 from limonite.interp.faults import TooGeneric, Unsupported
 from limonite.interp.intrinsics.table import native_intrinsic
-from limonite.interp.machine import Callee, Machine, function_at
+from limonite.interp.machine import Callee
 from limonite.interp.memory import AllocationKind
 from limonite.interp.translate import places, statements
-from limonite.interp.translate.routine import unresolved
+from limonite.interp.translate.routine import Routine, unresolved
 from limonite.interp.translate.writer import Text, Writer
 from limonite.mir import nodes as mir
 from limonite.mir.types import place_type
@@ -91,13 +91,13 @@ def _resolve(db: Db, function: t.Ty) -> Instance:
 
 
 def _call_item(w: Writer, function: t.Ty, args: list[Text]) -> Text:
-    db, machine = w.db, w.machine
-    return w.call(w.lazily(lambda: machine.callee(_resolve(db, function))), *args)
+    db, machine, checks = w.db, w.machine, w.routine.overflow_checks
+    return w.call(w.lazily(lambda: machine.callee(_resolve(db, function), checks)), *args)
 
 
 def _call_instance(w: Writer, instance: Instance, args: list[Text]) -> Text:
-    machine = w.machine
-    return w.call(w.lazily(lambda: machine.callee(instance)), *args)
+    machine, checks = w.machine, w.routine.overflow_checks
+    return w.call(w.lazily(lambda: machine.callee(instance, checks)), *args)
 
 
 def call_lang_item(w: Writer, name: str, args: list[Text]) -> Text:
@@ -123,7 +123,7 @@ def call(w: Writer, node: mir.Call) -> None:
     if type(function) is t.FnPtr:
         believed = instantiate_erased(function.signature)
         callee = w.apply(
-            lambda pointer: machine.through_pointer(believed, function_at(pointer)),
+            lambda pointer: machine.through_pointer(believed, pointer),
             statements.operand(w, node.function),
         )
         result = w.call(callee, *args)
@@ -141,6 +141,8 @@ def _call_intrinsic(w: Writer, node: mir.Call, intrinsic: Instance) -> Text:
     if name == "const_eval_select":
         chosen = w.routine.operand_type(node.args[1 if w.machine.at_compile_time else 2])
         return _call_item(w, chosen, _spread(w, node.args[0]))
+    if name == "overflow_checks":
+        return str(int(w.routine.overflow_checks))
     native = native_intrinsic(w.machine, intrinsic)
     args = [statements.operand(w, arg) for arg in node.args]
     if native is None:
@@ -159,16 +161,18 @@ def drop(w: Writer, node: mir.Drop) -> None:
         raise TooGeneric
     here = places.locate(w, node.place, accessed=False)
     if isinstance(here, places.Held):
-        w.line(w.call(w.lazily(lambda: _value_dropper(machine, here.layout)), here.value))
+        routine = w.routine
+        w.line(w.call(w.lazily(lambda: _value_dropper(routine, here.layout)), here.value))
     elif type(ty) is t.Dynamic:
         w.line(w.apply(dispatch.object_dropper(machine, ty), places.address(w, here)))
     else:
         w.line(_call_instance(w, vtables.drop_glue(w.db, ty), [places.address(w, here)]))
 
 
-def _value_dropper(machine: Machine, layout: Layout) -> Callee:
+def _value_dropper(routine: Routine, layout: Layout) -> Callee:
     """For a local that is not in memory: only its destructor needs it to be."""
-    memory, glue = machine.memory, machine.callee(vtables.drop_glue(machine.db, layout.ty))
+    machine, memory = routine.machine, routine.machine.memory
+    glue = machine.callee(vtables.drop_glue(machine.db, layout.ty), routine.overflow_checks)
     store = accesses.storer(memory, layout, 0, 1)
 
     def drop_value(value: Value) -> None:

@@ -33,14 +33,17 @@ _LABELS_PER_GROUP = 8  # a jump skips a whole group with one test
 _ABORTS = {mir.UNWIND_TERMINATE: "panic_in_cleanup", mir.UNWIND_FORBIDDEN: "panic_cannot_unwind"}
 
 
-def function_of(machine: Machine, instance: Instance) -> Callee:
+def function_of(machine: Machine, instance: Instance, overflow_checks: bool) -> Callee:
     if instance.kind is InstanceKind.VIRTUAL:
         return dispatch.virtual_method(machine, instance)
-    return translated(machine, instance, instance_mir(machine.db, instance), is_constant=False)
+    body = instance_mir(machine.db, instance)
+    return translated(machine, instance, body, overflow_checks, is_constant=False)
 
 
-def translated(machine: Machine, instance: Instance, body: mir.Body, is_constant: bool) -> Callee:
-    routine = Routine(machine, instance, body, is_constant)
+def translated(
+    machine: Machine, instance: Instance, body: mir.Body, overflow_checks: bool, is_constant: bool
+) -> Callee:
+    routine = Routine(machine, instance, body, overflow_checks, is_constant)
     for required in body.required_consts:
         routine.constant(required)
     w = Writer(routine, is_sequel=False)
@@ -268,7 +271,7 @@ def _asks_for_features(w: Writer, node: mir.InlineAsm) -> bool:
 
 
 def _assert(w: Writer, node: mir.Assert) -> None:
-    if node.optional and not w.machine.overflow_checks:
+    if node.kind in mir.OVERFLOW_CHECKS and not w.routine.overflow_checks:
         return
     condition = statements.operand(w, node.condition)
     if condition != str(int(node.expected)):

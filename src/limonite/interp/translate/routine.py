@@ -29,7 +29,12 @@ class Routine:
     """With `is_constant`, the locals that are live at its end stay so, as part of its value."""
 
     def __init__(
-        self, machine: Machine, instance: Instance, body: mir.Body, is_constant: bool
+        self,
+        machine: Machine,
+        instance: Instance,
+        body: mir.Body,
+        overflow_checks: bool,
+        is_constant: bool,
     ) -> None:
         if body.has_errors:
             raise AlreadyReported
@@ -37,6 +42,7 @@ class Routine:
         self.machine = machine
         self.instance = instance
         self.body = body
+        self.overflow_checks = overflow_checks
         self.is_constant = is_constant
         self.is_users = instance.def_id.crate not in db.stored_crates and instance.kind in _WRITTEN
         self.locals = survey_locals(db, body)
@@ -90,7 +96,7 @@ class Routine:
             raise unresolved(self.instance)
         if type(found) is int:
             return found
-        return self.machine.globals.value(found, self.layout(node.ty))
+        return self.machine.globals.value(found, self.layout(node.ty), self.overflow_checks)
 
 
 def unresolved(term: Term) -> Fault:

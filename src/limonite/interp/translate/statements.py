@@ -49,7 +49,8 @@ def _borrow(w: Writer, node: mir.Borrow | mir.RawBorrow) -> Text:
 
 def _cast(w: Writer, node: mir.Cast) -> Text:
     source, target = w.routine.operand_layout(node.operand), w.routine.layout(node.ty)
-    return w.apply(casts.cast(w.machine, node.kind, source, target), operand(w, node.operand))
+    convert = casts.cast(w.machine, node.kind, source, target, w.routine.overflow_checks)
+    return w.apply(convert, operand(w, node.operand))
 
 
 def _discriminant(w: Writer, here: places.Located) -> Text:

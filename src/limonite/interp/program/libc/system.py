@@ -18,7 +18,6 @@ from limonite.interp import accesses
 from limonite.interp.encoding import Value
 from limonite.interp.faults import UndefinedBehaviour, Unsupported, Unwinding
 from limonite.interp.intrinsics.pointers import read_plain
-from limonite.interp.machine import function_at
 from limonite.interp.memory import (
     Allocation,
     AllocationKind,
@@ -109,7 +108,7 @@ class System:
 
     def call_back(self, function: Pointer, signature: t.FnSig, *args: Value) -> Value:
         try:
-            return self.machine.through_pointer(signature, function_at(function))(*args)
+            return self.machine.through_pointer(signature, function)(*args)
         except Unwinding:
             raise UndefinedBehaviour("a panic unwinds into the C library") from None
 
