@@ -21,6 +21,7 @@ USUAL_CACHE = os.environ.get("LIMONITE_CACHE")
 def pytest_configure(config):
     """The tests share servers of their own, which end with them."""
     os.environ.pop("LIMONITE_BACKTRACE", None)  # they compare what a user would see
+    os.environ["LIMONITE_PREBUILD"] = "0"  # they need little of it, and it takes minutes
     if not hasattr(config, "workerinput"):  # parallel workers inherit the variable
         folder = os.environ["XDG_RUNTIME_DIR"] = tempfile.mkdtemp(prefix="limonite-tests-")
         config.add_cleanup(lambda: shutil.rmtree(folder))

@@ -30,7 +30,7 @@ def test_a_server_holds_nothing_of_its_first_client(place):
     with open(place.folder / "main.rs") as file:
         server = place.warm(pass_fds=[file.fileno()], env={"SECRET": "1"})
     process = Path(f"/proc/{server}")
-    wait_for(lambda: len(os.listdir(process / "fd")) == 5)
+    wait_for(lambda: len(os.listdir(process / "fd")) == 6)  # with that of its spare worker
     held = {os.readlink(each).partition(":")[0] for each in (process / "fd").iterdir()}
     assert held == {os.devnull, str(place.sockets), "socket"}
     assert os.readlink(process / "cwd") == "/"

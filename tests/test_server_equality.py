@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import termios
+from pathlib import Path
 
 import pytest
 from servers import has_ended, state_of, wait_for
@@ -283,3 +284,20 @@ def take_terminal():
     fcntl.ioctl(0, termios.TIOCSCTTY, 0)
     for number in (signal.SIGINT, signal.SIGHUP, signal.SIGTSTP):
         signal.signal(number, signal.SIG_DFL)
+
+
+def test_rows_that_the_server_holds_change_no_byte(place):
+    """The third build finds what the first two read already decoded, in another order."""
+    source = Path(__file__).parent / "ui/programs/word_frequency.rs"
+    flags = ["--edition=2021", "-Awarnings", "--crate-type=lib", "-o", "out"]
+
+    def made(root, **how):
+        assert place.run("limonitec", str(root), *flags, **how) == (0, "", "")
+        return (place.folder / "out").read_bytes()
+
+    alone = made(source, env={"LIMONITE_SERVER": "0"})
+    server = place.warm()
+    for root in (source.with_name("route_planner.rs"), source):
+        made(root)
+        wait_for(lambda: state_of(server) == "S")  # which it is not while it has chores
+    assert made(source) == alone

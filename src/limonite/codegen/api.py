@@ -20,13 +20,15 @@ from limonite.codegen.lower.assembly import user_assembly
 from limonite.codegen.lower.function import lower_function
 from limonite.codegen.placement import Placement
 from limonite.codegen.reuse import Reuse
-from limonite.codegen.unit import Unit
+from limonite.codegen.unit import Item, Unit
 from limonite.crates.api import crate_info
 from limonite.crates.archive import loaded_crates
 from limonite.hir.queries import body_owners, linked_crates, visibility
 from limonite.query import Db
 from limonite.ty.instance import Instance
 from limonite.ty.queries import static_allocation
+
+_PackJobs = dict[str, tuple[Unit, list[Task[bytes]]]]
 
 
 def write_outputs(db: Db, outputs: dict[str, Path], reuse: Reuse | None = None) -> None:
@@ -67,6 +69,19 @@ def lower_own_code(db: Db, also: Sequence[Instance] = (), as_c: bool = False) ->
     return unit
 
 
+def fill_cache(db: Db, also: Sequence[Item]) -> None:
+    """With the library's code that the local crate would link, if it used these items too."""
+    placement = Placement(db, uses_cache=True)
+    for item in also:
+        placement.program.symbol(item)
+    roots.add_roots(placement.program, is_linked=True)
+    _lower_own(placement, None)
+    with Background() as compiler:
+        jobs = _compile_packs(db, placement, compiler)
+    if not db.sink.error_count:
+        _keep_packs(db, jobs)
+
+
 def _write_own_code(db: Db, outputs: dict[str, Path]) -> None:
     unit = lower_own_code(db)
     if db.sink.error_count:
@@ -104,9 +119,7 @@ def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None
     if db.sink.error_count:
         return
     if uses_cache:
-        made = {name: (unit, _results(tasks)) for name, (unit, tasks) in packs.items()}
-        db.state(cache.Packs).add(made)
-        db.flush()
+        _keep_packs(db, packs)
     if db.options.founds_cache:
         return
     used = set(_dependency_packs(placement)) if uses_cache else set()
@@ -142,9 +155,7 @@ def _check_dylib_state(db: Db, units: list[Unit]) -> None:
                 return
 
 
-def _compile_packs(
-    db: Db, placement: Placement, compiler: Background
-) -> dict[str, tuple[Unit, list[Task[bytes]]]]:
+def _compile_packs(db: Db, placement: Placement, compiler: Background) -> _PackJobs:
     """Those that the cache lacks, by name."""
     packs = db.state(cache.Packs)
     if not db.options.founds_cache:
@@ -159,6 +170,11 @@ def _compile_packs(
             break
         jobs[pack.name] = pack, _submit(compiler, pack)
     return jobs
+
+
+def _keep_packs(db: Db, jobs: _PackJobs) -> None:
+    db.state(cache.Packs).add({name: (unit, _results(job)) for name, (unit, job) in jobs.items()})
+    db.flush()
 
 
 def _dependency_packs(placement: Placement) -> dict[str, Unit]:

@@ -89,7 +89,7 @@ class Packs:
     """Those that one compilation has read or made; get it with `db.state(Packs)`."""
 
     def __init__(self, db: Db) -> None:
-        self.file = f"{os.urandom(8).hex()}.o"  # for the new ones
+        self.file = _new_file_name()  # for the new ones
         self._store = db.stores[Layer.CODE]
         self._folder = self._store.path.parent / "packs"
         self._is_founding = db.options.founds_cache
@@ -166,6 +166,7 @@ class Packs:
                 self._write(made)
                 self._list_items(units)
                 self._trim()
+            self.file = _new_file_name()
 
     def _write(self, made: dict[str, _Pack]) -> None:
         self._folder.mkdir(exist_ok=True)
@@ -189,6 +190,10 @@ class Packs:
     def _trim(self) -> None:
         if trim(self._folder, _BYTES_KEPT):
             self._store.discard(lambda record: not (self._folder / record.file).exists())
+
+
+def _new_file_name() -> str:
+    return f"{os.urandom(8).hex()}.o"
 
 
 def _narrow(unit: Unit) -> None:

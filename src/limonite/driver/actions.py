@@ -4,13 +4,16 @@ Invariant: what is wrong with the command line or the machine is said before any
 and the compiler's stages are imported only then.
 """
 
+import os
 import sys
 from argparse import Namespace
 
 from msgspec.structs import replace
 
+from limonite.base.cores import Background
 from limonite.base.ids import crate_id
 from limonite.base.source import as_unicode
+from limonite.codegen.llvm.download import llvm_library
 from limonite.driver.host import require_linker, require_supported_platform
 from limonite.driver.incremental import products
 from limonite.driver.job import C_LIBRARIES, Emit, Job
@@ -25,7 +28,7 @@ from limonite.driver.progress import progress_bar
 from limonite.query.housekeeping import remove_old_layers
 from limonite.report.reporter import Reporter
 
-_NAMES_SHARE = 0.3  # of the time that a whole set-up takes
+_NAMES_SHARE = 0.5  # of the time that a whole set-up takes
 
 
 def configure_reports(arguments: Namespace, sink: LevelledSink) -> None:
@@ -70,13 +73,24 @@ def set_up_library(reporter: Reporter, warm: bool = True) -> None:
     """`warm` also compiles the parts of the library that most programs use."""
     if not needs_download() and is_prepared() and (not warm or warm_up.is_warm()):
         return
-    with progress_bar(reporter) as progress:
+    with progress_bar(reporter) as progress, Background() as background:
         announce = progress or (lambda step, fraction: None)
         share = _NAMES_SHARE if warm else 1
         announce("Fetching the standard library", 0)
         library_source()
+        if warm:
+            background.submit(llvm_library)  # if this fails, the warm-up tries again and says why
         on_big_stack(lambda: prepare_names(lambda step, done: announce(step, done * share)))
         if warm:
             announce("Compiling the common parts of the standard library", share)
             on_big_stack(warm_up.warm_up)
     remove_old_layers()
+
+
+def prebuild_library(reporter: Reporter) -> None:
+    """Does at once what a server would do in the background."""
+    from limonite.driver.library import prebuild
+
+    if prebuild.is_due():
+        with progress_bar(reporter) as progress:
+            prebuild.prebuild(len(os.sched_getaffinity(0)), progress)

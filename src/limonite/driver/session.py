@@ -11,15 +11,19 @@ import limonite.traits.providers
 import limonite.typeck.providers  # noqa: F401
 from limonite.base.diagnostics import DiagnosticSink
 from limonite.base.options import Options
+from limonite.driver.library import held
 from limonite.driver.library.names import open_library
 from limonite.driver.options.target_cfg import target_cfg
 from limonite.query import Db
 
 
 def open_session(options: Options, sink: DiagnosticSink, needs_library: bool = True) -> Db:
-    db = Db(options, sink)
+    rows = held.on_offer.pop() if needs_library and held.on_offer else None
+    db = Db(options, sink, None if rows is None else rows.shared)
     if needs_library:
         open_library(db)
+        if rows is not None:
+            rows.lend(db)
         db.part_library(_library_options())
     return db
 

@@ -31,11 +31,16 @@ class Layer(StrEnum):
 
 
 class Db:
-    def __init__(self, options: Options, sink: DiagnosticSink | None = None) -> None:
+    def __init__(
+        self,
+        options: Options,
+        sink: DiagnosticSink | None = None,
+        shared: SharedObjects | None = None,
+    ) -> None:
         self.options = options
         self.sink = sink or DiagnosticSink()
         self.local_crate: CrateId = crate_id(options.crate_name, options.metadata)
-        self.shared = SharedObjects()
+        self.shared = SharedObjects() if shared is None else shared
         self.stores: dict[Layer, Store] = {}
         # The crates whose results outlive this compilation: those of the standard library.
         self.stored_crates: set[CrateId] = set()
@@ -103,10 +108,9 @@ class Db:
 
     def part_library(self, options: Options) -> None:
         """From now on, another database with these options answers for `stored_crates`."""
-        library = self.library = Db(options, self.sink)
+        library = self.library = Db(options, self.sink, self.shared)
         library.is_library = True
         library.stored_crates, library.stores = self.stored_crates, self.stores
-        library.shared = self.shared  # a file or an expansion is one object in both
 
     def flush(self) -> None:
         # Earlier layers first: a later one's values refer to theirs.

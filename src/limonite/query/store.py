@@ -94,6 +94,8 @@ class Store:
         self.path = path
         # For a store that is of no use empty: fills its file again.
         self.refill: Callable[[], None] | None = None
+        self.held: dict[str, Any] = {}  # values that were decoded ahead of time, by row
+        self.decoded: list[str] = []  # the rows that were not among those
         self._decoder = decoder
         self._pending: dict[str, bytes] = {}
         self._rows = RowFile(path.absolute())
@@ -104,8 +106,13 @@ class Store:
         return self._rows.failure
 
     def get(self, table: str, key: str, default: Any = MISSING) -> Any:
-        data = self._read(f"{table} {key}")
-        return default if data is None else self._decoder.decode(data)
+        row = f"{table} {key}"
+        if (value := self.held.pop(row, MISSING)) is not MISSING:
+            return value
+        if (data := self._read(row)) is None:
+            return default
+        self.decoded.append(row)
+        return self._decoder.decode(data)
 
     def _read(self, key: str) -> bytes | None:
         try:
@@ -119,7 +126,6 @@ class Store:
         return [key.removeprefix(f"{table} ") for key in self._keys(f"{table} {prefix}")]
 
     def _keys(self, start: str) -> list[str]:
-        self.flush()
         try:
             found = self._rows.keys(start)
         except Damaged:

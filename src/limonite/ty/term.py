@@ -79,6 +79,9 @@ def intern(cls: type[T], head: Any, args: Args) -> T:
     key = (head, args)
     term: T | None = cls.table.get(key)
     if term is None:
+        # It shares neither part with whatever made it first. Pickle writes sharing down, and so a
+        # crate file's bytes would depend on the order in which terms came to be.
+        key = head, args = _unshared(head), (*args,)
         term = object.__new__(cls)
         flags, escape = cls.own_flags, 0
         for arg in args:
@@ -89,6 +92,12 @@ def intern(cls: type[T], head: Any, args: Args) -> T:
         term._unpack()
         cls.table[key] = term
     return term
+
+
+def _unshared(head: Any) -> Any:
+    if type(head) is tuple:
+        return (*[_unshared(part) for part in head],)
+    return head.encode().decode() if type(head) is str else head
 
 
 def flags_of(args: Args) -> int:

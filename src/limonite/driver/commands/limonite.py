@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from limonite.base.installation import cache_root
 from limonite.base.scratch import scratch_folder
 from limonite.base.version import VERSION
-from limonite.driver.actions import configure_reports, run_job, set_up_library
+from limonite.driver.actions import configure_reports, prebuild_library, run_job, set_up_library
 from limonite.driver.commands import inspection, interpret
 from limonite.driver.commands.operands import means_project
 from limonite.driver.host import require_linker, require_supported_platform
@@ -158,6 +158,7 @@ def _sysroot(arguments: Namespace, sink: LevelledSink) -> int:
     require_linker("cc")
     set_up_library(sink.reporter)
     if not arguments.verify:
+        prebuild_library(sink.reporter)
         print(f"The standard library of Rust {RUST_VERSION} is ready in {cache_root()}")
         return 0
     from limonite.driver.library.verify import verify_library

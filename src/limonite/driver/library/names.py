@@ -91,7 +91,7 @@ def open_library(db: Db) -> None:
     """Lets `db` use the library. `prepare_names` has run."""
     source = library_source()
     for layer in Layer:
-        db.open_store(layer, _store_path(layer, source))
+        db.open_store(layer, store_path(layer, source))
         mark_used(layer_folder(layer, source))
     db.stored_crates.update(crate.name for crate in LIBRARY)
     names = db.stores[Layer.NAMES]
@@ -107,7 +107,7 @@ def open_library(db: Db) -> None:
 def is_prepared() -> bool:
     """A quick look, which `open_library` does not rely on."""
     source = library_source()
-    return _ready_marker(source).exists() and _store_path(Layer.NAMES, source).exists()
+    return _ready_marker(source).exists() and store_path(Layer.NAMES, source).exists()
 
 
 def prepare_names(progress: Progress | None = None) -> None:
@@ -159,10 +159,10 @@ def _build_missing(source: Path, progress: Progress | None) -> None:
 def tidy_stores() -> None:
     """Leaves each store as one file, which is the quickest to open when it is read-only."""
     for layer in Layer:
-        fold_log(_store_path(layer, library_source()))
+        fold_log(store_path(layer, library_source()))
 
 
-def _store_path(layer: Layer, source: Path) -> Path:
+def store_path(layer: Layer, source: Path) -> Path:
     return layer_folder(layer, source) / "store.sqlite"
 
 
@@ -187,7 +187,7 @@ def _database_for(crate: LibraryCrate, source: Path) -> Db:
         overflow_checks=False,
     )
     db = Db(options)
-    db.open_store(Layer.NAMES, _store_path(Layer.NAMES, source))
+    db.open_store(Layer.NAMES, store_path(Layer.NAMES, source))
     db.stored_crates.update(each.name for each in LIBRARY)
     return db
 

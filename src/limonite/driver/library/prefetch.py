@@ -14,13 +14,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from limonite.base.diagnostics import DiagnosticSink
-from limonite.base.ids import DefId, DefKind
+from limonite.base.ids import DefId
+from limonite.driver.library.items import has_function_body, module_prefix
+from limonite.driver.library.steps import prepare_mir
 from limonite.driver.process import on_big_stack
 from limonite.driver.session import open_library_session
 from limonite.hir import queries as hir_queries
-from limonite.mir.optimise.runtime import runtime_mir
 from limonite.query import Db
-from limonite.ty.instance import item_instance
 
 # The most used first, since the list is not always finished.
 _MODULES = """
@@ -58,10 +58,7 @@ def _prefetch() -> None:
     parent = os.getppid()
     db = open_library_session(DiagnosticSink())
     for count, function in enumerate(_functions(db), 1):
-        for definition in (function, *hir_queries.body(db, function).nested):
-            if definition.kind is not DefKind.INLINE_CONST:
-                for ub_checks in (True, False):
-                    runtime_mir(db, item_instance(definition), ub_checks)
+        prepare_mir(db, function)
         if db.sink.error_count or os.getppid() != parent:
             return
         if count % _BATCH == 0:
@@ -71,9 +68,7 @@ def _prefetch() -> None:
 
 def _functions(db: Db) -> Iterator[DefId]:
     for module in _MODULES:
-        crate, *names = module.split("::")
-        prefix = "".join([crate, *[f"/{DefKind.MOD}:{name}" for name in names], "/"])
-        for item in hir_queries.crate_items(db, crate):
-            if item.key.startswith(prefix) and item.kind in (DefKind.FN, DefKind.ASSOC_FN):
-                if hir_queries.has_body(db, item):
-                    yield item
+        prefix = module_prefix(module)
+        for item in hir_queries.crate_items(db, module.partition("::")[0]):
+            if item.key.startswith(prefix) and has_function_body(db, item):
+                yield item

@@ -14,13 +14,14 @@ import sys
 import time
 import traceback
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from limonite.base.diagnostics import Diagnostic, DiagnosticSink, FatalError, Level, error
 from limonite.base.ids import DefId, DefKind, def_id, stable_hash
 from limonite.borrowck.regions.items import check_item_regions
 from limonite.driver.analysis import with_nested
+from limonite.driver.library.items import with_inner_items
 from limonite.driver.process import on_big_stack
 from limonite.driver.session import open_library_session
 from limonite.hir import queries as hir_queries
@@ -49,7 +50,7 @@ def verify_library(sink: DiagnosticSink, progress: Callable[[str, float], None] 
     items = [item for crate in CRATES for item in hir_queries.crate_items(db, crate)]
     bodies = 0
     for position, outermost in enumerate(items):
-        for item in _with_inner_items(db, outermost):
+        for item in with_inner_items(db, outermost):
             bodies += check_item(db, item, STAGES[-1])
             db.emit_delayed()
         if position % _FLUSH_EVERY == 0:
@@ -58,20 +59,6 @@ def verify_library(sink: DiagnosticSink, progress: Callable[[str, float], None] 
                 progress(f"Checking {outermost.crate}", position / len(items))
     db.close()
     return bodies
-
-
-def _with_inner_items(db: Db, item: DefId) -> Iterator[DefId]:
-    """The item, then those that its lazy body defines, which exist once that is lowered."""
-    yield item
-    if item.kind in (DefKind.FN, DefKind.ASSOC_FN) and hir_queries.has_body(db, item):
-        seen = {item}
-        while inner := [each for each in _stored_within(db, item) if each not in seen]:
-            seen.update(inner)
-            yield from sorted(inner, key=lambda each: each.kind is DefKind.ANON_CONST)
-
-
-def _stored_within(db: Db, item: DefId) -> list[DefId]:
-    return [def_id(key) for key in db.stores[Layer.NAMES].keys("item", f"{item.key}/")]
 
 
 def check_item(db: Db, item: DefId, last_stage: str) -> bool:
@@ -154,7 +141,7 @@ def _survey(arguments: argparse.Namespace) -> int:
     start = time.process_time()
     checked = 0
     for outermost in _chosen_items(db, arguments):
-        for item in _with_inner_items(db, outermost):
+        for item in with_inner_items(db, outermost):
             checked += 1
             if failure := _failure_of(db, item, arguments.stage, arguments.trace):
                 failures[failure[0]].append((item, failure[1]))

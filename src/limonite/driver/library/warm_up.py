@@ -8,6 +8,7 @@ import fcntl
 import gc
 import os
 from pathlib import Path
+from shutil import rmtree
 
 from limonite.base.diagnostics import DiagnosticSink
 from limonite.base.options import Options
@@ -21,6 +22,7 @@ from limonite.driver.options.target_cfg import target_cfg
 from limonite.query import Layer
 from limonite.query.versions import layer_folder
 
+PREBUILT = "prebuilt"  # the folder, beside the mark, of the marks of `prebuild`
 _PROGRAM = Path(__file__).with_name("warm_up.rs")
 
 
@@ -59,4 +61,5 @@ def warm_up() -> None:
         if sink.error_count:
             raise LibraryError("std", sink.diagnostics)
         tidy_stores()
+        rmtree(marker.with_name(PREBUILT), ignore_errors=True)  # its packs were discarded
         marker.touch()

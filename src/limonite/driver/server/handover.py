@@ -7,6 +7,7 @@ import atexit
 import fcntl
 import os
 from _socket import socket
+from collections.abc import Callable
 from typing import NamedTuple, NoReturn
 
 from limonite.driver.server.sockets import send
@@ -16,6 +17,7 @@ class Client(NamedTuple):
     connection: socket
     lifeline: int
     descriptors: list[int]  # the caller's
+    afterwards: Callable[[], None]  # what the client need not wait for
 
 
 client: Client | None = None  # set in a worker
@@ -29,6 +31,7 @@ def answer(result: int | list[str]) -> NoReturn:
         for number in client.descriptors:  # ending would close them only after freeing the memory
             os.close(number)
         send(client.connection, result)
+        client.afterwards()
     finally:
         os._exit(0)
 

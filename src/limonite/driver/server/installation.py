@@ -21,7 +21,7 @@ _NOT_HELD = (
     "codegen/gcc/",
 )
 _FIRST = ("limonite.driver.server.worker", "limonite.driver.pipeline", "limonite.codegen.api")
-_LIBRARIES = ("concurrent.futures.thread", "platformdirs")
+_LIBRARIES = ("platformdirs", "shutil", "tempfile")
 
 Stamp = tuple[int, int, int] | None
 
@@ -36,6 +36,10 @@ class Installation:
         loaded = [getattr(module, "__file__", None) for module in list(sys.modules.values())]
         others = [path for path in (sys.executable, *loaded) if path and path not in self._sources]
         self._others = {path: _stamp(path) for path in others}
+
+    def watch(self, path: str) -> None:
+        """A further file that is about to be loaded."""
+        self._others[path] = _stamp(path)
 
     def has_changed(self) -> bool:
         if _source_stamps(PACKAGE) != self._sources:

@@ -1,6 +1,6 @@
 """The server: it waits for clients, and forks a worker for each.
 
-Invariant: it never compiles and has one thread, so every worker starts from the same state. A
+Invariant: it never compiles and has one thread, so no worker sees what another has done. A
 worker needs nothing more of it, so it may end at any moment.
 """
 
@@ -12,6 +12,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from select import select
 from socket import AF_UNIX, SOMAXCONN, socket
 
 from limonite.driver.program import ENDING_SIGNALS, restore_environment
@@ -22,6 +23,7 @@ from limonite.driver.server.sockets import SocketFolder, is_own_user, socket_nam
 IDLE_SECONDS = 600
 MOST_SERVERS = 4  # of one user
 _WATCH_SECONDS = 1
+_QUIET_SECONDS = 3  # before work in the background starts
 
 
 def serve(name: str, idle_seconds: float = IDLE_SECONDS) -> None:
@@ -41,16 +43,7 @@ def serve(name: str, idle_seconds: float = IDLE_SECONDS) -> None:
     path = folder.path(name)
     ours = _identity(path)
     try:
-        for connection in _clients(listener, path, ours, idle_seconds):
-            if os.fork() == 0:
-                try:
-                    from limonite.driver.server.worker import work
-
-                    listener.close()
-                    folder.close()
-                    work(connection)
-                finally:
-                    os._exit(0)
+        _serve_clients(listener, folder, path, ours, idle_seconds)
     finally:
         with _locked(folder):
             if _identity(path) == ours:
@@ -75,12 +68,18 @@ def _listen(folder: SocketFolder, name: str) -> socket | None:
         return listener
 
 
-def _clients(
-    listener: socket, path: str, ours: tuple[int, int] | None, idle_seconds: float
-) -> Iterator[socket]:
+def _serve_clients(
+    listener: socket,
+    folder: SocketFolder,
+    path: str,
+    ours: tuple[int, int] | None,
+    idle_seconds: float,
+) -> None:
     """For as long as there is reason to go on."""
     installation = Installation()
     from limonite.base.installation import cache_root
+    from limonite.driver.server.background import Prebuilder
+    from limonite.driver.server.workers import Workers
 
     cache, at_start = str(cache_root()), situation.describe()
 
@@ -88,22 +87,37 @@ def _clients(
         # The situation changes when the terminal is closed, for one.
         return _identity(path) == ours and os.path.isdir(cache) and situation.describe() == at_start
 
-    listener.settimeout(_WATCH_SECONDS)
+    def close_own() -> None:
+        listener.close()
+        folder.close()
+        prebuilder.stop()
+
+    prebuilder, workers = Prebuilder(), Workers(installation, close_own)
     last_used = time.monotonic()
-    while time.monotonic() - last_used < idle_seconds and is_wanted():
-        try:
+    while True:
+        has_chore = workers.has_chores and not workers.busy
+        ready, _, _ = select([listener, *workers.busy], [], [], 0 if has_chore else _WATCH_SECONDS)
+        if listener in ready:
             connection, _ = listener.accept()
-        except TimeoutError:
-            continue
-        if _identity(path) != ours or installation.has_changed():
-            connection.detach()  # the client is to hear of it only once the name is free
+            prebuilder.stop()
+            if _identity(path) != ours or installation.has_changed():
+                connection.detach()  # the client is to hear of it only once the name is free
+                return
+            with connection:
+                if is_own_user(connection):
+                    workers.serve(connection)
+            last_used = time.monotonic()
+            with suppress(FileNotFoundError):
+                os.utime(path)
+        elif ready:
+            workers.hear_from(ready[0])
+            last_used = time.monotonic()
+        elif has_chore:
+            workers.do_a_chore()
+        elif time.monotonic() - last_used >= idle_seconds or not is_wanted():
             return
-        with connection:
-            if is_own_user(connection):
-                yield connection
-        last_used = time.monotonic()
-        with suppress(FileNotFoundError):
-            os.utime(path)
+        elif not workers.busy and time.monotonic() - last_used >= _QUIET_SECONDS:
+            prebuilder.start()
 
 
 def _identity(path: str) -> tuple[int, int] | None:

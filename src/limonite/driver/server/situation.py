@@ -11,7 +11,7 @@ PACKAGE = __file__.rsplit(os.sep, 3)[0]
 
 # The loader, the C library or Python reads these once, or they say where the cache
 # is. A server has no other variables.
-_EARLY_PREFIXES = ("PYTHON", "LD_", "LC_", "MALLOC_", "GLIBC_")
+_EARLY_PREFIXES = ("PYTHON", "LD_", "LC_", "MALLOC_", "GLIBC_", "LIMONITE_PREBUILD")
 _EARLY_NAMES = ("LANG", "LOCPATH", "GCONV_PATH", "TZ", "HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR")
 _EARLY_PATHS = ("LIMONITE_CACHE", "LIMONITE_LLVM", "LIMONITE_RUST_SRC")
 _STATUS_FIELDS = ("Uid", "Gid", "Groups", "Cap", "Seccomp", "Spec", "THP", "Mems_allowed")

@@ -9,19 +9,32 @@ import os
 import signal
 import sys
 from _socket import socket
+from select import select
 from typing import Any, cast
 
 from limonite.driver.commands.limonite import limonite
 from limonite.driver.commands.limonitec import limonitec
+from limonite.driver.library import held
 from limonite.driver.process import run_to_end
 from limonite.driver.server import handover, situation, streams
 from limonite.driver.server.inheritance import Inheritance, adopt
+from limonite.driver.server.memory import fault_in
 from limonite.driver.server.sockets import receive, send
 
 _COMMANDS = {"limonite": limonite, "limonitec": limonitec}
 
 
-def work(connection: socket) -> None:
+def stand_by(channel: socket, rows: held.HeldRows) -> None:
+    """Gets ready for as long as the server sends no client."""
+    for _ in fault_in():
+        if select([channel], [], [], 0)[0]:
+            break
+    _, (descriptor,) = receive(channel)
+    held.on_offer.append(rows)
+    _work(socket(fileno=descriptor), channel, rows)
+
+
+def _work(connection: socket, channel: socket, rows: held.HeldRows) -> None:
     """Returns or raises only to leave the command to the client."""
     leads_group = situation.terminal_session() is None
     if leads_group:
@@ -37,6 +50,7 @@ def work(connection: socket) -> None:
 
     first_free = max(given.descriptors) + 1
     connection = socket(fileno=_moved(connection.detach(), first_free))
+    channel = socket(fileno=_moved(channel.detach(), first_free))
     lifeline, out_log, error_log, folder, *inherited = [
         _moved(each, first_free) for each in received
     ]
@@ -49,7 +63,9 @@ def work(connection: socket) -> None:
     sys.stdin = io.TextIOWrapper(io.BufferedReader(_ClientsInput()))
     sys.addaudithook(_give_back_at_a_stream)
 
-    handover.client = handover.Client(connection, lifeline, given.descriptors)
+    handover.client = handover.Client(
+        connection, lifeline, given.descriptors, lambda: send(channel, rows.lacking())
+    )
     handover.answer(run_to_end(_COMMANDS[command]))
 
 
