@@ -111,8 +111,18 @@ _DEFINITIONS: dict[str, DefId] = {}
 def def_id(key: str) -> DefId:
     found = _DEFINITIONS.get(key)
     if found is None:
+        key = unshared(key)
         found = _DEFINITIONS[key] = DefId(key)
     return found
+
+
+def unshared(text: str) -> str:
+    """A copy, for an interned object to keep.
+
+    Pickle writes down which objects are the same. If an interned one shared a part with whatever
+    made it first, a crate file's bytes would depend on the order in which things came to be.
+    """
+    return f"{text} "[:-1]
 
 
 def crate_root(crate: CrateId) -> DefId:

@@ -9,6 +9,8 @@ from __future__ import annotations
 
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
+from limonite.base.ids import unshared
+
 # What a term contains, at any depth.
 HAS_TY_PARAM = 1 << 0  # a type or const parameter
 HAS_REGION_PARAM = 1 << 1
@@ -79,9 +81,7 @@ def intern(cls: type[T], head: Any, args: Args) -> T:
     key = (head, args)
     term: T | None = cls.table.get(key)
     if term is None:
-        # It shares neither part with whatever made it first. Pickle writes sharing down, and so a
-        # crate file's bytes would depend on the order in which terms came to be.
-        key = head, args = _unshared(head), (*args,)
+        key = head, args = _unshared(head), (*args,)  # see `unshared`
         term = object.__new__(cls)
         flags, escape = cls.own_flags, 0
         for arg in args:
@@ -97,7 +97,7 @@ def intern(cls: type[T], head: Any, args: Args) -> T:
 def _unshared(head: Any) -> Any:
     if type(head) is tuple:
         return (*[_unshared(part) for part in head],)
-    return head.encode().decode() if type(head) is str else head
+    return unshared(head) if type(head) is str else head
 
 
 def flags_of(args: Args) -> int:
