@@ -90,11 +90,13 @@ def test_every_stage_takes_an_item(varied, item):
 
 def test_the_json_has_exactly_the_documented_keys(varied):
     page = (ROOT / "docs/looking-inside.md").read_text("utf-8").partition("| `kind` |")[2]
-    rows = dict(re.findall(r"^\| `([a-z]+)` \| [^|]* \| (.*) \|$", page.split("\n\n")[0], re.M))
+    rows = dict(re.findall(r"^\| `([a-z-]+)` \| [^|]* \| (.*) \|$", page.split("\n\n")[0], re.M))
     subject, seen = varied._subject, set()
     subject.goal_text = GOAL
-    for stage in stages.STAGES:
-        found = on_big_stack(lambda stage=stage: stages.entries_of(subject, stage))
+    asked = [(subject, stage) for stage in stages.STAGES]
+    broken = api.open_source(BROKEN["borrow"])
+    for each, stage in [*asked, (broken._subject, "borrows")]:
+        found = on_big_stack(lambda each=each, stage=stage: stages.entries_of(each, stage))
         for entry in json.loads(entries.as_json(stage, found, "main"))["entries"]:
             seen.add(entry["kind"])
             documented = re.findall(r"`(\w+)`", re.sub(r"`: .*", "`", rows[entry["kind"]]))

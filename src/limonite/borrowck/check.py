@@ -42,6 +42,13 @@ def open_checker(db: Db, definition: DefId) -> Checker:
 
 def _check_body(db: Db, definition: DefId) -> None:
     cx = open_checker(db, definition)
+    find_errors(cx)
+    for error in sorted(cx.errors.values(), key=lambda each: each.span.lo if each.span else 0):
+        db.emit(error)
+
+
+def find_errors(cx: Checker) -> None:
+    """Puts them in `cx`, and emits none."""
     points = cx.points
     violations = loans.find_violations(cx)
     blocks = cx.body.blocks
@@ -51,8 +58,6 @@ def _check_body(db: Db, definition: DefId) -> None:
                 _check_access(cx, access, violations)
     for promoted in cx.body.promoted:
         _check_promoted(cx, promoted)
-    for error in sorted(cx.errors.values(), key=lambda each: each.span.lo if each.span else 0):
-        db.emit(error)
 
 
 def _check_promoted(owner: Checker, promoted: mir.Body) -> None:

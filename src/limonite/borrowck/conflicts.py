@@ -37,6 +37,7 @@ def report(cx: Checker, access: Access, loan: Loan) -> None:
         key = ("disturbed", access.place.local, access.span.start())
     if key in cx.errors:
         return
+    cx.blamed_loans[key] = loan.point, access
     why = cx.regions.explain(loan.point, access.point)
     if access.action is Action.DROP:
         cx.errors[key] = _outlives_owner(cx, access, loan, borrowed, why)

@@ -64,12 +64,16 @@ def find_violations(cx: Checker) -> Violations:
 
 
 def loans_in_force(cx: Checker) -> dict[Loan, int]:
-    """Where each loan is in force, as a mask of points. The check itself never needs all of it."""
+    """Where each loan is in force, as a mask of points. The check itself never needs all of it.
+
+    An access that violates a loan does not end it here, so that it reaches the use that is blamed.
+    """
     loans = _loans(cx)
     groups = _accesses_by_local(cx, {loan.place.local for loan in loans})
     in_force = {}
     for loan in loans:
-        ends = _violators(cx, loan, groups[loan.place.local]).ends
+        violators = _violators(cx, loan, groups[loan.place.local])
+        ends = violators.ends & ~violators.points
         starts = [] if ends >> loan.point & 1 else [loan.point]
         in_force[loan] = _reach(cx, starts, cx.regions.loan_points(loan.point), ends)
     return in_force

@@ -15,6 +15,7 @@ from limonite.mir.printer import show_body
 from limonite.mir.queries import check_library_bodies, final_mir, mir_promoted
 from limonite.query import Db
 from limonite.show import records
+from limonite.show.cases import cases
 from limonite.show.entries import Entry, as_text, heading
 from limonite.show.mir_text import instructions, statement_record
 from limonite.show.spelling import item_path, short_path, spell
@@ -88,6 +89,7 @@ def _code(db: Db, body: mir.Body) -> list[Entry]:
             for node, each in zip(instructions(body.blocks[index]), block.statements)
         ]
         facts = {"index": index, "successors": block.successors, "is_cleanup": block.is_cleanup}
+        facts["cases"] = cases(db, body, body.blocks[index])
         text = f"bb{index}{' (cleanup)' * block.is_cleanup}:"
         entries.append(Entry("block", text, None, lines, facts))
     for index, promoted in enumerate(body.promoted):

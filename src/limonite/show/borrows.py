@@ -7,6 +7,7 @@ within one body.
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import groupby
 
 from msgspec.structs import asdict
@@ -19,7 +20,6 @@ from limonite.borrowck.loans import Loan, loans_in_force
 from limonite.borrowck.naming import name_of, variable_name
 from limonite.borrowck.points import Instruction
 from limonite.borrowck.regions.api import Category
-from limonite.borrowck.regions.infer import BodyRegions
 from limonite.hir import queries as hir_queries
 from limonite.mir import nodes as mir
 from limonite.mir.dataflow import members
@@ -28,6 +28,7 @@ from limonite.query import Db
 from limonite.show import records
 from limonite.show.bodies import built_body
 from limonite.show.entries import Entry, heading, note
+from limonite.show.holders import Holders, conflicts, regions_in, regions_of_type
 from limonite.show.locations import locate, position, written_span
 from limonite.show.spelling import spell
 from limonite.show.subject import Subject
@@ -56,11 +57,6 @@ def checkers(subject: Subject) -> list[Checker]:
     return [cx for each in wanted if (cx := checker_for(subject.db, each)) is not None]
 
 
-def regions_in(cx: Checker) -> BodyRegions:
-    assert isinstance(cx.regions, BodyRegions)
-    return cx.regions
-
-
 def with_regions(db: Db, term: Term) -> str:
     """Spelt with a name for each region."""
 
@@ -81,12 +77,12 @@ class _Lines:
 
     def __init__(self, cx: Checker) -> None:
         self._points: dict[int, int] = defaultdict(int)  # a mask for each line that has code
-        home = hir_queries.body(cx.db, hir_queries.body_owner(cx.body.def_id)).value.span
+        self._home = hir_queries.body(cx.db, hir_queries.body_owner(cx.body.def_id)).value.span
         for point, node in enumerate(cx.points.nodes):
-            if (line := _line_of(node, home)) is not None:
+            if _is_on_a_line(node) and (line := self._line_of(node.span)) is not None:
                 self._points[line] |= 1 << point
 
-    def of(self, mask: int) -> tuple[int, ...]:
+    def of(self, mask: int, also: Sequence[Span] = ()) -> tuple[int, ...]:
         """A line without code of its own counts if the nearest lines with code both do."""
         lines: list[int] = []
         goes_on = False
@@ -94,22 +90,23 @@ class _Lines:
             if self._points[line] & mask:
                 lines += range(lines[-1] + 1 if goes_on else line, line + 1)
             goes_on = bool(self._points[line] & mask)
-        return tuple(lines)
+        more = [each for each in map(self._line_of, also) if each is not None]
+        return tuple(sorted({*lines, *more}))
+
+    def _line_of(self, span: Span) -> int | None:
+        """Within the body's text, where a macro's code stands at its call."""
+        home = self._home
+        while not (span.file is home.file and home.lo <= span.lo <= home.hi):
+            if span.ctxt.expansion is None:
+                return None
+            span = span.ctxt.expansion.call_site
+        return span.file.position(span.lo)[0]
 
 
-def _line_of(node: Instruction, home: Span) -> int | None:
-    """Within the text `home`, where a macro's code stands at its call."""
-    if not isinstance(node, _ON_A_LINE):
-        return None
-    span = node.span
+def _is_on_a_line(node: Instruction) -> bool:
     if isinstance(node, mir.Assign) and isinstance(node.value, mir.Constant):
-        if node.value.ty is UNIT:  # the value of a whole block
-            return None
-    while not (span.file is home.file and home.lo <= span.lo <= home.hi):
-        if span.ctxt.expansion is None:
-            return None
-        span = span.ctxt.expansion.call_site
-    return span.file.position(span.lo)[0]
+        return node.value.ty is not UNIT  # the value of a whole block
+    return isinstance(node, _ON_A_LINE)
 
 
 # Loans
@@ -117,22 +114,30 @@ def _line_of(node: Instruction, home: Span) -> int | None:
 
 def loan_records(cx: Checker) -> list[records.Loan]:
     lines = _Lines(cx)
-    return [_loan_record(cx, lines, loan, mask) for loan, mask in _real_loans(cx)]
+    return [_loan_record(cx, lines, *each) for each in _real_loans(cx)]
 
 
-def _real_loans(cx: Checker) -> list[tuple[Loan, int]]:
-    """With the points where each is in force. A fake one only guards a `match`."""
-    return [(loan, mask) for loan, mask in loans_in_force(cx).items() if loan.kind not in _FAKE]
+def _real_loans(cx: Checker) -> list[tuple[Loan, int, list[Entry]]]:
+    """With the points where each is in force, and its conflicts. A fake one only guards a `match`,
+    so it is of interest only if it is violated."""
+    blamed = conflicts(cx)
+    return [
+        (loan, mask, blamed[loan.point])
+        for loan, mask in loans_in_force(cx).items()
+        if loan.kind not in _FAKE or blamed[loan.point]
+    ]
 
 
-def _loan_record(cx: Checker, lines: _Lines, loan: Loan, mask: int) -> records.Loan:
+def _loan_record(
+    cx: Checker, lines: _Lines, loan: Loan, mask: int, blamed: list[Entry]
+) -> records.Loan:
     name = name_of(cx, loan.place)
     return records.Loan(
         name or show_place(mir.Place(loan.place.local)),
         loan.kind in mir.MUTABLE_BORROWS,
         name is None,
         locate(loan.span, cx.body.def_id.crate),
-        lines.of(mask | 1 << loan.point),
+        lines.of(mask | 1 << loan.point, [each.span for each in blamed if each.span]),
     )
 
 
@@ -151,49 +156,22 @@ def borrows(subject: Subject) -> list[Entry]:
 
 
 def _loans(cx: Checker, lines: _Lines) -> list[Entry]:
-    flow = _Flow(cx)
+    flow = Holders(cx)
     entries = []
-    for loan, mask in _real_loans(cx):
-        record, region = _loan_record(cx, lines, loan, mask), regions_in(cx).loan_region(loan.point)
+    for loan, mask, blamed in _real_loans(cx):
+        record = _loan_record(cx, lines, loan, mask, blamed)
+        region = regions_in(cx).loan_region(loan.point)
         name = with_regions(cx.db, region)
         text = f"&{name} {'mut ' * record.is_mutable}{record.place}"
         text += f"  in force on {records.lines_text(record.lines)}"
-        if holders := flow.holders(region):
+        if holders := flow.of(region, mask):
             text += f", held by {', '.join(holders[:_MOST_HOLDERS])}"
             text += ", …" * (len(holders) > _MOST_HOLDERS)
         made, live = _points_text(cx, 1 << loan.point), _points_text(cx, mask) or "no point"
         facts = {**asdict(record), "region": name, "points": _points(cx, mask)}
         detail = note(f"made at {made}, in force at {live}", loan.span)
-        entries.append(Entry("loan", text, loan.span, [detail], facts))
+        entries.append(Entry("loan", text, loan.span, [detail, *blamed], facts))
     return entries
-
-
-class _Flow:
-    """Which variables' types each region flows into."""
-
-    def __init__(self, cx: Checker) -> None:
-        self._body = cx.body
-        self._outlived: dict[Term, list[Term]] = defaultdict(list)
-        self._variables: dict[Term, list[mir.Local]] = defaultdict(list)
-        for longer, shorter, _ in regions_in(cx).outlives:
-            self._outlived[longer].append(shorter)
-        for local, ty in enumerate(regions_in(cx).local_types):
-            for region in _regions_of(ty) if variable_name(cx.body, local) else ():
-                self._variables[region].append(local)
-
-    def holders(self, region: Region) -> list[str]:
-        reached: set[Term] = {region}
-        pending: list[Term] = [region]
-        while pending:
-            found = set(self._outlived[pending.pop()]) - reached
-            reached |= found
-            pending += found
-        variables = sorted([local for each in reached for local in self._variables[each]])
-        return list(dict.fromkeys([self._body.locals[local].name for local in variables]))
-
-
-def _regions_of(ty: Term) -> list[Region]:
-    return [part for part in fold.walk(ty, HAS_FREE_REGION) if isinstance(part, Region)]
 
 
 def _points(cx: Checker, mask: int) -> list[tuple[int, int]]:
@@ -219,7 +197,7 @@ def _regions(cx: Checker, lines: _Lines) -> list[Entry]:
     entries = []
     for local in sorted(range(len(body.locals)), key=lambda each: not variable_name(body, each)):
         ty, name = regions.local_types[local], variable_name(body, local)
-        if inside := [_region(cx, lines, each) for each in _regions_of(ty)]:
+        if inside := [_region(cx, lines, each) for each in regions_of_type(ty)]:
             text = f"{name or f'_{local}'}: {with_regions(cx.db, ty)}"
             facts = {"index": local, "name": name or None, "type": with_regions(cx.db, ty)}
             entries.append(Entry("local", text, body.locals[local].span, inside, facts))

@@ -15,8 +15,9 @@ from limonite.hir import queries as hir_queries
 from limonite.mir import nodes as mir
 from limonite.query import Db
 from limonite.query.engine import def_span
-from limonite.show.borrows import checkers, regions_in, with_regions
+from limonite.show.borrows import checkers, with_regions
 from limonite.show.entries import Entry, heading, note
+from limonite.show.holders import regions_in
 from limonite.show.subject import ADTS, Subject
 from limonite.ty import queries
 from limonite.ty import types as t

@@ -16,8 +16,8 @@ from limonite.show.spelling import spell
 from limonite.show.subject import ADTS, NotShown, Subject
 from limonite.ty import fold, queries
 from limonite.ty import types as t
-from limonite.ty.layout.api import tag_for_variant
-from limonite.ty.layout.nodes import Layout, LayoutError
+from limonite.ty.layout.api import tag_for_variant, variant_layout
+from limonite.ty.layout.nodes import Layout, LayoutError, Tag
 from limonite.ty.predicates import MONO_ENV
 from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_OPAQUE, HAS_TY_PARAM, Term
 
@@ -99,7 +99,41 @@ def _entry(db: Db, ty: t.Ty, definition: DefId | None) -> Entry:
         parts += [] if variant.name is None else [own.def_id if own else None]
         parts += [fields.get(field.name) for field in variant.fields]
     span, *row_spans = [def_span(db, each) if each else None for each in (definition, *parts)]
-    return record_entry("layout", record, span, row_spans)
+    entry = record_entry("layout", record, span, row_spans)
+    whole = queries.layout_of(db, queries.normalize_erasing(db, MONO_ENV, ty))
+    if whole.tag is not None and whole.tag.niche is not None:
+        entry.children.append(note(_niche_text(db, whole, whole.tag, whole.tag.niche.untagged)))
+    return entry
+
+
+def _niche_text(db: Db, whole: Layout, tag: Tag, untagged: int) -> str:
+    """For an enum whose tag is kept in the spare values of a field of the variant `untagged`."""
+    path, holder = _holder(db, whole, untagged, tag.offset)
+    assert holder.niche is not None
+    scalar = holder.niche.scalar
+    if (scalar.start, scalar.end) == (1, scalar.mask):
+        values = "is never 0"
+    else:
+        start = scalar.start - (scalar.mask + 1) * (scalar.start > scalar.end)
+        values = f"is only ever {records.number_text(start)} to {records.number_text(scalar.end)}"
+    variant, field = _names(db, whole, untagged)[0], ".".join(path)
+    part = f"the tag of `{field}`" if holder.tag else f"`{field}`"
+    place = f"{tag.offset}..{tag.offset + scalar.size}"
+    return f"The tag uses spare values: in `{variant}`, {place} is {part}, which {values}."
+
+
+def _holder(db: Db, whole: Layout, variant: int, offset: int) -> tuple[list[str], Layout]:
+    """The innermost field that has its spare values at `offset`, and the names that lead to it."""
+    part, names = variant_layout(whole, variant), _names(db, whole, variant)[1]
+    for number, (start, ty) in enumerate(zip(part.offsets, part.field_types)):
+        field = queries.layout_of(db, ty)
+        if field.niche is not None and start + field.niche.offset == offset:
+            path, inner = [names[number] if names else f"{number}"], field
+            if field.tag is None and isinstance(ty, t.Adt | t.Tuple):
+                deeper, inner = _holder(db, field, field.variant, offset - start)
+                path += deeper
+            return path, inner
+    return [], whole  # it restricts its field's values itself, as `NonNull` does
 
 
 def layout_record(db: Db, ty: t.Ty) -> records.Layout:

@@ -15,6 +15,7 @@ from limonite.mir.types import projected_type
 from limonite.mir.visit import Rewriter
 from limonite.query import Db
 from limonite.show import records
+from limonite.show.cases import signed_values
 from limonite.show.locations import locate
 from limonite.show.spelling import applied_path, for_reading, implementation, item_path
 from limonite.ty import queries
@@ -68,6 +69,8 @@ class _Namer(Rewriter):
     def text(self, node: Instruction) -> str:
         if isinstance(node, mir.Edge):
             node = copy(node)
+            if isinstance(node, mir.SwitchInt):
+                node.values = signed_values(self._body, node)
             self.terminator(node)
             text = show_terminator(node)
         else:

@@ -67,6 +67,10 @@ class Expression(_Shown, frozen=True):
         return f"{' '.join(self.source.split())} : {self.type}"
 
 
+def number_text(value: int) -> str:
+    return f"{value}" if value < 256 else hex(value)
+
+
 class Field(Struct, frozen=True):
     """A run of bytes in a layout."""
 
@@ -82,7 +86,7 @@ class Field(Struct, frozen=True):
             return f"{self.name}: {self.type}"
         if self.value is None:
             return "(padding)"
-        return f"(tag = {self.value if self.value < 256 else hex(self.value)})"
+        return f"(tag = {number_text(self.value)})"
 
     def __str__(self) -> str:
         return f"{f'{self.offset}..{self.offset + self.size}':<8} {self._label()}"

@@ -57,8 +57,13 @@ class BodyRegions:
         return liveness, graph.propagate_points(liveness.live, (1 << len(self.points.nodes)) - 1)
 
     @cached_property
-    def _all_points(self) -> list[int]:
-        return self._spread(list(range(len(self._graph.edges))))[1]
+    def _of_all_regions(self) -> tuple[Liveness, list[int]]:
+        return self._spread(list(range(len(self._graph.edges))))
+
+    def live_points(self, region: Region) -> int:
+        """For inspection: where a local that has `region` in its own type may still be used."""
+        graph = self._graph
+        return self._of_all_regions[0].live.get(graph.node(region) - graph.offset, 0)
 
     def region_points(self, region: Region) -> int | None:
         """For inspection, as a mask. None for a region that outlasts the body."""
@@ -67,7 +72,7 @@ class BodyRegions:
         return None if graph.value(node) & graph.universal_mask else self.node_points(node)
 
     def node_points(self, node: Node) -> int:
-        return self._all_points[self._graph.component_of[node]]
+        return self._of_all_regions[1][self._graph.component_of[node]]
 
     def loan_region(self, loan: Point) -> Region:
         return self._loan_regions[loan]

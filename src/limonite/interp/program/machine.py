@@ -70,10 +70,10 @@ class ProgramMachine(Machine):
         self.scheduler = Scheduler(self)
         self.system = System(self)
         self._indirect: dict[tuple[FnSig, Allocation], Callee] = {}
-        self._began = time.monotonic()
+        self._began = time.process_time()
 
     def prepare(self, instance: Instance, overflow_checks: bool) -> Callee:
-        self._check_time()
+        self._check_limits()
         if instance.kind is InstanceKind.ITEM and is_foreign(instance.def_id):
             return self._foreign(instance)
         if missing := _missing_features(self.db, instance.def_id):
@@ -130,14 +130,16 @@ class ProgramMachine(Machine):
             self.refuel()
 
     def refuel(self) -> None:
-        self._check_time()
+        self._check_limits()
         if _is_deeper_than(min(_DEPTH_LIMIT, sys.getrecursionlimit() // 2)):
             raise Abort("the stack has overflowed")
         self.scheduler.end_turn()
 
-    def _check_time(self) -> None:
-        limit = self.settings.time_limit
-        if limit is not None and time.monotonic() - self._began > limit:
+    def _check_limits(self) -> None:
+        steps, seconds = self.settings.step_limit, self.settings.time_limit
+        if steps is not None and self.scheduler.steps > steps:
+            raise LimitReached
+        if seconds is not None and time.process_time() - self._began > seconds:
             raise LimitReached
 
     def watcher(self, routine: Routine) -> Watcher | None:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from limonite.interp.program.machine import ProgramMachine
 
 MOST_BYTES_SHOWN = 4096
+_BYTES_NEARBY = 128  # on either side of a fault
 
 
 class AbstractByte(Struct, frozen=True):
@@ -51,6 +52,7 @@ class Culprit(Struct, frozen=True):
     allocation: AllocationView
     offset: int
     size: int
+    nearby: dict[int, AbstractByte]  # by offset: those of the allocation that are nearest
 
 
 class LocalView(Struct, frozen=True):
@@ -67,7 +69,7 @@ class Outcome(Struct, frozen=True):
     stderr: bytes = b""
     diagnostics: tuple[Diagnostic, ...] = ()
     culprit: Culprit | None = None
-    is_finished: bool = True  # false if the time limit ended it
+    is_finished: bool = True  # false if a limit of the `Settings` ended it
 
 
 def _abstract(source: Bytes, offset: int, size: int) -> tuple[AbstractByte, ...]:
@@ -103,6 +105,12 @@ def view_of(machine: ProgramMachine, allocation: Any) -> AllocationView:
         allocation.born,
         allocation.died,
     )
+
+
+def culprit_of(machine: ProgramMachine, allocation: Any, offset: int, size: int) -> Culprit:
+    start = max(min(offset, allocation.size) - _BYTES_NEARBY, 0)
+    nearby = _abstract(_contents(machine, allocation), start, 2 * _BYTES_NEARBY)
+    return Culprit(view_of(machine, allocation), offset, size, dict(enumerate(nearby, start)))
 
 
 class Moment:

@@ -28,7 +28,7 @@ from limonite.interp.program import errors, signatures
 from limonite.interp.program.libc import pthreads
 from limonite.interp.program.libc.system import Exit, c_signature
 from limonite.interp.program.machine import ProgramMachine
-from limonite.interp.program.observation import Culprit, Hook, Outcome, view_of
+from limonite.interp.program.observation import Hook, Outcome, culprit_of
 from limonite.interp.program.settings import Settings
 from limonite.query import Db
 from limonite.query.engine import def_span
@@ -73,10 +73,7 @@ def _run(machine: ProgramMachine) -> Outcome:
 def _failed(machine: ProgramMachine, fault: Fault) -> Outcome:
     if isinstance(fault, AlreadyReported | LimitReached):
         return Outcome(_FAILURE, is_finished=isinstance(fault, AlreadyReported))
-    culprit = None
-    if fault.bytes is not None:
-        allocation, offset, size = fault.bytes
-        culprit = Culprit(view_of(machine, allocation), offset, size)
+    culprit = None if fault.bytes is None else culprit_of(machine, *fault.bytes)
     report = errors.run_failed(machine.db, fault, culprit)
     return Outcome(_FAILURE, diagnostics=(report,), culprit=culprit)
 
@@ -143,5 +140,5 @@ def _check_leaks(machine: ProgramMachine) -> Outcome | None:
     if not leaked:
         return None
     reports = tuple([errors.leaked(each.size, each.born) for each in leaked])
-    culprit = Culprit(view_of(machine, leaked[0]), 0, leaked[0].size)
+    culprit = culprit_of(machine, leaked[0], 0, leaked[0].size)
     return Outcome(_FAILURE, diagnostics=reports, culprit=culprit)

@@ -31,5 +31,6 @@ class Settings(Struct, frozen=True, kw_only=True):
     processors: int = 1
     stdin: bytes | None = None  # None: the host's
     capture: bool = False  # whether its output goes to the `Outcome`, rather than the host's
-    time_limit: float | None = None  # seconds
+    step_limit: int | None = None  # calls, and turns of loops
+    time_limit: float | None = None  # seconds of the processor's time
     hook_library: bool = False  # whether a step hook hears of the library's code too

@@ -70,6 +70,7 @@ class Scheduler:
         self._hub = getcurrent()
         self._races: RaceDetector | None = None
         self._elapsed = 0  # by the time that the machine's fuel runs out
+        self._ticks = 0  # likewise
         self._waits: list[_Wait] = []  # the longest first
         self.threads: list[Thread] = []
         self.unfinished: list[Thread] = []
@@ -115,6 +116,11 @@ class Scheduler:
             for thread in self.unfinished:
                 thread.fiber.throw()
 
+    @property
+    def steps(self) -> int:
+        """The ticks that all threads have used."""
+        return self._ticks - self._machine.fuel
+
     # What the current thread may ask for
 
     def end_turn(self) -> None:
@@ -150,6 +156,7 @@ class Scheduler:
         ticks = _LONGEST_TURN
         if len(self.unfinished) > 1 and rate:
             ticks = min(int(machine.chance.expovariate(rate * _BLOCKS_PER_TICK)), ticks)
+        self._ticks += ticks - machine.fuel
         self._elapsed += (ticks - machine.fuel) * _NANOSECONDS_PER_TICK
         machine.fuel = ticks
 

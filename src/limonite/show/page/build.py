@@ -6,12 +6,10 @@ position between each file and the next.
 
 from __future__ import annotations
 
-import time
 from bisect import bisect_right
 from collections.abc import Sequence
 from importlib.resources import files
 from itertools import accumulate
-from math import ceil
 from string import Template
 
 import msgspec
@@ -20,6 +18,7 @@ from msgspec.structs import replace
 from limonite.base.diagnostics import Diagnostic
 from limonite.base.span import Span
 from limonite.expand.files import Inputs
+from limonite.interp.program.observation import Culprit
 from limonite.interp.program.settings import Settings
 from limonite.show import running
 from limonite.show.entries import Entry, note, walk
@@ -29,22 +28,28 @@ from limonite.show.subject import NotShown, Subject
 
 _BYTES_PER_LINE = 14_000  # of the stages, for each line of the source
 _FEWEST_LINES = 300  # that a crate is counted as having
-# The program runs for what is left of the command's time, within these bounds.
-_COMMAND_SECONDS, _SHORTEST_RUN, _LONGEST_RUN = 7, 2, 3
+# Steps make a page the same on a busy machine. The processor's time stops those that are very slow.
+_MOST_STEPS, _MOST_SECONDS = 100_000, 30
+_FIRST_BYTES = 8  # of an allocation, beside those near the fault
 _MOST_OUTPUT = 20_000  # bytes of each stream
 _LEFT_OUT = ("token-trees", "hir-tree", "proof", "queries")
 _DRAWN_FROM_FACTS = {
     "local": ("name",),
-    "block": ("index", "successors", "is_cleanup"),
-    "loan": ("lines", "location", "is_mutable", "is_temporary"),
+    "block": ("index", "successors", "is_cleanup", "cases"),
+    "item": ("path",),
+    "function": ("path",),
+    "loan": ("place", "lines", "location", "is_mutable", "is_temporary"),
     "layout": ("variants",),
     "vtable": ("type", "slots"),
     "message": ("level",),
 }
-_SCRIPTS = ("source.js", "linking.js", "rows.js", "diagrams.js", "graph.js", "mir.js", "tabs.js")
+_SCRIPTS = (
+    "source.js", "linking.js", "rows.js", "functions.js", "borrows.js", "diagrams.js", "run.js",
+    "graph.js", "mir.js", "tabs.js", "view.js", "keys.js",
+)  # fmt: skip
 _NOWHERE = (-1, -1)
 
-_Row = list[object]  # a depth, a kind, a text, a place, and perhaps facts
+_Row = list[object]  # a depth, a kind, a text, a place, and perhaps facts and more places
 
 
 class _Places:
@@ -58,6 +63,14 @@ class _Places:
         if span is None or (start := self._starts.get(span.file.name)) is None:
             return _NOWHERE
         return start + span.lo, start + span.hi
+
+    def calls(self, span: Span | None) -> list[tuple[int, int]]:
+        """Of the crate's own macros that wrote `span`, the innermost first."""
+        found = []
+        while (span := written_span(span, self._crate)) and (use := span.ctxt.expansion):
+            span = use.call_site
+            found.append(self.of(span))
+        return [each for each in dict.fromkeys(found) if each != _NOWHERE]
 
 
 def page_text(subject: Subject) -> str:
@@ -123,8 +136,11 @@ def _rows(entries: list[Entry], places: _Places) -> list[_Row]:
     rows: list[_Row] = []
     for depth, entry in walk(entries):
         rows.append([depth, entry.kind, entry.text, *places.of(entry.span)])
-        if entry.kind in _DRAWN_FROM_FACTS:
-            rows[-1].append({key: entry.facts[key] for key in _DRAWN_FROM_FACTS[entry.kind]})
+        facts = {key: entry.facts[key] for key in _DRAWN_FROM_FACTS.get(entry.kind, ())}
+        if calls := places.calls(entry.span):
+            rows[-1] += [facts or None, calls]
+        elif facts:
+            rows[-1].append(facts)
     return rows
 
 
@@ -133,17 +149,37 @@ def _run(subject: Subject, places: _Places) -> dict[str, object] | None:
     db = subject.db
     if not subject.is_sound or not running.is_program(db):
         return None
-    seconds = min(max(_COMMAND_SECONDS - ceil(time.process_time()), _SHORTEST_RUN), _LONGEST_RUN)
-    settings = Settings(arguments=(subject.files[0].name,), time_limit=seconds)
+    name = subject.files[0].name
+    settings = Settings(arguments=(name,), step_limit=_MOST_STEPS, time_limit=_MOST_SECONDS)
     outcome = running.run_captured(db, settings)
-    memory = None if outcome.culprit is None else outcome.culprit.allocation
     return {
         "status": outcome.status if outcome.is_finished else None,
-        "seconds": seconds,
-        "stdout": outcome.stdout[:_MOST_OUTPUT].decode(errors="replace"),
-        "stderr": outcome.stderr[:_MOST_OUTPUT].decode(errors="replace"),
+        "limits": f"{_MOST_STEPS:,} calls and turns of loops, or {_MOST_SECONDS} s of work",
+        "stdout": _output(outcome.stdout),
+        "stderr": _output(outcome.stderr),
         "messages": _rows(_messages(subject, outcome.diagnostics), places),
-        "culprit": running.outcome_record(outcome, db.local_crate).culprit,
-        "allocatedAt": places.of(memory.allocated_at if memory else None),
-        "freedAt": places.of(memory.freed_at if memory else None),
+        "culprit": outcome.culprit and _culprit(subject, outcome.culprit, places),
+    }
+
+
+def _output(stream: bytes) -> dict[str, object]:
+    """Of a long one, both ends: what came just before a fault is at the end."""
+    half = _MOST_OUTPUT // 2
+    parts = [stream] if len(stream) <= _MOST_OUTPUT else [stream[:half], stream[-half:]]
+    return {
+        "parts": [part.decode(errors="replace") for part in parts],
+        "leftOut": max(len(stream) - _MOST_OUTPUT, 0),
+    }
+
+
+def _culprit(subject: Subject, culprit: Culprit, places: _Places) -> dict[str, object]:
+    memory = culprit.allocation
+    first = dict(enumerate(memory.bytes[:_FIRST_BYTES]))
+    return {
+        "allocation": running.allocation_record(replace(memory, bytes=()), subject.db.local_crate),
+        "bytes": first | culprit.nearby,
+        "offset": culprit.offset,
+        "size": culprit.size,
+        "allocatedAt": places.of(memory.allocated_at),
+        "freedAt": places.of(memory.freed_at),
     }

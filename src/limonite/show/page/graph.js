@@ -1,9 +1,10 @@
 // Laying out a directed graph in layers, after Sugiyama. It knows nothing about MIR.
 //
-// A node has a `width`, a `height` and `edges`, each with a `to`. `layOut` gives each node that the
-// first one reaches an `x` (its centre) and a `y`, and each edge its `points` and `isBack`.
+// A node has a `width`, a `height` and `edges`, each with a `to` and perhaps a `label` of some `width`
+// and `height`. `layOut` gives each node that the first one reaches, and each label, an `x` (its centre)
+// and a `y`, and each edge its `points` and `isBack`.
 
-const LAYER_GAP = 34, NODE_GAP = 24, EDGE_GAP = 14, SWEEPS = 8;
+const LAYER_GAP = 34, LABEL_GAP = 22, NODE_GAP = 24, EDGE_GAP = 14, SWEEPS = 8;
 
 function layOut(nodes) {
   const order = reversePostorder(nodes[0]);
@@ -19,9 +20,14 @@ function layOut(nodes) {
     const height = Math.max(...layer.map((node) => node.height));
     for (const node of layer) Object.assign(node, { x: node.x - left, y, layerBottom: y + height });
     width = Math.max(width, layer.at(-1).x + layer.at(-1).width / 2);
-    y += height + LAYER_GAP;
+    y += height + (layer.some((node) => node.edges) ? LAYER_GAP : LABEL_GAP);
   }
-  for (const node of order) for (const edge of node.edges) edge.points = routeOf(edge);
+  for (const edge of order.flatMap((node) => node.edges)) {
+    edge.points = routeOf(edge);
+    // An edge that goes back one layer, or none, has no room of its own for a label.
+    const { label, points: [[x, start]] } = edge;
+    if (label && label.x === undefined) Object.assign(label, { x: x + label.width / 2 + 4, y: start - label.height });
+  }
   return { nodes: order, width, height: y };
 }
 
@@ -39,7 +45,8 @@ function reversePostorder(start) {
 }
 
 // Each node goes one layer below the lowest that leads to it, loops aside. An edge gets an empty
-// node in each layer that it crosses, which keeps a channel clear for it.
+// node in each layer that it crosses, which keeps a channel clear for it. Its label is the first of
+// those, so labels keep clear of each other as nodes do.
 function layersOf(order) {
   const layers = [];
   const enter = (node, layer) => {
@@ -51,14 +58,17 @@ function layersOf(order) {
     enter(node, node.layer);
     for (const edge of node.edges) {
       edge.isBack = edge.to.rank <= node.rank;
-      if (!edge.isBack) edge.to.layer = Math.max(edge.to.layer, node.layer + 1);
+      if (!edge.isBack) edge.to.layer = Math.max(edge.to.layer, node.layer + (edge.label ? 2 : 1));
     }
   }
   for (const node of order) {
     for (const edge of node.edges) {
       const [top, bottom] = edge.isBack ? [edge.to, node] : [node, edge.to];
       edge.chain = [top];
-      for (let layer = top.layer + 1; layer < bottom.layer; layer += 1) edge.chain.push(enter({ width: 0, height: 0 }, layer));
+      const labelled = node.layer + (edge.isBack ? -1 : 1);
+      for (let layer = top.layer + 1; layer < bottom.layer; layer += 1) {
+        edge.chain.push(enter((layer === labelled && edge.label) || { width: 0, height: 0 }, layer));
+      }
       if (top === bottom) continue;
       edge.chain.push(bottom);
       edge.chain.slice(1).forEach((lower, at) => {

@@ -3,7 +3,6 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const sourcePane = document.getElementById("source");
 const stagePane = document.getElementById("stage");
-const controls = document.getElementById("controls");
 
 const KEYWORDS = new Set(
   `as async await break const continue crate dyn else enum extern false fn for if impl in let loop
@@ -19,7 +18,8 @@ const PIECE = new RegExp([
 ].map((each) => each.source).join("|"), "gu");
 
 const words = []; // {lo, hi, line, element} for each piece of the source, in order
-const linesByFile = new Map();
+const wordOf = new WeakMap(); // by element
+const linesByFile = new Map(); // each line is {lo, hi, element}
 
 function add(parent, tag, className = "", text = "") {
   const element = parent.appendChild(document.createElement(tag));
@@ -43,8 +43,13 @@ function drawSource() {
     add(sourcePane, "div", "file", file.name);
     const lines = [];
     const newLine = () => {
-      lines.push(add(sourcePane, "div", "line"));
-      lines.at(-1).dataset.number = lines.length;
+      lines.push({ lo: offset, hi: offset, element: add(sourcePane, "div", "line") });
+      lines.at(-1).element.dataset.number = lines.length;
+    };
+    const newWord = (lo, kind, text) => {
+      const line = Object.assign(lines.at(-1), { hi: offset });
+      words.push({ lo, hi: offset, line, element: add(line.element, "span", kind, text) });
+      wordOf.set(words.at(-1).element, words.at(-1));
     };
     linesByFile.set(file.name, lines);
     newLine();
@@ -54,9 +59,23 @@ function drawSource() {
         const lo = offset;
         offset += [...part].length;
         if (part === "\n") newLine();
-        else words.push({ lo, hi: offset, line: lines.at(-1), element: add(lines.at(-1), "span", kind, part) });
+        else newWord(lo, kind, part);
       }
     }
     offset += file.text.endsWith("\n") ? 2 : 1;
   }
 }
+
+// Those that overlap a stretch of the source.
+function wordsAt({ lo, hi }) {
+  let first = 0, last = words.length;
+  while (first < last) {
+    const middle = (first + last) >> 1;
+    if (words[middle].hi > lo) last = middle;
+    else first = middle + 1;
+  }
+  while (last < words.length && words[last].lo < hi) last += 1;
+  return words.slice(first, last);
+}
+
+drawSource();
