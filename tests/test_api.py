@@ -60,7 +60,7 @@ def test_every_export_and_member_is_documented():
     page = (ROOT / "docs/python-api.md").read_text("utf-8")
     words = set(re.findall(r"`(\w+)", page))
     for name in set(limonite.__all__) - {"__version__"}:
-        members = dir(getattr(limonite, name)) if not name.endswith("Error") else []
+        members = dir(getattr(limonite, name)) if not name.endswith(("Error", "Panic")) else []
         assert {name, *[each for each in members if each[0] != "_"]} <= words, name
     assert (Path(limonite.__file__).parent / "py.typed").exists()
 

@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGES = [ROOT / "docs" / name for name in ("tour.md", "looking-inside.md", "python-api.md")]
+NAMES = ("tour.md", "looking-inside.md", "python-api.md", "rust-in-python.md")
+PAGES = [ROOT / "docs" / name for name in NAMES]
 BLOCK = re.compile(r"(?<=^```console\n).*?(?=^```$)", re.M | re.S)
 EXAMPLE = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.M)
 INCIDENTAL = re.compile(r"!\d+")  # the numbers of LLVM's metadata, which any change may move
@@ -50,8 +51,9 @@ def test_a_command_prints_what_the_page_shows(library, command, shown):
     assert INCIDENTAL.sub("", output_of(command)) == INCIDENTAL.sub("", shown), __doc__
 
 
-def test_the_python_sessions_run_as_shown(library):
-    outcome = doctest.testfile(str(PAGES[-1]), module_relative=False, encoding="utf-8")
+@pytest.mark.parametrize("page", PAGES[-2:], ids=NAMES[-2:])
+def test_the_python_sessions_run_as_shown(library, page):
+    outcome = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert outcome.attempted and not outcome.failed
 
 

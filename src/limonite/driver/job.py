@@ -22,6 +22,7 @@ class Emit(StrEnum):
     ASM = "asm"
     C = "c"  # the whole program, with the library
     OBJ = "obj"
+    PYTHON = "python"  # a library's `Surface`, from which `extension` makes a module
     LINK = "link"  # an executable, or a crate file when `options.makes_crate_file`
     # What `--emit=link` means for the crate types of these names.
     CDYLIB = "cdylib"

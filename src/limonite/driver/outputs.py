@@ -21,6 +21,7 @@ _SUFFIXES = {
     Emit.ASM: ".s",
     Emit.C: ".c",
     Emit.OBJ: ".o",
+    Emit.PYTHON: ".json",
     Emit.LINK: "",
     Emit.CDYLIB: ".so",
     Emit.DYLIB: ".so",

@@ -46,13 +46,14 @@ def compile_crate(job: Job, sink: DiagnosticSink) -> None:
     db = open_session(job.options, sink, job.needs_library)
     if job.incremental is not None:
         db.state(EarlierWork).job = job
+    syntax: list[ExpandedCrate] = []
     try:
         if job.outputs.keys() == {Emit.DEP_INFO}:  # which needs only the files to be found
             with holding_lints(db):
                 expand_crate(db, job.source, load_externs(db, job.externs))
         else:
-            check_crate(db, job)
-        made = {} if sink.error_count else _make_outputs(db, job.outputs)
+            check_crate(db, job, syntax.append)
+        made = {} if sink.error_count else _make_outputs(db, job.outputs, syntax)
         if not sink.error_count:
             inputs = db.state(Inputs)
             deliver(job, made, [*[each.path for each in inputs.sources], *inputs.other_files])
@@ -104,8 +105,14 @@ def check_crate(
         earlier.save_checks(owners)
 
 
-def _make_outputs(db: Db, outputs: dict[Emit, Path]) -> dict[Emit, bytes]:
+def _make_outputs(
+    db: Db, outputs: dict[Emit, Path], syntax: list[ExpandedCrate]
+) -> dict[Emit, bytes]:
     made = {}
+    if Emit.PYTHON in outputs:
+        from limonite.surface.read import surface_json
+
+        made[Emit.PYTHON] = surface_json(*syntax)
     if Emit.MIR in outputs:
         made[Emit.MIR] = _crate_mir(db).encode()
     if Emit.DEP_INFO in outputs:

@@ -21,7 +21,8 @@ _VERSIONS_KEPT = 3  # of each layer: several installations may share the cache
 _DISCARDED = "discarded-"
 _LAYER_FOLDER = re.compile(rf"({'|'.join(Layer)})-[\w.]+-[0-9a-f]{{8}}")
 _OTHER_FOLDER = re.compile(
-    rf"incremental|units|downloads|sysroot-\w+|(rust-src|llvm)-[\d.]+|{_DISCARDED}[0-9a-f]{{12}}"
+    r"incremental|modules|units|downloads|"
+    rf"sysroot-\w+|(rust-src|llvm)-[\d.]+|{_DISCARDED}[0-9a-f]{{12}}"
 )
 
 

@@ -14,6 +14,8 @@ from limonite.driver.server.situation import PACKAGE
 _NOT_HELD = (
     "__main__",
     "api/",
+    "extension/",
+    "wheel/",
     "project/",
     "driver/projects/",
     "interp/program/",

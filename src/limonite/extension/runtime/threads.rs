@@ -1,0 +1,85 @@
+//! Giving up the GIL, taking it back, and Python's callables in Rust's hands.
+//!
+//! Invariant: a `Shared` may be on any thread, and takes the GIL for whatever it does.
+
+use crate::collections::tuple;
+use crate::failures::is_pythons_thread;
+use crate::ffi::*;
+use crate::object::*;
+use std::ffi::{c_int, c_void};
+use std::ptr::null_mut;
+
+/// While this lives, other Python threads run.
+pub struct Released(*mut c_void);
+
+impl Released {
+    pub unsafe fn new() -> Released {
+        Released(PyEval_SaveThread())
+    }
+}
+
+impl Drop for Released {
+    fn drop(&mut self) {
+        unsafe { PyEval_RestoreThread(self.0) }
+    }
+}
+
+/// While this lives, the thread holds the GIL.
+pub struct Attached(c_int);
+
+impl Attached {
+    pub unsafe fn new() -> Attached {
+        if Py_IsInitialized() == 0 && !is_pythons_thread() {
+            wait_for_the_end()
+        }
+        Attached(PyGILState_Ensure())
+    }
+}
+
+impl Drop for Attached {
+    fn drop(&mut self) {
+        unsafe { PyGILState_Release(self.0) }
+    }
+}
+
+pub struct Shared(pub(crate) Object);
+
+unsafe impl Send for Shared {}
+unsafe impl Sync for Shared {}
+impl std::panic::UnwindSafe for Shared {}
+impl std::panic::RefUnwindSafe for Shared {}
+
+impl Shared {
+    pub unsafe fn callable(object: Object) -> Shared {
+        if PyCallable_Check(object) == 0 {
+            expected(c"a callable", object)
+        }
+        Py_IncRef(object);
+        Shared(object)
+    }
+
+    pub unsafe fn call(&self, arguments: &[Object]) -> Owned {
+        Owned::new(PyObject_Call(self.0, tuple(arguments).0, null_mut()))
+    }
+}
+
+impl Clone for Shared {
+    fn clone(&self) -> Shared {
+        unsafe {
+            let _attached = Attached::new();
+            Py_IncRef(self.0);
+        }
+        Shared(self.0)
+    }
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        unsafe {
+            if Py_IsInitialized() != 0 {
+                let _attached = Attached::new();
+                Py_DecRef(self.0);
+            }
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Values that live in Python's objects.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicIsize, Ordering::SeqCst};
+
+/// A place on the plane.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Point {
+    /// Eastwards.
+    pub x: i32,
+    pub y: i32,
+}
+
+impl Point {
+    pub const ORIGIN: Point = Point { x: 0, y: 0 };
+
+    pub fn diagonal(at: i32) -> Self {
+        Point { x: at, y: at }
+    }
+
+    /// Moves it.
+    pub fn shift(&mut self, by: Point) -> &mut Self {
+        (self.x, self.y) = (self.x + by.x, self.y + by.y);
+        self
+    }
+
+    pub fn as_pointer(&self) -> *const i32 {
+        &self.x
+    }
+
+    fn _private(&self) {}
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "({}, {})", self.x, self.y)
+    }
+}
+
+pub trait Measured {
+    fn size(&self) -> i32;
+    fn double(&self) -> i32 {
+        self.size() * 2
+    }
+}
+
+impl Measured for Point {
+    fn size(&self) -> i32 {
+        self.x + self.y
+    }
+}
+
+pub type Spot = Point;
+pub const UNIT: Point = Point { x: 1, y: 1 };
+
+#[derive(PartialEq)]
+pub struct Line(pub Point, pub Point);
+
+pub struct Drawing {
+    pub line: Line,
+    pub label: String,
+    pub marks: Vec<Point>,
+}
+
+pub fn push_all(points: &mut [Point]) {
+    points.iter_mut().for_each(|point| point.x += 1)
+}
+
+pub fn index(points: &[Point]) -> BTreeMap<Point, usize> {
+    points.iter().copied().zip(0..).collect()
+}
+
+static LIVE: AtomicIsize = AtomicIsize::new(0);
+
+/// How many tokens there are.
+pub fn live() -> isize {
+    LIVE.load(SeqCst)
+}
+
+#[repr(align(256))]
+pub struct Token {
+    name: String,
+}
+
+impl Token {
+    pub fn new(name: String) -> Result<Token, Problem> {
+        if name.is_empty() {
+            return Err(Problem::Unnamed);
+        }
+        LIVE.fetch_add(1, SeqCst);
+        Ok(Token { name })
+    }
+
+    pub fn name(&self) -> &str {
+        assert_eq!(self as *const Token as usize % 256, 0);
+        &self.name
+    }
+
+    pub fn consume(self) -> usize {
+        self.name.len()
+    }
+
+    pub fn absorb(&mut self, other: &Token) {
+        self.name += &other.name
+    }
+
+    pub fn while_changing(&mut self, then: impl FnOnce()) {
+        then()
+    }
+
+    pub fn letters(&self) -> impl Iterator<Item = char> {
+        self.name.chars()
+    }
+}
+
+impl Drop for Token {
+    fn drop(&mut self) {
+        LIVE.fetch_sub(1, SeqCst);
+        assert!(self.name != "bomb", "it went off");
+    }
+}
+
+pub fn pass_on(tokens: Vec<(u8, Option<Box<Token>>)>, _then: u8) -> Vec<Token> {
+    tokens.into_iter().filter_map(|(_, token)| Some(*token?)).collect()
+}
+
+pub fn letters_in(tokens: &[Token]) -> usize {
+    tokens.iter().map(|token| token.name.len()).sum()
+}
+
+pub struct Purse {
+    pub token: Token,
+    pub spares: Vec<Token>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
+pub enum Problem {
+    /// It has no name.
+    Unnamed = -3,
+    None,
+}
+
+impl Problem {
+    pub fn other(self) -> Problem {
+        if self == Problem::Unnamed { Problem::None } else { Problem::Unnamed }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Shape {
+    Empty,
+    Circle(Point, i32),
+    Square { side: i32 },
+}
+
+impl Shape {
+    pub fn clear(&mut self) {
+        *self = Shape::Empty
+    }
+}
+
+#[derive(Default)]
+pub struct Countdown(u8);
+
+impl Iterator for Countdown {
+    type Item = u8;
+
+    fn next(&mut self) -> Option<u8> {
+        self.0 += 1;
+        3u8.checked_sub(self.0)
+    }
+}
+
+pub struct Local {
+    _token: Rc<Token>,
+}
+
+impl Local {
+    pub fn new(token: Token) -> Self {
+        Local { _token: Rc::new(token) }
+    }
+
+    pub fn touch(&self) {}
+}
+
+#[derive(Default)]
+pub struct Tally(Cell<u32>);
+
+impl Tally {
+    pub fn add(&self, then: impl FnOnce()) -> u32 {
+        self.0.set(self.0.get() + 1);
+        then();
+        self.0.get()
+    }
+}
+
+pub fn reset(tallies: &[Tally]) {
+    tallies.iter().for_each(|tally| tally.0.set(10))
+}
+
+pub struct Keeper(Box<dyn Fn(i32) -> i32 + Send>);
+
+impl Keeper {
+    pub fn new(f: Box<dyn Fn(i32) -> i32 + Send>) -> Keeper {
+        Keeper(f)
+    }
+
+    pub fn apply(&self, to: i32) -> i32 {
+        self.0(to)
+    }
+}
+
+#[repr(C, packed)]
+pub struct Packed {
+    pub tag: u8,
+    pub at: Point,
+}
+
+pub struct Sealed(());
+pub enum Void {}
