@@ -1,6 +1,6 @@
 """limonite: a Rust compiler in Python. docs/python-api.md describes what this module offers.
 
-Only the names in `__all__` and the commands are public. Every submodule is internal.
+Only the names in `__all__`, the commands and the hooks of `limonite.wheel` are public.
 """
 
 from limonite.base.version import VERSION as __version__
