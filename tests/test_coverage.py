@@ -11,8 +11,7 @@ from test_ui import SEPARATOR, SOURCES, read_marks
 
 import limonite
 from limonite.hir import nodes as hir
-from limonite.lint import registry
-from limonite.lint.check import CHECKED_LINTS
+from limonite.lint import passes, registry
 from limonite.mir import nodes as mir
 from limonite.syntax import ast
 from limonite.thir import nodes as thir
@@ -45,7 +44,13 @@ def test_every_lint_has_a_test():
     for lint, code in registry.ERROR_CODES.items():
         if any(f"deny({lint})" in program and code in marked_in(program) for program in PROGRAMS):
             tested.add(lint)
-    assert sorted((CHECKED_LINTS | raised) - tested - {registry.WARNINGS}) == []
+    assert sorted((passes.CHECKED_LINTS | raised) - tested - {registry.WARNINGS}) == []
+
+
+def test_every_lint_is_raised_or_has_a_reason_not_to_be():
+    excused = {*passes.WITHOUT_OCCASION.split(), *passes.ALWAYS_ERRORS.split(), *registry.GATED}
+    known = passes.CHECKED_LINTS | excused | {registry.WARNINGS}
+    assert known == registry.DEFAULTS.keys()
 
 
 def members(union, but=()):

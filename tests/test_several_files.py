@@ -15,7 +15,8 @@ def errors(tmp_path, limonitec):
 
     def errors(name, source, *flags):
         (tmp_path / f"{name}.rs").write_text(source)
-        result = limonitec(f"{name}.rs", "--edition=2021", "--error-format=json", *LIBRARY, *flags)
+        kind = [] if any(flag.startswith("--crate-type") for flag in flags) else LIBRARY
+        result = limonitec(f"{name}.rs", "--edition=2021", "--error-format=json", *kind, *flags)
         records = [json.loads(line) for line in result.stderr.splitlines()]
         codes = [
             each["code"]["code"] for each in records if each["code"] and each["level"] == "error"
@@ -78,3 +79,40 @@ def test_an_included_file_with_more_than_an_expression(errors, tmp_path):
 def test_a_condition_that_the_target_decides(errors):
     assert errors("top", "", "--cfg=windows") == ["explicit_builtin_cfgs_in_flags"]
     assert errors("top", "", "--cfg=doors") == []
+
+
+def test_a_dependency_that_is_never_named(errors):
+    assert errors("base", "") == []
+    flags = ("--extern=base", "-Dunused_crate_dependencies")
+    assert errors("top", "", *flags) == ["unused_crate_dependencies"]
+    assert errors("top", "use base as _;", *flags) == []
+
+
+def test_a_module_that_is_named_like_a_crate_root(errors, tmp_path):
+    (tmp_path / "lib.rs").touch()
+    assert errors("top", "mod lib;", "-Dwarnings") == ["special_module_name"]
+    assert errors("top", '#[path = "lib.rs"] mod lib;', "-Dwarnings") == []
+
+
+def test_a_helper_attribute_that_is_named_like_a_builtin_one(errors):
+    derive = """
+        use proc_macro::TokenStream;
+        #[proc_macro_derive(Nothing, attributes(%s))]
+        pub fn nothing(_: TokenStream) -> TokenStream { TokenStream::new() }"""
+    flags = ("--crate-type=proc-macro", "--extern=proc_macro", "--emit=metadata", "-Dwarnings")
+    assert errors("top", derive % "ignore", *flags) == ["ambiguous_derive_helpers"]
+    assert errors("top", derive % "skip", *flags) == []
+
+
+def test_a_linker_that_warns(errors):
+    flags = ("--crate-type=bin", "-Dlinker_messages")
+    assert errors("top", "fn main() {}", *flags, "-Clink-arg=-zunheard") == ["linker_messages"]
+    assert errors("top", "fn main() {}", *flags) == []
+
+
+def test_unstable_syntax_that_is_configured_away(tmp_path, limonitec):
+    """This lint is a warning at every level."""
+    (tmp_path / "top.rs").write_text("#[cfg(false)] auto trait Plain {}")
+    result = limonitec("top.rs", *LIBRARY, "--emit=metadata", "--error-format=json")
+    first = json.loads(result.stderr.splitlines()[0])
+    assert (result.returncode, first["code"]["code"]) == (0, "unstable_syntax_pre_expansion")

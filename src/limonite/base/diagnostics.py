@@ -26,6 +26,9 @@ class Label(Struct, frozen=True):
     text: str
 
 
+Edit = tuple[Span, str]
+
+
 class Remark(Struct, frozen=True):
     """A note or help under a diagnostic. With a `replacement`, it is an edit to `span`."""
 
@@ -34,6 +37,7 @@ class Remark(Struct, frozen=True):
     span: Span | None = None
     replacement: str | None = None
     is_certain: bool = False  # the edit can be applied unseen
+    parts: tuple[Edit, ...] = ()  # the same edit as several small ones, which touch less text
 
 
 class Diagnostic(Struct, eq=False):
@@ -61,7 +65,7 @@ class Diagnostic(Struct, eq=False):
         self.remarks.append(Remark(Level.HELP, text, span, replacement))
         return self
 
-    def suggest_all(self, text: str, edits: list[tuple[Span, str]]) -> Diagnostic:
+    def suggest_all(self, text: str, edits: list[Edit], is_certain: bool = False) -> Diagnostic:
         """One suggestion of several edits. It is only a help if a macro wrote any of the places."""
         edits = sorted(edits, key=lambda edit: edit[0].lo)
         file, start = edits[0][0].file, edits[0][0].lo
@@ -71,7 +75,12 @@ class Diagnostic(Struct, eq=False):
         for span, new in edits:
             replacement += file.text[done : span.lo] + new
             done = span.hi
-        return self.suggest(text, Span(file, start, done), replacement)
+        whole = Span(file, start, done)
+        self.remarks.append(Remark(Level.HELP, text, whole, replacement, is_certain, tuple(edits)))
+        return self
+
+    def fix_all(self, text: str, edits: list[Edit]) -> Diagnostic:
+        return self.suggest_all(text, edits, is_certain=True)
 
     def fix(self, text: str, span: Span, replacement: str) -> Diagnostic:
         """A suggestion that is sure to be right."""

@@ -62,6 +62,16 @@ _IMPLIED_FEATURES: dict[str, tuple[str, ...]] = {
     "xsaves": ("xsave",),
 }
 KNOWN_FEATURES = frozenset(_IMPLIED_FEATURES)
+
+_AMX = ("avx512", "bf16", "complex", "fp16", "fp8", "int8", "movrs", "tf32", "tile")
+_WITH_OWN_GATE = ("ermsb", "lahfsahf", "movrs", "prfchw", "rtm", "x87", "xop")
+# The unstable ones, each with the feature of the language that allows it.
+GATED_FEATURES = {
+    **{f"amx-{name}": "x86_amx_intrinsics" for name in _AMX},
+    **{name: f"{name}_target_feature" for name in _WITH_OWN_GATE},
+    **dict.fromkeys(("avx10.1", "avx10.2"), "avx10_target_feature"),
+    "apxf": "apx_target_feature",
+}
 _BASELINE_FEATURES = ("fxsr", "sse", "sse2")
 
 

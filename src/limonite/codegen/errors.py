@@ -2,7 +2,7 @@
 
 import re
 
-from limonite.base.diagnostics import Diagnostic, Level, error
+from limonite.base.diagnostics import Diagnostic, Level, error, warning
 from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.query import Db
@@ -106,3 +106,7 @@ def needed_libraries(flags: str) -> Diagnostic:
 
 def link_failed(linker: str, output: str) -> Diagnostic:
     return error(None, None, f"linking with `{linker}` failed").note(output.strip())
+
+
+def linker_said(linker: str, text: str) -> Diagnostic:
+    return warning("linker_messages", None, f"`{linker}` says: {text}")

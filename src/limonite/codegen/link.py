@@ -148,6 +148,8 @@ def _run(db: Db, command: Sequence[str], folder: Path | None = None, script: str
     )
     if done.returncode:
         db.emit(errors.link_failed(command[0], done.stdout + done.stderr))
+    elif said := (done.stdout + done.stderr).strip():
+        db.emit(errors.linker_said(command[0], said))
     return not done.returncode
 
 

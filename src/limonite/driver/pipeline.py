@@ -29,7 +29,7 @@ from limonite.driver.statistics import statistics_lines, timed
 from limonite.expand.files import Inputs
 from limonite.hir.lower.crate import lower_crate
 from limonite.hir.queries import crate_summary
-from limonite.lint.check import holding_lints, read_lint_levels, run_lints
+from limonite.lint.check import holding_lints, read_lint_levels, run_early_lints, run_late_lints
 from limonite.mir.queries import final_mir
 from limonite.query import Db
 from limonite.resolve.api import ExpandedCrate, expand_crate
@@ -97,11 +97,13 @@ def check_crate(
             lower_crate(db, expanded)
         if only_lowers:
             return
+        with timed(db, "lints of syntax"):
+            lints = run_early_lints(db, expanded)
         earlier = db.state(EarlierWork)
         earlier.load_checks()
         owners = analyse(db, earlier.checks)
         with timed(db, "lints"):
-            run_lints(db, expanded, earlier.checks.linted)
+            run_late_lints(lints, earlier.checks.linted)
         earlier.save_checks(owners)
 
 

@@ -37,6 +37,10 @@ _UNSTABLE_NAMES = {
     "sanitizer_cfi_normalize_integers": "cfg_sanitizer_cfi",
     "target_has_atomic_equal_alignment": "cfg_target_has_atomic_equal_alignment",
     "target_has_atomic_load_store": "cfg_target_has_atomic",
+    **{
+        f"target_has_reliable_{name}": "cfg_target_has_reliable_f16_f128"
+        for name in ("f16", "f16_math", "f128", "f128_math")
+    },
     "target_thread_local": "cfg_target_thread_local",
     "ub_checks": "cfg_ub_checks",
 }
@@ -129,6 +133,8 @@ def _expand_cfg_attr(cx: ExpandContext, attribute: ast.Attribute) -> list[ast.At
     holds = evaluate(cx, trees[:comma], attribute.span)
     if not holds and cx.library:
         return []
+    if comma + 1 == len(trees):
+        cx.emit(errors.empty_cfg_attr(attribute))
     expanded = []
     parser = Parser(cx.parse, trees, group.span, comma + 1)
     try:

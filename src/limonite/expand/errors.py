@@ -1,6 +1,6 @@
 """The errors of conditional compilation, module files and macro calls in general."""
 
-from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.diagnostics import Diagnostic, error, warning
 from limonite.base.span import Expansion, Ident, Span
 from limonite.syntax import ast
 from limonite.syntax.errors import describe
@@ -113,3 +113,23 @@ def macro_not_built(span: Span, crate: str) -> Diagnostic:
 
 def bad_test(span: Span, reason: str) -> Diagnostic:
     return error(None, span, f"a test function {reason}")
+
+
+def semicolon_in_expression(semicolon: Span, expansion: Expansion) -> Diagnostic:
+    message = f"`{expansion.name}!` is used as an expression, but its output ends with `;`"
+    found = warning("semicolon_in_expressions_from_macros", semicolon, message)
+    return found.help("remove this `;`, or make the call a statement")
+
+
+def repeated_attribute(attribute: ast.Attribute) -> Diagnostic:
+    message = f"`#[{attribute.name}]` is given more than once"
+    return warning("duplicate_macro_attributes", attribute.span, message)
+
+
+def unreachable_predicate(span: Span) -> Diagnostic:
+    message = "this branch is never chosen, as an earlier one always is"
+    return warning("unreachable_cfg_select_predicates", span, message)
+
+
+def empty_cfg_attr(attribute: ast.Attribute) -> Diagnostic:
+    return warning("unused_attributes", attribute.span, "this `#[cfg_attr]` lists no attribute")

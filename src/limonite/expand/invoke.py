@@ -107,6 +107,9 @@ def expand_attribute(
     if position not in (Position.ITEMS, Position.STMTS) and macro.builtin != "cfg_eval":
         cx.emit(errors.not_for_members(attribute.span, macro.name))
         return [item]
+    for later in item.attrs:
+        if later.name == attribute.name:
+            cx.emit(errors.repeated_attribute(later))
     return expander(cx, attribute, item, expansion)
 
 

@@ -37,7 +37,9 @@ def parse_output(
     node: Output
     if position is Position.EXPR:
         node = parse_expr(parser)
-        parser.eat(";")  # tolerated for old macros' sake
+        is_own = expansion.macro is not None and expansion.macro.crate == cx.db.local_crate
+        if parser.eat(";") and is_own and not cx.library:  # tolerated for old macros' sake
+            cx.emit(errors.semicolon_in_expression(parser.previous.span, expansion))
     elif position is Position.TY:
         node = parse_type(parser)
     else:

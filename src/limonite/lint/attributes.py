@@ -22,11 +22,13 @@ from limonite.syntax.visit import children
 _ATTRIBUTES = frozenset({ALLOW, EXPECT, WARN, DENY, FORBID})
 
 
-def read_levels(sink: LintSink, root: ast.File, tools: set[str]) -> None:
+def read_levels(sink: LintSink, root: ast.File, tools: set[str], features: frozenset[str]) -> None:
     """`tools` are those that the crate registers."""
-    reader = _Reader(sink, registry.TOOLS | tools)
+    reader = _Reader(sink, registry.TOOLS | tools, features)
     levels = sink.levels
     levels.crate = reader.scope_of(root.attrs, levels.flags)
+    if levels.crate is levels.flags:
+        levels.crate = Scope(levels.flags)
     for item in root.items:
         reader.visit(item, levels.crate, root.span)
     levels.set_extents(reader.extents)
@@ -45,7 +47,8 @@ def contains(outer: Span, inner: Span) -> bool:
 
 
 class _Reader:
-    def __init__(self, sink: LintSink, tools: frozenset[str]) -> None:
+    def __init__(self, sink: LintSink, tools: frozenset[str], features: frozenset[str]) -> None:
+        self.features = features
         self.sink = sink
         self.levels = sink.levels
         self.tools = tools
@@ -100,7 +103,7 @@ class _Reader:
     def _check_name(self, entry: ast.MetaItem) -> Diagnostic | None:
         tool, separator, _ = entry.name.partition("::")
         if not separator:
-            return check_lint_name(entry.name, entry.span)
+            return check_lint_name(entry.name, entry.span, self.features)
         if tool in self.tools:
             return None
         return error("E0710", entry.span, f"the lint `{entry.name}` is of an unknown tool")
@@ -110,6 +113,10 @@ class _Reader:
         if setting.level == EXPECT:
             levels.expectations.append(setting)
         for lint in registry.lints_named(setting.name):
+            if lint in registry.ONLY_FOR_THE_CRATE and scope.parent is not levels.flags:
+                message = f"the level of `{lint}` can be set only for the whole crate"
+                self.sink.emit(warning("unused_attributes", setting.span, message))
+                continue
             earlier = levels.setting(lint, scope)
             if levels.capped(earlier) == FORBID and setting.level != FORBID:
                 if setting.level == DENY:

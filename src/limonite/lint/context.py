@@ -10,9 +10,10 @@ from collections import defaultdict
 from functools import cached_property
 from typing import Any, TypeVar
 
-from limonite.base.diagnostics import Diagnostic
+from limonite.base.diagnostics import Diagnostic, DiagnosticSink
 from limonite.base.ids import DefId, DefKind
 from limonite.base.operators import UnOp
+from limonite.base.source import SourceFile
 from limonite.base.span import ExpansionKind, Span
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
@@ -23,9 +24,12 @@ from limonite.query import Db
 from limonite.resolve.api import ExpandedCrate
 from limonite.syntax import ast
 from limonite.syntax import visit as ast_visit
+from limonite.syntax.lexer import tokenize
+from limonite.syntax.parser import ParseContext, ParseError, parse_meta
+from limonite.syntax.tokens import TokenTree
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions
-from limonite.ty.layout.nodes import LayoutError
+from limonite.ty.layout.nodes import Layout, LayoutError
 from limonite.ty.predicates import MONO_ENV, ParamEnv
 from limonite.ty.queries import adt_def, layout_of, normalize_erasing, param_env
 from limonite.ty.term import HAS_TY_PARAM
@@ -129,12 +133,15 @@ class TypedBody:
 
 
 class LintContext:
-    def __init__(self, db: Db, levels: Levels, expanded: ExpandedCrate, passed: set[DefId]) -> None:
+    def __init__(self, db: Db, levels: Levels, expanded: ExpandedCrate) -> None:
         self.db = db
-        self._passed = passed
+        self.passed: set[DefId] = set()  # the bodies that an earlier compilation found clean
+        self.edition = db.options.edition
+        self.gated = expanded.gated
         self.levels = levels
         self.root = expanded.root
         self.resolver = expanded.resolver
+        self._tokens: dict[SourceFile, list[TokenTree]] = {}
         self._bodies: dict[DefId, TypedBody] = {}
         self._signatures: dict[DefId, Nodes] = {}
         self._library_calls: dict[TypedBody, list[LibraryCall]] = {}
@@ -153,6 +160,39 @@ class LintContext:
         return nodes
 
     @cached_property
+    def files(self) -> list[SourceFile]:
+        """Those of the crate's root and of its modules."""
+        items = [item for module in self.syntax.of(ast.Mod) for item in module.items]
+        written = [each.span.file for each in (self.root, *items) if is_written(each.span)]
+        return list(dict.fromkeys(written))
+
+    def tokens(self, file: SourceFile) -> list[TokenTree]:
+        """Reads the file again, which only a rare lint may ask for."""
+        if file not in self._tokens:
+            self._tokens[file] = tokenize(file, self.edition, DiagnosticSink())
+        return self._tokens[file]
+
+    def meta(self, attribute: ast.Attribute) -> ast.MetaItem | None:
+        try:
+            return parse_meta(ParseContext(DiagnosticSink(), self.edition), attribute)
+        except ParseError:
+            return None
+
+    @cached_property
+    def attributed(self) -> list[tuple[Any, ast.Node | None]]:
+        """Each node that has attributes, with the trait, impl or foreign block that holds it."""
+        nodes = self.syntax
+        holders: list[Any] = [*nodes.of_either(ast.Trait, ast.Impl), *nodes.of(ast.ForeignMod)]
+        parents = {item: holder for holder in holders for item in holder.items}
+        return [
+            (node, parents.get(node))
+            for kind, same_kind in nodes.by_kind.items()
+            if hasattr(kind, "attrs")
+            for node in same_kind
+            if node.attrs
+        ]
+
+    @cached_property
     def all_items(self) -> list[hir.Item]:
         """Derived ones too."""
         listed = hir_queries.crate_items(self.db, self.db.local_crate)
@@ -169,7 +209,7 @@ class LintContext:
     @cached_property
     def bodies(self) -> list[TypedBody]:
         """For a lint that judges each body alone: not those that an earlier compilation passed."""
-        found = [self.body(item.def_id) for item in self.items if item.def_id not in self._passed]
+        found = [self.body(item.def_id) for item in self.items if item.def_id not in self.passed]
         return [body for body in found if body is not None]
 
     @cached_property
@@ -194,6 +234,14 @@ class LintContext:
         """In signatures and in `bodies`."""
         trees = [self.signature(item) for item in self.items] + [each.nodes for each in self.bodies]
         return [node for nodes in trees for node in nodes.of(kind)]
+
+    def as_lowered(self, kind: type[N]) -> list[N]:
+        """As `written`, for a lint that runs before types are known."""
+        owners = [item.def_id for item in self.items if hir_queries.has_body(self.db, item.def_id)]
+        trees = [hir_nodes(hir_queries.body(self.db, owner)) for owner in owners]
+        return [
+            node for nodes in [*map(self.signature, self.items), *trees] for node in nodes.of(kind)
+        ]
 
     def is_in_trait_impl(self, definition: DefId) -> bool:
         parent = definition.parent
@@ -232,15 +280,32 @@ class LintContext:
         return self._library_calls[body]
 
 
-def known_size(db: Db, ty: t.Ty) -> int | None:
-    """None if it is unsized, or depends on a parameter."""
+def known_layout(db: Db, ty: t.Ty) -> Layout | None:
+    """None if it depends on a parameter."""
     if ty.flags & HAS_TY_PARAM:
         return None
     try:
-        layout = layout_of(db, normalize_erasing(db, MONO_ENV, erase_regions(ty)))
+        return layout_of(db, normalize_erasing(db, MONO_ENV, erase_regions(ty)))
     except LayoutError:
         return None
-    return layout.size if layout.sized else None
+
+
+def known_size(db: Db, ty: t.Ty) -> int | None:
+    """None if it is unsized, or depends on a parameter."""
+    layout = known_layout(db, ty)
+    return layout.size if layout is not None and layout.sized else None
+
+
+def without_blocks(value: hir.Expr) -> hir.Expr:
+    """The `x` of `{ x }`."""
+    while type(value) is hir.Block and not value.stmts and value.tail is not None:
+        value = value.tail
+    return value
+
+
+def between(first: Span, second: Span) -> Span:
+    """From the end of one to the start of the other."""
+    return first.end().to(second.start())
 
 
 def without_references(ty: t.Ty) -> t.Ty:
@@ -250,8 +315,11 @@ def without_references(ty: t.Ty) -> t.Ty:
 
 
 def is_place(node: hir.Expr) -> bool:
+    if type(node) is hir.PathExpr:
+        res = getattr(node.path, "res", None)
+        return type(res) is hir.Local or (type(res) is DefId and res.kind is DefKind.STATIC)
     is_deref = type(node) is hir.Unary and node.op is UnOp.DEREF
-    return is_deref or isinstance(node, hir.PathExpr | hir.Field | hir.Index)
+    return is_deref or isinstance(node, hir.Field | hir.Index)
 
 
 def is_from_derive(span: Span) -> bool:

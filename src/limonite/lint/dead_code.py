@@ -110,6 +110,8 @@ class _Marker:
         definition = item.def_id
         if definition.name == "main" and self.db.options.harness == "test":
             return definition.parent is crate_root(definition.crate)  # it is so in other builds
+        if definition.kind is DefKind.CONST and item.attrs.has("no_mangle"):
+            return False  # it has no symbol
         return definition.name == "_" or any([item.attrs.has(x) for x in _USED_FROM_OUTSIDE])
 
     def _is_excused(self, item: hir.Definition) -> bool:

@@ -114,6 +114,7 @@ def check(cx: LintContext) -> None:
                 if type(pattern) is ast.ParenPat:
                     _check_pattern(cx, holder, pattern, takes_alternatives)
     _check_types(cx)
+    _check_bounds(cx)
 
 
 def _held(holder: ast.Node, field: str) -> list[Any]:
@@ -235,6 +236,23 @@ def _check_types(cx: LintContext) -> None:
     for each in candidates:
         if each not in needed:
             _report(cx, "unused_parens", each.span, "type")
+
+
+def _check_bounds(cx: LintContext) -> None:
+    """The parser keeps no node for the parentheses around a bound."""
+    for ty in cx.syntax.of_either(ast.DynTy, ast.ImplTy):
+        for bound in ty.bounds if "(" in ty.span.snippet() else ():
+            span, text = bound.span, ty.span.file.text
+            before, after = text[ty.span.lo : span.lo].rstrip(), text[span.hi : ty.span.hi].lstrip()
+            if type(bound) is ast.TraitBound and before.endswith("(") and after.startswith(")"):
+                args = bound.path.segments[-1].args
+                takes_plus = type(args) is ast.ParenArgs and args.output and after != ")"
+                reads_as_path = (
+                    cx.edition == 2015 and bound.path.is_global and bound is ty.bounds[0]
+                )
+                if not takes_plus and not reads_as_path and is_written(span):
+                    start, end = ty.span.lo + len(before) - 1, ty.span.hi - len(after) + 1
+                    _report(cx, "unused_parens", Span(span.file, start, end), "bound")
 
 
 def _types_that_need_parens(cx: LintContext) -> set[ast.Node]:

@@ -1,4 +1,4 @@
-"""`deprecated`.
+"""`deprecated` and `deprecated_in_future`.
 
 Invariant: what is inside a deprecated item is deprecated with it, and may use the rest of it.
 """
@@ -66,11 +66,14 @@ def _check_use(cx: LintContext, user: DefId, used: DefId | None, span: Span) -> 
     attribute = attrs(db, marked).get("deprecated")
     assert attribute is not None
     since, note = attribute.get("since"), attribute.get("note") or attribute
+    lint, state = "deprecated", "is deprecated"
     if marked.crate in db.stored_crates and since and _is_still_to_come(str(since.value)):
+        lint, state = "deprecated_in_future", "will be deprecated"
+    if not cx.levels.may_fire(lint):
         return
     if used.kind is DefKind.CTOR:
         used = used.container
-    found = warning("deprecated", span, f"the {describe(used)} `{used.name}` is deprecated")
+    found = warning(lint, span, f"the {describe(used)} `{used.name}` {state}")
     cx.emit(found.note(note.value) if isinstance(note.value, str) else found)
 
 

@@ -12,6 +12,7 @@ from limonite.base.operators import LitKind
 from limonite.lint.context import LintContext
 from limonite.resolve.attributes.forms import LINT_LEVELS
 from limonite.resolve.attributes.targets import Target, target_of
+from limonite.resolve.builtin_attributes import BUILTIN_ATTRIBUTES
 from limonite.syntax import ast, literals
 from limonite.syntax.tokens import LITERAL, Group, TokenTree, peel_invisible
 
@@ -25,9 +26,15 @@ _FOR_THE_CRATE = (
 _EFFECTIVE_ON: dict[str, set[Target]] = {
     **dict.fromkeys(_FOR_THE_CRATE, {_T.CRATE}),
     "automatically_derived": {_T.IMPL},
-    "cold": _ALL_FNS,
+    "cold": _ALL_FNS | {_T.CLOSURE},
+    "export_name": _DEFINED_FNS | {_T.STATIC},
+    "macro_escape": {_T.MOD, _T.EXTERN_CRATE, _T.CRATE},
+    "no_implicit_prelude": {_T.MOD, _T.CRATE},
+    "no_link": {_T.EXTERN_CRATE},
+    "reexport_test_harness_main": {_T.CRATE},
+    "target_feature": _DEFINED_FNS,
     "ignore": {_T.FN},
-    "inline": _DEFINED_FNS,
+    "inline": _DEFINED_FNS | {_T.CLOSURE},
     "link": {_T.FOREIGN_MOD},
     "link_name": {_T.FOREIGN_FN, _T.FOREIGN_STATIC},
     "link_section": _DEFINED_FNS | {_T.STATIC, _T.REQUIRED_METHOD},
@@ -38,24 +45,20 @@ _EFFECTIVE_ON: dict[str, set[Target]] = {
     "non_exhaustive": {_T.STRUCT, _T.ENUM, _T.VARIANT},
     "path": {_T.MOD},
     "should_panic": {_T.FN},
-    "track_caller": _ALL_FNS,
+    "track_caller": _ALL_FNS | {_T.CLOSURE},
 }
 _ONCE_IS_ENOUGH = frozenset({
     "automatically_derived", "cold", "ignore", "inline", "macro_export", "must_use", "no_main",
     "no_mangle", "no_std", "non_exhaustive", "path", "should_panic", "track_caller",
+    "crate_name", "export_name", "link_name", "link_section", "macro_use", "no_builtins", "no_link",
+    "no_implicit_prelude", "recursion_limit", "type_length_limit", "used", "windows_subsystem",
 })  # fmt: skip
-_LISTS = (*LINT_LEVELS, "feature", "repr")
+_LISTS = (*LINT_LEVELS, "feature", "macro_use", "repr", "target_feature")
 
 
 def check(cx: LintContext) -> None:
-    nodes = cx.syntax
-    holders: list[Any] = [*nodes.of_either(ast.Trait, ast.Impl), *nodes.of(ast.ForeignMod)]
-    parents = {item: holder for holder in holders for item in holder.items}
-    for kind, same_kind in nodes.by_kind.items():
-        if issubclass(kind, ast.ItemBase | ast.File | ast.FieldDef | ast.Variant | ast.Arm):
-            for node in same_kind:
-                if node.attrs:
-                    _check_node(cx, node, parents.get(node))
+    for node, parent in cx.attributed:
+        _check_node(cx, node, parent)
 
 
 def _check_node(cx: LintContext, node: Any, parent: ast.Node | None) -> None:
@@ -65,9 +68,15 @@ def _check_node(cx: LintContext, node: Any, parent: ast.Node | None) -> None:
         _check_form(cx, attribute)
         if name in _EFFECTIVE_ON and not _has_effect(name, node, parent):
             reason = "except at the crate's root" if name in _FOR_THE_CRATE else "here"
-        elif name in seen and name in _ONCE_IS_ENOUGH:
+        elif (
+            name in seen
+            and name in _ONCE_IS_ENOUGH
+            and not (name == "macro_use" and attribute.args)
+        ):
             reason = "a second time"
-        elif name in _LISTS and _listed(attribute) == []:
+        elif name == "no_mangle" and "export_name" in [each.name for each in node.attrs]:
+            reason = "beside `#[export_name]`"
+        elif name in _LISTS and _is_empty(attribute):
             reason = "with an empty list"
         else:
             seen.add(name)
@@ -90,6 +99,11 @@ def _listed(attribute: ast.Attribute) -> list[str] | None:
     return [tree.text for tree in first.trees if tree.text != ","]
 
 
+def _is_empty(attribute: ast.Attribute) -> bool:
+    listed = _listed(attribute)
+    return listed == [] or (listed is not None and listed[:2] == ["reason", "="])
+
+
 def _is_text(tree: TokenTree) -> bool:
     token = peel_invisible(tree)
     return token.kind == LITERAL and literals.decode(token.text).kind is LitKind.STR
@@ -97,7 +111,12 @@ def _is_text(tree: TokenTree) -> bool:
 
 def _check_form(cx: LintContext, attribute: ast.Attribute) -> None:
     name = attribute.name
-    if name == "macro_export" and _listed(attribute) not in (None, [], ["local_inner_macros"]):
+    if name == "proc_macro_derive" and (meta := cx.meta(attribute)) is not None:
+        for helper in [each for entry in meta.items or () for each in entry.items or ()]:
+            if helper.name in BUILTIN_ATTRIBUTES:
+                message = f"the helper `{helper.name}` has the name of a built-in attribute"
+                cx.emit(warning("ambiguous_derive_helpers", helper.span, message))
+    elif name == "macro_export" and _listed(attribute) not in (None, [], ["local_inner_macros"]):
         message = "`#[macro_export]` takes only `local_inner_macros`"
         cx.emit(warning("invalid_macro_export_arguments", attribute.span, message))
     elif (name == "inline" and attribute.args and _listed(attribute) is None) or (

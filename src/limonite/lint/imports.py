@@ -1,4 +1,4 @@
-"""`unused_imports` and `unused_macros`.
+"""`unused_imports`, and the other lints that depend on which imports are used.
 
 Invariant: an import is used if any path goes through it, another import's included, or if it
 brings in a trait whose method or constant the code relies on.
@@ -10,10 +10,11 @@ from limonite.base.diagnostics import warning
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
+from limonite.lint import extern_crates
 from limonite.lint.attributes import contains
 from limonite.lint.context import LintContext, TypedBody, in_words
 from limonite.resolve import lookup
-from limonite.resolve.api import Module, Namespace, enclosing_mod
+from limonite.resolve.api import Module, Namespace, enclosing_mod, is_accessible, is_at_least
 from limonite.resolve.modules import Binding, Import, Key, key_of, name_of
 from limonite.syntax import ast
 from limonite.syntax.parser import ParseContext, parse_meta
@@ -24,19 +25,32 @@ _TRAITS = (DefKind.TRAIT, DefKind.TRAIT_ALIAS)
 _MATCHABLE = (DefKind.CONST, DefKind.CTOR)
 
 
-def check_imports(cx: LintContext) -> None:
-    if not cx.syntax.of_either(ast.Use, ast.ExternCrate):
+def check(cx: LintContext) -> None:
+    may_fire = cx.levels.may_fire
+    if not cx.syntax.of_either(ast.Use, ast.ExternCrate) and not may_fire("unused_qualifications"):
         return
     usage = _Usage(cx)
     usage.follow_names()
+    usage.follow_attributes()
     usage.follow_traits()
     unused = {each.span for each in cx.resolver.imports if not usage.excuses(each)}
     unused -= {each.span for each in usage.used}
     for item in cx.syntax.of(ast.Use):
-        leaves = _leaves(item.tree)
+        leaves = leaves_of(item.tree)
         if dead := [leaf for leaf in leaves if leaf.span in unused or leaf.children == []]:
             _report(cx, item, dead, len(dead) == len(leaves))
     _check_macro_use(cx)
+    for each in cx.resolver.imports:
+        if each.target is None and each.span not in unused:
+            _check_glob_visibility(cx, each)
+    if may_fire("unused_extern_crates"):
+        extern_crates.check_unused(cx, usage.extern_crates)
+    if may_fire("redundant_imports") or may_fire("unused_qualifications"):
+        from limonite.lint import long_paths
+
+        needed = [each for each in cx.resolver.imports if each.span not in unused]
+        long_paths.check_imports(cx, [each for each in needed if not usage.excuses(each)])
+        long_paths.check_qualifications(cx, unused)
 
 
 class _Usage:
@@ -44,29 +58,64 @@ class _Usage:
         self.cx = cx
         self.resolver = cx.resolver
         self.used: set[Import] = set()
+        self.extern_crates: set[Span] = set()  # those that are used
         self._globs = {each.span: each for each in self.resolver.imports if each.target is None}
+        self._globs_in: dict[Module, list[Import]] = {}
+        for glob in self._globs.values():
+            self._globs_in.setdefault(glob.scope.module, []).append(glob)
+        self._ambiguous_traits: set[tuple[DefId, DefId]] = set()  # each with a module that sees it
         self._traits: dict[Module, dict[Key, Binding]] = {}
 
     def follow_names(self) -> None:
         variables = {each.ident for each in self.cx.syntax.of(ast.IdentPat)}
         for ident, ns, binding in self.resolver.name_uses:
-            if binding.via is not None or binding.is_glob:
+            if binding.via is not None or binding.is_glob or binding.is_extern_crate:
                 if ident not in variables or getattr(binding.res, "kind", None) in _MATCHABLE:
                     self._use(binding, key_of(ident.name, ident.span.ctxt), ns)
+        for each in self.resolver.imports:
+            # In a cycle of imports, what one first found may be hidden by now.
+            for ns, found in enumerate(each.bindings):
+                if found is not None and found.is_glob and each.source is not None:
+                    self._use(found, key_of(each.source.name, each.source.span.ctxt), ns)
+
+    def follow_attributes(self) -> None:
+        """A built-in attribute is never looked up, but may be imported all the same."""
+        written = {attribute.name for _, attribute in self.resolver.builtin_uses}
+        for each in self.resolver.imports:
+            binding = each.bindings[Namespace.MACRO] if each.target in written else None
+            if binding is not None and type(binding.res) is not DefId:
+                self.used.add(each)
 
     def _use(self, binding: Binding, key: Key, ns: int) -> None:
-        passed: set[Import] = set()
-        while binding.is_glob and (glob := self._globs.get(binding.span)) and glob not in passed:
-            passed.add(glob)
-            if not isinstance(glob.place, Module):
-                break
-            found = lookup.in_module(self.resolver, glob.place, key, ns, glob.scope.module.def_id)
+        route = self._route(binding, key, ns, set())
+        globs, source = route or ([], binding)
+        self.used.update(globs)
+        if source.via is not None:
+            self.used.add(source.via)
+        elif source.is_extern_crate:
+            self.extern_crates.add(source.span)
+
+    def _route(
+        self, binding: Binding, key: Key, ns: int, tried: set[Module]
+    ) -> tuple[list[Import], Binding] | None:
+        """The globs that lead to a binding that is no glob's, and that. A cycle leads nowhere."""
+        first = self._globs.get(binding.span) if binding.is_glob else None
+        if first is None:
+            return [], binding
+        tried.add(first.scope.module)
+        siblings = [each for each in self._globs_in[first.scope.module] if each is not first]
+        for glob in (first, *siblings):
+            if glob.place in tried or not isinstance(glob.place, Module):
+                continue
+            viewer = glob.scope.module.def_id
+            found = lookup.in_module(self.resolver, glob.place, key, ns, viewer)
             if not isinstance(found, Binding):
-                break
-            binding = found
-        self.used |= passed
-        if binding.via is not None:
-            self.used.add(binding.via)
+                if glob is first:
+                    return [glob], binding  # it is known there by another hygiene
+            elif found.res == binding.res and is_accessible(found.visibility, viewer):
+                if (rest := self._route(found, key, ns, tried)) is not None:
+                    return [glob, *rest[0]], rest[1]
+        return None
 
     def follow_traits(self) -> None:
         blocks: dict[DefId, list[tuple[Span, Module]]] = {}
@@ -84,6 +133,9 @@ class _Usage:
                 if not is_found and (home, trait) not in seen:
                     seen.add((home, trait))
                     self._use_trait(self.resolver.graph.module(home), trait)
+                if not is_found and (home, trait) in self._ambiguous_traits:
+                    message = f"`{trait.name}` is in scope only by globs that disagree on that name"
+                    self.cx.emit(warning("ambiguous_glob_imported_traits", span, message))
 
     def _use_trait(self, module: Module, trait: DefId) -> bool:
         if module not in self._traits:
@@ -93,6 +145,8 @@ class _Usage:
         named = [(key, each) for key, each in self._traits[module].items() if each.res is trait]
         for key, binding in named:
             self._use(binding, key, Namespace.TYPE)
+        if named and all([binding.rival is not None for _, binding in named]):
+            self._ambiguous_traits.add((module.def_id, trait))
         return bool(named)
 
     def excuses(self, candidate: Import) -> bool:
@@ -130,10 +184,10 @@ def _trait_uses(body: TypedBody) -> list[tuple[DefId, Span]]:
     ]
 
 
-def _leaves(tree: ast.UseTree) -> list[ast.UseTree]:
+def leaves_of(tree: ast.UseTree) -> list[ast.UseTree]:
     if not tree.children:
         return [tree]
-    return [leaf for child in tree.children for leaf in _leaves(child)]
+    return [leaf for child in tree.children for leaf in leaves_of(child)]
 
 
 def _report(cx: LintContext, item: ast.Use, dead: list[ast.UseTree], is_all: bool) -> None:
@@ -163,11 +217,19 @@ def _without(tree: ast.UseTree, dead: list[ast.UseTree]) -> str | None:
     return f"{prefix}{{{', '.join(kept)}}}" if kept else None
 
 
+def _check_glob_visibility(cx: LintContext, glob: Import) -> None:
+    source, viewer = glob.place, glob.scope.module.def_id
+    if not isinstance(source, Module) or source.globs or source.def_id.crate != viewer.crate:
+        return
+    offered = [each.visibility for names in source.bindings for each in names.values()]
+    visible = [each for each in offered if is_accessible(each, viewer)]
+    if visible and not any([is_at_least(each, glob.visibility) for each in visible]):
+        message = "nothing that this glob imports is as public as the glob"
+        cx.emit(warning("unused_imports", glob.span, message))
+
+
 def _check_macro_use(cx: LintContext) -> None:
-    used: dict[Span, set[str]] = {}  # by the attribute that imports them
-    for ident, ns, binding in cx.resolver.name_uses:
-        if ns == Namespace.MACRO:
-            used.setdefault(binding.span, set()).add(ident.name)
+    used = extern_crates.macros_by_import(cx) if cx.syntax.of(ast.ExternCrate) else {}
     parsing = ParseContext(cx.db.sink, cx.resolver.edition)
     for item in cx.syntax.of(ast.ExternCrate):
         for attribute in item.attrs:
@@ -181,14 +243,3 @@ def _check_macro_use(cx: LintContext) -> None:
                 if entry.name not in names:
                     message = f"the import of the macro `{entry.name}` is never used"
                     cx.emit(warning("unused_imports", entry.span, message))
-
-
-def check_macros(cx: LintContext) -> None:
-    resolver = cx.resolver
-    used = {binding.res for _, ns, binding in resolver.name_uses if ns == Namespace.MACRO}
-    for item in cx.syntax.of(ast.MacroDef):
-        definition = resolver.definitions[item]
-        if definition not in used and resolver.visibilities[definition] is not None:
-            if not definition.name.startswith("_"):
-                message = f"the macro `{definition.name}` is never used"
-                cx.emit(warning("unused_macros", item.ident.span, message))

@@ -10,15 +10,21 @@ from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.hir.impls import trait_impls
-from limonite.lint.context import LintContext
+from limonite.lint.context import LintContext, known_size
+from limonite.lint.imports import leaves_of
+from limonite.query import Db
 from limonite.resolve.api import describe, is_at_least
 from limonite.syntax import ast
 from limonite.syntax.tokens import Group
 from limonite.syntax.visit import children
+from limonite.traits.api import implements, is_copy
+from limonite.ty import queries
+from limonite.ty import types as t
 from limonite.ty.term import Term
 from limonite.typeck.privacy import mentions
 from limonite.typeck.privacy.reach import crate_reach, effective_visibility
 
+_LARGEST_COPY = 256  # bytes
 _DOCUMENTED = (
     ast.Fn, ast.Const, ast.Static, ast.TypeAlias, ast.Struct, ast.Union, ast.Enum, ast.Variant,
     ast.FieldDef, ast.Trait, ast.Mod, ast.MacroDef,
@@ -57,12 +63,58 @@ def _check_mentions(cx: LintContext, lint: str, item: hir.Definition, terms: lis
 
 
 def check_unreachable_pub(cx: LintContext) -> None:
-    reachable = crate_reach(cx.db).reachable
+    reach = crate_reach(cx.db)
     for node, definition in cx.resolver.definitions.items():
-        if isinstance(node, ast.ItemBase) and node.vis is not None and node.vis.path is None:
-            if definition not in reachable and not isinstance(node, ast.Use | ast.ExternCrate):
-                found = warning("unreachable_pub", node.vis.span, "no other crate can reach this")
-                cx.emit(found.suggest("say so", node.vis.span, "pub(crate)"))
+        if not isinstance(node, ast.ItemBase) or node.vis is None or node.vis.path is not None:
+            continue
+        if isinstance(node, ast.Use | ast.ExternCrate) or definition.name == "_":
+            is_reached = definition.container in reach.open_modules
+            spans = (
+                [each.span for each in leaves_of(node.tree)]
+                if type(node) is ast.Use
+                else [node.span]
+            )
+        else:
+            is_reached = definition in reach.reachable
+            spans = [(hir_queries.definition(cx.db, definition) or node).span]
+        for span in () if is_reached else spans:
+            found = warning(
+                "unreachable_pub", span, "this is `pub`, but no other crate can reach it"
+            )
+            cx.emit(found.suggest("say so", node.vis.span, "pub(crate)"))
+
+
+def check_unnameable(cx: LintContext) -> None:
+    reach = crate_reach(cx.db)
+    for item in cx.items:
+        definition = item.def_id
+        if type(item) in (hir.AdtItem, hir.TraitItem) or definition.kind is DefKind.TYPE_ALIAS:
+            if definition in reach.reachable and definition not in reach.exported:
+                message = f"other crates can meet `{definition.name}`, but cannot name it"
+                cx.emit(warning("unnameable_types", item.span, message))
+
+
+def check_copy_impls(cx: LintContext) -> None:
+    for item in cx.items:
+        if type(item) is hir.AdtItem and item.def_id in crate_reach(cx.db).reachable:
+            if not item.generics.params and _would_do_as_copy(cx.db, item.def_id):
+                message = f"the public type `{item.def_id.name}` could implement `Copy`"
+                found = warning("missing_copy_implementations", item.span, message)
+                cx.emit(found.help("add `#[derive(Clone, Copy)]`"))
+
+
+def _would_do_as_copy(db: Db, definition: DefId) -> bool:
+    """Not if it may own what it points to, may gain fields, is large, or is an iterator."""
+    adt, ty = queries.adt_def(db, definition), t.Adt(definition, ())
+    env = queries.param_env(db, definition)
+    if adt.non_exhaustive or any([variant.non_exhaustive for variant in adt.variants]):
+        return False
+    if queries.destructor(db, definition) or is_copy(db, env, ty):
+        return False
+    if implements(db, env, ty, "iterator") or (known_size(db, ty) or 0) > _LARGEST_COPY:
+        return False
+    fields = [each for v in adt.variants for each in queries.field_types(db, env, ty, v.index)]
+    return all([type(field) is not t.RawPtr and is_copy(db, env, field) for field in fields])
 
 
 def check_debug_impls(cx: LintContext) -> None:

@@ -19,7 +19,9 @@ from limonite.lint.registry import (
     DEFAULTS,
     FORBID,
     FORCE_WARN,
+    GATED,
     GROUPS,
+    IGNORED,
     LEVELS,
     REMOVED,
     RENAMED,
@@ -130,17 +132,26 @@ class Levels:
         """False if it is allowed everywhere, and so need not be looked for."""
         if self.capped(self.setting(lint, self.crate)) != ALLOW:
             return True
-        return self.cap != ALLOW and (lint in self.raised or WARNINGS in self.raised)
+        if self.cap == ALLOW:
+            return False
+        own = self.crate.find(lint)
+        follows_warnings = (default_level(lint, self.edition) if own is None else own.level) == WARN
+        return lint in self.raised or (follows_warnings and WARNINGS in self.raised)
 
 
-def check_lint_name(name: str, span: Span | None) -> Diagnostic | None:
+def check_lint_name(
+    name: str, span: Span | None, features: frozenset[str] = frozenset()
+) -> Diagnostic | None:
+    if name in GATED and GATED[name] not in features:
+        found = warning("unknown_lints", span, f"the lint `{name}` is unstable")
+        return found.note(f"it needs the feature `{GATED[name]}`")
     if name in RENAMED:
         new = RENAMED[name]
         found = warning("renamed_and_removed_lints", span, f"the lint `{name}` is now `{new}`")
         return found if span is None else found.fix("use the new name", span, new)
     if name in REMOVED:
         return warning("renamed_and_removed_lints", span, f"the lint `{name}` has been removed")
-    if lints_named(name):
+    if lints_named(name) or name in IGNORED:
         return None
     from difflib import get_close_matches
 

@@ -7,8 +7,10 @@ import re
 from limonite.base.diagnostics import warning
 from limonite.hir import nodes as hir
 from limonite.hir.queries import find_lang_item
-from limonite.lint.context import LintContext, TypedBody, is_written
+from limonite.lint.context import LintContext, TypedBody, is_written, without_references
 from limonite.syntax import ast
+from limonite.ty import types as t
+from limonite.ty.queries import adt_def
 
 _PANIC_LANG_ITEMS = ("panic", "begin_panic")
 _OLD_PANICS = ("panic_str_2015", "unreachable_display")
@@ -45,7 +47,9 @@ def _check_payload(cx: LintContext, body: TypedBody, call: hir.Call) -> None:
         return
     found = warning("non_fmt_panics", payload.span, message)
     found.note("from edition 2021 on, the message is always a format string")
-    cx.emit(found.suggest("format it", payload.span.start(), '"{}", '))
+    ty = without_references(body.type_of(payload))
+    is_text = ty is t.STR or (type(ty) is t.Adt and adt_def(cx.db, ty.def_id).lang == "String")
+    cx.emit(found.suggest_all("format it", [(payload.span.start(), '"{}", ')], is_certain=is_text))
 
 
 def check_named_arguments(cx: LintContext) -> None:

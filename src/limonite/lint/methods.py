@@ -8,30 +8,26 @@ from __future__ import annotations
 from limonite.base.diagnostics import warning
 from limonite.base.ids import DefId, DefKind
 from limonite.hir import nodes as hir
-from limonite.hir.queries import attrs
-from limonite.lint.context import LintContext, TypedBody, is_place
+from limonite.lint.context import LintContext, TypedBody
 from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.typeck.results import Adjust
 
 _FORWARDING_TRAITS = ("Clone", "Deref", "Borrow")
 _FORWARDING_METHODS = ("noop_method_clone", "noop_method_deref", "noop_method_borrow")
-_OWNERS_OF_MEMORY = ("Vec", "cstring_type", "Cell")
-_OWNING_LANG_ITEMS = ("String", "owned_box", "maybe_uninit", "unsafe_cell")
 
 
 def check(cx: LintContext) -> None:
     for body in cx.bodies:
         discarded = {each.expr for each in body.nodes.of(hir.ExprStmt) if each.has_semicolon}
-        stored = {each.init for each in body.nodes.of(hir.LetStmt)}
         for call in body.nodes.of(hir.MethodCall):
             method = body.named_by(call)
             if method is None or method.crate not in cx.db.stored_crates:
                 continue
-            if not call.args and type(body.type_of(call)) is t.Ref:
+            if cx.is_marked(method, "rustc_should_not_be_called_on_const_items"):
+                _check_constant_receiver(cx, body, call)
+            elif not call.args and type(body.type_of(call)) is t.Ref:
                 _check_forwarding(cx, body, call, method)
-            elif call in stored and attrs(cx.db, method).has("rustc_as_ptr"):
-                _check_dangling(cx, body, call)
             elif call in discarded and cx.diagnostic_name(method) == "IteratorMap":
                 _check_map(cx, body, call)
 
@@ -60,16 +56,14 @@ def _check_forwarding(
         cx.emit(warning("suspicious_double_ref_op", span, message, f"this gives a `{ty}`"))
 
 
-def _check_dangling(cx: LintContext, body: TypedBody, call: hir.MethodCall) -> None:
-    ty = body.type_of(call.receiver)
-    if type(ty) is not t.Adt or is_place(call.receiver):
-        return
-    lang = queries.adt_def(cx.db, ty.def_id).lang
-    if lang in _OWNING_LANG_ITEMS or cx.diagnostic_name(ty.def_id) in _OWNERS_OF_MEMORY:
-        message = "this pointer dangles at once"
-        found = warning("dangling_pointers_from_temporaries", call.segment.span, message)
-        found.label(call.receiver.span, f"this `{ty}` is dropped at the end of the statement")
-        cx.emit(found.help("keep it in a variable for as long as the pointer is used"))
+def _check_constant_receiver(cx: LintContext, body: TypedBody, call: hir.MethodCall) -> None:
+    named = body.named_by(call.receiver) if type(call.receiver) is hir.PathExpr else None
+    steps = [step.kind for step in body.types.adjustments.get(call.receiver.id, [])]
+    if named is not None and named.kind in (DefKind.CONST, DefKind.ASSOC_CONST):
+        if Adjust.DEREF not in steps and Adjust.OVERLOADED_DEREF not in steps:
+            message = f"this changes a copy of the constant `{named.name}`"
+            found = warning("const_item_interior_mutations", call.span, message)
+            cx.emit(found.help("each use of a `const` makes a new value; make it a `static`"))
 
 
 def _check_map(cx: LintContext, body: TypedBody, call: hir.MethodCall) -> None:

@@ -8,10 +8,19 @@ from __future__ import annotations
 from limonite.base.diagnostics import warning
 from limonite.base.ids import DefId, DefKind
 from limonite.base.operators import COMPARISONS, UnOp
+from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.hir.visit import find_all
-from limonite.lint.context import LintContext, TypedBody, hir_nodes, is_place, known_size
+from limonite.lint.context import (
+    LintContext,
+    TypedBody,
+    hir_nodes,
+    is_place,
+    known_size,
+    without_blocks,
+    without_references,
+)
 from limonite.lint.pointers import is_null
 from limonite.traits.api import is_copy
 from limonite.ty import types as t
@@ -42,9 +51,31 @@ def check_calls(cx: LintContext) -> None:
                 # `pattern => drop(f())` is a way to give an arm the type `()`.
                 if call not in arm_values or not _may_have_effects(call.args[0]):
                     _check_discard(cx, body, call, _DISCARDERS[name], ty)
+            elif name == "box_new":
+                _check_allocation(cx, body, call)
             elif name == "mem_discriminant" and type(ty) is t.Ref and _is_no_enum(ty.pointee):
                 message = f"`{ty.pointee}` is not an enum, so its discriminant means nothing"
                 cx.emit(warning("enum_intrinsics_non_enums", call.span, message))
+
+
+def _check_allocation(cx: LintContext, body: TypedBody, call: hir.Call) -> None:
+    for step in body.types.adjustments.get(call.id, ()):
+        if step.kind is Adjust.BORROW and without_references(step.target) is not body.type_of(call):
+            found = warning(
+                "unused_allocation", call.span, "this `Box` is made only to be borrowed"
+            )
+            cx.emit(found.help("borrow the value itself"))
+
+
+def check_closures(cx: LintContext) -> None:
+    for body in cx.bodies:
+        for closure in body.nodes.of(hir.Closure):
+            value = without_blocks(closure.body)
+            if closure.kind is hir.ClosureKind.CLOSURE and closure.decl.output is None:
+                if type(value) is hir.Closure and value.kind is hir.ClosureKind.ASYNC_BLOCK:
+                    message = "this closure only returns an `async` block"
+                    found = warning("closure_returning_async_block", closure.header_span, message)
+                    cx.emit(found.help("an `async` closure can also lend what it captures"))
 
 
 def _check_transmute(cx: LintContext, body: TypedBody, path: hir.PathExpr) -> None:
@@ -90,7 +121,7 @@ def check_values(cx: LintContext) -> None:
             if let.init is None or is_place(let.init):
                 continue
             for wildcard in hir_nodes(let.pat).of(hir.WildPat):
-                if _holds_a_lock(cx, body.type_of(wildcard)):
+                if holds_a_lock(cx, body.type_of(wildcard)):
                     found = warning("let_underscore_lock", wildcard.span, "this lock is not held")
                     cx.emit(found.help("`_` drops it at once; bind it to a name, such as `_guard`"))
         for comparison in nodes.of(hir.Binary):
@@ -110,21 +141,23 @@ def check_values(cx: LintContext) -> None:
         for loop in nodes.of(hir.Match):
             if loop.source is hir.MatchSource.FOR and len(loop.arms) == 1:
                 assert isinstance(loop.scrutinee, hir.Call)
-                _check_iterated(cx, body, loop.scrutinee.args[0])
+                _check_iterated(cx, body, loop.scrutinee.args[0], loop.span.source_call_site())
 
 
-def _holds_a_lock(cx: LintContext, ty: Term) -> bool:
+def holds_a_lock(cx: LintContext, ty: Term) -> bool:
     if type(ty) is t.Adt and cx.diagnostic_name(ty.def_id) == "Result":
         ty = ty.args[0]
     return type(ty) is t.Adt and cx.diagnostic_name(ty.def_id) in _LOCK_GUARDS
 
 
-def _check_iterated(cx: LintContext, body: TypedBody, iterable: hir.Expr) -> None:
+def _check_iterated(cx: LintContext, body: TypedBody, iterable: hir.Expr, loop: Span) -> None:
     ty = body.type_of(iterable)
     ty = ty.pointee if type(ty) is t.Ref else ty
     if type(ty) is t.Adt and cx.diagnostic_name(ty.def_id) in ("Option", "Result"):
         message = f"a `for` loop over a `{ty.def_id.name}` runs at most once"
-        found = warning("for_loops_over_fallibles", iterable.span, message)
+        call = iterable.span.source_call_site()
+        is_within = call != loop and loop.lo <= call.lo and call.hi <= loop.hi
+        found = warning("for_loops_over_fallibles", call if is_within else iterable.span, message)
         cx.emit(found.help("use `if let`, or `while let` to take one value after another"))
 
 

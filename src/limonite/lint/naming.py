@@ -16,6 +16,7 @@ from limonite.hir import nodes as hir
 from limonite.hir.queries import is_foreign
 from limonite.lint.context import LintContext, Nodes, name_within
 from limonite.resolve.api import describe
+from limonite.syntax import ast
 
 _CAMEL_KINDS = frozenset({
     DefKind.STRUCT, DefKind.ENUM, DefKind.UNION, DefKind.VARIANT, DefKind.TRAIT,
@@ -28,12 +29,20 @@ _UPPER_KINDS = frozenset({DefKind.CONST, DefKind.ASSOC_CONST, DefKind.STATIC, De
 
 
 def check(cx: LintContext) -> None:
+    options = cx.db.options
+    if options.makes_crate_file:
+        places = [each.span for each in cx.root.attrs if each.name == "crate_name"]
+        _check_snake_case(cx, "crate", options.crate_name, [*places, cx.root.span.start()][0])
     for item in cx.items:
         if is_foreign(item.def_id) or item.def_id.parent is None:
             continue
         if not cx.is_in_trait_impl(item.def_id) and not _has_fixed_name(item):
             _check_definition(cx, item.def_id, item.name_span)
         _check_parts(cx, item, cx.signature(item))
+    for pointer in cx.syntax.of(ast.FnPtrTy):
+        for param in pointer.params:
+            if type(param.pat) is ast.IdentPat:
+                _check_snake_case(cx, "parameter", param.pat.ident.name, param.pat.ident.span)
     for body in cx.bodies:
         shorthand = {field.pat for field in body.nodes.of(hir.PatField) if field.shorthand}
         for binding in body.nodes.of(hir.BindingPat):

@@ -7,11 +7,21 @@ from __future__ import annotations
 
 from limonite.base.diagnostics import warning
 from limonite.base.operators import COMPARISONS, BinOp, UnOp
+from limonite.base.span import Span
 from limonite.hir import nodes as hir
-from limonite.lint.context import LintContext, TypedBody, known_size, without_references
+from limonite.hir.queries import find_lang_item
+from limonite.lint.context import (
+    LintContext,
+    TypedBody,
+    is_from_derive,
+    known_size,
+    without_references,
+)
+from limonite.query.engine import def_span
 from limonite.syntax import ast
 from limonite.traits.api import is_sized
 from limonite.ty import types as t
+from limonite.ty.queries import adt_def, impl_header, type_of
 from limonite.typeck.results import Adjust
 
 _NULL_POINTERS = ("ptr_null", "ptr_null_mut")
@@ -87,6 +97,10 @@ def _check_null_test(cx: LintContext, body: TypedBody, test: hir.Expr, pointer: 
 
 
 def check_comparisons(cx: LintContext) -> None:
+    for item in cx.all_items:
+        if type(item) is hir.ImplItem and item.trait is not None and is_from_derive(item.span):
+            if item.trait.res is find_lang_item(cx.db, "eq"):
+                _check_derived_comparison(cx, impl_header(cx.db, item.def_id).self_ty)
     for body in cx.bodies:
         for test in body.nodes.of(hir.Binary):
             if test.op in COMPARISONS:
@@ -94,6 +108,19 @@ def check_comparisons(cx: LintContext) -> None:
         for call, name, args in cx.library_calls(body):
             if name in _COMPARING_METHODS:
                 _check_comparison(cx, body, call, args)
+
+
+def _check_derived_comparison(cx: LintContext, ty: t.Ty) -> None:
+    for variant in adt_def(cx.db, ty.def_id).variants if type(ty) is t.Adt else ():
+        for field in variant.fields:
+            if _is_function(cx, without_references(type_of(cx.db, field.def_id))):
+                _report_function_comparison(cx, def_span(cx.db, field.def_id))
+
+
+def _report_function_comparison(cx: LintContext, span: Span) -> None:
+    message = "one function can have several addresses, and several functions can share one"
+    found = warning("unpredictable_function_pointer_comparisons", span, message)
+    cx.emit(found.help("if that does not matter, use `std::ptr::fn_addr_eq`"))
 
 
 def _check_comparison(
@@ -105,9 +132,7 @@ def _check_comparison(
         found = warning("ambiguous_wide_pointer_comparisons", test.span, message)
         cx.emit(found.help("use `std::ptr::addr_eq`, or `std::ptr::eq` to compare both"))
     elif _is_function(cx, left) and _is_function(cx, right):
-        message = "one function can have several addresses, and several functions can share one"
-        found = warning("unpredictable_function_pointer_comparisons", test.span, message)
-        cx.emit(found.help("if that does not matter, use `std::ptr::fn_addr_eq`"))
+        _report_function_comparison(cx, test.span)
 
 
 def _is_wide(cx: LintContext, body: TypedBody, ty: t.Ty) -> bool:

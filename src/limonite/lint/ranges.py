@@ -1,6 +1,6 @@
 """Range patterns that are off by one: they share an end, or leave out a single value.
 
-Invariant: only the patterns for a whole scrutinee are compared, never those for its fields.
+Invariant: ranges are compared only with those for the same part of the scrutinee.
 """
 
 from __future__ import annotations
@@ -21,6 +21,7 @@ class _Range(NamedTuple):
     first: int
     last: int
     pattern: thir.Pat
+    part: tuple[tuple[int | None, int], ...]  # the variant and the field of each step to it
 
 
 def check(cx: LintContext) -> None:
@@ -31,41 +32,61 @@ def check(cx: LintContext) -> None:
             tree = thir_body(cx.db, owner)
             for node in descendants(tree) if tree is not None else ():
                 if type(node) is thir.Match:
-                    ranges = [each for arm in node.arms for each in _ranges(arm.pat)]
-                    _check_overlaps(cx, ranges)
-                    _check_gaps(cx, ranges)
+                    _check_match(cx, [_ranges(arm.pat, ()) for arm in node.arms])
 
 
-def _ranges(pattern: thir.Pat | None) -> list[_Range]:
+def _ranges(pattern: thir.Pat | None, part: tuple[tuple[int | None, int], ...]) -> list[_Range]:
     match pattern:
         case thir.OrPat():
-            return [each for choice in pattern.alternatives for each in _ranges(choice)]
+            return [each for choice in pattern.alternatives for each in _ranges(choice, part)]
         case thir.BindingPat() | thir.AscribedPat() | thir.DerefPat():
-            return _ranges(pattern.subpattern)
+            return _ranges(pattern.subpattern, part)
+        case thir.FieldsPat():
+            return [
+                each
+                for index, field in pattern.fields
+                for each in _ranges(field, (*part, (pattern.variant, index)))
+            ]
         case thir.RangePat(ty=t.Int() | t.Char()):
             first, last = ordinal_range(pattern.low, pattern.high, pattern.inclusive, pattern.ty)
-            return [_Range(first, last, pattern)]
-        case thir.ConstPat(ty=t.Int() | t.Char(), value=int(bits)):
-            value = ordinal(bits, pattern.ty)
-            return [_Range(value, value, pattern)]
+            return [_Range(first, last, pattern, part)]
+        case thir.ConstPat(ty=t.Int() | t.Char() | t.Bool(), value=int(bits)):
+            value = bits if pattern.ty is t.BOOL else ordinal(bits, pattern.ty)
+            return [_Range(value, value, pattern, part)]
     return []
 
 
-def _check_overlaps(cx: LintContext, ranges: list[_Range]) -> None:
-    starts: dict[int, _Range] = {}
-    ends: dict[int, _Range] = {}
-    for each in ranges:
+def _check_match(cx: LintContext, arms: list[list[_Range]]) -> None:
+    for part in dict.fromkeys([each.part for arm in arms for each in arm]):
+        column = [(each, arm) for arm in arms for each in arm if each.part == part]
+        _check_overlaps(cx, column)
+        _check_gaps(cx, [each for each, _ in column])
+
+
+def _check_overlaps(cx: LintContext, column: list[tuple[_Range, list[_Range]]]) -> None:
+    """Each range comes with all those of its arm."""
+    starts: dict[int, list[tuple[_Range, list[_Range]]]] = {}
+    ends: dict[int, list[tuple[_Range, list[_Range]]]] = {}
+    for each, arm in column:
         if each.first == each.last:
             continue
-        for earlier in filter(None, [ends.get(each.first), starts.get(each.last)]):
-            message = "this range shares an end with an earlier one"
-            found = warning("overlapping_range_endpoints", each.pattern.span, message)
-            cx.emit(found.label(earlier.pattern.span, "which is matched here first"))
-        starts[each.first] = ends[each.last] = each
+        for earlier, its_arm in ends.get(each.first, []) + starts.get(each.last, []):
+            if _can_both_match(arm, its_arm):
+                message = "this range shares an end with an earlier one"
+                found = warning("overlapping_range_endpoints", each.pattern.span, message)
+                cx.emit(found.label(earlier.pattern.span, "which is matched here first"))
+        starts.setdefault(each.first, []).append((each, arm))
+        ends.setdefault(each.last, []).append((each, arm))
+
+
+def _can_both_match(arm: list[_Range], other: list[_Range]) -> bool:
+    pairs = [(a, b) for a in arm for b in other if a.part == b.part]
+    meeting = {a.part for a, b in pairs if a.first <= b.last and b.first <= a.last}
+    return meeting == {a.part for a, _ in pairs}
 
 
 def _check_gaps(cx: LintContext, ranges: list[_Range]) -> None:
-    for _, last, pattern in ranges:
+    for _, last, pattern, _ in ranges:
         if type(pattern) is not thir.RangePat or pattern.inclusive or pattern.high is None:
             continue
         gap, ty = last + 1, pattern.ty

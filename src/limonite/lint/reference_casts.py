@@ -8,7 +8,6 @@ from limonite.hir import nodes as hir
 from limonite.lint.context import LintContext, TypedBody, is_place, known_size
 from limonite.traits.api import is_freeze
 from limonite.ty import types as t
-from limonite.ty.term import HAS_TY_PARAM
 
 _LINT = "invalid_reference_casting"
 _WRITERS = ("ptr_write", "ptr_write_unaligned", "ptr_write_volatile")
@@ -51,7 +50,8 @@ def _check_access(
         return
     pointee = reference.pointee
     if writes and not reference.mutable:
-        has_cell = not pointee.flags & HAS_TY_PARAM and not is_freeze(cx.db, body.env, pointee)
+        is_generic = type(pointee) is t.Param or type(pointee) is t.Projection
+        has_cell = not is_generic and not is_freeze(cx.db, body.env, pointee)
         if not (is_through_cell and has_cell):
             message = "changing what a `&T` points to is undefined behaviour, even after a cast"
             cx.emit(warning(_LINT, user.span, message).help("use an `UnsafeCell`"))

@@ -1,6 +1,6 @@
 """The names of Rust 1.95's lints and lint groups, and their default levels.
 
-Invariant: every name that rustc knows is here, checked or not, so that none is called unknown.
+Invariant: every name that rustc knows is here, so that none is called unknown.
 """
 
 ALLOW, EXPECT, WARN, FORCE_WARN, DENY, FORBID = LEVELS = (
@@ -165,10 +165,38 @@ ERROR_CODES = {
     "bindings_with_variant_name": "E0170",
     "conflicting_repr_hints": "E0566",
     "pub_use_of_private_extern_crate": "E0365",
+    "uncovered_param_in_projection": "E0210",
     "unsafe_op_in_unsafe_fn": "E0133",
 }
+# These are unknown without their features.
+GATED = {
+    **dict.fromkeys(
+        ("fuzzy_provenance_casts", "lossy_provenance_casts"), "strict_provenance_lints"
+    ),
+    **dict.fromkeys(
+        ("resolving_to_items_shadowing_supertrait_items", "shadowing_supertrait_items"),
+        "supertrait_item_shadowing",
+    ),
+    "default_overrides_default_fields": "default_field_values",
+    "multiple_supertrait_upcastable": "multiple_supertrait_upcastable",
+    "must_not_suspend": "must_not_suspend",
+    "non_exhaustive_omitted_patterns": "non_exhaustive_omitted_patterns_lint",
+    "test_unstable_lint": "test_unstable_lint",
+    "unqualified_local_imports": "unqualified_local_imports",
+}
+ONLY_FOR_THE_CRATE = frozenset({
+    "confusable_idents", "mixed_script_confusables", "non_ascii_idents", "uncommon_codepoints",
+    "unused_crate_dependencies",
+})  # fmt: skip
+# The names that rustdoc's lints once had, of which only rustdoc speaks.
+IGNORED = frozenset({
+    "broken_intra_doc_links", "invalid_codeblock_attributes", "invalid_html_tags",
+    "missing_crate_level_docs", "missing_doc_code_examples", "non_autolinks", "private_doc_tests",
+    "private_intra_doc_links",
+})  # fmt: skip
 
 RENAMED = {
+    "async_idents": "keyword_idents_2018",
     "bare_trait_object": "bare_trait_objects",
     "disjoint_capture_migration": "rust_2021_incompatible_closure_captures",
     "elided_lifetime_in_path": "elided_lifetimes_in_paths",
@@ -178,6 +206,7 @@ RENAMED = {
     "or_patterns_back_compat": "rust_2021_incompatible_or_patterns",
     "overlapping_patterns": "overlapping_range_endpoints",
     "redundant_semicolon": "redundant_semicolons",
+    "repr_transparent_external_private_fields": "repr_transparent_non_zst_fields",
     "single_use_lifetime": "single_use_lifetimes",
     "static_mut_ref": "static_mut_refs",
     "temporary_cstring_as_ptr": "dangling_pointers_from_temporaries",
@@ -224,7 +253,6 @@ REMOVED = frozenset(
         "negate_unsigned",
         "nested_impl_trait",
         "nontrivial_structural_match",
-        "order_dependent_trait_objects",
         "overlapping_inherent_impls",
         "parenthesized_params_in_types_and_modules",
         "plugin_as_library",
@@ -258,6 +286,8 @@ TOOLS = frozenset({"clippy", "diagnostic", "miri", "rust_analyzer", "rustc", "ru
 # Other lints are silent about what another crate's macro wrote, which the user cannot change.
 REPORTED_IN_FOREIGN_MACROS = frozenset({
     "arithmetic_overflow", "deprecated", "missing_docs", "unconditional_panic", "unreachable_code",
+    "deprecated_in_future", "long_running_const_eval", "non_local_definitions", "unexpected_cfgs",
+    "unpredictable_function_pointer_comparisons",
     *GROUPS["future_incompatible"],
 })  # fmt: skip
 

@@ -14,6 +14,7 @@ from limonite.ty.items import AdtDef
 from limonite.ty.layout.nodes import Layout, LayoutError
 from limonite.ty.queries import (
     adt_def,
+    discriminants,
     field_types,
     layout_of,
     normalize_erasing,
@@ -27,11 +28,51 @@ def check(cx: LintContext) -> None:
         if item.def_id.kind in (DefKind.STRUCT, DefKind.ENUM):
             if (adt := adt_def(cx.db, item.def_id)).repr.transparent:
                 _check_transparent(cx, adt)
+            elif adt.is_enum and adt.repr.c and adt.repr.int_type is None:
+                _check_c_enum(cx, adt)
         elif type(item) is hir.StaticItem:
             layout = _layout(cx, _declared_type(cx, item.def_id, item.def_id))
             if layout is not None and layout.uninhabited:
                 message = "this static has a type without values, so any use of it is undefined"
                 cx.emit(warning("uninhabited_static", item.span, message))
+
+
+def _check_c_enum(cx: LintContext, adt: AdtDef) -> None:
+    """All of its discriminants must fit an `int`, or all an `unsigned int`."""
+    values = discriminants(cx.db, adt.def_id)
+    for count, variant in enumerate(adt.variants, 1):
+        value, so_far = values[count - 1], values[:count]
+        fits = t.I32.min <= value <= t.U32.max
+        is_mixed = min(so_far) < 0 and max(so_far) > t.I32.max and not 0 <= value <= t.I32.max
+        if not fits or is_mixed:
+            message = "with this discriminant, a `repr(C)` enum is larger than C's `int`"
+            found = warning(
+                "repr_c_enums_larger_than_int", def_span(cx.db, variant.def_id), message
+            )
+            cx.emit(found.help("choose the size with a `repr` such as `i64`"))
+
+
+def check_variant_sizes(cx: LintContext) -> None:
+    for item in cx.items:
+        if type(item) is not hir.AdtItem or len(item.variants) < 2:
+            continue
+        layout = _layout(cx, _declared_type(cx, item.def_id, item.def_id))
+        if layout is None or layout.tag is None or layout.tag.niche is not None:
+            continue
+        sizes = [max(_used_bytes(cx, each) - layout.tag.scalar.size, 0) for each in layout.variants]
+        *_, second, largest = sorted(sizes)
+        if 0 < 3 * second < largest:
+            message = f"this variant takes {largest} bytes, over three times as many as any other"
+            variant = item.variants[sizes.index(largest)]
+            cx.emit(warning("variant_size_differences", variant.span, message))
+
+
+def _used_bytes(cx: LintContext, variant: Layout) -> int:
+    """From the start of the enum, with the padding that the variant's own fields call for."""
+    fields = [layout_of(cx.db, ty) for ty in variant.field_types]
+    end = max([offset + field.size for offset, field in zip(variant.offsets, fields)], default=0)
+    align = max([field.align for field in fields], default=1)
+    return end + -end % align
 
 
 def _declared_type(cx: LintContext, owner: DefId, definition: DefId) -> t.Ty:

@@ -1,4 +1,4 @@
-"""Statements that throw a value away: `unused_must_use`, `unused_results`, `path_statements`."""
+"""Statements that throw a value away, or keep one that holds nothing."""
 
 from __future__ import annotations
 
@@ -9,12 +9,13 @@ from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir.queries import attrs, item_as
 from limonite.lint.context import LintContext, TypedBody, is_written
+from limonite.lint.misuse import holds_a_lock
 from limonite.lint.registry import ALLOW
 from limonite.thir.inhabited import is_uninhabited
 from limonite.traits.api import supertrait_ids
 from limonite.ty import types as t
 from limonite.ty.predicates import TraitRef, unbind
-from limonite.ty.queries import adt_def, item_bounds
+from limonite.ty.queries import adt_def, item_bounds, needs_drop
 
 _WRAPPERS = {"owned_box": "boxed", "pin": "pinned"}
 # The library's types that say nothing if one argument is `()` and the other has no values.
@@ -26,6 +27,30 @@ def check(cx: LintContext) -> None:
         for statement in body.nodes.of(hir.ExprStmt):
             if statement.has_semicolon:
                 _check_statement(cx, body, statement)
+
+
+def check_bindings(cx: LintContext) -> None:
+    for body in cx.bodies:
+        for let in body.nodes.of(hir.LetStmt):
+            init, pattern = let.init, let.pat
+            if init is None or let.source is hir.LetSource.ASYNC_PARAM:
+                continue
+            ty = body.type_of(init)
+            if type(pattern) is hir.WildPat:
+                if needs_drop(cx.db, body.env, ty) and not holds_a_lock(cx, ty):
+                    _report_dropped(cx, let, ty)
+            if ty is t.UNIT and let.ty is None and type(pattern) is not hir.TuplePat:
+                if type(init) is not hir.Tuple and all(
+                    [is_written(x.span) for x in (let, pattern, init)]
+                ):
+                    cx.emit(
+                        warning("unit_bindings", let.span, "this binds a `()`, which holds nothing")
+                    )
+
+
+def _report_dropped(cx: LintContext, let: hir.LetStmt, ty: t.Ty) -> None:
+    found = warning("let_underscore_drop", let.span, f"`_` does not keep this `{ty}` alive")
+    cx.emit(found.help("bind it to a name such as `_kept`, or say so with `drop`"))
 
 
 def _check_statement(cx: LintContext, body: TypedBody, statement: hir.ExprStmt) -> None:

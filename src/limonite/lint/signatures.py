@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from limonite.base.diagnostics import warning
-from limonite.base.ids import DefKind
+from limonite.base.ids import DefId, DefKind
 from limonite.hir import nodes as hir
 from limonite.hir.queries import find_lang_item, is_foreign
 from limonite.lint.context import LintContext, is_written
 from limonite.syntax import ast
-from limonite.ty.queries import generics_of
+from limonite.traits.api import requires_sized_self, supertrait_ids
+from limonite.ty.queries import generics_of, items_by_name
 
 _ASSOCIATED = (DefKind.ASSOC_FN, DefKind.ASSOC_TYPE, DefKind.ASSOC_CONST)
 
@@ -32,7 +33,7 @@ def _check_parameter(cx: LintContext, method: ast.Fn, pattern: ast.Pat) -> None:
         cx.emit(found.fix("give it one", span.start(), "_: "))
 
 
-def check_drop_bounds(cx: LintContext) -> None:
+def check_bounds(cx: LintContext) -> None:
     drop = find_lang_item(cx.db, "drop")
     advice = "a type can need dropping without implementing `Drop`; see `std::mem::needs_drop`"
     for item in cx.items:
@@ -45,6 +46,19 @@ def check_drop_bounds(cx: LintContext) -> None:
             if bound.path.res is drop:
                 found = warning("dyn_drop", bound.span, "`dyn Drop` is of no use")
                 cx.emit(found.note("every trait object drops its value"))
+            elif isinstance(trait := bound.path.res, DefId) and (
+                args := bound.path.segments[-1].args
+            ):
+                for constraint in args.constraints:
+                    _check_constraint(cx, trait, constraint)
+
+
+def _check_constraint(cx: LintContext, trait: DefId, constraint: hir.Constraint) -> None:
+    for each in supertrait_ids(cx.db, trait):
+        for item in items_by_name(cx.db, each).get(constraint.name, ()):
+            if item.def_id.kind is DefKind.ASSOC_TYPE and requires_sized_self(cx.db, item.def_id):
+                message = f"a trait object has no `{item.name}`, since that needs `Self: Sized`"
+                cx.emit(warning("unused_associated_type_bounds", constraint.span, message))
 
 
 def _bounds(item: hir.Item) -> list[hir.Bound]:
@@ -58,9 +72,13 @@ def _bounds(item: hir.Item) -> list[hir.Bound]:
     return bounds
 
 
+def _has_own_symbol(item: hir.FnItem) -> bool:
+    return item.attrs.has("no_mangle") or item.attrs.has("export_name")
+
+
 def check_symbols(cx: LintContext) -> None:
     for item in cx.items:
-        if type(item) is hir.FnItem and item.attrs.has("no_mangle") and not is_foreign(item.def_id):
+        if type(item) is hir.FnItem and _has_own_symbol(item) and not is_foreign(item.def_id):
             params = generics_of(cx.db, item.def_id).params
             if any([param.def_id.kind is not DefKind.LIFETIME_PARAM for param in params]):
                 message = "a generic function has many instances, so its name must be mangled"

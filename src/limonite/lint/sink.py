@@ -21,6 +21,9 @@ from limonite.lint.registry import ALLOW, EXPECT, WARN, WARNINGS
 # These rewrite what the user wrote, and keep its spans.
 _PLAIN_DESUGARINGS = ("async", "await", "for", "while")
 
+_NEVER_DENIED = ("unstable_syntax_pre_expansion",)
+_ENDS_ITS_STAGE = ("long_running_const_eval",)  # the constant is left without a value
+
 
 class LintSink(DiagnosticSink):
     def __init__(self, listener: Callable[[Diagnostic], None] | None = None) -> None:
@@ -69,16 +72,18 @@ class LintSink(DiagnosticSink):
         setting.has_fired = True
         self.levels.note_fired(lint, span)
         level = self.levels.capped(setting)
+        if level == EXPECT and lint == "unfulfilled_lint_expectations":
+            level, setting.has_fired = WARN, False  # it cannot be expected of itself
         if level in (ALLOW, EXPECT):
             return
-        severity = Level.WARNING if level == WARN else Level.ERROR
+        severity = Level.WARNING if level == WARN or lint in _NEVER_DENIED else Level.ERROR
         levelled = replace(diagnostic, level=severity, remarks=list(diagnostic.remarks))
         levelled.code = registry.ERROR_CODES.get(lint, lint)
         if (lint, setting.name, setting.span) not in self._explained:
             self._explained.add((lint, setting.name, setting.span))
             _explain_level(levelled, lint, setting)
         super().emit(levelled)
-        if severity is Level.ERROR and self._uncounted is not None:
+        if severity is Level.ERROR and self._uncounted is not None and lint not in _ENDS_ITS_STAGE:
             self.error_count -= 1
             self._uncounted += 1
 

@@ -1,25 +1,23 @@
-"""Small lints that need only the syntax: labels, stray `;`, old forms, and `unsafe_code`."""
+"""Small lints that need only the syntax: labels, stray `;`, braces, and `unsafe_code`."""
 
 from __future__ import annotations
 
-import re
-from bisect import bisect_right
 from itertools import pairwise
 
-from limonite.base.diagnostics import DiagnosticSink, warning
-from limonite.base.operators import UnOp
+from limonite.base.diagnostics import warning
+from limonite.base.operators import LitKind, UnOp
 from limonite.base.span import Ident, Span
-from limonite.hir import nodes as hir
 from limonite.lint.context import LintContext, is_written
 from limonite.syntax import ast
-from limonite.syntax.lexer import tokenize
-from limonite.syntax.tokens import DOC, Group, TokenTree
+from limonite.syntax.gates import ALWAYS_PARSED, is_allowed
 from limonite.syntax.visit import children
 
 _LABELLED = (ast.LoopExpr, ast.WhileExpr, ast.ForExpr, ast.BlockExpr)
-_DIRECTION_MARK = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _UNSAFE_ATTRIBUTES = ("no_mangle", "export_name", "link_section")
-_UNDOCUMENTABLE = (ast.LetStmt, ast.ExprStmt, ast.Arm, ast.AttributedExpr, ast.ExprField)
+_UNDOCUMENTABLE = (
+    ast.LetStmt, ast.ExprStmt, ast.Arm, ast.AttributedExpr, ast.ExprField, ast.PatField,
+    ast.ForeignMod, ast.LifetimeParam, ast.TypeParam, ast.ConstParam,
+)  # fmt: skip
 
 
 def check_labels(cx: LintContext) -> None:
@@ -30,6 +28,14 @@ def check_labels(cx: LintContext) -> None:
                 if not _jumps_to(node, label.name):
                     message = f"the label `{label.name}` is never used"
                     cx.emit(warning("unused_labels", label.span, message))
+    for jump in cx.syntax.of(ast.BreakExpr):
+        value = jump.value
+        if jump.label is not None and isinstance(value, _LABELLED) and value.label is None:
+            if type(value) is not ast.BlockExpr or not value.block.unsafe:
+                message = "this label is the one that `break` leaves, but reads as the value's own"
+                found = warning("break_with_label_and_loop", jump.span, message)
+                edits = [(value.span.start(), "("), (value.span.end(), ")")]
+                cx.emit(found.fix_all("put parentheses around the value", edits))
 
 
 def _jumps_to(node: ast.Node, label: str) -> bool:
@@ -58,13 +64,16 @@ def check_forms(cx: LintContext) -> None:
         for before, statement in pairwise([None, *block.stmts]):
             if type(statement) is ast.EmptyStmt and type(before) is not ast.EmptyStmt:
                 span = statement.span
-                if is_written(span) and span.snippet() == ";" and _is_source(before):
+                if is_written(span) and span.snippet() == ";" and not _is_macro_output(before):
                     found = warning("redundant_semicolons", span, "this `;` is not needed")
                     cx.emit(found.fix("remove it", span, ""))
     for outer in nodes.of(ast.UnaryExpr):
         inner = outer.operand
         if outer.op is UnOp.NEG and type(inner) is ast.UnaryExpr and inner.op is UnOp.NEG:
-            if is_written(outer.span) and is_written(inner.span):
+            if (
+                outer.span.ctxt is inner.span.ctxt
+                and outer.span.lo < inner.span.lo < outer.span.lo + 3
+            ):
                 found = warning("double_negations", outer.span, "this negates twice")
                 cx.emit(found.help("Rust has no `--`; to subtract one, write `-= 1`"))
     for pattern in nodes.of(ast.PatField):
@@ -76,27 +85,47 @@ def check_forms(cx: LintContext) -> None:
                 cx.emit(found.fix("use the short form", pattern.span, binding.span.snippet()))
 
 
-def _is_source(statement: ast.Stmt | None) -> bool:
-    return statement is not None and is_written(statement.span)
+def _is_macro_output(statement: ast.Stmt | None) -> bool:
+    return statement is not None and not is_written(statement.span)
 
 
 def _is_all_written(pattern: ast.PatField) -> bool:
     return is_written(pattern.span) and is_written(pattern.pat.span)
 
 
-def check_old_forms(cx: LintContext) -> None:
-    """What later editions refuse."""
-    for pattern in cx.syntax.of(ast.RangePat):
-        if (dots := pattern.ellipsis) is not None and is_written(dots):
-            message = "`...` in a range pattern is deprecated"
-            found = warning("ellipsis_inclusive_range_patterns", dots, message)
-            cx.emit(found.fix("write an inclusive range as", dots, "..="))
-    if cx.db.options.edition >= 2021:
-        return
-    for ty in cx.written(hir.DynTy):
-        if is_written(ty.span) and not ty.span.snippet().lstrip("( ").startswith("dyn"):
-            found = warning("bare_trait_objects", ty.span, "a trait object needs `dyn`")
-            cx.emit(found.suggest("add it", ty.span.start(), "dyn "))
+def check_negative_literals(cx: LintContext) -> None:
+    for negation in cx.syntax.of(ast.UnaryExpr):
+        receiver = negation.operand
+        while type(receiver) is ast.MethodCallExpr:
+            receiver = receiver.receiver
+        if negation.op is UnOp.NEG and receiver is not negation.operand:
+            if type(receiver) is ast.LitExpr and receiver.value.kind in (
+                LitKind.INT,
+                LitKind.FLOAT,
+            ):
+                message = "this negates the result of the call, and not the literal"
+                found = warning("ambiguous_negative_literals", negation.span, message)
+                cx.emit(found.help("put parentheses around what is to be negated"))
+
+
+def check_import_braces(cx: LintContext) -> None:
+    for item in cx.syntax.of(ast.Use):
+        trees = [item.tree]
+        for tree in trees:
+            trees += tree.children or ()
+            match tree.children:
+                case [ast.UseTree(children=None) as only]:
+                    if only.is_glob or only.prefix.segments[-1].ident.name != "self":
+                        message = f"the braces around `{only.span.snippet()}` are not needed"
+                        cx.emit(warning("unused_import_braces", item.span, message))
+
+
+def check_dropped_syntax(cx: LintContext) -> None:
+    """The crate has no error, so `cfg` or a macro has dropped what is unstable in it."""
+    for span, feature, what in cx.gated:
+        if feature in ALWAYS_PARSED and not is_allowed(feature, cx.resolver.features, span):
+            message = f"{what} is unstable, and may stop parsing even where it is not compiled"
+            cx.emit(warning("unstable_syntax_pre_expansion", span, message))
 
 
 def check_doc_comments(cx: LintContext) -> None:
@@ -104,37 +133,11 @@ def check_doc_comments(cx: LintContext) -> None:
         for node in cx.syntax.of(kind):
             attrs: list[ast.Attribute] = node.attrs  # type: ignore[attr-defined]
             for attribute in attrs:
-                if attribute.args and attribute.args[0].kind == DOC:
-                    message = "only items can be documented"
+                if attribute.name == "doc" and attribute.args and attribute.args[0].text != "(":
+                    message = "no documentation is made for this kind of thing"
                     found = warning("unused_doc_comments", attribute.span, message)
                     cx.emit(found.help("write a plain comment with `//`"))
                     break
-
-
-def check_text_direction(cx: LintContext) -> None:
-    """Such characters can make an editor show code in another order than it is compiled."""
-    items = [item for module in cx.syntax.of(ast.Mod) for item in module.items]
-    for file in dict.fromkeys(
-        [each.span.file for each in (cx.root, *items) if is_written(each.span)]
-    ):
-        if not (marks := list(_DIRECTION_MARK.finditer(file.text))):
-            continue
-        trees = tokenize(file, cx.db.options.edition, DiagnosticSink())
-        for mark in marks:
-            token = _token_at(trees, mark.start())
-            span = Span(file, *mark.span()) if token is None else token.span
-            where = "comment" if token is None else "literal"
-            message = f"this {where} holds a character that changes the direction of text"
-            found = warning(f"text_direction_codepoint_in_{where}", span, message)
-            cx.emit(found.help(f"remove it, or in a literal write `\\u{{{ord(mark[0]):x}}}`"))
-
-
-def _token_at(trees: list[TokenTree], offset: int) -> TokenTree | None:
-    index = bisect_right(trees, offset, key=lambda tree: tree.span.lo) - 1
-    if index < 0 or trees[index].span.hi <= offset:
-        return None
-    found = trees[index]
-    return _token_at(found.trees, offset) if type(found) is Group else found
 
 
 def check_unsafe_code(cx: LintContext) -> None:

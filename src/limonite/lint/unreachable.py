@@ -16,6 +16,7 @@ from limonite.hir.visit import children
 from limonite.lint.context import LintContext, TypedBody, is_place
 from limonite.thir.inhabited import is_uninhabited
 from limonite.ty import types as t
+from limonite.ty.queries import fn_sig
 
 _EXPRESSIONS = frozenset(hir.Expr.__args__)
 _SILENT_DESUGARINGS = ("async", "await", "try")
@@ -100,11 +101,16 @@ class _Walk:
             self.reach(node.span, "expression")
             before, self.flow = self.flow, _Flow.CONTINUES
         self._contents(node)
-        if self.body.type_of(node) is t.NEVER:
+        if self.body.type_of(node) is t.NEVER and not self._is_never_by_default(node):
             # A place of type `!` diverges only if it is read, and then it is coerced.
             if not is_place(node) or node.id in self.body.types.adjustments:
                 self.diverge(node.span)
         self.flow = max(self.flow, before)
+
+    def _is_never_by_default(self, node: hir.Expr) -> bool:
+        """As a generic function's result may be, which type checking learns only at its end."""
+        function = self.body.callee(node)
+        return function is not None and type(fn_sig(self.cx.db, function).value.output) is t.Param
 
     def _contents(self, node: hir.Expr) -> None:
         if type(node) is hir.PathExpr or type(node) is hir.Lit:

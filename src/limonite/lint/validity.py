@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from limonite.base.diagnostics import warning
 from limonite.hir import nodes as hir
-from limonite.lint.context import LintContext, TypedBody, known_size
+from limonite.lint.context import LintContext, TypedBody
 from limonite.thir.inhabited import is_uninhabited
 from limonite.ty import types as t
 from limonite.ty.queries import adt_def, field_types
@@ -34,8 +34,6 @@ def check(cx: LintContext) -> None:
                     _check_value(cx, body, call, _WRAPPED_MAKERS[maker])
             elif name == "transmute" and _integer(args[0]) == 0:
                 _check_value(cx, body, call, True)
-            elif name == "transmute":
-                _check_address(cx, body, call, args[0])
             elif name in _DECODERS:
                 _check_text(cx, body, call, args[0], _DECODERS[name])
 
@@ -97,14 +95,6 @@ def _invalid_in_adt(body: TypedBody, ty: t.Adt, is_zeroed: bool) -> t.Ty | None:
 
 def _is_inhabited(body: TypedBody, ty: t.Ty) -> bool:
     return not ty.flags & HAS_TY_PARAM and not is_uninhabited(body.db, body.env, ty, body.owner)
-
-
-def _check_address(cx: LintContext, body: TypedBody, call: hir.Expr, source: hir.Expr) -> None:
-    if type(body.type_of(source)) is t.Int and type(target := body.type_of(call)) is t.RawPtr:
-        if known_size(cx.db, target.pointee) != 0:
-            message = "a pointer that is transmuted from an integer may not be dereferenced"
-            found = warning("integer_to_ptr_transmutes", call.span, message)
-            cx.emit(found.help("use `std::ptr::with_exposed_provenance`"))
 
 
 def _check_text(

@@ -10,6 +10,8 @@ from functools import cache
 from itertools import accumulate
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from limonite.base.diagnostics import Diagnostic, Remark
 from limonite.base.source import SourceFile
 from limonite.base.span import Span
@@ -42,12 +44,13 @@ def render_json(diagnostic: Diagnostic, rendered: str, view: View) -> str:
 
 
 def _child(remark: Remark, view: View) -> _Record:
-    span = _span(remark.span, (True, None, remark), view)
+    parts = [replace(remark, span=span, replacement=text) for span, text in remark.parts]
+    spans = [_span(part.span, (True, None, part), view) for part in parts or [remark]]
     return {
         "message": remark.text,
         "code": None,
         "level": remark.level,
-        "spans": [] if span is None else [span],
+        "spans": [span for span in spans if span is not None],
         "children": [],
         "rendered": None,
     }

@@ -56,5 +56,7 @@ GATED_ATTRIBUTES = {
 # Outside the library, `stable` and `unstable` have an error of their own.
 BUILTIN_ATTRIBUTES = frozenset([*_STABLE, *GATED_ATTRIBUTES, "stable", "unstable"])
 
+CONST_STABILITY = ("rustc_const_stable", "rustc_const_unstable")
+
 # Every name that starts so is reserved for the compiler and the library.
 INTERNAL_PREFIX = "rustc_"

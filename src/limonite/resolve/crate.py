@@ -27,7 +27,7 @@ from limonite.resolve.modules import Binding, Module, store_module
 from limonite.resolve.names import Namespace
 from limonite.resolve.resolver import Preludes, Resolver, crate_preludes
 from limonite.resolve.scopes import Origin, TextualScopeWriter, stored_textual_scope
-from limonite.syntax import ast
+from limonite.syntax import ast, gates
 from limonite.syntax.parser import parse_lazy_block
 
 
@@ -39,6 +39,7 @@ class ExpandedCrate(Struct, frozen=True, eq=False):
 
     resolver: Resolver  # has `.db`, `.crate` and `.edition`
     root: ast.File
+    gated: list[gates.Gated]  # all the unstable syntax that was read, even if it is gone now
 
 
 class ExpandedBody(Struct, frozen=True, eq=False):
@@ -84,6 +85,7 @@ def expand_crate(
     site = Site(root, resolver.root, directory)
     collector = Collector(resolver, cx, site, externs or {})
     _link_standard_crates(collector, file)
+    resolver.given_crates = frozenset(resolver.preludes.crates)
     definitions.note_import_site(collector, resolver.root, file.items)
     walk.require_inert(collector, file.attrs, file)
     file.items[:] = walk.items(collector, file.items, file.items)
@@ -93,6 +95,8 @@ def expand_crate(
         expander.expand_all()
         _add_main(collector, site, file)
     expander.finish()
+    if not cx.library:
+        gates.check_parsed(cx.parse.gated, settings.features, db.sink)
 
     info = CrateInfo(
         crate=resolver.crate,
@@ -112,7 +116,7 @@ def expand_crate(
         _store_procedural_macros(collector)
     elif db.options.crate_type == "lib":
         _store(collector)
-    return ExpandedCrate(resolver, file)
+    return ExpandedCrate(resolver, file, cx.parse.gated)
 
 
 def _link_standard_crates(collector: Collector, file: ast.File) -> None:

@@ -6,6 +6,7 @@ from limonite.base.limits import DEFAULT_RECURSION_LIMIT
 from limonite.expand.api import ExpandContext
 from limonite.resolve import errors
 from limonite.resolve.attributes.forms import is_limit, text_of
+from limonite.resolve.features import Standing, standing_of
 from limonite.syntax import ast
 from limonite.syntax.parser import ParseError, parse_meta
 
@@ -26,7 +27,7 @@ def read(cx: ExpandContext, attrs: list[ast.Attribute]) -> CrateSettings:
         except ParseError:
             continue  # `attributes.check` reports it
         if attribute.name == "feature":
-            settings.features |= _features(cx, attribute, meta)
+            settings.features |= _features(cx, attribute, meta, settings.features)
         elif attribute.name == "register_tool":
             settings.tools.update(entry.name for entry in meta.items or ())
         elif is_limit(limit := text_of(meta) or ""):
@@ -34,13 +35,30 @@ def read(cx: ExpandContext, attrs: list[ast.Attribute]) -> CrateSettings:
     return settings
 
 
-def _features(cx: ExpandContext, attribute: ast.Attribute, meta: ast.MetaItem) -> set[str]:
+def _features(
+    cx: ExpandContext, attribute: ast.Attribute, meta: ast.MetaItem, earlier: frozenset[str]
+) -> set[str]:
     if meta.items and not cx.library and not cx.db.options.unstable_features:
         cx.emit(errors.features_on_stable(attribute.span))
     names = set()
     for entry in meta.items or ():
         if not entry.name or entry.value is not None or entry.items is not None:
             cx.emit(errors.malformed_feature(entry.span))
-        else:
-            names.add(entry.name)
+            continue
+        if not cx.library:
+            _check_feature(cx, entry, entry.name in earlier or entry.name in names)
+        names.add(entry.name)
     return names
+
+
+def _check_feature(cx: ExpandContext, entry: ast.MetaItem, is_repeated: bool) -> None:
+    standing = standing_of(entry.name)
+    cx.emit(errors.feature_enabled(entry))
+    if standing is None:
+        cx.emit(errors.unknown_feature(entry))
+    elif standing is Standing.REMOVED:
+        cx.emit(errors.removed_feature(entry))
+    elif is_repeated:
+        cx.emit(errors.repeated_feature(entry))
+    elif standing is not Standing.UNSTABLE:
+        cx.emit(errors.doubtful_feature(entry, standing))

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from limonite.base.diagnostics import Diagnostic, error, warning
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import NO_SPAN, ExpansionKind, Ident, Span
+from limonite.resolve.features import Standing
 from limonite.resolve.modules import Binding, Import
 from limonite.resolve.names import Namespace, Res, describe
+from limonite.syntax.ast import Attribute, MetaItem
 
 _MACRO_KINDS = {
     ExpansionKind.BANG: "macro",
@@ -239,6 +241,31 @@ def features_on_stable(span: Span) -> Diagnostic:
     return error("E0554", span, "`#![feature]` may not be used on the stable release channel")
 
 
+def unknown_feature(entry: MetaItem) -> Diagnostic:
+    return error("E0635", entry.span, f"there is no feature named `{entry.name}`")
+
+
+def removed_feature(entry: MetaItem) -> Diagnostic:
+    return error("E0557", entry.span, f"the feature `{entry.name}` has been removed")
+
+
+def repeated_feature(entry: MetaItem) -> Diagnostic:
+    return error("E0636", entry.span, f"the feature `{entry.name}` is enabled already")
+
+
+def feature_enabled(entry: MetaItem) -> Diagnostic:
+    return warning("unstable_features", entry.span, "this enables an unstable feature")
+
+
+def doubtful_feature(entry: MetaItem, standing: Standing) -> Diagnostic:
+    lint, reason = {
+        Standing.STABLE: ("stable_features", "is stable, and needs no attribute"),
+        Standing.INCOMPLETE: ("incomplete_features", "is incomplete, and may be unsound"),
+        Standing.INTERNAL: ("internal_features", "is meant only for the compiler and its library"),
+    }[standing]
+    return warning(lint, entry.span, f"the feature `{entry.name}` {reason}")
+
+
 def malformed_feature(span: Span) -> Diagnostic:
     return error("E0565", span, "a feature is named by one word")
 
@@ -306,3 +333,24 @@ def expanded_export_by_path(ident: Ident, binding: Binding) -> Diagnostic:
     lint = "macro_expanded_macro_exports_accessed_by_absolute_paths"
     message = f"a macro defines and exports `{ident.name}`, so its own crate cannot name it by path"
     return error(lint, ident.span, message).note("it is defined here", binding.span)
+
+
+def ambiguous_panic(ident: Ident) -> Diagnostic:
+    message = f"`{ident.name}!` could be core's or std's: one is imported, and one in the prelude"
+    return warning("ambiguous_panic_imports", ident.span, message)
+
+
+def lost_on_macro_call(attribute: Attribute) -> Diagnostic:
+    if attribute.name == "doc" and attribute.args and attribute.args[0].text != "(":
+        found = warning("unused_doc_comments", attribute.span, "a macro call cannot be documented")
+        return found.help("have the macro put the comment on the item that it writes")
+    message = f"`#[{attribute.name}]` has no effect on a macro call, nor on what that expands to"
+    return warning("unused_attributes", attribute.span, message)
+
+
+def within_unsafe(diagnostic: Diagnostic, attribute: Attribute) -> Diagnostic:
+    """Adds the fix for an attribute that lacks its `unsafe(..)`."""
+    name = attribute.name_span
+    last = attribute.args[-1].span if attribute.args else name
+    edits = [(name.start(), "unsafe("), (last.end(), ")")]
+    return diagnostic.fix_all("write it inside `unsafe(..)`", edits)

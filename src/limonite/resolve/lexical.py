@@ -186,7 +186,10 @@ def check_unambiguous(
             found.insert(1, (layer, hidden, home))
     for outer in found[1:]:
         if outer[1].res != inner[1].res and outer[1].res is not ERROR_RES:
-            if reason := _ambiguity(resolver, scope, inner, outer):
+            is_hidden_by_glob = binding.is_glob and outer[0] is _Layer.PRELUDE
+            if is_hidden_by_glob and macros.are_one_builtin(resolver, binding.res, outer[1].res):
+                resolver.db.emit(errors.ambiguous_panic(ident))
+            elif reason := _ambiguity(resolver, scope, inner, outer):
                 resolver.db.emit(errors.ambiguous(ident, reason, inner[1], outer[1]))
                 return
 
@@ -208,11 +211,6 @@ def _ambiguity(
         if not _textual_wins(resolver, inner_module, outer_module):
             return "a `macro_rules!` from another module and an imported macro have this name"
     if inner_binding.is_glob:
-        # `use core::prelude::v1::*` beside std's prelude, or the reverse, is only frowned upon.
-        if outer_layer is _Layer.PRELUDE and macros.are_one_builtin(
-            resolver, inner_binding.res, outer_binding.res
-        ):
-            return None
         return "a glob import cannot hide an outer name from an import or a macro call"
     origin = inner_binding.origin
     if not is_descendant(outer_binding.origin, origin) and not is_descendant(scope.origin, origin):

@@ -52,6 +52,7 @@ class MacroUse(Struct, eq=False):
     segments: list[Ident]
     kind: ExpansionKind
     must_be_inert: bool = False  # an attribute on something that no macro may rewrite
+    is_inner: bool = False  # of such an attribute
     chosen: Res | None = None
     proper_scope: Scope | None = None  # if `scope` holds more than it should, for old code's sake
 
@@ -156,6 +157,9 @@ def _check_outcome(
     elif isinstance(outcome, Builtin) and _is_imported(resolver, outcome, use):
         emit(errors.imported_attribute(use.segments[0]))
     elif use.must_be_inert:
+        if macro is not None and use.is_inner and use.segments[-1].name != "derive":
+            span, what = use.segments[-1].span, "a macro as an inner attribute"
+            stability.require_feature(resolver, "custom_inner_attributes", span, what)
         if macro is not None:
             emit(errors.misplaced_attribute_macro(use.segments))
     elif outcome != use.chosen and not resolver.db.sink.error_count:

@@ -66,6 +66,7 @@ class Resolver:
         self.import_sites: dict[DefId, Span] = {}  # by `mod`: the start of its first item
         self.incomplete_modules: set[DefId] = set()  # a macro that would add items has failed
         self.has_open_prelude = False
+        self.given_crates: frozenset[str] = frozenset()  # the names that need no `extern crate`
         self.unused_crates: set[CrateId] = set()  # from `--extern`, and not named so far
         self.has_failed_glob = False  # if so, a missing name is likely a follow-on error
         # Set when nothing else makes progress: names that only might appear count as absent.

@@ -19,13 +19,15 @@ from limonite.resolve.attribute_values import macro_value
 from limonite.resolve.attributes.check import check_discarded
 from limonite.resolve.builtin_attributes import (
     BUILTIN_ATTRIBUTES,
+    CONST_STABILITY,
     GATED_ATTRIBUTES,
     INTERNAL_PREFIX,
     TOOLS,
 )
 from limonite.resolve.collector import Collector, Invocation, Site
+from limonite.resolve.features import is_internal_attribute
 from limonite.resolve.scopes import TextualScope
-from limonite.syntax import ast, gates
+from limonite.syntax import ast
 from limonite.syntax.visit import CHILD_FIELDS
 
 _SINGLE_CALLS: dict[type, Position] = {
@@ -97,19 +99,11 @@ def signature(
 
 def is_enabled(collector: Collector, node: Any) -> bool:
     """For something that is not an item, and so that no attribute macro may rewrite."""
-    if not _survives_cfg(collector, node):
+    if not configure(collector.cx, node.attrs):
         return False
     require_inert(collector, node.attrs, node)
     expand_values(collector, node.attrs)
     return True
-
-
-def _survives_cfg(collector: Collector, node: Any) -> bool:
-    if configure(collector.cx, node.attrs):
-        return True
-    if not collector.resolver.is_trusted:
-        gates.check_removed(node, collector.cx.features, collector.resolver.db.sink)
-    return False
 
 
 def require_inert(collector: Collector, attrs: list[ast.Attribute], node: ast.Node) -> None:
@@ -125,7 +119,7 @@ def require_inert(collector: Collector, attrs: list[ast.Attribute], node: ast.No
 def _check_later(collector: Collector, attribute: ast.Attribute) -> None:
     """That its path names an attribute which is no macro."""
     use = macros.macro_use(collector.scope(), attribute.path, ExpansionKind.ATTRIBUTE)
-    use.must_be_inert = True
+    use.must_be_inert, use.is_inner = True, attribute.inner
     collector.resolver.macro_uses.append(use)
 
 
@@ -138,7 +132,10 @@ def _is_inert(collector: Collector, attribute: ast.Attribute) -> bool:
         if not collector.resolver.is_trusted:
             collector.resolver.builtin_uses.append((collector.scope(), attribute))
     elif name.startswith(INTERNAL_PREFIX) and not separator:
-        feature = "rustc_attrs"
+        feature = None if name in CONST_STABILITY else "rustc_attrs"
+        if not collector.resolver.is_trusted and not is_internal_attribute(name):
+            collector.cx.emit(errors.reserved_attribute(attribute.name_span))
+            return True
     elif separator and tool in TOOLS and not collector.site.module.mentions(tool):
         feature = "custom_inner_attributes" if attribute.inner else None
         if not collector.resolver.is_trusted:
@@ -146,6 +143,8 @@ def _is_inert(collector: Collector, attribute: ast.Attribute) -> bool:
             if f"::{INTERNAL_PREFIX}" in name and "rustc_attrs" not in collector.resolver.features:
                 collector.cx.emit(errors.reserved_attribute(attribute.name_span))
     else:
+        if tool == "rustc" and "rustc_attrs" not in collector.resolver.features:
+            collector.cx.emit(errors.reserved_attribute(attribute.name_span))
         return attribute in collector.inert_attributes
     if feature is not None:
         stability.require_feature(
@@ -246,7 +245,7 @@ def items(collector: Collector, new: list[ast.Item], holder: list[Any]) -> list[
 def _item(collector: Collector, item: ast.Item, node: ast.Node, holder: list[Any]) -> bool:
     """`node` is what `holder` holds: the item, or its statement."""
     if item.attrs:
-        if not _survives_cfg(collector, item):
+        if not configure(collector.cx, item.attrs):
             return False
         for attribute in item.attrs:
             if not _is_inert(collector, attribute):

@@ -2,7 +2,7 @@
 
 import re
 
-from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.diagnostics import Diagnostic, error, warning
 from limonite.base.limits import NESTING_LIMIT
 from limonite.base.span import Span
 from limonite.syntax.ast import Attribute
@@ -27,6 +27,11 @@ def unstable(span: Span, feature: str, what: str) -> Diagnostic:
     return error("E0658", span, f"{what} is unstable").note(f"it needs the feature `{feature}`")
 
 
+def unread(span: Span, feature: str, what: str) -> Diagnostic:
+    """For what is refused whatever features the crate enables."""
+    return unstable(span, feature, what).note("limonite does not support it")
+
+
 def nested_too_deeply(span: Span) -> Diagnostic:
     message = f"this is nested more than {NESTING_LIMIT} levels deep"
     return error(None, span, message).note("each step of an operator or method chain is a level")
@@ -47,5 +52,8 @@ def not_unsafe_attribute(attribute: Attribute) -> Diagnostic:
     return error(None, attribute.name_span, f"`{attribute.name}` is not an unsafe attribute")
 
 
-def negative_bound(span: Span) -> Diagnostic:
-    return error(None, span, "negative bounds are not supported")
+def unnamed_varargs(dots: Span) -> Diagnostic:
+    found = warning(
+        "varargs_without_pattern", dots, "outside an `extern` block, `...` needs a name"
+    )
+    return found.fix("give it one", dots.start(), "_: ")

@@ -102,7 +102,7 @@ _DELIMITERS: _Known = {
 
 
 def tokenize(
-    file: SourceFile, edition: int, sink: DiagnosticSink, library: bool = False
+    file: SourceFile, edition: int, sink: DiagnosticSink, library: bool = False, start: int = 0
 ) -> list[TokenTree]:
     """In a `library` file, literals go unchecked and a run of doc comments is one empty one."""
     source = file.text
@@ -113,7 +113,7 @@ def tokenize(
     enclosing: list[Open] = []
     imbalance = Imbalance(file)
     shebang = _SHEBANG.match(source)
-    end = shebang.end() if shebang else 0
+    end = max(start, shebang.end() if shebang else 0)
     while end < len(source):
         for skipped, written in find_tokens(source, end):
             start = end + len(skipped)

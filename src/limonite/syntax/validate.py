@@ -23,9 +23,22 @@ def _with_unwind(*names: str) -> frozenset[str]:
 _ABIS = {"Rust", "efiapi", *gates.ABI_FEATURES} | _with_unwind(
     "C", "system", "cdecl", "sysv64", "win64"
 )
-_OTHER_TARGETS_ABIS = _with_unwind("stdcall", "fastcall", "thiscall", "aapcs")
+_OTHER_TARGETS_UNSTABLE_ABIS = {
+    **dict.fromkeys(("avr-interrupt", "avr-non-blocking-interrupt"), "abi_avr_interrupt"),
+    **dict.fromkeys(("riscv-interrupt-m", "riscv-interrupt-s"), "abi_riscv_interrupt"),
+    "cmse-nonsecure-call": "abi_cmse_nonsecure_call",
+    "cmse-nonsecure-entry": "cmse_nonsecure_entry",
+    "gpu-kernel": "abi_gpu_kernel",
+    "msp430-interrupt": "abi_msp430_interrupt",
+    "ptx-kernel": "abi_ptx",
+    "rust-invalid": "rustc_attrs",
+}
+_OTHER_TARGETS_ABIS = _with_unwind("stdcall", "fastcall", "thiscall", "aapcs").union(
+    _OTHER_TARGETS_UNSTABLE_ABIS
+)
 _UNSUPPORTED_ABIS = {
     **dict.fromkeys(_with_unwind("vectorcall"), "abi_vectorcall"),
+    **_OTHER_TARGETS_UNSTABLE_ABIS,
     "custom": "abi_custom",
     "rust-preserve-none": "rust_preserve_none_cc",
     "x86-interrupt": "abi_x86_interrupt",
@@ -131,6 +144,8 @@ def _check_safety(cx: _Context, item: ast.Item, safety: ast.Safety, container: C
 def _check_qualifiers(cx: _Context, fn: ast.Fn, container: Container) -> None:
     sig = fn.sig
     _check_abi(cx, sig.span, sig.abi)
+    if sig.abi == "custom" and sig.safety is not ast.Safety.UNSAFE:
+        cx.report(sig.span, "a function with the `custom` ABI must be `unsafe`")
     if isinstance(container, ast.ForeignMod):
         if sig.is_const or sig.is_async or sig.abi is not None:
             cx.report(sig.span, "a foreign function cannot be `const`, `async` or `extern`")
@@ -167,12 +182,11 @@ def _check_params(cx: _Context, fn: ast.Fn, container: Container) -> None:
 
 
 def _check_abi(cx: _Context, span: Span, abi: str | None) -> None:
+    if abi in _UNSUPPORTED_ABIS:
+        cx.sink.emit(errors.unread(span, _UNSUPPORTED_ABIS[abi], f"the `{abi}` ABI"))
     if abi in _OTHER_TARGETS_ABIS:
         cx.report(span, f"the ABI `{abi}` is not one of this target's", "E0570")
-    elif abi in _UNSUPPORTED_ABIS:
-        refusal = errors.unstable(span, _UNSUPPORTED_ABIS[abi], f"the `{abi}` ABI")
-        cx.sink.emit(refusal.note("limonite does not support it"))
-    elif abi is not None and abi not in _ABIS:
+    elif abi is not None and abi not in _ABIS and abi not in _UNSUPPORTED_ABIS:
         cx.report(span, f"there is no ABI named `{abi}`", "E0703")
 
 
@@ -191,6 +205,17 @@ def _check_foreign_mod(cx: _Context, block: ast.ForeignMod) -> None:
     _check_abi(cx, block.span, block.abi)
     if not block.unsafe and block.span.edition(cx.edition) >= 2024:
         cx.report(block.span, "since edition 2024, an `extern` block is written `unsafe extern`")
+
+
+def _check_trait(cx: _Context, trait: ast.Trait) -> None:
+    if not trait.is_auto:
+        return
+    if trait.generics.params:
+        cx.report(trait.generics.span, "an auto trait cannot have parameters", "E0567")
+    for bound in [*trait.bounds, *trait.generics.predicates][:1]:
+        cx.report(bound.span, "an auto trait cannot have bounds", "E0568")
+    for item in trait.items[:1]:
+        cx.report(item.span, "an auto trait cannot have items", "E0380")
 
 
 def _check_mod(cx: _Context, module: ast.Mod) -> None:
@@ -287,12 +312,6 @@ def _check_binder(cx: _Context, binder: list[ast.GenericParam]) -> None:
             cx.report(param.bounds[0].span, "a lifetime in `for<...>` cannot have bounds")
 
 
-def _check_bound(cx: _Context, bound: ast.TraitBound) -> None:
-    _check_binder(cx, bound.binder)
-    if bound.polarity == "!":
-        cx.sink.emit(errors.negative_bound(bound.span))
-
-
 _CHECKS: dict[type[ast.Node], Callable[[_Context, Any], object]] = {
     ast.Impl: _check_impl,
     ast.ForeignMod: _check_foreign_mod,
@@ -307,6 +326,7 @@ _CHECKS: dict[type[ast.Node], Callable[[_Context, Any], object]] = {
     ast.LitExpr: _check_literal,
     ast.RangePat: _check_range,
     ast.ErrorTy: _check_error,
-    ast.TraitBound: _check_bound,
+    ast.Trait: _check_trait,
+    ast.TraitBound: lambda cx, bound: _check_binder(cx, bound.binder),
     ast.BoundPredicate: lambda cx, predicate: _check_binder(cx, predicate.binder),
 }

@@ -122,3 +122,10 @@ def unsafe_in_unsafe_fn(span: Span, operation: str, reason: str) -> Diagnostic:
 def unused_unsafe(block: Span) -> Diagnostic:
     keyword = Span(block.file, block.lo, min(block.hi, block.lo + len("unsafe")), block.ctxt)
     return warning("unused_unsafe", keyword, "this `unsafe` block is not needed")
+
+
+def safe_in_old_editions(call: Span, operation: str) -> Diagnostic:
+    message = f"from edition 2024 on, {operation} needs an `unsafe` block"
+    edits = [(call.start(), "unsafe { "), (call.end(), " }")]
+    advice = "add one, and check what the function's documentation requires"
+    return warning("deprecated_safe_2024", call, message).fix_all(advice, edits)

@@ -111,7 +111,9 @@ class _Checker:
             return
         if within is not None:
             within.is_used = True
-        elif not self._is_safe_in_old_editions(node):
+        elif self._is_safe_in_old_editions(node):
+            self.db.emit(errors.safe_in_old_editions(node.span, operation[0]))
+        else:
             report = errors.unsafe_in_unsafe_fn if self.in_unsafe_fn else errors.needs_unsafe
             self.db.emit(report(_blamed(node), *operation))
 

@@ -13,6 +13,7 @@
 #[link(name = "m", kind = "dylib")] extern "C" {}
 
 //--- link raw dylib
+//@ stable
 #[link(name = "m", kind = "raw-dylib")] extern "C" {} //~ ERROR E0455
 //--- link raw dylib, mended
 #[link(name = "m", kind = "dylib")] extern "C" {}

@@ -616,10 +616,10 @@ fn f() { [1].len(); }
 #[deny(missing_abi)] extern "C" fn f() {}
 
 //--- break label loop
-#[deny(break_with_label_and_loop)]
+#![deny(break_with_label_and_loop)]
 fn f() {
     'a: loop {
-        break 'a {}
+        break 'a {} //~ ERROR break_with_label_and_loop
     }
 }
 //--- break label loop, mended

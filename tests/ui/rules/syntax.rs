@@ -788,7 +788,8 @@ fn f(a: V) { match a {} }
 
 //--- guard pattern
 fn f(a: u8) { match a { (b if b > 1) => {} _ => {} } }
-//~^ ERROR expected `,` or the end of the list, found
+//~^ ERROR an arm's guard goes after the parentheses
+//~| ERROR E0658
 //--- guard pattern, mended
 fn f(a: u8) {
     match a {
@@ -1317,7 +1318,7 @@ unsafe extern crate core; //~ ERROR expected `{`, found the keyword `crate`
 extern crate core;
 
 //--- custom abi
-extern "custom" fn f() {} //~ ERROR E0658
+unsafe extern "custom" { fn f(); } //~ ERROR E0658
 //--- custom abi, mended
 extern "C" fn f() {}
 

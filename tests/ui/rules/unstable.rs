@@ -1,5 +1,16 @@
 // Rules that only a crate with `#![feature]` can break.
 //@ flags: --crate-type=lib --emit=metadata
+//--- unknown feature
+#![feature(never_typo)] //~ ERROR E0635
+//--- feature twice
+#![feature(never_type, never_type)] //~ ERROR E0636
+//--- removed feature
+#![feature(managed_boxes)] //~ ERROR E0557
+//--- what an auto trait cannot have
+#![feature(auto_traits)]
+auto trait A<T> {} //~ ERROR E0567
+auto trait B: Copy {} //~ ERROR E0568
+auto trait C { fn f(); } //~ ERROR E0380
 //--- unknown feature, mended
 #![feature(never_type)]
 //--- feature twice, mended

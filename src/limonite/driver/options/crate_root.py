@@ -53,7 +53,7 @@ def root_attributes(root: SourceFile, edition: int) -> dict[str, str]:
                 is_valid = (
                     value in CRATE_TYPES if name == "crate_type" else re.fullmatch(r"\w+", value)
                 )
-                if not is_valid:
+                if not is_valid or value == "sdylib":  # the check of attributes refuses it
                     continue
                 if name == "crate_type" and found.get(name):
                     found[name] += f",{value}"

@@ -13,6 +13,7 @@ from limonite.expand.files import Inputs
 from limonite.expand.output import from_expr
 from limonite.expand.trees import flatten_invisible, split_commas, string_value
 from limonite.syntax import ast
+from limonite.syntax.errors import unstable
 from limonite.syntax.parser import Parser, parse_block, parse_expr
 from limonite.syntax.tokens import IDENT, LITERAL, Group, TokenTree, name_of
 
@@ -64,6 +65,7 @@ def _expand(call: Invocation, macro: str, blocks: dict[int, TokenTree]) -> ast.A
     if not templates:
         raise ExpansionError(errors.arguments(call.expansion, "at least a template string"))
     _check_options(node)
+    _check_gates(call, node)
     _check_registers(node)
     _fill_template(node, templates, names)
     if not call.cx.library:
@@ -181,6 +183,16 @@ def _check_options(node: ast.AsmExpr) -> None:
         raise ExpansionError(errors.bad_asm(outputs[0].span, "`noreturn` allows no outputs"))
     if "pure" in options and not outputs:
         raise ExpansionError(errors.bad_asm(node.span, "`pure` needs an output"))
+
+
+def _check_gates(call: Invocation, node: ast.AsmExpr) -> None:
+    cx, span = call.cx, call.expansion.call_site
+    if "may_unwind" in node.options and not cx.allows("asm_unwind", span):
+        cx.emit(unstable(span, "asm_unwind", "the option `may_unwind`"))
+    labels = [each.span for each in node.operands if each.kind == "label"]
+    has_outputs = any([each.output or "inout" in each.kind for each in node.operands])
+    if labels and has_outputs and not cx.allows("asm_goto_with_outputs", span):
+        cx.emit(unstable(labels[0], "asm_goto_with_outputs", "a `label` beside an output"))
 
 
 def _check_registers(node: ast.AsmExpr) -> None:

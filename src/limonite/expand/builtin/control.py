@@ -5,6 +5,7 @@ from limonite.base.span import Span
 from limonite.expand import cfg as conditions
 from limonite.expand.builtin import errors
 from limonite.expand.context import ExpansionError, Invocation, Output, Position
+from limonite.expand.errors import unreachable_predicate
 from limonite.expand.output import from_expr, parse_output, string_expr
 from limonite.expand.trees import split_commas
 from limonite.syntax import ast
@@ -25,6 +26,7 @@ def cfg_select(call: Invocation) -> Output:
     """`predicate => { tokens }` or `predicate => expression,`, any number of times."""
     parser = call.parser()
     selected = None
+    ruled_out: set[tuple[str, ...]] = {("false",)}
     while not parser.at_end:
         predicate: list[TokenTree] = []
         while not parser.at_end and parser.tok.text != "=>":
@@ -44,6 +46,8 @@ def cfg_select(call: Invocation) -> Output:
             if not parser.eat(",") and body.trees[-1].text != "{":
                 parser.expect_end()
         is_default = len(predicate) == 1 and predicate[0].text == "_"
+        if not call.cx.library and _is_unreachable(predicate, ruled_out):
+            call.cx.emit(unreachable_predicate(predicate[0].span.to(predicate[-1].span)))
         mark = call.cx.db.error_mark()
         holds = is_default or conditions.evaluate(call.cx, predicate, predicate[0].span)
         if call.cx.db.failed_since(mark):
@@ -55,6 +59,20 @@ def cfg_select(call: Invocation) -> Output:
     if selected is None:
         raise ExpansionError(errors.no_branch_selected(call.expansion.call_site))
     return parse_output(call.cx, selected, call.position, call.expansion)
+
+
+def _is_unreachable(predicate: list[TokenTree], ruled_out: set[tuple[str, ...]]) -> bool:
+    """`ruled_out` has the simple predicates that are false if this branch is reached; it grows."""
+    words = tuple([tree.text for tree in predicate])
+    negated = predicate[-1]
+    if type(negated) is Group:
+        if words[0] != "not" or any([type(tree) is Group for tree in negated.trees]):
+            return ("true",) in ruled_out
+        words = ("not", *[tree.text for tree in negated.trees])
+    is_unreachable = words in ruled_out or ("true",) in ruled_out
+    opposite = words[1:] if words[0] == "not" else ("not", *words)
+    ruled_out.add(("true",) if words == ("_",) or opposite in ruled_out else words)
+    return is_unreachable
 
 
 def panic(call: Invocation) -> Output:

@@ -3,6 +3,8 @@
 Invariant: each side of a rule is compiled at most once in a compilation, and only when reached.
 """
 
+from collections.abc import Container
+
 from limonite.base.span import ROOT, Expansion
 from limonite.expand.context import ExpandContext, ExpansionError
 from limonite.expand.macros import Macro
@@ -24,6 +26,10 @@ class _Compiled:
         self.transcribers: dict[Rule, list[Step]] = {}
 
 
+def matched_rules(db: Db) -> Container[Rule]:
+    return db.state(_Compiled).transcribers
+
+
 def apply_rules(
     cx: ExpandContext, macro: Macro, call: ast.MacroCall, expansion: Expansion
 ) -> Group:
@@ -33,6 +39,7 @@ def apply_rules(
     if args.span.ctxt is ROOT and not cx.library:
         args = without_doc_comments(args)
     mismatches = []
+    gated_before = len(cx.parse.gated)
     for rule in macro.rules:
         automaton = compiled.matchers.get(rule)
         if automaton is None:
@@ -41,6 +48,7 @@ def apply_rules(
         result = match(cx, automaton, args)
         if isinstance(result, Mismatch):
             mismatches.append(result)
+            del cx.parse.gated[gated_before:]  # a later rule may read those tokens otherwise
             continue
         body = rule.transcriber
         steps = compiled.transcribers.get(rule)

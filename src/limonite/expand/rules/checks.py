@@ -89,11 +89,18 @@ def _check_followers(cx: ExpandContext, elements: list[Element], after: list[Fol
             _check_followers(cx, element.elements, followers)
         elif element.fragment in _FOLLOWERS:
             for follower in followers:
+                if _is_old_pattern(element) and _show(follower) == "|":
+                    cx.emit(errors.pattern_before_bar(element.span))
                 if not _may_follow(element.fragment, follower):
                     allowed = _FOLLOWERS[element.fragment]
                     cx.emit(
                         errors.bad_follower(_show(element), _show(follower), follower.span, allowed)
                     )
+
+
+def _is_old_pattern(variable: Variable) -> bool:
+    """Whether it is a `pat` that, unlike those of later editions, stops at a `|`."""
+    return variable.fragment is Fragment.PAT_PARAM and variable.span.snippet().endswith("pat")
 
 
 def _first(elements: list[Element]) -> tuple[list[Follower], bool]:

@@ -42,6 +42,8 @@ def _split(item: ast.MacroDef) -> list[Rule]:
     rules = []
     for start in range(0, len(trees), 4):
         matcher, *rest = trees[start : start + 4]
+        if matcher.text == "unsafe" and rest and rest[0].text == "attr":
+            matcher, *rest = rest
         if matcher.text in ("attr", "derive") and rest and rest[0].text == "(":
             what = f"a `{matcher.text}` rule"
             raise ExpansionError(unstable(matcher.span, f"macro_{matcher.text}", what))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.diagnostics import Diagnostic, error, warning
 from limonite.base.limits import REPETITION_LIMIT
 from limonite.base.span import Expansion, Span
 from limonite.syntax.errors import describe
@@ -110,3 +110,9 @@ def must_repeat(span: Span) -> Diagnostic:
 def too_many_tokens(expansion: Expansion) -> Diagnostic:
     message = f"`{expansion.name}!` writes more than {REPETITION_LIMIT:,} tokens in one list"
     return error(None, expansion.call_site, message)
+
+
+def pattern_before_bar(variable: Span) -> Diagnostic:
+    message = "from edition 2021 on, a `pat` fragment takes the `|` that follows it"
+    found = warning("rust_2021_incompatible_or_patterns", variable, message)
+    return found.fix("keep its meaning", variable.end(), "_param")

@@ -141,6 +141,8 @@ def open_binder(
             written.append(hir.GenericParam(def_id, param.ident.span))
         else:
             cx.refuse_feature("non_lifetime_binders", param.ident.span)
+            if isinstance(param, ast.ConstParam):
+                types.lower_ty(cx, param.ty, _IN_BOUNDS)  # for the names in it
             rib.names[generic_key(def_id, param.ident.span)] = hir.ERROR_RES
     return rib, tuple(written)
 

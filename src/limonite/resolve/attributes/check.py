@@ -14,15 +14,15 @@ from limonite.query import Db
 from limonite.resolve import errors
 from limonite.resolve.attributes import docs, forms, functions, linking, targets
 from limonite.resolve.attributes.targets import Subject
-from limonite.resolve.builtin_attributes import BUILTIN_ATTRIBUTES
+from limonite.resolve.builtin_attributes import BUILTIN_ATTRIBUTES, CONST_STABILITY
 from limonite.syntax import ast, visit
 from limonite.syntax.errors import not_unsafe_attribute
 from limonite.syntax.parser import ParseContext, ParseError, parse_meta
 from limonite.syntax.tokens import DOC, LITERAL, peel_invisible
 
-_NEED_UNSAFE = frozenset({"export_name", "link_section", "no_mangle"})
-_MAY_BE_UNSAFE = _NEED_UNSAFE | {"naked", "ffi_const", "ffi_pure", "force_target_feature"}
-_STABILITY = frozenset({"stable", "unstable", "unstable_feature_bound"})
+NEED_UNSAFE = frozenset({"export_name", "link_section", "no_mangle"})
+_MAY_BE_UNSAFE = NEED_UNSAFE | {"naked", "ffi_const", "ffi_pure", "force_target_feature"}
+_STABILITY = frozenset({"stable", "unstable", "unstable_feature_bound", *CONST_STABILITY})
 _ONLY_ONCE = ("collapse_debuginfo", "deprecated", "link_ordinal")
 
 _MEANINGS: dict[str, Callable[[Subject, ast.MetaItem], None]] = {
@@ -30,6 +30,7 @@ _MEANINGS: dict[str, Callable[[Subject, ast.MetaItem], None]] = {
         ("proc_macro", "proc_macro_attribute", "proc_macro_derive"),
         functions.check_procedural_macro,
     ),
+    "crate_type": targets.check_crate_type,
     "deprecated": targets.check_deprecated,
     "link": linking.check_link,
     "link_name": linking.check_link_name,
@@ -63,8 +64,13 @@ def check_attributes(db: Db, root: ast.File) -> None:
 
 def check_discarded(db: Db, attrs: list[ast.Attribute]) -> None:
     """Those of a macro call go with the call, but must still be well formed."""
+    last_doc = next((each for each in reversed(attrs) if each.name == "doc"), None)
     for attribute in attrs:
         _check_safety(db, attribute)
+        if attribute.name in BUILTIN_ATTRIBUTES and (
+            attribute.name != "doc" or attribute is last_doc
+        ):
+            db.emit(errors.lost_on_macro_call(attribute))
         if not attribute.args or attribute.args[0].text != "=":
             _read(db, attribute, attribute.name in BUILTIN_ATTRIBUTES)
 
@@ -73,6 +79,9 @@ def _check_subject(subject: Subject) -> None:
     well_formed = []
     for attribute in subject.attrs:
         _check_safety(subject.db, attribute)
+        if attribute.name in _STABILITY and "staged_api" not in subject.features:
+            message = "only the standard library may use stability attributes"
+            subject.report(attribute.span, message, "E0734")
         is_builtin = attribute.name in BUILTIN_ATTRIBUTES
         meta = _read(subject.db, attribute, is_builtin)
         if is_builtin and (misplaced := targets.misplacement(attribute, subject.target)):
@@ -84,9 +93,6 @@ def _check_subject(subject: Subject) -> None:
         if meta.name in seen and meta.name in _ONLY_ONCE:
             subject.report(meta.span, f"`#[{meta.name}]` is given more than once")
         seen.add(meta.name)
-        if meta.name in _STABILITY and "staged_api" not in subject.features:
-            message = "only the standard library may use stability attributes"
-            subject.report(meta.span, message, "E0734")
         if meta.name in _MEANINGS:
             _MEANINGS[meta.name](subject, meta)
     if "doc" in seen:
@@ -99,13 +105,9 @@ def _check_safety(db: Db, attribute: ast.Attribute) -> None:
         if name not in _MAY_BE_UNSAFE:
             db.emit(not_unsafe_attribute(attribute))
     elif name in _MAY_BE_UNSAFE:
-        if name not in _NEED_UNSAFE or attribute.name_span.edition(db.options.edition) >= 2024:
+        if name not in NEED_UNSAFE or attribute.name_span.edition(db.options.edition) >= 2024:
             fault = error(None, attribute.name_span, f"`{name}` is an unsafe attribute")
-            inside = attribute.name_span
-            for tree in attribute.args:
-                inside = inside.to(tree.span)
-            advice = "write it inside `unsafe(..)`"
-            db.emit(fault.fix(advice, inside, f"unsafe({inside.snippet()})"))
+            db.emit(errors.within_unsafe(fault, attribute))
 
 
 def _read(db: Db, attribute: ast.Attribute, is_builtin: bool) -> ast.MetaItem | None:

@@ -12,6 +12,7 @@ _FEATURES = {
     "keyword": "rustdoc_internals",
     "masked": "doc_masked",
     "notable_trait": "doc_notable_trait",
+    "rust_logo": "rustdoc_internals",
     "search_unbox": "rustdoc_internals",
 }
 _NEVER_SEARCHED = (
@@ -29,6 +30,8 @@ def check_docs(subject: Subject, written: list[ast.MetaItem]) -> None:
                 _check_aliases(subject, meta, entry)
             elif entry.name in ("inline", "no_inline"):
                 inlining.setdefault(entry.name, entry)
+            elif entry.name == "rust_logo" and subject.target is not Target.CRATE:
+                continue
             elif entry.name in _FEATURES:
                 subject.require(_FEATURES[entry.name], meta.span, f"`#[doc({entry.name})]`")
     if len(inlining) == 2:

@@ -3,11 +3,11 @@
 Invariant: each rule is given an attribute that is well formed and stands where it may.
 """
 
-from limonite.base.target_features import KNOWN_FEATURES
+from limonite.base.target_features import GATED_FEATURES, KNOWN_FEATURES
 from limonite.resolve.attributes.forms import LINT_LEVELS, text_of
 from limonite.resolve.attributes.targets import Subject, Target
 from limonite.resolve.builtin_attributes import BUILTIN_ATTRIBUTES
-from limonite.syntax import ast
+from limonite.syntax import ast, errors
 from limonite.syntax.validate import is_plain_name
 
 # The built-in attributes that add nothing to a function's code.
@@ -66,7 +66,10 @@ def check_target_feature(subject: Subject, meta: ast.MetaItem) -> None:
         subject.report(meta.span, "a trait's method with `#[target_feature]` must be `unsafe`")
     for entry in meta.items or ():
         for name in (text_of(entry) or "").split(","):
-            if name not in KNOWN_FEATURES:
+            if name in GATED_FEATURES:
+                what = f"the target feature `{name}`"
+                subject.db.emit(errors.unread(entry.span, GATED_FEATURES[name], what))
+            elif name not in KNOWN_FEATURES:
                 subject.report(entry.span, f"this target has no feature named `{name}`")
     inline = subject.attribute("inline")
     if inline is not None and inline.args and "always" in inline.args[0].span.snippet():

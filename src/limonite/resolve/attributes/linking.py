@@ -4,6 +4,7 @@ from limonite.base.diagnostics import Diagnostic, error
 from limonite.resolve.attributes.forms import malformed, number_of, text_of
 from limonite.resolve.attributes.targets import Subject
 from limonite.syntax.ast import Attribute, ForeignMod, MetaItem
+from limonite.syntax.errors import unread
 
 _USAGE = '(name = "library")'
 _KEYS = ("cfg", "import_name_type", "kind", "modifiers", "name", "wasm_import_module")
@@ -17,7 +18,7 @@ def check_link(subject: Subject, meta: MetaItem) -> None:
     given = {item.name: item for item in meta.items or ()}
     if text_of(meta) == "dl":  # once common, and so only a lint
         subject.db.emit(malformed(meta, "ill_formed_attribute_input", _USAGE))
-    elif fault := _fault_of_form(meta) or _fault_of_meaning(meta, given):
+    elif fault := _fault_of_form(meta) or _fault_of_meaning(subject, meta, given):
         subject.db.emit(fault)
     elif "cfg" in given:
         subject.require("link_cfg", given["cfg"].span, "`#[link(cfg(..))]`")
@@ -56,8 +57,12 @@ def _fault_of_form(meta: MetaItem) -> Diagnostic | None:
     return None
 
 
-def _fault_of_meaning(meta: MetaItem, given: dict[str, MetaItem]) -> Diagnostic | None:
+def _fault_of_meaning(
+    subject: Subject, meta: MetaItem, given: dict[str, MetaItem]
+) -> Diagnostic | None:
     kind = text_of(given["kind"]) if "kind" in given else None
+    if kind == "raw-dylib" and subject.db.options.unstable_features:
+        return unread(given["kind"].span, "raw_dylib_elf", "the link kind `raw-dylib`")
     if kind in ("framework", "raw-dylib"):
         return error("E0455", given["kind"].span, f"the link kind `{kind}` is not for this target")
     if "import_name_type" in given:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from limonite.base.diagnostics import Diagnostic, error
 from limonite.base.span import Span
 from limonite.query import Db
-from limonite.resolve.attributes.forms import INTEGER_REPRS, LINT_LEVELS
+from limonite.resolve.attributes.forms import INTEGER_REPRS, LINT_LEVELS, text_of
 from limonite.syntax import ast, errors, gates
 
 
@@ -156,6 +156,11 @@ def misplacement(attribute: ast.Attribute, target: Target) -> Diagnostic | None:
     if name == "doc":
         return error(None, attribute.span, "a parameter cannot be documented")
     return error(None, attribute.span, f"`#[{name}]` cannot be used on {target}")
+
+
+def check_crate_type(subject: Subject, meta: ast.MetaItem) -> None:
+    if text_of(meta) == "sdylib":
+        subject.db.emit(errors.unread(meta.span, "export_stable", "the crate type `sdylib`"))
 
 
 def check_deprecated(subject: Subject, meta: ast.MetaItem) -> None:

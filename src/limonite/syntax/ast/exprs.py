@@ -350,9 +350,7 @@ class MacroExpr(Node):
 
 
 class ErrorExpr(Node):
-    """Reported already, or else unstable syntax, which `gates` reports."""
-
-    unstable_feature: str = ""
+    """Reported already."""
 
 
 Expr = (

@@ -3,7 +3,7 @@
 from limonite.base.span import Span
 from limonite.syntax import ast
 from limonite.syntax.parser import attributes, exprs, generics, paths, types
-from limonite.syntax.parser.cursor import Parser, failure, unstable
+from limonite.syntax.parser.cursor import Parser, failure
 from limonite.syntax.tokens import DOC, IDENT, Group
 
 
@@ -102,12 +102,12 @@ def _parse_named_field(p: Parser) -> ast.FieldDef:
     attrs = _parse_member_attributes(p)
     vis = parse_visibility(p)
     if p.tok.text == "unsafe" and p.is_name(p.peek()):
-        raise unstable(p.tok.span, "unsafe_fields", "an `unsafe` field")
+        p.refuse(p.bump().span, "unsafe_fields", "an `unsafe` field")
     ident = p.ident()
     p.expect(":")
     ty = types.parse_type(p)
     if p.eat("="):
-        raise unstable(exprs.parse_expr(p).span, "default_field_values", "a default for a field")
+        p.refuse(exprs.parse_expr(p).span, "default_field_values", "a default for a field")
     if p.tok.kind == DOC:
         fault = failure(p.tok.span, "this doc comment documents nothing", "E0585")
         fault.diagnostic.help("a doc comment comes before its field, and after a `,`")

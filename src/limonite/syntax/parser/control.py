@@ -3,22 +3,17 @@
 from collections.abc import Callable
 
 from limonite.base.operators import BinOp
-from limonite.base.span import Ident
+from limonite.base.span import Ident, Span
 from limonite.syntax import ast
 from limonite.syntax.parser import attributes, exprs, generics, patterns, repairs, statements, types
-from limonite.syntax.parser.cursor import ParseError, Parser, failure, unstable
+from limonite.syntax.parser.cursor import ParseError, Parser, failure
 from limonite.syntax.tokens import LIFETIME, Group
 
 BLOCK_STARTS = ("{", "$block")
 CLOSURE_STARTS = ("|", "||", "move")
 # Generated code has `else if` chains of many thousand arms, and nobody sees those as nesting.
 _ELSE_IFS_PER_LEVEL = 10
-_UNSTABLE_KEYWORDS = {
-    "become": "explicit_tail_calls",
-    "do": "yeet_expr",
-    "static": "coroutines",
-    "yield": "yield_expr",
-}
+_UNSTABLE_JUMPS = {"become": "explicit_tail_calls", "do": "yeet_expr", "yield": "yield_expr"}
 
 
 def _parse_label(p: Parser) -> Ident:
@@ -57,7 +52,7 @@ def _parse_block(p: Parser, structs: bool) -> ast.Expr:
 
 def _parse_const_block(p: Parser, structs: bool) -> ast.Expr:
     if p.peek().text in CLOSURE_STARTS:
-        raise unstable(p.tok.span, "const_closures", "a `const` closure")
+        return _parse_closure(p, structs)
     start = p.bump().span
     attrs: list[ast.Attribute] = []
     block = statements.parse_block(p, attrs)
@@ -65,21 +60,50 @@ def _parse_const_block(p: Parser, structs: bool) -> ast.Expr:
 
 
 def _parse_try(p: Parser, structs: bool) -> ast.Expr:
-    if p.edition() < 2018 or p.peek().text not in BLOCK_STARTS:
+    if p.edition() < 2018 or p.peek().text not in (*BLOCK_STARTS, "bikeshed"):
         return exprs.parse_path_expr(p, structs)
     start = p.bump().span
+    if p.eat("bikeshed"):
+        types.parse_type(p)
+        return _refused_block(p, start, "try_blocks_heterogeneous", "`try bikeshed`")
+    p.gate(start, "try_blocks", "a `try` block")
     attrs: list[ast.Attribute] = []
     block = statements.parse_block(p, attrs)
     return exprs.with_attributes(attrs, ast.TryBlockExpr(p.since(start), block))
 
 
+def _refused_block(p: Parser, start: Span, feature: str, what: str) -> ast.Expr:
+    p.refuse(start, feature, what)
+    statements.parse_block(p, [])
+    return ast.ErrorExpr(p.since(start))
+
+
+def _parse_gen(p: Parser, structs: bool) -> ast.Expr:
+    if p.edition() < 2024 or p.peek().text not in (*BLOCK_STARTS, "move"):
+        return exprs.parse_path_expr(p, structs)
+    start = p.bump().span
+    _parse_capture_clause(p)
+    return _refused_block(p, start, "gen_blocks", "a `gen` block")
+
+
+def _parse_capture_clause(p: Parser) -> bool:
+    """Whether it captures by value."""
+    if p.tok.text == "use":
+        p.refuse(p.bump().span, "ergonomic_clones", "capturing with `use`")
+        return False
+    return p.eat("move")
+
+
 def _parse_async(p: Parser, structs: bool) -> ast.Expr:
     if p.edition() < 2018:
         return exprs.parse_path_expr(p, structs)
-    if p.peek(2 if p.peek().text == "move" else 1).text not in BLOCK_STARTS:
+    if p.peek().text == "gen" and p.edition() >= 2024:
+        p.bump()
+        return _parse_gen(p, structs)
+    if p.peek(2 if p.peek().text in ("move", "use") else 1).text not in BLOCK_STARTS:
         return _parse_closure(p, structs)
     start = p.bump().span
-    is_move = p.eat("move")
+    is_move = _parse_capture_clause(p)
     attrs: list[ast.Attribute] = []
     block = statements.parse_block(p, attrs)
     return exprs.with_attributes(attrs, ast.AsyncBlockExpr(p.since(start), is_move, block))
@@ -156,11 +180,12 @@ def _parse_loop(p: Parser, structs: bool) -> ast.Expr:
 
 
 def _parse_for(p: Parser, structs: bool) -> ast.Expr:
-    if p.peek().text == "<" and (p.peek(2).kind == LIFETIME or p.peek(2).text == ">"):
+    if generics.at_generic_params(p, 1):
         return _parse_closure(p, structs)
     start = p.bump().span
-    if p.tok.text == "await" and p.edition() >= 2018:
-        raise unstable(p.tok.span, "async_for_loop", "`for await`")
+    is_refused = p.tok.text == "await" and p.edition() >= 2018
+    if is_refused:
+        p.refuse(p.bump().span, "async_for_loop", "`for await`")
     if type(p.tok) is Group and p.peek().text == "{":
         raise failure(p.here(), "a `for` loop is written `for pattern in values { .. }`")
     pat = patterns.parse_pattern(p)
@@ -171,12 +196,17 @@ def _parse_for(p: Parser, structs: bool) -> ast.Expr:
         raise failure(iterable.span.start(), "this `for` loop has nothing to iterate over")
     attrs: list[ast.Attribute] = []
     body = statements.parse_block(p, attrs)
+    if is_refused:
+        iterable = ast.ErrorExpr(iterable.span)
     return exprs.with_attributes(attrs, ast.ForExpr(p.since(start), pat, iterable, body))
 
 
 def _parse_match(p: Parser, structs: bool) -> ast.Expr:
     start = p.bump().span
-    scrutinee = exprs.parse_expr(p, False)
+    return finish_match(p, start, exprs.parse_expr(p, False))
+
+
+def finish_match(p: Parser, start: Span, scrutinee: ast.Expr) -> ast.Expr:
     inner = p.enter("{")
     attrs = attributes.parse_inner_attributes(inner)
     arms = []
@@ -191,17 +221,25 @@ def _parse_match(p: Parser, structs: bool) -> ast.Expr:
 
 def _parse_arm(p: Parser) -> ast.Arm:
     attrs = attributes.parse_outer_attributes(p)
-    start = p.tok.span
+    start, first, errors_before = p.tok.span, p.position, p.cx.sink.error_count
     pat = patterns.parse_pattern(p)
+    is_refused = p.cx.sink.error_count > errors_before  # as `!` is, which takes no body
+    if is_refused and type(pat) is ast.ParenPat and " if " in pat.span.snippet():
+        p.report(pat.span, "an arm's guard goes after the parentheses")
     guard = _parse_condition(p, is_guard=True) if p.eat("if") else None
-    if p.at_end or (p.tok.text == "," and type(pat) is ast.MacroPat):
+    if p.at_end or (p.tok.text == "," and (is_refused or guard or type(pat) is ast.MacroPat)):
         span = p.since(start)
-        p.report(span, "this arm has no body")
+        if not is_refused:
+            p.report(span, "this arm has no body")
         p.eat(",")
         return ast.Arm(span, attrs, pat, guard, ast.ErrorExpr(span))
     p.expect("=>")
     body = statements.parse_leading_expr(p)
-    arm = ast.Arm(p.since(start), attrs, pat, guard, body)
+    if is_refused and p.trees[first].text == "!":
+        p.report(body.span, "an arm whose pattern is `!` has no body")
+    arm = ast.Arm(
+        p.since(start), attrs, pat, guard, ast.ErrorExpr(body.span) if is_refused else body
+    )
     if statements.is_block_like(body):
         p.eat(",")
     elif p.tok.text == ";":
@@ -225,8 +263,14 @@ def _parse_arm_head(p: Parser) -> None:
 def _parse_closure(p: Parser, structs: bool) -> ast.Expr:
     start = p.tok.span
     binder = generics.parse_binder(p) if p.tok.text == "for" else None
+    if binder is not None:
+        p.gate(p.since(start), "closure_lifetime_binder", "`for<...>` on a closure")
+    if p.tok.text == "const":
+        p.refuse(p.bump().span, "const_closures", "a `const` closure")
+    if p.tok.text == "static":
+        p.refuse(p.bump().span, "coroutines", "a `static` closure")
     is_async = p.eat("async")
-    is_move = p.eat("move")
+    is_move = _parse_capture_clause(p)
     params = []
     if not p.eat("||"):
         p.expect("|")
@@ -277,8 +321,14 @@ def _parse_continue(p: Parser, structs: bool) -> ast.Expr:
     return ast.ContinueExpr(p.since(start), label)
 
 
+def _parse_use(p: Parser, structs: bool) -> ast.Expr:
+    if p.peek().text not in ("|", "||"):
+        raise p.unexpected("an expression")
+    return _parse_closure(p, structs)
+
+
 def _parse_unstable(p: Parser, structs: bool) -> ast.Expr:
-    """`yield x`, `do yeet x` and the like, which a macro may match and then discard."""
+    """`yield x`, `do yeet x` and the like."""
     keyword = p.bump()
     p.eat("yeet")
     if exprs.can_begin_expr(p.tok, p.cx.edition):
@@ -286,7 +336,9 @@ def _parse_unstable(p: Parser, structs: bool) -> ast.Expr:
     span = p.since(keyword.span)
     if keyword.text == "box":
         raise failure(span, "`box` expressions have been removed; call `Box::new`")
-    return ast.ErrorExpr(span, _UNSTABLE_KEYWORDS[keyword.text])
+    p.refuse(span, _UNSTABLE_JUMPS[keyword.text], "this expression")
+    unknown = ast.ErrorExpr(span)
+    return unknown if keyword.text == "yield" else ast.ReturnExpr(span, unknown)
 
 
 BY_FIRST_TOKEN: dict[str, Callable[[Parser, bool], ast.Expr]] = {
@@ -296,6 +348,8 @@ BY_FIRST_TOKEN: dict[str, Callable[[Parser, bool], ast.Expr]] = {
     "const": _parse_const_block,
     "try": _parse_try,
     "async": _parse_async,
+    "gen": _parse_gen,
+    "use": _parse_use,
     "if": _parse_if,
     "while": _parse_while,
     "loop": _parse_loop,
@@ -307,5 +361,6 @@ BY_FIRST_TOKEN: dict[str, Callable[[Parser, bool], ast.Expr]] = {
     "return": _parse_return,
     "break": _parse_break,
     "continue": _parse_continue,
-    **dict.fromkeys(("box", *_UNSTABLE_KEYWORDS), _parse_unstable),
+    "static": _parse_closure,
+    **dict.fromkeys(("box", *_UNSTABLE_JUMPS), _parse_unstable),
 }

@@ -16,6 +16,7 @@ from limonite.base.limits import NESTING_LIMIT
 from limonite.base.span import NO_SPAN, ROOT, Ident, Span
 from limonite.syntax import errors
 from limonite.syntax.ast import LetExpr
+from limonite.syntax.gates import Gated
 from limonite.syntax.tokens import (
     DOC,
     EDITION_KEYWORDS,
@@ -48,6 +49,7 @@ class ParseContext(Struct, frozen=True):
     is_trial: bool = False  # a repair is being tried, and no other may be tried within it
     # For procedural macros: each outer attribute's trees, and those of each item after them.
     item_trees: dict[object, list[TokenTree]] = {}
+    gated: list[Gated] = []  # to be judged once the crate's features are known
 
 
 class ParseError(Exception):
@@ -267,6 +269,14 @@ class Parser:
         """Reports a mistake after which parsing can go on."""
         self.cx.sink.emit(error(code, span, message))
 
+    def gate(self, span: Span, feature: str, what: str) -> None:
+        """Notes syntax that needs a feature."""
+        self.cx.gated.append(Gated(span, feature, what))
+
+    def refuse(self, span: Span, feature: str, what: str) -> None:
+        """For unstable syntax that is read past, but that no feature makes limonite accept."""
+        self.cx.sink.emit(errors.unread(span, feature, what))
+
     def report_ungrouped(self, span: Span, message: str, delimiters: str = "()") -> None:
         """The same, for code that only lacks `delimiters` around it."""
         grouped = f"{delimiters[0]}{span.snippet()}{delimiters[1]}"
@@ -289,5 +299,5 @@ def failure(span: Span, message: str, code: str | None = None) -> ParseError:
 
 
 def unstable(span: Span, feature: str, what: str) -> ParseError:
-    """For unstable syntax that is recognised but not read, whatever features the crate enables."""
-    return ParseError(errors.unstable(span, feature, what).note("limonite does not support it"))
+    """As `Parser.refuse`, where nothing can stand in for the syntax."""
+    return ParseError(errors.unread(span, feature, what))

@@ -9,10 +9,10 @@ from collections.abc import Callable
 
 from limonite.base.diagnostics import unsupported
 from limonite.base.operators import BinOp, LitKind, UnOp
-from limonite.base.span import Ident, Span
+from limonite.base.span import ROOT, Ident, Span
 from limonite.syntax import ast, literals
 from limonite.syntax.parser import attributes, control, paths, patterns, types
-from limonite.syntax.parser.cursor import ParseError, Parser, failure, unstable
+from limonite.syntax.parser.cursor import ParseError, Parser, failure
 from limonite.syntax.tokens import (
     DOC,
     IDENT,
@@ -49,6 +49,7 @@ _BINARY = {op.value: op for op in BinOp}
 _UNARY = {op.value: op for op in UnOp}
 _PREFIXES = frozenset({*_UNARY, "&", "&&", "#", "..", "..="})
 _POSTFIXES = frozenset({".", "(", "[", "?"})
+_UNSTABLE_POSTFIXES = {"use": "ergonomic_clones", "yield": "yield_expr"}
 _FRAGMENTS = ("$expr", "$expr_2021", "$literal")
 _TUPLE_INDEXES = re.compile(r"(\d\w*)(?:(\.)(\w*))?")
 
@@ -56,7 +57,7 @@ _TUPLE_INDEXES = re.compile(r"(\d\w*)(?:(\.)(\w*))?")
 def can_begin_expr(tree: TokenTree, edition: int) -> bool:
     text = tree.text
     if text in _BY_FIRST_TOKEN or text in control.BY_FIRST_TOKEN or text in _PREFIXES:
-        return True
+        return text not in ("become", "use")
     if tree.kind == IDENT:
         return text in PATH_KEYWORDS or not is_reserved(tree, edition)
     return tree.kind in (LITERAL, LIFETIME) or text in ("::", "$path")
@@ -113,6 +114,8 @@ def parse_operators(
             right = parse_expr(p, structs, level + 1)
             op = _BINARY[operator.text]
             left = ast.BinaryExpr(p.since(start), op, operator.span, left, right)
+        if level != CAST and left.span.ctxt is ROOT and operator.span.ctxt is not ROOT:
+            left.span = operator.span  # a macro has joined two of its arguments
         previous_level = level
     p.depth = depth
     return left
@@ -166,12 +169,15 @@ def _parse_prefixed(p: Parser, structs: bool) -> ast.Expr:
     elif p.eat_first("&"):
         if p.tok.kind == LIFETIME and p.peek().text != ":":
             p.report(p.bump().span, "only a reference's type has a lifetime, not a borrow")
+        is_pinned = types.refuse_pin(p)
         raw = p.tok.text == "raw" and p.peek().text in ("const", "mut")
         if raw:
             p.bump()
         mutable = p.bump().text == "mut" if raw else p.eat("mut")
         operand = parse_expr(p, structs, CAST + 1)
         expr = ast.BorrowExpr(p.since(first.span), raw, mutable, operand)
+        if is_pinned:
+            expr = ast.ErrorExpr(expr.span)
     else:
         attrs = attributes.parse_outer_attributes(p)
         if attrs and p.tok.text in ("..", "..="):
@@ -229,9 +235,11 @@ def _parse_member(p: Parser, start: Span, base: ast.Expr) -> ast.Expr:
             p.report(p.bump().span, "`await` is not a method, and takes no parentheses")
         return ast.AwaitExpr(p.since(start), base, tok.span)
     if tok.text == "match" and p.peek().text == "{":
-        raise unstable(tok.span, "postfix_match", "`.match`")
-    if tok.text == "use" and p.peek().text != "(":
-        raise unstable(tok.span, "ergonomic_clones", "`.use`")
+        p.refuse(p.bump().span, "postfix_match", "`.match`")
+        return control.finish_match(p, start, base)
+    if tok.text in _UNSTABLE_POSTFIXES and p.peek().text != "(":
+        p.refuse(p.bump().span, _UNSTABLE_POSTFIXES[tok.text], f"`.{tok.text}`")
+        return ast.ErrorExpr(p.since(start))
     segment = paths.parse_segment(p, False)
     if p.tok.text == "(":
         args = p.enter().separated(_parse_argument)
@@ -308,10 +316,6 @@ def parse_signed_literal(p: Parser) -> ast.Expr:
 def parse_path_expr(p: Parser, structs: bool) -> ast.Expr:
     """A path, or the macro call or struct that starts with one."""
     if not paths.starts_path(p, p.tok):
-        if p.tok.text == "gen" and p.peek().text in ("{", *control.CLOSURE_STARTS):
-            raise unstable(p.tok.span, "gen_blocks", "a `gen` block")
-        if p.tok.text == "use" and p.peek().text in control.CLOSURE_STARTS:
-            raise unstable(p.tok.span, "ergonomic_clones", "a `use` closure")
         raise p.unexpected("an expression")
     first = p.tok
     path = paths.parse_path(p, False)
@@ -340,6 +344,7 @@ def _parse_qualified(p: Parser, structs: bool) -> ast.Expr:
     if p.tok.text == "!":
         raise failure(path.span, "a macro cannot be named by a qualified path")
     if p.tok.text == "{" and structs:
+        p.gate(path.span, "more_qualified_paths", "a qualified path here")
         return _finish_struct(p, qself, path)
     return ast.PathExpr(path.span, qself, path)
 
@@ -422,6 +427,7 @@ def _parse_builtin(p: Parser, structs: bool) -> ast.Expr:
         return parse_path_expr(p, structs)
     start = p.bump().span
     p.bump()
+    p.gate(start, "builtin_syntax", "`builtin #`")
     name = p.ident().name
     inner = p.enter("(")
     if name != "offset_of":

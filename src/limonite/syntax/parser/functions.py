@@ -2,8 +2,8 @@
 
 from limonite.base.operators import LitKind
 from limonite.base.span import Ident, Span
-from limonite.syntax import ast, literals
-from limonite.syntax.parser import attributes, generics, patterns, statements, types
+from limonite.syntax import ast, errors, literals
+from limonite.syntax.parser import attributes, exprs, generics, patterns, statements, types
 from limonite.syntax.parser.cursor import ParseError, Parser, failure
 from limonite.syntax.tokens import IDENT, LIFETIME, LITERAL, Group, TokenTree, peel_invisible
 
@@ -64,9 +64,15 @@ def parse_function(
         fault.diagnostic.fix("a function always lists its parameters", p.previous.span.end(), "()")
         raise fault
     parse_params(p, sig, need_names)
+    dots = sig.variadic
+    if dots and dots.span == dots.ty.span and need_names and context is not ast.ItemContext.FOREIGN:
+        p.cx.sink.emit(errors.unnamed_varargs(dots.span))
     if p.eat("->"):
         sig.output = types.parse_type(p)
     sig.span = p.since(sig.span)
+    while p.tok.text in ("contract_requires", "contract_ensures"):
+        p.refuse(p.bump().span, "contracts_internals", "a contract")
+        exprs.parse_primary(p, False)
     generics.parse_where_clause(p, params)
     body = _parse_body(p, attrs, context in (ast.ItemContext.TRAIT, ast.ItemContext.FOREIGN))
     return ast.Fn(p.since(start), attrs, vis, ident, params, sig, body)
@@ -112,7 +118,9 @@ def _at_self(p: Parser) -> bool:
         distance = 2 if p.peek().kind == LIFETIME else 1
     elif text != "self" and text != "mut":
         return False
-    if p.peek(distance).text == "mut":
+    if distance and p.peek(distance).text == "pin":
+        distance += 2
+    elif p.peek(distance).text == "mut":
         distance += 1
     return p.peek(distance).text == "self" and p.peek(distance + 1).text != "::"
 
@@ -121,11 +129,14 @@ def _parse_self(p: Parser, attrs: list[ast.Attribute]) -> ast.Param:
     start = p.tok.span
     borrowed = p.eat("&")
     lifetime = generics.parse_lifetime(p) if p.tok.kind == LIFETIME else None
+    is_pinned = types.refuse_pin(p)
     mutable = p.eat("mut")
     name = Ident("self", p.bump().span)
     span = p.since(start)
     ty: ast.Ty = ast.ImplicitSelfTy(name.span)
-    if borrowed:
+    if is_pinned:
+        ty = ast.ErrorTy(span)
+    elif borrowed:
         ty = ast.RefTy(span, lifetime, mutable, ty)
     elif p.eat(":"):
         ty = types.parse_type(p)

@@ -2,8 +2,9 @@
 
 from limonite.base.span import Ident
 from limonite.syntax import ast
+from limonite.syntax.gates import CONST_TRAITS
 from limonite.syntax.parser import attributes, paths, types
-from limonite.syntax.parser.cursor import Parser, failure, unstable
+from limonite.syntax.parser.cursor import Parser, failure
 from limonite.syntax.tokens import (
     DOC,
     IDENT,
@@ -35,14 +36,14 @@ def parse_generics(p: Parser) -> ast.Generics:
     return ast.Generics(p.since(start), params, [])
 
 
-def at_generic_params(p: Parser) -> bool:
-    """Tells `<T> ...` from `<T as Trait>::Name`."""
-    if p.tok.text != "<":
+def at_generic_params(p: Parser, distance: int = 0) -> bool:
+    """Tells `<T> ...` from `<T as Trait>::Name`, that many trees ahead."""
+    if (p.peek(distance) if distance else p.tok).text != "<":
         return False
-    first = p.peek()
+    first = p.peek(distance + 1)
     if first.text in (">", "#", "const") or first.kind == DOC:
         return True
-    return first.kind in (IDENT, LIFETIME) and p.peek(2).text in (">", ",", ":", "=")
+    return first.kind in (IDENT, LIFETIME) and p.peek(distance + 2).text in (">", ",", ":", "=")
 
 
 def parse_binder(p: Parser) -> list[ast.GenericParam]:
@@ -98,10 +99,17 @@ def parse_where_clause(p: Parser, generics: ast.Generics) -> None:
         return
     if at_generic_params(p):
         raise failure(p.tok.span, "a `where` clause cannot have parameters; is `for` missing?")
+    _parse_predicates(p, generics)
+
+
+def _parse_predicates(p: Parser, generics: ast.Generics) -> None:
     while True:
-        start = p.tok.span
         if p.tok.text == "#":
-            raise unstable(start, "where_clause_attrs", "an attribute in a `where` clause")
+            for attribute in attributes.parse_outer_attributes(p):
+                p.refuse(attribute.span, "where_clause_attrs", "an attribute in a `where` clause")
+            _parse_predicates(p, ast.Generics(p.tok.span, [], []))  # it may be disabled
+            return
+        start = p.tok.span
         if p.tok.kind == LIFETIME and p.peek().text != "+":
             lifetime = parse_lifetime(p)
             p.expect(":")
@@ -171,6 +179,12 @@ def _parse_bound(p: Parser) -> ast.Bound:
     if polarity and (binder or constness or is_async):
         raise failure(p.previous.span, f"a `{polarity}` bound cannot have other modifiers")
     path = paths.parse_path(p)
+    if constness:
+        p.gate(p.since(start), CONST_TRAITS, f"a `{constness}` bound")
+    elif is_async:
+        p.gate(p.since(start), "async_trait_bounds", "an `async` bound")
+    elif polarity == "!":
+        p.report(p.since(start), "negative bounds are not supported")
     return ast.TraitBound(p.since(start), binder, path, polarity, constness, is_async)
 
 

@@ -5,12 +5,14 @@ it is in a body or can be repaired, the compilation then ends, since every use o
 would be an error too. A function that returns None for "no item here" has taken no token.
 """
 
+import re
 from collections.abc import Callable
 
 from limonite.base.diagnostics import FatalError, error
 from limonite.base.source import SourceFile
 from limonite.base.span import Ident, Span
-from limonite.syntax import ast, lexer
+from limonite.syntax import ast, errors, lexer
+from limonite.syntax.gates import CONST_TRAITS
 from limonite.syntax.parser import (
     adts,
     attributes,
@@ -34,23 +36,33 @@ from limonite.syntax.tokens import CLOSERS, DOC, IDENT, PUNCT, Group, Token
 Attrs = list[ast.Attribute]
 Vis = ast.Visibility | None
 
+_UNSTABLE_STARTS = frozenset({"async", "final", "gen", "reuse", "type"})
 _ASSOCIATED = (ast.Fn, ast.Const, ast.TypeAlias, ast.MacroItem)
 _ALLOWED_ITEMS: dict[ast.ItemContext, tuple[type[ast.Item], ...]] = {
     ast.ItemContext.TRAIT: _ASSOCIATED,
     ast.ItemContext.IMPL: _ASSOCIATED,
     ast.ItemContext.FOREIGN: (ast.Fn, ast.Static, ast.TypeAlias, ast.MacroItem),
 }
-# By their first two tokens, and the edition that has them.
-_UNSTABLE_ITEMS = (
-    ("const", "{", 2015, "const_block_items"),
-    ("final", "fn", 2015, "final_associated_functions"),
-    ("gen", "fn", 2024, "gen_blocks"),
-    ("async", "gen", 2024, "gen_blocks"),
+_FRONTMATTER = re.compile(
+    r"(?:#![^\[\n]*\n)?\s*^(?P<fence>---+).*\n(?:(?s:.*?)^(?P<end>(?P=fence))[ \t]*$)?",
+    re.MULTILINE,
 )
 
 
+def _skip_frontmatter(cx: ParseContext, file: SourceFile) -> int:
+    """Gives the offset at which the code starts."""
+    found = _FRONTMATTER.match(file.text)
+    if found is None:
+        return 0
+    fence = Span(file, *found.span("fence"))
+    cx.sink.emit(errors.unread(fence, "frontmatter", "frontmatter"))
+    if found["end"] is None:
+        raise cx.sink.fatal(error(None, fence, "this frontmatter never ends"))
+    return found.end()
+
+
 def parse_file(cx: ParseContext, file: SourceFile) -> ast.File:
-    trees = lexer.tokenize(file, cx.edition, cx.sink, cx.library)
+    trees = lexer.tokenize(file, cx.edition, cx.sink, cx.library, _skip_frontmatter(cx, file))
     p = Parser(cx, trees, Span(file, 0, len(file.text.rstrip())))
     try:
         attrs = attributes.parse_inner_attributes(p)
@@ -104,9 +116,12 @@ def expect_item(p: Parser, context: ast.ItemContext = ast.ItemContext.MODULE) ->
     item = parse_item(p, attrs, context)
     if item is not None:
         return item
-    for word, following, edition, feature in _UNSTABLE_ITEMS:
-        if p.tok.text == word and p.peek().text == following and p.edition() >= edition:
-            raise unstable(p.tok.span, feature, "this kind of item")
+    if p.tok.text == "const" and p.peek().text == "{":
+        p.refuse(p.tok.span, "const_block_items", "a `const` block as an item")
+        span = exprs.parse_primary(p, True).span
+        return ast.Const(
+            span, attrs, None, Ident("_", span), ast.ErrorTy(span), ast.ErrorExpr(span)
+        )
     if p.at_end and p.previous.kind == DOC:
         code = None if context is ast.ItemContext.MODULE else "E0584"
         raise failure(p.previous.span, "this doc comment documents nothing", code)
@@ -144,9 +159,11 @@ def parse_item(p: Parser, attrs: Attrs, context: ast.ItemContext | None) -> ast.
     if is_default:
         p.bump()
     item: ast.Item | None = None
-    if functions.at_function(p):
+    if p.tok.text in _UNSTABLE_STARTS:
+        item = _parse_unstable(p, start, attrs, vis, context)
+    if item is None and functions.at_function(p):
         item = functions.parse_function(p, start, attrs, vis, context)
-    elif (parse := _BY_FIRST_TOKEN.get(p.tok.text)) is not None:
+    elif item is None and (parse := _BY_FIRST_TOKEN.get(p.tok.text)) is not None:
         item = parse(p, start, attrs, vis)
     if item is None and context is not None and macro_bang_distance(p):
         item = _parse_macro_item(p, start, attrs, vis)
@@ -159,6 +176,32 @@ def parse_item(p: Parser, attrs: Attrs, context: ast.ItemContext | None) -> ast.
     if item is not None and not p.cx.library:
         p.cx.item_trees[item] = p.trees[first : p.position]
     return item
+
+
+def _parse_unstable(
+    p: Parser, start: Span, attrs: Attrs, vis: Vis, context: ast.ItemContext | None
+) -> ast.Item | None:
+    """Gives a stand-in for the item, or steps over an unstable qualifier, or does nothing."""
+    first, second = p.tok.text, p.peek().text
+    if first == "reuse" and (paths.starts_path(p, p.peek()) or second in ("<", "impl")):
+        if context is not None or p.peek().kind == IDENT:
+            raise unstable(p.tok.span, "fn_delegation", "`reuse`")
+    elif first == "final" and p.peek().kind == IDENT:
+        keyword = p.bump().span
+        p.refuse(keyword, "final_associated_functions", "a `final` item")
+        if context is not ast.ItemContext.TRAIT or not functions.at_function(p):
+            p.report(keyword, "only a function of a trait can be `final`")
+    elif (first, second) == ("type", "const"):
+        p.refuse(p.bump().span, "mgca_type_const_syntax", "`type const`")
+    elif "gen" in (first, second) and first != "type" and p.edition() >= 2024:
+        if p.peek(1 if first == "gen" else 2).text == "fn":
+            p.eat("async")
+            span = p.bump().span
+            p.refuse(span, "gen_blocks", "a `gen fn`")
+            function = functions.parse_function(p, start, attrs, vis, context)
+            function.sig.output = ast.ErrorTy(span)
+            return function
+    return None
 
 
 def macro_bang_distance(p: Parser) -> int:
@@ -222,7 +265,8 @@ def _parse_value(p: Parser) -> tuple[ast.Ty, ast.Expr | None]:
         ty = types.parse_type(p)
     value = exprs.parse_expr(p) if p.eat("=") else None
     if p.tok.text == "where":
-        raise unstable(p.tok.span, "generic_const_items", "a `where` clause on a constant")
+        p.refuse(p.tok.span, "generic_const_items", "a `where` clause on a constant")
+        generics.parse_where_clause(p, ast.Generics(p.tok.span, [], []))
     p.expect_semicolon()
     return ty, value
 
@@ -230,9 +274,12 @@ def _parse_value(p: Parser) -> tuple[ast.Ty, ast.Expr | None]:
 def _parse_const(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
     p.bump()
     ident = _parse_name_or_underscore(p)
-    if p.tok.text == "<":
-        raise unstable(p.tok.span, "generic_const_items", "a generic constant")
+    is_generic = p.tok.text == "<"
+    if is_generic:
+        p.refuse(generics.parse_generics(p).span, "generic_const_items", "a generic constant")
     ty, value = _parse_value(p)
+    if is_generic:
+        ty, value = ast.ErrorTy(ty.span), value and ast.ErrorExpr(value.span)
     return ast.Const(p.since(start), attrs, vis, ident, ty, value)
 
 
@@ -267,12 +314,17 @@ def _parse_type_alias(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Ite
 def _parse_trait(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
     is_const, unsafe, is_auto = p.eat("const"), p.eat("unsafe"), p.eat("auto")
     p.expect("trait")
+    if is_const:
+        p.gate(start, CONST_TRAITS, "a `const trait`")
+    if is_auto:
+        p.gate(start, "auto_traits", "an `auto trait`")
     ident = p.ident()
     params = generics.parse_generics(p)
     is_alias = p.eat("=")
     bounds = generics.parse_bounds(p) if is_alias or p.eat(":") else []
     generics.parse_where_clause(p, params)
     if is_alias:
+        p.gate(start, "trait_alias", "a trait alias")
         p.expect_semicolon()
         if unsafe or is_auto:
             p.report(p.since(start), "a trait alias cannot be `unsafe` or `auto`")
@@ -290,6 +342,8 @@ def _parse_impl(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
     else:
         params = ast.Generics(keyword.span.end(), [], [])
     is_const |= p.eat("const")
+    if is_const:
+        p.gate(start, CONST_TRAITS, "a `const` impl")
     negative = p.tok.text == "!" and types.can_begin_type(p.peek(), p.cx.edition) and p.eat("!")
     if p.tok.text == "for" and p.peek().text != "<":
         raise failure(p.previous.span.end(), "this impl has no trait before its `for`")
@@ -334,7 +388,9 @@ def _parse_extern(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
     return ast.ForeignMod(p.since(start), attrs, vis, abi, items, unsafe)
 
 
-def _parse_use(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
+def _parse_use(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item | None:
+    if p.peek().text in ("|", "||"):
+        return None
     p.bump()
     tree = _parse_use_tree(p)
     p.expect_semicolon()
@@ -370,7 +426,7 @@ def _parse_macro_rules(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.It
 
 
 def _parse_macro(p: Parser, start: Span, attrs: Attrs, vis: Vis) -> ast.Item:
-    p.bump()
+    p.gate(p.bump().span, "decl_macro", "a `macro` item")
     ident = p.ident()
     body = _parse_group(p, "{", "(")
     if body.text == "(":
@@ -405,4 +461,4 @@ _BY_FIRST_TOKEN: dict[str, Callable[[Parser, Span, Attrs, Vis], ast.Item | None]
 }
 
 # Every token that can start an item other than a macro call.
-ITEM_STARTS = frozenset({*_BY_FIRST_TOKEN, "fn", "async", "default", "pub", "$vis", "$item"})
+ITEM_STARTS = _UNSTABLE_STARTS | {*_BY_FIRST_TOKEN, "fn", "default", "pub", "$vis", "$item"}

@@ -143,7 +143,8 @@ def _parse_generic_arg(p: Parser) -> ast.Lifetime | ast.Ty | ast.AnonConst | ast
 
 
 def _parse_term(p: Parser) -> ast.Ty | ast.AnonConst:
-    if p.tok.kind == LITERAL or p.tok.text in _CONSTANT_STARTS:
+    is_block = p.tok.text == "const" and p.peek().text == "{"
+    if p.tok.kind == LITERAL or p.tok.text in _CONSTANT_STARTS or is_block:
         return parse_const_arg(p)
     return types.parse_type(p)
 
@@ -155,8 +156,8 @@ def parse_const_arg(p: Parser) -> ast.AnonConst:
     else:
         value = exprs.parse_primary(p, False)
         if type(value) is ast.ConstBlockExpr:
-            raise unstable(value.span, "min_generic_const_args", "a `const` block as an argument")
-        if not _needs_no_braces(value):
+            p.refuse(value.span, "min_generic_const_args", "a `const` block as an argument")
+        elif not _needs_no_braces(value):
             p.report_ungrouped(value.span, "this constant argument is not a lone name", "{}")
     return ast.AnonConst(value.span, value)
 

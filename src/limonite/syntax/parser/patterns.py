@@ -5,11 +5,11 @@ Invariant: a lone name is always an `IdentPat`; only name resolution knows wheth
 
 from collections.abc import Callable
 
-from limonite.base.span import Span
+from limonite.base.span import Ident, Span
 from limonite.syntax import ast
-from limonite.syntax.parser import attributes, exprs, paths
+from limonite.syntax.parser import attributes, exprs, paths, types
 from limonite.syntax.parser.cursor import Parser, failure, unstable
-from limonite.syntax.tokens import IDENT, LITERAL
+from limonite.syntax.tokens import IDENT, LITERAL, name_of
 
 _RANGE_OPERATORS = frozenset({"..", "..=", "..."})
 _LITERAL_STARTS = frozenset({"-", "true", "false", "$literal", "$expr", "$expr_2021"})
@@ -30,6 +30,14 @@ def parse_pattern(p: Parser) -> ast.Pat:
             break
         alternatives.append(parse_single_pattern(p))
     return ast.OrPat(p.since(start), alternatives) if len(alternatives) > 1 else first
+
+
+def _parse_element(p: Parser) -> ast.Pat:
+    """A pattern within brackets."""
+    pat = parse_pattern(p)
+    if p.eat("if"):
+        p.refuse(exprs.parse_expr(p).span, "guard_patterns", "a guard within a pattern")
+    return pat
 
 
 def parse_pattern_before_type(p: Parser) -> ast.Pat:
@@ -64,16 +72,24 @@ def parse_single_pattern(p: Parser) -> ast.Pat:
     if tok.kind == IDENT and p.peek().text in ("=", ":"):
         raise p.not_a_name()
     if tok.text == "!" and p.peek().text in ("", ",", "=>", "=", ":", "|", "if"):
-        raise unstable(tok.span, "never_patterns", "the pattern `!`")
+        p.refuse(p.bump().span, "never_patterns", "the pattern `!`")
+        return ast.ErrorPat(tok.span)
     raise p.unexpected("a pattern")
+
+
+def _parse_mode(p: Parser) -> tuple[bool, bool]:
+    """Whether there is a `ref`, and whether a `mut`."""
+    if p.tok.text == "mut" and p.peek().text == "ref":
+        raise unstable(p.tok.span, "mut_ref", "`mut ref`")
+    by_ref = p.eat("ref")
+    if by_ref:
+        types.refuse_pin(p)
+    return by_ref, p.eat("mut")
 
 
 def _parse_binding(p: Parser) -> ast.Pat:
     start = p.tok.span
-    by_ref = p.eat("ref")
-    mutable = p.eat("mut")
-    if not by_ref and p.tok.text == "ref":
-        raise unstable(p.tok.span, "mut_ref", "`mut ref`")
+    by_ref, mutable = _parse_mode(p)
     if p.tok.text in ("$pat", "$pat_param"):
         raise p.unexpected("an identifier")
     if not by_ref and (p.tok.text in ("(", "[", "_", "&") or p.peek().text in ("(", "::")):
@@ -94,8 +110,10 @@ def _finish_binding(p: Parser, start: Span, by_ref: bool, mutable: bool) -> ast.
 
 def _finish_path_pattern(p: Parser, qself: ast.QSelf | None, path: ast.Path) -> ast.Pat:
     following = p.tok.text
+    if qself is not None and following in ("(", "{"):
+        p.gate(path.span, "more_qualified_paths", "a qualified path here")
     if following == "(":
-        elements = p.enter().separated(parse_pattern)
+        elements = p.enter().separated(_parse_element)
         return ast.TupleStructPat(p.since(path.span), qself, path, elements)
     if following == "{":
         fields, has_rest = _parse_fields(p.enter())
@@ -119,14 +137,15 @@ def _parse_fields(p: Parser) -> tuple[list[ast.PatField], bool]:
         if p.peek().text == ":":
             ident = exprs.parse_field_name(p)
             p.bump()
-            pat = parse_pattern(p)
+            pat = _parse_element(p)
             fields.append(ast.PatField(p.since(start), attrs, ident, pat))
         elif p.tok.text == "box" and p.peek().kind == IDENT:
-            raise unstable(start, "box_patterns", "a `box` pattern")
+            ident, pat = Ident(name_of(p.peek()), p.peek().span), _parse_box(p)
+            fields.append(ast.PatField(pat.span, attrs, ident, pat))
         elif p.tok.text.isdigit():
             raise failure(p.tok.span, "a numbered field needs a pattern, as in `0: x`", "E0769")
         else:
-            by_ref, mutable, ident = p.eat("ref"), p.eat("mut"), p.ident()
+            (by_ref, mutable), ident = _parse_mode(p), p.ident()
             pat = ast.IdentPat(p.since(start), ident, by_ref, mutable)
             fields.append(ast.PatField(pat.span, attrs, ident, pat, True))
         p.end_element()
@@ -171,6 +190,7 @@ def _finish_range(p: Parser, start: Span, low: ast.Expr | None) -> ast.Pat:
 def _parse_reference(p: Parser) -> ast.Pat:
     start = p.tok.span
     p.eat_first("&")
+    types.refuse_pin(p)
     mutable = p.eat("mut")
     target = _parse_operand(p)
     return ast.RefPat(p.since(start), mutable, target)
@@ -189,7 +209,7 @@ def _parse_operand(p: Parser) -> ast.Pat:
 
 def _parse_tuple(p: Parser) -> ast.Pat:
     inner = p.enter()
-    elements = inner.separated(parse_pattern)
+    elements = inner.separated(_parse_element)
     if len(elements) == 1 and inner.previous.text != "," and type(elements[0]) is not ast.RestPat:
         return ast.ParenPat(inner.span, elements[0])
     return ast.TuplePat(inner.span, elements)
@@ -197,11 +217,12 @@ def _parse_tuple(p: Parser) -> ast.Pat:
 
 def _parse_slice(p: Parser) -> ast.Pat:
     inner = p.enter()
-    return ast.SlicePat(inner.span, inner.separated(parse_pattern))
+    return ast.SlicePat(inner.span, inner.separated(_parse_element))
 
 
 def _parse_box(p: Parser) -> ast.Pat:
     start = p.bump().span
+    p.gate(start, "box_patterns", "a `box` pattern")
     target = _parse_operand(p)
     return ast.BoxPat(p.since(start), target)
 

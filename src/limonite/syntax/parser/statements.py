@@ -167,6 +167,8 @@ def _at_macro_statement(p: Parser, in_block: bool) -> bool:
 def _parse_let(p: Parser, attrs: list[ast.Attribute]) -> ast.Stmt:
     start = p.tok.span
     is_super = p.eat("super")
+    if is_super:
+        p.gate(start, "super_let", "`super let`")
     p.bump()
     pat = patterns.parse_pattern_before_type(p)
     ty = types.parse_type(p) if p.eat(":") else None

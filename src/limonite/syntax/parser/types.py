@@ -9,7 +9,7 @@ from collections.abc import Callable
 from limonite.base.span import Span
 from limonite.syntax import ast
 from limonite.syntax.parser import exprs, functions, generics, paths
-from limonite.syntax.parser.cursor import ParseError, Parser, failure, unstable
+from limonite.syntax.parser.cursor import ParseError, Parser, failure
 from limonite.syntax.tokens import IDENT, LIFETIME, PATH_KEYWORDS, TokenTree, is_reserved
 
 
@@ -112,11 +112,20 @@ def _parse_reference(p: Parser, allow_plus: bool) -> ast.Ty:
     start = p.tok.span
     p.eat_first("&")
     lifetime = generics.parse_lifetime(p) if p.tok.kind == LIFETIME else None
-    if p.tok.text == "pin" and p.peek().text in ("mut", "const"):
-        raise unstable(p.tok.span, "pin_ergonomics", "`&pin`")
+    is_pinned = refuse_pin(p)
     mutable = p.eat("mut")
     target = parse_type(p, False)
-    return ast.RefTy(p.since(start), lifetime, mutable, target)
+    span = p.since(start)
+    return ast.ErrorTy(span) if is_pinned else ast.RefTy(span, lifetime, mutable, target)
+
+
+def refuse_pin(p: Parser) -> bool:
+    """Steps over the `pin const` or `pin mut` that may follow `&` or `ref`."""
+    if p.tok.text != "pin" or p.peek().text not in ("mut", "const"):
+        return False
+    p.refuse(p.bump().span, "pin_ergonomics", "a `pin` reference")
+    p.bump()
+    return True
 
 
 def _parse_pointer(p: Parser, allow_plus: bool) -> ast.Ty:
@@ -144,7 +153,10 @@ def _parse_fn_pointer(p: Parser, allow_plus: bool) -> ast.Ty:
 def _finish_fn_pointer(p: Parser, start: Span, binder: list[ast.GenericParam]) -> ast.Ty:
     unsafe = p.eat("unsafe")
     if unsafe and p.tok.text == "<":
-        raise unstable(start, "unsafe_binders", "an `unsafe<..>` type")
+        p.refuse(start, "unsafe_binders", "an `unsafe<..>` type")
+        generics.parse_generics(p)
+        parse_type(p)
+        return ast.ErrorTy(p.since(start))
     abi = functions.parse_extern(p)
     p.expect("fn")
     sig = ast.FnSig(start, [], None)

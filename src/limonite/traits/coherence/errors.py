@@ -5,7 +5,7 @@ Invariant: each function makes a record from facts; none asks the solver.
 
 from __future__ import annotations
 
-from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.diagnostics import Diagnostic, error, warning
 from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.ty.predicates import TraitRef
@@ -114,3 +114,13 @@ def copy_with_other_fields(span: Span, ty: Ty, fields: list[Span]) -> Diagnostic
 def unconstrained_parameter(span: Span, name: str) -> Diagnostic:
     message = f"nothing in the impl's trait, type or bounds determines `{name}`"
     return error("E0207", span, message, "this parameter is unconstrained")
+
+
+def apart_only_by_binders(span: Span, other: Span) -> Diagnostic:
+    message = "these impls differ only in higher-ranked lifetimes, which may stop being enough"
+    return warning("coherence_leak_check", span, message).label(other, "the other impl")
+
+
+def covered_only_by_projection(span: Span, name: str) -> Diagnostic:
+    message = f"an associated type does not cover `{name}`: another crate could write this impl"
+    return warning("uncovered_param_in_projection", span, message)

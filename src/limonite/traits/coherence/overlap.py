@@ -98,6 +98,7 @@ def intersection(db: Db, a: DefId, b: DefId) -> Term | None:
         if not infer.unify(*subjects) or solve_all(infer, goals) is None:
             return None
         if headers[0].trait_ref is not None and infer.leaked(mark):
+            db.emit(errors.apart_only_by_binders(def_span(db, a), def_span(db, b)))
             return None
     except Overflow:
         pass  # nothing shows that they are apart

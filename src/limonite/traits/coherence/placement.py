@@ -13,8 +13,10 @@ from limonite.query.engine import def_span
 from limonite.traits.coherence import errors
 from limonite.traits.orphan import first_input, is_local_type
 from limonite.ty import types as t
+from limonite.ty.fold import erase_regions, walk
 from limonite.ty.predicates import TraitRef
-from limonite.ty.queries import generics_of, trait_def
+from limonite.ty.queries import generics_of, normalize_erasing, param_env, trait_def
+from limonite.ty.term import HAS_PROJECTION, HAS_TY_PARAM
 
 
 def check_orphan(db: Db, impl: DefId, trait_ref: TraitRef) -> bool:
@@ -30,12 +32,27 @@ def check_orphan(db: Db, impl: DefId, trait_ref: TraitRef) -> bool:
         param = generics_of(db, impl).params[first.index]
         db.emit(errors.uncovered_parameter(def_span(db, param.def_id), param.name))
         return False
+    _check_projections(db, impl, trait_ref)
     ty = trait_ref.self_ty
     if trait_def(db, trait).is_auto:
         if type(ty) not in (t.Adt, t.Foreign) or ty.head.crate != impl.crate:
             db.emit(errors.auto_trait_for_foreign_type(span, trait, ty))
             return False
     return True
+
+
+def _check_projections(db: Db, impl: DefId, trait_ref: TraitRef) -> None:
+    """One before the first local type may turn out to be the very parameter that it mentions."""
+    if trait_ref.flags & HAS_PROJECTION:
+        normal = normalize_erasing(db, param_env(db, impl), erase_regions(trait_ref))
+        first = first_input(
+            db, normal, lambda ty: type(ty) in (t.Param, t.Projection) or is_local_type(db, ty)
+        )
+        if isinstance(first, t.Param | t.Projection):
+            for part in walk(first, HAS_TY_PARAM):
+                if type(part) is t.Param:
+                    span = def_span(db, generics_of(db, impl).params[part.index].def_id)
+                    db.emit(errors.covered_only_by_projection(span, part.name))
 
 
 def check_inherent(db: Db, impl: DefId, ty: t.Ty) -> bool:

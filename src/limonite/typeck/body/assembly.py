@@ -11,6 +11,7 @@ from limonite.traits import api
 from limonite.ty import types as t
 from limonite.ty.queries import adt_def
 from limonite.ty.term import HAS_ERROR, HAS_INFER
+from limonite.typeck import stability
 from limonite.typeck.body import coerce, errors, expr
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.expectation import Expectation
@@ -89,6 +90,8 @@ def _check_register(cx: BodyContext, operand: hir.AsmOperand, value: hir.Expr) -
     width = _width(cx, ty)
     if width is None:
         cx.db.emit(errors.asm_operand_type(value.span, ty))
+    elif type(ty) is t.Int and width == 128 and "mm" in operand.register:
+        stability.require_feature(cx.db, cx.owner, "asm_experimental_reg", value.span)
     elif not operand.explicit and width not in _CLASS_WIDTHS.get(operand.register, (width,)):
         cx.db.emit(errors.asm_register_class(value.span, ty, operand.register))
     return width

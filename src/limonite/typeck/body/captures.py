@@ -71,6 +71,12 @@ def _analyse(
         finish_call()
 
 
+def used_parts(cx: BodyContext, node: hir.Closure) -> list[Use]:
+    """What a closure or async block captures from edition 2021 on."""
+    uses = [_within_reach(cx, use) for use in UseFinder(cx, node).uses]
+    return _minimal([_as_captured(cx, use, node.by_move) for use in uses])
+
+
 def _moved_parameters(cx: BodyContext, node: hir.Closure) -> list[Use]:
     """The coroutine of an async function or closure owns the arguments, even `Copy` ones."""
     moved = []

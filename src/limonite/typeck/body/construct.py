@@ -86,7 +86,11 @@ def _check_fields(
 def _check_base(
     cx: BodyContext, node: hir.StructExpr, base: hir.Expr, ty: t.Adt, variant: VariantDef
 ) -> None:
+    mark = cx.db.error_mark()
     expr.check_exactly(cx, base, ty)
+    if cx.db.failed_since(mark) and cx.resolve(cx.types.get(base.id, ty)) is not cx.resolve(ty):
+        if cx.resolve(cx.types[base.id]).head is ty.def_id:
+            stability.require_feature(cx.db, cx.owner, "type_changing_struct_update", base.span)
     adt = adt_def(cx.db, ty.def_id)
     if adt.is_enum or adt.is_union:
         cx.db.emit(errors.update_needs_struct(base.span))

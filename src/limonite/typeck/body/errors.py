@@ -478,3 +478,14 @@ def depends_on_unit_fallback(span: Span) -> Diagnostic:
     message = "this function compiles only while a type that nothing decides is taken to be `()`"
     diagnostic = warning("dependency_on_unit_never_type_fallback", span, message)
     return diagnostic.note("from edition 2024 on it is `!`").help("write the type")
+
+
+def unknown_behind_raw_pointer(span: Span) -> Diagnostic:
+    message = "from edition 2018 on, the type behind this pointer must be known by now"
+    return warning("tyvar_behind_raw_pointer", span, message)
+
+
+def unstable_namesake(span: Span, name: str) -> Diagnostic:
+    message = f"the standard library may gain a `{name}` that would be chosen here instead"
+    found = warning("unstable_name_collisions", span, message)
+    return found.help(f"name the trait, as in `Trait::{name}(..)`")

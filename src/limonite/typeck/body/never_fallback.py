@@ -46,7 +46,7 @@ def check(cx: BodyContext, open_variables: set[Term]) -> None:
 def _is_unsafe(cx: BodyContext, node: hir.Numbered) -> bool:
     """Whether it names an unsafe function, or reads through a raw pointer or from a union."""
     ty = cx.infer.shallow(cx.types.get(node.id, t.UNIT))
-    if type(node) is hir.PathExpr:
+    if type(node) is hir.PathExpr and type(getattr(node.path, "res", None)) is not hir.Local:
         return type(ty) is t.FnDef and fn_sig(cx.db, ty.def_id).value.unsafe
     if type(node) is hir.MethodCall:
         method = cx.results.resolutions.get(node.id)

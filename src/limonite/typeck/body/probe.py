@@ -99,6 +99,8 @@ def find(
     ):
         cx.known(last.ty, span)
         return None
+    if unknown and not cx.trusted:
+        cx.db.emit(errors.unknown_behind_raw_pointer(span))
     _gather(search, steps, name, traits)
     try:
         pick = _pick(search, steps)
@@ -107,6 +109,8 @@ def find(
         return None
     if pick is None:
         _report_missing(search, steps, name, traits)
+    elif search.skipped_unstable and not search.allow_unstable and not cx.trusted:
+        cx.db.emit(errors.unstable_namesake(span, name))
     elif key is not None:
         cx.db.state(_picks)[key] = pick
     return pick

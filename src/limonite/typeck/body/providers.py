@@ -35,6 +35,7 @@ from limonite.typeck.body import (  # noqa: F401 - importing a module registers 
 from limonite.typeck.body.advice.operations import for_bound
 from limonite.typeck.body.callee import erased_signature
 from limonite.typeck.body.context import BodyContext, Explainers
+from limonite.typeck.body.uses import Use
 from limonite.typeck.body.written import written_type
 from limonite.typeck.collect.signatures import return_placeholders
 from limonite.typeck.results import BodyTypes, typeck
@@ -109,3 +110,12 @@ def _check_sizes(cx: BodyContext) -> None:
 def _captured_variables(db: Db, coroutine: DefId) -> list[tuple[t.Ty, Span]]:
     captures = typeck(db, hir_queries.body_owner(coroutine)).captures.get(coroutine, ())
     return [(capture.place.base_ty, capture.span) for capture in captures]
+
+
+def disjoint_captures(db: Db, closure: hir.Closure) -> list[Use]:
+    """For a closure of an old edition, whose body has been checked."""
+    owner = hir_queries.body_owner(closure.def_id)
+    cx = BodyContext(db, hir_queries.body(db, owner), frozenset(), _EXPLAINERS)
+    cx.results = typeck(db, owner)
+    cx.types = cx.results.node_types
+    return captures.used_parts(cx, closure)
