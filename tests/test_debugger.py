@@ -153,6 +153,12 @@ fn main() {
 """
 
 
+def test_a_step_into_a_function_ends_after_its_prologue(build, tmp_path):
+    build("main", INLINED.replace("std::hint::black_box(2)", "2"), "-g")
+    said = gdb(tmp_path / "main", "start", "step")
+    assert "main::dig (start=2) at main.rs:9\n" in said
+
+
 def test_optimised_code_keeps_frames_and_variables(build, run, tmp_path):
     build("main", INLINED, "-g", "-O")
     said = gdb(tmp_path / "main", "break main.rs:3", "run", "backtrace")
@@ -163,6 +169,17 @@ def test_optimised_code_keeps_frames_and_variables(build, run, tmp_path):
         ("main::dig", "main.rs:10"),
         ("main::main", "main.rs:14"),
     ]
+
+
+def test_all_of_the_library_can_be_described(build, tmp_path):
+    source = "fn main() { std::hint::black_box(Vec::<u8>::with_capacity(77)); }"
+    build("main", source, "-Zdebug-library")
+    start = (f"source {PROGRAMS / 'stops.py'}", "break main::main", "run")
+    said = gdb(tmp_path / "main", *start, "step", "set backtrace past-main", "backtrace")
+    assert "#0  alloc::vec::Vec::with_capacity<u8> (capacity=77) at " in said
+    assert "library/std/src/rt.rs" in [file for name, file, _ in frames(said) if "internal" in name]
+    said = gdb(tmp_path / "main", *start, "python step_to_inlined_variables()")
+    assert "an inlined call has variables" in said
 
 
 def test_lesser_levels_describe_no_variables(build, tmp_path):

@@ -4,6 +4,8 @@ import re
 
 import gdb
 
+stops = {}  # by breakpoint: its line, and the commands
+
 
 def answer(command):
     try:
@@ -30,4 +32,9 @@ def answer_all():
         gdb.execute("continue")
 
 
-stops = {}
+def step_to_inlined_variables():
+    for _ in range(500):
+        gdb.execute("step", to_string=True)
+        if gdb.selected_frame().type() == gdb.INLINE_FRAME and " = " in answer("info locals"):
+            print("an inlined call has variables")
+            return

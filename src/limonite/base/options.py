@@ -32,8 +32,9 @@ class DebugLevel(IntEnum):
 
     NONE = 0
     OWN_LINES = 1  # of the user's functions; what is inlined into one has the line of its call
-    LINES = 2  # and those of the library
+    LINES = 2  # and those of the library's code that is compiled with them
     FULL = 3  # and types, and the user's variables
+    LIBRARY = 4  # and the lines and variables of all the library, which is compiled again for it
 
 
 class CodeSettings(Struct, frozen=True, kw_only=True):

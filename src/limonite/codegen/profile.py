@@ -6,7 +6,7 @@ Invariant: two instances lowered under equal profiles behave alike, so a profile
 from msgspec import Struct
 
 from limonite.base.ids import CrateId
-from limonite.base.options import CodeSettings, Tuning
+from limonite.base.options import CodeSettings, DebugLevel, Tuning
 from limonite.crates.api import crate_info
 from limonite.hir.queries import linked_crates
 from limonite.query import Db, query
@@ -26,17 +26,24 @@ class Profile(Struct, frozen=True, kw_only=True):
     # Those of alloc and std that the program does without. The linker may keep any part of a cached
     # object, so such a program cannot use one that holds their code.
     lacks: tuple[str, ...] = ()
+    describes_library: bool = False  # to debuggers, even in the cache
 
     @property
     def key(self) -> str:
         switches = f"{self.ub_checks:d}{self.overflow_checks:d}{self.unwinds:d}"
+        switches += "g" * self.describes_library
         level = f"O{self.opt_level}-{switches}"
         return ",".join([self.backend, level, self.cpu, *self.features, *self.tuning, *self.lacks])
 
 
 def library_profile(program: Profile) -> Profile:
     """As rustc ships its library: optimised, unchecked, and fit for either panic strategy."""
-    return Profile(backend=program.backend, opt_level=3, lacks=program.lacks)
+    return Profile(
+        backend=program.backend,
+        opt_level=3,
+        lacks=program.lacks,
+        describes_library=program.describes_library,
+    )
 
 
 @query
@@ -61,4 +68,5 @@ def profile_of(db: Db, crate: CrateId, backend: str) -> Profile:
         tuning=settings.tuning + (Tuning.NO_BUILTINS,) * lacks_builtins,
         shared=db.options.crate_type != "bin",
         lacks=tuple([each for each in ("alloc", "std") if each not in crates]),
+        describes_library=db.options.debuginfo is DebugLevel.LIBRARY and backend == "llvm",
     )

@@ -38,7 +38,7 @@ class ModuleInfo:
         self.names = db.state(Names)
         self.symbols = db.state(Symbols)
         self.line_starts = db.state(LineStarts)
-        self.inlined: dict[tuple[str, SourceFile], str] = {}  # subprograms; see `frames`
+        self.inlined: dict[tuple[DefId, SourceFile], str] = {}  # subprograms; see `frames`
         self.described_data: set[str] = set()  # by address
         self._files: dict[SourceFile, str] = {}
         self._namespaces: dict[DefId | None, str] = {None: "null"}
@@ -118,7 +118,7 @@ def module_info(unit: Unit, first_file: SourceFile) -> ModuleInfo:
         if owner.role is not Role.PACK and folder != (own := working_folder(unit.db)):
             name, folder = f"{folder}/{name}", own
         owner.module.metadata = Metadata(name, folder, owner.profile.opt_level > 0)
-        if owner.role is not Role.PACK and unit.db.options.debuginfo is DebugLevel.FULL:
+        if owner.role is not Role.PACK and unit.db.options.debuginfo >= DebugLevel.FULL:
             owner.module.ask_gdb_to_load(_PRETTY_PRINTERS)
         known[owner] = ModuleInfo(unit.db, owner.module.metadata)
     return known[owner]

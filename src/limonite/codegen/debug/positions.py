@@ -47,7 +47,7 @@ class LineStarts(dict[SourceFile, Sequence[int]]):
 def debug_level(unit: Unit, crate: CrateId) -> DebugLevel:
     """For the code that `unit` has of `crate`."""
     if unit.role is Role.PACK:
-        return DebugLevel.NONE
+        return DebugLevel.LIBRARY if unit.profile.describes_library else DebugLevel.NONE
     return max(unit.db.options.debuginfo, settings_of(unit.db, crate).debuginfo)
 
 

@@ -52,7 +52,7 @@ def describe_vtable(unit: Unit, vtable: VtableRef, address: str, size: int) -> N
 def _is_wanted(unit: Unit, definition: DefId) -> bool:
     if unit.role is Role.PACK or not isinstance(unit.module, LlvmModule):
         return False
-    return debug_level(unit, definition.crate) is DebugLevel.FULL
+    return debug_level(unit, definition.crate) >= DebugLevel.FULL
 
 
 def _attach(cx: ModuleInfo, unit: Unit, address: str, fields: str) -> None:

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from limonite.base.ids import DefKind
+from limonite.base.ids import DefKind, def_id
 from limonite.base.span import ExpansionKind
 from limonite.codegen.builder import POINTER, WORD_SIZE, Value
-from limonite.codegen.debug.frames import Frame
+from limonite.codegen.debug.frames import Frame, Frames
 from limonite.codegen.debug.members import capture_name
-from limonite.codegen.debug.scopes import Scopes
+from limonite.codegen.debug.positions import collapsed_macros, shown_at
 from limonite.codegen.forms import ZERO, Form
 from limonite.codegen.llvm.function import LlvmFunction
 from limonite.codegen.llvm.metadata import string
@@ -26,7 +26,6 @@ from limonite.mir import nodes as mir
 from limonite.mir.passes.pipeline import state_machine_of
 from limonite.mir.passes.suspension import SELF_LOCAL
 from limonite.ty import types as t
-from limonite.ty.instance import Instance
 
 if TYPE_CHECKING:
     from limonite.codegen.debug.module import ModuleInfo
@@ -50,12 +49,10 @@ class _Home(Struct, frozen=True):
 
 
 class Variables:
-    def __init__(
-        self, cx: ModuleInfo, fx: FunctionContext, b: LlvmFunction, instance: Instance, frame: Frame
-    ) -> None:
-        self._cx, self._fx, self._b, self._frame = cx, fx, b, frame
+    def __init__(self, cx: ModuleInfo, fx: FunctionContext, b: LlvmFunction) -> None:
+        self._cx, self._fx, self._b = cx, fx, b
         body = fx.body
-        self._has_captures = instance.def_id.kind is DefKind.CLOSURE
+        self._has_captures = body.def_id.kind is DefKind.CLOSURE
         self._arguments = range(1 + self._has_captures, body.arg_count + 1)
         self._named = [local for local, decl in enumerate(body.locals) if self._is_shown(decl)]
         self._indirect: dict[mir.Local, Value] = {}  # the slots that hold arguments' addresses
@@ -63,19 +60,19 @@ class Variables:
         for local in (*self._named, *range(1, body.arg_count + 1)):
             in_memory[local] = True
         fx.analysis = replace(fx.analysis, in_memory=in_memory)
-        scopes = [body.locals[local].scope for local in self._named]
-        frame.scopes = Scopes([frame.shown_at(scope) for scope in scopes if scope is not None])
+
+    def decls(self) -> list[mir.LocalDecl]:
+        return [self._fx.body.locals[local] for local in self._named]
 
     def _is_shown(self, decl: mir.LocalDecl) -> bool:
         """Not what the compiler named, but for the iterator of a `for`, nor what has no lines."""
-        if not decl.name or type(decl.span) is mir.InlinedSpan:
-            return False
-        use = decl.span.ctxt.expansion
-        if use is None or decl.scope is None:
-            return True
+        span, use = decl.span, decl.span.ctxt.expansion
+        if not decl.name or use is None or decl.scope is None:
+            return bool(decl.name)
         if use.kind is ExpansionKind.DESUGARING and use.name != "for":
             return False
-        return self._frame.shown_at(decl.span) is decl.span
+        owner = def_id(span.function) if type(span) is mir.InlinedSpan else self._fx.body.def_id
+        return shown_at(span, owner.crate, collapsed_macros(self._fx.db, owner.crate)) is span
 
     def keep_addresses(self) -> None:
         """An argument that stays in its caller's memory is at an address in a fleeting register."""
@@ -86,17 +83,18 @@ class Variables:
                 self._indirect[local] = b.stack_slot(WORD_SIZE, WORD_SIZE)
                 b.store(POINTER, place.address, self._indirect[local], WORD_SIZE)
 
-    def declare(self) -> list[str]:
-        """Once the body is lowered. Gives the variables' nodes."""
-        body, nodes = self._fx.body, []
+    def declare(self, frames: Frames) -> list[str]:
+        """Once the body is lowered. Gives the nodes of those of the function's own frame."""
+        body, found = self._fx.body, []
         for local in dict.fromkeys([*self._arguments, *self._named]):
-            decl = body.locals[local]
             if (home := self._home(local)) is not None:
                 number = local - self._has_captures if local in self._arguments else 0
-                nodes.append(self._declare(decl, home, number))
-        if self._has_captures and (itself := self._home(SELF_LOCAL)) is not None:
-            nodes += [self._declare(decl, home, 0) for decl, home in self._kept(itself)]
-        return nodes
+                found.append((body.locals[local], home, number))
+        keeps_names = self._has_captures and body.def_id.crate not in self._fx.db.stored_crates
+        if keeps_names and (itself := self._home(SELF_LOCAL)) is not None:
+            found += [(decl, home, 0) for decl, home in self._kept(itself)]
+        nodes = {self._declare(frames.of(each[0].span), *each): each[0] for each in found}
+        return [node for node, decl in nodes.items() if type(decl.span) is not mir.InlinedSpan]
 
     def _home(self, local: mir.Local) -> _Home | None:
         """None if it is never assigned, or has no size that is known."""
@@ -134,8 +132,8 @@ class Variables:
                 if self._is_shown(machine.saved[saved]):
                     yield machine.saved[saved], home
 
-    def _declare(self, decl: mir.LocalDecl, home: _Home, argument_number: int) -> str:
-        cx, frame = self._cx, self._frame
+    def _declare(self, frame: Frame, decl: mir.LocalDecl, home: _Home, argument_number: int) -> str:
+        cx = self._cx
         if decl.kind is mir.LocalKind.GUARD_REF:
             home = home.deref()
         span = frame.shown_at(decl.span)

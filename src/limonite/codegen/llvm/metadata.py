@@ -13,6 +13,8 @@ from limonite.codegen.llvm.spelling import quoted
 # The standard library's backtraces read this version; see `support/symbolizer`.
 DEBUG_FLAGS = ('i32 7, !"Dwarf Version", i32 4', 'i32 2, !"Debug Info Version", i32 3')
 COMPILE_UNIT = "!0"
+# gdb steps to the end of a prologue, where the arguments are in place, only after this first word.
+_PRODUCER = f"clang LLVM (limonite {VERSION})"
 
 
 class Metadata:
@@ -50,7 +52,7 @@ class Metadata:
         # With `LineTablesOnly`, LLVM would leave out the functions' namespaces.
         unit = (
             f"{COMPILE_UNIT} = distinct !DICompileUnit(language: DW_LANG_Rust, file: {self._file},"
-            f' producer: "limonite {VERSION}", isOptimized: {str(self._is_optimised).lower()},'
+            f' producer: "{_PRODUCER}", isOptimized: {str(self._is_optimised).lower()},'
             f" emissionKind: FullDebug, globals: {listed(self.globals)}, nameTableKind: None)"
         )
         return [unit, *self._nodes[1:]]

@@ -26,7 +26,8 @@ def describer(fx: FunctionContext, instance: Instance) -> Describer | None:
     is_users = crate not in fx.db.stored_crates
     is_own = is_users and instance.kind is InstanceKind.ITEM
     if isinstance(b, LlvmFunction) and (is_own or level > DebugLevel.OWN_LINES):
-        return FunctionInfo(fx, b, instance, is_users and level is DebugLevel.FULL)
+        has_variables = level >= (DebugLevel.FULL if is_users else DebugLevel.LIBRARY)
+        return FunctionInfo(fx, b, instance, has_variables)
     return _OnlyLines(fx, b) if is_own and isinstance(b, TakesLines) else None
 
 

@@ -24,6 +24,7 @@ _REMAP_SCOPES = {
 }
 _UNSTABLE_OPTIONS = (
     "codegen-backend",
+    "debug-library",
     "query-stats",
     "time-passes",
     "treat-err-as-bug",

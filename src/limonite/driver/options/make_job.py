@@ -10,7 +10,7 @@ from collections.abc import Container
 from pathlib import Path
 
 from limonite.base.diagnostics import DiagnosticSink, warning
-from limonite.base.options import Options, Tuning
+from limonite.base.options import DebugLevel, Options, Tuning
 from limonite.base.source import SourceFile
 from limonite.driver.job import Emit, Job
 from limonite.driver.library.sysroot import sysroot
@@ -107,7 +107,11 @@ def _options(
         overflow_checks=codegen.overflow_checks,
         panic="unwind" if harness == "proc-macro" else codegen.panic,
         backend=_backend(unstable_options(arguments).get("codegen-backend")),
-        debuginfo=codegen.debuginfo,
+        debuginfo=(
+            DebugLevel.LIBRARY
+            if "debug-library" in unstable_options(arguments)
+            else codegen.debuginfo
+        ),
         collapsed_macros=codegen.collapsed_macros,
         target_cpu=codegen.target_cpu,
         target_features=codegen.target_features,
