@@ -127,3 +127,21 @@ def test_a_mismatched_delimiter_is_reported_once_with_both_ends():
 )
 def test_tokens_print_as_stringify_does(text, printed):
     assert print_trees(lex(text)[0]) == printed
+
+
+@pytest.mark.parametrize(
+    "damaged",
+    [
+        "fn b() {\n    if true {\n        f();\n}",
+        "fn b() {\n    f(1;\n}",
+        "fn b() {\n    f();",
+        "fn b() {\n    f());\n}\n}",
+        "impl S {\n    fn b() {\n        [1, 2\n    }\n}",
+    ],
+)
+def test_the_items_around_an_unbalanced_one_can_be_looked_at(damaged, tmp_path, limonite, library):
+    source = f"struct S;\nfn a() -> u8 {{ 1 }}\n{damaged}\nfn main() {{ let kept = a(); }}\n"
+    (tmp_path / "broken.rs").write_text(source)
+    checked, shown = limonite("check", "broken.rs"), limonite("show", "types", "broken.rs")
+    assert (shown.returncode, shown.stderr) == (1, checked.stderr)
+    assert "kept : u8" in shown.stdout

@@ -92,8 +92,11 @@ def test_the_edits_in_json_apply_to_the_file_as_saved(library, limonitec, tmp_pa
 
     edits = set()
     for record in check():
-        spans = [span for child in record["children"] for span in child["spans"]]
-        for span in [each for each in spans if each["suggested_replacement"] is not None][:1]:
+        offers = [
+            [span for span in child["spans"] if span["suggested_replacement"] is not None]
+            for child in record["children"]
+        ]
+        for span in next(filter(None, offers), []):
             edits.add((span["byte_start"], span["byte_end"], span["suggested_replacement"]))
     text = source.read_bytes()
     for start, end, replacement in sorted(edits, reverse=True):

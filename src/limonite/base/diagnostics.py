@@ -6,7 +6,8 @@ Each stage keeps the functions that make its records in its own `errors.py`.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 
 from msgspec import Struct
@@ -111,6 +112,9 @@ class DiagnosticSink:
     def __init__(self, listener: Callable[[Diagnostic], None] | None = None) -> None:
         self.diagnostics: list[Diagnostic] = []
         self.error_count = 0  # counts repeats too, so a stage can tell that it has failed
+        # For one who looks inside a crate: a guess at what was meant is better than nothing.
+        self.allows_guesses = False
+        self.has_guessed = False  # what is found from then on may be false, and is only counted
         self._listener = listener
         self._seen: set[tuple[str | None, Span | None, str]] = set()
 
@@ -118,12 +122,26 @@ class DiagnosticSink:
         if diagnostic.level is Level.ERROR:
             self.error_count += 1
         identity = (diagnostic.code, diagnostic.span, diagnostic.message)
-        if identity in self._seen:
+        if identity in self._seen or self.has_guessed:
             return
         self._seen.add(identity)
         self.diagnostics.append(diagnostic)
         if self._listener is not None:
             self._listener(diagnostic)
+
+    @contextmanager
+    def in_source_order(self) -> Iterator[None]:
+        """Holds back what is emitted meanwhile, for work that does not go from top to bottom."""
+        first, listener = len(self.diagnostics), self._listener
+        self._listener = None
+        try:
+            yield
+        finally:
+            self._listener = listener
+            self.diagnostics[first:] = held = sorted(self.diagnostics[first:], key=_place)
+            if listener is not None:
+                for diagnostic in held:
+                    listener(diagnostic)
 
     def promise_error(self) -> None:
         """Fails the compilation now, for a mistake that a later stage can describe better."""
@@ -133,3 +151,10 @@ class DiagnosticSink:
         """Emits `diagnostic`, and returns the exception for the caller to raise."""
         self.emit(diagnostic)
         return FatalError()
+
+
+def _place(diagnostic: Diagnostic) -> tuple[str, int]:
+    if diagnostic.span is None:
+        return "", 0
+    span = diagnostic.span.source_call_site()
+    return span.file.name, span.lo

@@ -11,6 +11,9 @@ from limonite.base.span import Expansion, ExpansionKind, Span
 
 def visible_span(span: Span | None, local_crate: CrateId | None) -> Span | None:
     while span is not None and (expansion := span.ctxt.expansion) is not None:
+        if expansion.kind is ExpansionKind.DESUGARING and expansion.call_site.file is span.file:
+            span = span.with_ctxt(expansion.call_site.ctxt)  # the text is still its author's
+            continue
         is_foreign = expansion.macro is not None and expansion.macro.crate != local_crate
         # `include!` and derives give their marks to text that is not the macro's own.
         is_macro_text = span.file is expansion.def_site.file

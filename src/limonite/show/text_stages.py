@@ -141,6 +141,7 @@ def syntax_tree(subject: Subject) -> list[Entry]:
 def _parse(file: SourceFile, edition: int) -> ast.File:
     """If there is a fatal error, the items before it."""
     cx = ParseContext(DiagnosticSink(), edition)
+    cx.sink.allows_guesses = True
     with suppress(FatalError):
         return parse_file(cx, file)
     parsed = ast.File(Span(file, 0, len(file.text)), [], [])

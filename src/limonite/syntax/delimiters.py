@@ -1,10 +1,11 @@
-"""The one error for delimiters that do not balance.
+"""The one error for delimiters that do not balance, and a guess at how they were meant to.
 
 Invariant: this runs only once the lexer has met a mistake, and then reads on to the end of the
 file, since what follows tells whether an opener or a closer is the one that is missing.
 """
 
-from limonite.base.diagnostics import Diagnostic, error
+from limonite.base.diagnostics import Diagnostic, FatalError, error
+from limonite.base.limits import NESTING_LIMIT
 from limonite.base.source import SourceFile
 from limonite.base.span import Span
 from limonite.syntax.tokens import CLOSERS, Group, TokenTree
@@ -13,6 +14,51 @@ from limonite.syntax.tokens import CLOSERS, Group, TokenTree
 Open = tuple[str, int, list[TokenTree]]
 
 _OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
+
+
+class UnbalancedError(FatalError):
+    """`paired_by_layout` can still make trees of the file."""
+
+
+def paired_by_layout(file: SourceFile, tokens: list[TokenTree]) -> list[TokenTree]:
+    """Groups flat tokens. A line ends each group that was opened on a line indented as far."""
+    trees: list[TokenTree] = []
+    enclosing: list[Open] = []
+    end = 0
+
+    def close() -> list[TokenTree]:
+        opener, opened, outer = enclosing.pop()
+        outer.append(Group(opener, Span(file, opened, end), trees))
+        return outer
+
+    for token in tokens:
+        opener = _OPENERS.get(token.text)
+        if "\n" in file.text[end : token.span.lo]:
+            indentation = _indentation(file, token.span.lo)
+            while enclosing:
+                inset = indentation - _indentation(file, enclosing[-1][1])
+                if inset > 0 or (inset == 0 and enclosing[-1][0] == opener):
+                    break
+                trees = close()
+        if token.text in CLOSERS and len(enclosing) < NESTING_LIMIT:
+            enclosing.append((token.text, token.span.lo, trees))
+            trees = []
+        elif opener is None:
+            trees.append(token)
+        elif any(each[0] == opener for each in enclosing):
+            while enclosing[-1][0] != opener:
+                trees = close()
+            end = token.span.hi
+            trees = close()
+        end = token.span.hi
+    while enclosing:
+        trees = close()
+    return trees
+
+
+def _indentation(file: SourceFile, offset: int) -> int:
+    line = file.line_text(file.position(offset)[0])
+    return len(line) - len(line.lstrip())
 
 
 class Imbalance:
@@ -67,10 +113,7 @@ class Imbalance:
     def _last_misaligned(self, trees: list[TokenTree]) -> Group | None:
         for tree in reversed(trees):
             if type(tree) is Group and tree.text == "{":
-                if self._indentation(tree.span.lo) != self._indentation(tree.span.hi - 1):
+                span = tree.span
+                if _indentation(span.file, span.lo) != _indentation(span.file, span.hi - 1):
                     return tree
         return None
-
-    def _indentation(self, offset: int) -> int:
-        line = self._file.line_text(self._file.position(offset)[0])
-        return len(line) - len(line.lstrip())

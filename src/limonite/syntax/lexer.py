@@ -17,7 +17,7 @@ from limonite.base.limits import NESTING_LIMIT
 from limonite.base.source import SourceFile
 from limonite.base.span import Span
 from limonite.syntax import errors, literals
-from limonite.syntax.delimiters import Imbalance, Open
+from limonite.syntax.delimiters import Imbalance, Open, UnbalancedError
 from limonite.syntax.tokens import (
     CLOSERS,
     DOC,
@@ -101,14 +101,25 @@ _DELIMITERS: _Known = {
 }
 
 
+_FLAT_DELIMITERS: _Known = {**{text: (PUNCT, text) for text in _DELIMITERS}, "": (_STOP, "")}
+
+
 def tokenize(
-    file: SourceFile, edition: int, sink: DiagnosticSink, library: bool = False, start: int = 0
+    file: SourceFile,
+    edition: int,
+    sink: DiagnosticSink,
+    library: bool = False,
+    start: int = 0,
+    is_flat: bool = False,
 ) -> list[TokenTree]:
-    """In a `library` file, literals go unchecked and a run of doc comments is one empty one."""
+    """In a `library` file, literals go unchecked and a run of doc comments is one empty one.
+
+    If `is_flat`, delimiters are tokens like any other.
+    """
     source = file.text
     find_tokens = _ordinary_tokens(edition >= 2024, library).findall
     rare = _RareTokens(file, edition, sink)
-    known = dict(_DELIMITERS)
+    known = dict(_FLAT_DELIMITERS if is_flat else _DELIMITERS)
     trees: list[TokenTree] = []
     enclosing: list[Open] = []
     imbalance = Imbalance(file)
@@ -128,7 +139,8 @@ def tokenize(
                     raise sink.fatal(errors.nested_too_deeply(Span(file, start, end)))
             elif kind is _CLOSE:
                 if not enclosing:
-                    raise sink.fatal(imbalance.extra_closer(start, trees))
+                    sink.emit(imbalance.extra_closer(start, trees))
+                    raise UnbalancedError
                 if CLOSERS[enclosing[-1][0]] != text:
                     imbalance.wrong_closer(enclosing, text, start)
                 opener, opened, outer = enclosing.pop()
@@ -141,10 +153,12 @@ def tokenize(
         if end < len(source):
             end, source = rare.read(end, trees), rare.source
     if imbalance.wrong_pairs:
-        raise sink.fatal(imbalance.first_wrong_pair())
-    if enclosing:
-        raise sink.fatal(imbalance.unclosed(enclosing[-1], trees))
-    return trees
+        sink.emit(imbalance.first_wrong_pair())
+    elif enclosing:
+        sink.emit(imbalance.unclosed(enclosing[-1], trees))
+    else:
+        return trees
+    raise UnbalancedError
 
 
 def _classify(text: str, span: Span, known: _Known, sink: DiagnosticSink | None) -> tuple[str, str]:

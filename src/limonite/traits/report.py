@@ -85,13 +85,27 @@ def failures(infer: InferCtx, failed: list[Obligation], advise: Adviser | None) 
         if span.is_desugaring("for"):  # its several calls fail alike
             span = span.with_ctxt(span.ctxt.parent)
         diagnostic = _describe(infer, path, span)
-        for step in path[-2::-1][:_STEPS_SHOWN]:
-            if type(step) is TraitRef and step is not leaf:
-                diagnostic.note(f"needed for `{step}`")
+        for step in _telling_steps(infer.db, path)[:_STEPS_SHOWN]:
+            diagnostic.note(f"needed for `{step}`")
         _note_cause(infer.db, diagnostic, obligation)
         if advise is not None:
             advise(diagnostic, obligation, leaf)
         infer.db.emit(diagnostic)
+
+
+def _telling_steps(db: Db, path: list[Clause]) -> list[TraitRef]:
+    """From the leaf outwards, without the parts that the user neither wrote nor can name."""
+    steps = [step for step in path if type(step) is TraitRef and step is not path[-1]]
+    telling = steps[:1]
+    for outer, step in pairwise(steps):
+        holder, ty = outer.self_ty, step.self_ty
+        if type(ty) is t.Tuple and type(holder) in (*_CLOSURES, t.Coroutine):
+            continue  # its captures
+        if type(holder) is t.Adt and holder.def_id.crate in db.stored_crates:
+            if trait_def(db, step.def_id).is_auto and ty not in walk(holder):
+                continue
+        telling.append(step)
+    return telling[::-1]
 
 
 def describe_unproved(infer: InferCtx, goal: Clause, span: Span) -> Diagnostic | None:

@@ -94,6 +94,7 @@ def open_subject(job: Job, sink: DiagnosticSink, depth: Depth = Depth.CHECKED) -
     from limonite.syntax.parser import ParseContext, parse_file
 
     edition = job.options.edition
+    sink.allows_guesses = True
     subject = Subject(open_session(job.options, sink, _needs_library(job, depth)), [job.source])
 
     def keep(expanded: ExpandedCrate) -> None:

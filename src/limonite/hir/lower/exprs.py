@@ -151,6 +151,8 @@ def _parenthesized(cx: Context, node: ast.ParenExpr) -> hir.Expr:
     inner = lower_expr(cx, node.inner)
     if type(inner) is hir.Closure or type(inner) is hir.ConstBlock:
         return inner  # `Body.nested` holds this very node
+    if type(inner) is hir.Block and inner.safety is not hir.BlockSafety.SAFE:
+        return inner  # its span tells where `unsafe` is
     return replace(inner, span=node.span) if inner.span.ctxt is node.span.ctxt else inner
 
 

@@ -60,7 +60,7 @@ def lower_format_args(cx: Context, node: ast.FormatArgsExpr) -> hir.Expr:
 
     slots: Slots = {}
     template = hir.Lit(cx.new_id(), span, Literal(LitKind.BYTE_STR, _encode(pieces, slots)))
-    spans = [arg.span.with_ctxt(span.ctxt) for arg in args]
+    spans = [_written(arg.span, node.span).with_ctxt(span.ctxt) for arg in args]
     borrows = [build.borrow(cx, at, exprs.lower_expr(cx, arg)) for arg, at in zip(args, spans)]
     values, array = build.binding(cx, "args", span), build.binding(cx, "args", span)
     wrapped = []
@@ -75,6 +75,15 @@ def lower_format_args(cx: Context, node: ast.FormatArgsExpr) -> hir.Expr:
     borrowed = build.borrow(cx, span, build.use(cx, array))
     made = build.call_inherent(cx, "format_arguments", "new", span, template, borrowed)
     return build.block(cx, span, stmts, build.unsafe_block(cx, span, made))
+
+
+def _written(argument: Span, call: Span) -> Span:
+    """An argument that is itself a macro call has the span of that macro's text by now."""
+    while (expansion := argument.ctxt.expansion) is not None:
+        if expansion in [each for each, _ in call.ctxt.marks()]:
+            break
+        argument = expansion.call_site
+    return argument
 
 
 def _super_let(cx: Context, span: Span, variable: hir.Pat, value: hir.Expr) -> hir.Stmt:

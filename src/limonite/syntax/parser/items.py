@@ -12,6 +12,7 @@ from limonite.base.diagnostics import FatalError, error
 from limonite.base.source import SourceFile
 from limonite.base.span import Ident, Span
 from limonite.syntax import ast, errors, lexer
+from limonite.syntax.delimiters import UnbalancedError, paired_by_layout
 from limonite.syntax.gates import CONST_TRAITS
 from limonite.syntax.parser import (
     adts,
@@ -31,7 +32,7 @@ from limonite.syntax.parser.cursor import (
     failure,
     unstable,
 )
-from limonite.syntax.tokens import CLOSERS, DOC, IDENT, PUNCT, Group, Token
+from limonite.syntax.tokens import CLOSERS, DOC, IDENT, PUNCT, Group, Token, TokenTree
 
 Attrs = list[ast.Attribute]
 Vis = ast.Visibility | None
@@ -61,9 +62,20 @@ def _skip_frontmatter(cx: ParseContext, file: SourceFile) -> int:
     return found.end()
 
 
+def _trees_of(cx: ParseContext, file: SourceFile) -> list[TokenTree]:
+    start = _skip_frontmatter(cx, file)
+    try:
+        return lexer.tokenize(file, cx.edition, cx.sink, cx.library, start)
+    except UnbalancedError:
+        if not cx.sink.allows_guesses:
+            raise
+    cx.sink.has_guessed = True
+    tokens = lexer.tokenize(file, cx.edition, cx.sink, start=start, is_flat=True)
+    return paired_by_layout(file, tokens)
+
+
 def parse_file(cx: ParseContext, file: SourceFile) -> ast.File:
-    trees = lexer.tokenize(file, cx.edition, cx.sink, cx.library, _skip_frontmatter(cx, file))
-    p = Parser(cx, trees, Span(file, 0, len(file.text.rstrip())))
+    p = Parser(cx, _trees_of(cx, file), Span(file, 0, len(file.text.rstrip())))
     try:
         attrs = attributes.parse_inner_attributes(p)
         return ast.File(_crate_span(p), attrs, parse_items(p, ast.ItemContext.MODULE))

@@ -45,6 +45,11 @@ _EXPLAINERS = Explainers(unknowns.describe_unknown, blame.refine, for_bound)
 
 @provides(typeck)
 def _typeck(db: Db, owner: DefId) -> BodyTypes:
+    with db.sink.in_source_order():
+        return _check_body(db, owner)
+
+
+def _check_body(db: Db, owner: DefId) -> BodyTypes:
     body = hir_queries.body(db, owner)
     cx = BodyContext(db, body, opaque.defined_by(db, owner), _EXPLAINERS)
     item = hir_queries.item(db, owner)

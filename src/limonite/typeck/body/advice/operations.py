@@ -14,7 +14,7 @@ from limonite.traits.project import trait_ref_of
 from limonite.ty import types as t
 from limonite.ty.predicates import Clause, ProjectionPredicate, TraitRef, unbind
 from limonite.ty.regions import ERASED
-from limonite.typeck.body.advice import edits, library
+from limonite.typeck.body.advice import chains, edits, library, threads
 from limonite.typeck.body.context import BodyContext
 
 _INTEGERS = (t.Int, t.IntVar)
@@ -32,6 +32,9 @@ def for_bound(cx: BodyContext, diagnostic: Diagnostic, failure: Obligation, leaf
         _for_question_mark(cx, diagnostic, root, goal)
         return
     node = edits.expression_at(cx, span)
+    chains.trace_items(cx, diagnostic, failure, root)
+    if threads.explain(cx, diagnostic, failure, (root, goal), node):
+        return
     if node is not None and _suggest_other_value(cx, diagnostic, node, root):
         return
     if not library.suggest_impl(cx, diagnostic, goal):
