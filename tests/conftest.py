@@ -97,3 +97,14 @@ def library():
     """Prepares the standard library. Parallel workers wait for the first on the cache's lock."""
     result = run_command("limonite", ["sysroot"], timeout=SET_UP_SECONDS)
     assert result.returncode == 0, result.stderr
+
+
+@pytest.fixture
+def registry(tmp_path_factory, monkeypatch):
+    """A sparse registry on loopback, which stands in for crates.io."""
+    from projects import Registry, isolate
+
+    registry = Registry()
+    isolate(monkeypatch, tmp_path_factory.mktemp("cargo-home"), registry)
+    yield registry
+    registry.close()

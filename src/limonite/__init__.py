@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from limonite.api.failures import Panic, RustError
     from limonite.api.item import Item
     from limonite.api.modules import enable_imports, load, load_source
+    from limonite.api.project import Project, ProjectCrate, open_project
     from limonite.api.step import Step
     from limonite.show.records import (
         Allocation,
@@ -43,7 +44,7 @@ else:
 
         # The lightest come first.
         homes = ("api.failures", "api.modules", "show.records", "api.boundary", "api.crate")
-        modules = (import_module(f"limonite.{each}") for each in homes)
+        modules = (import_module(f"limonite.{each}") for each in (*homes, "api.project"))
         home = next(each for each in modules if hasattr(each, name))
         return globals().setdefault(name, getattr(home, name))
 
@@ -51,8 +52,9 @@ else:
 __all__ = [
     "Allocation", "Block", "Byte", "CompileError", "Crate", "Culprit", "Diagnostic", "Error",
     "Expression", "Field", "Item", "Layout", "Loan", "Local", "Location", "Mir", "Outcome", "Panic",
-    "RustError", "Slot", "Statement", "Step", "Variable", "Variant", "Vtable", "__version__",
-    "enable_imports", "load", "load_source", "open_file", "open_source",
+    "Project", "ProjectCrate", "RustError", "Slot", "Statement", "Step", "Variable", "Variant",
+    "Vtable", "__version__", "enable_imports", "load", "load_source", "open_file", "open_project",
+    "open_source",
 ]  # fmt: skip
 
 

@@ -30,6 +30,13 @@ def limonitec() -> NoReturn:
     main()
 
 
+def limonitedoc() -> NoReturn:
+    _end_quietly_on_interrupt()
+    from limonite.driver.doctests.command import main
+
+    main()
+
+
 def _try_server(command: str) -> None:
     if sys.platform == "linux":  # elsewhere, the command says what it needs
         from limonite.driver.server.client import delegate

@@ -5,6 +5,7 @@ Invariant: an error about a file names its line, and one that a user can mend sa
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from contextlib import suppress
 from pathlib import Path
@@ -69,6 +70,14 @@ class BuildFailed(ProjectError):
     def __init__(self, problem: str, diagnostics: list[dict[str, Any]]) -> None:
         super().__init__(problem)
         self.diagnostics = diagnostics
+
+    def report(self) -> str:
+        """The errors and the problem, as plain text."""
+        return "".join([without_colours(each["rendered"]) for each in self.diagnostics]) + str(self)
+
+
+def without_colours(text: str) -> str:
+    return re.sub(r"\x1b\[[0-9;]*m", "", text)
 
 
 def unsupported(what: str, place: Place | None, remedy: str = "") -> ProjectError:

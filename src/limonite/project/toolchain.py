@@ -40,6 +40,14 @@ def shared_folder() -> Path:
     return cache_root() / "units"
 
 
+def write_commands(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in ("limonite", "limonitec", "limonitedoc"):
+        text = os.fsencode(_LAUNCHER.format(python=shlex.quote(sys.executable), name=name))
+        if not (folder / name).exists() or (folder / name).read_bytes() != text:
+            write_whole(folder / name, text, is_executable=True)
+
+
 class Toolchain:
     def __init__(self, config: Config, target_folder: Path, listener: Listener) -> None:
         self._config = config
@@ -64,12 +72,7 @@ class Toolchain:
         if not self._target_folder.exists():
             self._target_folder.mkdir(parents=True, exist_ok=True)
             write_whole(self._target_folder / "CACHEDIR.TAG", _CACHE_TAG)
-        (folder / "bin").mkdir(parents=True, exist_ok=True)
-        for name in ("limonite", "limonitec", "limonitedoc"):
-            text = os.fsencode(_LAUNCHER.format(python=shlex.quote(sys.executable), name=name))
-            path = folder / "bin" / name
-            if not path.exists() or path.read_bytes() != text:
-                write_whole(path, text, is_executable=True)
+        write_commands(folder / "bin")
         return folder
 
     def command(self, name: str) -> str:

@@ -13,7 +13,7 @@ from limonite.syntax.parser import exprs
 from limonite.syntax.token_text import print_trees
 
 
-def print_expr(expr: ast.Expr) -> str:
+def print_expr(expr: ast.Expr | ast.Ty) -> str:
     return _show(expr)
 
 

@@ -72,17 +72,21 @@ def add_commands(commands: Any) -> None:
         usage="%(prog)s FILE -o PAGE.html [OPTIONS]",
         allow_abbrev=False,
     )
-    for command, action in ((show, _show), (explore, _explore)):
+    for command, action in ((show, show_stage), (explore, write_page)):
         command.add_argument("input", metavar="FILE", help="the crate's root file; - is stdin")
         add_compiler_flags(command, default_edition="2024")
         command.set_defaults(action=action)
+    add_show_flags(show)
+    show.set_defaults(json=[])  # rustc's flag of that name, which this one replaces
+
+
+def add_show_flags(show: ArgumentParser) -> None:
     add = show.add_argument_group("what to show").add_argument
     add("--item", metavar="PATH", help="only this item, which may be the library's")
     add("--goal", metavar="GOAL", help="for proof: a bound, such as 'Vec<u8>: Send'")
     add("--final", action="store_true", help="for mir: after drops are elaborated")
     add("--graphviz", action="store_true", help="for mir: as a graph for `dot`")
     add("--json", dest="as_json", action="store_true", help="for tools rather than people")
-    show.set_defaults(json=[])  # rustc's flag of that name, which this one replaces
 
 
 def open_subject(job: Job, sink: DiagnosticSink, depth: Depth = Depth.CHECKED) -> Subject:
@@ -115,7 +119,7 @@ def _needs_library(job: Job, depth: Depth) -> bool:
     return job.needs_library and depth >= Depth.LOWERED
 
 
-def _show(arguments: Namespace, sink: LevelledSink) -> int:
+def show_stage(arguments: Namespace, sink: LevelledSink) -> int:
     stage = arguments.stage
     for flag, is_given, its_stage in (
         ("--goal", arguments.goal is not None, "proof"),
@@ -167,7 +171,7 @@ def unpretty(form: str, job: Job, output: str | None, sink: LevelledSink) -> int
     return 0
 
 
-def _explore(arguments: Namespace, sink: LevelledSink) -> int:
+def write_page(arguments: Namespace, sink: LevelledSink) -> int:
     if arguments.output is None:
         raise UsageError("`limonite explore` needs `-o PAGE.html`")
 

@@ -5,13 +5,13 @@ Invariant: a command that names a file other than Cargo.toml is about that file,
 
 import os
 
-PROJECT_COMMANDS = ("run", "build", "check")
+PROJECT_COMMANDS = ("run", "build", "check", "test", "interpret", "show", "explore")
 ONLY_FOR_PROJECTS = ("clean", "update")
 
 # A project's flags whose value may well be the name of a file.
 _FLAGS_WITH_VALUES = (
     "-o", "-p", "-F", "--bench", "--bin", "--config", "--example", "--exclude", "--features",
-    "--item", "--manifest-path", "--package", "--profile",
+    "--goal", "--item", "--manifest-path", "--package", "--profile",
 )  # fmt: skip
 
 

@@ -5,7 +5,6 @@ Invariant: all of it goes to standard error but JSON, and a message that two uni
 
 from __future__ import annotations
 
-import re
 import sys
 import threading
 from argparse import Namespace
@@ -21,7 +20,7 @@ from limonite.driver.actions import set_up_library
 from limonite.driver.host import require_supported_platform
 from limonite.driver.projects import records
 from limonite.project.build.products import Product
-from limonite.project.errors import Place, ProjectError
+from limonite.project.errors import Place, ProjectError, without_colours
 from limonite.project.plan.units import Unit
 from limonite.project.request import Listener
 from limonite.report.reporter import Reporter
@@ -30,7 +29,6 @@ from limonite.report.style import paint, printable, wants_colour
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _VERB_STYLE = "1;32"
 
 
@@ -78,11 +76,11 @@ class Console(Listener):
         )
         if self._is_json and is_diagnostic and "json-render-diagnostics" not in self._formats:
             text = (
-                text if "json-diagnostic-rendered-ansi" in self._formats else _COLOURS.sub("", text)
+                text if "json-diagnostic-rendered-ansi" in self._formats else without_colours(text)
             )
             self.record(records.compiler_message(unit, {**message, "rendered": text}))
         else:
-            self._write(text if self.has_colour else _COLOURS.sub("", text))
+            self._write(text if self.has_colour else without_colours(text))
 
     def finished(self, unit: Unit, product: Product, files: list[Path]) -> None:
         if self._is_json:

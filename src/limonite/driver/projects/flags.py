@@ -6,6 +6,10 @@ Invariant: this module only sorts words into a `Request` and `Targets`.
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from limonite.driver.commands.inspection import STAGE_DEPTHS, add_show_flags
+from limonite.driver.commands.operands import ONLY_FOR_PROJECTS
 from limonite.driver.options.flags import FlagParser, UsageError
 from limonite.project.model import Kind
 from limonite.project.plan.planner import Targets
@@ -26,6 +30,19 @@ def project_parser(command: str, operands: str) -> FlagParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
+    if command == "show":
+        add("stage", choices=STAGE_DEPTHS, metavar="STAGE", help=", ".join(STAGE_DEPTHS))
+        add_show_flags(parser)
+    if command in ("show", "explore"):
+        add("-o", dest="output", metavar="FILE", help="write the output to FILE")
+    if command == "test":
+        add("--doc", action="store_true", help="only the documentation tests")
+        add("--no-run", action="store_true", help="only build the tests")
+        add("--no-fail-fast", action="store_true", help="after a failure, go on to other targets")
+        add("--interpret", action="store_true", help="run them as `interpret` does")
+    parser.set_defaults(interpret=command == "interpret")
+    if command not in ONLY_FOR_PROJECTS:
+        _add_build_flags(parser)
     add("operands", nargs="*", help=SUPPRESS)
     add("--manifest-path", type=Path, metavar="FILE", help="the same as PROJECT")
     add("--target-dir", type=Path, metavar="DIR", help="where outputs go")
@@ -46,7 +63,7 @@ def project_parser(command: str, operands: str) -> FlagParser:
     return parser
 
 
-def add_build_flags(parser: ArgumentParser) -> None:
+def _add_build_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("what to build").add_argument
     add("-p", "--package", action="append", default=[], metavar="NAME")
     add("--workspace", "--all", action="store_true", help="every member of the workspace")
@@ -83,9 +100,7 @@ def common_request(arguments: Namespace) -> Request:
     )
 
 
-def build_request(arguments: Namespace, usual_profile: str, flags: tuple[str, ...]) -> Request:
-    from msgspec.structs import replace
-
+def build_request(arguments: Namespace, usual_profile: str) -> Request:
     if arguments.release and arguments.profile not in (None, "release"):
         raise UsageError("`--release` and `--profile` name different profiles; give one of them")
     return replace(
@@ -97,7 +112,7 @@ def build_request(arguments: Namespace, usual_profile: str, flags: tuple[str, ..
         packages=tuple(arguments.package),
         whole_workspace=arguments.workspace,
         excluded=tuple(arguments.exclude),
-        flags=flags,
+        flags=("--cfg=miri",) if arguments.interpret else (),
         triple=arguments.target,
         jobs=arguments.jobs,
         keep_going=arguments.keep_going,

@@ -18,6 +18,7 @@ _NOT_HELD = (
     "wheel/",
     "project/",
     "driver/projects/",
+    "driver/doctests/",
     "interp/program/",
     "codegen/cranelift/",
     "codegen/gcc/",

@@ -6,6 +6,8 @@ Invariant: `settings` are the same wherever the project is, and `places` are the
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from limonite.project.build.context import Context
@@ -81,6 +83,23 @@ def for_running(cx: Context, unit: Unit) -> dict[str, str]:
         earlier = filter(None, [variables.get("LD_LIBRARY_PATH")])
         variables["LD_LIBRARY_PATH"] = os.pathsep.join([*folders, *earlier])
     return variables
+
+
+@contextmanager
+def adopted(variables: dict[str, str]) -> Iterator[None]:
+    """As this process's own, for compiling a crate here or starting a program."""
+    before = dict(os.environ)
+    _become(variables)
+    try:
+        yield
+    finally:
+        _become(before)
+
+
+def _become(variables: dict[str, str]) -> None:
+    for name in os.environ.keys() - variables.keys():
+        del os.environ[name]
+    os.environ.update(variables)
 
 
 def _programs(cx: Context, package: Package) -> dict[str, str]:

@@ -99,7 +99,14 @@ class Units:
         for_host = package.library.is_macro
         externs = self._externs(package, for_host, (Use.NORMAL, Use.DEV), unwinds=True)
         externs[package.library.crate_name] = self.library(package, for_host, unwinds=True)
-        return self._compiled(package, package.library, for_host, externs, unwinds=True)
+        unit = self._compiled(package, package.library, for_host, externs, unwinds=True)
+        own_flags = () if for_host else self._project.request.flags
+        return replace(
+            unit,
+            crate_types=("proc-macro" if for_host else "lib",),
+            profile=Profile(debug="0", strip="none"),  # as with rustdoc, whatever the profile
+            flags=(*self._project.toolchain.rustdocflags, *own_flags),
+        )
 
     def library(self, package: Package, for_host: bool, unwinds: bool) -> Unit:
         """A test catches panics, so all that it uses `unwinds` whatever the profile says."""

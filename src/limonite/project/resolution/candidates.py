@@ -15,7 +15,7 @@ from limonite.project.errors import ProjectError
 from limonite.project.manifest.dependencies import Origin, read_dependency
 from limonite.project.manifest.workspace import Workspace, path_package
 from limonite.project.model import Dependency, PackageId, Source, Summary, Use, canonical_url
-from limonite.project.resolution.lockfile import LOCAL, Entry, Lock, locked_id
+from limonite.project.resolution.lockfile import Entry, Lock, locked_id
 from limonite.project.sources.catalog import Catalog, side_by_side
 from limonite.project.versions import RUST_RELEASE, parse_version
 
@@ -57,7 +57,7 @@ class Chooser:
     def _candidates(self, dependency: Dependency, pin: PackageId | None) -> list[Summary]:
         patches = self._patches_for(dependency)
         if pin is not None:
-            if patched := [each for each in patches if locked_id(each.id) == pin]:
+            if patched := [each for each in patches if each.id.version == pin.version]:
                 return patched
             if found := [each for each in self.listing(dependency, True) if each.id == pin]:
                 return found
@@ -100,12 +100,18 @@ class Chooser:
             return None
         found = [each for each in self._locked_matches(dependency) if each not in self._loose]
         earlier = self._lock.entries.get(locked_id(parent.id), Entry()).dependencies
-        found.sort(key=lambda each: (each in earlier, parse_version(each.version)))
-        patches = {locked_id(each.id) for each in self._patches_for(dependency)}
-        is_newly_patched = not patches <= {*self._lock.entries, *self._lock.unused_patches}
-        if found and found[-1].source == dependency.source:
-            is_newly_patched |= found[-1].version in [each.version for each in patches]
-        return found[-1] if found and not is_newly_patched else None
+        if not found or any(map(self._has_moved, self._patches_for(dependency))):
+            return None
+        return min(found, key=lambda each: (each not in earlier, parse_version(each.version)))
+
+    def _has_moved(self, patch: Summary) -> bool:
+        """Whether the lock file has it at another version. One that is new unlocks nothing."""
+        package = locked_id(patch.id)
+        known = [*self._locked.get(package.name, []), *self._lock.unused_patches]
+        alike = [
+            each for each in known if (each.name, each.source) == (package.name, package.source)
+        ]
+        return bool(alike) and package not in alike
 
     def _sources_asked_anew(self, workspace: Workspace) -> set[Source]:
         """Those of which the user's manifests want something that the lock file lacks."""
@@ -120,10 +126,6 @@ class Chooser:
                         sources.add(each.source)
                 elif (other := path_package(self._catalog.manifests, each)) not in packages:
                     packages.append(other)
-        for patches in self.patches.values():
-            known = {*self._lock.entries, *self._lock.unused_patches}
-            if any([locked_id(each.id) not in known for each in patches]):
-                sources.update([each.source for each in known if each.source != LOCAL])
         return sources
 
     def _with_their_dependencies(self, sources: set[Source]) -> set[PackageId]:

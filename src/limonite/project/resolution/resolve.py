@@ -28,7 +28,7 @@ from limonite.project.resolution.search import Graph, Search, Unsolvable
 from limonite.project.sources.catalog import Catalog
 
 # The first Rust whose cargo writes each format. The members' `rust-version` must read ours.
-_FORMAT_SINCE = {NEWEST_FORMAT: (1, 83), 3: (1, 53)}
+_FORMAT_SINCE = {NEWEST_FORMAT: (1, 83), 3: (1, 53), 2: (1, 41)}
 
 
 def resolve(
@@ -120,7 +120,7 @@ def _refuse_cycles(graph: Graph) -> None:
 def _new_format(workspace: Workspace) -> int:
     stated = [each.summary.rust_version for each in workspace.members]
     oldest = min(filter(None, stated), default=_FORMAT_SINCE[NEWEST_FORMAT])
-    return max([number for number, since in _FORMAT_SINCE.items() if oldest >= since], default=2)
+    return max([number for number, since in _FORMAT_SINCE.items() if oldest >= since], default=1)
 
 
 def _changes(old: Lock, new: Lock) -> list[tuple[str, str]]:

@@ -1,0 +1,1 @@
+"""`limonitedoc`: finding the examples in documentation, and running them as tests."""
