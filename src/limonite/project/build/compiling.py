@@ -61,7 +61,7 @@ def _compile(cx: Context, unit: Unit, how: Invocation) -> Product:
         *_output_words(cx, unit, folder),
     ]
     cx.project.listener.detail("Running", f"`{shlex.join(words)}`")
-    ended = cx.processes.run(words, how.folder, how.environment)
+    ended = cx.processes.run(words, how.folder, how.environment | cx.jobserver.variables)
     # What a macro prints is for the user too.
     messages = [_message(line) for line in (ended.stdout + ended.stderr).splitlines()]
     messages = [each for each in messages if not _is_summary(each)]

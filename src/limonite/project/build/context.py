@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from limonite.project.build.jobserver import Jobserver
 from limonite.project.build.processes import Processes
 from limonite.project.build.products import Directives, Product
 from limonite.project.build.store import Store
@@ -27,6 +28,7 @@ class Context:
         self.plan = plan
         self.store = Store(project.toolchain.own_folder)
         self.processes = Processes()
+        self.jobserver = Jobserver(project.jobs)
         self.products: dict[Unit, Product] = {}
         self.home = project.workspace.root
         triple = TRIPLE if project.names_triple else ""

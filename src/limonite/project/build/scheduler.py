@@ -98,7 +98,9 @@ class _Schedule:
 
         def report() -> None:
             try:
-                self._results.put((unit, work()))
+                with self._cx.jobserver.busy():
+                    product = work()
+                self._results.put((unit, product))
             except BaseException as failure:
                 self._results.put((unit, failure))
 
