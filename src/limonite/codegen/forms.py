@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from enum import IntEnum
 
+from limonite.base.ids import DefKind
 from limonite.codegen.builder import POINTER, Hints, MachineType
 from limonite.query import Db
 from limonite.ty import queries
@@ -93,6 +94,22 @@ class Form:
         if self._needs_drop is None:
             self._needs_drop = queries.needs_drop(self.forms.db, MONO_ENV, self.ty)
         return self._needs_drop
+
+    @property
+    def dropped_part(self) -> tuple[int, Form] | None:
+        """The field, with its offset, if dropping a value is just dropping that in place."""
+        ty = self.ty
+        if type(ty) is t.Adt:
+            db = self.forms.db
+            if ty.def_id.kind is not DefKind.STRUCT or queries.destructor(db, ty.def_id):
+                return None
+        elif type(ty) is not t.Tuple and type(ty) is not t.Closure:
+            return None
+        dropped = [each for each in self.fields() if each[1].needs_drop]
+        if len(dropped) != 1 or not self.sized:
+            return None
+        offset, field = dropped[0]
+        return dropped[0] if align_at(self.align, offset) >= field.align else None
 
     @property
     def is_float(self) -> bool:

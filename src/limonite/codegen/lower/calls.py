@@ -8,7 +8,7 @@ from limonite.codegen.builder import Value
 from limonite.codegen.forms import Form
 from limonite.codegen.intrinsics.call import IntrinsicCall
 from limonite.codegen.intrinsics.table import INTRINSICS
-from limonite.codegen.lower import folding, places, unsized
+from limonite.codegen.lower import folding, places, unsized, values
 from limonite.codegen.lower.callees import Callee, resolve_callee
 from limonite.codegen.lower.context import Abandoned, FunctionContext, Operand, Place
 from limonite.codegen.lower.invoke import Arguments, invoke, is_null, thin_pointer
@@ -127,6 +127,8 @@ def lower_drop(fx: FunctionContext, drop: mir.Drop) -> mir.BlockId:
 
 
 def _drop(fx: FunctionContext, place: Place, unwind: mir.Unwind) -> None:
+    while (part := place.form.dropped_part) is not None:  # whose glue would only pass it on
+        place = values.field_place(fx, place, *part)
     ty, unit_form, b = place.form.ty, fx.forms[t.UNIT], fx.b
     if type(ty) is not t.Dynamic:
         glue = Instance(InstanceKind.DROP_GLUE, lang_item(fx.db, "drop_in_place"), (ty,))

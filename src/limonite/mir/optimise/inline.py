@@ -1,4 +1,4 @@
-"""Inlining small `#[inline]` functions and closures into a generic body.
+"""Inlining small functions that are generic or `#[inline]`, and closures, into a generic body.
 
 Invariant: a panic reports the same location, and unwinds through the same destructors, as it would
 have without inlining.
@@ -21,9 +21,10 @@ from limonite.traits.api import is_sized
 from limonite.traits.instances import takes_caller_location
 from limonite.ty import types as t
 from limonite.ty.fold import subst
+from limonite.ty.generics import ParamKind
 from limonite.ty.instance import Instance, InstanceKind, item_instance
 from limonite.ty.predicates import ParamEnv
-from limonite.ty.queries import fn_sig, needs_drop, normalize_erasing, resolve_instance
+from limonite.ty.queries import fn_sig, generics_of, needs_drop, normalize_erasing, resolve_instance
 from limonite.ty.sorts import Sort
 from limonite.ty.term import HAS_ALIAS, HAS_PARAM
 
@@ -42,11 +43,18 @@ def _is_candidate(db: Db, function: DefId) -> bool:
     if any([written.has(name) for name in _BARRIERS]) or "never" in written.words("inline"):
         return False
     if function.kind is not DefKind.CLOSURE:
-        if not written.has("inline") or not has_body(db, function):
+        if not has_body(db, function) or not (
+            written.has("inline") or _has_instances(db, function)
+        ):
             return False
         if fn_sig(db, function).value.abi not in ("Rust", "rust-call"):
             return False
     return len(queries.final_mir(db, function).blocks) <= _BLOCK_LIMIT
+
+
+def _has_instances(db: Db, function: DefId) -> bool:
+    """Whether it is compiled again for each use, so that inlining it saves work."""
+    return any([each.kind is not ParamKind.LIFETIME for each in generics_of(db, function).params])
 
 
 def _cost(body: mir.Body) -> int:

@@ -50,14 +50,14 @@ def supertrait_closure(db: Db, trait: DefId) -> list[DefId]:
 
 
 @stored(Layer.MEANING)
-def reachable_type_names(db: Db, trait: DefId) -> frozenset[str]:
-    """The associated types of a trait and of all its supertraits."""
-    return frozenset(
+def reachable_type_names(db: Db, trait: DefId) -> list[str]:
+    """The associated types of a trait and of all its supertraits. A set has no order to store."""
+    return [
         item.name
         for each in supertrait_closure(db, trait)
         for item in hir_queries.item_as(db, each, hir.TraitItem).items
         if item.kind is DefKind.ASSOC_TYPE
-    )
+    ]
 
 
 def supplying(db: Db, written: Sequence[hir.Bound], name: str) -> list[hir.TraitBound]:
