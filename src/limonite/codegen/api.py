@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from limonite.base.cores import Background, Task
@@ -127,12 +128,15 @@ def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None
     if reuse is not None:
         changed = jobs[functions][0].result() if functions in jobs else b""
         reuse.record([program, *placement.dependencies], functions, changed)
-        objects += reuse.kept.objects.values()
+        objects += [*reuse.kept.objects.values(), *reuse.joined_objects()]
         used |= reuse.packs_used()
     used.update(*[cache.packs_used(unit) for unit in own])
-    objects += db.state(cache.Packs).objects(used) if used else []
-    with scratch_folder() as folder:
-        written = write_objects(folder, objects)
+    reached = db.state(cache.Packs).reached(used) if used else []
+    loose = db.state(cache.Packs).objects(reached) if used else []
+    with scratch_folder() as folder, Background() as background:
+        if reuse is not None:
+            background.submit(partial(reuse.join_packs, reached, loose))
+        written = write_objects(folder, objects + loose)
         for kind, output in outputs.items():
             LINKERS[kind](db, written, output)
 

@@ -112,6 +112,10 @@ class Packs:
         self._usable |= found
         return True
 
+    def assume(self, names: Iterable[str]) -> None:
+        """These packs, and all that they reach, are in an object that will be linked anyway."""
+        self._usable |= dict.fromkeys(names, _Pack([], ()))
+
     def _read(self, name: str) -> _Pack | None:
         entry = self._store.get(_ENTRIES, name, None)
         if entry is None:
@@ -135,14 +139,17 @@ class Packs:
             with suppress(OSError):
                 self._folder.with_name(WARM_MARK).unlink()
 
-    def objects(self, names: Iterable[str]) -> list[bytes]:
-        """Of these packs and all that they reach, in an order that depends only on which."""
+    def reached(self, names: Iterable[str]) -> list[str]:
+        """These packs and all that they reach, in an order that depends only on which."""
         reached, pending = set(), list(names)
         while pending:
             if (name := pending.pop()) not in reached:
                 reached.add(name)
                 pending += self._usable[name].uses
-        return [code for name in sorted(reached) for code in self._usable[name].objects]
+        return sorted(reached)
+
+    def objects(self, names: list[str]) -> list[bytes]:
+        return [code for name in names for code in self._usable[name].objects]
 
     def add(self, compiled: dict[str, tuple[Unit, list[bytes]]]) -> None:
         """By name. A cache that cannot be written to only makes the next compilation slower."""

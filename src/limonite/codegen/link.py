@@ -9,11 +9,13 @@ from __future__ import annotations
 import json
 import subprocess
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from shutil import move, which
 
 from msgspec import Struct
 
+from limonite.base.scratch import scratch_folder
 from limonite.codegen import errors
 from limonite.codegen.native_libraries import Library, library_folders, linked_libraries
 from limonite.codegen.roots import exported_names
@@ -40,14 +42,27 @@ class Objects(Struct, frozen=True):
 
 
 def write_objects(folder: Path, objects: list[bytes]) -> Objects:
-    """As one archive, since there may be thousands. It is linked whole, so it needs no index."""
+    _write_archive(folder / "code.a", objects)
+    return Objects(folder, _whole(str(folder / "code.a")))
+
+
+def _write_archive(path: Path, objects: list[bytes]) -> None:
+    """One file, since there may be thousands. It is linked whole, so it needs no index."""
     parts = [b"!<arch>\n"]
     for number, code in enumerate(objects):
         header = f"{f'{number}.o/':16}{0:<12}{0:<6}{0:<6}{644:<8}{len(code):<10}`\n"
         parts += [header.encode(), code, b"\n" * (len(code) % 2)]
-    path = folder / "code.a"
     path.write_bytes(b"".join(parts))
-    return Objects(folder, _whole(str(path)))
+
+
+def join_objects(objects: list[bytes]) -> bytes | None:
+    """One object that links in a third of the time that thousands do. None if `ld` fails."""
+    with scratch_folder() as folder, suppress(OSError, subprocess.CalledProcessError):
+        command = [which("ld.gold") or "ld", "-r", "-o", "joined.o", "--whole-archive"]
+        _write_archive(folder / "code.a", objects)
+        subprocess.run([*command, "code.a"], cwd=folder, capture_output=True, check=True)
+        return (folder / "joined.o").read_bytes()
+    return None
 
 
 def _whole(archive: str) -> list[str]:
@@ -81,7 +96,8 @@ def _link(db: Db, flags: list[str], objects: Objects, output: Path) -> bool:
     command += [f"-L{folder}" for folder in library_folders(db)]
     # With rustc's linker, lld, an archive also serves those that come after it.
     command.append("-Wl,--start-group")
-    for number, library in enumerate(linked_libraries(db)):
+    libraries = linked_libraries(db)
+    for number, library in enumerate(libraries):
         name = library.flag if library.archive is None else _unpack(library, number, objects)
         command += _whole(name) if library.has("+whole-archive") else [name]
     command += ["-Wl,--end-group", *_system_libraries(db), *options.link_flags, *options.link_args]
@@ -89,6 +105,8 @@ def _link(db: Db, flags: list[str], objects: Objects, output: Path) -> bool:
     suits_gold = flags[0] in ("-pie", "-no-pie")
     if suits_gold and options.linker == "cc" and not options.link_args and which("ld.gold"):
         command.append("-fuse-ld=gold")  # much the quicker on objects with many sections
+        if not libraries:  # which alone could need the plug-in, and it looks at every object
+            command.append("-fno-use-linker-plugin")
     if (path := options.link_reports.get("link-args")) is not None:
         _report(" ".join([json.dumps(word) for word in command]), path)
     return _run(db, command)

@@ -18,6 +18,7 @@ from limonite.base.ids import DefId, DefKind, crate_root, def_id, stable_hash
 from limonite.base.span import Span
 from limonite.codegen import cache, data
 from limonite.codegen.builder import Linkage
+from limonite.codegen.link import join_objects
 from limonite.codegen.unit import Item, Symbol, Unit
 from limonite.expand.files import Inputs
 from limonite.hir.queries import body_owner
@@ -29,6 +30,7 @@ from limonite.ty.instance import Instance
 from limonite.ty.term import Term
 
 _OBJECTS_KEPT = 8
+_WORTH_JOINING = 300  # packs, each of which costs about 30 microseconds to read and link
 
 # The key of a body's owner, and a span in that body.
 _Location = tuple[str, Offsets]
@@ -59,11 +61,20 @@ class KeptCode(Struct, frozen=True):
     objects: dict[str, bytes] = {}  # by name, the newest first
 
 
+class JoinedPacks(Struct, frozen=True):
+    """The packs that an earlier build linked, as one object."""
+
+    names: list[str] = []
+    code: bytes = b""
+
+
 class Reuse:
     """One build's use of what was kept. Once it is linked, `kept` is for the next."""
 
-    def __init__(self, db: Db, stamps: Stamps, earlier: KeptCode) -> None:
+    def __init__(self, db: Db, stamps: Stamps, earlier: KeptCode, joined: JoinedPacks) -> None:
         self.kept = KeptCode()
+        self.joined = joined
+        db.state(cache.Packs).assume(joined.names)
         self.compiled: list[Item] = []
         self.wanted: list[Item] = []  # those that reused code refers to, and that must be compiled
         self._db = db
@@ -186,6 +197,16 @@ class Reuse:
             found = frozenset(keys).union(*[self._relies_on(each) for each in term.args])
             self._reliance[term] = found
         return found
+
+    def join_packs(self, names: list[str], loose: list[bytes]) -> None:
+        """For later builds, if that is worth it. `loose` are the objects not yet joined."""
+        if self._earlier.records and len(loose) >= _WORTH_JOINING:
+            names = sorted({*self.joined.names, *names})
+            if (code := join_objects([*self.joined_objects(), *loose])) is not None:
+                self.joined = JoinedPacks(names, code)
+
+    def joined_objects(self) -> list[bytes]:
+        return [self.joined.code] if self.joined.code else []
 
     def packs_used(self) -> set[str]:
         return {pack for record in self.kept.records.values() for pack in record.packs}

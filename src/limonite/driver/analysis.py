@@ -78,6 +78,8 @@ def _check_each(db: Db, check: Callable[[Db, DefId], object], items: list[DefId]
 def _finish_bodies(db: Db, owners: list[DefId], changed: list[DefId]) -> None:
     with timed(db, "privacy"):
         check_privacy(db, changed)
+    if not db.options.makes_crate_file and not db.options.validate_mir:
+        return  # a program needs the MIR only of what it reaches
     with timed(db, "drop elaboration"):
         for owner in owners if db.options.makes_crate_file else changed:
             for definition in with_nested(db, owner):

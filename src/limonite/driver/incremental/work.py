@@ -66,17 +66,20 @@ class EarlierWork:
             yield None
             self._look_at_assembly()
             return
-        from limonite.codegen.reuse import KeptCode, Reuse
+        from limonite.codegen.reuse import JoinedPacks, KeptCode, Reuse
 
-        path = state_path(job, "code")
+        path, packs_path = state_path(job, "code"), state_path(job, "packs")
         with timed(db, "loading earlier code"):
-            reuse = Reuse(db, stamps, read_state(path, KeptCode) or KeptCode())
+            joined = read_state(packs_path, JoinedPacks) or JoinedPacks()
+            reuse = Reuse(db, stamps, read_state(path, KeptCode) or KeptCode(), joined)
         yield reuse
         self._look_at_assembly()
         db.state(Statistics).note_code(reuse.compiled, len(reuse.kept.records))
         if self._may_save() and not self.assembler_reads_files:
             with timed(db, "saving code"):
                 write_state(path, reuse.kept)
+                if reuse.joined is not joined:
+                    write_state(packs_path, reuse.joined)
 
     def _look_at_assembly(self) -> None:
         from limonite.codegen.lower.assembly import user_assembly
