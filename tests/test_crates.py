@@ -1,14 +1,14 @@
 """Programs of several crates: libraries, procedural macros, tests, and what cargo relies on."""
 
-import hashlib
 import json
 import re
 import subprocess
 
-import msgspec
 import pytest
 
-from limonite.crates.archive import MAGIC
+from limonite.base.options import Options
+from limonite.crates.archive import pack_crate, read_crate
+from limonite.query import Db
 
 pytestmark = pytest.mark.usefixtures("library")
 
@@ -137,10 +137,10 @@ def test_a_crate_file_that_cannot_be_trusted_is_refused(build, tmp_path):
 )
 def test_loading_a_crate_file_runs_nothing(build, tmp_path, pickled):
     build("base", "", "--crate-type=lib")
-    path, digest_size = tmp_path / "libbase.rlib", 16
-    archive = msgspec.msgpack.decode(path.read_bytes()[len(MAGIC) + digest_size :])
-    payload = msgspec.msgpack.encode(archive | {"rows": dict.fromkeys(archive["rows"], pickled)})
-    path.write_bytes(MAGIC + hashlib.blake2b(payload, digest_size=digest_size).digest() + payload)
+    path = tmp_path / "libbase.rlib"
+    compiled = read_crate(Db(Options(crate_name="reader")), path)
+    rows = dict.fromkeys(compiled.table.rows(), pickled)
+    path.write_bytes(pack_crate(compiled.header.crate, {}, [], rows))
     flags = ("--extern=base=libbase.rlib", "--emit=metadata")
     said = build("program", "use base::*; fn main() {}", *flags, succeeds=False)
     assert "stored data may not" in said

@@ -6,7 +6,7 @@ Invariant: after an error nothing is written, to an output or to the cache.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -105,17 +105,23 @@ def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None
     _check_panic_strategies(db)
     uses_cache = bool(db.stored_crates)  # a `#![no_core]` program has none
     placement = Placement(db, uses_cache, reuse)
-    program, functions = placement.program, placement.functions
+    program, parts = placement.program, placement.parts
     roots.add_roots(program, is_linked=True)
-    _lower_own(placement, reuse)
-    if "cdylib" in outputs:
-        _check_dylib_state(db, [program, *placement.dependencies])
-    if db.sink.error_count:
-        return
-    own = [functions, program] if functions.definitions else [program]
+    jobs: dict[Unit, list[Task[bytes]]] = {}
     # Each unit is compiled while Python lowers the next.
     with Background() as compiler:
-        jobs = {unit: _submit(compiler, unit) for unit in own}
+
+        def compile_own(units: list[Unit]) -> None:
+            for unit in units:
+                if unit not in jobs and not db.sink.error_count and not db.options.founds_cache:
+                    jobs[unit] = _submit(compiler, unit)
+
+        _lower_own(placement, reuse, compile_own)
+        if "cdylib" in outputs:
+            _check_dylib_state(db, [program, *placement.dependencies])
+        if db.sink.error_count:
+            return
+        compile_own([*parts, program])
         packs = _compile_packs(db, placement, compiler) if uses_cache else {}
     if db.sink.error_count:
         return
@@ -125,12 +131,14 @@ def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None
         return
     used = set(_dependency_packs(placement)) if uses_cache else set()
     objects = _results(jobs[program])
-    if reuse is not None:
-        changed = jobs[functions][0].result() if functions in jobs else b""
-        reuse.record([program, *placement.dependencies], functions, changed)
-        objects += [*reuse.kept.objects.values(), *reuse.joined_objects()]
+    changed = [code for part in parts for code in _results(jobs[part])]
+    if reuse is None:
+        objects += changed
+    else:
+        reuse.record([program, *placement.dependencies], parts, changed)
+        objects += reuse.objects()
         used |= reuse.packs_used()
-    used.update(*[cache.packs_used(unit) for unit in own])
+    used.update(*[cache.packs_used(unit) for unit in jobs])
     reached = db.state(cache.Packs).reached(used) if used else []
     loose = db.state(cache.Packs).objects(reached) if used else []
     with scratch_folder() as folder, Background() as background:
@@ -206,17 +214,24 @@ def _results(tasks: list[Task[bytes]]) -> list[bytes]:
     return [task.result() for task in tasks]
 
 
-def _lower_own(placement: Placement, reuse: Reuse | None) -> None:
-    program = placement.program
-    units = [program, placement.functions, *placement.dependencies]
+def _lower_own(
+    placement: Placement,
+    reuse: Reuse | None,
+    finished: Callable[[list[Unit]], None] = lambda parts: None,
+) -> None:
+    """`finished` is told, again and again, of the parts that will not change any more."""
+    program, parts = placement.program, placement.parts
     wanted = [] if reuse is None else reuse.wanted
-    while wanted or any([unit.pending for unit in units]):
+    while True:
         while wanted:
             program.symbol(wanted.pop())
-        unit = next((each for each in units if each.pending), program)
+        unit = next((u for u in (program, *parts, *placement.dependencies) if u.pending), None)
+        if unit is None:
+            break
         if unit in placement.dependencies:  # whose order would follow from what else was reused
             unit.pending = deque(sorted(unit.pending, key=lambda entry: entry[1].name))
         _lower_pending(unit)
+        finished([part for part in parts[:-1] if not part.pending])
     if reuse is not None:
         reuse.define_locations(program)
 

@@ -8,7 +8,7 @@ its own crate's settings. Any other instance is compiled with those of the code 
 | compiled once, of the library | an optimised pack |
 | compiled once, of a crate whose settings are not the program's | the object for those settings |
 | any other that mentions only the library, and that unoptimised code uses | an unoptimised pack |
-| most other functions, in an incremental build | the object of those that changed |
+| most other functions of an unoptimised program | a part, compiled while the next is lowered |
 | the rest | beside the code that uses it |
 
 Invariant: nothing in a pack refers to the user's crates, other than by a link name.
@@ -38,6 +38,8 @@ from limonite.ty.instance import Instance, InstanceKind
 from limonite.ty.regions import Region
 from limonite.ty.values import Allocation
 
+_FIRST_PART, _LARGEST_PART = 150, 1500  # in functions
+
 
 class Placement:
     """Without `uses_cache`, all is in one module, and the optimised packs' items are only named.
@@ -62,8 +64,9 @@ class Placement:
         self._shipped = library_profile(profile)
         role = Role.LINKED if uses_cache else Role.ALONE
         self.program = Unit(db, crate_name(db.local_crate), profile, self._place, role)
-        self.functions = Unit(db, "changed", profile, self._place, Role.KEPT)
-        self.functions.locate = None if reuse is None else reuse.locate
+        self.parts: list[Unit] = []  # only the last is added to
+        self._has_parts = uses_cache and profile.backend == "llvm" and not profile.opt_level
+        self._in_parts: dict[str, Symbol] = {}
         self._crate_units = self._units_of_crates(role)
         self.dependencies = [*dict.fromkeys(self._crate_units.values())][1:]
         self.exported: set[Item] = set()  # of the program, for objects that others will link
@@ -137,8 +140,8 @@ class Placement:
         home = self._crate_units[crate]
         if fixed or item in self.exported:
             return self._define(home, user, item, fixed or name, Linkage.PUBLIC)
-        if home is self.program and self._reuse is not None:
-            return self._incrementally(self._reuse, user, item, name)
+        if home is self.program and self._has_parts:
+            return self._in_part(user, item, name)
         is_private = crate == self._db.local_crate or not self.dependencies
         return self._define(
             home, user, item, name, Linkage.LOCAL if is_private else Linkage.PROGRAM
@@ -147,16 +150,32 @@ class Placement:
     def _beside(self, user: Unit, item: Item, name: str) -> Symbol:
         if user in self.dependencies:
             name = f"{name}.{user.name}"  # the program may have a copy with other settings
-        elif self._reuse is not None and user.role is not Role.PACK:
-            return self._incrementally(self._reuse, user, item, name)
+        elif self._has_parts and user.role is not Role.PACK:
+            return self._in_part(user, item, name)
         return self._define(user, user, item, name, Linkage.LOCAL)
 
-    def _incrementally(self, reuse: Reuse, user: Unit, item: Item, name: str) -> Symbol:
-        if (kept := reuse.find(name)) is not None:
-            return kept
-        if isinstance(item, Instance) and not self._must_stay(item):
-            return self._define(self.functions, user, item, name, Linkage.MERGED)
-        return self._define(self.program, user, item, name, Linkage.PROGRAM)
+    def _in_part(self, user: Unit, item: Item, name: str) -> Symbol:
+        """Unless an earlier build has compiled it, or it must be in the program's own object."""
+        reuse = self._reuse
+        found = self._in_parts.get(name) or (None if reuse is None else reuse.find(name))
+        if found is None:
+            if isinstance(item, Instance) and not self._must_stay(item):
+                linkage = Linkage.PROGRAM if reuse is None else Linkage.MERGED
+                found = self._define(self._open_part(), user, item, name, linkage)
+            else:
+                found = self._define(self.program, user, item, name, Linkage.PROGRAM)
+        self._in_parts[name] = found
+        return found
+
+    def _open_part(self) -> Unit:
+        """They start small so that LLVM starts soon, and grow since each repeats some types."""
+        count = len(self.parts)
+        if not count or len(self.parts[-1].definitions) >= min(_LARGEST_PART, _FIRST_PART * count):
+            role = Role.LINKED if self._reuse is None else Role.KEPT
+            part = Unit(self._db, f"part{count}", self.program.profile, self._place, role)
+            part.locate = None if self._reuse is None else self._reuse.locate
+            self.parts.append(part)
+        return self.parts[-1]
 
     def _must_stay(self, instance: Instance) -> bool:
         """Whether an old copy could do harm: the linker may keep its section, or see its labels."""

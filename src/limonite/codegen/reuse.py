@@ -1,6 +1,6 @@
 """The machine code of a user's functions, kept from one unoptimised build to the next.
 
-Each build compiles only the functions that changed, into a new object file. Their symbols are weak
+Each build compiles only the functions that changed, into new object files. Their symbols are weak
 and the newest object is linked first, so a function replaces its older copies, and the linker drops
 those. The line of a panic moves though its function does not change, so each build writes it anew.
 
@@ -48,7 +48,7 @@ class Stamps(Protocol):
 
 class Record(Struct, array_like=True):
     item: bytes  # encoded
-    home: str = ""  # the name of its object; empty if every build compiles it again
+    home: str = ""  # its key in `KeptCode.objects`; empty if every build compiles it again
     relies_on: list[str] = []  # keys of `KeptCode.stamps`
     uses: list[str] = []  # keys of `KeptCode.records`
     packs: list[str] = []
@@ -58,7 +58,7 @@ class Record(Struct, array_like=True):
 class KeptCode(Struct, frozen=True):
     records: dict[str, Record] = {}  # by symbol
     stamps: dict[str, bytes] = {}  # by the key of a definition, after `+` if with its body
-    objects: dict[str, bytes] = {}  # by name, the newest first
+    objects: dict[str, list[bytes]] = {}  # by the number of their build, the newest first
 
 
 class JoinedPacks(Struct, frozen=True):
@@ -95,7 +95,7 @@ class Reuse:
         if not all([self._db.state(cache.Packs).has(pack) for pack in packs]):
             return {}
         # The smallest objects are the quickest to compile again, into one.
-        by_size = sorted(earlier.objects, key=lambda name: len(earlier.objects[name]))
+        by_size = sorted(earlier.objects, key=lambda name: sum(map(len, earlier.objects[name])))
         homes = set(by_size if len(by_size) < _OBJECTS_KEPT else by_size[-_OBJECTS_KEPT // 2 :])
         return {
             name: record
@@ -152,20 +152,21 @@ class Reuse:
             symbol = Symbol(_location_symbol(location), Linkage.PROGRAM, program)
             data.define_static(program, location_of(self._db, span), symbol)
 
-    def record(self, others: list[Unit], functions: Unit, code: bytes) -> None:
-        """`code` is that of `functions`; `others` are the rest of the user's units."""
+    def record(self, others: list[Unit], parts: list[Unit], code: list[bytes]) -> None:
+        """`code` is that of `parts`; `others` are the rest of the user's units."""
         kept = self.kept
         home = str(max(map(int, self._earlier.objects), default=0) + 1)
-        for unit in (*others, functions):
+        for unit in (*others, *parts):
             for item, symbol in unit.definitions.values():
                 if symbol.linkage is not Linkage.LOCAL:
                     kept.records[symbol.name] = Record(encode(item))
                     self.compiled.append(item)
-        for item, symbol in functions.definitions.values():
-            if item not in self._immovable:
-                assert isinstance(item, Instance)
-                kept.records[symbol.name].home = home
-                self._describe(kept.records[symbol.name], functions, item)
+        for part in parts:
+            for item, symbol in part.definitions.values():
+                if item not in self._immovable:
+                    assert isinstance(item, Instance)
+                    kept.records[symbol.name].home = home
+                    self._describe(kept.records[symbol.name], part, item)
         for key in {key for record in kept.records.values() for key in record.relies_on}:
             kept.stamps[key] = self._stamp(key)
         homes = {record.home for record in kept.records.values()}
@@ -202,10 +203,15 @@ class Reuse:
         """For later builds, if that is worth it. `loose` are the objects not yet joined."""
         if self._earlier.records and len(loose) >= _WORTH_JOINING:
             names = sorted({*self.joined.names, *names})
-            if (code := join_objects([*self.joined_objects(), *loose])) is not None:
+            if (code := join_objects([*self._joined_objects(), *loose])) is not None:
                 self.joined = JoinedPacks(names, code)
 
-    def joined_objects(self) -> list[bytes]:
+    def objects(self) -> list[bytes]:
+        """To link in this order, once this build is recorded."""
+        kept = [code for group in self.kept.objects.values() for code in group]
+        return kept + self._joined_objects()
+
+    def _joined_objects(self) -> list[bytes]:
         return [self.joined.code] if self.joined.code else []
 
     def packs_used(self) -> set[str]:

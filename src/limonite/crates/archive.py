@@ -1,17 +1,22 @@
 """A compiled crate on disk: the `.rlib` and `.rmeta` format.
 
-A file is `MAGIC`, a digest of the rest, and one MessagePack `Archive`. It holds the crate's stored
-query answers, MIR among them, and no machine code: the final program compiles what it reaches.
+A file is `MAGIC`, a digest of its MessagePack `Header`, that header, and a `Table`. That holds the
+crate's sources and its stored query answers, MIR among them, and no machine code: the final program
+compiles what it reaches.
 A procedural macro crate's `.so` is the same, with the program that runs its macros.
 A `dylib` is a shared library, then such a file, then that file's length.
 
-Invariant: a file from another compiler, or a damaged one, is refused before any answer in it is
-decoded, and decoding names only the compiler's own data classes (see `query.allowed`).
+Invariant: nothing is decoded from a file of another compiler, or from a damaged part of one, and
+decoding names only the compiler's own data classes (see `query.allowed`).
 """
 
 from __future__ import annotations
 
 import hashlib
+import mmap
+import os
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +27,7 @@ from limonite.base.source import SourceFile, as_unicode
 from limonite.base.version import VERSION
 from limonite.crates import errors
 from limonite.crates.api import crate_info
+from limonite.crates.table import DamagedTable, Outline, Table, pack_table
 from limonite.expand.files import Inputs
 from limonite.query import Db, Layer, query
 from limonite.query.engine import stored_answers
@@ -33,16 +39,17 @@ _VERSION_FOR_RUSTC = b"limonite, whose crates rustdoc and clippy cannot read: un
 MAGIC = b"rust\0\0\0\x0a%b%c%b\xc1" % (bytes(8), len(_VERSION_FOR_RUSTC), _VERSION_FOR_RUSTC)
 _DIGEST_BYTES = 16
 _LENGTH_BYTES = 8
+_ENDING = b"rust-end-file"  # which rustc looks for before it reads the header
+_MAPPED_FROM = 1 << 20  # bytes; a mapping holds a descriptor, and those are few
 
 
-class Archive(msgspec.Struct, frozen=True):
+class Header(msgspec.Struct, frozen=True):
     version: str
     crate: CrateId
     dependencies: dict[CrateId, bytes]  # the digest of each direct one, but for the library's
-    sources: list[tuple[str, str, str]]  # name, path and text: the files may move or change
-    rows: dict[str, bytes]
-    program: bytes  # the executable of a procedural macro crate
-    ending: str = "rust-end-file"  # which rustc looks for before it reads the header
+    sources: list[tuple[str, str, bytes]]  # name, path and key; the files may move or change
+    outline: Outline
+    contents: bytes  # a digest of the table, so that the header's stands for the whole crate
 
 
 class UnreadableCrate(Exception):
@@ -50,27 +57,68 @@ class UnreadableCrate(Exception):
 
 
 class CompiledCrate:
-    """An archive that has been read. It answers queries as a `Store` does."""
+    """A file that has been opened. It answers queries as a `Store` does."""
 
-    def __init__(self, db: Db, path: Path, digest: bytes, archive: Archive) -> None:
+    def __init__(self, db: Db, path: Path, digest: bytes, header: Header, table: Table) -> None:
         self.path = path
         self.digest = digest
-        self.archive = archive
+        self.header = header
+        self.table = table
         self._decoder = Decoder(db.shared)
         self._sink = db.sink
 
     def get(self, table: str, key: str, default: Any = MISSING) -> Any:
-        data = self.archive.rows.get(f"{table} {key}")
-        if data is None:
-            return default
         try:
-            return self._decoder.decode(data)
+            data = self.table.get(f"{table} {key}".encode())
+            return default if data is None else self._decoder.decode(data)
         except Exception as failure:  # whatever a constructor makes of the wrong arguments
-            name, reason = crate_name(self.archive.crate), f"it is damaged ({failure})"
-            raise self._sink.fatal(errors.unreadable(None, name, self.path, reason)) from None
+            raise self._damaged(failure) from None
+
+    def program(self) -> bytes:
+        """The executable of a procedural macro crate."""
+        return self._plain(b"program")
+
+    def sources(self) -> list[SourceFile]:
+        return [
+            _KeptSource(name, path, key, partial(self._plain, _source_row(key)))
+            for name, path, key in self.header.sources
+        ]
+
+    def _plain(self, row: bytes) -> bytes:
+        try:
+            return self.table.get(row) or b""
+        except DamagedTable as failure:
+            raise self._damaged(failure) from None
+
+    def _damaged(self, failure: Exception) -> Exception:
+        reason = f"it is damaged ({failure})" if str(failure) else "it is damaged"
+        return self._sink.fatal(
+            errors.unreadable(None, crate_name(self.header.crate), self.path, reason)
+        )
 
     def put(self, table: str, key: str, value: object) -> None:
         """What is worked out about a finished crate lasts for this compilation only."""
+
+
+class _KeptSource(SourceFile):
+    """Its text is read only when it is needed."""
+
+    __slots__ = ("_read",)
+
+    def __init__(self, name: str, path: str, key: bytes, read: Callable[[], bytes]) -> None:
+        super().__init__(name, path, "")
+        self._key = key
+        self._read = read
+
+    @property
+    def text(self) -> str:
+        if not self._text:
+            self._text = self._read().decode()
+        return self._text
+
+
+def _source_row(key: bytes) -> bytes:
+    return f"source {key.hex()}".encode()
 
 
 def loaded_crates(db: Db) -> dict[CrateId, CompiledCrate]:
@@ -82,30 +130,46 @@ def _version() -> str:
     return f"{VERSION} {layer_version(Layer.MEANING)}"
 
 
-def _digest(data: bytes) -> bytes:
-    return hashlib.blake2b(data, digest_size=_DIGEST_BYTES).digest()
+def _digest(data: bytes | memoryview) -> bytes:
+    return hashlib.sha256(data).digest()[:_DIGEST_BYTES]
 
 
 def read_crate(db: Db, path: Path) -> CompiledCrate:
     try:
-        data = path.read_bytes()
+        data = _contents(path)
     except OSError as failure:
         raise UnreadableCrate(f"it cannot be read: {failure.strerror}") from failure
-    if data.startswith(b"\x7fELF"):
+    if bytes(data[:4]) == b"\x7fELF":
         data = data[:-_LENGTH_BYTES][-int.from_bytes(data[-_LENGTH_BYTES:]) :]
-    if not data.startswith(MAGIC):
+    if data[: len(MAGIC)] != MAGIC:
         raise UnreadableCrate("it was not made by limonite, which cannot read rustc's crates")
-    start = len(MAGIC) + _DIGEST_BYTES
-    digest, payload = data[len(MAGIC) : start], data[start:]
-    if _digest(payload) != digest:
-        raise UnreadableCrate("it is damaged")
+    digest, data = _split(data[len(MAGIC) :], _DIGEST_BYTES)
+    length, data = _split(data, _LENGTH_BYTES)
+    encoded, data = _split(data, int.from_bytes(length))
+    if _digest(encoded) != digest:
+        raise UnreadableCrate("it is damaged, or was made by another version of limonite")
     try:
-        archive = msgspec.msgpack.decode(payload, type=Archive)
+        header = msgspec.msgpack.decode(encoded, type=Header)
     except msgspec.DecodeError:
-        archive = None
-    if archive is None or archive.version != _version():
+        header = None
+    if header is None or header.version != _version():
         raise UnreadableCrate("it was made by another version of limonite")
-    return CompiledCrate(db, path, digest, archive)
+    try:
+        table = Table(header.outline, data[: -len(_ENDING)])
+    except DamagedTable:
+        raise UnreadableCrate("it is damaged") from None
+    return CompiledCrate(db, path, bytes(digest), header, table)
+
+
+def _contents(path: Path) -> memoryview:
+    with path.open("rb") as file:
+        if os.fstat(file.fileno()).st_size < _MAPPED_FROM:
+            return memoryview(file.read())
+        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+
+
+def _split(data: memoryview, count: int) -> tuple[memoryview, memoryview]:
+    return data[:count], data[count:]
 
 
 @query
@@ -115,16 +179,31 @@ def crate_file(db: Db, program: bytes) -> bytes:
     loaded = db.state(loaded_crates)
     info = crate_info(db, crate)
     dependencies = () if info.is_proc_macro else info.dependencies
-    archive = Archive(
-        _version(),
+    files = db.state(Inputs).sources
+    rows = {
+        f"{table} {key}".encode(): encode(value) for table, key, value in stored_answers(db, crate)
+    }
+    rows |= {_source_row(each.key): each.text.encode() for each in files}
+    return pack_crate(
         crate,
         {each: loaded[each].digest for each in dependencies if each in loaded},
-        [(each.name, _kept_path(db, each), each.text) for each in db.state(Inputs).sources],
-        {f"{table} {key}": encode(value) for table, key, value in stored_answers(db, crate)},
-        program,
+        [(each.name, _kept_path(db, each), each.key) for each in files],
+        rows | {b"program": program},
     )
-    payload = msgspec.msgpack.encode(archive)
-    return MAGIC + _digest(payload) + payload
+
+
+def pack_crate(
+    crate: CrateId,
+    dependencies: dict[CrateId, bytes],
+    sources: list[tuple[str, str, bytes]],
+    rows: dict[bytes, bytes],
+) -> bytes:
+    outline, table = pack_table(rows)
+    header = msgspec.msgpack.encode(
+        Header(_version(), crate, dependencies, sources, outline, _digest(table))
+    )
+    length = len(header).to_bytes(_LENGTH_BYTES)
+    return b"".join([MAGIC, _digest(header), length, header, table, _ENDING])
 
 
 def _kept_path(db: Db, file: SourceFile) -> str:

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from limonite.base.diagnostics import Diagnostic
 from limonite.base.ids import CrateId, crate_name
-from limonite.base.source import SourceFile
 from limonite.base.span import Span
 from limonite.crates import errors
 from limonite.crates.api import essential_crate
@@ -53,7 +52,7 @@ def find_crate(db: Db, name: str, span: Span | None) -> CrateId | None:
             if path.suffix != ".so":  # more likely a native library
                 unreadable = errors.unreadable(span, name, path, str(failure))
         else:
-            if crate_name(compiled.archive.crate) == name:
+            if crate_name(compiled.header.crate) == name:
                 candidates[compiled.digest] = compiled
     if len(candidates) > 1:
         raise CrateError(errors.several(span, name, [each.path for each in candidates.values()]))
@@ -81,18 +80,17 @@ def _load_file(db: Db, name: str, path: Path, span: Span | None) -> CrateId:
 
 
 def _load(db: Db, compiled: CompiledCrate, span: Span | None) -> CrateId:
-    crate = compiled.archive.crate
+    crate = compiled.header.crate
     loaded = db.state(loaded_crates)
     if crate == db.local_crate or (crate in loaded and loaded[crate].digest != compiled.digest):
         raise CrateError(errors.same_identity(span, crate_name(crate), compiled.path))
     if crate not in loaded:
-        for dependency, digest in compiled.archive.dependencies.items():
+        for dependency, digest in compiled.header.dependencies.items():
             if dependency not in loaded or loaded[dependency].digest != digest:
                 _load(db, _find_build(db, dependency, digest, compiled, span), span)
-        for name, path, text in compiled.archive.sources:
-            file = SourceFile(name, path, text)
+        for file in compiled.sources():
             db.shared.setdefault(file.key, file)
-        db.state(macro_programs)[crate] = compiled.archive.program
+        db.state(macro_programs)[crate] = compiled.program()
         loaded[crate] = db.compiled_crates[crate] = compiled
     return crate
 
@@ -109,6 +107,6 @@ def _find_build(
             continue
         if compiled.digest == digest:
             return compiled
-        has_other_build |= compiled.archive.crate == crate
-    user_name = crate_name(user.archive.crate)
+        has_other_build |= compiled.header.crate == crate
+    user_name = crate_name(user.header.crate)
     raise CrateError(errors.missing_dependency(span, name, user_name, has_other_build))
