@@ -143,6 +143,9 @@ class DiagnosticSink:
                 for diagnostic in held:
                     listener(diagnostic)
 
+    def mute(self) -> None:
+        self._listener = None
+
     def promise_error(self) -> None:
         """Fails the compilation now, for a mistake that a later stage can describe better."""
         self.error_count += 1

@@ -69,7 +69,7 @@ class CompiledCrate:
 
     def get(self, table: str, key: str, default: Any = MISSING) -> Any:
         try:
-            data = self.table.get(f"{table} {key}".encode())
+            data = self.table.get(row_name(table, key))
             return default if data is None else self._decoder.decode(data)
         except Exception as failure:  # whatever a constructor makes of the wrong arguments
             raise self._damaged(failure) from None
@@ -117,12 +117,21 @@ class _KeptSource(SourceFile):
         return self._text
 
 
+def row_name(table: str, key: str) -> bytes:
+    return f"{table} {key}".encode()
+
+
 def _source_row(key: bytes) -> bytes:
     return f"source {key.hex()}".encode()
 
 
 def loaded_crates(db: Db) -> dict[CrateId, CompiledCrate]:
     """For `db.state`."""
+    return {}
+
+
+def encoded_answers(db: Db) -> dict[bytes, bytes]:
+    """For `db.state`: the rows of the local crate that other processes have worked out."""
     return {}
 
 
@@ -180,9 +189,10 @@ def crate_file(db: Db, program: bytes) -> bytes:
     info = crate_info(db, crate)
     dependencies = () if info.is_proc_macro else info.dependencies
     files = db.state(Inputs).sources
-    rows = {
-        f"{table} {key}".encode(): encode(value) for table, key, value in stored_answers(db, crate)
-    }
+    rows = dict(db.state(encoded_answers))
+    for table, key, value in stored_answers(db, crate):
+        if (name := row_name(table, key)) not in rows:
+            rows[name] = encode(value)
     rows |= {_source_row(each.key): each.text.encode() for each in files}
     return pack_crate(
         crate,

@@ -4,18 +4,17 @@ Invariant: every item and body is checked, whether or not the program reaches it
 only once the earlier ones that it relies on have found no error in its subject.
 """
 
-from collections.abc import Callable, Container
+from collections.abc import Callable
+from contextlib import closing
 
 from limonite.base.ids import DefId, DefKind
 from limonite.borrowck.regions.items import check_item_regions
+from limonite.driver.body_checks import check_code, finish_mir
 from limonite.driver.incremental.checks import EarlierChecks
+from limonite.driver.parallel import SharedBodies
 from limonite.driver.statistics import Statistics, timed
 from limonite.hir import queries as hir_queries
-from limonite.mir.queries import borrow_check, final_mir
-from limonite.query import Db, query
-from limonite.thir.checks import check_body
-from limonite.thir.unsafety import check_unsafety
-from limonite.traits.api import check_deferred
+from limonite.query import Db
 from limonite.traits.coherence.check import check_coherence
 from limonite.ty import queries
 from limonite.ty.describe import describing
@@ -25,21 +24,21 @@ from limonite.typeck.collect.signatures import has_known_type
 from limonite.typeck.declarations import check_declaration, check_representation
 from limonite.typeck.entry import check_entry
 from limonite.typeck.items.check import check_item, check_opaque_type
-from limonite.typeck.items.recursion import check_coroutines, check_value_types
 from limonite.typeck.privacy.check import check_privacy
 from limonite.typeck.results import typeck
-from limonite.typeck.transmutes import check_transmutes
 
 
-def analyse(db: Db, earlier: EarlierChecks) -> list[DefId]:
+def analyse(db: Db, earlier: EarlierChecks, may_fork: bool = False) -> list[DefId]:
     """Gives the crate's bodies."""
-    with describing(db):
-        owners = _check_crate(db, earlier)
+    with describing(db), closing(SharedBodies(db)) as shared:
+        owners = _check_crate(db, earlier, shared, may_fork)
         db.emit_delayed()
         return owners
 
 
-def _check_crate(db: Db, earlier: EarlierChecks) -> list[DefId]:
+def _check_crate(
+    db: Db, earlier: EarlierChecks, shared: SharedBodies, may_fork: bool
+) -> list[DefId]:
     listed = hir_queries.crate_items(db, db.local_crate)
     items = [item for item in listed if item not in earlier.signatures]
     with timed(db, "signatures"):
@@ -50,19 +49,32 @@ def _check_crate(db: Db, earlier: EarlierChecks) -> list[DefId]:
         _check_each(db, _check_signature, items)
         check_entry(db)
     with timed(db, "type checking"):
-        owners = checkable_owners(db, earlier.bodies)
+        if may_fork and not db.sink.error_count:
+            fresh = [each for each in _ordered_owners(db) if each not in earlier.bodies]
+            shared.start([each for each in fresh if each.kind is not DefKind.ANON_CONST])
+        owners = checkable_owners(db, lambda each: each in earlier.bodies or shared.is_typed(each))
         opaque_types = [item for item in items if item.kind is DefKind.OPAQUE_TYPE]
         _check_each(db, check_opaque_type, opaque_types)
     statistics = db.state(Statistics)
     statistics.signatures = {item: item in earlier.signatures for item in listed}
     statistics.bodies = {owner: owner in earlier.bodies for owner in owners}
     with timed(db, "MIR and borrow checking"):
-        sound = [owner for owner in owners if owner in earlier.bodies or _check_code(db, owner)]
+        sound = [
+            owner
+            for owner in owners
+            if owner in earlier.bodies or shared.has_passed(owner) or check_code(db, owner)
+        ]
     with timed(db, "constants"):
         _check_each(db, check_representation, items)
         _check_each(db, _evaluate, [owner for owner in sound if owner not in earlier.signatures])
     if not db.sink.error_count:
-        _finish_bodies(db, owners, [owner for owner in owners if owner not in earlier.bodies])
+        with timed(db, "privacy"):
+            unchecked = [each for each in owners if each not in earlier.bodies]
+            check_privacy(db, [each for each in unchecked if not shared.has_passed(each)])
+    # A program needs the MIR only of what it reaches.
+    if not db.sink.error_count and (db.options.makes_crate_file or db.options.validate_mir):
+        with timed(db, "drop elaboration"):
+            _finish_mir(db, owners, shared)
     return owners
 
 
@@ -75,17 +87,13 @@ def _check_each(db: Db, check: Callable[[Db, DefId], object], items: list[DefId]
             db.emitters.add(item)
 
 
-def _finish_bodies(db: Db, owners: list[DefId], changed: list[DefId]) -> None:
-    with timed(db, "privacy"):
-        check_privacy(db, changed)
-    if not db.options.makes_crate_file and not db.options.validate_mir:
-        return  # a program needs the MIR only of what it reaches
-    with timed(db, "drop elaboration"):
-        for owner in owners if db.options.makes_crate_file else changed:
-            for definition in with_nested(db, owner):
-                final_mir(db, definition)
-            for opaque in typeck(db, owner).hidden_types if db.options.makes_crate_file else ():
-                queries.hidden_type_with_regions(db, opaque)
+def _finish_mir(db: Db, owners: list[DefId], shared: SharedBodies) -> None:
+    """Its own bodies first, while the forks finish theirs."""
+    for owner in [each for each in owners if not shared.has_passed(each)]:
+        finish_mir(db, owner)
+    ready = shared.finish()
+    for owner in [each for each in owners if each not in ready]:
+        finish_mir(db, owner)
 
 
 def _check_signature(db: Db, item: DefId) -> None:
@@ -96,38 +104,22 @@ def _check_signature(db: Db, item: DefId) -> None:
         check_item_regions(db, item)
 
 
-@query
-def _check_code(db: Db, owner: DefId) -> bool:
-    if typeck(db, owner).has_errors:
-        return False
-    check_transmutes(db, owner)
-    check_body(db, owner)
-    check_unsafety(db, owner)
-    env, types = queries.param_env(db, owner), typeck(db, owner)
-    if not check_deferred(db, env, frozenset(types.hidden_types), types.deferred_goals):
-        return False
-    check_coroutines(db, owner)
-    check_value_types(db, owner)
-    return borrow_check(db, owner)
-
-
-def checkable_owners(db: Db, known: Container[DefId] = ()) -> list[DefId]:
-    """Type-checks each body, those of anonymous constants last: their types come from the rest."""
+def _ordered_owners(db: Db) -> list[DefId]:
+    """Anonymous constants come last, since their types come from the rest."""
     owners = hir_queries.body_owners(db, db.local_crate)
-    owners.sort(key=lambda owner: owner.kind is DefKind.ANON_CONST)
+    return sorted(owners, key=lambda owner: owner.kind is DefKind.ANON_CONST)
+
+
+def checkable_owners(db: Db, is_typed: Callable[[DefId], bool] = lambda _: False) -> list[DefId]:
+    """Type-checks each body that can be, and is not yet."""
     checked = []
-    for owner in owners:
-        if owner in known:
+    for owner in _ordered_owners(db):
+        if is_typed(owner):
             checked.append(owner)
         elif owner.kind is not DefKind.ANON_CONST or has_known_type(db, owner):
             typeck(db, owner)
             checked.append(owner)
     return checked
-
-
-def with_nested(db: Db, owner: DefId) -> list[DefId]:
-    """A body's owner, and its closures and inline constants."""
-    return [owner, *hir_queries.body(db, owner).nested]
 
 
 def _evaluate(db: Db, owner: DefId) -> None:

@@ -17,7 +17,8 @@ from limonite.base.scratch import scratch_folder
 from limonite.crates.api import crate_info
 from limonite.crates.archive import crate_file
 from limonite.crates.search import load_externs
-from limonite.driver.analysis import analyse, checkable_owners, with_nested
+from limonite.driver.analysis import analyse, checkable_owners
+from limonite.driver.body_checks import with_nested
 from limonite.driver.dep_info import dep_info
 from limonite.driver.incremental import products
 from limonite.driver.incremental.work import EarlierWork
@@ -52,7 +53,7 @@ def compile_crate(job: Job, sink: DiagnosticSink) -> None:
             with holding_lints(db):
                 expand_crate(db, job.source, load_externs(db, job.externs))
         else:
-            check_crate(db, job, syntax.append)
+            check_crate(db, job, syntax.append, may_fork=not job.log)
         made = {} if sink.error_count else _make_outputs(db, job.outputs, syntax)
         if not sink.error_count:
             inputs = db.state(Inputs)
@@ -78,8 +79,12 @@ def check_crate(
     job: Job,
     expanded_as: Callable[[ExpandedCrate], None] | None = None,
     only_lowers: bool = False,
+    may_fork: bool = False,
 ) -> None:
-    """`expanded_as` gets the syntax even if a later stage ends the compilation."""
+    """`expanded_as` gets the syntax even if a later stage ends the compilation.
+
+    `may_fork` is for a process that is the compiler's own, and has no other thread at work.
+    """
     if job.log:
         from limonite.driver.tracing import trace_this_thread
 
@@ -101,7 +106,7 @@ def check_crate(
             lints = run_early_lints(db, expanded)
         earlier = db.state(EarlierWork)
         earlier.load_checks()
-        owners = analyse(db, earlier.checks)
+        owners = analyse(db, earlier.checks, may_fork)
         with timed(db, "lints"):
             run_late_lints(lints, earlier.checks.linted)
         earlier.save_checks(owners)

@@ -8,7 +8,8 @@ nor their options, so it cannot depend on them.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeVar
@@ -117,6 +118,21 @@ class Db:
         for layer in Layer:
             if layer in self.stores:
                 self.stores[layer].flush()
+
+    @contextmanager
+    def stores_closed(self) -> Iterator[None]:
+        """For forking, which a connection to SQLite must not be open across."""
+        self.flush()
+        for store in self.stores.values():
+            store.close()
+        try:
+            yield
+        finally:
+            self.reopen_stores()
+
+    def reopen_stores(self) -> None:
+        for store in self.stores.values():
+            store.catch_up()
 
     def close(self) -> None:
         self.flush()

@@ -32,7 +32,7 @@ from limonite.typeck.results import typeck
 class _Body(Struct, frozen=True, array_like=True):
     stamp: bytes
     types: bytes
-    mir: bytes  # of each that `_with_kept_mir` lists
+    mir: bytes  # of each that `with_kept_mir` lists
     passed_lints: bool = False
 
 
@@ -76,14 +76,14 @@ class EarlierChecks:
 
         bodies = cache(partial(decode, record.mir))
         defer(self._db, typeck, owner, partial(decode, record.types))
-        for index, definition in enumerate(_with_kept_mir(self._db, owner)):
+        for index, definition in enumerate(with_kept_mir(self._db, owner)):
             defer(self._db, final_mir, definition, partial(lambda at: bodies()[at], index))
 
     def save(self, path: Path, stamps: Stamps, lints: str, owners: list[DefId]) -> None:
         """The crate has no error, and `owners` are its bodies."""
         db = self._db
         items = hir_queries.crate_items(db, db.local_crate)
-        excluded = _typing_their_constants(db, items)
+        excluded = typing_their_constants(db, items)
         excluded |= {hir_queries.body_owner(each) for each in db.emitters}
         complaints = _Complaints([each.span for each in db.emitted if each.span is not None])
         bodies = {}
@@ -97,7 +97,7 @@ class EarlierChecks:
 
     def _record(self, owner: DefId, stamps: Stamps) -> _Body | None:
         db, placed = self._db, stamps.placed[owner]
-        bodies = [final_mir(db, each) for each in _with_kept_mir(db, owner)]
+        bodies = [final_mir(db, each) for each in with_kept_mir(db, owner)]
         try:
             types, mir = placed.encode(typeck(db, owner)), placed.encode(bodies)
         except Unmovable:
@@ -105,7 +105,7 @@ class EarlierChecks:
         return _Body(stamps.of_body(owner), types, mir)
 
 
-def _with_kept_mir(db: Db, owner: DefId) -> list[DefId]:
+def with_kept_mir(db: Db, owner: DefId) -> list[DefId]:
     """Not coroutines: their MIR is made together with their layout, which must go with it."""
     nested = hir_queries.body(db, owner).nested
     plain = [
@@ -116,7 +116,7 @@ def _with_kept_mir(db: Db, owner: DefId) -> list[DefId]:
     return [owner, *plain]
 
 
-def _typing_their_constants(db: Db, items: tuple[DefId, ...]) -> set[DefId]:
+def typing_their_constants(db: Db, items: tuple[DefId, ...]) -> set[DefId]:
     """The constants whose types come from what is around them, and all that is around them."""
     found: set[DefId] = set()
     for item in items:

@@ -20,7 +20,7 @@ from pathlib import Path
 from limonite.base.diagnostics import Diagnostic, DiagnosticSink, FatalError, Level, error
 from limonite.base.ids import DefId, DefKind, def_id, stable_hash
 from limonite.borrowck.regions.items import check_item_regions
-from limonite.driver.analysis import with_nested
+from limonite.driver.body_checks import with_nested
 from limonite.driver.library.items import with_inner_items
 from limonite.driver.process import on_big_stack
 from limonite.driver.session import open_library_session

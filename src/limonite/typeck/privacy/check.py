@@ -12,7 +12,7 @@ from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.hir.visit import find_all, walk
-from limonite.query import Db
+from limonite.query import Db, query
 from limonite.resolve.names import enclosing_mod, is_at_least, narrower
 from limonite.ty import queries
 from limonite.ty import types as t
@@ -28,15 +28,24 @@ def check_privacy(db: Db, owners: list[DefId]) -> None:
     for definition in items:
         if definition.kind is DefKind.ASSOC_TYPE:
             _check_associated_type(db, hir_queries.item_as(db, definition, hir.TypeItem))
-    # With one module and no crate but the library, everything is in sight of everything.
-    modules = [each for each in items if each.kind is DefKind.MOD]
-    if len(modules) > 1 or db.compiled_crates:
+    if _may_hide_something(db):
         for definition in items:
             _check_signature(db, hir_queries.item(db, definition))
-        for owner in owners:
-            if not _is_harness(db, owner):
-                _check_fields(db, owner, typeck(db, owner))
-                _check_body(db, owner, typeck(db, owner))
+    for owner in owners:
+        check_body_privacy(db, owner)
+
+
+def check_body_privacy(db: Db, owner: DefId) -> None:
+    if _may_hide_something(db) and not _is_harness(db, owner):
+        _check_fields(db, owner, typeck(db, owner))
+        _check_body(db, owner, typeck(db, owner))
+
+
+@query
+def _may_hide_something(db: Db) -> bool:
+    """With one module and no crate but the library, everything is in sight of everything."""
+    items = hir_queries.crate_items(db, db.local_crate)
+    return sum([each.kind is DefKind.MOD for each in items]) > 1 or bool(db.compiled_crates)
 
 
 def _is_harness(db: Db, owner: DefId) -> bool:

@@ -1,0 +1,44 @@
+"""What is done to each body of a user's crate, once it has its types.
+
+Invariant: a check runs only once the earlier ones that it relies on have found no error.
+"""
+
+from limonite.base.ids import DefId
+from limonite.hir import queries as hir_queries
+from limonite.mir.queries import borrow_check, final_mir
+from limonite.query import Db, query
+from limonite.thir.checks import check_body
+from limonite.thir.unsafety import check_unsafety
+from limonite.traits.api import check_deferred
+from limonite.ty import queries
+from limonite.typeck.items.recursion import check_coroutines, check_value_types
+from limonite.typeck.results import typeck
+from limonite.typeck.transmutes import check_transmutes
+
+
+@query
+def check_code(db: Db, owner: DefId) -> bool:
+    if typeck(db, owner).has_errors:
+        return False
+    check_transmutes(db, owner)
+    check_body(db, owner)
+    check_unsafety(db, owner)
+    env, types = queries.param_env(db, owner), typeck(db, owner)
+    if not check_deferred(db, env, frozenset(types.hidden_types), types.deferred_goals):
+        return False
+    check_coroutines(db, owner)
+    check_value_types(db, owner)
+    return borrow_check(db, owner)
+
+
+def finish_mir(db: Db, owner: DefId) -> None:
+    """Works out all that another crate may need of a body that has passed."""
+    for definition in with_nested(db, owner):
+        final_mir(db, definition)
+    for opaque in typeck(db, owner).hidden_types:
+        queries.hidden_type_with_regions(db, opaque)
+
+
+def with_nested(db: Db, owner: DefId) -> list[DefId]:
+    """A body's owner, and its closures and inline constants."""
+    return [owner, *hir_queries.body(db, owner).nested]

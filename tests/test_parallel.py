@@ -1,0 +1,85 @@
+"""Checking bodies on several cores changes neither what is said nor what is written."""
+
+import os
+import random
+import subprocess
+import sys
+
+import pytest
+
+pytestmark = pytest.mark.usefixtures("library")
+
+# The compiler, told that it has so many cores and that any crate is worth them. It notes its forks.
+COMPILER = """
+import os, sys
+cores = int(sys.argv.pop(1))
+os.sched_getaffinity = lambda process: set(range(cores))
+os.register_at_fork(before=lambda: print("fork", flush=True))
+from limonite.driver import parallel
+parallel.NODES_PER_CORE = 1
+if os.environ.get("FORKS_DIE"):
+    parallel._check_all = lambda *_: os.kill(os.getpid(), 9)
+from limonite.driver.commands.limonitec import main
+main()
+"""
+SOUND = [
+    "pub fn f{n}(all: &[&str]) -> Vec<String> {{ all.iter().map(|w| w.repeat({n})).collect() }}",
+    "pub fn f{n}(n: u8) -> impl Iterator<Item = u8> {{ 0..n }} fn g{n}() {{ f{n}(1).last(); }}",
+    "pub async fn f{n}(n: u32) -> u32 {{ async {{ n + {n} }}.await }}",
+    "pub const C{n}: usize = f{n}(); pub const fn f{n}() -> usize {{ [0u8; {n} + 1].len() }}",
+    "pub fn f{n}() -> usize {{ std::array::from_fn::<u8, {{ {n} + 1 }}, _>(|_| 0).len() }}",
+    "#[derive(Clone, Debug, PartialEq)] pub enum E{n} {{ A(String), B {{ b: [u8; {n}] }} }}",
+    "pub fn f{n}(n: u8) -> u8 {{ let mut idle = 1; match n {{ _ => 1, 2 => 2 }} }}",
+    "pub fn f{n}() -> impl Sized {{ unsafe {{ {n} }} }} fn dead{n}() {{ f{n}(); }}",
+    "use std::fmt::Write as W{n}; pub fn f{n}(s: &mut String) {{ s.write_char('a').unwrap() }}",
+]
+WRONG = [
+    "pub fn f{n}() -> u8 {{ true }}",
+    "pub fn f{n}(s: String) {{ drop(s); drop(s) }}",
+    "pub const C{n}: u8 = 1 / (1 - 1); pub fn f{n}() -> u8 {{ C{n} }}",
+    "mod m{n} {{ pub struct S {{ hidden: u8 }} }} pub fn f{n}() {{ m{n}::S {{ hidden: 1 }}; }}",
+]
+
+
+def compile_on(cores, folder, *flags, env=None):
+    command = [sys.executable, "-c", COMPILER, str(cores), "lib.rs", "--edition=2021", *flags]
+    variables = {**os.environ, "MAKEFLAGS": "", "CARGO_MAKEFLAGS": "", **(env or {})}
+    (output := folder / "out").unlink(missing_ok=True)
+    done = subprocess.run([*command, "-o", output], cwd=folder, env=variables, capture_output=True)
+    assert done.stdout.count(b"fork") == cores - 1
+    return done.returncode, done.stderr.decode(), output.exists() and output.read_bytes()
+
+
+def write_crate(folder, seed, wrong=()):
+    rng = random.Random(seed)
+    items = [*SOUND * 6, *wrong]
+    rng.shuffle(items)
+    lines = [item.format(n=number) for number, item in enumerate(items)]
+    (folder / "lib.rs").write_text("\n".join([*lines, "fn main() { println!(); }"]))
+
+
+@pytest.mark.parametrize("flags", [["--crate-type=lib"], []], ids=["library", "program"])
+def test_the_same_bytes_and_warnings(tmp_path, flags):
+    write_crate(tmp_path, 1)
+    alone = compile_on(1, tmp_path, *flags)
+    assert alone[0] == 0 and "warning" in alone[1]
+    assert compile_on(3, tmp_path, *flags) == alone
+    assert compile_on(2, tmp_path, *flags, env={"FORKS_DIE": "1"}) == alone
+
+
+@pytest.mark.parametrize("seed", range(len(WRONG)))
+def test_the_same_errors(tmp_path, seed):
+    write_crate(tmp_path, seed, [WRONG[seed]] * 4)
+    alone = compile_on(1, tmp_path, "--crate-type=lib")
+    assert alone[0] == 1
+    assert compile_on(3, tmp_path, "--crate-type=lib") == alone
+
+
+def test_an_incremental_build_keeps_what_forks_have_checked(tmp_path, limonitec):
+    write_crate(tmp_path, 1)
+    flags = ["--crate-type=lib", "-Cincremental=kept", "-Awarnings"]
+    assert compile_on(3, tmp_path, *flags)[0] == 0
+    with (tmp_path / "lib.rs").open("a") as file:
+        file.write("\n")
+    again = limonitec("lib.rs", "--edition=2021", *flags, "-o", "out", "-Zquery-stats")
+    assert again.stderr.count("reused body") > 2 * again.stderr.count("checked body")
