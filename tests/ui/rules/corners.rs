@@ -158,3 +158,19 @@ pub fn f<F: Family>(hook: Hook<F>) { Hook(hook.0); }
 //--- undecided alias inside another, in a derive
 pub trait Family { type Of<T>; }
 #[derive(Clone)] pub struct Hook<F: Family>(for<'a> fn(F::Of<F::Of<[&'a u8]>>)); //~ ERROR E0277
+
+//--- more general input of an async method
+pub trait Dig<'a> { async fn dig(site: &'static str); }
+impl<'a> Dig<'a> for u8 { async fn dig(_: &'a str) {} } //~ ERROR E0308
+//--- more general input of a plain method
+pub trait Dig<'a> { fn dig(site: &'static str); }
+impl<'a> Dig<'a> for u8 { fn dig(_: &'a str) {} }
+//--- input for any lifetime, beside an impl Trait
+pub trait Dig { fn dig(site: &'static str) -> impl Sized; }
+impl Dig for u8 { fn dig(_: &str) -> u8 { 0 } }
+//--- longer result beside an impl Trait
+pub trait Dig<'a> { fn dig() -> (&'a str, impl Sized); }
+impl<'a> Dig<'a> for u8 { fn dig() -> (&'static str, u8) { ("", 0) } } //~ ERROR E0308
+//--- refined result that borrows an input
+pub trait Dig { fn dig(&self, site: &str) -> impl Sized; }
+impl Dig for u8 { fn dig<'s, 't>(&'s self, site: &'t str) -> (&'t str, &'s u8) { (site, self) } }

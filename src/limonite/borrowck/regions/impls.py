@@ -106,7 +106,9 @@ def compare_with_trait(db: Db, item: DefId, trait_ref: TraitRef) -> None:
         _assume_trait_signature(demands, declared, args)
         binder = queries.fn_sig(db, item)
         found = instantiate(binder, [cx.new_region() for _ in range(binder.count)])
-        relate.subtype(cx, goals.normalize(cx, found), goals.normalize(cx, expected))
+        # What stands for an `impl Trait` is read off the signature, so that must be the trait's.
+        compare = relate.equate if queries.refined_return_types(db, item) else relate.subtype
+        compare(cx, goals.normalize(cx, found), goals.normalize(cx, expected))
         demands.well_formed(found, span)  # it may imply no more than the trait's does
         for bound in returned_bounds(db, expected.output, declared):
             demands.bound(bound, result_span)
