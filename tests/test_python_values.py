@@ -241,6 +241,7 @@ def test_constants_modules_and_exports(m):
         ("keeps", "`&'static str` could outlive"),
         ("keeps_by_bound", "a `'static` borrow"),
         ("generic", "generic over `T`"),
+        ("shows", "generic over `impl Debug`"),
         ("twice_optional", "`Option<Option<u8>>` has two values"),
         ("lends", "`&mut f64` would be copied"),
         ("calls_for_a_borrow", "`&str` could outlive"),
@@ -335,6 +336,14 @@ def test_a_callables_exception_comes_out_unchanged(m):
                 call()
             assert raised.value is error and raised.traceback[-1].name == "fail"
     assert error.args == ("mine",)
+
+
+def test_an_exception_that_rust_swallows_is_reported(m, monkeypatch):
+    seen = []
+    monkeypatch.setattr(sys, "unraisablehook", lambda report: seen.append(report.exc_type))
+    with pytest.raises(limonite.Panic, match="a scoped thread panicked"):
+        m.swallow(lambda: 1 / 0)
+    assert seen == [ZeroDivisionError]
 
 
 def test_an_iterator_is_lazy_and_keeps_what_it_borrows(m):

@@ -95,6 +95,10 @@ where
     std::thread::spawn(work).join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).unwrap()
 }
 
+pub fn swallow(work: impl Fn() + Sync) {
+    std::thread::scope(|scope| drop(scope.spawn(&work)))
+}
+
 // Iterators
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -176,6 +180,7 @@ pub fn takes_pointer(_at: *const u8) {}
 pub fn keeps(_text: &'static str) {}
 pub fn keeps_by_bound<'a: 'static>(_text: &'a str) {}
 pub fn generic<T: Ord>(_value: T) {}
+pub fn shows(_value: impl std::fmt::Debug) {}
 pub fn twice_optional() -> Option<Option<u8>> { None }
 pub fn lends(values: &mut [f64]) -> &mut f64 { &mut values[0] }
 pub fn calls_for_a_borrow(_f: impl Fn() -> &'static str) {}

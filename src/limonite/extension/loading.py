@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 import time
 from _thread import RLock
 from importlib.machinery import ExtensionFileLoader, ModuleSpec
@@ -107,6 +108,8 @@ def obtain(
 
 def start(library: Path, name: str) -> ModuleType:
     """The system loads a library once, so the same build always gives the same module."""
+    if "t" in sys.abiflags:  # its objects have another layout
+        raise ImportError("Rust modules need a build of Python that has the GIL")
     path = f"{library}"
     with _STARTING:
         if (path, name) not in _LOADED:

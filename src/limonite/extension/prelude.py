@@ -251,7 +251,7 @@ def _placed(error: Exception, file: str, line: int, label: str) -> Exception:
         stand_in: Any = lambda: (yield)  # noqa: E731
         code = stand_in.__code__.replace(co_filename=file, co_firstlineno=line, co_name=label)
         _FRAMES[file, line, label] = type(stand_in)(code, {})().gi_frame
-    return error.with_traceback(TracebackType(None, _FRAMES[file, line, label], -1, line))
+    return error.with_traceback(TracebackType(None, _FRAMES[file, line, label], 0, line))
 
 
 def blame(error: Exception, routine: int, parameter: int) -> None:

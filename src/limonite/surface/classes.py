@@ -133,8 +133,8 @@ def _protocols(cx: Context, ty: t.Adt, made: nodes.Class) -> list[nodes.Function
         plain.append((_HASH, "hash", "hash", nodes.Scalar("i64")))
     for trait, name, helper, result in plain:
         if cx.implements(ty, trait):
-            # Formatting may wait for a lock. Hashing is too frequent to give up the GIL for.
-            is_brief = trait == _HASH and made.is_freeze
+            # A hasher has loops, but those over a value that owns nothing are short.
+            is_brief = trait == _HASH and made.is_copy
             path = f"rt::{helper}"
             found.append(
                 nodes.Function(f"__{name}__", path, result, receiver=shared, is_brief=is_brief)
@@ -239,7 +239,7 @@ def _constructor(cx: Context, adt: AdtDef, made: nodes.Class) -> nodes.Function 
         if isinstance(member, nodes.Function) and member.receiver is None and not member.is_value:
             if nodes.given_by(member.result) in ([own], [nodes.Pointer("Box", own), own]):
                 return member
-    found: nodes.Function | nodes.LeftOut = nodes.LeftOut(made.name, "it has no `new`")
+    found: nodes.Function | nodes.LeftOut = nodes.LeftOut(made.name, "no `new` returns one")
     if adt.is_enum:
         found = nodes.LeftOut(made.name, "it is an enum; call one of its variants")
     elif not adt.is_union:
@@ -255,9 +255,9 @@ def _literal(
 ) -> nodes.Function | nodes.LeftOut:
     fields = variant.fields
     if variant.non_exhaustive or (adt.non_exhaustive and not adt.is_enum):
-        return nodes.LeftOut(name, "it has no `new`, and is `#[non_exhaustive]`")
+        return nodes.LeftOut(name, "it is `#[non_exhaustive]`, and no `new` returns one")
     if not all([_is_public(cx, each.def_id) for each in fields]):
-        return nodes.LeftOut(name, "it has no `new`, and a private field")
+        return nodes.LeftOut(name, "it has a private field, and no `new` returns one")
     if len(fields) > functions.MOST_PARAMETERS:
         return nodes.LeftOut(name, f"it has more than {functions.MOST_PARAMETERS} fields")
     try:

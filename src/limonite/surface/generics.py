@@ -59,22 +59,24 @@ def choose(cx: Context, function: DefId, given: Args, inputs: tuple[t.Ty, ...]) 
         term = parameter.as_term()
         own = [_opened(each) for each in clauses if unbind(each).args[0] is term]
         if not isinstance(term, t.Ty) or not any([term in fold.walk(each) for each in inputs]):
-            raise _generic(parameter)
+            raise _generic(parameter, own)
         if (callable := _as_callable(own)) is not None:
             callables[term] = callable
             args.append(t.FnPtr(Binder(t.FnSig((), t.UNIT))))
         elif (chosen := _converted_from(cx, own)) is not None:
             args.append(fold.subst(chosen, (*args, *generics.identity[len(args) :])))
         else:
-            raise _generic(parameter)
+            raise _generic(parameter, own)
     for clause in clauses:
         if unbind(clause).args[0] not in callables:
             _require(cx, fold.subst(clause, tuple(args)))
     return Choices(tuple(args), callables)
 
 
-def _generic(parameter: GenericParam) -> CannotCross:
-    return CannotCross(f"it is generic over `{parameter.name}`")
+def _generic(parameter: GenericParam, bounds: list[Term]) -> CannotCross:
+    traits = [each.def_id.name for each in bounds if type(each) is TraitRef]
+    written = "impl " + " + ".join([each for each in traits if each != "Sized"])
+    return CannotCross(f"it is generic over `{written if parameter.synthetic else parameter.name}`")
 
 
 def _opened(clause: Clause) -> Term:

@@ -107,7 +107,7 @@ def _body(glue: Glue, function: nodes.Function, number: int) -> list[str]:
         arguments.insert(0, "this")
     call = f"let result = {_apart(_expression(function, arguments), function.is_brief)};"
     if function.form is nodes.Form.NEXT:
-        ending = _next_item(glue, function.result, number, "rt::stop_iteration()")
+        ending = _next_item(glue, function.result, number)
     else:
         ending = _outcome(glue, function.result, "result", number)
     return [*lines, *finishing, call, *after, ending]
@@ -168,20 +168,19 @@ def _outcome(glue: Glue, outcome: nodes.Outcome, value: str, number: int) -> str
             message = f"&rt::{wording}(&error)" if wording else string(outcome.error_name)
             error = outward.given(glue, outcome.error or nodes.UNIT, "error")
             success = _outcome(glue, outcome.value, "value", number)
-            failure = f"rt::fail({number}, {message}, {error})"
+            failure = f"call.fail({number}, {message}, {error})"
             return f"match {value} {{ Ok(value) => {success}, Err(error) => {failure} }}"
         case nodes.Iteration():
             glue.returns_iterators = True
             advance = _apart("Iterator::next(&mut items)", outcome.is_brief)
-            item = _next_item(glue, outcome.item, number, "Owned::NOTHING")
-            step = f"Box::new(move || {{ let result = {advance}; {item} }})"
+            item = _next_item(glue, outcome.item, number)
+            step = f"Box::new(move |call: &Call| {{ let result = {advance}; {item} }})"
             arguments = f"&CLASS{len(glue.classes)}, holds, {flag(outcome.is_send)}, {step}"
             return f"{{ let mut items = {value}; rt::iterate({arguments}) }}"
         case _:
             return outward.given(glue, outcome, value)
 
 
-def _next_item(glue: Glue, item: nodes.Outcome, number: int, at_end: str) -> str:
-    return (
-        f"match result {{ Some(item) => {_outcome(glue, item, 'item', number)}, None => {at_end} }}"
-    )
+def _next_item(glue: Glue, item: nodes.Outcome, number: int) -> str:
+    converted = _outcome(glue, item, "item", number)
+    return f"match result {{ Some(item) => {converted}, None => Owned::NOTHING }}"

@@ -8,7 +8,7 @@ use crate::ffi::*;
 use crate::holds::Holds;
 use crate::module::helper;
 use crate::object::*;
-use crate::scalars::{from_u64, text_of};
+use crate::scalars::{from_str, from_u64, text_of};
 use std::cell::Cell;
 use std::panic::{catch_unwind, AssertUnwindSafe};
 use std::ptr::null_mut;
@@ -34,6 +34,8 @@ pub struct Call {
     pub receiver: Object,
     arguments: Cell<*const Object>,
     reading: Cell<usize>,
+    /// What to raise once the body has returned `Owned::NOTHING`. Without it, an iteration ends.
+    pub(crate) error: Cell<Object>,
 }
 
 impl Call {
@@ -46,6 +48,24 @@ impl Call {
     pub fn end_arguments(&self) {
         self.reading.set(NO_NUMBER);
     }
+
+    /// For an `Err` that a function returned. These are too common to unwind for.
+    #[cold]
+    pub unsafe fn fail(&self, function: usize, message: &str, value: Owned) -> Owned {
+        let (function, message) = (from_u64(function as u64), from_str(message));
+        self.error.set(helper(c"rust_error", &[function.0, message.0, value.0]).give_away());
+        Owned::NOTHING
+    }
+
+    #[cold]
+    unsafe fn raise(&self) {
+        let error = Owned(self.error.get());
+        if error.0.is_null() {
+            PyErr_SetNone(PyExc_StopIteration)
+        } else {
+            PyErr_SetObject((*error.0).class, error.0)
+        }
+    }
 }
 
 /// The values of the keywords in `names` follow the `count` other arguments.
@@ -57,7 +77,8 @@ pub unsafe fn run(
     names: Object,
     function: &Function,
 ) -> Object {
-    let call = Call { receiver, arguments: Cell::new(arguments), reading: Cell::new(NO_NUMBER) };
+    let (arguments, reading) = (Cell::new(arguments), Cell::new(NO_NUMBER));
+    let call = Call { receiver, arguments, reading, error: Cell::new(null_mut()) };
     let body = || {
         let holds = Holds::new();
         if count == function.parameters.len() && names.is_null() {
@@ -67,8 +88,14 @@ pub unsafe fn run(
         }
     };
     match catch_unwind(AssertUnwindSafe(body)) {
-        Ok(result) => result.give_away(),
+        Ok(result) => {
+            if result.0.is_null() {
+                call.raise()
+            }
+            result.give_away()
+        }
         Err(payload) => {
+            Py_DecRef(call.error.get());
             report(payload, function.number, call.reading.get());
             null_mut()
         }

@@ -3,10 +3,9 @@
 //! Invariant: nothing unwinds into Python. Each way in catches, and `report` cannot fail.
 
 use crate::ffi::*;
-use crate::module::{helper, try_helper};
+use crate::module::try_helper;
 use crate::object::*;
-use crate::scalars::{from_str, from_u64};
-use crate::threads::Shared;
+use crate::threads::{Attached, Shared};
 use std::any::Any;
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe, Location};
@@ -17,7 +16,22 @@ pub(crate) type Payload = Box<dyn Any + Send>;
 /// In place of the number of a function or of a parameter.
 pub(crate) const NO_NUMBER: usize = usize::MAX;
 
-struct Raised(Shared);
+/// None once it is back in Python.
+struct Raised(Option<Shared>);
+
+/// Rust code swallowed it, as `thread::scope` does. It is printed, as a panic would have been.
+impl Drop for Raised {
+    fn drop(&mut self) {
+        if let Some(Shared(error)) = &self.0 {
+            unsafe {
+                let _attached = Attached::new();
+                restore(*error);
+                PyErr_WriteUnraisable(null_mut());
+            }
+        }
+    }
+}
+
 struct OutOfMemory;
 
 thread_local! {
@@ -36,20 +50,19 @@ pub(crate) unsafe fn propagate() -> ! {
     }
     Py_DecRef(class);
     Py_DecRef(trace);
-    panic::resume_unwind(Box::new(Raised(Shared(error))))
+    panic::resume_unwind(Box::new(Raised(Some(Shared(error)))))
+}
+
+unsafe fn restore(error: Object) {
+    Py_IncRef((*error).class);
+    Py_IncRef(error);
+    PyErr_Restore((*error).class, error, PyException_GetTraceback(error));
 }
 
 /// Unwinds with an exception that a helper made.
 pub(crate) unsafe fn throw(error: Owned) -> ! {
     PyErr_SetObject((*error.0).class, error.0);
     propagate()
-}
-
-/// For an `Err` that a function returned.
-#[cold]
-pub unsafe fn fail(function: usize, message: &str, value: Owned) -> ! {
-    let (function, message) = (from_u64(function as u64), from_str(message));
-    throw(helper(c"rust_error", &[function.0, message.0, value.0]))
 }
 
 /// Gives whether `work` succeeded. If not, an exception is set.
@@ -66,17 +79,15 @@ fn caught(work: &mut dyn FnMut()) -> Option<Payload> {
 
 /// Sets the exception for what was caught in a function, while it read that parameter.
 #[cold]
-pub(crate) unsafe fn report(payload: Payload, function: usize, parameter: usize) {
+pub(crate) unsafe fn report(mut payload: Payload, function: usize, parameter: usize) {
     let function = Owned(PyLong_FromLongLong(function as i64));
-    if let Some(Raised(Shared(error))) = payload.downcast_ref() {
-        let (class, error) = ((**error).class, *error);
+    if let Some(Raised(error)) = payload.downcast_mut() {
+        let Some(Shared(error)) = &error.take() else { return };
         if parameter != NO_NUMBER {
             let parameter = Owned(PyLong_FromLongLong(parameter as i64));
-            try_helper(c"blame", &[error, function.0, parameter.0]);
+            try_helper(c"blame", &[*error, function.0, parameter.0]);
         }
-        Py_IncRef(class);
-        Py_IncRef(error);
-        PyErr_Restore(class, error, PyException_GetTraceback(error));
+        restore(*error);
     } else if payload.is::<OutOfMemory>() {
         PyErr_NoMemory();
     } else {

@@ -4,13 +4,12 @@
 
 use crate::call::Call;
 use crate::classes::{allocate, fill, Class};
-use crate::ffi::*;
 use crate::holds::Holds;
 use crate::loans::borrow;
 use crate::object::*;
 
 /// Gives the next item, or `Owned::NOTHING`.
-type Step<'h> = Box<dyn FnMut() -> Owned + 'h>;
+type Step<'h> = Box<dyn FnMut(&Call) -> Owned + 'h>;
 
 /// None once it has ended. The step is dropped before what it borrows from.
 pub type Iteration = Option<(Step<'static>, Holds)>;
@@ -29,16 +28,11 @@ pub unsafe fn iterate(
 pub unsafe fn advance(class: &Class, call: &Call, holds: &Holds) -> Owned {
     let iteration = &mut *borrow(holds, class, call.receiver, true).cast::<Iteration>();
     if let Some((step, _)) = iteration {
-        let item = step();
-        if !item.0.is_null() {
+        let item = step(call);
+        if !item.0.is_null() || !call.error.get().is_null() {
             return item;
         }
         *iteration = None;
     }
-    stop_iteration()
-}
-
-pub unsafe fn stop_iteration() -> Owned {
-    PyErr_SetNone(PyExc_StopIteration);
     Owned::NOTHING
 }

@@ -28,7 +28,7 @@ pub type Object = *mut Header;
 pub struct Owned(pub(crate) Object);
 
 impl Owned {
-    /// The end of an iteration. No other `Owned` that the glue sees is null.
+    /// An `Err`, or the end of an iteration. No other `Owned` that the glue sees is null.
     pub const NOTHING: Owned = Owned(null_mut());
 
     /// Takes what a function of Python's gave: a new reference, or null for an exception.
