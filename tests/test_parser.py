@@ -13,6 +13,7 @@ from limonite.syntax.printer import print_expr
 from limonite.syntax.token_text import print_trees
 from limonite.syntax.tokens import Fragment, Group
 from limonite.syntax.validate import validate_crate
+from limonite.syntax.visit import lineage
 
 
 def cursor(text):
@@ -35,7 +36,7 @@ def check(text, edition=2021):
         file = parser.parse_file(parser.ParseContext(sink, edition), SourceFile("t.rs", "", text))
     except FatalError:
         return [], sink.diagnostics
-    validate_crate(file.items, edition, sink)
+    validate_crate(lineage(file), edition, sink)
     return file.items, sink.diagnostics
 
 

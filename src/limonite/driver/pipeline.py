@@ -25,6 +25,7 @@ from limonite.driver.incremental.work import EarlierWork
 from limonite.driver.job import Emit, Job
 from limonite.driver.lint_levels import LevelledSink
 from limonite.driver.outputs import deliver
+from limonite.driver.server import handover
 from limonite.driver.session import open_session
 from limonite.driver.statistics import statistics_lines, timed
 from limonite.expand.files import Inputs
@@ -36,6 +37,7 @@ from limonite.query import Db
 from limonite.resolve.api import ExpandedCrate, expand_crate
 from limonite.resolve.attributes.check import check_attributes
 from limonite.syntax.validate import validate_crate
+from limonite.syntax.visit import lineage
 
 if TYPE_CHECKING:
     from limonite.codegen.reuse import Reuse
@@ -62,7 +64,9 @@ def compile_crate(job: Job, sink: DiagnosticSink) -> None:
                 reads = products.Reads(inputs.sources, inputs.other_files, inputs.variables)
                 products.remember(job, sink, reads, sink.diagnostics[said_before:], made)
     finally:
-        db.close()
+        db.flush()
+        if handover.client is None:  # this takes milliseconds, and a worker is about to end
+            db.close()
         for line in statistics_lines(db, job.statistics):
             print(line, file=sys.stderr)
 
@@ -96,8 +100,9 @@ def check_crate(
             expanded_as(expanded)
         read_lint_levels(db, expanded)
         features = crate_info(db, db.local_crate).features
-        validate_crate(expanded.root.items, job.options.edition, db.sink, features)
-        check_attributes(db, expanded.root)
+        nodes = lineage(expanded.root)
+        validate_crate(nodes, job.options.edition, db.sink, features)
+        check_attributes(db, nodes)
         with timed(db, "lowering"):
             lower_crate(db, expanded)
         if only_lowers:

@@ -115,18 +115,26 @@ def publish(db: Db, crate: CrateId, index: ImplIndex) -> None:
     if crate in db.stored_crates:
         for subject, table in index.items():
             db.stores[Layer.NAMES].put(_STORE_TABLE, f"{crate} {subject}", table)
+        db.stores[Layer.NAMES].put(_STORE_TABLE, crate, set(index))
     else:
         feed(db, impl_index, crate, index)
+
+
+@query
+def _stored_subjects(db: Db, crate: CrateId) -> set[str]:
+    """Most crates have no impl for most subjects, and looking in the store for each is slow."""
+    subjects: set[str] = db.stores[Layer.NAMES].get(_STORE_TABLE, crate)
+    return subjects
 
 
 @query
 def _impl_table(db: Db, subject: str) -> ImplTable:
     tables: list[ImplTable] = []
     for crate in all_crates(db):
-        if crate in db.stored_crates:
-            tables.append(db.stores[Layer.NAMES].get(_STORE_TABLE, f"{crate} {subject}", {}))
-        else:
+        if crate not in db.stored_crates:
             tables.append(impl_index(db, crate).get(subject, {}))
+        elif subject in _stored_subjects(db, crate):
+            tables.append(db.stores[Layer.NAMES].get(_STORE_TABLE, f"{crate} {subject}"))
     tables += _body_tables(db, subject, subject)
     merged: ImplTable = {}
     for table in tables:

@@ -3,7 +3,7 @@
 Invariant: runs once on a user's crate, after expansion. It needs no names and changes no node.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
@@ -57,16 +57,14 @@ Container = ast.Trait | ast.Impl | ast.ForeignMod | None
 
 
 def validate_crate(
-    items: Sequence[ast.Item],
+    nodes: visit.Lineage,
     edition: int,
     sink: DiagnosticSink,
     features: frozenset[str] = frozenset(),
 ) -> None:
     """`features` are those that the crate enables with `#![feature(..)]`."""
     cx = _Context(sink, edition)
-    pending: list[tuple[ast.Node, ast.Node | None]] = [(item, None) for item in reversed(items)]
-    while pending:
-        node, parent = pending.pop()
+    for node, parent in nodes.items():
         if (check := _CHECKS.get(type(node))) is not None:
             check(cx, node)
         if isinstance(node, ast.ItemBase):
@@ -75,7 +73,6 @@ def validate_crate(
         elif type(node) is ast.UseBound and type(parent) is not ast.ImplTy:
             cx.report(node.span, "`use<..>` can only be a bound of `impl Trait`")
         gates.check(node, parent, features, sink)
-        pending += [(child, node) for child in reversed(visit.children(node))]
 
 
 def _check_item(cx: _Context, item: ast.ItemBase, container: Container) -> None:

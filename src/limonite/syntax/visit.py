@@ -53,6 +53,27 @@ def children(node: ast.Node) -> list[ast.Node]:
     return found
 
 
+# Each node of a tree with its parent, parents first and in source order.
+Lineage = dict[ast.Node, ast.Node | None]
+
+
+def lineage(root: ast.Node) -> Lineage:
+    """For the checks that look at every node, so that they share one walk."""
+    found: Lineage = {}
+    pending: list[tuple[ast.Node, ast.Node | None]] = [(root, None)]
+    while pending:
+        node, parent = pending.pop()
+        found[node] = parent
+        for field in reversed(CHILD_FIELDS[type(node)]):
+            value = getattr(node, field)
+            if type(value) is list:
+                for child in reversed(value):
+                    pending.append((child, node))
+            elif value is not None:
+                pending.append((value, node))
+    return found
+
+
 # None keeps the child, a node replaces it, and a list is spliced into the list that holds it.
 Rewriter = Callable[[Any], Any]
 

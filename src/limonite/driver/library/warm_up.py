@@ -10,6 +10,8 @@ import os
 from pathlib import Path
 from shutil import rmtree
 
+from msgspec.structs import replace
+
 from limonite.base.diagnostics import DiagnosticSink
 from limonite.base.options import Options
 from limonite.base.scratch import scratch_folder
@@ -37,6 +39,12 @@ def is_warm() -> bool:
     return marker.exists() or not os.access(folder, os.W_OK)
 
 
+def debug_options(crate_name: str) -> Options:
+    """Those of a build with no flags."""
+    cfg = target_cfg(debug_assertions=True, overflow_checks=True, unstable=False)
+    return Options(crate_name=crate_name, edition=2024, cfg=cfg)
+
+
 def warm_up() -> None:
     """Compiles one program. The library's names are ready; call it on the big-stack thread."""
     from limonite.driver.library.prefetch import prefetching
@@ -44,10 +52,7 @@ def warm_up() -> None:
 
     marker = _marker()
     marker.parent.mkdir(parents=True, exist_ok=True)
-    cfg = target_cfg(debug_assertions=True, overflow_checks=True, unstable=False)
-    options = Options(
-        crate_name="warm_up", edition=2024, cfg=cfg, cap_lints="allow", founds_cache=True
-    )
+    options = replace(debug_options("warm_up"), cap_lints="allow", founds_cache=True)
     source = SourceFile(_PROGRAM.name, str(_PROGRAM), read_source(_PROGRAM))
     with marker.with_name("lock").open("w") as lock, scratch_folder() as folder:
         fcntl.flock(lock, fcntl.LOCK_EX)

@@ -1,7 +1,7 @@
 """The server: it waits for clients, and forks a worker for each.
 
-Invariant: it never compiles and has one thread, so no worker sees what another has done. A
-worker needs nothing more of it, so it may end at any moment.
+Invariant: it does no command itself and has one thread, so no worker sees what another has done.
+A worker needs nothing more of it, so it may end at any moment.
 """
 
 import fcntl

@@ -17,6 +17,7 @@ from limonite.base.setup import SetupError
 from limonite.codegen.llvm import binding, download
 from limonite.driver.library.held import HeldRows, Rows
 from limonite.driver.server.installation import Installation
+from limonite.driver.server.rehearsal import rehearse
 from limonite.driver.server.sockets import receive, send
 from limonite.driver.server.worker import stand_by
 
@@ -34,7 +35,7 @@ class Workers:
         self._spare: socket | None = None
         self._held = HeldRows()
         self._lacking: list[tuple[str, list[str]]] = []
-        self._has_llvm = False
+        self._has_llvm = self._has_rehearsed = False
         self._chores = self._get_ready()
 
     def serve(self, connection: socket) -> None:
@@ -61,6 +62,11 @@ class Workers:
             with suppress(SetupError):  # a worker that needs it will say why
                 self._installation.watch(str(download.llvm_library()))
                 binding.llvm()
+            yield True
+        if not self._has_rehearsed and self._lacking:  # so a worker has found the library ready
+            self._has_rehearsed = True
+            with suppress(OSError, SetupError):
+                rehearse()
             yield True
         while self._lacking:
             with suppress(OSError, SetupError):

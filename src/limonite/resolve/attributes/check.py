@@ -46,20 +46,23 @@ _MEANINGS: dict[str, Callable[[Subject, ast.MetaItem], None]] = {
 }
 
 
-def check_attributes(db: Db, root: ast.File) -> None:
+def check_attributes(db: Db, nodes: visit.Lineage) -> None:
     features = crate_info(db, db.local_crate).features
-    pending: list[tuple[ast.Node, ast.Node | None, bool]] = [(root, None, False)]
-    while pending:
-        node, parent, in_naked = pending.pop()
-        if isinstance(node, ast.ItemBase | ast.ClosureExpr):
-            in_naked = type(node) is ast.Fn and any([each.name == "naked" for each in node.attrs])
-        elif type(node) is ast.AsmExpr and node.macro == "naked_asm" and not in_naked:
+    for node, parent in nodes.items():
+        if type(node) is ast.AsmExpr and node.macro == "naked_asm" and not _is_naked(node, nodes):
             db.emit(error(None, node.span, "only a naked function can use `naked_asm!`"))
         if attrs := getattr(node, "attrs", None):
-            target = targets.target_of(node, parent)
-            _check_subject(Subject(db, features, node, parent, attrs, target))
-        holder = parent if type(node) is ast.Generics else node
-        pending += [(child, holder, in_naked) for child in reversed(visit.children(node))]
+            holder = nodes[parent] if type(parent) is ast.Generics else parent
+            target = targets.target_of(node, holder)
+            _check_subject(Subject(db, features, node, holder, attrs, target))
+
+
+def _is_naked(inner: ast.Node, nodes: visit.Lineage) -> bool:
+    """Whether the item or closure around it is a naked function."""
+    node: ast.Node | None = inner
+    while node is not None and not isinstance(node, ast.ItemBase | ast.ClosureExpr):
+        node = nodes[node]
+    return type(node) is ast.Fn and any([each.name == "naked" for each in node.attrs])
 
 
 def check_discarded(db: Db, attrs: list[ast.Attribute]) -> None:
