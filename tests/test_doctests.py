@@ -71,7 +71,7 @@ def test_each_kind_of_example(tmp_path, library, limonitec, limonitedoc):
     assert sorted(re.findall(r"(?m)^test (.* \.\.\. \w+)", result.stdout)) == [
         "README.md - Readme (line 3) ... ok",
         "lib.rs - (line 1) ... ok",
-        "lib.rs - Pair<A,B>::new (line 33) ... ok",
+        "lib.rs - Pair<A,B>::new (line 32) ... ok",
         "lib.rs - twice (line 11) ... ok",
         "lib.rs - twice (line 14) ... FAILED",
         "lib.rs - twice (line 17) - compile fail ... ok",

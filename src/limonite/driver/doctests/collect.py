@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from limonite.base.source import SourceFile
 from limonite.driver.doctests.blocks import Block, rust_blocks
@@ -34,10 +35,11 @@ class Doctest(Struct, frozen=True, eq=False):
     line: int
     block: Block
     settings: Settings
+    named_line: int  # rustdoc does not count the empty first line of a block comment
 
     @property
     def name(self) -> str:
-        return f"{self.file} - {self.item}{self.item and ' '}(line {self.line})"
+        return f"{self.file} - {self.item}{self.item and ' '}(line {self.named_line})"
 
 
 class _Line(Struct, frozen=True):
@@ -45,6 +47,7 @@ class _Line(Struct, frozen=True):
     file: str
     number: int
     is_comment: bool  # as opposed to `#[doc = ".."]`
+    uncounted: int = 0  # of the lines above it
 
 
 def crate_doctests(root: ast.File, included: dict[str, bytes]) -> list[Doctest]:
@@ -74,9 +77,10 @@ def markdown_doctests(file: SourceFile) -> list[Doctest]:
 
 
 def _doctests(lines: list[_Line], item: str, settings: Settings) -> list[Doctest]:
+    blocks = rust_blocks("\n".join([each.text for each in lines]))
     return [
-        Doctest(lines[block.line].file, item, lines[block.line].number, block, settings)
-        for block in rust_blocks("\n".join([each.text for each in lines]))
+        Doctest(fence.file, item, fence.number, block, settings, fence.number - fence.uncounted)
+        for block, fence in [(each, lines[each.line]) for each in blocks]
     ]
 
 
@@ -115,7 +119,8 @@ def _lines(attribute: ast.Attribute, sources: dict[str, str]) -> list[_Line]:
     rest = [line for line in lines[1:] if line.strip()]
     if token.text.startswith("/*") and all([line.lstrip().startswith("*") for line in rest]):
         lines[1:] = [line.lstrip()[1:] for line in lines[1:]]
-    return [_Line(line, file, first + at, is_comment) for at, line in enumerate(lines)]
+    uncounted = int(token.text.startswith("/*") and not lines[0].strip("*"))
+    return [_Line(line, file, first + at, is_comment, uncounted) for at, line in enumerate(lines)]
 
 
 def _unindented(lines: list[_Line]) -> list[_Line]:
@@ -123,7 +128,4 @@ def _unindented(lines: list[_Line]) -> list[_Line]:
     has_comments = any([each.is_comment for each in lines])
     texts = [" " * (has_comments and not each.is_comment) + each.text for each in lines]
     indent = min([len(text) - len(text.lstrip(" \t")) for text in texts if text.strip()], default=0)
-    return [
-        _Line(text[indent:], each.file, each.number, each.is_comment)
-        for each, text in zip(lines, texts)
-    ]
+    return [replace(each, text=text[indent:]) for each, text in zip(lines, texts)]

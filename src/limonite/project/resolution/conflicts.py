@@ -8,21 +8,19 @@ from __future__ import annotations
 from limonite.project.errors import ProjectError, choices
 from limonite.project.model import Summary
 from limonite.project.resolution.search import Decision, Need
+from limonite.project.sources.catalog import Catalog
 from limonite.project.versions import parse_version
 
 _VERSIONS_SHOWN = 6
 
 
-def explain(decision: Decision, listed: list[Summary], is_offline: bool) -> ProjectError:
+def explain(decision: Decision, listed: list[Summary], catalog: Catalog) -> ProjectError:
     """`listed` is every version that the source has of the package."""
     need = decision.need
-    name, chain = need.dependency.package, _chain(need)
+    name, source, chain = need.dependency.package, need.dependency.source, _chain(need)
     rivals = [each for each in decision.obstacles if each.rival is not None]
     if not listed and not need.candidates:
-        problem, remedy = (
-            f"there is no package `{name}` in {need.dependency.source}",
-            "check its name",
-        )
+        problem, remedy = f"there is no package `{name}` in {source}", "check its name"
     elif not need.candidates:
         problem = f"no version of `{name}` matches `{need.dependency.requirement.text}`"
         remedy = f"ask for one that exists: {_versions(listed)}"
@@ -43,7 +41,9 @@ def explain(decision: Decision, listed: list[Summary], is_offline: bool) -> Proj
         candidate, _, _, feature = decision.obstacles[0]
         problem = f"`{candidate.id}` has no feature `{feature}`"
         remedy = choices(list(candidate.features))
-    if is_offline and not need.candidates:
+    if not need.candidates and catalog.is_vendored(source):
+        remedy += f"; a vendored folder stands in for {source}, and may lack it"
+    elif not need.candidates and catalog.is_remote(source) and catalog.network.is_offline:
         remedy += "; offline, only what was downloaded before is known"
     lines = [
         f"  `{each.parent.id.name} v{each.parent.id.version}` needs"

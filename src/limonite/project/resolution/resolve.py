@@ -44,7 +44,7 @@ def resolve(
         from limonite.project.resolution.conflicts import explain
 
         listed = chooser.listing(failure.decision.need.dependency)
-        raise explain(failure.decision, listed, catalog.network.is_offline) from None
+        raise explain(failure.decision, listed, catalog) from None
     _refuse_cycles(graph)
     new = replace(old, entries=_entries(graph, catalog, old, Place(path)), unused_patches={})
     for patch in [each for patches in chooser.patches.values() for each in patches]:
