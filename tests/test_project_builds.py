@@ -11,6 +11,8 @@ from projects import manifest, write
 
 import limonite as api
 from limonite.project.api import BuildFailed, Listener, Request, build_cdylib, prepare_library
+from limonite.project.build.compiling import starting_time
+from limonite.project.build.inputs import is_same, observe
 
 pytestmark = pytest.mark.usefixtures("library", "registry")
 
@@ -126,6 +128,41 @@ def test_a_build_script_and_a_macro(tmp_path, registry, limonite):
     )
     result = limonite("build", env={"TONE": "bad"})
     assert result.returncode == 1 and "failed: a bad tone" in result.stderr
+
+
+def test_the_configuration_stands_in_for_a_script_and_names_a_runner(tmp_path, limonite):
+    config = """
+        [target.x86_64-unknown-linux-gnu]
+        runner = ["env", "BY=runner"]
+        z = { rustc-cfg = ["given"], rustc-env = { WORD = "set" } }
+    """
+    main = '#[cfg(given)] fn main() { print!("{} {:?}", env!("WORD"), std::env::var("BY")); }'
+    write(
+        program(tmp_path, 'links = "z"', main), {"build.rs": "wrong", ".cargo/config.toml": config}
+    )
+    assert limonite("run").stdout == 'set Ok("runner")'
+
+
+def test_a_macro_crate_is_tested(tmp_path, limonite):
+    source = """
+        /// ```
+        /// assert_eq!(mac::one!(), 1);
+        /// ```
+        #[proc_macro]
+        pub fn one(_: proc_macro::TokenStream) -> proc_macro::TokenStream { "1".parse().unwrap() }
+        #[test] fn inner() {}
+    """
+    package(tmp_path, "mac", "[lib]\nproc-macro = true", source)
+    result = limonite("test", write(tmp_path, {"tests/t.rs": "#[test] fn t() { mac::one!(); }"}))
+    assert (result.returncode, result.stdout.count("1 passed")) == (0, 3), result.stderr
+
+
+def test_a_file_that_changes_during_its_compilation_is_not_trusted(tmp_path):
+    started = starting_time(write(tmp_path, {"a.rs": "old"}))
+    assert is_same(str(tmp_path), observe(str(tmp_path), "a.rs", True, started))
+    while (tmp_path / "a.rs").stat().st_ctime_ns <= started:
+        write(tmp_path, {"a.rs": "new"})
+    assert not is_same(str(tmp_path), observe(str(tmp_path), "a.rs", True, started))
 
 
 def test_messages_are_shown_again_and_as_json(tmp_path, registry, limonite):

@@ -69,8 +69,8 @@ class Toolchain:
     def own_folder(self) -> Path:
         """Within the target folder, which cargo may be using too."""
         folder = self._target_folder / "limonite"
-        if not self._target_folder.exists():
-            self._target_folder.mkdir(parents=True, exist_ok=True)
+        self._target_folder.mkdir(parents=True, exist_ok=True)
+        if not os.listdir(self._target_folder):
             write_whole(self._target_folder / "CACHEDIR.TAG", _CACHE_TAG)
         write_commands(folder / "bin")
         return folder

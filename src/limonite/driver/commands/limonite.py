@@ -32,19 +32,24 @@ from limonite.driver.server import handover
 from limonite.driver.server.sockets import stop_servers
 from limonite.query.housekeeping import empty_cache
 
+_ON_PROJECTS = (
+    "In place of FILE, give a Cargo.toml or its folder, or nothing within a project. The flags are"
+    " then cargo's: see `limonite build Cargo.toml --help`."
+)
+
 
 def main() -> NoReturn:
     run_process(limonite)
 
 
 def limonite(words: list[str], sink: LevelledSink) -> int:
-    runs_program = words[:1] in (["run"], ["test"], ["interpret"])
-    split = words.index("--") if runs_program and "--" in words else len(words)
     if means_project(words):
         handover.give_back()  # a build starts processes, and cannot be started over unseen
         from limonite.driver.projects.commands import project_command
 
         return project_command(words, sink)
+    runs_program = words[:1] in (["run"], ["test"], ["interpret"])
+    split = words.index("--") if runs_program and "--" in words else len(words)
     own_words, miri_flags = interpret.split_flags(words[:split])
     given = Namespace(program_words=words[split + 1 :], miri_flags=miri_flags)
     arguments = _parser().parse_args(own_words, given)
@@ -58,7 +63,9 @@ def limonite(words: list[str], sink: LevelledSink) -> int:
 
 
 def _parser() -> FlagParser:
-    parser = FlagParser(prog="limonite", description=f"A Rust {RUST_VERSION} compiler.")
+    parser = FlagParser(
+        prog="limonite", description=f"A Rust {RUST_VERSION} compiler.", epilog=_ON_PROJECTS
+    )
     version = f"limonite {VERSION} (Rust {RUST_VERSION})"
     parser.add_argument("-V", "--version", action="version", version=version)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
@@ -70,12 +77,16 @@ def _parser() -> FlagParser:
         ("check", _check, "report errors, and write nothing", "FILE"),
     ):
         usage = f"%(prog)s [OPTIONS] {operands}"
-        command = commands.add_parser(name, help=summary, usage=usage, allow_abbrev=False)
+        command = commands.add_parser(
+            name, help=summary, usage=usage, description=_ON_PROJECTS, allow_abbrev=False
+        )
         command.add_argument("input", metavar="FILE", help="the crate's root file; - is stdin")
         add_compiler_flags(command, default_edition="2024")
         command.set_defaults(action=action, interpret=name == "interpret")
         interpret.add_flags(name, command)
     inspection.add_commands(commands)
+    commands.add_parser("update", help="choose a project's versions anew")
+    commands.add_parser("clean", help="remove a project's target folder")
     explain = commands.add_parser("explain", help="say what an error code means")
     explain.add_argument("code", metavar="CODE", help="such as E0382")
     add_report_flags(explain)

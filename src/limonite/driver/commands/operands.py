@@ -29,7 +29,9 @@ def means_project(words: list[str]) -> bool:
         return True
     if any(map(_is_source, operands)):
         return False
-    return any(map(_is_project, operands)) or is_within_project()
+    if not operands and {"-h", "--help"}.isdisjoint(own):
+        return True
+    return any(map(_is_project, operands)) or _is_within_project()
 
 
 def _is_source(word: str) -> bool:
@@ -42,7 +44,7 @@ def _is_project(word: str) -> bool:
     return os.path.basename(word) == "Cargo.toml" or os.path.isfile(f"{word}/Cargo.toml")
 
 
-def is_within_project() -> bool:
+def _is_within_project() -> bool:
     folder = os.getcwd()
     while not _is_project(folder) and folder != "/":
         folder = os.path.dirname(folder)

@@ -25,8 +25,8 @@ from limonite.project.build.delivery import output_paths
 from limonite.project.build.invocation import invocation, root_word
 from limonite.project.build.scheduler import build
 from limonite.project.errors import ProjectError
-from limonite.project.model import MANIFEST
-from limonite.project.plan.planner import Goal, make_plan
+from limonite.project.model import MANIFEST, Kind
+from limonite.project.plan.planner import Goal, Targets, make_plan
 from limonite.project.plan.units import Unit
 from limonite.project.project import open_project, open_workspace, target_folder
 from limonite.project.testing.suite import (
@@ -83,7 +83,10 @@ def _plan(command: _Command, goal: Goal) -> Context:
     arguments = command.arguments
     request = flags.build_request(arguments, "test" if goal is Goal.TEST else "dev")
     project = open_project(arguments.path, request, command.console)
-    plan = make_plan(project, goal, flags.chosen_targets(arguments))
+    targets = flags.chosen_targets(arguments)
+    if arguments.operands and targets.is_usual:  # as with cargo, a filter leaves examples out
+        targets = Targets(kinds=(Kind.TEST,))
+    plan = make_plan(project, goal, targets)
     return Context(project, plan, delivers=goal is not Goal.CHECK and not arguments.interpret)
 
 

@@ -26,7 +26,8 @@ def project_parser(command: str, operands: str) -> FlagParser:
     parser = FlagParser(
         prog=f"limonite {command}",
         usage=f"%(prog)s [OPTIONS] {operands}",
-        epilog="PROJECT is a Cargo.toml or its folder; by default, the one around this folder.",
+        epilog="PROJECT is a Cargo.toml or its folder; by default, the one around this folder."
+        " A single .rs file takes the compiler's flags: see `limonite build FILE.rs --help`.",
         allow_abbrev=False,
     )
     add = parser.add_argument

@@ -14,6 +14,7 @@ from _socket import socket
 from contextlib import ExitStack, closing, suppress
 
 from limonite.driver import program
+from limonite.driver.commands.operands import means_project
 from limonite.driver.server import situation, streams
 from limonite.driver.server.inheritance import Inheritance, inherited_descriptors
 from limonite.driver.server.sockets import SocketFolder, receive, send, socket_name
@@ -39,7 +40,7 @@ def _is_wanted(command: str, words: list[str]) -> bool:
     paths = [word.rpartition("=")[2].removeprefix("@") for word in own_words]
     if any([path == "-" or streams.is_stream(path) for path in paths]):
         return False  # a worker would give it back on reaching the stream
-    return command == "limonitec" or words[0] in _SERVED_COMMANDS
+    return command == "limonitec" or (words[0] in _SERVED_COMMANDS and not means_project(words))
 
 
 def _ask(command: str) -> int | list[str]:

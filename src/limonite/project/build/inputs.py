@@ -32,11 +32,13 @@ def observe(
     folder: str, path: str, by_contents: bool, since: int | None = None, is_package: bool = False
 ) -> Input:
     """`since` is the time, by the file system's clock, at which the unit began."""
-    files = list(_files(os.path.join(folder, path), is_package))
+    whole = os.path.join(folder, path)
+    files = list(_files(whole, is_package))
     contents = _contents(files) if by_contents else b""
-    now = list(_files(os.path.join(folder, path), is_package))
-    if since is not None and (not now or any([status.st_ctime_ns > since for *_, status in now])):
-        return Input(path, b"")
+    if since is not None:
+        times = [status.st_ctime_ns for *_, status in _files(whole, is_package)]
+        if not os.path.exists(whole) or max(times, default=0) > since:
+            return Input(path, b"")  # a missing file too, as cargo has it
     return Input(path, _stamp(files), contents, is_package)
 
 

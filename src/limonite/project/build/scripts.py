@@ -32,19 +32,16 @@ from limonite.project.build.products import (
 from limonite.project.build.store import discard
 from limonite.project.digests import fingerprint
 from limonite.project.errors import BuildFailed
-from limonite.project.plan.units import Unit
-from limonite.project.platforms import TRIPLE
+from limonite.project.plan.units import Unit, script_override
 
 _SHELLS_OWN = ("PWD", "OLDPWD", "SHLVL", "_")
 
 
 def find_or_run(cx: Context, unit: Unit) -> Product | Callable[[], Product]:
     """A current product, or the work that makes one."""
-    assert unit.script is not None
     project, package = cx.project, unit.package
-    links = package.summary.links
-    if links and (tables := project.config.tables("target", TRIPLE, links)):
-        given = configured_directives(tables[-1])
+    if table := script_override(project, package):
+        given = configured_directives(table)
         folder = cx.store.new_folder(cx.slot(unit), package.id.name, "", is_shared=False)
         return Product(folder, Record(recipe="", result=fingerprint(given), directives=given), True)
     recipe = fingerprint(

@@ -16,7 +16,9 @@ from limonite.project.errors import ProjectError
 from limonite.project.model import Dependency, Kind, Package, PackageId, Target, Use
 from limonite.project.plan.features import Features
 from limonite.project.plan.profiles import Profile, Profiles
+from limonite.project.platforms import TRIPLE
 from limonite.project.project import Project
+from limonite.project.tables import Table
 
 
 class Mode(StrEnum):
@@ -35,7 +37,8 @@ class Unit(Struct, frozen=True, eq=False, kw_only=True):
     features: tuple[str, ...]
     flags: tuple[str, ...]
     externs: tuple[tuple[str, Unit], ...] = ()
-    # The run of its package's build script. For that run, the script's own build.
+    # The run of its package's build script. For that run, the script's own build, unless the
+    # configuration stands in for it.
     script: Unit | None = None
     # For a run, those of the dependencies with `links`, whose metadata it is given.
     linked: tuple[Unit, ...] = ()
@@ -164,7 +167,7 @@ class Units:
                 profile=self._profile(package, for_host, unwinds=True, with_debug=True),
                 features=features,
                 flags=flags_for(self._project, for_host),
-                script=self._intern(program),
+                script=None if script_override(self._project, package) else self._intern(program),
                 linked=tuple(filter(None, runs)),
             )
             self._runs[package, for_host] = self._intern(run)
@@ -212,6 +215,11 @@ def flags_for(project: Project, for_host: bool) -> tuple[str, ...]:
     if for_host:
         return () if project.names_triple else project.toolchain.rustflags
     return (*project.toolchain.rustflags, *project.request.flags)
+
+
+def script_override(project: Project, package: Package) -> Table | None:
+    links = package.summary.links
+    return next(reversed(project.config.tables("target", TRIPLE, links)), None) if links else None
 
 
 def is_macro_package(project: Project, package: PackageId) -> bool:

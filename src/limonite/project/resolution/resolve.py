@@ -79,9 +79,7 @@ def _entries(graph: Graph, catalog: Catalog, old: Lock, place: Place) -> dict[Pa
     entries: dict[PackageId, Entry] = {}
     for package, summary in graph.summaries.items():
         if (key := locked_id(package)) in entries:
-            problem = (
-                f"two folders hold `{package.name} v{package.version}`, one being {package.source}"
-            )
+            problem = f"another folder has a package of the same name and version as `{package}`"
             raise ProjectError(problem, "use one of them, or change the version of one")
         earlier = old.entries.get(key, Entry())
         dependencies = frozenset(map(locked_id, graph.edges[package].values()))
