@@ -47,6 +47,7 @@ class Macro(Struct, eq=False):
     local_inner_macros: bool = False
     unstable_feature: str | None = None  # what a user needs to call this macro of the library
     procedure: int | None = None  # a procedural macro's place in its program's list
+    deprecation: str | None = None  # the note of its `#[deprecated]`, which may be empty
 
     @property
     def name(self) -> str:
@@ -115,15 +116,18 @@ def _apply_attribute(macro: Macro, attribute: ast.Attribute) -> None:
         case "allow_internal_unsafe":
             macro.allow_internal_unsafe = True
         case "unstable":
-            macro.unstable_feature = _feature_named(attribute.args)
+            macro.unstable_feature = _text_named("feature", attribute.args)
+        case "deprecated":
+            whole = string_value(attribute.args[-1]) if attribute.args else None
+            macro.deprecation = _text_named("note", attribute.args) or whole or ""
         case "macro_export":
             macro.local_inner_macros = "local_inner_macros" in words_in(attribute.args)
 
 
-def _feature_named(args: list[TokenTree]) -> str | None:
-    """From `(feature = "name", ...)`."""
+def _text_named(name: str, args: list[TokenTree]) -> str | None:
+    """From `(name = "text", ...)`."""
     trees = args[0].trees if args and isinstance(args[0], Group) else []
     for key, value in zip(trees, trees[2:]):
-        if key.text == "feature":
+        if key.text == name:
             return string_value(value)
     return None

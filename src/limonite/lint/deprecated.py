@@ -1,6 +1,6 @@
-"""`deprecated` and `deprecated_in_future`.
+"""`deprecated` and `deprecated_in_future`: every place that names a definition.
 
-Invariant: what is inside a deprecated item is deprecated with it, and may use the rest of it.
+Invariant: an associated type that only its bounds lead to is checked where types are lowered.
 """
 
 from __future__ import annotations
@@ -9,12 +9,13 @@ from limonite.base.diagnostics import warning
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
-from limonite.hir.queries import attrs
 from limonite.lint.context import LintContext, Nodes, TypedBody
-from limonite.query import Db, query
-from limonite.resolve.api import describe
+from limonite.resolve.api import Module
+from limonite.resolve.macros import macro_of
+from limonite.ty import types as t
+from limonite.ty.queries import adt_def
+from limonite.typeck.deprecation import lint_for
 
-_LANGUAGE_VERSION = (1, 95, 0)
 _PARAMETERS = (DefKind.TYPE_PARAM, DefKind.CONST_PARAM)
 
 
@@ -24,10 +25,20 @@ def check(cx: LintContext) -> None:
     for body in cx.bodies:
         _check_paths(cx, body.owner, body.nodes)
         _check_members(cx, body)
+        _check_fields(cx, body)
     for each in cx.resolver.imports:
+        user = each.scope.module.def_id
         meanings = [binding.res for binding in each.bindings if binding is not None]
         if each.source is not None and meanings and type(meanings[0]) is DefId:
-            _check_use(cx, each.scope.module.def_id, meanings[0], each.source.span)
+            _check_use(cx, user, meanings[0], each.source.span)
+        elif each.target is None and isinstance(each.place, Module) and each.path:
+            _check_use(cx, user, each.place.def_id, each.path[-1].span)
+    for use in cx.resolver.macro_uses:
+        macro = None if use.chosen is None else macro_of(cx.resolver, use.chosen)
+        if macro is not None and macro.deprecation is not None:
+            message = f"the macro `{macro.name}` is deprecated"
+            found = warning("deprecated", use.segments[-1].span, message)
+            cx.emit(found.note(macro.deprecation) if macro.deprecation else found)
 
 
 def _check_paths(cx: LintContext, user: DefId, nodes: Nodes) -> None:
@@ -43,42 +54,38 @@ def _check_members(cx: LintContext, body: TypedBody) -> None:
     for value in nodes.of_either(hir.PathExpr, hir.PathPat):
         if type(value.path) is hir.TypeRelative:
             _check_use(cx, user, body.named_by(value), value.path.segment.span)
+    for whole in (*nodes.of_either(hir.StructExpr, hir.StructPat), *nodes.of(hir.TupleStructPat)):
+        ty = body.type_of(whole)
+        if type(whole.path) is hir.TypeRelative and type(ty) is t.Adt:
+            variant = adt_def(cx.db, ty.def_id).variants[body.types.variants[whole.id]]
+            if variant.def_id.kind is DefKind.VARIANT:
+                _check_use(cx, user, variant.def_id, whole.path.segment.span)
+
+
+def _check_fields(cx: LintContext, body: TypedBody) -> None:
+    nodes, user = body.nodes, body.owner
     for access in nodes.of(hir.Field):
         _check_use(cx, user, body.accessed_field(access), access.span)
     for whole in nodes.of_either(hir.StructExpr, hir.StructPat):
         for part in whole.fields:
-            _check_use(cx, user, body.listed_field(whole, part), part.span)
-
-
-@query
-def _deprecated_ancestor(db: Db, definition: DefId) -> DefId | None:
-    """The nearest definition, from this one outwards, that is marked."""
-    if definition.kind is not DefKind.CTOR and attrs(db, definition).has("deprecated"):
-        return definition
-    return None if definition.parent is None else _deprecated_ancestor(db, definition.parent)
+            field = body.listed_field(whole, part)
+            is_variant = field is not None and field.container.kind is DefKind.VARIANT
+            if not is_variant or type(whole) is hir.StructPat:
+                _check_use(cx, user, field, part.span)
+    for offset in nodes.of(hir.OffsetOf):
+        for name, step in zip(offset.fields, body.types.offset_paths[offset.id]):
+            _check_use(cx, user, body.field(*step), name.span)
+    for pattern in nodes.of(hir.TupleStructPat):
+        ty = body.type_of(pattern)
+        if type(ty) is t.Adt:
+            fields = adt_def(cx.db, ty.def_id).variants[body.types.variants[pattern.id]].fields
+            for index, element in enumerate(pattern.elements):
+                is_from_end = pattern.rest is not None and index >= pattern.rest
+                position = index - len(pattern.elements) if is_from_end else index
+                _check_use(cx, user, fields[position].def_id, element.span)
 
 
 def _check_use(cx: LintContext, user: DefId, used: DefId | None, span: Span) -> None:
-    db = cx.db
-    marked = None if used is None else _deprecated_ancestor(db, used)
-    if used is None or marked is None or marked is _deprecated_ancestor(db, user):
-        return
-    attribute = attrs(db, marked).get("deprecated")
-    assert attribute is not None
-    since, note = attribute.get("since"), attribute.get("note") or attribute
-    lint, state = "deprecated", "is deprecated"
-    if marked.crate in db.stored_crates and since and _is_still_to_come(str(since.value)):
-        lint, state = "deprecated_in_future", "will be deprecated"
-    if not cx.levels.may_fire(lint):
-        return
-    if used.kind is DefKind.CTOR:
-        used = used.container
-    found = warning(lint, span, f"the {describe(used)} `{used.name}` {state}")
-    cx.emit(found.note(note.value) if isinstance(note.value, str) else found)
-
-
-def _is_still_to_come(version: str) -> bool:
-    parts = version.split(".")
-    if not all([part.isdigit() for part in parts]):
-        return True
-    return tuple([int(part) for part in parts]) > _LANGUAGE_VERSION
+    found = None if used is None else lint_for(cx.db, user, used, span)
+    if found is not None and cx.levels.may_fire(found.code or ""):
+        cx.emit(found)

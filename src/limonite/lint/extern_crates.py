@@ -41,6 +41,8 @@ def check_unused(cx: LintContext, used: set[Span]) -> None:
         is_public = cx.resolver.visibilities[cx.resolver.definitions[item]] is None
         if name.startswith("_") or "macro_use" in [each.name for each in item.attrs]:
             continue
+        if item.crate.name == "std" and "no_std" in [each.name for each in cx.root.attrs]:
+            continue  # it brings the panic handler
         if item.span not in used and not is_public:
             found = warning("unused_extern_crates", item.span, f"the crate `{name}` is never used")
             whole = item.attrs[0].span.to(item.span) if item.attrs else item.span

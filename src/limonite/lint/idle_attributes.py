@@ -26,7 +26,7 @@ _FOR_THE_CRATE = (
 _EFFECTIVE_ON: dict[str, set[Target]] = {
     **dict.fromkeys(_FOR_THE_CRATE, {_T.CRATE}),
     "automatically_derived": {_T.IMPL},
-    "cold": _ALL_FNS | {_T.CLOSURE},
+    "cold": _ALL_FNS - {_T.REQUIRED_METHOD} | {_T.CLOSURE},
     "export_name": _DEFINED_FNS | {_T.STATIC},
     "macro_escape": {_T.MOD, _T.EXTERN_CRATE, _T.CRATE},
     "no_implicit_prelude": {_T.MOD, _T.CRATE},
@@ -76,12 +76,19 @@ def _check_node(cx: LintContext, node: Any, parent: ast.Node | None) -> None:
             reason = "a second time"
         elif name == "no_mangle" and "export_name" in [each.name for each in node.attrs]:
             reason = "beside `#[export_name]`"
+        elif name == "inline" and _is_exported(node) and _listed(attribute) != ["never"]:
+            reason = "on a function that is exported by name"
         elif name in _LISTS and _is_empty(attribute):
             reason = "with an empty list"
         else:
             seen.add(name)
             continue
         cx.emit(warning("unused_attributes", attribute.span, f"`#[{name}]` has no effect {reason}"))
+
+
+def _is_exported(node: Any) -> bool:
+    is_named = any([each.name in ("no_mangle", "export_name") for each in node.attrs])
+    return is_named and type(node) is ast.Fn
 
 
 def _has_effect(name: str, node: ast.Node, parent: ast.Node | None) -> bool:

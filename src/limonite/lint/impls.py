@@ -18,7 +18,9 @@ _PARAMETERS = (DefKind.TYPE_PARAM, DefKind.CONST_PARAM)
 
 def check_placement(cx: LintContext) -> None:
     for item in cx.all_items:
-        if type(item) is hir.ImplItem and (body := _body_around(item.def_id)) is not None:
+        if type(item) is not hir.ImplItem or item.def_id.container.kind is DefKind.MOD:
+            continue
+        if (body := _body_around(item.def_id)) is not None:
             paths = [
                 path
                 for part in (item.self_ty, item.trait)

@@ -18,6 +18,10 @@ from limonite.resolve.api import Module, Namespace, enclosing_mod, is_accessible
 from limonite.resolve.modules import Binding, Import, Key, key_of, name_of
 from limonite.syntax import ast
 from limonite.syntax.parser import ParseContext, parse_meta
+from limonite.traits.api import supertrait_ids
+from limonite.ty import types as t
+from limonite.ty.predicates import unbind
+from limonite.ty.term import Args
 from limonite.typeck.privacy.reach import crate_reach
 
 _TRAITS = (DefKind.TRAIT, DefKind.TRAIT_ALIAS)
@@ -158,7 +162,18 @@ class _Usage:
         if is_unnamed and not any([getattr(res, "kind", None) in _TRAITS for res in meanings]):
             return False
         is_open = candidate.scope.module.def_id in crate_reach(self.cx.db).open_modules
-        return candidate.is_prelude or (candidate.visibility is None and is_open)
+        is_export = candidate.visibility is None and is_open and not _is_empty_glob(candidate)
+        return candidate.is_prelude or is_export
+
+
+def _is_empty_glob(candidate: Import) -> bool:
+    source = candidate.place
+    if candidate.target is not None or not isinstance(source, Module) or source.globs:
+        return False
+    viewer = candidate.scope.module.def_id
+    offered = [each.visibility for names in source.bindings for each in names.values()]
+    is_local = source.def_id.crate == viewer.crate
+    return is_local and not any([is_accessible(each, viewer) for each in offered])
 
 
 def _blocks_around(
@@ -176,12 +191,22 @@ def _trait_uses(body: TypedBody) -> list[tuple[DefId, Span]]:
     users: list[hir.Numbered] = [*body.nodes.of(hir.MethodCall)]
     paths = body.nodes.of_either(hir.PathExpr, hir.PathPat)
     users += [each for each in paths if type(each.path) is hir.TypeRelative]
-    named = [(body.types.resolutions.get(user.id), user.span) for user in users]
+    named = [(body.types.resolutions.get(user.id), user) for user in users]
     return [
-        (item.container, span)
-        for item, span in named
+        (item.container, user.span)
+        for item, user in named
         if item is not None and item.container.kind is DefKind.TRAIT
+        if not _is_given_by_type(body, item.container, body.types.node_args.get(user.id, ()))
     ]
+
+
+def _is_given_by_type(body: TypedBody, trait: DefId, args: Args) -> bool:
+    """The traits of a `dyn` type, and those that bound a parameter, need not be in scope."""
+    ty = args[0] if args else None
+    if type(ty) is t.Dynamic and ty.principal is not None:
+        return trait in supertrait_ids(body.db, ty.principal.value.def_id)
+    bounds = map(unbind, body.env.clauses) if type(ty) is t.Param else ()
+    return any([each.head is trait and each.args[0] is ty for each in bounds])
 
 
 def leaves_of(tree: ast.UseTree) -> list[ast.UseTree]:

@@ -64,6 +64,7 @@ def _check_mentions(cx: LintContext, lint: str, item: hir.Definition, terms: lis
 
 def check_unreachable_pub(cx: LintContext) -> None:
     reach = crate_reach(cx.db)
+    passed_on = _imports_passed_on(cx, reach.open_modules)
     for node, definition in cx.resolver.definitions.items():
         if not isinstance(node, ast.ItemBase) or node.vis is None or node.vis.path is not None:
             continue
@@ -77,11 +78,27 @@ def check_unreachable_pub(cx: LintContext) -> None:
         else:
             is_reached = definition in reach.reachable
             spans = [(hir_queries.definition(cx.db, definition) or node).span]
-        for span in () if is_reached else spans:
+        for span in () if is_reached else [each for each in spans if each not in passed_on]:
             found = warning(
                 "unreachable_pub", span, "this is `pub`, but no other crate can reach it"
             )
             cx.emit(found.suggest("say so", node.vis.span, "pub(crate)"))
+
+
+def _imports_passed_on(cx: LintContext, open_modules: set[DefId]) -> set[Span]:
+    """The imports that other crates reach by way of other imports."""
+    chain = [
+        each
+        for each in cx.resolver.imports
+        if each.visibility is None and each.scope.module.def_id in open_modules
+    ]
+    spans = set()
+    for each in chain:
+        for binding in filter(None, each.bindings):
+            if binding.span not in spans:
+                spans.add(binding.span)
+                chain += filter(None, [binding.via])
+    return spans
 
 
 def check_unnameable(cx: LintContext) -> None:

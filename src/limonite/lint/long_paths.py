@@ -57,6 +57,11 @@ def _reached_by_paths(cx: LintContext) -> set[Import | None]:
     for each in cx.resolver.imports:
         later.update([*each.path, *filter(None, [each.source])][1:])
     found = {binding.via for ident, _, binding in cx.resolver.name_uses if ident in later}
+    found |= {  # nor can a trait's, if its derive is used
+        binding.via
+        for _, ns, binding in cx.resolver.name_uses
+        if ns == Namespace.MACRO and binding.via and binding.via.bindings[Namespace.TYPE]
+    }
     behind_globs = {each.place for each in cx.resolver.imports if each.target is None}
     globbed = {ident.name for ident, _, binding in cx.resolver.name_uses if binding.is_glob}
     return found | {

@@ -36,20 +36,21 @@ def _check_payload(cx: LintContext, body: TypedBody, call: hir.Call) -> None:
     payload = call.args[0]
     if cx.diagnostic_name(body.callee(call)) == "unreachable_display":
         payload = payload.operand if type(payload) is hir.AddrOf else payload
-    if not is_written(payload.span):
+    span = payload.span.source_call_site()
+    if span == call.span.source_call_site():  # the panicking macro itself made it
         return
-    is_string = payload.span.snippet().startswith(_STRING_STARTS)
+    is_string = span.snippet().startswith(_STRING_STARTS) or not is_written(payload.span)
     if type(payload) is not hir.Lit or not isinstance(payload.literal.value, str):
         message = "this panic message is not a string literal"
     elif is_string and re.search("[{}]", payload.literal.value):  # `assert!` makes its own
         message = "this panic message has braces, but is not a format string"
     else:
         return
-    found = warning("non_fmt_panics", payload.span, message)
+    found = warning("non_fmt_panics", span, message)
     found.note("from edition 2021 on, the message is always a format string")
     ty = without_references(body.type_of(payload))
     is_text = ty is t.STR or (type(ty) is t.Adt and adt_def(cx.db, ty.def_id).lang == "String")
-    cx.emit(found.suggest_all("format it", [(payload.span.start(), '"{}", ')], is_certain=is_text))
+    cx.emit(found.suggest_all("format it", [(span.start(), '"{}", ')], is_certain=is_text))
 
 
 def check_named_arguments(cx: LintContext) -> None:
@@ -58,6 +59,8 @@ def check_named_arguments(cx: LintContext) -> None:
         for index, argument in enumerate(node.args):
             name = _name_of(argument)
             uses = [field.span.snippet() for field in fields if field.argument == index]
+            if not uses:  # it is a width or a precision
+                uses = ["{}" for field in fields if f"{index}$" in field.span.snippet()]
             if name is None or not uses or not all([_BY_POSITION.match(use) for use in uses]):
                 continue
             if not any([f"{name}$" in field.span.snippet() for field in fields]):

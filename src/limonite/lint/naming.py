@@ -61,7 +61,7 @@ def _has_fixed_name(item: hir.Item) -> bool:
     if type(item) is hir.FnItem:
         return item.abi != "Rust" and item.attrs.has("no_mangle")
     if type(item) is hir.StaticItem:
-        return item.attrs.has("no_mangle") or item.attrs.has("export_name")
+        return item.attrs.has("no_mangle")
     return "C" in item.attrs.words("repr")
 
 

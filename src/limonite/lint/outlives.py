@@ -104,7 +104,7 @@ def check_inferable(cx: LintContext) -> None:
         if needless:
             message = "the fields imply this bound"
             edits = _removals(item.generics, params, needless) if is_written(item.span) else []
-            is_whole_clause = edits and edits[0][0].lo == item.generics.span.hi
+            is_whole_clause = edits and "where" in edits[0][0].snippet().split()
             span = edits[0][0] if is_whole_clause else needless[0].span
             found = warning("explicit_outlives_requirements", span, message)
             for other in needless[1:]:

@@ -14,6 +14,7 @@ from limonite.mir import nodes as mir
 from limonite.mir.queries import mir_built
 from limonite.ty import queries
 from limonite.ty import types as t
+from limonite.typeck.results import Adjust
 
 
 def check(cx: LintContext) -> None:
@@ -32,13 +33,20 @@ def _names_itself(body: TypedBody) -> bool:
     name = body.owner.name
     if any([each.name == name for each in body.types.resolutions.values()]):
         return True
+    if body.owner.kind is DefKind.ASSOC_FN and body.owner.container.kind is DefKind.IMPL:
+        steps = [step for each in body.types.adjustments.values() for step in each]
+        if any([step.kind is Adjust.OVERLOADED_DEREF for step in steps]):
+            trait = queries.impl_header(body.db, body.owner.container).trait_ref
+            if trait and queries.trait_def(body.db, trait.def_id).lang in ("deref", "deref_mut"):
+                return True
     return any(
         [type(ty) is t.FnDef and ty.def_id.name == name for ty in body.types.node_types.values()]
     )
 
 
 def _unavoidable_calls(cx: LintContext, function: DefId) -> list[mir.Call]:
-    blocks = mir_built(cx.db, function).blocks
+    code = mir_built(cx.db, function)
+    blocks = code.blocks
     calls: list[mir.Call] = []
     finished: dict[mir.BlockId, bool] = {}
 
@@ -47,7 +55,7 @@ def _unavoidable_calls(cx: LintContext, function: DefId) -> list[mir.Call]:
             return finished[block]
         finished[block] = False  # reached again while it is open, it is in a loop
         end = blocks[block].terminator
-        if type(end) is mir.Call and _is_recursive(cx, function, end):
+        if type(end) is mir.Call and _is_recursive(cx, function, _callee(code, end)):
             calls.append(end)
             finished[block] = True
         else:
@@ -58,8 +66,12 @@ def _unavoidable_calls(cx: LintContext, function: DefId) -> list[mir.Call]:
     return calls if always_recurses(mir.START_BLOCK) else []
 
 
-def _is_recursive(cx: LintContext, function: DefId, call: mir.Call) -> bool:
-    callee = call.function.ty if type(call.function) is mir.Constant else None
+def _callee(code: mir.Body, call: mir.Call) -> t.Ty:
+    callee = call.function
+    return callee.ty if isinstance(callee, mir.Constant) else code.locals[callee.place.local].ty
+
+
+def _is_recursive(cx: LintContext, function: DefId, callee: t.Ty) -> bool:
     if type(callee) is not t.FnDef or callee.def_id.name != function.name:
         return False
     if function.container.kind is DefKind.TRAIT:  # another type's method may be another function

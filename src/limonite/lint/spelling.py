@@ -55,9 +55,11 @@ def check_forms(cx: LintContext) -> None:
     nodes = cx.syntax
     for loop in nodes.of(ast.WhileExpr):
         condition = loop.condition
+        while type(condition) is ast.ParenExpr:
+            condition = condition.inner
         if type(condition) is ast.LitExpr and condition.value.value is True:
             if is_written(loop.span) and is_written(condition.span):
-                head = loop.span.to(condition.span)
+                head = loop.span.to(loop.condition.span)
                 found = warning("while_true", head, "`while true` is an endless loop")
                 cx.emit(found if loop.label else found.fix("write it as one", head, "loop"))
     for block in nodes.of(ast.Block):

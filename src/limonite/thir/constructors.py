@@ -80,7 +80,7 @@ class Splitter:
             return self._slice_cases(ty, column.valid, named)
         if type(ty) in (t.Int, t.Char, t.Bool):
             return _range_cases(ty, named)
-        return _unlistable_cases(named)
+        return _float_cases(ty, named) if type(ty) is t.Float else _unlistable_cases(named)
 
     def _is_empty(self, ty: Ty) -> bool:
         return is_uninhabited(self.db, self.env, ty, self.owner)
@@ -167,7 +167,7 @@ def _template(ty: t.Adt, variant: VariantDef) -> str:
 
 
 def _unlistable_cases(named: Heads) -> list[Case]:
-    """Floats and strings have too many values to list. Their ranges are taken to be disjoint."""
+    """Strings and pointers have too many values to list."""
     cases: dict[object, Case] = {None: Case("_", [], [])}
     for head, row in named:
         key = head.value if type(head) is thir.ConstPat else head
@@ -204,7 +204,14 @@ def _range_cases(ty: Ty, named: Heads) -> list[Case]:
     ]
 
 
+def _float_cases(ty: Ty, named: Heads) -> list[Case]:
+    """No pattern matches NaN, so there is always a case left."""
+    return [Case("_", [], []), *[case for case in _range_cases(ty, named) if case.rows]]
+
+
 def _range_text(ty: Ty, first: int, last: int) -> str:
+    if type(ty) is t.Float:
+        return "_"
     if type(ty) is t.Int and last > ty.max:
         return f"{_scalar_text(ty, min(first, ty.max))}.."
     if type(ty) is t.Int and first < ty.min:

@@ -114,9 +114,13 @@ def needs_unsafe(span: Span, operation: str, reason: str) -> Diagnostic:
     return error("E0133", span, message, "unsafe operation").note(reason)
 
 
-def unsafe_in_unsafe_fn(span: Span, operation: str, reason: str) -> Diagnostic:
+def unsafe_in_unsafe_fn(span: Span, operation: str, reason: str, body: Span | None) -> Diagnostic:
+    """`body` is given for the first such operation of a function, whose fix serves them all."""
     message = f"{operation} should be in an `unsafe` block, even in an `unsafe fn`"
-    return warning("unsafe_op_in_unsafe_fn", span, message).note(reason)
+    found = warning("unsafe_op_in_unsafe_fn", span, message).note(reason)
+    if body is None or not body.snippet().startswith("{"):
+        return found
+    return found.fix_all("wrap the whole body", [(body.start(), "{ unsafe "), (body.end(), "}")])
 
 
 def unused_unsafe(block: Span) -> Diagnostic:

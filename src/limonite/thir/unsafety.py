@@ -57,6 +57,7 @@ class _Checker:
         self.db = db
         self.in_unsafe_fn = in_unsafe_fn
         self.owner = owner
+        self.has_offered_block = False
 
     def body(self, definition: DefId, within: _UnsafeBlock | None) -> None:
         body = thir_body(self.db, definition)
@@ -113,9 +114,12 @@ class _Checker:
             within.is_used = True
         elif self._is_safe_in_old_editions(node):
             self.db.emit(errors.safe_in_old_editions(node.span, operation[0]))
+        elif self.in_unsafe_fn:
+            body = hir_queries.body(self.db, self.owner).value.span
+            to_wrap, self.has_offered_block = None if self.has_offered_block else body, True
+            self.db.emit(errors.unsafe_in_unsafe_fn(_blamed(node), *operation, to_wrap))
         else:
-            report = errors.unsafe_in_unsafe_fn if self.in_unsafe_fn else errors.needs_unsafe
-            self.db.emit(report(_blamed(node), *operation))
+            self.db.emit(errors.needs_unsafe(_blamed(node), *operation))
 
     def _is_safe_in_old_editions(self, node: thir.Expr | thir.FieldsPat) -> bool:
         if type(node) is not thir.Call or type(node.function.ty) is not t.FnDef:

@@ -833,3 +833,9 @@ fn f() {
     let _: [u8; five()]; //~ ERROR E0133
     five(); //~ ERROR E0133
 }
+
+//--- parts of assembly that are configured away
+fn f() {
+    unsafe { std::arch::asm!(#[cfg(false)] "{}", "nop", #[cfg(false)] in(reg) missing) }
+    unsafe { std::arch::asm!(#[inline] "nop") } //~ ERROR only `#[cfg]` applies
+}

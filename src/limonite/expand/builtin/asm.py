@@ -8,13 +8,14 @@ from limonite.expand.builtin import asm_rewrite, errors, registers
 from limonite.expand.builtin.arguments import expanded, string_of
 from limonite.expand.builtin.asm_files import with_files
 from limonite.expand.builtin.format_string import FormatString, Reference
+from limonite.expand.cfg import configure
 from limonite.expand.context import ExpansionError, Invocation, Output, Position
 from limonite.expand.files import Inputs
 from limonite.expand.output import from_expr
 from limonite.expand.trees import flatten_invisible, split_commas, string_value
 from limonite.syntax import ast
 from limonite.syntax.errors import unstable
-from limonite.syntax.parser import Parser, parse_block, parse_expr
+from limonite.syntax.parser import Parser, parse_block, parse_expr, parse_outer_attributes
 from limonite.syntax.tokens import IDENT, LITERAL, Group, TokenTree, name_of
 
 _REGISTER_KINDS = ("in", "out", "lateout", "inout", "inlateout")
@@ -55,7 +56,13 @@ def _expand(call: Invocation, macro: str, blocks: dict[int, TokenTree]) -> ast.A
     names: dict[str, int] = {}
     parser = call.parser()
     while not parser.at_end:
-        if not _read_argument(parser, node, names, blocks):
+        attrs = parse_outer_attributes(parser)
+        for other in [each for each in attrs if each.name not in ("cfg", "cfg_attr")]:
+            call.cx.emit(errors.bad_asm(other.span, "only `#[cfg]` applies to a part of assembly"))
+        if not configure(call.cx, attrs):
+            if not _read_argument(parser, ast.AsmExpr(call.span, macro, [], [], [], []), {}, {}):
+                parse_expr(parser)
+        elif not _read_argument(parser, node, names, blocks):
             template = expanded(call, parse_expr(parser))
             if node.operands or node.options or node.clobber_abis:
                 raise ExpansionError(errors.expected(template.span, "an operand or options"))

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from limonite.base.diagnostics import DiagnosticSink, warning
 from limonite.base.source import SourceFile
+from limonite.base.span import ROOT
 from limonite.lint.context import LintContext
 from limonite.syntax import ast
 from limonite.syntax.parser import ParseContext, parse_file
@@ -76,9 +77,10 @@ def check_reserved(cx: LintContext) -> None:
 
 
 def check_fragments(cx: LintContext) -> None:
-    for file in cx.files if cx.edition < 2024 else ():
-        for token, before, within in _tokens(cx.tokens(file)):
-            if within == _DEFINITION and token.text == "expr" and before[::2] == ["$", ":"]:
+    for macro in cx.syntax.of(ast.MacroDef) if cx.edition < 2024 else ():
+        for token, before, _ in _tokens(macro.body.trees):
+            if token.text == "expr" and before[::2] == ["$", ":"]:
                 message = "from edition 2024 on, `expr` also matches `const { .. }` and `_`"
                 found = warning("edition_2024_expr_fragment_specifier", token.span, message)
-                cx.emit(found.fix("keep its meaning", token.span, "expr_2021"))
+                as_written = token.span.with_ctxt(ROOT)
+                cx.emit(found.fix("keep its meaning", as_written, "expr_2021"))

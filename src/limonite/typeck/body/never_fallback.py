@@ -34,7 +34,7 @@ def check(cx: BodyContext, open_variables: set[Term]) -> None:
         if flags_of(args) & HAS_TY_INFER and any(map(is_affected, args)):
             affected.add(node)
     for each in find_all(cx.body, hir.Numbered) if affected else ():
-        if each.id in affected and _is_unsafe(cx, each):
+        if each.id in affected and not each.span.is_desugaring("await") and _is_unsafe(cx, each):
             cx.db.emit(errors.fallback_reaches_unsafe(each.span))
     if cx.crate.edition < 2024:
         goals = [each.predicate for each in cx.pending.pending() if is_affected(each.predicate)]

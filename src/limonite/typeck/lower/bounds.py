@@ -19,6 +19,7 @@ from limonite.ty.predicates import Predicate, ProjectionPredicate, TraitRef, Typ
 from limonite.ty.queries import trait_def
 from limonite.ty.regions import Region
 from limonite.ty.term import Binder
+from limonite.typeck import deprecation
 from limonite.typeck.lower import arguments, errors, supertraits, types
 from limonite.typeck.lower.context import Lowering
 
@@ -159,6 +160,7 @@ def _lower_constraint(
             return
         bound, item = found
         cx.binders[-1] += [None] * (bound.count - len(cx.binders[-1]))
+    deprecation.check_use(cx.db, cx.owner, item, span)
     segment = hir.PathSegment(name, span, constraint.args)
     args = arguments.lower_arguments(cx, item, bound.value.args, segment)
     if constraint.ty is None:

@@ -18,7 +18,7 @@ from limonite.ty.fold import instantiate, subst
 from limonite.ty.predicates import TraitRef
 from limonite.ty.queries import adt_def, generics_of, impl_header, type_of
 from limonite.ty.term import HAS_ERROR, HAS_PARAM, Binder
-from limonite.typeck import stability
+from limonite.typeck import deprecation, stability
 from limonite.typeck.lower import arguments, bounds, errors, supertraits, types
 from limonite.typeck.lower.context import Lowering, parameter_terms
 
@@ -93,6 +93,7 @@ def lower_relative(cx: Lowering, base: t.Ty, node: hir.TypeRelative) -> t.Ty:
         return t.ERROR_TYPE
     bound, item = found
     stability.check_use(cx.db, cx.owner, item, node.segment.span)
+    deprecation.check_use(cx.db, cx.owner, item, node.segment.span)
     if _has_variant(cx.db, base, name):
         cx.db.emit(errors.type_named_as_variant(node.span, item))
     trait_ref = _open(cx, bound, node.span)
