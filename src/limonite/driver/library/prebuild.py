@@ -15,6 +15,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
+from contextlib import suppress
 from limonite.base.setup import SetupError
 from limonite.driver.library import warm_up
 from limonite.driver.library.names import is_prepared, tidy_stores
@@ -81,8 +82,10 @@ def _end_with_input() -> None:
 
 
 if __name__ == "__main__":
-    # A server starts this in a process group of its own, and closes its input to stop it.
+    # A server starts this in a session of its own, and closes its input to stop it.
     os.nice(_LOWEST_PRIORITY)
+    with suppress(OSError):  # Linux may share the processors out by session first
+        Path("/proc/self/autogroup").write_text(str(_LOWEST_PRIORITY))
     threading.Thread(target=_end_with_input, daemon=True).start()
     prebuild(cores=1)
     os._exit(0)
