@@ -205,3 +205,13 @@ def test_cargos_question_about_the_target(limonitec):
     result = limonitec("-", "--crate-name=___", "--print=file-names", *types, "--print=crate-name")
     assert result.stdout.split() == ["___", "lib___.rlib", "lib___.so", "lib___.so", "___"]
     assert not result.stderr
+
+
+def test_a_large_crate_file_is_read_in_part_and_checked_where_it_is_read(build, tmp_path):
+    build("base", f'pub const TEXT: &str = "{"ore " * 200_000}";', "--crate-type=lib")
+    path, flags = tmp_path / "libbase.rlib", ["--extern=base=libbase.rlib"]
+    program = 'fn main() { print!("{}", base::TEXT.matches("ore").count()) }'
+    build("program", program, *flags)
+    assert output_of(tmp_path / "program") == "200000"
+    path.write_bytes(path.read_bytes().replace(b"ore ore", b"ore are"))
+    assert "damaged" in build("program", program, *flags, succeeds=False)

@@ -81,6 +81,7 @@ class Task(Generic[T]):
             self._result = self._work()
         except BaseException as failure:
             self._failure = failure
+        del self._work  # which may hold much memory
 
     def result(self) -> T:
         """Once its `Background` has finished."""

@@ -1,7 +1,7 @@
 """A copy of this process that works beside it, and reports back.
 
-Invariant: the copy has no effect but its reports. It holds none of the caller's descriptors, runs
-no clean-up, and if it fails in any way its reports just end early.
+Invariant: the copy has no effect but its reports. It holds no pipe and nothing of the caller's,
+runs no clean-up, and if it fails in any way its reports just end early.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ from __future__ import annotations
 import atexit
 import os
 import signal
+import stat
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -38,8 +39,10 @@ class Fork:
                 signal.signal(each, signal.SIG_DFL)
         nothing = os.open(os.devnull, os.O_RDWR)
         for number in map(int, os.listdir("/proc/self/fd")):
-            if number not in (self._reports, lengths, nothing):
-                os.dup2(nothing, number)  # not closed, since an object may yet close its number
+            with suppress(OSError):  # one was the listing's own
+                is_stream = not stat.S_ISREG(os.fstat(number).st_mode)
+                if number != lengths and (is_stream or os.get_inheritable(number)):
+                    os.dup2(nothing, number)  # not closed, since an object may yet close its number
         with open(self._reports, "wb") as file:
             for report in work():
                 file.write(report)

@@ -205,7 +205,7 @@ def _name_by_contents(unit: Unit) -> str:
 
 
 def _submit(compiler: Background, unit: Unit) -> list[Task[bytes]]:
-    module = unit.module
+    module = unit.take_module()
     parts = module.object_parts() if isinstance(module, Divisible) else [module.object_code]
     return [compiler.submit(part) for part in parts]
 

@@ -75,6 +75,7 @@ class Unit:
         self.referenced: set[Item] = set()
         self.current: Item | None = None
         self.locate: Callable[[Unit, Span], str | None] | None = None  # see `Reuse.locate`
+        self.descriptions: object = None  # for debuggers; see `debug.module`
         self.user_calls = db.state(user_calls)
         self._place = place
         self._addresses: dict[Item, str] = {}
@@ -87,6 +88,12 @@ class Unit:
             self.definitions[name] = item, symbol
             self.pending.append((item, symbol))
         return self.definitions[name][1]
+
+    def take_module(self) -> Module:
+        """Once nothing more is to be lowered into it. Its text takes much memory."""
+        module = self.module
+        del self.module, self.descriptions, self._addresses, self._declared
+        return module
 
     def begin(self, item: Item) -> None:
         self.current = item

@@ -13,9 +13,11 @@ decoding names only the compiler's own data classes (see `query.allowed`).
 from __future__ import annotations
 
 import hashlib
-import mmap
+import io
 import os
+import weakref
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -27,7 +29,7 @@ from limonite.base.source import SourceFile, as_unicode
 from limonite.base.version import VERSION
 from limonite.crates import errors
 from limonite.crates.api import crate_info
-from limonite.crates.table import DamagedTable, Outline, Table, pack_table
+from limonite.crates.table import DamagedTable, Outline, Reader, Table, pack_table
 from limonite.expand.files import Inputs
 from limonite.query import Db, Layer, query
 from limonite.query.engine import stored_answers
@@ -40,7 +42,7 @@ MAGIC = b"rust\0\0\0\x0a%b%c%b\xc1" % (bytes(8), len(_VERSION_FOR_RUSTC), _VERSI
 _DIGEST_BYTES = 16
 _LENGTH_BYTES = 8
 _ENDING = b"rust-end-file"  # which rustc looks for before it reads the header
-_MAPPED_FROM = 1 << 20  # bytes; a mapping holds a descriptor, and those are few
+_HELD_BYTES = 1 << 20  # a larger file stays open instead, though descriptors are few
 
 
 class Header(msgspec.Struct, frozen=True):
@@ -139,22 +141,30 @@ def _version() -> str:
     return f"{VERSION} {layer_version(Layer.MEANING)}"
 
 
-def _digest(data: bytes | memoryview) -> bytes:
+def _digest(data: bytes) -> bytes:
     return hashlib.sha256(data).digest()[:_DIGEST_BYTES]
 
 
 def read_crate(db: Db, path: Path) -> CompiledCrate:
     try:
-        data = _contents(path)
+        return _read_crate(db, path)
     except OSError as failure:
         raise UnreadableCrate(f"it cannot be read: {failure.strerror}") from failure
-    if bytes(data[:4]) == b"\x7fELF":
-        data = data[:-_LENGTH_BYTES][-int.from_bytes(data[-_LENGTH_BYTES:]) :]
-    if data[: len(MAGIC)] != MAGIC:
+
+
+def _read_crate(db: Db, path: Path) -> CompiledCrate:
+    read, end = _open(path)
+    start = 0
+    if read(0, 4) == b"\x7fELF":
+        end -= _LENGTH_BYTES
+        start = max(0, end - int.from_bytes(read(end, end + _LENGTH_BYTES)))
+    preface = io.BytesIO(read(start, start + len(MAGIC) + _DIGEST_BYTES + _LENGTH_BYTES))
+    if preface.read(len(MAGIC)) != MAGIC:
         raise UnreadableCrate("it was not made by limonite, which cannot read rustc's crates")
-    digest, data = _split(data[len(MAGIC) :], _DIGEST_BYTES)
-    length, data = _split(data, _LENGTH_BYTES)
-    encoded, data = _split(data, int.from_bytes(length))
+    digest, length = preface.read(_DIGEST_BYTES), int.from_bytes(preface.read())
+    start += preface.tell()
+    encoded = read(start, min(start + length, end))
+    start += length
     if _digest(encoded) != digest:
         raise UnreadableCrate("it is damaged, or was made by another version of limonite")
     try:
@@ -163,22 +173,26 @@ def read_crate(db: Db, path: Path) -> CompiledCrate:
         header = None
     if header is None or header.version != _version():
         raise UnreadableCrate("it was made by another version of limonite")
-    try:
-        table = Table(header.outline, data[: -len(_ENDING)])
-    except DamagedTable:
-        raise UnreadableCrate("it is damaged") from None
-    return CompiledCrate(db, path, bytes(digest), header, table)
+    if start + header.outline.size + len(_ENDING) == end:
+        with suppress(DamagedTable):
+            table = Table(header.outline, lambda first, last: read(start + first, start + last))
+            return CompiledCrate(db, path, digest, header, table)
+    raise UnreadableCrate("it is damaged")
 
 
-def _contents(path: Path) -> memoryview:
+def _open(path: Path) -> tuple[Reader, int]:
+    """With its size. What is read stays the same if the file is replaced or removed."""
     with path.open("rb") as file:
-        if os.fstat(file.fileno()).st_size < _MAPPED_FROM:
-            return memoryview(file.read())
-        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        if (size := os.fstat(file.fileno()).st_size) <= _HELD_BYTES:
+            data = file.read()
+            return lambda start, end: data[start:end], len(data)
+        descriptor = os.dup(file.fileno())
 
+    def read(start: int, end: int) -> bytes:
+        return os.pread(descriptor, end - start, start)
 
-def _split(data: memoryview, count: int) -> tuple[memoryview, memoryview]:
-    return data[:count], data[count:]
+    weakref.finalize(read, os.close, descriptor).atexit = False
+    return read, size
 
 
 @query

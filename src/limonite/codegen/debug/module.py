@@ -111,8 +111,7 @@ def _has_grown(earlier: Term, later: Term) -> bool:
 def module_info(unit: Unit, first_file: SourceFile) -> ModuleInfo:
     """Of a unit of the LLVM back end. The first file that is described names the whole module."""
     owner = unit.host or unit
-    known = unit.db.state(_ByUnit)
-    if owner not in known:
+    if not isinstance(owner.descriptions, ModuleInfo):
         assert isinstance(owner.module, LlvmModule)
         name, folder = file_name(unit.db, first_file)
         if owner.role is not Role.PACK and folder != (own := working_folder(unit.db)):
@@ -120,10 +119,5 @@ def module_info(unit: Unit, first_file: SourceFile) -> ModuleInfo:
         owner.module.metadata = Metadata(name, folder, owner.profile.opt_level > 0)
         if owner.role is not Role.PACK and unit.db.options.debuginfo >= DebugLevel.FULL:
             owner.module.ask_gdb_to_load(_PRETTY_PRINTERS)
-        known[owner] = ModuleInfo(unit.db, owner.module.metadata)
-    return known[owner]
-
-
-class _ByUnit(dict[Unit, ModuleInfo]):
-    def __init__(self, db: Db) -> None:
-        super().__init__()
+        owner.descriptions = ModuleInfo(unit.db, owner.module.metadata)
+    return owner.descriptions

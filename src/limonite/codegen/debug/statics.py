@@ -29,7 +29,8 @@ def describe_static(unit: Unit, static: DefId, symbol: str) -> None:
         fields = (
             f"name: {string(static.name)}, linkageName: {string(symbol)},"
             f" scope: {cx.namespace(static.parent)}, file: {cx.file(span.file)},"
-            f" line: {cx.line(span)}, type: {cx.type(ty)}"
+            f" line: {cx.line(span)}, type: {cx.type(ty)},"
+            " isLocal: false"  # the functions that name it are in other objects
         )
         _attach(cx, unit, unit.module.address(symbol), fields)
 
@@ -46,7 +47,9 @@ def describe_vtable(unit: Unit, vtable: VtableRef, address: str, size: int) -> N
                 f" name: {string(name + '{vtable_type}')}, size: {size * 8}, elements: !{{}},"
                 f" vtableHolder: {cx.type(vtable.ty)})"
             )
-            _attach(cx, unit, address, f"name: {string(name + '{vtable}')}, type: {ty}")
+            _attach(
+                cx, unit, address, f"name: {string(name + '{vtable}')}, type: {ty}, isLocal: true"
+            )
 
 
 def _is_wanted(unit: Unit, definition: DefId) -> bool:
@@ -56,7 +59,7 @@ def _is_wanted(unit: Unit, definition: DefId) -> bool:
 
 
 def _attach(cx: ModuleInfo, unit: Unit, address: str, fields: str) -> None:
-    variable = cx.metadata.add(f"distinct !DIGlobalVariable({fields}, isLocal: true)")
+    variable = cx.metadata.add(f"distinct !DIGlobalVariable({fields})")
     node = cx.metadata.add(f"!DIGlobalVariableExpression(var: {variable}, expr: !DIExpression())")
     cx.metadata.globals.append(node)
     cx.described_data.add(address)

@@ -19,7 +19,13 @@ from limonite.codegen.builder import (
     Typed,
     Value,
 )
-from limonite.codegen.llvm.spelling import SignatureText, load_metadata, quoted, struct_type
+from limonite.codegen.llvm.spelling import (
+    SignatureText,
+    load_metadata,
+    quoted,
+    signature_text,
+    struct_type,
+)
 from limonite.interp.link_names import PERSONALITY
 
 if TYPE_CHECKING:
@@ -58,9 +64,8 @@ class LlvmFunction:
         self._spans: dict[int, Span] = {}  # by the first line that each covers
 
     def finish(self) -> None:
-        out = self._module.lines
         personality = f" personality ptr @{PERSONALITY}" if self._pads else ""
-        out.append(f"{self._header}{personality}{self._description} {{\nstart:")
+        out = [f"{self._header}{personality}{self._description} {{\nstart:"]
         if self._pads:
             out.append("  %exception = alloca ptr, align 8")
         out += self._slots
@@ -73,6 +78,7 @@ class LlvmFunction:
                 out.append(f"  store ptr %{pad}.object, ptr %exception, align 8")
             out.append(f"  br label %{target}")
         out.append("}\n")
+        self._module.lines.append("\n".join(out))
 
     def _define(self, instruction: str) -> str:
         lines = self._lines
@@ -168,7 +174,7 @@ class LlvmFunction:
         unwind: tuple[Label, Landing] | None = None,
         may_unwind: bool = True,
     ) -> Sequence[Value]:
-        text = self._module.signature_text(signature)
+        text = signature_text(signature)
         call = f"{text.called} {callee}({text.arguments_format % tuple(arguments)})"
         after = None
         if unwind is None:

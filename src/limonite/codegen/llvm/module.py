@@ -30,7 +30,7 @@ from limonite.codegen.llvm.compile import (
 from limonite.codegen.llvm.division import divide
 from limonite.codegen.llvm.function import LlvmFunction
 from limonite.codegen.llvm.metadata import COMPILE_UNIT, DEBUG_FLAGS, Metadata
-from limonite.codegen.llvm.spelling import SignatureText, identifier, quoted
+from limonite.codegen.llvm.spelling import identifier, quoted, signature_text
 from limonite.codegen.portable import assembler
 from limonite.codegen.profile import Profile
 from limonite.interp.link_names import PERSONALITY
@@ -74,7 +74,6 @@ class LlvmModule:
         self._defined: set[str] = set()
         self._retained: dict[str, None] = {}
         self._assembly: list[str] = []
-        self._signatures: dict[Signature, SignatureText] = {}
         self._groups: dict[FunctionTraits, int] = {}
 
     def object_code(self) -> bytes:
@@ -138,12 +137,6 @@ class LlvmModule:
     def describe_data(self, address: str, node: str) -> None:
         self.lines[self._data_lines[address]] += f", !dbg {node}"
 
-    def signature_text(self, signature: Signature) -> SignatureText:
-        found = self._signatures.get(signature)
-        if found is None:
-            found = self._signatures[signature] = SignatureText(signature)
-        return found
-
     def address(self, symbol: str) -> str:
         return f"@{identifier(symbol)}"
 
@@ -177,7 +170,7 @@ class LlvmModule:
             self._declarations[symbol] = f"{head} void @{name}()"
             return
         self._settled.add(symbol)
-        text = self.signature_text(signature)
+        text = signature_text(signature)
         result, parameters = text.declared_result, text.declared
         if traits.allocator:
             roles = spelling.ALLOCATOR_ROLES[traits.allocator]
@@ -198,7 +191,7 @@ class LlvmModule:
         self, symbol: str, linkage: Linkage, signature: Signature, traits: FunctionTraits
     ) -> LlvmFunction:
         self._defined.add(symbol)
-        text = self.signature_text(signature)
+        text = signature_text(signature)
         header = (
             f"define {self._linkages[linkage]}{text.declared_result} @{identifier(symbol)}"
             f"({text.defined}) unnamed_addr #{self._group(traits)}"

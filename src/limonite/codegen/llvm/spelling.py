@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 from limonite.base.options import Tuning
 from limonite.base.target_features import enabled_features
@@ -141,6 +142,9 @@ class SignatureText:
         self.arguments_format = ", ".join(passed)
         self.names = [f"%a{index}" for index in range(len(passed))]
         self.defined = ", ".join([" ".join(pair) for pair in zip(self.declared, self.names)])
+
+
+signature_text = cache(SignatureText)
 
 
 def function_attributes(traits: FunctionTraits, profile: Profile) -> str:

@@ -65,6 +65,7 @@ def lower_function(unit: Unit, instance: Instance, symbol: Symbol) -> None:
         _lower_terminations(fx)
         if debug is not None:
             debug.finish()
+            fx.debug = None  # which ends a cycle, so that both are freed
         fx.b.finish()
     except LayoutError as failure:
         unit.db.emit(errors.no_layout(body.span if fx is None else fx.span, failure))

@@ -13,9 +13,9 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
 from pathlib import Path
 
-from contextlib import suppress
 from limonite.base.setup import SetupError
 from limonite.driver.library import warm_up
 from limonite.driver.library.names import is_prepared, tidy_stores
