@@ -125,7 +125,7 @@ def test_a_project_is_a_module(tmp_path, python):
         limonite.load(tmp_path / "deep-pit")
 
 
-def test_cells_build_on_each_other(tmp_path, capsys, monkeypatch):
+def test_cells_build_on_each_other(tmp_path, capfd, monkeypatch):
     from IPython.core.interactiveshell import InteractiveShell
 
     monkeypatch.setenv("IPYTHONDIR", f"{tmp_path}")
@@ -134,7 +134,7 @@ def test_cells_build_on_each_other(tmp_path, capsys, monkeypatch):
 
     def run(cell):
         succeeded = shell.run_cell(textwrap.dedent(cell).strip()).success
-        return succeeded, "".join(capsys.readouterr())
+        return succeeded, "".join(capfd.readouterr())
 
     assert run("%load_ext limonite") == (True, "")
     assert run("""
@@ -146,8 +146,9 @@ def test_cells_build_on_each_other(tmp_path, capsys, monkeypatch):
         static COUNT: AtomicU8 = AtomicU8::new(0);
         pub fn count() -> u8 { COUNT.fetch_add(1, Ordering::SeqCst) }
         pub fn any<T>(_: T) {}
+        pub fn say() { print!("no line end") }
     """) == (True, "`any` is left out of Python: it is generic over `T`\n")
-    assert run("lump = Ore(7)") == (True, "")
+    assert run("lump = Ore(7); say()") == (True, "no line end")
     assert run("""
         %%rust --debug
         pub fn split(ore: &Ore, parts: u32) -> Ore { Ore { grams: ore.grams / parts } }

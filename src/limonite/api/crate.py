@@ -7,7 +7,6 @@ import os
 import subprocess
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from html import escape
 from pathlib import Path
 from typing import Self
 
@@ -92,7 +91,7 @@ class Crate:
 
     def _repr_html_(self) -> str:
         text = "\n\n".join([repr(self), *[f"{each}" for each in self.diagnostics]])
-        return f"<pre>{escape(text)}</pre>"
+        return records.as_html(text)
 
     def close(self) -> None:
         """Releases the cache's files now, rather than when the crate is collected."""

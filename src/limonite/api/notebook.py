@@ -9,13 +9,19 @@ Invariant: a cell's text comes first in its crate, so the lines in messages are 
 from __future__ import annotations
 
 import codecs
+import fcntl
 import linecache
+import os
 import re
 import shlex
+import stat
 import subprocess
 import sys
+import termios
+import time
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from limonite.api.boundary import CompileError, Error
@@ -26,6 +32,8 @@ from limonite.extension.compiler import announce_set_up, run_compiler
 from limonite.surface.nodes import SHARED_CFG
 
 _PIECE_BYTES = 1 << 16
+_PAUSE_SECONDS = 0.005
+_MOST_PAUSES = 200
 _MAIN = re.compile(r"^\s*(pub\s+)?fn\s+main\s*\(", re.M)
 _EXPORT = re.compile(r"\b(pub|macro_export)\b")
 _DEFINITION = re.compile(
@@ -46,7 +54,9 @@ class _Cell:
 
 def install_magic(shell: Any) -> None:
     """`shell` is IPython's `InteractiveShell`."""
-    shell.register_magic_function(_Notebook(shell).rust, "cell", "rust")
+    notebook = _Notebook(shell)
+    shell.register_magic_function(notebook.rust, "cell", "rust")
+    shell.events.register("post_execute", notebook.deliver_output)
 
 
 class _Notebook:
@@ -54,6 +64,22 @@ class _Notebook:
         self._shell = shell
         self._origins: dict[str, _Cell] = {}  # the latest cell to export each Rust name
         self._traits: set[str] = set()
+        self._modules: set[ModuleType] = set()
+
+    def deliver_output(self) -> None:
+        """Keeps what Rust printed under its cell.
+
+        Jupyter's kernel makes the standard streams pipes, and shows what a thread reads from them
+        under whichever cell runs by then.
+        """
+        for module in self._modules:
+            module.__rust_flush__()
+        if self._modules and hasattr(self._shell, "kernel"):
+            for _ in range(_MOST_PAUSES):
+                is_read = not _has_unread_bytes(1) and not _has_unread_bytes(2)
+                time.sleep(_PAUSE_SECONDS)  # in which that thread passes on what it has read
+                if is_read:
+                    break
 
     def rust(self, line: str, cell: str) -> None:
         """Compiles the cell as Rust.
@@ -100,6 +126,7 @@ class _Notebook:
         facts: dict[str, Any] = kept.facts
         print(*facts["warnings"], sep="", end="", file=sys.stderr)
         sys.modules[name] = module
+        self._modules.add(module)
         cell = _Cell(shared | {name: kept.products["crate"]})
         self._origins |= dict.fromkeys(facts["names"], cell)
         self._traits -= facts["names"].keys()
@@ -109,6 +136,11 @@ class _Notebook:
             self._shell.user_ns.pop(each, None)  # an earlier version must not pass for it
             if each not in self._traits:
                 print(f"`{each}` is left out of Python: {reason}", file=sys.stderr)
+
+
+def _has_unread_bytes(descriptor: int) -> bool:
+    is_pipe = stat.S_ISFIFO(os.fstat(descriptor).st_mode)
+    return is_pipe and any(fcntl.ioctl(descriptor, termios.FIONREAD, bytes(4)))
 
 
 def _run_main(text: str, name: str, words: list[str], shared: dict[str, Path]) -> None:

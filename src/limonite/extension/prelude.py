@@ -61,6 +61,7 @@ def install(module: ModuleType) -> None:
         for inner, plan in zip(_MODULES[1:], PLAN["modules"][1:]):
             vars(inner).update(_namespace(*plan))
         _ROOT.update(_namespace(*PLAN["modules"][0]), __rust_install__=install)
+        _ROOT["__rust_flush__"] = _ROUTINES[PLAN["flush"]]
         _ROOT["__rust_classes__"] = dict(zip([each["key"] for each in PLAN["classes"]], _CLASSES))
     for name in vars(module).get("__all__", ()):
         vars(module).pop(name, None)

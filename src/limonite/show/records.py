@@ -15,11 +15,16 @@ _BYTES_PER_ROW = 8
 _COLOURS = {"field": "#4a90d940", "tag": "#e8912d50", "padding": "#8881"}
 
 
+def as_html(text: str) -> str:
+    """Notebooks wrap lines unless told not to, which parts a diagnostic's marks from its code."""
+    return f'<pre style="white-space: pre; overflow-x: auto">{escape(text)}</pre>'
+
+
 class _Shown(Struct, frozen=True):
     """A notebook shows a record as `str` does, alone or in a list."""
 
     def _repr_html_(self) -> str:
-        return f"<pre>{escape(str(self))}</pre>"
+        return as_html(str(self))
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         for number, line in enumerate(str(self).splitlines()):

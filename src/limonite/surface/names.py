@@ -20,7 +20,7 @@ _RESERVED = frozenset(
         *("abstractmethods", "all", "annotations", "base", "bases", "class", "debug", "del"),
         *("dict", "dir", "doc", "file", "getattribute", "init", "loader", "match_args", "module"),
         *("mro", "name", "new", "package", "path", "qualname", "slots", "spec"),
-        *("rust_classes", "rust_install", "rust_new", "rust_variant"),
+        *("rust_classes", "rust_flush", "rust_install", "rust_new", "rust_variant"),
     )
 )
 

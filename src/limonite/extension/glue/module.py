@@ -11,8 +11,8 @@ from pathlib import Path
 from msgspec.structs import astuple
 
 from limonite.extension.glue import classes
-from limonite.extension.glue.context import Glue, c_string, owned_instances, string
-from limonite.extension.glue.functions import routine_of
+from limonite.extension.glue.context import Glue, Routine, c_string, owned_instances, string
+from limonite.extension.glue.functions import add_routine, routine_of
 from limonite.surface import nodes
 
 _PRELUDE = Path(__file__).parent.parent / "prelude.py"
@@ -26,12 +26,14 @@ def write_glue(surface: nodes.Surface, name: str) -> str:
         (name + module.name, module.doc, [_member(glue, each) for each in module.members])
         for module in surface.modules
     ]
+    flush = add_routine(glue, Routine("flush"), None, "", ["rt::flush();", "rt::none()"])
     if glue.returns_iterators:
         class_plans.append(classes.iterator_plan(glue, name))
     plan = {
         "routines": list(map(astuple, glue.routines)),
         "classes": class_plans,
         "modules": modules,
+        "flush": flush,
     }
     prelude = f"{_PRELUDE.read_text(encoding='utf-8')}\nPLAN.update({plan!a})\n"
     start = f"""static MODULE: rt::Module = rt::Module {{

@@ -101,7 +101,7 @@ unsafe fn make_function(function: &Function) -> Owned {
 }
 
 /// No Rust `main` ends, so nothing else would write out an unfinished line of `print!`.
-extern "C" fn flush() {
+pub extern "C" fn flush() {
     _ = std::io::stdout().flush();
 }
 
