@@ -221,6 +221,14 @@ def test_a_kept_callable_lives_as_long_as_its_keeper(m):
     assert watch() is None and gone() is None
 
 
+def test_endless_recursion_is_a_panic_that_drops_all(m):
+    assert m.descend(m.Token("a"), 1000) == 1001
+    for endless in (lambda: m.descend(m.Token("a"), 2**60), m.echo):
+        for call in (endless, lambda endless=endless: on_another_thread(endless)):
+            with pytest.raises(limonite.Panic, match=r"too deep.*classes\.rs"):
+                call()
+
+
 def test_a_panic_in_drop_is_reported_as_from_del(m, monkeypatch):
     seen = []
     monkeypatch.setattr(sys, "unraisablehook", lambda report: seen.append(report.exc_value))

@@ -2,6 +2,7 @@
 
 import array
 import inspect
+import json
 import os
 import pickle
 import random
@@ -414,3 +415,27 @@ time.sleep(0.02)
 """,
     )
     assert (ended.returncode, ended.stdout, ended.stderr) == (0, "values", "")
+
+
+def test_only_what_must_end_at_once_keeps_the_gil(library, build, tmp_path):
+    brief = {
+        "sum": "a + 1",
+        "angle": "(a as f64).tan().sqrt() as u8",
+        "checked": "Some(a).filter(|a| *a > 1).unwrap() / a",
+        "boxed": "*Box::new(a)",
+    }
+    long = {
+        "looping": "(0..a).fold(0, |all, each| all ^ each)",
+        "recursive": "if a == 0 { 0 } else { recursive(a - 1) }",
+        "locking": "*std::sync::Mutex::new(a).lock().unwrap()",
+        "dropping": "vec![Box::new(a); 1].len() as u8",
+        "pointed": "std::hint::black_box(sum as fn(u8) -> u8)(a)",
+        "endless": "fn spin() -> ! { loop {} } if a == 0 { spin() } else { a }",
+        "foreign": 'extern "C" { fn sleep(s: u32) -> u32; } unsafe { sleep(a as u32) as u8 }',
+    }
+    text = "".join(
+        [f"pub fn {name}(a: u8) -> u8 {{ {it} }}" for name, it in (brief | long).items()]
+    )
+    build("kinds", text, "--crate-type=lib", "--emit=python")
+    members = json.loads((tmp_path / "kinds.json").read_text())["modules"][0]["members"]
+    assert {each["name"] for each in members if each["is_brief"]} == brief.keys()

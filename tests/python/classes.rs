@@ -131,6 +131,25 @@ pub fn letters_in(tokens: &[Token]) -> usize {
     tokens.iter().map(|token| token.name.len()).sum()
 }
 
+pub fn descend(token: Token, depth: u64) -> u64 {
+    let deeper = |depth| std::hint::black_box(descend(Token::new("a".into()).unwrap(), depth));
+    depth.checked_sub(1).map_or(0, deeper) + token.consume() as u64
+}
+
+trait Echo {
+    fn echo(&self, other: &dyn Echo) -> u64;
+}
+
+impl Echo for u8 {
+    fn echo(&self, other: &dyn Echo) -> u64 {
+        std::hint::black_box(other.echo(self))
+    }
+}
+
+pub fn echo() -> u64 {
+    1u8.echo(&2u8)
+}
+
 pub struct Purse {
     pub token: Token,
     pub spares: Vec<Token>,

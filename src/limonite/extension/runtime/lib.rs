@@ -4,7 +4,7 @@
 //! what `unsafe` asks of a caller. A failure is a Python exception that unwinds, as a panic does,
 //! up to `call::run`. So the glue has no error paths, and what it holds is released by `Drop`.
 
-#![feature(alloc_error_hook, panic_can_unwind)]
+#![feature(alloc_error_hook, lang_items, link_llvm_intrinsics, panic_can_unwind)]
 
 #[macro_use]
 mod object;
@@ -21,6 +21,7 @@ mod loans;
 mod module;
 mod protocols;
 mod scalars;
+mod stack;
 mod threads;
 
 pub use {

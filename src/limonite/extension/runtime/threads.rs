@@ -6,6 +6,7 @@ use crate::collections::tuple;
 use crate::failures::is_pythons_thread;
 use crate::ffi::*;
 use crate::object::*;
+use crate::stack::watch_stack;
 use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
 
@@ -14,6 +15,7 @@ pub struct Released(*mut c_void);
 
 impl Released {
     pub unsafe fn new() -> Released {
+        watch_stack();
         Released(PyEval_SaveThread())
     }
 }

@@ -12,6 +12,7 @@ from limonite.mir import cfg, queries
 from limonite.mir import nodes as mir
 from limonite.mir.optimise.inline import Inliner
 from limonite.mir.optimise.propagate import remove_unused_locals, simplify
+from limonite.mir.passes.stack_checks import with_stack_check
 from limonite.mir.passes.unwinding import skip_empty_cleanup
 from limonite.mir.validation import validated
 from limonite.query import Db, Layer, stored
@@ -25,7 +26,7 @@ def runtime_mir(db: Db, instance: Instance, ub_checks: bool) -> mir.Body:
     if instance.kind is InstanceKind.ITEM and instance.def_id.crate in db.stored_crates:
         body = (_with_ub_checks if ub_checks else _without_ub_checks)(db, instance.def_id)
     else:
-        body = queries.instance_mir(db, instance)
+        body = with_stack_check(db, instance, queries.instance_mir(db, instance))
     return validated(db, body, "as it is compiled")
 
 
