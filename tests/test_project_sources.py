@@ -186,6 +186,21 @@ def test_a_download_is_retried_and_then_needs_no_network(app, registry):
         opened(folder, update=[])
 
 
+def test_a_registry_that_needs_a_login_is_an_error(app, registry):
+    registry.failures = {"/config.json": [401]}
+    with pytest.raises(ProjectError, match="need a login"):
+        opened(app('log = "1"'))
+
+
+def test_a_local_registry(app, registry, tmp_path):
+    registry.publish("log", "1.0.0")
+    write(tmp_path, {"shelf/index/3/l/log": registry.files["/3/l/log"].decode()})
+    (tmp_path / "shelf/log-1.0.0.crate").write_bytes(registry.files["/dl/log/1.0.0/download"])
+    config = 'source.crates-io.replace-with = "own"\nsource.own.local-registry = "shelf"'
+    write(tmp_path, {".cargo/config.toml": config})
+    assert (features(app('log = "1"'), offline=True), registry.requests) == (["app", "log"], [])
+
+
 def test_a_listener_can_keep_a_build_off_the_network(app, registry):
     class Refusing(Listener):
         def before_download(self, what):

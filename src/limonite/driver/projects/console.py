@@ -125,7 +125,7 @@ def _start_bar(has_colour: bool) -> Progress:
         progress.TextColumn("{task.fields[names]}", markup=False),
         console=screen,
         transient=True,
-        redirect_stdout=False,
+        redirect_stdout=sys.stdout.isatty(),  # where tests report
         refresh_per_second=4,
     )
     bar.add_task("", names="")

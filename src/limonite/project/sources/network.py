@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from limonite.base.version import VERSION
 from limonite.project.config import Config
-from limonite.project.errors import ProjectError
+from limonite.project.errors import ProjectError, unsupported
 from limonite.project.request import Listener
 
 if TYPE_CHECKING:
@@ -30,6 +30,10 @@ class Reply(Struct, frozen=True):
     status: int
     body: bytes = b""
     tag: str = ""  # the ETag
+
+
+def needs_login() -> ProjectError:
+    return unsupported("registries that need a login", None, "vendor their packages")
 
 
 class Network:
@@ -66,6 +70,8 @@ class Network:
                 status = failure.code if isinstance(failure, HTTPError) else None
                 if status in _ANSWERS:
                     return Reply(status)
+                if status == 401:
+                    raise needs_login() from failure
                 may_pass = status is None or status == 429 or status >= 500
                 if attempt == self.retries or not may_pass:
                     reason = failure if status else getattr(failure, "reason", failure)

@@ -17,11 +17,11 @@ import msgspec
 
 from limonite.base.files import write_whole
 from limonite.project.digests import fingerprint
-from limonite.project.errors import ProjectError, unsupported
+from limonite.project.errors import ProjectError
 from limonite.project.manifest.packages import Manifests
 from limonite.project.model import Package, Source, Summary
 from limonite.project.sources.index import prefix, read_index
-from limonite.project.sources.network import Network, Reply
+from limonite.project.sources.network import Network, Reply, needs_login
 from limonite.project.sources.provider import downloads_folder, make_whole
 from limonite.query.housekeeping import mark_used
 
@@ -135,7 +135,7 @@ class SparseShelf:
                     raise ProjectError(problem, "check its address") from None
                 self._network.listener.status("Updating", f"the index at {self._url}")
         if self._settings.auth_required:
-            raise unsupported("registries that need a login", None, "vendor their packages")
+            raise needs_login()
         return self._settings
 
     def archive(self, summary: Summary) -> bytes:

@@ -72,10 +72,10 @@ def run_tests(
     report = Report(len(names), len(listed) - len(names), options)
     jobs = options.test_threads or jobs
     count = max(min(jobs, len(names)), -(-len(names) // _MOST_IN_A_SHARE))
-    runner = _Runner(how, options, report, lambda done: progress(done, len(names) + 1))
+    runner = _Runner(how, options, report, lambda done: progress(done, len(names)))
     with ThreadPoolExecutor(jobs) as pool:
         list(pool.map(runner.run_share, [names[start::count] for start in range(count)]))
-    progress(1, 1)
+    progress(len(names), len(names))
     status = report.finish()
     return 1 if runner.has_stopped else status
 
