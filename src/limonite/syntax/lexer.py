@@ -250,9 +250,9 @@ class _RareTokens:
     def _report(self, start: int, end: int, message: str) -> None:
         self.sink.emit(error(None, Span(self.file, start, end), message))
 
-    def _unterminated(self, start: int, code: str, what: str) -> Exception:
+    def _unterminated(self, start: int, what: str) -> Exception:
         span = Span(self.file, start, start + 1)
-        return self.sink.fatal(error(code, span, f"this {what} never ends"))
+        return self.sink.fatal(errors.unterminated(span, what))
 
     def _block_comment(self, start: int, trees: list[TokenTree]) -> int:
         depth = 0
@@ -265,7 +265,7 @@ class _RareTokens:
                     _check_doc(text, span, self.sink)
                     trees.append(Token(DOC, text, span))
                 return mark.end()
-        raise self._unterminated(start, "E0758", "comment")
+        raise self._unterminated(start, "comment")
 
     def _word_end(self, start: int) -> int:
         end = start
@@ -314,8 +314,8 @@ class _RareTokens:
             return self._literal(start, found.end(), trees)
         is_byte = self.source[start] == "b"
         if self.source[quote] == '"':
-            raise self._unterminated(quote, "E0766" if is_byte else "E0765", "string")
-        raise self._unterminated(quote, "E0763" if is_byte else "E0762", "character literal")
+            raise self._unterminated(quote, "byte string" if is_byte else "string")
+        raise self._unterminated(quote, "byte literal" if is_byte else "character literal")
 
     def _raw_string(self, start: int, hashes_start: int, trees: list[TokenTree]) -> int:
         quote = _match_end(_HASHES_AT, self.source, hashes_start)
@@ -325,7 +325,7 @@ class _RareTokens:
             raise self.sink.fatal(error(None, Span(self.file, start, quote), message))
         close = self.source.find('"' + hashes, quote + 1)
         if close < 0:
-            raise self._unterminated(start, "E0748", "raw string")
+            raise self._unterminated(start, "raw string")
         end = _match_end(_SUFFIX_AT, self.source, close + 1 + len(hashes))
         return self._literal(start, end, trees)
 

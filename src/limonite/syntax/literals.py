@@ -35,11 +35,11 @@ class LiteralError(Exception):
     """`is_lexical` is false for faults that count only in an expression, such as a bad suffix."""
 
     def __init__(
-        self, message: str, offset: int = 0, code: str | None = None, is_lexical: bool = True
+        self, message: str, offset: int = 0, is_empty: bool = False, is_lexical: bool = True
     ) -> None:
         self.message = message
         self.offset = offset  # of the fault within the token
-        self.code = code
+        self.is_empty = is_empty  # a number without digits
         self.is_lexical = is_lexical
 
 
@@ -78,7 +78,7 @@ def _decode_number(number: re.Match[str]) -> Literal:
     base_name = next(name for name in _BASES if number[name] is not None)
     base, digits, suffix = _BASES[base_name], number[base_name].replace("_", ""), number["suffix"]
     if not digits:
-        raise LiteralError("this number has no digits", code="E0768")
+        raise LiteralError("this number has no digits", is_empty=True)
     if base < 10 and int(max(digits)) >= base:
         raise LiteralError(f"`{max(digits)}` is not a digit in base {base}")
     fraction, exponent = number["fraction"] or "", number["exponent"] or ""

@@ -49,8 +49,8 @@ class _Context(Struct):
     sink: DiagnosticSink
     edition: int
 
-    def report(self, span: Span, message: str, code: str | None = None) -> None:
-        self.sink.emit(error(code, span, message))
+    def report(self, span: Span, message: str) -> None:
+        self.sink.emit(error(None, span, message))
 
 
 Container = ast.Trait | ast.Impl | ast.ForeignMod | None
@@ -113,7 +113,7 @@ def _check_item(cx: _Context, item: ast.ItemBase, container: Container) -> None:
 
 def _refuse_visibility(cx: _Context, vis: ast.Visibility | None, reason: str) -> None:
     if vis is not None:
-        cx.sink.emit(error("E0449", vis.span, "a visibility is not allowed here").note(reason))
+        cx.sink.emit(errors.needless_visibility(vis.span, reason))
 
 
 def _check_definition(
@@ -148,7 +148,7 @@ def _check_qualifiers(cx: _Context, fn: ast.Fn, container: Container) -> None:
             cx.report(sig.span, "a foreign function cannot be `const`, `async` or `extern`")
     elif sig.is_const:
         if isinstance(container, ast.Trait) or (container and container.trait is not None):
-            cx.report(sig.span, "a trait's functions cannot be `const`", "E0379")
+            cx.sink.emit(errors.const_in_trait(sig.span))
         if sig.is_async:
             cx.report(sig.span, "a function cannot be both `const` and `async`")
 
@@ -173,28 +173,28 @@ def _check_params(cx: _Context, fn: ast.Fn, container: Container) -> None:
     for param in filter(None, [*sig.params, sig.variadic]):
         if isinstance(container, ast.ForeignMod):
             if not is_plain_name(param.pat):
-                cx.report(param.pat.span, "a foreign function cannot take patterns", "E0130")
+                cx.sink.emit(errors.pattern_in_foreign_fn(param.pat.span))
         elif fn.body is None and not is_plain_name(param.pat, may_be_mutable=True):
-            cx.report(param.pat.span, "a function without a body cannot take patterns", "E0642")
+            cx.sink.emit(errors.pattern_without_body(param.pat.span))
 
 
 def _check_abi(cx: _Context, span: Span, abi: str | None) -> None:
     if abi in _UNSUPPORTED_ABIS:
         cx.sink.emit(errors.unread(span, _UNSUPPORTED_ABIS[abi], f"the `{abi}` ABI"))
     if abi in _OTHER_TARGETS_ABIS:
-        cx.report(span, f"the ABI `{abi}` is not one of this target's", "E0570")
+        cx.sink.emit(errors.abi_of_other_target(span, abi))
     elif abi is not None and abi not in _ABIS and abi not in _UNSUPPORTED_ABIS:
-        cx.report(span, f"there is no ABI named `{abi}`", "E0703")
+        cx.sink.emit(errors.unknown_abi(span, abi))
 
 
 def _check_impl(cx: _Context, impl: ast.Impl) -> None:
     _refuse_visibility(cx, impl.vis, "an impl has none of its own")
     if impl.trait is None and impl.unsafe:
-        cx.report(impl.self_ty.span, "an inherent impl cannot be `unsafe`", "E0197")
+        cx.sink.emit(errors.unsafe_inherent_impl(impl.self_ty.span))
     elif impl.trait is None and (impl.negative or impl.is_default):
         cx.report(impl.self_ty.span, "an inherent impl cannot be negative or `default`")
     elif impl.trait is not None and impl.negative and impl.unsafe:
-        cx.report(impl.trait.span, "a negative impl cannot be `unsafe`", "E0198")
+        cx.sink.emit(errors.unsafe_negative_impl(impl.trait.span))
 
 
 def _check_foreign_mod(cx: _Context, block: ast.ForeignMod) -> None:
@@ -208,11 +208,11 @@ def _check_trait(cx: _Context, trait: ast.Trait) -> None:
     if not trait.is_auto:
         return
     if trait.generics.params:
-        cx.report(trait.generics.span, "an auto trait cannot have parameters", "E0567")
+        cx.sink.emit(errors.generic_auto_trait(trait.generics.span))
     for bound in [*trait.bounds, *trait.generics.predicates][:1]:
-        cx.report(bound.span, "an auto trait cannot have bounds", "E0568")
+        cx.sink.emit(errors.bounded_auto_trait(bound.span))
     for item in trait.items[:1]:
-        cx.report(item.span, "an auto trait cannot have items", "E0380")
+        cx.sink.emit(errors.item_in_auto_trait(item.span))
 
 
 def _check_mod(cx: _Context, module: ast.Mod) -> None:
@@ -258,7 +258,7 @@ def _check_fn_pointer(cx: _Context, ty: ast.FnPtrTy) -> None:
         if isinstance(param.pat, ast.IdentPat) and param.pat.ident.name == "self":
             cx.report(param.span, "only an associated function can take `self`")
         elif not is_plain_name(param.pat):
-            cx.report(param.pat.span, "a function pointer type cannot take patterns", "E0561")
+            cx.sink.emit(errors.pattern_in_fn_pointer(param.pat.span))
 
 
 def _check_dyn(cx: _Context, ty: ast.DynTy) -> None:
@@ -267,7 +267,7 @@ def _check_dyn(cx: _Context, ty: ast.DynTy) -> None:
         if isinstance(bound, ast.TraitBound) and bound.polarity == "?":
             cx.report(bound.span, "a trait object cannot have a `?` bound")
     if len(lifetimes) > 1:
-        cx.report(lifetimes[1].span, "a trait object can have only one lifetime bound", "E0226")
+        cx.sink.emit(errors.several_object_lifetimes(lifetimes[1].span))
 
 
 def _check_impl_trait(cx: _Context, ty: ast.ImplTy) -> None:
@@ -279,7 +279,7 @@ def _check_impl_trait(cx: _Context, ty: ast.ImplTy) -> None:
     while pending:
         node = pending.pop()
         if isinstance(node, ast.ImplTy):
-            cx.report(node.span, "`impl Trait` cannot be an argument of `impl Trait`", "E0666")
+            cx.sink.emit(errors.nested_impl_trait(node.span))
         elif isinstance(node, ast.ParenArgs):
             pending += node.inputs
         elif not isinstance(node, ast.AssocConstraint | ast.AnonConst):
@@ -295,7 +295,7 @@ def _check_literal(cx: _Context, literal: ast.LitExpr) -> None:
 
 def _check_range(cx: _Context, pat: ast.RangePat) -> None:
     if pat.ellipsis is not None and pat.ellipsis.edition(cx.edition) >= 2021:
-        cx.report(pat.span, "since edition 2021, an inclusive range is written with `..=`", "E0783")
+        cx.sink.emit(errors.old_range_pattern(pat.span))
 
 
 def _check_error(cx: _Context, ty: ast.ErrorTy) -> None:

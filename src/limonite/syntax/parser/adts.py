@@ -1,9 +1,9 @@
 """Structs, unions and enums, and visibility, which their fields share with items."""
 
 from limonite.base.span import Span
-from limonite.syntax import ast
+from limonite.syntax import ast, errors
 from limonite.syntax.parser import attributes, exprs, generics, paths, types
-from limonite.syntax.parser.cursor import Parser, failure
+from limonite.syntax.parser.cursor import ParseError, Parser, failure
 from limonite.syntax.tokens import DOC, IDENT, Group
 
 
@@ -28,7 +28,7 @@ def parse_visibility(p: Parser, before_type: bool = False) -> ast.Visibility | N
         inner = p.enter()
         path = paths.parse_module_path(inner)
         inner.expect_end("`)`")
-        p.report(path.span, message, "E0704")
+        p.cx.sink.emit(errors.unknown_restriction(path.span, message))
     return ast.Visibility(first.span)
 
 
@@ -77,7 +77,7 @@ def parse_enum(
 def _parse_member_attributes(p: Parser) -> list[ast.Attribute]:
     attrs = attributes.parse_outer_attributes(p)
     if p.at_end and p.previous.kind == DOC:
-        raise failure(p.previous.span, "this doc comment documents nothing", "E0585")
+        raise ParseError(errors.documents_nothing(p.previous.span))
     return attrs
 
 
@@ -109,7 +109,7 @@ def _parse_named_field(p: Parser) -> ast.FieldDef:
     if p.eat("="):
         p.refuse(exprs.parse_expr(p).span, "default_field_values", "a default for a field")
     if p.tok.kind == DOC:
-        fault = failure(p.tok.span, "this doc comment documents nothing", "E0585")
+        fault = ParseError(errors.documents_nothing(p.tok.span))
         fault.diagnostic.help("a doc comment comes before its field, and after a `,`")
         raise fault
     if p.tok.text in ("#", "pub") or p.tok.kind == IDENT:

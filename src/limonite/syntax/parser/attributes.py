@@ -5,7 +5,7 @@ Invariant: an attribute's arguments stay token trees until someone asks what the
 
 from limonite.base.operators import Literal, LitKind
 from limonite.base.span import Span
-from limonite.syntax import ast, literals
+from limonite.syntax import ast, errors, literals
 from limonite.syntax.parser import exprs, paths
 from limonite.syntax.parser.cursor import ParseContext, Parser, failure
 from limonite.syntax.tokens import (
@@ -36,8 +36,7 @@ def parse_outer_attributes(p: Parser) -> list[ast.Attribute]:
         elif tok.kind == DOC:
             p.bump()
             if literals.is_inner_doc(tok):
-                message = "an inner doc comment must come first in what it documents"
-                p.report(tok.span, message, "E0753")
+                p.cx.sink.emit(errors.late_inner_doc(tok.span))
             elif not p.cx.library:
                 attrs.append(ast.Attribute(tok.span, "doc", tok.span, [tok]))
         else:

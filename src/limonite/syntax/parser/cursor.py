@@ -265,9 +265,9 @@ class Parser:
         closer = self.span.last_character().snippet()
         return f"`{closer}`" if closer in (")", "]", "}") else "the end of the input"
 
-    def report(self, span: Span, message: str, code: str | None = None) -> None:
+    def report(self, span: Span, message: str) -> None:
         """Reports a mistake after which parsing can go on."""
-        self.cx.sink.emit(error(code, span, message))
+        self.cx.sink.emit(error(None, span, message))
 
     def gate(self, span: Span, feature: str, what: str) -> None:
         """Notes syntax that needs a feature."""
@@ -294,8 +294,8 @@ def contents_end(group: Group) -> Span:
     return group.trees[-1].span.end() if group.trees else group.span
 
 
-def failure(span: Span, message: str, code: str | None = None) -> ParseError:
-    return ParseError(error(code, span, message))
+def failure(span: Span, message: str) -> ParseError:
+    return ParseError(error(None, span, message))
 
 
 def unstable(span: Span, feature: str, what: str) -> ParseError:

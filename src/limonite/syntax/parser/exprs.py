@@ -10,7 +10,7 @@ from collections.abc import Callable
 from limonite.base.diagnostics import unsupported
 from limonite.base.operators import BinOp, LitKind, UnOp
 from limonite.base.span import ROOT, Ident, Span
-from limonite.syntax import ast, literals
+from limonite.syntax import ast, errors, literals
 from limonite.syntax.parser import attributes, control, paths, patterns, types
 from limonite.syntax.parser.cursor import ParseError, Parser, failure
 from limonite.syntax.tokens import (
@@ -153,7 +153,7 @@ def _finish_range(p: Parser, start: Span, low: ast.Expr | None, structs: bool) -
         high = parse_expr(p, structs, RANGE + 1)
         p.depth -= 1
     elif operator.text == "..=":
-        p.report(operator.span, "an inclusive range needs an end", "E0586")
+        p.cx.sink.emit(errors.unended_range(operator.span))
     return ast.RangeExpr(p.since(start), low, high, operator.text != ".." and high is not None)
 
 

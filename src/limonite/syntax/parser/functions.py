@@ -51,7 +51,7 @@ def parse_function(
     if p.tok.text != "fn":
         sig.is_const = p.eat("const")
         if p.tok.text == "async" and p.edition() < 2018:
-            p.report(p.tok.span, "`async fn` needs edition 2018 or later", "E0670")
+            p.cx.sink.emit(errors.async_in_2015(p.tok.span))
         sig.is_async = p.eat("async")
         sig.safety = parse_safety(p)
         sig.abi = parse_extern(p)
@@ -166,7 +166,7 @@ def _parse_param(p: Parser, attrs: list[ast.Attribute], sig: ast.FnSig, need_nam
             raise _untyped_param(p, pat)
         p.bump()
     elif p.tok.text == "(" and p.peek().text == ":":
-        raise failure(start, "a function without a body cannot take patterns", "E0642")
+        raise ParseError(errors.pattern_without_body(start))
     else:
         pat = ast.WildPat(start)
     if p.eat("..."):

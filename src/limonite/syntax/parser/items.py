@@ -135,8 +135,9 @@ def expect_item(p: Parser, context: ast.ItemContext = ast.ItemContext.MODULE) ->
             span, attrs, None, Ident("_", span), ast.ErrorTy(span), ast.ErrorExpr(span)
         )
     if p.at_end and p.previous.kind == DOC:
-        code = None if context is ast.ItemContext.MODULE else "E0584"
-        raise failure(p.previous.span, "this doc comment documents nothing", code)
+        raise ParseError(
+            errors.documents_no_item(p.previous.span, context is ast.ItemContext.MODULE)
+        )
     if p.at_end and attrs:
         raise failure(attrs[-1].span, "expected an item after this attribute")
     if not paths.starts_path(p, p.tok) and p.tok.text != "<":

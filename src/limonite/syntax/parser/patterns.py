@@ -6,9 +6,9 @@ Invariant: a lone name is always an `IdentPat`; only name resolution knows wheth
 from collections.abc import Callable
 
 from limonite.base.span import Ident, Span
-from limonite.syntax import ast
+from limonite.syntax import ast, errors
 from limonite.syntax.parser import attributes, exprs, paths, types
-from limonite.syntax.parser.cursor import Parser, failure, unstable
+from limonite.syntax.parser.cursor import ParseError, Parser, failure, unstable
 from limonite.syntax.tokens import IDENT, LITERAL, name_of
 
 _RANGE_OPERATORS = frozenset({"..", "..=", "..."})
@@ -143,7 +143,7 @@ def _parse_fields(p: Parser) -> tuple[list[ast.PatField], bool]:
             ident, pat = Ident(name_of(p.peek()), p.peek().span), _parse_box(p)
             fields.append(ast.PatField(pat.span, attrs, ident, pat))
         elif p.tok.text.isdigit():
-            raise failure(p.tok.span, "a numbered field needs a pattern, as in `0: x`", "E0769")
+            raise ParseError(errors.numbered_field_shorthand(p.tok.span))
         else:
             (by_ref, mutable), ident = _parse_mode(p), p.ident()
             pat = ast.IdentPat(p.since(start), ident, by_ref, mutable)
@@ -179,7 +179,7 @@ def _finish_range(p: Parser, start: Span, low: ast.Expr | None) -> ast.Pat:
     if high is None and p.tok.text in ("=", ">") and p.tok.span.lo == operator.span.hi:
         raise p.unexpected("the end of the range")
     if high is None:
-        p.report(operator.span, "an inclusive range needs an end", "E0586")
+        p.cx.sink.emit(errors.unended_range(operator.span))
     elif operator.text == "..." and low is None:
         p.report(operator.span, "a range with no start is written with `..=`")
     elif operator.text == "...":

@@ -6,7 +6,7 @@ next statement starts would be a guess.
 """
 
 from limonite.base.operators import BinOp
-from limonite.syntax import ast
+from limonite.syntax import ast, errors
 from limonite.syntax.parser import attributes, exprs, items, patterns, repairs, types
 from limonite.syntax.parser.cursor import END_TOKEN, ParseContext, ParseError, Parser, failure
 from limonite.syntax.tokens import DOC, LIFETIME, Group
@@ -129,7 +129,7 @@ def parse_statement(p: Parser, in_block: bool = False) -> ast.Stmt:
         return ast.ItemStmt(item.span, item)
     if attrs and (text == ";" or first is END_TOKEN):
         if attrs[-1].args and attrs[-1].args[0].kind == DOC:
-            raise failure(attrs[-1].span, "this doc comment documents nothing", "E0585")
+            raise ParseError(errors.documents_nothing(attrs[-1].span))
         raise failure(attrs[-1].span, "expected a statement after this attribute")
     if text == ";":
         return ast.EmptyStmt(p.bump().span)

@@ -7,9 +7,9 @@ belongs to whatever surrounds the type.
 from collections.abc import Callable
 
 from limonite.base.span import Span
-from limonite.syntax import ast
+from limonite.syntax import ast, errors
 from limonite.syntax.parser import exprs, functions, generics, paths
-from limonite.syntax.parser.cursor import ParseError, Parser, failure
+from limonite.syntax.parser.cursor import ParseError, Parser
 from limonite.syntax.tokens import IDENT, LIFETIME, PATH_KEYWORDS, TokenTree, is_reserved
 
 
@@ -33,7 +33,7 @@ def parse_type(p: Parser, allow_plus: bool = True) -> ast.Ty:
 
 
 def _not_a_bound(ty: ast.Ty) -> ParseError:
-    fault = failure(ty.span, "only a bound can come before a `+` in a type", "E0178")
+    fault = ParseError(errors.not_a_bound(ty.span))
     if isinstance(ty, ast.RefTy | ast.PtrTy | ast.FnPtrTy):
         fault.diagnostic.help("put parentheses around the bounds, as in `&(dyn A + B)`")
     return fault
@@ -44,9 +44,9 @@ def _parse_path_type(p: Parser, allow_plus: bool) -> ast.Ty:
         if p.tok.kind == LIFETIME and p.peek().text == "+":
             return _parse_bare_bounds(p, allow_plus)
         if p.tok.text == "...":
-            raise failure(p.tok.span, "`...` can only be a whole parameter", "E0743")
+            raise ParseError(errors.misplaced_dots(p.tok.span))
         if p.tok.text == "typeof":
-            raise failure(p.tok.span, "`typeof` is reserved, but means nothing", "E0516")
+            raise ParseError(errors.reserved_typeof(p.tok.span))
         raise p.unexpected("a type")
     path = paths.parse_path(p)
     following = p.tok.text
