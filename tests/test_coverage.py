@@ -11,7 +11,7 @@ from test_ui import SEPARATOR, SOURCES, read_marks
 
 import limonite
 from limonite.hir import nodes as hir
-from limonite.lint import passes, registry
+from limonite.lint import errors, passes, registry
 from limonite.mir import nodes as mir
 from limonite.syntax import ast
 from limonite.thir import nodes as thir
@@ -41,7 +41,7 @@ def test_every_error_code_has_a_test():
 def test_every_lint_has_a_test():
     raised = set(re.findall(r'(?:error|warning)\(\s*"(\w+)"', COMPILER)) & registry.DEFAULTS.keys()
     tested = expected_by_tests()
-    for lint, code in registry.ERROR_CODES.items():
+    for lint, code in errors.ERROR_CODES.items():
         if any(f"deny({lint})" in program and code in marked_in(program) for program in PROGRAMS):
             tested.add(lint)
     assert sorted((passes.CHECKED_LINTS | raised) - tested - {registry.WARNINGS}) == []

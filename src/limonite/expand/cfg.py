@@ -98,20 +98,15 @@ def _argument_list(attribute: ast.Attribute) -> Group | None:
     return group if type(group) is Group and group.text == "(" else None
 
 
-def _code_without_list(attribute: ast.Attribute) -> str | None:
-    """Wrong delimiters are a syntax error, which has no code."""
-    return None if attribute.args and attribute.args[0].text in ("[", "{") else "E0539"
-
-
 def _cfg_holds(cx: ExpandContext, attribute: ast.Attribute) -> bool:
     """A malformed attribute keeps its node, so that uses of the node raise no further errors."""
     group = _argument_list(attribute)
     if group is None:
-        cx.emit(errors.malformed(attribute, "#[cfg(predicate)]", _code_without_list(attribute)))
+        cx.emit(errors.without_list(attribute, "#[cfg(predicate)]"))
         return True
     parts = split_commas(group.trees)
     if len(parts) != 1:
-        cx.emit(errors.malformed(attribute, "#[cfg(predicate)]", "E0805"))
+        cx.emit(errors.not_one_predicate(attribute))
         return True
     mark = cx.db.error_mark()
     return evaluate(cx, parts[0], attribute.span) or cx.db.failed_since(mark)
@@ -121,7 +116,7 @@ def _expand_cfg_attr(cx: ExpandContext, attribute: ast.Attribute) -> list[ast.At
     usage = "#[cfg_attr(predicate, attribute1, attribute2, ...)]"
     group = _argument_list(attribute)
     if group is None or not group.trees:
-        cx.emit(errors.malformed(attribute, usage, _code_without_list(attribute)))
+        cx.emit(errors.without_list(attribute, usage))
         return []
     trees = group.trees
     comma = 0
@@ -163,15 +158,13 @@ def evaluate(cx: ExpandContext, trees: list[TokenTree], span: Span) -> bool:
     if not trees or trees[0].kind != IDENT:
         is_literal = bool(trees) and trees[0].kind == LITERAL
         place = trees[0].span if trees else span
-        cx.emit(
-            errors.bad_predicate(span if is_literal else place, "E0539" if is_literal else None)
-        )
+        cx.emit(errors.bad_predicate(span if is_literal else place, is_literal))
         return False
     head = trees[0]
     if len(trees) == 1 and head.text in ("true", "false"):
         return head.text == "true"
     if not cx.library and is_reserved(head, cx.edition):
-        cx.emit(errors.bad_predicate(head.span, "E0539" if head.text in PATH_KEYWORDS else None))
+        cx.emit(errors.bad_predicate(head.span, head.text in PATH_KEYWORDS))
         return False
     name = name_of(head)
     value = None
@@ -181,9 +174,7 @@ def evaluate(cx: ExpandContext, trees: list[TokenTree], span: Span) -> bool:
             return _combine(cx, head, split_commas(second.trees), span)
         if len(trees) != 3 or second.text != "=":
             is_path = second.text == "::"
-            cx.emit(
-                errors.bad_predicate(span if is_path else second.span, "E0539" if is_path else None)
-            )
+            cx.emit(errors.bad_predicate(span if is_path else second.span, is_path))
             return False
         value = string_value(trees[2])
         if value is None:

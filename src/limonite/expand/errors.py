@@ -12,7 +12,19 @@ def malformed(attribute: ast.Attribute, usage: str, code: str | None = None) -> 
     return error(code, attribute.span, message).help(f"write it as `{usage}`")
 
 
-def bad_predicate(span: Span, code: str | None = None) -> Diagnostic:
+def without_list(attribute: ast.Attribute, usage: str) -> Diagnostic:
+    """Wrong delimiters are a syntax error, which has no code."""
+    is_delimited = bool(attribute.args) and attribute.args[0].text in ("[", "{")
+    return malformed(attribute, usage, None if is_delimited else "E0539")
+
+
+def not_one_predicate(attribute: ast.Attribute) -> Diagnostic:
+    return malformed(attribute, "#[cfg(predicate)]", "E0805")
+
+
+def bad_predicate(span: Span, is_meta_item: bool = False) -> Diagnostic:
+    """`is_meta_item` says that it parses, though not as a predicate."""
+    code = "E0539" if is_meta_item else None
     forms = '`name`, `name = "value"`, `all(..)`, `any(..)`, `not(..)`, `true` or `false`'
     return error(code, span, "malformed `cfg` predicate").help(f"a predicate is {forms}")
 

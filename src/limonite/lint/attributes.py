@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from limonite.base.diagnostics import Diagnostic, error, warning
+from limonite.base.diagnostics import Diagnostic, warning
 from limonite.base.operators import LitKind
 from limonite.base.span import Span
-from limonite.lint import registry
+from limonite.lint import errors, registry
 from limonite.lint.levels import Scope, Setting, check_lint_name
 from limonite.lint.registry import ALLOW, DENY, EXPECT, FORBID, WARN, WARNINGS
 from limonite.lint.sink import LintSink
@@ -93,7 +93,7 @@ class _Reader:
         settings = []
         for entry in entries:
             if entry.value is not None or entry.items is not None:
-                self.sink.emit(_malformed(entry.span))
+                self.sink.emit(errors.not_a_lint(entry.span))
             elif (problem := self._check_name(entry)) is not None:
                 self.sink.emit(problem)
             if entry.value is None and entry.items is None:
@@ -106,7 +106,7 @@ class _Reader:
             return check_lint_name(entry.name, entry.span, self.features)
         if tool in self.tools:
             return None
-        return error("E0710", entry.span, f"the lint `{entry.name}` is of an unknown tool")
+        return errors.unknown_tool(entry.span, entry.name)
 
     def _apply(self, setting: Setting, scope: Scope) -> None:
         levels = self.levels
@@ -122,25 +122,9 @@ class _Reader:
                 if setting.level == DENY:
                     continue
                 is_by_group = earlier.name == WARNINGS or earlier.name in registry.GROUPS
-                self.sink.emit(_overruled(setting, earlier, is_by_group))
+                self.sink.emit(errors.overruled(setting, earlier, is_by_group))
                 if not is_by_group:
                     continue
             scope.settings[lint] = setting
             if setting.level != ALLOW:
                 levels.raised.add(lint)
-
-
-def _malformed(span: Span) -> Diagnostic:
-    found = error("E0452", span, "this is not the name of a lint")
-    return found.help('list the lints by name, and end with `reason = "..."` if you like')
-
-
-def _overruled(setting: Setting, forbidding: Setting, is_by_group: bool) -> Diagnostic:
-    message = f"`{setting.level}({setting.name})` cannot override `forbid({forbidding.name})`"
-    if is_by_group:
-        found = warning("forbidden_lint_groups", setting.span, message)
-    else:
-        found = error("E0453", setting.span, message, "overruled")
-    if forbidding.span is None:
-        return found.note("it is forbidden on the command line")
-    return found.label(forbidding.span, "forbidden here")

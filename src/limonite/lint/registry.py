@@ -159,15 +159,6 @@ GROUPS["bad_style"] = GROUPS["nonstandard_style"]
 
 _FROM_2024 = {"static_mut_refs": DENY, "unsafe_op_in_unsafe_fn": WARN}
 
-# These are reported under an error code, at any level.
-ERROR_CODES = {
-    "ambiguous_glob_imports": "E0659",
-    "bindings_with_variant_name": "E0170",
-    "conflicting_repr_hints": "E0566",
-    "pub_use_of_private_extern_crate": "E0365",
-    "uncovered_param_in_projection": "E0210",
-    "unsafe_op_in_unsafe_fn": "E0133",
-}
 # These are unknown without their features.
 GATED = {
     **dict.fromkeys(

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from limonite.base.diagnostics import Diagnostic, DiagnosticSink, Level
 from limonite.base.ids import CrateId
 from limonite.base.span import ExpansionKind, Span
-from limonite.lint import registry
+from limonite.lint import errors, registry
 from limonite.lint.levels import Levels, Setting
 from limonite.lint.registry import ALLOW, EXPECT, WARN, WARNINGS
 
@@ -78,7 +78,7 @@ class LintSink(DiagnosticSink):
             return
         severity = Level.WARNING if level == WARN or lint in _NEVER_DENIED else Level.ERROR
         levelled = replace(diagnostic, level=severity, remarks=list(diagnostic.remarks))
-        levelled.code = registry.ERROR_CODES.get(lint, lint)
+        levelled.code = errors.ERROR_CODES.get(lint, lint)
         if (lint, setting.name, setting.span) not in self._explained:
             self._explained.add((lint, setting.name, setting.span))
             _explain_level(levelled, lint, setting)

@@ -147,7 +147,8 @@ def late_inner_doc(span: Span) -> Diagnostic:
     return error("E0753", span, "an inner doc comment must come first in what it documents")
 
 
-def unknown_restriction(span: Span, message: str) -> Diagnostic:
+def unknown_restriction(span: Span) -> Diagnostic:
+    message = "a visibility is `pub(crate)`, `pub(super)`, `pub(self)` or `pub(in path)`"
     return error("E0704", span, message)
 
 

@@ -13,6 +13,7 @@ from limonite.crates.api import crate_info
 from limonite.query import Db
 from limonite.resolve import errors
 from limonite.resolve.attributes import docs, forms, functions, linking, targets
+from limonite.resolve.attributes.errors import stability_outside_library
 from limonite.resolve.attributes.targets import Subject
 from limonite.resolve.builtin_attributes import BUILTIN_ATTRIBUTES, CONST_STABILITY
 from limonite.syntax import ast, visit
@@ -83,8 +84,7 @@ def _check_subject(subject: Subject) -> None:
     for attribute in subject.attrs:
         _check_safety(subject.db, attribute)
         if attribute.name in _STABILITY and "staged_api" not in subject.features:
-            message = "only the standard library may use stability attributes"
-            subject.report(attribute.span, message, "E0734")
+            subject.db.emit(stability_outside_library(attribute.span))
         is_builtin = attribute.name in BUILTIN_ATTRIBUTES
         meta = _read(subject.db, attribute, is_builtin)
         if is_builtin and (misplaced := targets.misplacement(attribute, subject.target)):

@@ -1,6 +1,7 @@
 """The forms of `#[doc(..)]` that the compiler checks. The rest are for a documentation tool."""
 
-from limonite.resolve.attributes.forms import is_word, malformed, text_of
+from limonite.resolve.attributes import errors
+from limonite.resolve.attributes.forms import is_word, text_of
 from limonite.resolve.attributes.targets import Subject, Target
 from limonite.syntax import ast
 
@@ -46,7 +47,7 @@ def _check_aliases(subject: Subject, meta: ast.MetaItem, entry: ast.MetaItem) ->
     for each in [entry] if entry.items is None else entry.items:
         alias = text_of(each)
         if alias is None:
-            subject.db.emit(malformed(meta, "E0539", '(alias = "name")'))
+            subject.db.emit(errors.malformed(meta, '(alias = "name")'))
         elif fault := _fault_of_alias(subject, alias):
             subject.report(each.span, f"a documentation alias cannot {fault}")
 

@@ -12,6 +12,7 @@ from collections.abc import Callable
 
 from limonite.base.diagnostics import Diagnostic, error
 from limonite.base.operators import LitKind
+from limonite.resolve.attributes import errors
 from limonite.syntax.ast import MetaItem
 
 INTEGER_REPRS = frozenset(
@@ -35,17 +36,12 @@ def is_word(meta: MetaItem) -> bool:
     return meta.value is None and meta.items is None
 
 
-def malformed(meta: MetaItem, code: str | None, usage: str) -> Diagnostic:
-    message = f"malformed `{meta.name}` attribute"
-    return error(code, meta.span, message).help(f"write `#[{meta.name}{usage}]`")
-
-
 def _word(meta: MetaItem) -> Diagnostic | None:
-    return None if is_word(meta) else malformed(meta, "E0565", "")
+    return None if is_word(meta) else errors.unwanted_argument(meta, "")
 
 
 def _text(meta: MetaItem) -> Diagnostic | None:
-    return None if text_of(meta) is not None else malformed(meta, "E0539", ' = "..."')
+    return None if text_of(meta) is not None else errors.malformed(meta, ' = "..."')
 
 
 def _word_or_text(meta: MetaItem) -> Diagnostic | None:
@@ -59,15 +55,19 @@ def _choice(*words: str, is_optional: bool = False) -> Rule:
         if is_optional and meta.items is None:
             return None
         if meta.items is not None and len(meta.items) != 1:
-            return malformed(meta, "E0805", f"({words[0]})")
+            return errors.not_one_argument(meta, f"({words[0]})", meta.items)
         is_known = meta.items and meta.items[0].name in words and is_word(meta.items[0])
-        return None if is_known else malformed(meta, "E0539", f"({words[0]})")
+        return None if is_known else errors.malformed(meta, f"({words[0]})")
 
     return rule
 
 
-def _list(code: str | None) -> Rule:
-    return lambda meta: None if meta.items is not None else malformed(meta, code, "(name, ...)")
+def _list(meta: MetaItem) -> Diagnostic | None:
+    return None if meta.items is not None else errors.malformed(meta, "(name, ...)")
+
+
+def _lint_list(meta: MetaItem) -> Diagnostic | None:
+    return None if meta.items is not None else errors.malformed(meta, "(name, ...)", code=None)
 
 
 def _crate_name(meta: MetaItem) -> Diagnostic | None:
@@ -101,19 +101,19 @@ def _should_panic(meta: MetaItem) -> Diagnostic | None:
         return _word_or_text(meta)
     usage = '(expected = "message")'
     if len(meta.items) != 1:
-        return malformed(meta, "E0805", usage)
+        return errors.not_one_argument(meta, usage, meta.items)
     is_expected = meta.items[0].name == "expected" and text_of(meta.items[0]) is not None
-    return None if is_expected else malformed(meta, "E0539", usage)
+    return None if is_expected else errors.malformed(meta, usage)
 
 
 def _visualizer(meta: MetaItem) -> Diagnostic | None:
     usage = '(gdb_script_file = "path")'
     if meta.items is not None and len(meta.items) != 1:
-        return malformed(meta, "E0805", usage)
+        return errors.not_one_argument(meta, usage, meta.items)
     entry = meta.items[0] if meta.items else meta
     path = text_of(entry)
     if entry.name not in ("gdb_script_file", "natvis_file") or path is None:
-        return malformed(meta, "E0539", usage)
+        return errors.malformed(meta, usage)
     if not os.path.isfile(os.path.join(os.path.dirname(meta.span.file.written), path)):
         return error(None, entry.span, f"there is no file `{path}`")
     return None
@@ -121,32 +121,30 @@ def _visualizer(meta: MetaItem) -> Diagnostic | None:
 
 def _instruction_set(meta: MetaItem) -> Diagnostic | None:
     if meta.items is None or len(meta.items) != 1:
-        return malformed(meta, "E0539" if meta.items is None else "E0805", "(arm::a32)")
+        return errors.not_one_argument(meta, "(arm::a32)", meta.items)
     return error(None, meta.span, "this target has only one instruction set")
 
 
 def _symbol(meta: MetaItem) -> Diagnostic | None:
     if "\0" in (text_of(meta) or ""):
-        return error("E0648", meta.span, f"`{meta.name}` cannot hold a NUL character")
+        return errors.nul_in_symbol(meta.span, meta.name)
     return _text(meta)
 
 
 def _subsystem(meta: MetaItem) -> Diagnostic | None:
     return (
-        None
-        if text_of(meta) in ("console", "windows")
-        else malformed(meta, "E0539", ' = "console"')
+        None if text_of(meta) in ("console", "windows") else errors.malformed(meta, ' = "console"')
     )
 
 
 def _macro_export(meta: MetaItem) -> Diagnostic | None:
-    return None if meta.value is None else malformed(meta, "E0539", "")
+    return None if meta.value is None else errors.malformed(meta, "")
 
 
 def _macro_use(meta: MetaItem) -> Diagnostic | None:
     if meta.value is None and all([is_word(item) for item in meta.items or []]):
         return None
-    return malformed(meta, "E0565" if meta.value is None else "E0539", "(name)")
+    return (errors.unwanted_argument if meta.value is None else errors.malformed)(meta, "(name)")
 
 
 def _deprecated(meta: MetaItem) -> Diagnostic | None:
@@ -156,13 +154,13 @@ def _deprecated(meta: MetaItem) -> Diagnostic | None:
     seen = set()
     for item in meta.items:
         if not item.name:
-            return malformed(meta, "E0565", usage)
+            return errors.unwanted_argument(meta, usage)
         if item.name in seen:
-            return malformed(meta, "E0538", usage)
+            return errors.repeated_key(meta, usage)
         if item.name == "suggestion":
             return error(None, item.span, "only the standard library may suggest a replacement")
         if item.name not in ("since", "note") or text_of(item) is None:
-            return malformed(meta, "E0539", usage)
+            return errors.malformed(meta, usage)
         seen.add(item.name)
     return None
 
@@ -171,7 +169,7 @@ def _target_feature(meta: MetaItem) -> Diagnostic | None:
     if meta.items is not None:
         if all([item.name == "enable" and text_of(item) is not None for item in meta.items]):
             return None
-    return malformed(meta, "E0539", '(enable = "feature")')
+    return errors.malformed(meta, '(enable = "feature")')
 
 
 def number_of(item: MetaItem) -> int | None:
@@ -182,28 +180,26 @@ def number_of(item: MetaItem) -> int | None:
 
 def _repr(meta: MetaItem) -> Diagnostic | None:
     if meta.items is None:
-        return malformed(meta, "E0539", "(C)")
+        return errors.malformed(meta, "(C)")
     for hint in meta.items:
         if not hint.name:
-            return error("E0565", hint.span, "a representation is a name, not a literal")
+            return errors.literal_repr(hint.span)
         if hint.name == "align" or (hint.name == "packed" and not is_word(hint)):
             if (fault := _alignment(hint)) is not None:
                 return fault
         elif hint.name != "packed" and not (hint.name in _WORD_REPRS and is_word(hint)):
-            return error("E0552", hint.span, f"unknown representation `{hint.span.snippet()}`")
+            return errors.unknown_repr(hint.span)
     return None
 
 
 def _alignment(hint: MetaItem) -> Diagnostic | None:
-    advice = f"`{hint.name}` takes a power of two up to 2^29, as in `{hint.name}(8)`"
     if is_word(hint):
-        return error("E0589", hint.span, advice)
+        return errors.bad_alignment(hint.span, hint.name)
     if hint.items is None or len(hint.items) != 1 or hint.items[0].name:
-        is_miswritten = hint.name == "align" or hint.items is None
-        return error("E0693" if is_miswritten else "E0552", hint.span, advice)
+        return errors.miswritten_alignment(hint)
     value = number_of(hint.items[0])
     if value is None or value.bit_count() != 1 or value > _MAX_ALIGN:
-        return error("E0589", hint.items[0].span, advice)
+        return errors.bad_alignment(hint.items[0].span, hint.name)
     return None
 
 
@@ -216,7 +212,7 @@ LINT_LEVELS = ("allow", "deny", "expect", "forbid", "warn")
 
 RULES: dict[str, Rule] = {
     **dict.fromkeys(_WORDS, _word),
-    **dict.fromkeys(LINT_LEVELS, _list(None)),
+    **dict.fromkeys(LINT_LEVELS, _lint_list),
     **dict.fromkeys(("link_name", "path", "reexport_test_harness_main"), _text),
     **dict.fromkeys(("export_name", "link_section"), _symbol),
     **dict.fromkeys(("recursion_limit", "type_length_limit"), _limit),
@@ -225,7 +221,7 @@ RULES: dict[str, Rule] = {
     "crate_type": _crate_type,
     "debugger_visualizer": _visualizer,
     "deprecated": _deprecated,
-    "feature": _list("E0539"),
+    "feature": _list,
     "inline": _choice("always", "never", is_optional=True),
     "instruction_set": _instruction_set,
     "macro_export": _macro_export,

@@ -4,10 +4,12 @@ Invariant: each rule is given an attribute that is well formed and stands where 
 """
 
 from limonite.base.target_features import GATED_FEATURES, KNOWN_FEATURES
+from limonite.resolve.attributes import errors
 from limonite.resolve.attributes.forms import LINT_LEVELS, text_of
 from limonite.resolve.attributes.targets import Subject, Target
 from limonite.resolve.builtin_attributes import BUILTIN_ATTRIBUTES
-from limonite.syntax import ast, errors
+from limonite.syntax import ast
+from limonite.syntax.errors import unread
 from limonite.syntax.validate import is_plain_name
 
 # The built-in attributes that add nothing to a function's code.
@@ -20,7 +22,7 @@ _WITH_NAKED = frozenset({
 def check_naked(subject: Subject, meta: ast.MetaItem) -> None:
     for other in subject.attrs:
         if other.name in BUILTIN_ATTRIBUTES and other.name not in _WITH_NAKED:
-            subject.report(other.span, f"a naked function cannot have `#[{other.name}]`", "E0736")
+            subject.db.emit(errors.beside_naked(other.span, other.name))
     function = subject.node
     assert isinstance(function, ast.Fn)
     if function.sig.abi in (None, "Rust"):
@@ -34,8 +36,7 @@ def check_naked(subject: Subject, meta: ast.MetaItem) -> None:
             subject.report(param.pat.span, "a naked function cannot take patterns")
     if isinstance(function.body, ast.Block):
         if function.sig.is_async or not _is_only_assembly(function.body):
-            message = "the body of a naked function must be one `naked_asm!`"
-            subject.report(function.sig.span, message, "E0787")
+            subject.db.emit(errors.naked_body(function.sig.span))
 
 
 def _is_only_assembly(block: ast.Block) -> bool:
@@ -56,7 +57,7 @@ def check_track_caller(subject: Subject, meta: ast.MetaItem) -> None:
         parent = subject.parent
         abi = parent.abi if isinstance(parent, ast.ForeignMod) else subject.node.sig.abi
         if abi not in (None, "Rust", "rust-call"):
-            subject.report(meta.span, "`#[track_caller]` needs Rust's ABI", "E0737")
+            subject.db.emit(errors.tracked_foreign_abi(meta.span))
 
 
 def check_target_feature(subject: Subject, meta: ast.MetaItem) -> None:
@@ -68,7 +69,7 @@ def check_target_feature(subject: Subject, meta: ast.MetaItem) -> None:
         for name in (text_of(entry) or "").split(","):
             if name in GATED_FEATURES:
                 what = f"the target feature `{name}`"
-                subject.db.emit(errors.unread(entry.span, GATED_FEATURES[name], what))
+                subject.db.emit(unread(entry.span, GATED_FEATURES[name], what))
             elif name not in KNOWN_FEATURES:
                 subject.report(entry.span, f"this target has no feature named `{name}`")
     inline = subject.attribute("inline")
@@ -80,14 +81,14 @@ def check_target_feature(subject: Subject, meta: ast.MetaItem) -> None:
 def check_no_mangle(subject: Subject, meta: ast.MetaItem) -> None:
     node = subject.node
     if isinstance(node, ast.Fn | ast.Static) and not node.ident.name.isascii():
-        subject.report(node.ident.span, "`#[no_mangle]` needs an ASCII name", "E0754")
+        subject.db.emit(errors.non_ascii_symbol(node.ident.span))
     if subject.attribute("panic_handler") or subject.attribute("lang"):
         subject.report(meta.span, "the compiler chooses the symbol of this item")
 
 
 def check_panic_handler(subject: Subject, meta: ast.MetaItem) -> None:
     if not isinstance(subject.node, ast.Fn):
-        subject.report(meta.span, "a panic handler must be a function", "E0718")
+        subject.db.emit(errors.handler_is_no_function(meta.span))
     elif subject.attribute("track_caller") or subject.attribute("target_feature"):
         subject.report(meta.span, "a panic handler is called as a plain function, and must be one")
 

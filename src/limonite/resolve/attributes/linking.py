@@ -1,7 +1,8 @@
 """The attributes that speak to the linker, as they may be written for this target."""
 
 from limonite.base.diagnostics import Diagnostic, error
-from limonite.resolve.attributes.forms import malformed, number_of, text_of
+from limonite.resolve.attributes import errors
+from limonite.resolve.attributes.forms import number_of, text_of
 from limonite.resolve.attributes.targets import Subject
 from limonite.syntax.ast import Attribute, ForeignMod, MetaItem
 from limonite.syntax.errors import unread
@@ -17,7 +18,7 @@ _LARGEST_ORDINAL = 0xFFFF
 def check_link(subject: Subject, meta: MetaItem) -> None:
     given = {item.name: item for item in meta.items or ()}
     if text_of(meta) == "dl":  # once common, and so only a lint
-        subject.db.emit(malformed(meta, "ill_formed_attribute_input", _USAGE))
+        subject.db.emit(errors.malformed(meta, _USAGE, "ill_formed_attribute_input"))
     elif fault := _fault_of_form(meta) or _fault_of_meaning(subject, meta, given):
         subject.db.emit(fault)
     elif "cfg" in given:
@@ -41,19 +42,19 @@ def check_used(subject: Subject, meta: MetaItem) -> None:
 
 def _fault_of_form(meta: MetaItem) -> Diagnostic | None:
     if meta.items is None:
-        return malformed(meta, "E0539", _USAGE)
+        return errors.malformed(meta, _USAGE)
     seen = set()
     for item in meta.items:
         if item.name in seen:
-            return malformed(meta, "E0538", _USAGE)
+            return errors.repeated_key(meta, _USAGE)
         seen.add(item.name)
         if item.name == "cfg":
             if item.items is None or len(item.items) != 1:
-                return malformed(meta, "E0539" if item.items is None else "E0805", _USAGE)
+                return errors.not_one_argument(meta, _USAGE, item.items)
         elif item.name not in _KEYS or text_of(item) is None:
-            return malformed(meta, "E0539", _USAGE)
+            return errors.malformed(meta, _USAGE)
         elif item.name == "kind" and text_of(item) not in _KINDS:
-            return malformed(meta, "E0539", '(name = "library", kind = "static")')
+            return errors.malformed(meta, '(name = "library", kind = "static")')
     return None
 
 
@@ -64,7 +65,7 @@ def _fault_of_meaning(
     if kind == "raw-dylib" and subject.db.options.unstable_features:
         return unread(given["kind"].span, "raw_dylib_elf", "the link kind `raw-dylib`")
     if kind in ("framework", "raw-dylib"):
-        return error("E0455", given["kind"].span, f"the link kind `{kind}` is not for this target")
+        return errors.kind_of_other_target(given["kind"].span, kind)
     if "import_name_type" in given:
         return error(None, given["import_name_type"].span, "this is only for 32-bit Windows")
     if "modifiers" in given and (fault := _fault_of_modifiers(meta, given["modifiers"], kind)):
@@ -73,9 +74,9 @@ def _fault_of_meaning(
         if len(given) > 1:
             return error(None, given["wasm_import_module"].span, "this must be the only argument")
     elif "name" not in given:
-        return error("E0459", meta.span, "`#[link]` needs the library's `name`")
+        return errors.unnamed_library(meta.span)
     elif not text_of(given["name"]):
-        return error("E0454", given["name"].span, "a library's name cannot be empty")
+        return errors.empty_library_name(given["name"].span)
     return None
 
 
@@ -86,7 +87,7 @@ def _fault_of_modifiers(meta: MetaItem, entry: MetaItem, kind: str | None) -> Di
         if not modifier.startswith(("+", "-")):
             return error(None, entry.span, "each linking modifier starts with `+` or `-`")
         if name not in _MODIFIERS:
-            return malformed(meta, "E0539", '(name = "library", modifiers = "+verbatim")')
+            return errors.malformed(meta, '(name = "library", modifiers = "+verbatim")')
         if _MODIFIERS[name] not in (None, kind):
             return error(None, entry.span, f"`{name}` is only for a `{_MODIFIERS[name]}` library")
         if name in seen:
@@ -97,9 +98,9 @@ def _fault_of_modifiers(meta: MetaItem, entry: MetaItem, kind: str | None) -> Di
 
 def check_ordinal(subject: Subject, meta: MetaItem) -> None:
     if meta.items is not None and len(meta.items) != 1:
-        subject.db.emit(malformed(meta, "E0805", "(number)"))
+        subject.db.emit(errors.not_one_argument(meta, "(number)", meta.items))
     elif meta.items is None or (ordinal := number_of(meta.items[0])) is None:
-        subject.db.emit(malformed(meta, "E0539", "(number)"))
+        subject.db.emit(errors.malformed(meta, "(number)"))
     elif ordinal > _LARGEST_ORDINAL:
         subject.report(meta.span, f"an ordinal can be {_LARGEST_ORDINAL} at most")
     elif subject.attribute("link_name") is not None:

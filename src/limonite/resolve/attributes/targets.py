@@ -11,8 +11,10 @@ from msgspec import Struct
 from limonite.base.diagnostics import Diagnostic, error
 from limonite.base.span import Span
 from limonite.query import Db
+from limonite.resolve.attributes import errors
 from limonite.resolve.attributes.forms import INTEGER_REPRS, LINT_LEVELS, text_of
-from limonite.syntax import ast, errors, gates
+from limonite.syntax import ast, gates
+from limonite.syntax.errors import unread, unstable
 
 
 class Target(StrEnum):
@@ -66,7 +68,7 @@ class Subject(Struct, frozen=True):
 
     def require(self, feature: str, span: Span, what: str) -> None:
         if not gates.is_allowed(feature, self.features, span):
-            self.db.emit(errors.unstable(span, feature, what))
+            self.db.emit(unstable(span, feature, what))
 
 
 _T = Target
@@ -160,7 +162,7 @@ def misplacement(attribute: ast.Attribute, target: Target) -> Diagnostic | None:
 
 def check_crate_type(subject: Subject, meta: ast.MetaItem) -> None:
     if text_of(meta) == "sdylib":
-        subject.db.emit(errors.unread(meta.span, "export_stable", "the crate type `sdylib`"))
+        subject.db.emit(unread(meta.span, "export_stable", "the crate type `sdylib`"))
 
 
 def check_deprecated(subject: Subject, meta: ast.MetaItem) -> None:
@@ -172,12 +174,12 @@ def check_deprecated(subject: Subject, meta: ast.MetaItem) -> None:
 def check_repr(subject: Subject, meta: ast.MetaItem) -> None:
     is_item = isinstance(subject.node, ast.ItemBase | ast.File)
     if not meta.items and is_item and subject.target not in _DATA_TYPES:
-        code = None if subject.target in (_T.CRATE, *_DEFINED_FNS) else "E0517"
-        subject.report(meta.span, f"`#[repr]` cannot be used on {subject.target}", code)
+        has_code = subject.target not in (_T.CRATE, *_DEFINED_FNS)
+        subject.db.emit(errors.empty_repr(meta.span, subject.target, has_code))
     for hint in meta.items or []:
         targets = _REPR_TARGETS.get(hint.name, _DATA_TYPES)
         if subject.target not in targets:
             kinds = " or ".join(sorted(targets))
-            subject.report(hint.span, f"`repr({hint.name})` is only for {kinds}", "E0517")
+            subject.db.emit(errors.misplaced_repr(hint.span, hint.name, kinds))
         elif hint.name == "simd":
             subject.require("repr_simd", meta.span, "`repr(simd)`")

@@ -1,9 +1,28 @@
 """The diagnostics of late resolution."""
 
+from typing import NamedTuple
+
 from limonite.base.diagnostics import Diagnostic, error, warning
 from limonite.base.span import Ident, Span
 
 # Paths
+
+
+class PathCodes(NamedTuple):
+    """What a path that fails is reported as, which depends on where it stands."""
+
+    wrong_kind: str
+    missing: str
+
+
+OF_TYPE = PathCodes("E0573", "E0425")
+OF_TRAIT = PathCodes("E0404", "E0405")
+OF_VALUE = PathCodes("E0423", "E0425")
+OF_STRUCT = PathCodes("E0574", "E0422")
+OF_PATTERN = PathCodes("E0532", "E0531")
+OF_CAPTURE = PathCodes("E0799", "E0800")
+OF_PREFIX = PathCodes("E0433", "E0433")
+OF_TRAIT_ITEM = PathCodes("E0575", "E0576")
 
 
 def not_found(code: str, ident: Ident, wanted: str, place: str) -> Diagnostic:
@@ -93,7 +112,7 @@ def undeclared_lifetime(span: Span, name: str) -> Diagnostic:
     return error("E0261", span, f"the lifetime `{name}` is not declared", "not declared")
 
 
-def missing_lifetime(code: str | None, span: Span, advice: str) -> Diagnostic:
+def missing_lifetime(span: Span, advice: str, code: str | None = "E0106") -> Diagnostic:
     return error(code, span, "missing lifetime", "needs a named lifetime").note(f"{advice}")
 
 

@@ -71,11 +71,11 @@ def refuse(scopes: Scopes, elision: Elision, spelling: Spelling, span: Span) -> 
     if not isinstance(elision, Refused):
         scopes.emit(errors.hidden_lifetime_not_allowed(span))
     elif elision is Refused.IN_ASSOCIATED_TYPE and spelling is Spelling.AMPERSAND:
-        scopes.emit(errors.missing_lifetime(None, span, elision))
+        scopes.emit(errors.missing_lifetime(span, elision, code=None))
     elif elision in (FORBIDDEN, Refused.IN_ASSOCIATED_TYPE) and spelling is not Spelling.HIDDEN:
         scopes.emit(errors.elided_lifetime_not_allowed(span, spelling is Spelling.AMPERSAND))
     else:
-        missing = errors.missing_lifetime("E0106", span, elision)
+        missing = errors.missing_lifetime(span, elision)
         scopes.emit(hints.for_missing_lifetime(scopes, span, missing))
     return LifetimeKind.ERROR
 

@@ -41,8 +41,7 @@ class Position(Struct, frozen=True, eq=False):
     namespace: Namespace
     wanted: str
     accepts: frozenset[object]  # `DefKind`s, and classes of `Res`
-    wrong_kind_code: str
-    missing_code: str
+    codes: errors.PathCodes
     in_body: bool = False  # omitted generic arguments are inferred
     may_be_type_relative: bool = True
 
@@ -56,36 +55,35 @@ _CONSTRUCTORS = frozenset({_K.CTOR, SelfCtor})
 _CONSTANTS = _CONSTRUCTORS | {_K.CONST, _K.ASSOC_CONST}
 _VALUES = _CONSTANTS | {_K.STATIC, _K.FN, _K.ASSOC_FN, _K.CONST_PARAM, Local}
 
-TYPE = Position(Namespace.TYPE, "type", _TYPES, "E0573", "E0425")
-TRAIT = Position(Namespace.TYPE, "trait", frozenset({_K.TRAIT}), "E0404", "E0405", False, False)
+TYPE = Position(Namespace.TYPE, "type", _TYPES, errors.OF_TYPE)
+TRAIT = Position(Namespace.TYPE, "trait", frozenset({_K.TRAIT}), errors.OF_TRAIT, False, False)
 BOUND = Position(
-    Namespace.TYPE, "trait", frozenset({_K.TRAIT, _K.TRAIT_ALIAS}), "E0404", "E0405", False, False
+    Namespace.TYPE, "trait", frozenset({_K.TRAIT, _K.TRAIT_ALIAS}), errors.OF_TRAIT, False, False
 )
-VALUE = Position(Namespace.VALUE, "value", _VALUES, "E0423", "E0425", True)
-CALLEE = Position(Namespace.VALUE, "function", _VALUES, "E0423", "E0425", True)
+VALUE = Position(Namespace.VALUE, "value", _VALUES, errors.OF_VALUE, True)
+CALLEE = Position(Namespace.VALUE, "function", _VALUES, errors.OF_VALUE, True)
 STRUCT = Position(
-    Namespace.TYPE, "struct, variant or union", _NOMINAL | {_K.VARIANT}, "E0574", "E0422", True
+    Namespace.TYPE, "struct, variant or union", _NOMINAL | {_K.VARIANT}, errors.OF_STRUCT, True
 )
 PATTERN = Position(
-    Namespace.VALUE, "unit struct, unit variant or constant", _CONSTANTS, "E0532", "E0531", True
+    Namespace.VALUE, "unit struct, unit variant or constant", _CONSTANTS, errors.OF_PATTERN, True
 )
 TUPLE_STRUCT = Position(
-    Namespace.VALUE, "tuple struct or tuple variant", _CONSTRUCTORS, "E0532", "E0531", True
+    Namespace.VALUE, "tuple struct or tuple variant", _CONSTRUCTORS, errors.OF_PATTERN, True
 )
 CAPTURED_TYPE = Position(
-    Namespace.TYPE, "generic parameter", frozenset({_K.TYPE_PARAM, SelfTyParam}), "E0799", "E0800"
+    Namespace.TYPE, "generic parameter", frozenset({_K.TYPE_PARAM, SelfTyParam}), errors.OF_CAPTURE
 )
 CAPTURED_CONST = Position(
-    Namespace.VALUE, "generic parameter", frozenset({_K.CONST_PARAM}), "E0799", "E0800"
+    Namespace.VALUE, "generic parameter", frozenset({_K.CONST_PARAM}), errors.OF_CAPTURE
 )
-_MODULE_OR_TYPE = Position(Namespace.TYPE, "module or type", _TYPES | {_K.MOD}, "E0433", "E0433")
+_MODULE_OR_TYPE = Position(Namespace.TYPE, "module or type", _TYPES | {_K.MOD}, errors.OF_PREFIX)
 _TRAIT_ITEM = {
     Namespace.TYPE: Position(
         Namespace.TYPE,
         "associated type",
         frozenset({_K.ASSOC_TYPE}),
-        "E0575",
-        "E0576",
+        errors.OF_TRAIT_ITEM,
         False,
         False,
     ),
@@ -93,8 +91,7 @@ _TRAIT_ITEM = {
         Namespace.VALUE,
         "method or associated constant",
         frozenset({_K.ASSOC_FN, _K.ASSOC_CONST}),
-        "E0575",
-        "E0576",
+        errors.OF_TRAIT_ITEM,
         may_be_type_relative=False,
     ),
 }
@@ -189,7 +186,7 @@ def describe(res: Res) -> str:
 
 def wrong_kind(idents: Sequence[Ident], position: Position, span: Span, res: Res) -> Diagnostic:
     text = "::".join([ident.name for ident in idents])
-    error = errors.wrong_kind(position.wrong_kind_code, span, position.wanted, describe(res), text)
+    error = errors.wrong_kind(position.codes.wrong_kind, span, position.wanted, describe(res), text)
     return hints.for_wrong_kind(res, position.namespace, span, error)
 
 
@@ -221,9 +218,9 @@ def _explain(
         if (res := _in_namespace(scopes, idents, is_global, namespace)) is not None:
             return wrong_kind(idents, position, span, res)
     place = "::".join([ident.name for ident in idents[:-1]])
-    missing = errors.not_found(position.missing_code, last, position.wanted, place)
+    missing = errors.not_found(position.codes.missing, last, position.wanted, place)
     if not place and last.name in BUILTIN_ATTRIBUTES:
-        missing.code = position.wrong_kind_code
+        missing.code = position.codes.wrong_kind
         missing.note(f"`{last.name}` is only the name of a built-in attribute")
     if len(idents) == 1 and hints.for_missing_name(scopes, last, position.namespace, missing):
         return missing

@@ -24,11 +24,10 @@ def parse_visibility(p: Parser, before_type: bool = False) -> ast.Visibility | N
         inner.expect_end("`)`")
         return ast.Visibility(p.since(first.span), path)
     if not before_type:
-        message = "a visibility is `pub(crate)`, `pub(super)`, `pub(self)` or `pub(in path)`"
         inner = p.enter()
         path = paths.parse_module_path(inner)
         inner.expect_end("`)`")
-        p.cx.sink.emit(errors.unknown_restriction(path.span, message))
+        p.cx.sink.emit(errors.unknown_restriction(path.span))
     return ast.Visibility(first.span)
 
 
