@@ -5,6 +5,8 @@ Invariant: each function makes a record from facts; none asks the solver.
 
 from __future__ import annotations
 
+from enum import StrEnum
+
 from limonite.base.diagnostics import Diagnostic, error
 from limonite.base.ids import DefId
 from limonite.base.span import Span
@@ -77,7 +79,15 @@ def overflow(span: Span | None, goal: Term, limit: int) -> Diagnostic:
     return diagnostic.help(f"the recursion limit is {limit}; `#![recursion_limit]` raises it")
 
 
-def annotations_needed(code: str, span: Span, goal: Term | None) -> Diagnostic:
+class Unknown(StrEnum):
+    """What inference could not decide, as the code that says so."""
+
+    TYPE = "E0282"
+    IMPL = "E0283"
+    VALUE = "E0284"  # of a constant or an associated type
+
+
+def annotations_needed(code: Unknown, span: Span, goal: Term | None) -> Diagnostic:
     diagnostic = error(code, span, "type annotations needed", "cannot infer a type here")
     return diagnostic if goal is None else diagnostic.note(f"it must be known that `{goal}`")
 
@@ -94,7 +104,7 @@ def endless_implied_bounds(span: Span, name: str) -> Diagnostic:
     return error(None, span, message)
 
 
-def several_bounds_apply(span: Span, goal: Term, code: str) -> Diagnostic:
+def several_bounds_apply(span: Span, goal: Term, code: Unknown) -> Diagnostic:
     diagnostic = error(code, span, f"cannot tell which bound proves `{goal}`")
     return diagnostic.note("several apply, which differ only in their lifetimes")
 

@@ -319,7 +319,7 @@ def describe_undecidable(infer: InferCtx, clause: Clause, span: Span) -> Diagnos
     for subject in subjects:
         clauses = select.env_clauses(infer.db, infer.env).get(subject.head, [])
         if select.choose_where_clause(infer, clauses, subject.args) is AMBIGUOUS:
-            code = "E0283" if type(goal) is TraitRef else "E0284"
+            code = errors.Unknown.IMPL if type(goal) is TraitRef else errors.Unknown.VALUE
             return errors.several_bounds_apply(span, goal, code)
     return errors.overflow(span, goal, infer.search.tables.depth_limit)  # it needs itself
 
@@ -330,12 +330,14 @@ def _describe_ambiguity(infer: InferCtx, obligation: Obligation) -> Diagnostic:
     if not goal.flags & HAS_TY_INFER:
         return describe_undecidable(infer, obligation.predicate, span)
     if type(goal) is ProjectionPredicate:
-        return errors.annotations_needed("E0284", span, goal)
+        return errors.annotations_needed(errors.Unknown.VALUE, span, goal)
     if type(goal) is not TraitRef or goal.def_id is infer.search.tables.sized:
         origins = [infer.origins.get(variable.head) for variable in variables_in(goal)]
-        return errors.annotations_needed("E0282", next(filter(None, origins), span), None)
+        return errors.annotations_needed(
+            errors.Unknown.TYPE, next(filter(None, origins), span), None
+        )
     if item is not None and item.parent is goal.def_id and type(goal.self_ty) is t.TyVar:
         declared = counterpart(infer.db, item, goal.def_id)
         if declared is not None and not declared.has_self:
             return errors.trait_item_without_impl(span, item)
-    return errors.annotations_needed("E0283", span, goal)
+    return errors.annotations_needed(errors.Unknown.IMPL, span, goal)

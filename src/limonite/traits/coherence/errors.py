@@ -60,7 +60,8 @@ def inherent_impl_on_auto_object(span: Span) -> Diagnostic:
     return error("E0785", span, "a trait object of auto traits alone cannot have an inherent impl")
 
 
-def compiler_implemented(span: Span, trait: DefId, code: str) -> Diagnostic:
+def compiler_implemented(span: Span, trait: DefId, lang: str | None) -> Diagnostic:
+    code = "E0328" if lang == "unsize" else "E0322"
     return error(code, span, f"only the compiler may implement `{trait.name}`")
 
 

@@ -31,8 +31,7 @@ def check_trait_impl(db: Db, impl: DefId, trait_ref: TraitRef) -> bool:
     span = def_span(db, impl)
     ty = trait_ref.self_ty
     if attrs(db, trait.def_id).has("rustc_deny_explicit_impl"):
-        code = "E0328" if trait.lang == "unsize" else "E0322"
-        db.emit(errors.compiler_implemented(span, trait.def_id, code))
+        db.emit(errors.compiler_implemented(span, trait.def_id, trait.lang))
         return False
     if trait.lang in FN_KINDS and not has_feature(db, impl.crate, "unboxed_closures"):
         db.emit(errors.manual_call_impl(span, trait.def_id))
