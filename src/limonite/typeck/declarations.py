@@ -20,6 +20,7 @@ from limonite.ty.items import AdtDef
 from limonite.ty.layout.nodes import LayoutError, LayoutProblem
 from limonite.ty.predicates import MONO_ENV
 from limonite.ty.term import HAS_ERROR, HAS_TY_PARAM
+from limonite.typeck import errors
 
 _MAY_HAVE_DEFAULTS = (
     DefKind.STRUCT,
@@ -50,7 +51,7 @@ def _check_parameters(db: Db, item: hir.GenericDefinition) -> None:
     for param in item.generics.params:
         kind = param.def_id.kind
         if is_foreign and kind is not DefKind.LIFETIME_PARAM:
-            db.emit(error("E0044", item.span, "a foreign item can be generic only in lifetimes"))
+            db.emit(errors.generic_foreign_item(item.span))
         if kind is DefKind.CONST_PARAM and param.ty is not None:
             ty = queries.type_of(db, param.def_id)
             if not isinstance(ty, t.Int | t.Bool | t.Char) and not ty.flags & HAS_ERROR:
@@ -72,7 +73,7 @@ def _check_alias_uses_parameters(db: Db, alias: DefId) -> None:
         if param.kind is ParamKind.TYPE and param.as_term() not in used:
             written = hir_queries.generic_param(db, param.def_id)
             span = None if written is None else written.span
-            db.emit(error("E0091", span, f"the type parameter `{param.name}` is never used"))
+            db.emit(errors.unused_alias_parameter(span, param.name))
 
 
 def _check_field_names(db: Db, item: hir.AdtItem) -> None:
@@ -82,8 +83,7 @@ def _check_field_names(db: Db, item: hir.AdtItem) -> None:
             name = field.def_id.name
             first = seen.setdefault((name, field.name_span.ctxt.opaque), field.span)
             if first is not field.span:
-                fault = error("E0124", field.span, f"the field `{name}` is declared twice")
-                db.emit(fault.label(first, "first declared here"))
+                db.emit(errors.repeated_field(field.span, name, first))
 
 
 def _check_hints(db: Db, item: hir.AdtItem, adt: AdtDef) -> None:
@@ -92,23 +92,23 @@ def _check_hints(db: Db, item: hir.AdtItem, adt: AdtDef) -> None:
     integers = [name for name in names if name in t.INTS]
     has_fields = any([variant.fields for variant in adt.variants])
     if adt.repr.transparent and len(hints) > 1:
-        db.emit(error("E0692", hints[0].span, "`transparent` excludes other representations"))
+        db.emit(errors.transparent_with_others(hints[0].span))
     elif "Rust" in names and (adt.repr.c or integers):
-        db.emit(error("E0566", hints[0].span, "these representations conflict"))
+        db.emit(errors.conflicting_reprs(hints[0].span))
     elif len(integers) > 1 or (adt.repr.c and integers and adt.is_enum and not has_fields):
         db.emit(error("conflicting_repr_hints", hints[0].span, "these representations conflict"))
     elif adt.repr.transparent and adt.is_union:
         if not has_feature(db, db.local_crate, "transparent_unions"):
-            db.emit(error("E0658", item.span, "a transparent union is not stable"))
+            db.emit(errors.transparent_union(item.span))
     if adt.repr.pack is None:
         return
     packs = {hint.items[0].value if hint.items else 1 for hint in hints if hint.name == "packed"}
     if len(packs) > 1:
-        db.emit(error("E0634", item.span, "this type is packed in two different ways"))
+        db.emit(errors.packed_twice(item.span))
     elif adt.repr.align is not None:
-        db.emit(error("E0587", item.span, "a type cannot be both packed and aligned"))
+        db.emit(errors.packed_and_aligned(item.span))
     elif _holds_aligned(db, adt, set()):
-        db.emit(error("E0588", item.span, "a packed type cannot hold a `repr(align)` type"))
+        db.emit(errors.packed_holds_aligned(item.span))
 
 
 def _holds_aligned(db: Db, adt: AdtDef, seen: set[DefId]) -> bool:
@@ -125,13 +125,12 @@ def _holds_aligned(db: Db, adt: AdtDef, seen: set[DefId]) -> bool:
 def _check_enum(db: Db, item: hir.AdtItem, adt: AdtDef) -> None:
     hints = item.attrs.items("repr")
     if not adt.variants and hints:
-        db.emit(error("E0084", hints[0].span, "an enum with no variants has no representation"))
+        db.emit(errors.repr_of_empty_enum(hints[0].span))
     if adt.repr.transparent and len(adt.variants) != 1:
-        db.emit(error("E0731", item.span, "a transparent enum needs exactly one variant"))
+        db.emit(errors.transparent_enum(item.span))
     if adt.repr.int_type is None and any([variant.discriminant for variant in adt.variants]):
         if any([variant.shape is not hir.VariantShape.UNIT for variant in item.variants]):
-            message = "an enum with both fields and discriminants needs `#[repr(integer type)]`"
-            db.emit(error("E0732", item.span, message))
+            db.emit(errors.discriminants_without_repr(item.span))
 
 
 def check_representation(db: Db, definition: DefId) -> None:
@@ -147,8 +146,7 @@ def check_representation(db: Db, definition: DefId) -> None:
     if adt.repr.transparent and adt.variants and isinstance(ty, t.Adt):
         fields = queries.field_types(db, queries.revealed_env(db, definition), ty, 0)
         if len([field for field in fields if not _is_trivial(db, field)]) > 1:
-            message = "all but one field of a transparent type must have no size and no alignment"
-            db.emit(error("E0690", hir_queries.item(db, definition).span, message))
+            db.emit(errors.transparent_with_several_fields(hir_queries.item(db, definition).span))
 
 
 def _check_foreign_static(db: Db, static: DefId) -> None:

@@ -20,6 +20,7 @@ from limonite.ty.fold import erase_regions, instantiate_erased
 from limonite.ty.predicates import EMPTY_ENV, TraitRef
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_ERROR, HAS_FREE_REGION, Binder
+from limonite.typeck import errors
 
 
 def check_entry(db: Db) -> None:
@@ -30,9 +31,7 @@ def check_entry(db: Db) -> None:
         return
     main = hir_queries.crate_summary(db, crate).entry
     if main is None:
-        message = f"the crate `{crate_name(crate)}` has no `main` function"
-        span = def_span(db, crate_root(crate)).end()
-        db.emit(error("E0601", span, message).help("add one, or pass `--crate-type=lib`"))
+        db.emit(errors.no_main(def_span(db, crate_root(crate)).end(), crate_name(crate)))
     elif _check_header(db, hir_queries.item_as(db, main, hir.FnItem)):
         _check_signature(db, main)
 
@@ -43,11 +42,11 @@ def _check_header(db: Db, item: hir.FnItem) -> bool:
     if hir_queries.is_foreign(item.def_id):
         fault = error(None, item.span, "`main` cannot be declared in an `extern` block")
     elif written:
-        fault = error("E0131", written[0].span, "`main` cannot have generic parameters")
+        fault = errors.generic_main(written[0].span)
     elif generics.predicates and not generics.params:
-        fault = error("E0646", generics.predicates[0].span, "`main` cannot have a `where` clause")
+        fault = errors.main_with_where_clause(generics.predicates[0].span)
     elif item.is_async:
-        fault = error("E0752", item.span, "`main` cannot be `async`")
+        fault = errors.async_main(item.span)
     elif (
         attribute := item.attrs.get("track_caller") or item.attrs.get("target_feature")
     ) is not None:
@@ -62,8 +61,7 @@ def _check_signature(db: Db, main: DefId) -> None:
     item = hir_queries.item_as(db, main, hir.FnItem)
     signature = erase_regions(instantiate_erased(queries.fn_sig(db, main)))
     if signature.inputs or signature.unsafe or signature.abi != "Rust":
-        label = f"expected `fn()`, found `{signature}`"
-        db.emit(error("E0580", item.span, "`main` has the wrong type", label))
+        db.emit(errors.wrong_main(item.span, str(signature)))
     termination = hir_queries.find_lang_item(db, "termination")
     if termination is not None:
         pending = Fulfillment(InferCtx(db, EMPTY_ENV))
@@ -80,13 +78,11 @@ def _check_panic_handlers(db: Db) -> None:
             continue
         others = [each for each in handlers if each.crate != db.local_crate] or handlers
         if others[0] is not handler:
-            fault = error("E0152", item.span, "there is a `#[panic_handler]` already")
-            db.emit(fault.note(f"the first is in the crate `{crate_name(others[0].crate)}`"))
+            db.emit(errors.second_panic_handler(item.span, crate_name(others[0].crate)))
         elif queries.generics_of(db, handler).params:
             db.emit(error(None, item.span, "a `#[panic_handler]` cannot be generic"))
         elif not _is_handler_signature(db, queries.fn_sig(db, handler)):
-            label = "expected `fn(&PanicInfo) -> !`"
-            db.emit(error("E0308", item.span, "this `#[panic_handler]` has the wrong type", label))
+            db.emit(errors.wrong_panic_handler(item.span))
 
 
 def _check_allocators(db: Db) -> None:

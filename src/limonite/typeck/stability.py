@@ -5,7 +5,6 @@ Invariant: items that a path names outright are checked by name resolution.
 
 from __future__ import annotations
 
-from limonite.base.diagnostics import error
 from limonite.base.ids import DefId
 from limonite.base.span import ExpansionKind, Span
 from limonite.crates.api import has_feature
@@ -13,6 +12,7 @@ from limonite.query import Db
 from limonite.resolve.stability import stability_of
 from limonite.ty.queries import param_default
 from limonite.ty.types import Adt
+from limonite.typeck import errors
 
 
 def missing_feature(db: Db, user: DefId, definition: DefId, span: Span) -> str | None:
@@ -39,7 +39,7 @@ def check_overridden_default(db: Db, user: DefId, param: DefId, span: Span) -> N
 
 def require_feature(db: Db, user: DefId, feature: str, span: Span) -> None:
     if user.crate not in db.stored_crates and not _is_enabled(db, user, feature, span):
-        db.emit(error("E0658", span, f"use of the unstable feature `{feature}`"))
+        db.emit(errors.unstable_feature(span, feature))
 
 
 def _is_enabled(db: Db, user: DefId, feature: str, span: Span) -> bool:

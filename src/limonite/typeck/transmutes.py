@@ -5,7 +5,6 @@ Invariant: this runs after type checking, as a layout may need a body's hidden t
 
 from __future__ import annotations
 
-from limonite.base.diagnostics import error
 from limonite.base.ids import DefId
 from limonite.query import Db
 from limonite.traits import api
@@ -17,6 +16,7 @@ from limonite.ty.fold import replace
 from limonite.ty.layout.nodes import LayoutError
 from limonite.ty.predicates import Clause, ParamEnv
 from limonite.ty.term import HAS_ERROR, HAS_OPAQUE, HAS_PROJECTION, HAS_TY_PARAM, Term
+from limonite.typeck import errors
 from limonite.typeck.results import typeck
 
 _POINTER_SIZE = t.POINTER_BITS // 8
@@ -29,7 +29,7 @@ def check_transmutes(db: Db, owner: DefId) -> None:
     for written_source, written_target, span in typeck(db, owner).transmutes:
         env = queries.revealed_env(db, owner)
         if stuck := [ty for ty in (written_source, written_target) if _is_stuck(db, owner, ty)]:
-            fault = error("E0512", span, "cannot transmute between types whose sizes may differ")
+            fault = errors.transmute_changes_size(span)
             db.emit(fault.note(f"a bound of this function hides the layout of `{stuck[0]}`"))
             continue
         source = queries.normalize_erasing(db, env, written_source)
@@ -40,10 +40,9 @@ def check_transmutes(db: Db, owner: DefId) -> None:
         if before is not None and before == after:
             continue
         if _is_function(source) and after == _POINTER_SIZE:
-            message = "a function item has no size; cast it to a function pointer first"
-            db.emit(error("E0591", span, message))
+            db.emit(errors.transmuted_function(span))
         else:
-            fault = error("E0512", span, "cannot transmute between types whose sizes may differ")
+            fault = errors.transmute_changes_size(span)
             db.emit(fault.note(_describe(source, before)).note(_describe(target, after)))
 
 

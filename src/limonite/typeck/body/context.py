@@ -18,6 +18,7 @@ from limonite.hir import nodes as hir
 from limonite.hir.queries import crate_items, lang_item
 from limonite.query import Db, query
 from limonite.traits.api import is_dyn_compatible, must_hold
+from limonite.traits.errors import Unknown
 from limonite.traits.fulfill import Cause, Fulfillment, Obligation
 from limonite.traits.infer import InferCtx
 from limonite.ty import types as t
@@ -58,7 +59,7 @@ class Join:
 class Explainers(Struct, frozen=True):
     """How mistakes are put to the user. They read a whole context, and infer nothing."""
 
-    describe_unknown: Callable[[BodyContext, Term, Span, str], Diagnostic]
+    describe_unknown: Callable[[BodyContext, Term, Span, Unknown], Diagnostic]
     find_culprit: Callable[[BodyContext, Obligation], None]  # narrows the obligation's span
     advise_bound: Callable[[BodyContext, Diagnostic, Obligation, Clause], None]
 
@@ -175,7 +176,7 @@ class BodyContext:
         self.infer.unify(ty, t.ERROR_TYPE)
         return t.ERROR_TYPE
 
-    def report_unknown(self, variable: Term, span: Span, code: str = "E0282") -> None:
+    def report_unknown(self, variable: Term, span: Span, code: Unknown = Unknown.TYPE) -> None:
         self.report_unmet_bounds()
         if self.may_report_unknowns():
             self.db.emit(self.explainers.describe_unknown(self, variable, span, code))

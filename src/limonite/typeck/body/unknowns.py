@@ -11,6 +11,7 @@ from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir.visit import children, find_all
 from limonite.query import Db
+from limonite.traits.errors import Unknown
 from limonite.traits.fulfill import Obligation
 from limonite.ty import types as t
 from limonite.ty.fold import walk
@@ -30,7 +31,9 @@ _TYPE_COSTS = {t.Closure: 1000, t.FnDef: 150, t.FnPtr: 30, t.TyVar: 0, t.IntVar:
 _CONSTRUCTOR_COSTS = {t.Adt: 5, t.Tuple: 5, t.Ref: 2}
 
 
-def describe_unknown(cx: BodyContext, unknown: Term, span: Span, code: str = "E0282") -> Diagnostic:
+def describe_unknown(
+    cx: BodyContext, unknown: Term, span: Span, code: Unknown = Unknown.TYPE
+) -> Diagnostic:
     remedies = _Remedies(cx, unknown)
     remedies.visit(cx.body)
     if not remedies.found:
@@ -53,19 +56,21 @@ def describe_undecided(cx: BodyContext, undecided: list[Obligation]) -> Diagnost
     if _weakness(cx, obligation)[0] or _was_open_earlier(cx, unknown, obligation):
         variable = _first_variable(unknown)
         return describe_unknown(
-            cx, variable, span, "E0282" if isinstance(variable, t.Ty) else "E0284"
+            cx, variable, span, Unknown.TYPE if isinstance(variable, t.Ty) else Unknown.VALUE
         )
     if item is not None and item.parent is goal.head and type(goal.args[0]) is t.TyVar:
         if _is_bare_trait_path(cx, obligation.cause.node):
             return errors.trait_item_without_impl(span, item)
     if unknown in [resolve(hidden) for _, hidden in cx.infer.hidden_types]:
         is_written = any(unknown in walk(resolve(args)) for args in _all_arguments(cx))
-        return describe_unknown(cx, unknown, span, "E0282" if is_written else "E0283")
+        return describe_unknown(cx, unknown, span, Unknown.TYPE if is_written else Unknown.IMPL)
     is_projection = any(
         type(other) is ProjectionPredicate and goal.head in (other.def_id, other.def_id.parent)
         for other in [unbind(each.predicate) for each in waiting if each.cause.span == span]
     )
-    diagnostic = describe_unknown(cx, unknown, span, "E0284" if is_projection else "E0283")
+    diagnostic = describe_unknown(
+        cx, unknown, span, Unknown.VALUE if is_projection else Unknown.IMPL
+    )
     if goal.head.name == "FromIterator":
         diagnostic.help("say which collection to make, as in `.collect::<Vec<_>>()`")
     return diagnostic.note(f"it is needed to decide `{goal}`", span)

@@ -10,6 +10,7 @@ from typing import Any
 
 from limonite.base.operators import COMPARISONS
 from limonite.hir import nodes as hir
+from limonite.traits.errors import Unknown
 from limonite.ty import types as t
 from limonite.ty.fold import replace
 from limonite.ty.regions import ERASED, Region
@@ -110,7 +111,7 @@ class _Finisher:
             return ERASED
         cx = self.cx
         origins = [span for index, span in cx.infer.origins.items() if self._is(index, term)]
-        code = "E0282" if isinstance(term, t.Ty) else "E0284"
+        code = Unknown.TYPE if isinstance(term, t.Ty) else Unknown.VALUE
         cx.report_unknown(term, origins[0] if origins else cx.body.value.span, code)
         return t.ERROR_TYPE if isinstance(term, t.Ty) else t.ERROR_CONST
 
