@@ -38,6 +38,14 @@ def test_every_error_code_has_a_test():
     assert sorted(codes - expected_by_tests()) == []
 
 
+def test_each_coded_diagnostic_is_made_in_an_errors_module():
+    root = Path(limonite.__file__).parent
+    others = [path for path in root.rglob("*.py") if path.name != "errors.py"]
+    in_code = re.compile(r'^[^#\n]*"E0\d{3}"', re.MULTILINE)
+    coded = [path for path in others if in_code.search(path.read_text("utf-8"))]
+    assert coded == [root / "show" / "probes.py"]  # which only recognises two
+
+
 def test_every_lint_has_a_test():
     raised = set(re.findall(r'(?:error|warning)\(\s*"(\w+)"', COMPILER)) & registry.DEFAULTS.keys()
     tested = expected_by_tests()

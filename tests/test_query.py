@@ -13,7 +13,7 @@ from limonite.driver.session import open_session
 from limonite.hir import queries as hir
 from limonite.hir.lower.crate import lower_crate
 from limonite.query import Db, Layer, query, stored
-from limonite.query.cycles import describe_cycle
+from limonite.query.errors import describe_cycle
 from limonite.query.fingerprint import Fingerprinter, Placed
 from limonite.query.store import Decoder, encode
 from limonite.resolve.api import expand_crate
@@ -122,7 +122,7 @@ def body_fingerprint(text):
     db = open_session(Options(unstable_features=True), DiagnosticSink(), needs_library=False)
     source = SourceFile("main.rs", "", f"#![feature(no_core)] #![no_core]\n{text}")
     lower_crate(db, expand_crate(db, source))
-    assert not db.sink.diagnostics
+    assert not db.sink.error_count
     function = crate_root("main").child(DefKind.FN, "pick")
     return Placed(Fingerprinter().survey(hir.body(db, function))).fingerprint
 

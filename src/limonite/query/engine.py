@@ -20,8 +20,8 @@ from typing import Any, TypeVar, cast
 from limonite.base.diagnostics import Diagnostic
 from limonite.base.ids import CrateId, DefId
 from limonite.base.span import Span
-from limonite.query.cycles import describe_cycle
 from limonite.query.db import Db, Layer
+from limonite.query.errors import describe_cycle
 from limonite.query.store import MISSING, Answers
 
 F = TypeVar("F", bound=Callable[..., Any])

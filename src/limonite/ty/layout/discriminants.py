@@ -5,15 +5,15 @@ Invariant: every variant gets one; where its own cannot be evaluated, the next i
 
 from __future__ import annotations
 
-from limonite.base.diagnostics import Diagnostic, error
 from limonite.base.ids import DefId
 from limonite.base.operators import LitKind, UnOp
 from limonite.hir import nodes as hir
 from limonite.hir.queries import body
 from limonite.query import Db, on_cycle, provides
-from limonite.query.engine import def_span, report_cycle
+from limonite.query.engine import report_cycle
 from limonite.ty import queries
 from limonite.ty.instance import item_instance
+from limonite.ty.layout import errors
 from limonite.ty.types import ISIZE, Int, Ty
 
 
@@ -44,13 +44,13 @@ def _discriminants(db: Db, enum: DefId) -> tuple[int, ...]:
             reliable = reliable and bits is not None
             value = value if bits is None else bits
         elif value > ty.max:
-            db.emit(_overflow(db, variant.def_id, ty))
+            db.emit(errors.discriminant_overflows(db, variant.def_id, ty))
         values.append(ty.from_bits(ty.to_bits(value)))
     if reliable:
         owners: dict[int, DefId] = {}
         for variant, value in zip(definition.variants, values):
             if owners.setdefault(value, variant.def_id) is not variant.def_id:
-                db.emit(_repeated(db, value, owners[value], variant.def_id))
+                db.emit(errors.repeated_discriminant(db, value, owners[value], variant.def_id))
     return tuple(values)
 
 
@@ -67,15 +67,3 @@ def _written(db: Db, constant: DefId, ty: Int) -> int | None:
     instance = item_instance(constant, queries.generics_of(db, constant).identity)
     value = queries.evaluate_const(db, instance, None)
     return value if isinstance(value, int) else None
-
-
-def _overflow(db: Db, variant: DefId, ty: Int) -> Diagnostic:
-    message = f"the discriminant of `{variant.name}` does not fit in `{ty}`"
-    return error("E0370", def_span(db, variant), message, f"it would follow {ty.max}")
-
-
-def _repeated(db: Db, value: int, first: DefId, second: DefId) -> Diagnostic:
-    message = f"two variants have the discriminant `{value}`"
-    diagnostic = error("E0081", def_span(db, first.container), message)
-    diagnostic.label(def_span(db, first), f"`{first.name}` is {value}")
-    return diagnostic.label(def_span(db, second), f"and so is `{second.name}`")
