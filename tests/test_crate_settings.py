@@ -3,6 +3,7 @@
 Each expected value is that of rustc 1.95.
 """
 
+import os
 import re
 from shutil import which
 
@@ -150,3 +151,53 @@ def test_panic_strategies(build, run):
     build("dep", source, "--crate-type=lib")
     said = build("main", program, *USES_DEP, "-Cpanic=abort", succeeds=False)
     assert "panic strategy `unwind`" in said
+
+
+CHAIN = {
+    "base": """use std::sync::atomic::*; static CALLS: AtomicU32 = AtomicU32::new(0);
+        #[inline(never)] pub fn count() -> u32 { CALLS.fetch_add(1, Ordering::Relaxed) + 1 }
+        #[inline(never)] pub fn name() -> String { "base ".repeat(1) }
+    """,
+    "dep": """#[inline(never)] pub fn twice() -> u32 { base::count(); base::count() }
+        #[inline(never)] pub fn named() -> String { base::name() + "!" }""",
+}
+
+
+@pytest.fixture
+def chain(build):
+    """Two optimised crates, one using the other, that no cache has seen."""
+    salt = f"const SALT: u64 = {int.from_bytes(os.urandom(6))};"
+    build("base", CHAIN["base"] + salt, "--crate-type=lib", "-O")
+    build("dep", CHAIN["dep"], "--crate-type=lib", "-O", "--extern=base", "-L.")
+
+
+def lowered(said):
+    """How many functions were, by `-Z query-stats`."""
+    return int(re.search(r"(\d+)\tinstance_mir", said)[1])
+
+
+@pytest.mark.parametrize("flags", [["-O"], [], ["-Cincremental=work"], ["-O", "-g"]], ids=" ".join)
+def test_an_optimised_dependency_is_compiled_once_for_what_is_used_of_it(build, run, chain, flags):
+    def made(printed):
+        program = f'fn main() {{ print!("{{:?}}", {printed}) }}'
+        said = build("main", program, *USES_DEP, "--extern=base", "-Zquery-stats", *flags)
+        return run("./main").stdout, lowered(said)
+
+    first, at_first = made("(dep::twice(), base::count(), 1)")
+    again, later = made("(dep::twice(), base::count(), 2)")
+    assert (first, again) == ("(2, 3, 1)", "(2, 3, 2)") and later < at_first
+    assert made("(dep::named(), dep::twice(), base::count())")[0] == '("base !", 2, 3)'
+    assert made("dep::twice()")[0] == "2"
+
+
+@pytest.mark.skipif(not which("objdump"), reason="needs objdump")
+def test_small_functions_are_inlined_across_crates_and_all_are_with_lto(build, run):
+    large = "".join([f"n = n.rotate_left({n}) ^ (n >> 3).wrapping_add({n});" for n in range(12)])
+    source = (
+        f"pub fn small(n: u32) -> u32 {{ n + 1 }} pub fn large(mut n: u32) -> u32 {{ {large} n }}"
+    )
+    build("dep", source, "--crate-type=lib", "-O")
+    program = "fn main() { std::hint::black_box(dep::large(dep::small(std::process::id()))); }"
+    for flags, expected in ([], ["large"]), (["-Clto"], []):
+        build("main", program, *USES_DEP, "-O", *flags)
+        assert re.findall(r"_ZN3dep5(\w{5})", run("objdump", "-t", "main").stdout) == expected

@@ -75,6 +75,7 @@ class Options(Struct, frozen=True, kw_only=True):
     search_paths: tuple[tuple[str, str], ...] = ()  # `-L`: each a kind and a folder
     native_libraries: tuple[str, ...] = ()
     static_runtime: bool = False  # whether an executable holds the C library
+    lto: bool = False  # whether optimised crates with the same settings are compiled together
     fixed_address: bool = False  # whether an executable cannot be moved in memory
     link_flags: tuple[str, ...] = ()  # what `-C strip` and its like ask of the linker
     link_args: tuple[str, ...] = ()  # the user's own

@@ -6,16 +6,15 @@ Invariant: after an error nothing is written, to an output or to the cache.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from limonite.base.cores import Background, Task
-from limonite.base.ids import DefId
+from limonite.base.ids import CrateId, DefId
 from limonite.base.scratch import scratch_folder
-from limonite.codegen import cache, data, errors, roots
+from limonite.codegen import cache, data, dependencies, errors, roots
 from limonite.codegen.builder import AssemblyError, Divisible, Unsupported
-from limonite.codegen.debug.positions import working_folder
 from limonite.codegen.link import LINKERS, write_objects
 from limonite.codegen.lower.assembly import user_assembly
 from limonite.codegen.lower.function import lower_function
@@ -66,7 +65,7 @@ def lower_own_code(db: Db, also: Sequence[Instance] = (), as_c: bool = False) ->
         for item in items:
             unit.symbol(item)
     roots.add_roots(unit, is_linked=as_c)
-    _lower_own(placement, None)
+    _lower_own(placement)
     return unit
 
 
@@ -76,7 +75,7 @@ def fill_cache(db: Db, also: Sequence[Item]) -> None:
     for item in also:
         placement.program.symbol(item)
     roots.add_roots(placement.program, is_linked=True)
-    _lower_own(placement, None)
+    _lower_own(placement)
     with Background() as compiler:
         jobs = _compile_packs(db, placement, compiler)
     if not db.sink.error_count:
@@ -108,6 +107,8 @@ def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None
     program, parts = placement.program, placement.parts
     roots.add_roots(program, is_linked=True)
     jobs: dict[Unit, list[Task[bytes]]] = {}
+    packs: _PackJobs = {}
+    dependency_packs = []
     # Each unit is compiled while Python lowers the next.
     with Background() as compiler:
 
@@ -116,34 +117,48 @@ def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None
                 if unit not in jobs and not db.sink.error_count and not db.options.founds_cache:
                     jobs[unit] = _submit(compiler, unit)
 
-        _lower_own(placement, reuse, compile_own)
+        _lower_program(placement, reuse, compile_own)
+        if reuse is None and not placement.hosts_dependencies():
+            compile_own([*parts, program])
+        for crate, unit in _needed_dependencies(placement):
+            dependency_packs.append(name := dependencies.pack_name(unit, crate))
+            if not dependencies.take_from_cache(unit, crate, name):
+                _lower_pending(unit)
+                if not db.sink.error_count:
+                    packs[name] = unit, _submit(compiler, unit)
+            _lower_program(placement, reuse, compile_own)
+        if reuse is not None:
+            reuse.define_locations(program)
         if "cdylib" in outputs:
-            _check_dylib_state(db, [program, *placement.dependencies])
+            _check_dylib_state(db, [program, *placement.dependencies.values()])
         if db.sink.error_count:
             return
         compile_own([*parts, program])
-        packs = _compile_packs(db, placement, compiler) if uses_cache else {}
+        packs |= _compile_packs(db, placement, compiler) if uses_cache else {}
     if db.sink.error_count:
         return
     if uses_cache:
         _keep_packs(db, packs)
     if db.options.founds_cache:
         return
-    used = set(_dependency_packs(placement)) if uses_cache else set()
+    used = set(dependency_packs)
     objects = _results(jobs[program])
     changed = [code for part in parts for code in _results(jobs[part])]
     if reuse is None:
         objects += changed
     else:
-        reuse.record([program, *placement.dependencies], parts, changed)
+        reuse.record([program, *placement.dependencies.values()], parts, changed)
         objects += reuse.objects()
         used |= reuse.packs_used()
     used.update(*[cache.packs_used(unit) for unit in jobs])
-    reached = db.state(cache.Packs).reached(used) if used else []
-    loose = db.state(cache.Packs).objects(reached) if used else []
+    library, loose = [], []
+    if used:
+        cached = db.state(cache.Packs)
+        library = [each for each in cached.reached(used) if each not in dependency_packs]
+        objects, loose = objects + cached.objects(dependency_packs), cached.objects(library)
     with scratch_folder() as folder, Background() as background:
         if reuse is not None:
-            background.submit(partial(reuse.join_packs, reached, loose))
+            background.submit(partial(reuse.join_packs, library, loose))
         written = write_objects(folder, objects + loose)
         for kind, output in outputs.items():
             LINKERS[kind](db, written, output)
@@ -173,9 +188,6 @@ def _compile_packs(db: Db, placement: Placement, compiler: Background) -> _PackJ
     if not db.options.founds_cache:
         packs.check_foundation()
     jobs = {}
-    for name, unit in _dependency_packs(placement).items():
-        if not packs.has(name):
-            jobs[name] = unit, _submit(compiler, unit)
     while (pack := placement.next_pack()) is not None:
         _lower_pending(pack)
         if db.sink.error_count:
@@ -189,21 +201,6 @@ def _keep_packs(db: Db, jobs: _PackJobs) -> None:
     db.flush()
 
 
-def _dependency_packs(placement: Placement) -> dict[str, Unit]:
-    return {_name_by_contents(unit): unit for unit in placement.dependencies if unit.definitions}
-
-
-def _name_by_contents(unit: Unit) -> str:
-    """Of the unit of some dependencies. An edit to the program seldom changes what is in it."""
-    db = unit.db
-    crates = [each.digest.hex() for each in db.state(loaded_crates).values()]
-    symbols = [f"{each.name} {each.linkage}" for each in unit.symbols.values()]
-    around = repr((unit.profile, db.options.debuginfo, db.options.collapsed_macros))
-    return cache.digest_name(
-        around, working_folder(db), *crates, *sorted(unit.definitions), *symbols
-    )
-
-
 def _submit(compiler: Background, unit: Unit) -> list[Task[bytes]]:
     module = unit.take_module()
     parts = module.object_parts() if isinstance(module, Divisible) else [module.object_code]
@@ -214,7 +211,24 @@ def _results(tasks: list[Task[bytes]]) -> list[bytes]:
     return [task.result() for task in tasks]
 
 
-def _lower_own(
+def _lower_own(placement: Placement) -> None:
+    """All of the user's crates."""
+    _lower_program(placement, None)
+    for _, unit in _needed_dependencies(placement):
+        _lower_pending(unit)
+        _lower_program(placement, None)
+
+
+def _needed_dependencies(placement: Placement) -> Iterator[tuple[CrateId, Unit]]:
+    """Each must be lowered, and then the program again, before the next is asked for."""
+    for crate, unit in placement.dependencies.items():
+        placement.seal(unit)
+        if unit.pending:  # whose order would follow from what else was reused
+            unit.pending = deque(sorted(unit.pending, key=lambda entry: entry[1].name))
+            yield crate, unit
+
+
+def _lower_program(
     placement: Placement,
     reuse: Reuse | None,
     finished: Callable[[list[Unit]], None] = lambda parts: None,
@@ -225,15 +239,10 @@ def _lower_own(
     while True:
         while wanted:
             program.symbol(wanted.pop())
-        unit = next((u for u in (program, *parts, *placement.dependencies) if u.pending), None)
-        if unit is None:
-            break
-        if unit in placement.dependencies:  # whose order would follow from what else was reused
-            unit.pending = deque(sorted(unit.pending, key=lambda entry: entry[1].name))
+        if (unit := next((each for each in (program, *parts) if each.pending), None)) is None:
+            return
         _lower_pending(unit)
         finished([part for part in parts[:-1] if not part.pending])
-    if reuse is not None:
-        reuse.define_locations(program)
 
 
 def _lower_pending(unit: Unit) -> None:

@@ -30,6 +30,7 @@ from limonite.codegen.profile import Profile
 from limonite.codegen.unit import Item, Role, Symbol, Unit
 from limonite.query import Db, Layer
 from limonite.query.housekeeping import mark_used, trim
+from limonite.query.store import encode
 
 _BYTES_KEPT = 512 << 20
 _ENTRIES, _FOUNDATION = "pack", "foundation"  # tables of the store; each profile has one, of items
@@ -38,6 +39,7 @@ _ENTRIES, _FOUNDATION = "pack", "foundation"  # tables of the store; each profil
 class _Pack(Struct, frozen=True):
     objects: list[bytes]
     uses: tuple[str, ...]
+    needs: bytes = b""  # for a dependency: the items of other crates that it uses, encoded
 
 
 class _Entry(Struct, frozen=True):
@@ -46,6 +48,7 @@ class _Entry(Struct, frozen=True):
     sizes: tuple[int, ...]
     checksum: int
     uses: tuple[str, ...]
+    needs: bytes
 
 
 class _Listing(Struct, frozen=True):
@@ -130,7 +133,8 @@ class Packs:
         if entry.file not in self._marked:  # which keeps it from being removed
             self._marked.add(entry.file)
             mark_used(Path(path))
-        return _Pack(objects, entry.uses) if _checksum(objects) == entry.checksum else None
+        is_intact = _checksum(objects) == entry.checksum
+        return _Pack(objects, entry.uses, entry.needs) if is_intact else None
 
     def check_foundation(self) -> None:
         """If a pack of the set-up is lost, the next compilation makes them again."""
@@ -148,6 +152,9 @@ class Packs:
                 pending += self._usable[name].uses
         return sorted(reached)
 
+    def needs(self, name: str) -> bytes:
+        return self._usable[name].needs
+
     def objects(self, names: list[str]) -> list[bytes]:
         return [code for name in names for code in self._usable[name].objects]
 
@@ -160,7 +167,7 @@ class Packs:
         for unit in mixed:
             _narrow(unit)
         made = {
-            name: _Pack(objects, () if unit in mixed else packs_used(unit))
+            name: _Pack(objects, () if unit in mixed else packs_used(unit), _needs(unit))
             for name, (unit, objects) in compiled.items()
         }
         self._usable |= made
@@ -182,7 +189,7 @@ class Packs:
         start = 0
         for name, pack in made.items():
             sizes = tuple([len(code) for code in pack.objects])
-            entry = _Entry(self.file, start, sizes, _checksum(pack.objects), pack.uses)
+            entry = _Entry(self.file, start, sizes, _checksum(pack.objects), pack.uses, pack.needs)
             self._store.put(_ENTRIES, name, entry)
             start += sum(sizes)
 
@@ -197,6 +204,13 @@ class Packs:
     def _trim(self) -> None:
         if trim(self._folder, _BYTES_KEPT):
             self._store.discard(lambda record: not (self._folder / record.file).exists())
+
+
+def _needs(unit: Unit) -> bytes:
+    if unit.role is Role.PACK:
+        return b""
+    symbols = unit.symbols.items()
+    return encode([item for item, each in symbols if each.home is not unit and not each.packs])
 
 
 def _new_file_name() -> str:

@@ -6,7 +6,7 @@ its own crate's settings. Any other instance is compiled with those of the code 
 | item | home |
 | --- | --- |
 | compiled once, of the library | an optimised pack |
-| compiled once, of a crate whose settings are not the program's | the object for those settings |
+| compiled once, of a dependency that is optimised or has other settings | that crate's object |
 | any other that mentions only the library, and that unoptimised code uses | an unoptimised pack |
 | most other functions of an unoptimised program | a part, compiled while the next is lowered |
 | the rest | beside the code that uses it |
@@ -31,7 +31,7 @@ from limonite.codegen.unit import Item, Role, Symbol, Unit
 from limonite.crates.api import all_crates, crate_info
 from limonite.hir.queries import is_foreign
 from limonite.interp.link_names import link_name
-from limonite.mir.nodes import InlineAsm
+from limonite.mir.nodes import Assign, InlineAsm
 from limonite.mir.queries import instance_mir
 from limonite.query import Db
 from limonite.ty.instance import Instance, InstanceKind
@@ -39,6 +39,7 @@ from limonite.ty.regions import Region
 from limonite.ty.values import Allocation
 
 _FIRST_PART, _LARGEST_PART = 150, 1500  # in functions
+_SMALL_FUNCTION = 40  # blocks and assignments
 
 
 class Placement:
@@ -67,26 +68,33 @@ class Placement:
         self.parts: list[Unit] = []  # only the last is added to
         self._has_parts = uses_cache and profile.backend == "llvm" and not profile.opt_level
         self._in_parts: dict[str, Symbol] = {}
-        self._crate_units = self._units_of_crates(role)
-        self.dependencies = [*dict.fromkeys(self._crate_units.values())][1:]
+        # Each after all those that use it. Any other crate's code is with the program's.
+        self.dependencies = self._units_of_dependencies(role)
+        self._sealed: set[Unit] = set()
         self.exported: set[Item] = set()  # of the program, for objects that others will link
         # The packs that are yet to be lowered. Optimised code adds to no unoptimised one.
         self._unoptimised: deque[Unit] = deque()
         self._optimised: deque[Unit] = deque()
 
-    def _units_of_crates(self, role: Role) -> dict[CrateId, Unit]:
-        """The local crate comes first. Crates with equal settings share a unit."""
-        db, program = self._db, self.program
-        by_profile, units = {program.profile: program}, {}
-        host = None if self._uses_cache else program
+    def _units_of_dependencies(self, role: Role) -> dict[CrateId, Unit]:
+        db, own = self._db, self.program.profile
+        is_apart = self._uses_cache and own.opt_level and not db.options.lto
+        host, units = None if self._uses_cache else self.program, {}
         for crate in reversed(all_crates(db)):
-            if crate not in db.stored_crates:
-                profile = profile_of(db, crate, program.profile.backend)
-                if profile not in by_profile:
-                    name = cache.digest_name(profile.key)
-                    by_profile[profile] = Unit(db, name, profile, self._place, role, host)
-                units[crate] = by_profile[profile]
+            if crate not in db.stored_crates and crate != db.local_crate:
+                if (profile := profile_of(db, crate, own.backend)) != own or is_apart:
+                    name = cache.digest_name(profile.key, crate)
+                    units[crate] = Unit(db, name, profile, self._place, role, host)
         return units
+
+    def hosts_dependencies(self) -> bool:
+        """Whether lowering a dependency may add to the program's own objects."""
+        own = [each for each in all_crates(self._db) if each not in self._db.stored_crates]
+        return len(own) > len(self.dependencies) + 1
+
+    def seal(self, dependency: Unit) -> None:
+        """All the crates that use it have been lowered, so what it adds now is for itself."""
+        self._sealed.add(dependency)
 
     def next_pack(self) -> Unit | None:
         """Once the user's units are lowered. Nothing but its own code adds to it afterwards."""
@@ -122,9 +130,11 @@ class Placement:
         inline = function_traits(db, instance).inline if is_function else "hint"
         is_compiled_once = fixed is not None or (not is_generic and inline in ("", "never"))
         if not self._symbols.identity(instance)[1]:
-            if is_compiled_once:
-                return self._with_its_crate(definition.crate, user, instance, name, fixed)
-            return self._beside(user, instance, name)
+            if not is_compiled_once:
+                return self._beside(user, instance, name)
+            if not fixed and not inline and self._is_worth_copying(user, instance):
+                return self._beside(user, instance, f"{name}.copy")
+            return self._with_its_crate(definition.crate, user, instance, name, fixed)
         # A copy beside its caller would come out the same.
         is_shareable = inline == "never" and user.profile == self._shipped and self._uses_cache
         if is_compiled_once or is_shareable:
@@ -133,23 +143,36 @@ class Placement:
             return self._beside(user, instance, name)
         return self._in_pack(replace(user.profile, shared=False), user, instance, name)
 
+    def _is_worth_copying(self, user: Unit, instance: Instance) -> bool:
+        """Whether an optimiser would inline it, were it not in another crate's object."""
+        home = self.dependencies.get(instance.def_id.crate, user)
+        if home is user or home.profile != user.profile or not user.profile.opt_level:
+            return False
+        blocks = [each for each in instance_mir(self._db, instance).blocks if not each.is_cleanup]
+        assignments = sum([type(x) is Assign for block in blocks for x in block.statements])
+        is_small = len(blocks) + assignments <= _SMALL_FUNCTION
+        return is_small and not self._must_stay(instance)
+
     def _with_its_crate(
         self, crate: CrateId, user: Unit, item: Item, name: str, fixed: str | None
     ) -> Symbol:
         assert user.role is not Role.PACK, f"the library's code refers to {item}"
-        home = self._crate_units[crate]
+        home = self.dependencies.get(crate, self.program)
+        assert home is user or home not in self._sealed, f"a dependency refers back to {item}"
         if fixed or item in self.exported:
             return self._define(home, user, item, fixed or name, Linkage.PUBLIC)
         if home is self.program and self._has_parts:
             return self._in_part(user, item, name)
-        is_private = crate == self._db.local_crate or not self.dependencies
-        return self._define(
-            home, user, item, name, Linkage.LOCAL if is_private else Linkage.PROGRAM
-        )
+        if home is self.program:
+            is_private = crate == self._db.local_crate or not self.dependencies
+        else:
+            is_private = home in self._sealed
+        linkage = Linkage.LOCAL if is_private else Linkage.PROGRAM
+        return self._define(home, user, item, name, linkage)
 
     def _beside(self, user: Unit, item: Item, name: str) -> Symbol:
-        if user in self.dependencies:
-            name = f"{name}.{user.name}"  # the program may have a copy with other settings
+        if user in self._sealed:
+            name = f"{name}.{user.name}"  # other objects may have copies
         elif self._has_parts and user.role is not Role.PACK:
             return self._in_part(user, item, name)
         return self._define(user, user, item, name, Linkage.LOCAL)

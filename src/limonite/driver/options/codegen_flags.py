@@ -49,14 +49,14 @@ _TUNINGS = {
 }
 HONOURED = frozenset({
     "collapse-macro-debuginfo", "debug-assertions", "debuginfo", "extra-filename", "incremental",
-    "link-arg", "link-args", "linker", "metadata", "opt-level", "overflow-checks", "panic",
+    "link-arg", "link-args", "linker", "lto", "metadata", "opt-level", "overflow-checks", "panic",
     "relocation-model", "relro-level", "strip", "target-cpu", "target-feature", *_TUNINGS,
 })  # fmt: skip
-# Whatever these say is met already: crates with the same settings are optimised together, unwinding
-# tables are always written, no Rust library is loaded at run time, or they are for other targets.
+# Whatever these say is met already: a crate is optimised as a whole, unwinding tables are always
+# written, no Rust library is loaded at run time, or they are for other targets.
 _MET = frozenset({
     "codegen-units", "control-flow-guard", "default-linker-libraries", "dlltool", "embed-bitcode",
-    "force-unwind-tables", "linker-plugin-lto", "lto", "prefer-dynamic", "rpath",
+    "force-unwind-tables", "linker-plugin-lto", "prefer-dynamic", "rpath",
     "unsafe-allow-abi-mismatch",
 })  # fmt: skip
 _RETIRED = ("ar", "inline-threshold", "no-stack-check", "soft-float")
@@ -93,6 +93,7 @@ class CodegenFlags(Struct, frozen=True, kw_only=True):
     tuning: tuple[Tuning, ...]
     static_runtime: bool
     fixed_address: bool
+    lto: bool
     linker: str
     link_flags: tuple[str, ...]
     link_args: tuple[str, ...]
@@ -137,6 +138,7 @@ def read_codegen_flags(words: list[str], warn: Callable[[str], None]) -> Codegen
         tuning=_tuning(given),
         # As with rustc, `+` wins here whatever the order.
         static_runtime=f"+{_STATIC_RUNTIME}" in changes,
+        lto=given.choice("lto", _LTO, False),
         fixed_address=given.choice("relocation-model", RELOCATION_MODELS, False),
         linker=given.last("linker", "cc"),
         link_flags=(*given.choice("strip", _STRIP, ()), *given.choice("relro-level", _RELRO, ())),

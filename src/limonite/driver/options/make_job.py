@@ -120,6 +120,7 @@ def _options(
         native_libraries=tuple([_native_library(word) for word in arguments.l]),
         static_runtime=codegen.static_runtime,
         fixed_address=codegen.fixed_address,
+        lto=codegen.lto,
         link_flags=codegen.link_flags,
         link_args=codegen.link_args,
         linker=codegen.linker,

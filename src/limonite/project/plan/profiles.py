@@ -30,6 +30,7 @@ _SETTINGS: dict[str, dict[str, Any]] = {
     "debug-assertions": _SWITCH,
     "overflow-checks": _SWITCH,
     "incremental": _SWITCH,
+    "lto": {**_SWITCH, "fat": True, "thin": True, "off": False},
     "panic": {"unwind": "unwind", "abort": "abort"},
     "strip": {
         "true": "symbols",
@@ -37,7 +38,7 @@ _SETTINGS: dict[str, dict[str, Any]] = {
         **{s: s for s in ("none", "debuginfo", "symbols")},
     },
 }
-_MET = ("lto", "codegen-units", "rpath", "split-debuginfo")  # see the same flags in docs/usage.md
+_MET = ("codegen-units", "rpath", "split-debuginfo")  # see the same flags in docs/usage.md
 _UNSTABLE = ("rustflags", "codegen-backend", "trim-paths")
 _PARENTS = {"test": "dev", "bench": "release"}
 _FOLDERS = {"dev": "debug", "test": "debug", "bench": "release"}
@@ -51,6 +52,7 @@ class Profile(Struct, frozen=True):
     incremental: bool = True
     panic: str = "unwind"
     strip: str | None = None
+    lto: bool = False
 
     def flags(self) -> list[str]:
         strip = self.strip or ("debuginfo" if self.debug == "0" else "none")
@@ -60,6 +62,7 @@ class Profile(Struct, frozen=True):
             f"-Cdebug-assertions={'on' if self.debug_assertions else 'off'}",
             f"-Coverflow-checks={'on' if self.overflow_checks else 'off'}",
             *([f"-Cpanic={self.panic}"] if self.panic != "unwind" else []),
+            *(["-Clto"] if self.lto else []),
             *([f"-Cstrip={strip}"] if strip != "none" else []),
         ]
 
