@@ -9,6 +9,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -18,6 +19,10 @@ WORKLOADS = sorted(Path(__file__).parent.resolve().glob("workloads/*.rs"))
 
 _EDITS = 5
 _RUNS = 5
+_HELLOS = 9
+# Between commands. Meanwhile the server gets its next worker ready, which must not slow rustc.
+_PAUSE_SECONDS = 0.2
+_DEBIAN_CRATES = Path("/usr/share/cargo/registry")
 
 
 class BenchmarkError(Exception):
@@ -43,6 +48,7 @@ def mean_ratio(samples: list[Sample]) -> float:
 
 def run(*command: str | Path) -> tuple[float, str]:
     """How long it takes, and what it prints."""
+    time.sleep(_PAUSE_SECONDS)
     start = time.perf_counter()
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     seconds = time.perf_counter() - start
@@ -63,6 +69,12 @@ class Bench:
         hello.write_text('fn main() { println!("hello"); }\n')
         return run(self.limonitec, hello, "-o", self.folder / "ours")[0]
 
+    def hello(self) -> Iterator[Sample]:
+        for number in range(_HELLOS):
+            source = self.folder / f"hello{number}.rs"
+            source.write_text(f'fn main() {{ println!("hello {number}"); }}\n')
+            yield self._build_and_compare(source)
+
     def check(self) -> Iterator[Sample]:
         return (self._build(each, "--emit=metadata") for each in PROGRAMS)
 
@@ -72,13 +84,21 @@ class Bench:
     def optimised(self) -> Iterator[Sample]:
         return (self._build_and_compare(each, "-O") for each in PROGRAMS)
 
-    def edit(self) -> Iterator[Sample]:
-        """One body near the top of a large crate grows by a line, which moves all that follows."""
+    def large_crate(self) -> Iterator[Sample]:
+        root = next(_DEBIAN_CRATES.glob("regex-syntax-0.6*/src/lib.rs"), None)
+        if root is None:
+            raise BenchmarkError("`crate` needs Debian's package librust-regex-syntax-dev")
+        flags = ["--crate-type=lib", "--cap-lints=allow", "--emit=metadata"]
+        for number in range(3):
+            yield self._build(root, *flags, f"-Cmetadata={number}", edition=2018)
+
+    def edit(self, moves_lines: bool) -> Iterator[Sample]:
+        """One body near the top of a large crate changes. If it grows, all that follows moves."""
         crate, modules = self.folder / "whole.rs", "".join(map(_as_module, PROGRAMS))
         calls = "".join([f"{each.stem}::start(); " for each in PROGRAMS])
         main = f"fn main() {{ edited(); if std::env::args().len() > 1 {{ {calls}}} }}\n"
         for number in range(_EDITS + 1):
-            body = f'print!("{{}}", {number});\n' * (number + 1)
+            body = f'print!("{{}}", {number});\n' * (number + 1 if moves_lines else 1)
             crate.write_text(f"{main}fn edited() {{\n{body}}}\n{modules}")
             sample = self._build_and_compare(crate, "-Cincremental={output}.state")
             if number:
@@ -90,11 +110,12 @@ class Bench:
             ours, rustc = zip(*[self._run_both(source) for _ in range(_RUNS)])
             yield Sample(source.stem, min(ours), min(rustc))
 
-    def _build(self, source: Path, *flags: str) -> Sample:
+    def _build(self, source: Path, *flags: str, edition: int = 2021) -> Sample:
         seconds = []
         for compiler, name in ((self.limonitec, "ours"), (self.rustc, "theirs")):
             output = self.folder / name
-            words = ["--edition=2021", "-Awarnings", *[x.format(output=output) for x in flags]]
+            words = [f"--edition={edition}", "-Awarnings"]
+            words += [each.format(output=output) for each in flags]
             seconds.append(run(compiler, source, "-o", output, *words)[0])
         return Sample(source.stem, *seconds)
 
@@ -117,9 +138,12 @@ def _as_module(source: Path) -> str:
 
 # By the name that the command line takes: a title, and how it is measured.
 FIGURES: dict[str, tuple[str, Callable[[Bench], Iterator[Sample]]]] = {
+    "hello": ("Hello world", Bench.hello),
     "check": ("Check", Bench.check),
     "debug": ("Debug build", Bench.debug),
     "optimised": ("Optimised build", Bench.optimised),
-    "edit": ("Rebuild after one edit", Bench.edit),
+    "crate": ("Check of a large crate", Bench.large_crate),
+    "edit": ("Rebuild after adding a line", partial(Bench.edit, moves_lines=True)),
+    "in-place": ("Rebuild after an edit in place", partial(Bench.edit, moves_lines=False)),
     "run": ("Run time, optimised", Bench.run_time),
 }

@@ -15,7 +15,7 @@ _FIGURES = re.compile(r"(?<=<!-- figures -->\n).*(?=<!-- end of figures -->)", r
 _TICKS = (0.25, 0.5, 1, 2, 4, 8)
 
 
-def summary(results: Results, first_build: str, rustc_version: str) -> str:
+def summary(results: Results, notes: str, rustc_version: str) -> str:
     lines = [
         "| | limonite, median | rustc, median | Ratio, geometric mean | Worst ratio |",
         "| --- | --- | --- | --- | --- |",
@@ -27,7 +27,7 @@ def summary(results: Results, first_build: str, rustc_version: str) -> str:
         lines.append(f"| {' | '.join(cells)} | {worst:.2f} |")
     cores = len(os.sched_getaffinity(0))
     setting = f"Python {platform.python_version()} and {rustc_version}"
-    return "\n".join([*lines, "", first_build, f"On {cores} cores of {_processor()}, {setting}.\n"])
+    return "\n".join([*lines, "", notes, f"On {cores} cores of {_processor()}, {setting}.\n"])
 
 
 def _processor() -> str:

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +12,7 @@ from servers import has_ended, wait_for
 
 from limonite.base.setup import SetupError
 from limonite.driver.library import prebuild
+from limonite.driver.progress import StatusLine
 
 pytestmark = pytest.mark.usefixtures("library")
 
@@ -85,3 +87,15 @@ def test_an_idle_server_prebuilds_at_low_priority_until_a_client_comes(place, mo
     wait_for(lambda: os.getpriority(os.PRIO_PROCESS, helper) == 19)
     assert place.run("limonitec", "-V")[0] == 0
     wait_for(lambda: has_ended(helper))
+
+
+def test_a_status_line_appears_only_for_long_work_and_is_wiped(monkeypatch, capsys):
+    def shown(times):
+        line = StatusLine()
+        for now, text in zip(times, ["a", "b", "c", ""]):
+            monkeypatch.setattr(time, "monotonic", lambda now=now: now)
+            line.show(text)
+        return capsys.readouterr().err
+
+    assert shown([0, 0.1, 0.2, 5]) == ""
+    assert shown([0, 2, 2.01, 2.02]) == "\rb\x1b[K\r\x1b[K"

@@ -193,6 +193,8 @@ def _compile_packs(db: Db, placement: Placement, compiler: Background) -> _PackJ
         if db.sink.error_count:
             break
         jobs[pack.name] = pack, _submit(compiler, pack)
+        db.show_status(f"Compiling parts of the standard library for the first time: {len(jobs)}")
+    db.show_status("")
     return jobs
 
 

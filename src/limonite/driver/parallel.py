@@ -35,6 +35,7 @@ from limonite.typeck.results import typeck
 
 # In nodes of HIR. Less work than this does not repay what a fork costs both processes.
 NODES_PER_CORE = 2500
+_MOST_FORKS = 7  # by then the work that is not shared is most of what is left
 _FREE, _OURS, _THEIRS = range(3)
 
 
@@ -58,7 +59,7 @@ class SharedBodies:
         if wanted < 2:
             return
         cores = self._cores = SpareCores()
-        if not (count := sum([cores.take() for _ in range(min(wanted - 1, cores.most))])):
+        if not (count := sum([cores.take() for _ in range(min(wanted - 1, _MOST_FORKS))])):
             return
         tied = typing_their_constants(db, hir_queries.crate_items(db, db.local_crate))
         self._positions = {each: at for at, each in enumerate(owners) if each not in tied}

@@ -25,6 +25,7 @@ from limonite.driver.incremental.work import EarlierWork
 from limonite.driver.job import Emit, Job
 from limonite.driver.lint_levels import LevelledSink
 from limonite.driver.outputs import deliver
+from limonite.driver.progress import StatusLine, is_shown
 from limonite.driver.server import handover
 from limonite.driver.session import open_session
 from limonite.driver.statistics import statistics_lines, timed
@@ -47,6 +48,8 @@ def compile_crate(job: Job, sink: DiagnosticSink) -> None:
     """Failure shows as `sink.error_count`, or as `FatalError`."""
     said_before = len(sink.diagnostics)
     db = open_session(job.options, sink, job.needs_library)
+    if isinstance(sink, LevelledSink) and is_shown(sink.reporter):
+        db.show_status = StatusLine().show
     if job.incremental is not None:
         db.state(EarlierWork).job = job
     syntax: list[ExpandedCrate] = []

@@ -56,6 +56,8 @@ class Db:
         self.emitted: list[Diagnostic] = []  # lints too, whatever their levels
         # The definitions that some query was running for when a diagnostic or lint was emitted.
         self.emitters: set[DefId] = set()
+        # Is told what long work is in hand, and "" when it is over.
+        self.show_status: Callable[[str], None] = lambda text: None
         self._errors_met_again = 0
         self._delayed: list[Diagnostic] = []
         self._decoder = Decoder(self.shared)

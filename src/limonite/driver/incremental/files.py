@@ -1,6 +1,6 @@
 """The files in an incremental folder.
 
-Invariant: a file is replaced whole and starts with a digest of its name, its contents and the
+Invariant: a file is replaced whole and starts with a checksum of its name, its contents and the
 compiler, so one that is damaged, misplaced or from another compiler reads as if it were absent.
 """
 
