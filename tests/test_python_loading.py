@@ -5,6 +5,7 @@ import subprocess
 import sys
 import textwrap
 
+import projects
 import pytest
 
 import limonite
@@ -123,6 +124,13 @@ def test_a_project_is_a_module(tmp_path, python):
     write(tmp_path, {"base/src/lib.rs": lump.format("true")})
     with pytest.raises(limonite.CompileError, match=r"^error\[E0308\]"):
         limonite.load(tmp_path / "deep-pit")
+
+
+def test_a_download_is_announced(tmp_path, registry, capsys):
+    registry.publish("log", "1.0.0", files={"src/lib.rs": "pub fn level() -> u8 { 3 }"})
+    project = projects.library(tmp_path, "app", '[dependencies]\nlog = "1"', "pub use log::level;")
+    assert limonite.load(project, release=False).level() == 3
+    assert "limonite: downloading the index of `log`\n" in capsys.readouterr().err
 
 
 def test_cells_build_on_each_other(tmp_path, capfd, monkeypatch):
