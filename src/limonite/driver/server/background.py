@@ -34,7 +34,6 @@ class Prebuilder:
                 [sys.executable, "-P", "-m", prebuild.__name__],
                 os.environb,
                 file_actions=[(os.POSIX_SPAWN_DUP2, reader, 0)],
-                setsid=True,
                 setsigdef=[signal.SIGCHLD],
             )
         finally:

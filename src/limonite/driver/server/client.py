@@ -141,6 +141,9 @@ def _start_server(name: str) -> None:
     arguments = [sys.executable, "-P", "-m", "limonite.driver.server.resident", name]
     variables, actions = situation.early_variables(), [*closed, *silent]
     if situation.terminal_session() is None:
-        os.posix_spawn(sys.executable, arguments, variables, file_actions=actions, setsid=True)
+        try:
+            os.posix_spawn(sys.executable, arguments, variables, file_actions=actions, setsid=True)
+        except NotImplementedError:  # as in conda's Python; the server then leaves by itself
+            os.posix_spawn(sys.executable, arguments, variables, file_actions=actions)
     else:
         os.posix_spawn(sys.executable, arguments, variables, file_actions=actions, setpgroup=0)

@@ -138,5 +138,7 @@ def _locked(folder: SocketFolder) -> Iterator[None]:
 
 
 if __name__ == "__main__":
+    if os.getpgrp() != os.getpid():  # still in its client's job
+        os.setsid()
     serve(sys.argv[1])
     os._exit(0)
