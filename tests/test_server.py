@@ -61,18 +61,21 @@ def test_workers_run_side_by_side(place):
     held.communicate()
 
 
-def test_a_python_that_cannot_spawn_into_a_new_session_gets_a_server(place):
+def test_a_python_like_condas_is_served(place):
     start = """import os
 def spawn(*words, setsid=False, usual=os.posix_spawn, **how):
     if setsid:
         raise NotImplementedError
     return usual(*words, **how)
 os.posix_spawn = spawn
+vars(os).pop("memfd_create", None)
 from limonite.driver.entry import limonitec; limonitec()"""
     command = [sys.executable, "-c", start, "-V"]
     subprocess.run(command, check=True, capture_output=True, start_new_session=True)
     [server] = wait_for(place.servers)
     assert os.getsid(server) == server
+    served = subprocess.run(command, capture_output=True, text=True, start_new_session=True)
+    assert (served.stdout[:5], served.stderr) == ("rustc", "")
 
 
 def test_a_killed_server_is_replaced(place):

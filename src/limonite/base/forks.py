@@ -14,6 +14,8 @@ import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
+from limonite.base.unnamed import unnamed_file
+
 _LENGTH_BYTES = 8
 
 
@@ -21,7 +23,7 @@ class Fork:
     def __init__(self, work: Callable[[], Iterable[bytes]]) -> None:
         """`work` runs in the copy, and yields the reports. Raises `OSError`."""
         # A report goes into a file, so that the copy need not wait for it to be read.
-        self._reports, self._offset = os.memfd_create("reports"), 0
+        self._reports, self._offset = unnamed_file("reports"), 0
         self._lengths, lengths = os.pipe()
         with warnings.catch_warnings(action="ignore"):  # the only other thread is waiting for us
             self._process = os.fork()

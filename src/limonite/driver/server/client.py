@@ -13,6 +13,7 @@ import sys
 from _socket import socket
 from contextlib import ExitStack, closing, suppress
 
+from limonite.base.unnamed import unnamed_file
 from limonite.driver import program
 from limonite.driver.commands.operands import means_project
 from limonite.driver.server import situation, streams
@@ -61,7 +62,7 @@ def _ask(command: str) -> int | list[str]:
             opened.callback(os.close, descriptor)
             return descriptor
 
-        logs = {number: keep(os.memfd_create(name)) for number, name in streams.STREAMS.items()}
+        logs = {number: keep(unnamed_file(name)) for number, name in streams.STREAMS.items()}
         current_folder = keep(os.open(".", os.O_PATH))
         lifeline, _ = map(keep, os.pipe())  # the worker is killed when its other end closes
         given = Inheritance()
