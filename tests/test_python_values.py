@@ -40,7 +40,8 @@ def limits(name):
 
 def in_new_process(m, code):
     """There `m` is the same module, imported without limonite."""
-    start = f"""from importlib.machinery import *; from importlib.util import *
+    start = f"""from importlib.machinery import ExtensionFileLoader, ModuleSpec
+from importlib.util import module_from_spec
 spec = ModuleSpec("values", ExtensionFileLoader("values", {m.__file__!r}), origin={m.__file__!r})
 spec.loader.exec_module(m := module_from_spec(spec))
 """
