@@ -105,7 +105,7 @@ def check_inferable(cx: LintContext) -> None:
             message = "the fields imply this bound"
             edits = _removals(item.generics, params, needless) if is_written(item.span) else []
             is_whole_clause = edits and "where" in edits[0][0].snippet().split()
-            span = edits[0][0] if is_whole_clause else needless[0].span
+            span = item.generics.span.end().to(edits[0][0]) if is_whole_clause else needless[0].span
             found = warning("explicit_outlives_requirements", span, message)
             for other in needless[1:]:
                 found.label(other.span, "and this one")

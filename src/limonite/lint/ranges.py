@@ -60,7 +60,11 @@ def _check_match(cx: LintContext, arms: list[list[_Range]]) -> None:
     for part in dict.fromkeys([each.part for arm in arms for each in arm]):
         column = [(each, arm) for arm in arms for each in arm if each.part == part]
         _check_overlaps(cx, column)
-        _check_gaps(cx, [each for each, _ in column])
+        for each, arm in column:
+            if type(each.pattern) is thir.RangePat and not each.pattern.inclusive:
+                before = [other for other in arm[: arm.index(each)] if other.part != part]
+                rivals = [other for other, its_arm in column if _can_both_match(before, its_arm)]
+                _check_gap(cx, each, rivals)
 
 
 def _check_overlaps(cx: LintContext, column: list[tuple[_Range, list[_Range]]]) -> None:
@@ -85,16 +89,17 @@ def _can_both_match(arm: list[_Range], other: list[_Range]) -> bool:
     return meeting == {a.part for a, _ in pairs}
 
 
-def _check_gaps(cx: LintContext, ranges: list[_Range]) -> None:
-    for _, last, pattern, _ in ranges:
-        if type(pattern) is not thir.RangePat or pattern.inclusive or pattern.high is None:
-            continue
-        gap, ty = last + 1, pattern.ty
-        if any([other.first <= gap <= other.last for other in ranges]):
-            continue
-        # A `usize` is matched as if it had no greatest value.
-        is_greatest = type(ty) is t.Int and gap == ty.max and ty not in (t.USIZE, t.ISIZE)
-        if is_greatest or any([other.first == gap + 1 for other in ranges]):
-            message = "this range leaves out its end, and no other pattern names that one value"
-            found = warning("non_contiguous_range_endpoints", pattern.span, message)
-            cx.emit(found.help("to include it, write `..=`"))
+def _check_gap(cx: LintContext, exclusive: _Range, others: list[_Range]) -> None:
+    """`others` are those that the earlier parts of the scrutinee leave in question."""
+    pattern, gap = exclusive.pattern, exclusive.last + 1
+    if type(pattern) is not thir.RangePat or pattern.high is None:
+        return
+    if any([other.first <= gap <= other.last for other in others]):
+        return
+    # A `usize` is matched as if it had no greatest value.
+    ty = pattern.ty
+    is_greatest = type(ty) is t.Int and gap == ty.max and ty not in (t.USIZE, t.ISIZE)
+    if is_greatest or any([other.first == gap + 1 for other in others]):
+        message = "this range leaves out its end, and no other pattern names that one value"
+        found = warning("non_contiguous_range_endpoints", pattern.span, message)
+        cx.emit(found.help("to include it, write `..=`"))

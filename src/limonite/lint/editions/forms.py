@@ -60,9 +60,7 @@ def check_unsafe(cx: LintContext) -> None:
         for attribute in node.attrs:
             if attribute.name in NEED_UNSAFE and not attribute.unsafe:
                 message = f"from edition 2024 on, `{attribute.name}` is an unsafe attribute"
-                is_passed_in = attribute.name_span.ctxt is not attribute.span.ctxt
-                span = attribute.span if is_passed_in else attribute.name_span
-                found = warning("unsafe_attr_outside_unsafe", span, message)
+                found = warning("unsafe_attr_outside_unsafe", attribute.name_span, message)
                 cx.emit(within_unsafe(found, attribute))
 
 

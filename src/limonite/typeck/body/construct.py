@@ -89,7 +89,7 @@ def _check_base(
     mark = cx.db.error_mark()
     expr.check_exactly(cx, base, ty)
     if cx.db.failed_since(mark) and cx.resolve(cx.types.get(base.id, ty)) is not cx.resolve(ty):
-        if cx.resolve(cx.types[base.id]).head is ty.def_id:
+        if cx.resolve(cx.types[base.id]).head is ty.def_id and cx.db.options.unstable_features:
             stability.require_feature(cx.db, cx.owner, "type_changing_struct_update", base.span)
     adt = adt_def(cx.db, ty.def_id)
     if adt.is_enum or adt.is_union:
