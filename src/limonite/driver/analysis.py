@@ -28,16 +28,16 @@ from limonite.typeck.privacy.check import check_privacy
 from limonite.typeck.results import typeck
 
 
-def analyse(db: Db, earlier: EarlierChecks, may_fork: bool = False) -> list[DefId]:
+def analyse(db: Db, earlier: EarlierChecks, is_unobserved: bool = False) -> list[DefId]:
     """Gives the crate's bodies."""
     with describing(db), closing(SharedBodies(db)) as shared:
-        owners = _check_crate(db, earlier, shared, may_fork)
+        owners = _check_crate(db, earlier, shared, is_unobserved)
         db.emit_delayed()
         return owners
 
 
 def _check_crate(
-    db: Db, earlier: EarlierChecks, shared: SharedBodies, may_fork: bool
+    db: Db, earlier: EarlierChecks, shared: SharedBodies, is_unobserved: bool
 ) -> list[DefId]:
     listed = hir_queries.crate_items(db, db.local_crate)
     items = [item for item in listed if item not in earlier.signatures]
@@ -49,7 +49,7 @@ def _check_crate(
         _check_each(db, _check_signature, items)
         check_entry(db)
     with timed(db, "type checking"):
-        if may_fork and not db.sink.error_count:
+        if is_unobserved and not db.sink.error_count:
             fresh = [each for each in _ordered_owners(db) if each not in earlier.bodies]
             shared.start([each for each in fresh if each.kind is not DefKind.ANON_CONST])
         owners = checkable_owners(db, lambda each: each in earlier.bodies or shared.is_typed(each))
@@ -72,7 +72,8 @@ def _check_crate(
             unchecked = [each for each in owners if each not in earlier.bodies]
             check_privacy(db, [each for each in unchecked if not shared.has_passed(each)])
     # A program needs the MIR only of what it reaches.
-    if not db.sink.error_count and (db.options.makes_crate_file or db.options.validate_mir):
+    is_lazy = is_unobserved and not db.options.makes_crate_file and not db.options.validate_mir
+    if not db.sink.error_count and not is_lazy:
         with timed(db, "drop elaboration"):
             _finish_mir(db, owners, shared)
     return owners

@@ -58,7 +58,7 @@ def compile_crate(job: Job, sink: DiagnosticSink) -> None:
             with holding_lints(db):
                 expand_crate(db, job.source, load_externs(db, job.externs))
         else:
-            check_crate(db, job, syntax.append, may_fork=not job.log)
+            check_crate(db, job, syntax.append, is_unobserved=not job.log)
         made = {} if sink.error_count else _make_outputs(db, job.outputs, syntax)
         if not sink.error_count:
             inputs = db.state(Inputs)
@@ -86,11 +86,12 @@ def check_crate(
     job: Job,
     expanded_as: Callable[[ExpandedCrate], None] | None = None,
     only_lowers: bool = False,
-    may_fork: bool = False,
+    is_unobserved: bool = False,
 ) -> None:
     """`expanded_as` gets the syntax even if a later stage ends the compilation.
 
-    `may_fork` is for a process that is the compiler's own, and has no other thread at work.
+    `is_unobserved`: only the diagnostics and the outputs matter, and the process is the compiler's
+    own. Then work may be left undone, or be done in forks.
     """
     if job.log:
         from limonite.driver.tracing import trace_this_thread
@@ -114,7 +115,7 @@ def check_crate(
             lints = run_early_lints(db, expanded)
         earlier = db.state(EarlierWork)
         earlier.load_checks()
-        owners = analyse(db, earlier.checks, may_fork)
+        owners = analyse(db, earlier.checks, is_unobserved)
         with timed(db, "lints"):
             run_late_lints(lints, earlier.checks.linted)
         earlier.save_checks(owners)
