@@ -7,7 +7,7 @@ import pytest
 
 pytestmark = pytest.mark.usefixtures("library")
 
-LIBRARIES = {"inventory.rs"}  # the docs' tests analyse these
+LIBRARIES = {"inventory.rs", "signals.rs"}  # other tests analyse or import these
 EXAMPLES = [
     path
     for path in sorted((Path(__file__).parent.parent / "examples").glob("*.rs"))
