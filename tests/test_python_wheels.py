@@ -30,6 +30,12 @@ MIXED = {
 }
 
 
+@pytest.fixture(autouse=True)
+def setting_of_the_server(monkeypatch):
+    """A hook would otherwise turn it off for all the tests that follow."""
+    monkeypatch.setenv("LIMONITE_SERVER", os.environ.get("LIMONITE_SERVER", "1"))
+
+
 @pytest.fixture
 def install(tmp_path, run):
     """Installs the project in an environment that lacks limonite, and gives that one's Python."""

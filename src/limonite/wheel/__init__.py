@@ -6,6 +6,7 @@ and no traceback.
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -41,6 +42,7 @@ def build_sdist(sdist_directory: str, config_settings: _Settings = None) -> str:
 
 @contextmanager
 def _project(settings: _Settings) -> Iterator[Layout]:
+    os.environ.setdefault("LIMONITE_SERVER", "0")  # it would outlive pip's temporary environment
     try:
         if settings:
             raise Error(f"there is no setting `{min(settings)}`; use `[tool.limonite]`")
