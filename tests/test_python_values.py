@@ -418,6 +418,11 @@ time.sleep(0.02)
     assert (ended.returncode, ended.stdout, ended.stderr) == (0, "values", "")
 
 
+def test_the_process_ends_though_its_output_is_locked(m):
+    code = "import threading; threading.Thread(target=m.lock_the_output).start()"
+    assert in_new_process(m, code).returncode == 0
+
+
 def test_only_what_must_end_at_once_keeps_the_gil(library, build, tmp_path):
     brief = {
         "sum": "a + 1",

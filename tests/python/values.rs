@@ -147,6 +147,10 @@ pub fn say(text: &str) {
     print!("{text}")
 }
 
+pub fn lock_the_output() {
+    std::mem::forget(std::io::stdout().lock())
+}
+
 // Modules
 
 /** Where things are.

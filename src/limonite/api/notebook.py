@@ -116,9 +116,8 @@ class _Notebook:
         imports = "".join([f"pub use ::{each.name}::r#{name}; " for name, each in used.items()])
         quiet = "#[allow(unused_imports)]"
         ending = f"\n{quiet} mod earlier_cells {{ {imports}}} {quiet} use earlier_cells::*;\n"
-        return cell + ending, {
-            name: it for each in used.values() for name, it in each.crates.items()
-        }
+        crates = {name: path for each in used.values() for name, path in each.crates.items()}
+        return cell + ending, crates
 
     def _export(self, text: str, name: str, words: list[str], shared: dict[str, Path]) -> None:
         words = [*words, f"--cfg={SHARED_CFG}"]

@@ -98,12 +98,7 @@ def _runtime(is_optimised: bool, scratch: Path) -> Path:
     key = cache.key_of("run-time", is_optimised)
     if (kept := cache.find(key)) is None:
         crate = scratch / "runtime.rlib"
-        words = [
-            f"{_RUNTIME / 'lib.rs'}",
-            "--edition=2021",
-            "--crate-type=lib",
-            "--cap-lints=allow",
-        ]
+        words = [f"{_RUNTIME}/lib.rs", "--edition=2021", "--crate-type=lib", "--cap-lints=allow"]
         words += [f"--crate-name={_RUNTIME_NAME}", f"--remap-path-prefix={_RUNTIME}=limonite"]
         words += ["-O"] * is_optimised + ["-o", f"{crate}"]
         run_compiler(words, environment=os.environ | {"RUSTC_BOOTSTRAP": _RUNTIME_NAME})

@@ -26,7 +26,8 @@ def write_glue(surface: nodes.Surface, name: str) -> str:
         (name + module.name, module.doc, [_member(glue, each) for each in module.members])
         for module in surface.modules
     ]
-    flush = add_routine(glue, Routine("flush"), None, "", ["rt::flush();", "rt::none()"])
+    flushing = ["{ let _released = rt::Released::new(); rt::flush() }", "rt::none()"]
+    flush = add_routine(glue, Routine("flush"), None, "", flushing)  # for notebooks
     if glue.returns_iterators:
         class_plans.append(classes.iterator_plan(glue, name))
     plan = {

@@ -19,6 +19,7 @@ mod holds;
 mod iteration;
 mod loans;
 mod module;
+mod output;
 mod protocols;
 mod scalars;
 mod stack;
@@ -26,5 +27,5 @@ mod threads;
 
 pub use {
     buffers::*, call::*, classes::*, collections::*, failures::*, holds::*, iteration::*, loans::*,
-    module::*, object::*, protocols::*, scalars::*, threads::*,
+    module::*, object::*, output::*, protocols::*, scalars::*, threads::*,
 };

@@ -8,9 +8,9 @@ use crate::collections::{try_tuple, List};
 use crate::failures::{attempt, install_hooks};
 use crate::ffi::*;
 use crate::object::*;
+use crate::output::flush;
 use crate::scalars::from_u64;
 use std::ffi::{c_int, c_void, CStr};
-use std::io::Write;
 use std::ptr::{null, null_mut};
 
 pub struct Module {
@@ -98,11 +98,6 @@ unsafe fn make_function(function: &Function) -> Owned {
         Some(class) => PyDescr_NewMethod(class.object.0.get(), method),
         None => PyCFunction_NewEx(method, null_mut(), null_mut()),
     })
-}
-
-/// No Rust `main` ends, so nothing else would write out an unfinished line of `print!`.
-pub extern "C" fn flush() {
-    _ = std::io::stdout().flush();
 }
 
 /// Calls a function of the prelude. Null if that raises.
