@@ -26,6 +26,6 @@ mod stack;
 mod threads;
 
 pub use {
-    buffers::*, call::*, classes::*, collections::*, failures::*, holds::*, iteration::*, loans::*,
-    module::*, object::*, output::*, protocols::*, scalars::*, threads::*,
+    buffers::*, call::*, classes::*, collections::*, holds::*, iteration::*, loans::*, module::*,
+    object::*, output::*, protocols::*, scalars::*, threads::*,
 };
