@@ -7,15 +7,20 @@ import os
 from pathlib import Path
 
 
-def write_whole(path: Path, contents: bytes, is_executable: bool = False) -> None:
-    """Puts a new file in the place of whatever `path` names. Raises `OSError`."""
+def write_whole(
+    path: Path, contents: bytes, is_executable: bool = False, head: bytes = b""
+) -> None:
+    """Puts a new file in the place of whatever `path` names. Raises `OSError`.
+
+    `head` comes before `contents`, which saves copying a large one to join them.
+    """
     partial = path.with_name(f".limonite-{os.urandom(6).hex()}")
     mode = 0o777 if is_executable else 0o666
     try:
         descriptor = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
         try:
             with open(descriptor, "wb") as file:
-                file.write(contents)
+                file.writelines([head, contents])
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)

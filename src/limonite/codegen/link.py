@@ -52,7 +52,8 @@ def _write_archive(path: Path, objects: list[bytes]) -> None:
     for number, code in enumerate(objects):
         header = f"{f'{number}.o/':16}{0:<12}{0:<6}{0:<6}{644:<8}{len(code):<10}`\n"
         parts += [header.encode(), code, b"\n" * (len(code) % 2)]
-    path.write_bytes(b"".join(parts))
+    with path.open("wb", buffering=1 << 20) as file:
+        file.writelines(parts)
 
 
 def join_objects(objects: list[bytes]) -> bytes | None:

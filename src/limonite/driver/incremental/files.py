@@ -62,6 +62,6 @@ def write_state(path: Path, state: msgspec.Struct) -> None:
     payload = msgspec.msgpack.encode(state)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, _seal(path, payload) + payload)
+        write_whole(path, payload, head=_seal(path, payload))
         if path.parent == default_folder():
             trim(path.parent, _BYTES_KEPT)
