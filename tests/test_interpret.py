@@ -7,6 +7,7 @@ NAME.stdout if that exists.
     //~ NOTE text                so is one of its notes
     //@ flags: -Zmiri-seed=1
     //@ models: stacked tree     run it under each of these aliasing models
+    //@ sanitizer: differs       see `test_sanitizer.py`
 """
 
 import json

@@ -37,6 +37,27 @@ class DebugLevel(IntEnum):
     LIBRARY = 4  # and the lines and variables of all the library, which is compiled again for it
 
 
+class Aliasing(StrEnum):
+    NONE = "none"
+    STACKED = "Stacked Borrows"
+    TREE = "Tree Borrows"
+
+
+class Checks(Struct, frozen=True, kw_only=True):
+    """What a search for undefined behaviour is to check and to allow, in either engine."""
+
+    seed: int = 0
+    aliasing: Aliasing = Aliasing.STACKED
+    validation: bool = True
+    alignment: bool = True
+    races: bool = True
+    leaks: bool = True
+    strict_provenance: bool = False
+    preemption_rate: float = 0.01  # the chance of a switch of threads after each block
+    fixed_schedule: bool = False  # threads take turns in order
+    processors: int = 1
+
+
 class CodeSettings(Struct, frozen=True, kw_only=True):
     """The options that hold for a crate's code, in whichever program it ends up."""
 
@@ -85,6 +106,7 @@ class Options(Struct, frozen=True, kw_only=True):
     remapping: Remapping = Remapping()
     cap_lints: str | None = None
     validate_mir: bool = False
+    checks: Checks | None = None  # with `-Z sanitizer=undefined`
 
     @property
     def code_settings(self) -> CodeSettings:

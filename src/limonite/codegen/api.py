@@ -20,6 +20,7 @@ from limonite.codegen.lower.assembly import user_assembly
 from limonite.codegen.lower.function import lower_function
 from limonite.codegen.placement import Placement
 from limonite.codegen.reuse import Reuse
+from limonite.codegen.sanitize.runtime import runtime_object
 from limonite.codegen.unit import Item, Unit
 from limonite.crates.api import crate_info
 from limonite.crates.archive import loaded_crates
@@ -150,6 +151,8 @@ def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None
         reuse.record([program, *placement.dependencies.values()], parts, changed)
         objects += reuse.objects()
         used |= reuse.packs_used()
+    if program.profile.is_checked:
+        objects.append(runtime_object(db))
     used.update(*[cache.packs_used(unit) for unit in jobs])
     library, loose = [], []
     if used:

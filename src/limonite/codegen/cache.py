@@ -26,7 +26,7 @@ from msgspec import Struct
 from limonite.base.files import write_whole
 from limonite.codegen import WARM_MARK
 from limonite.codegen.builder import Linkage
-from limonite.codegen.profile import Profile
+from limonite.codegen.profile import Profile, library_profile
 from limonite.codegen.unit import Item, Role, Symbol, Unit
 from limonite.query import Db, Layer
 from limonite.query.housekeeping import mark_used, trim
@@ -71,7 +71,9 @@ def pack_name(db: Db, profile: Profile, item: str) -> str:
 
 
 def _is_split(profile: Profile) -> bool:
-    return profile.backend == "llvm"
+    """The checked library is not made at set-up, and every checked program has thousands of it."""
+    is_checked_library = profile.is_checked and profile == library_profile(profile)
+    return profile.backend == "llvm" and not is_checked_library
 
 
 def find(db: Db, profile: Profile, item: str) -> Symbol | None:

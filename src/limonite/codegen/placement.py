@@ -229,7 +229,8 @@ class Placement:
         name = cache.pack_name(self._db, profile, item)
         if name not in self._packs:
             pack = self._packs[name] = Unit(self._db, name, profile, self._place, Role.PACK)
-            (self._optimised if profile.opt_level else self._unoptimised).append(pack)
+            is_last = profile.opt_level or profile == self._shipped
+            (self._optimised if is_last else self._unoptimised).append(pack)
         return self._packs[name]
 
     def _define(self, home: Unit, user: Unit, item: Item, name: str, linkage: Linkage) -> Symbol:

@@ -27,11 +27,12 @@ class Profile(Struct, frozen=True, kw_only=True):
     # object, so such a program cannot use one that holds their code.
     lacks: tuple[str, ...] = ()
     describes_library: bool = False  # to debuggers, even in the cache
+    is_checked: bool = False  # for undefined behaviour; see `sanitize`
 
     @property
     def key(self) -> str:
         switches = f"{self.ub_checks:d}{self.overflow_checks:d}{self.unwinds:d}"
-        switches += "g" * self.describes_library
+        switches += "g" * self.describes_library + "c" * self.is_checked
         level = f"O{self.opt_level}-{switches}"
         return ",".join([self.backend, level, self.cpu, *self.features, *self.tuning, *self.lacks])
 
@@ -40,7 +41,8 @@ def library_profile(program: Profile) -> Profile:
     """As rustc ships its library: optimised, unchecked, and fit for either panic strategy."""
     return Profile(
         backend=program.backend,
-        opt_level=3,
+        opt_level=0 if program.is_checked else 3,
+        is_checked=program.is_checked,
         lacks=program.lacks,
         describes_library=program.describes_library,
     )
@@ -56,11 +58,14 @@ def settings_of(db: Db, crate: CrateId) -> CodeSettings:
 def profile_of(db: Db, crate: CrateId, backend: str) -> Profile:
     """For the code of one of the user's crates, as a part of the local one."""
     settings, crates = settings_of(db, crate), linked_crates(db)
+    # An optimiser assumes what the checks test, and `ub_checks` would panic before they report.
+    is_checked = db.options.checks is not None
     lacks_builtins = "no_builtins" in crate_info(db, crate).attributes
     return Profile(
         backend=backend,
-        opt_level=settings.opt_level,
-        ub_checks=settings.debug_assertions,
+        opt_level=0 if is_checked else settings.opt_level,
+        ub_checks=settings.debug_assertions and not is_checked,
+        is_checked=is_checked,
         overflow_checks=settings.overflow_checks,
         unwinds=db.options.panic == "unwind",  # no panic unwinds unless the runtime starts it
         cpu=settings.target_cpu,

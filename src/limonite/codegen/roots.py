@@ -94,6 +94,10 @@ def _require_runtime(db: Db, bindings: dict[str, str]) -> None:
 
 
 def _bind_names(unit: Unit, bindings: dict[str, str]) -> None:
+    if unit.profile.is_checked:
+        from limonite.codegen.sanitize.program import bind_runtime
+
+        bind_runtime(unit, bindings)
     for name, default in _DEFAULTS.items():
         if default in bindings:
             bindings.setdefault(name, bindings[default])
@@ -122,6 +126,12 @@ def _define_main(unit: Unit, bindings: dict[str, str]) -> None:
     b = unit.module.define_function("main", Linkage.PUBLIC, _C_MAIN, FunctionTraits())
     count, arguments = b.parameters
     passed = [unit.function(pointer), b.convert("sext", "i32", count, WORD), arguments]
-    (status,) = b.call(_START, start, [*passed, _IGNORE_SIGPIPE])
+    signature = _START
+    if unit.profile.is_checked:
+        from limonite.codegen.sanitize.program import starter
+
+        passed.insert(0, start)
+        signature, start = starter(unit, _START)
+    (status,) = b.call(signature, start, [*passed, _IGNORE_SIGPIPE])
     b.leave([b.convert("trunc", WORD, status, "i32")])
     b.finish()

@@ -18,6 +18,9 @@ from limonite.query import Db
 
 
 def open_session(options: Options, sink: DiagnosticSink, needs_library: bool = True) -> Db:
+    if options.checks is not None:
+        import limonite.driver.library.sanitizer  # noqa: F401
+
     rows = held.on_offer.pop() if needs_library and held.on_offer else None
     db = Db(options, sink, None if rows is None else rows.shared)
     if needs_library:

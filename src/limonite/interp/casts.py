@@ -10,6 +10,7 @@ from limonite.interp.formulas import formula, same
 from limonite.interp.machine import Machine
 from limonite.mir.nodes import CastKind
 from limonite.mir.types import pointee_type
+from limonite.query import Db
 from limonite.traits.api import custom_coercion_field, lockstep_tails
 from limonite.ty import types as t
 from limonite.ty.instance import Instance, InstanceKind
@@ -39,7 +40,7 @@ def cast(
     if kind is CastKind.UNSIZE:
         return _unsize(machine, source, target, overflow_checks)
     if kind is CastKind.REIFY_FN_POINTER or kind is CastKind.CLOSURE_FN_POINTER:
-        pointer = machine.globals.pointer_to(_reified(machine, source.ty), overflow_checks)
+        pointer = machine.globals.pointer_to(reified(machine.db, source.ty), overflow_checks)
         return lambda value: pointer
     if kind is CastKind.EXPOSE_PROVENANCE:
         return then(machine.memory.expose, numeric(t.USIZE, target.ty))
@@ -79,12 +80,12 @@ def renewing_transmute(machine: Machine, source: Layout, target: Layout) -> Conv
     return then(transmute(machine, source, target), machine.checks.copied(target))
 
 
-def _reified(machine: Machine, ty: t.Ty) -> Instance:
+def reified(db: Db, ty: t.Ty) -> Instance:
     instance = None
     if type(ty) is t.Closure:
         instance = Instance(InstanceKind.CLOSURE_PTR_SHIM, ty.def_id, ty.args)
     elif type(ty) is t.FnDef:
-        instance = resolve_fn_pointer(machine.db, MONO_ENV, ty.def_id, ty.args)
+        instance = resolve_fn_pointer(db, MONO_ENV, ty.def_id, ty.args)
     if instance is None or instance.flags & HAS_TY_PARAM:
         raise TooGeneric
     return instance

@@ -5,3 +5,4 @@ fn main() {
     lax(&1);
     lax(std::ptr::null()); //~ ERROR is null
 }
+//@ sanitizer: differs

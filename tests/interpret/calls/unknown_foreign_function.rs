@@ -5,3 +5,4 @@ extern "C" {
 fn main() {
     unsafe { survey_the_mine() }; //~ ERROR unsupported operation: the foreign function
 }
+//@ sanitizer: differs

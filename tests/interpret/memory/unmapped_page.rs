@@ -12,3 +12,4 @@ fn main() {
         *page = 1; //~ ERROR mapped memory that has been freed
     }
 }
+//@ sanitizer: differs

@@ -7,3 +7,4 @@ fn main() {
     let kept = Box::into_raw(Box::new(vec![1, 2]));
     unsafe { miri_static_root(kept.cast()) };
 }
+//@ sanitizer: differs

@@ -39,3 +39,4 @@ fn main() {
     assert!(Condvar::new().wait_timeout(lock.lock().unwrap(), day).unwrap().1.timed_out());
     assert!(began.elapsed() >= day);
 }
+//@ sanitizer: differs

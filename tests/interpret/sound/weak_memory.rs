@@ -16,3 +16,4 @@ fn main() {
     writer.join().unwrap();
     assert!(LEVELS.iter().all(|level| level.load(Relaxed) == 1));
 }
+//@ sanitizer: differs

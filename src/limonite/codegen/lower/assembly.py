@@ -49,6 +49,11 @@ _CALLER_SAVED = (
 
 
 def lower_assembly(fx: FunctionContext, end: mir.InlineAsm) -> mir.BlockId:
+    lower_block(fx, end)
+    return fx.go_to(end.target)
+
+
+def lower_block(fx: FunctionContext, end: mir.InlineAsm) -> None:
     if "naked" in end.options:
         fx.db.emit(errors.not_naked(end.span))
         raise Abandoned
@@ -99,7 +104,6 @@ def lower_assembly(fx: FunctionContext, end: mir.InlineAsm) -> mir.BlockId:
         if place is not None:
             value = values.reinterpret(fx, result, ty, place.form.first)
             values.store(fx, Operand(place.form, value), place.address, place.align)
-    return fx.go_to(end.target)
 
 
 def _register_type(fx: FunctionContext, operand: mir.AsmOperand, form: Form) -> MachineType:

@@ -28,12 +28,12 @@ def lower_call(fx: FunctionContext, call: mir.Call) -> mir.BlockId:
     form, memory = places.destination(fx, call.destination)
     if type(function) is mir.Constant and type(function.ty) is t.FnDef:
         callee = resolve_callee(fx.db, fx.form_of.apply(function.ty))
-        result = _call_item(fx, call, callee, arguments, form, memory)
+        result = call_item(fx, call, callee, arguments, form, memory)
     else:
         value = places.operand(fx, function)
         if type(value.form.ty) is t.FnDef:
             callee = resolve_callee(fx.db, value.form.ty)
-            result = _call_item(fx, call, callee, arguments, form, memory)
+            result = call_item(fx, call, callee, arguments, form, memory)
         else:
             result = _call_pointer(fx, call, value, arguments, form, memory)
     if form.layout.uninhabited:
@@ -61,7 +61,7 @@ def _call_pointer(
     return invoke(fx, pointer.first, abi, arguments, form, memory, unwind, fixed_count)
 
 
-def _call_item(
+def call_item(
     fx: FunctionContext,
     call: mir.Call,
     callee: Callee,
@@ -92,7 +92,7 @@ def _call_item(
         pointer = arguments.operands[0]
         pointee = pointer.form.inner
         if pointee.needs_drop:
-            _drop(fx, Place(pointee, pointer.first, pointee.align, pointer.second), call.unwind)
+            drop(fx, Place(pointee, pointer.first, pointee.align, pointer.second), call.unwind)
         return Operand(form)
     elif not call.args and (known := folding.fixed_result(fx.unit, instance, form)) is not None:
         return Operand(form, known)
@@ -117,17 +117,18 @@ def _call_at_run_time(
     spread = Arguments()
     spread.add(packed, arguments.owned[0])
     spread.spread_last(fx)
-    return _call_item(fx, call, callee, spread, form, memory)
+    return call_item(fx, call, callee, spread, form, memory)
 
 
-def lower_drop(fx: FunctionContext, drop: mir.Drop) -> mir.BlockId:
-    if fx.form_of[place_type(fx.body, drop.place)].needs_drop:
-        _drop(fx, places.address_of(fx, drop.place), drop.unwind)
-    return fx.go_to(drop.target)
+def lower_drop(fx: FunctionContext, end: mir.Drop) -> mir.BlockId:
+    if fx.form_of[place_type(fx.body, end.place)].needs_drop:
+        drop(fx, places.address_of(fx, end.place), end.unwind)
+    return fx.go_to(end.target)
 
 
-def _drop(fx: FunctionContext, place: Place, unwind: mir.Unwind) -> None:
-    while (part := place.form.dropped_part) is not None:  # whose glue would only pass it on
+def drop(fx: FunctionContext, place: Place, unwind: mir.Unwind) -> None:
+    # A wrapper's glue would only pass it on, unless that has checks to make.
+    while (part := place.form.dropped_part) is not None and not fx.unit.profile.is_checked:
         place = values.field_place(fx, place, *part)
     ty, unit_form, b = place.form.ty, fx.forms[t.UNIT], fx.b
     if type(ty) is not t.Dynamic:

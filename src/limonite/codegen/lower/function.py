@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+
 from msgspec.structs import replace
 
 from limonite.base.diagnostics import unsupported
@@ -27,6 +30,7 @@ from limonite.codegen.lower.terminators import TERMINATORS
 from limonite.codegen.unit import Symbol, Unit
 from limonite.mir import nodes as mir
 from limonite.mir.optimise.runtime import runtime_mir
+from limonite.mir.queries import instance_mir
 from limonite.traits.instances import takes_caller_location
 from limonite.ty import types as t
 from limonite.ty.instance import Instance, InstanceKind
@@ -38,7 +42,12 @@ from limonite.ty.term import HAS_PARAM, flags_of
 
 def lower_function(unit: Unit, instance: Instance, symbol: Symbol) -> None:
     """If that fails, an error has been emitted."""
-    body = runtime_mir(unit.db, instance, unit.profile.ub_checks)
+    db, profile = unit.db, unit.profile
+    body = (
+        instance_mir(db, instance)
+        if profile.is_checked
+        else runtime_mir(db, instance, profile.ub_checks)
+    )
     fx = None
     try:
         form_of = Substitution(unit, instance)
@@ -57,11 +66,17 @@ def lower_function(unit: Unit, instance: Instance, symbol: Symbol) -> None:
         if convention.feature is not None:
             require_feature(fx, abi_of(unit.db, instance), convention.feature)
         debug = fx.debug = lines.describer(fx, instance)
-        _bind_arguments(fx, forms, takes_caller_location(unit.db, instance))
+        if profile.is_checked:
+            from limonite.codegen.sanitize.function import begin_checked
+
+            lower_run = begin_checked(fx, instance, forms)
+        else:
+            lower_run = partial(_lower_run, fx)
+            _bind_arguments(fx, forms, takes_caller_location(unit.db, instance))
         if debug is not None:
             debug.begin()
         _evaluate_required_constants(fx)
-        _lower_blocks(fx)
+        _lower_blocks(fx, lower_run)
         _lower_terminations(fx)
         if debug is not None:
             debug.finish()
@@ -150,15 +165,15 @@ def _evaluate_required_constants(fx: FunctionContext) -> None:
             constants.evaluate(fx, constant)
 
 
-def _lower_blocks(fx: FunctionContext) -> None:
-    _lower_run(fx, mir.START_BLOCK)
+def _lower_blocks(fx: FunctionContext, lower_run: Callable[[mir.BlockId], None]) -> None:
+    lower_run(mir.START_BLOCK)
     started: set[mir.BlockId] = set()
     while len(started) < len(fx.labels):  # more than once only for a jump into a loop
         for block in fx.analysis.order:
             if block in fx.labels and block not in started:
                 started.add(block)
                 fx.b.start(fx.labels[block])
-                _lower_run(fx, block)
+                lower_run(block)
 
 
 def _lower_run(fx: FunctionContext, index: mir.BlockId) -> None:

@@ -27,7 +27,7 @@ def describer(fx: FunctionContext, instance: Instance) -> Describer | None:
     is_own = is_users and instance.kind is InstanceKind.ITEM
     if isinstance(b, LlvmFunction) and (is_own or level > DebugLevel.OWN_LINES):
         has_variables = level >= (DebugLevel.FULL if is_users else DebugLevel.LIBRARY)
-        return FunctionInfo(fx, b, instance, has_variables)
+        return FunctionInfo(fx, b, instance, has_variables and not fx.unit.profile.is_checked)
     return _OnlyLines(fx, b) if is_own and isinstance(b, TakesLines) else None
 
 

@@ -48,7 +48,7 @@ def locate(fx: FunctionContext, place: mir.Place, use: Use = Use.COPY) -> Operan
             variant = step.variant
         else:
             sequence = current if isinstance(current, Place) else values.as_place(fx, current)
-            current = _part_of_sequence(fx, sequence, step)
+            current = part_of_sequence(fx, sequence, step)
     return current
 
 
@@ -64,7 +64,7 @@ def _check_pointer(
         debug_checks.check_pointer(fx, pointee, fx.form_of[place_type(fx.body, place)])
 
 
-def _part_of_sequence(fx: FunctionContext, sequence: Place, step: mir.Projection) -> Place:
+def part_of_sequence(fx: FunctionContext, sequence: Place, step: mir.Projection) -> Place:
     if type(step) is mir.Index:
         return element(fx, sequence, read(fx, mir.Place(step.local)).first)
     if type(step) is mir.ConstantIndex:

@@ -27,7 +27,7 @@ def lower_statements(fx: FunctionContext, statements: list[mir.Statement]) -> No
                 fx.debug.locate(statement.span)
             value = statement.value
             form, memory = places.destination(fx, statement.place)
-            result = _RULES[type(value)](fx, value, form, memory)
+            result = RULES[type(value)](fx, value, form, memory)
             if result is not None:
                 places.assign(fx, statement.place, memory, result)
         elif type(statement) is mir.SetDiscriminant:
@@ -112,7 +112,7 @@ def _repeat(
     return None if memory else values.load(fx, place)
 
 
-_RULES: dict[type, _Rule] = {
+RULES: dict[type, _Rule] = {
     mir.Copy: _use,
     mir.Move: _use,
     mir.Constant: _use,

@@ -3,7 +3,6 @@
 import os
 import re
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
@@ -14,40 +13,14 @@ from limonite.driver.actions import set_up_library
 from limonite.driver.host import require_supported_platform
 from limonite.driver.job import Job
 from limonite.driver.lint_levels import LevelledSink
+from limonite.driver.options.checks import NUMBERS, PREFIX, SANITIZER, SWITCHES, number
 from limonite.driver.options.flags import UsageError
 from limonite.driver.process import FAILURE, on_big_stack
-from limonite.interp.program.settings import Aliasing, Settings
+from limonite.interp.program.settings import Settings
 from limonite.query import Db
 
-_PREFIX = "-Zmiri-"
 _MANY_SEEDS = "many-seeds"
 _USUAL_SEEDS = range(64)
-_SWITCHES: dict[str, dict[str, Any]] = {
-    "tree-borrows": {"aliasing": Aliasing.TREE},
-    "disable-stacked-borrows": {"aliasing": Aliasing.NONE},
-    "disable-validation": {"validation": False},
-    "disable-alignment-check": {"alignment": False},
-    "disable-data-race-detector": {"races": False},
-    "disable-isolation": {"isolated": False},
-    "ignore-leaks": {"leaks": False},
-    "strict-provenance": {"strict_provenance": True},
-    "permissive-provenance": {"strict_provenance": False},
-    "deterministic-concurrency": {
-        "preemption_rate": 0.0,
-        "fixed_schedule": True,
-        "spurious_failure_rate": 0.0,
-        "weak_memory": False,
-    },
-    "fixed-schedule": {"fixed_schedule": True},
-    "disable-weak-memory-emulation": {"weak_memory": False},
-}
-# The setting, how to read its value, and the least and greatest that it may be.
-_NUMBERS: dict[str, tuple[str, Callable[[str], float], float, float]] = {
-    "seed": ("seed", int, 0, 2**64 - 1),
-    "preemption-rate": ("preemption_rate", float, 0, 1),
-    "compare-exchange-weak-failure-rate": ("spurious_failure_rate", float, 0, 1),
-    "num-cpus": ("processors", int, 1, 1024),
-}
 
 
 def add_flags(name: str, command: ArgumentParser) -> None:
@@ -56,27 +29,28 @@ def add_flags(name: str, command: ArgumentParser) -> None:
         command.add_argument(
             "--interpret", action="store_true", help="run them as `interpret` does"
         )
+    if name in ("run", "build", "test"):
+        command.add_argument(
+            "--sanitize",
+            action="append_const",
+            dest="unstable",
+            const=f"sanitizer={SANITIZER}",
+            help="compile in the checks for undefined behaviour",
+        )
+        taken = ", ".join([*SWITCHES, "seed=N", "preemption-rate=N", "num-cpus=N"])
+        command.epilog = f"`--sanitize` takes {PREFIX}FLAG, where FLAG is one of: {taken}. "
     if name in ("test", "interpret"):
-        numbers = [f"{each}=N" for each in _NUMBERS]
+        numbers = [f"{each}=N" for each in NUMBERS]
         others = [f"{_MANY_SEEDS}[=FROM..TO]", "env-forward=NAME", "env-set=NAME=TEXT"]
-        names = ", ".join([*_SWITCHES, *numbers, *others])
-        command.epilog = f"The interpreter takes {_PREFIX}FLAG, where FLAG is one of: {names}."
+        names = ", ".join([*SWITCHES, *numbers, *others])
+        said = command.epilog or ""
+        command.epilog = f"{said}The interpreter takes {PREFIX}FLAG, where FLAG is one of: {names}."
 
 
 def split_flags(words: list[str]) -> tuple[list[str], list[str]]:
     """The compiler's words, and the interpreter's flags without their prefix."""
-    flags = [word.removeprefix(_PREFIX) for word in words if word.startswith(_PREFIX)]
-    return [word for word in words if not word.startswith(_PREFIX)], flags
-
-
-def _number(name: str, text: str) -> dict[str, float]:
-    setting, parse, least, greatest = _NUMBERS[name]
-    try:
-        if least <= parse(text) <= greatest:
-            return {setting: parse(text)}
-    except ValueError:
-        pass
-    raise UsageError(f"`{_PREFIX}{name}` takes a number from {least} to {greatest}, not `{text}`")
+    flags = [word.removeprefix(PREFIX) for word in words if word.startswith(PREFIX)]
+    return [word for word in words if not word.startswith(PREFIX)], flags
 
 
 def settings_from(flags: list[str], arguments: list[str]) -> Settings:
@@ -84,19 +58,19 @@ def settings_from(flags: list[str], arguments: list[str]) -> Settings:
     variables: dict[str, str] = {}
     for flag in flags:
         name, _, value = flag.partition("=")
-        if flag in _SWITCHES:
-            chosen |= _SWITCHES[flag]
-        elif name in _NUMBERS:
-            chosen |= _number(name, value)
+        if flag in SWITCHES:
+            chosen |= SWITCHES[flag]
+        elif name in NUMBERS:
+            chosen |= number(name, value)
         elif name == "env-set" and "=" in value:
             variable, _, text = value.partition("=")
             variables[variable] = text
         elif name == "env-forward" and value:
             variables |= {value: os.environ[value]} if value in os.environ else {}
         elif name == _MANY_SEEDS:
-            raise UsageError(f"`{_PREFIX}{name}` is only for the command line")
+            raise UsageError(f"`{PREFIX}{name}` is only for the command line")
         else:
-            raise UsageError(f"unknown flag `{_PREFIX}{flag}` (see `limonite interpret --help`)")
+            raise UsageError(f"unknown flag `{PREFIX}{flag}` (see `limonite interpret --help`)")
     settings = Settings(arguments=tuple(arguments), **chosen)
     return replace(
         settings, environment=variables if settings.isolated else {**os.environ, **variables}
@@ -110,14 +84,14 @@ def _split_seeds(flags: list[str]) -> tuple[list[str], range | None]:
     if not asking:
         return others, None
     if any(flag.startswith("seed=") for flag in others):
-        raise UsageError(f"`{_PREFIX}{_MANY_SEEDS}` cannot be used with `{_PREFIX}seed`")
+        raise UsageError(f"`{PREFIX}{_MANY_SEEDS}` cannot be used with `{PREFIX}seed`")
     if asking[-1] == _MANY_SEEDS:
         return others, _USUAL_SEEDS
     text = asking[-1].partition("=")[2]
     bounds = re.fullmatch(r"([0-9]{0,19})\.\.([0-9]{1,19})", text)
     seeds = range(int(bounds[1] or 0), int(bounds[2])) if bounds else None
     if not seeds:
-        raise UsageError(f"`{_PREFIX}{_MANY_SEEDS}` takes a range such as `0..16`, not `{text}`")
+        raise UsageError(f"`{PREFIX}{_MANY_SEEDS}` takes a range such as `0..16`, not `{text}`")
     return others, seeds
 
 
@@ -146,7 +120,7 @@ def _check_and_run(job: Job, settings: Settings, seeds: range | None, sink: Leve
             return _run(db, settings)
         for seed in seeds:
             if status := _run(db, replace(settings, seed=seed)):
-                advice = f"`{_PREFIX}seed={seed}` repeats this run"
+                advice = f"`{PREFIX}seed={seed}` repeats this run"
                 sink.reporter.write(Diagnostic(Level.NOTE, None, None, advice))
                 return status
         return 0

@@ -17,6 +17,7 @@ from limonite.driver.incremental.files import default_folder
 from limonite.driver.job import Emit, Job
 from limonite.driver.library.rust_src import RUST_VERSION
 from limonite.driver.lint_levels import LevelledSink
+from limonite.driver.options.checks import MISPLACED
 from limonite.driver.options.crate_root import read_root
 from limonite.driver.options.flags import (
     FlagParser,
@@ -53,8 +54,8 @@ def limonite(words: list[str], sink: LevelledSink) -> int:
     own_words, miri_flags = interpret.split_flags(words[:split])
     given = Namespace(program_words=words[split + 1 :], miri_flags=miri_flags)
     arguments = _parser().parse_args(own_words, given)
-    if miri_flags and not getattr(arguments, "interpret", False):
-        raise UsageError("the `-Zmiri-` flags are for `limonite interpret`")
+    if miri_flags and "interpret" not in arguments:  # otherwise the job's options judge them
+        raise UsageError(MISPLACED)
     configure_reports(arguments, sink)
     if "unstable" in arguments and "unpretty" in unstable_options(arguments):
         raise UsageError("`-Z unpretty` is for `limonitec`; see `limonite show`")

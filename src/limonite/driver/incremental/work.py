@@ -61,6 +61,9 @@ class EarlierWork:
         """Wraps code generation. An optimiser sees the whole program, so nothing of it is kept."""
         db, job, stamps = self._db, self.job, self._stamps
         is_separable = db.options.backend == "llvm" and not db.options.opt_level
+        is_separable = (
+            is_separable and db.options.checks is None
+        )  # checked code has its lines in it
         links = job is not None and Emit.LINK in job.outputs and not db.options.makes_crate_file
         if job is None or stamps is None or not (is_separable and links):
             yield None

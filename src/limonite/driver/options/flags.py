@@ -26,6 +26,7 @@ _UNSTABLE_OPTIONS = (
     "codegen-backend",
     "debug-library",
     "query-stats",
+    "sanitizer",
     "time-passes",
     "treat-err-as-bug",
     "unpretty",
@@ -164,7 +165,7 @@ def unstable_options(arguments: Namespace) -> dict[str, str]:
     for word in arguments.unstable:
         name, _, value = word.partition("=")
         name = name.replace("_", "-")
-        if name not in _UNSTABLE_OPTIONS:
+        if name not in _UNSTABLE_OPTIONS and not name.startswith("miri-"):  # see `checks`
             raise UsageError(f"`-Z` takes {', '.join(_UNSTABLE_OPTIONS)}, not `{name}`")
         options[name] = value
     return options

@@ -16,6 +16,7 @@ from limonite.driver.job import Emit, Job
 from limonite.driver.library.sysroot import sysroot
 from limonite.driver.lint_levels import LevelledSink
 from limonite.driver.options.cfg_flags import checked_specs, given_cfg
+from limonite.driver.options.checks import sanitizer_checks
 from limonite.driver.options.codegen_flags import CodegenFlags, read_codegen_flags
 from limonite.driver.options.crate_root import root_attributes
 from limonite.driver.options.flags import UsageError, remapping, unstable_options
@@ -91,6 +92,11 @@ def _options(
         cfg |= {("test", None)}
     if crate_type == "proc-macro":
         cfg |= {("proc_macro", None)}
+    checks = sanitizer_checks(arguments)
+    if harness == "proc-macro":  # which runs as a part of the compiler
+        checks = None
+    if checks is not None:
+        cfg |= {("sanitize", "undefined")}
     return Options(
         crate_name=name,
         crate_type="bin" if harness else crate_type,
@@ -126,6 +132,7 @@ def _options(
         linker=codegen.linker,
         remapping=remapping(arguments),
         cap_lints=arguments.cap_lints,
+        checks=checks,
         validate_mir="validate-mir" in unstable_options(arguments),
     )
 
@@ -138,6 +145,10 @@ def _check_toolchain(arguments: Namespace) -> None:
 
 
 def _check_back_end(options: Options, requested: Container[Emit]) -> None:
+    if options.checks is not None and (options.backend != "llvm" or Emit.C in requested):
+        raise UsageError("the sanitizer needs the LLVM back end")
+    if options.checks is not None and options.static_runtime:
+        raise UsageError("the sanitizer needs the shared C library, which `+crt-static` rules out")
     if Emit.LLVM_IR in requested and options.backend != "llvm":
         raise UsageError(f"`--emit=llvm-ir` needs the LLVM back end, not `{options.backend}`")
     if options.backend == "cranelift" and Tuning.NO_JUMP_TABLES in options.tuning:

@@ -15,6 +15,7 @@ from limonite.base.diagnostics import Level
 from limonite.driver.commands import inspection
 from limonite.driver.commands.interpret import split_flags
 from limonite.driver.lint_levels import LevelledSink
+from limonite.driver.options.checks import BOTH_ENGINES, MISPLACED, PREFIX, SANITIZER
 from limonite.driver.options.flags import FlagParser, UsageError, add_compiler_flags
 from limonite.driver.process import FAILURE, run_program
 from limonite.driver.projects import flags
@@ -52,12 +53,16 @@ def project_command(words: list[str], sink: LevelledSink) -> int:
     given = Namespace(command=name, program_words=words[split + 1 :], started=time.monotonic())
     arguments = flags.project_parser(name, operands).parse_intermixed_args(own_words, given)
     arguments.path = _take_path(arguments, takes_more="NAME" in operands or "FILTER" in operands)
-    arguments.miri_flags = None
-    if arguments.interpret:
-        from_environment = os.environ.get("MIRIFLAGS", "").split()
-        arguments.miri_flags = [*from_environment, *[f"-Zmiri-{each}" for each in miri_flags]]
-    elif miri_flags:
-        raise UsageError("the `-Zmiri-` flags are for `limonite interpret`")
+    given_flags = [
+        *os.environ.get("MIRIFLAGS", "").split(),
+        *[PREFIX + each for each in miri_flags],
+    ]
+    arguments.miri_flags = given_flags if arguments.interpret else None
+    arguments.sanitizer_flags = (f"-Zsanitizer={SANITIZER}", *given_flags) * arguments.sanitize
+    if arguments.interpret and arguments.sanitize:
+        raise UsageError(BOTH_ENGINES)
+    if miri_flags and not (arguments.interpret or arguments.sanitize):
+        raise UsageError(MISPLACED)
     console = Console(arguments, sink.reporter)
     try:
         return action(_Command(arguments, console, sink))

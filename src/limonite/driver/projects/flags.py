@@ -41,7 +41,9 @@ def project_parser(command: str, operands: str) -> FlagParser:
         add("--no-run", action="store_true", help="only build the tests")
         add("--no-fail-fast", action="store_true", help="after a failure, go on to other targets")
         add("--interpret", action="store_true", help="run them as `interpret` does")
-    parser.set_defaults(interpret=command == "interpret")
+    if command in ("run", "build", "test"):
+        add("--sanitize", action="store_true", help="compile in the checks for undefined behaviour")
+    parser.set_defaults(interpret=command == "interpret", sanitize=False)
     if command not in ONLY_FOR_PROJECTS:
         _add_build_flags(parser)
     add("operands", nargs="*", help=SUPPRESS)
@@ -113,7 +115,7 @@ def build_request(arguments: Namespace, usual_profile: str) -> Request:
         packages=tuple(arguments.package),
         whole_workspace=arguments.workspace,
         excluded=tuple(arguments.exclude),
-        flags=("--cfg=miri",) if arguments.interpret else (),
+        flags=("--cfg=miri",) if arguments.interpret else arguments.sanitizer_flags,
         triple=arguments.target,
         jobs=arguments.jobs,
         keep_going=arguments.keep_going,

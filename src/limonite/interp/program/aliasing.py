@@ -13,12 +13,12 @@ from typing import Any
 
 from msgspec import Struct
 
+from limonite.base.options import Aliasing
 from limonite.base.span import Span
 from limonite.interp.faults import Fault, UndefinedBehaviour
 from limonite.interp.memory import Ptr
 from limonite.interp.program.allocations import Watched
 from limonite.interp.program.races import RaceDetector
-from limonite.interp.program.settings import Aliasing
 
 WILDCARD = object()
 

@@ -12,32 +12,32 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from limonite.base.ids import DefKind
-from limonite.hir.queries import lang_item
 from limonite.interp import encoding, shapes
 from limonite.interp.encoding import Conversion, Member, Value, then
 from limonite.interp.formulas import same
 from limonite.interp.machine import Checks, Machine
-from limonite.interp.memory import PLAIN, Bytes, Ptr, plain_bytes, uninitialised
-from limonite.interp.program.aliasing import PointerKind, Protector
+from limonite.interp.memory import Bytes, Ptr, plain_bytes, uninitialised
+from limonite.interp.program.aliasing import Protector
 from limonite.interp.program.memory import ProgramMemory
 from limonite.interp.program.retagging import Retagger
+from limonite.interp.program.type_rules import (
+    is_global_box,
+    is_opaque,
+    may_dangle,
+    pointer_kind,
+    used_bytes,
+)
 from limonite.interp.validity import Validator
 from limonite.mir.types import pointee_type
-from limonite.query import Db, query
+from limonite.query import Db
 from limonite.ty import types as t
 from limonite.ty.instance import Instance, InstanceKind
 from limonite.ty.layout import api
 from limonite.ty.layout.nodes import Layout, Shape
-from limonite.ty.queries import adt_def, layout_of, type_of
+from limonite.ty.queries import adt_def, layout_of
 from limonite.ty.regions import ERASED
 
 _Rule = Callable[[Layout], Conversion]
-
-
-def _is_opaque(ty: t.Ty) -> bool:
-    """Which of its fields hold values is not known."""
-    return type(ty) is t.Coroutine or (type(ty) is t.Adt and ty.def_id.kind is DefKind.UNION)
 
 
 def _has_own_rule(db: Db, ty: t.Ty) -> bool:
@@ -45,42 +45,19 @@ def _has_own_rule(db: Db, ty: t.Ty) -> bool:
     if type(ty) is not t.Adt:
         return type(ty) is t.PatternType
     definition = adt_def(db, ty.def_id)
-    return definition.is_box or definition.valid_range != (None, None) or _may_dangle(db, ty)
-
-
-def _may_dangle(db: Db, ty: t.Ty) -> bool:
-    """`MaybeDangling` has no lang item, but is what `ManuallyDrop` wraps its value in."""
-    field = adt_def(db, lang_item(db, "manually_drop")).variants[0].fields[0]
-    return type(ty) is t.Adt and ty.head is type_of(db, field.def_id).head
+    return definition.is_box or definition.valid_range != (None, None) or may_dangle(db, ty)
 
 
 def _leaves(db: Db, layout: Layout, offset: int = 0) -> list[Member]:
     """The fields that have a size, with those of a nested struct in place of that struct."""
     found = []
     for skip, field in shapes.members(db, layout):
-        is_struct = field.offsets and not field.variants and not _is_opaque(field.ty)
+        is_struct = field.offsets and not field.variants and not is_opaque(field.ty)
         if is_struct and field.shape is Shape.MEMORY and not _has_own_rule(db, field.ty):
             found += _leaves(db, field, offset + skip)
         elif field.size:
             found.append((offset + skip, field))
     return found
-
-
-@query
-def _used_bytes(db: Db, layout: Layout) -> bytes:
-    """Zero for each byte that is padding, whichever variant or field of a union is meant."""
-    if type(layout.ty) is t.Array:
-        element = api.element_layout(db, layout)
-        return _used_bytes(db, element) * layout.count if layout.size else b""
-    if type(layout.ty) is t.Coroutine or not (layout.offsets or layout.variants):
-        return PLAIN * layout.size
-    used = 0
-    for variant in layout.variants or (layout,):
-        for offset, field in shapes.members(db, variant):
-            used |= int.from_bytes(_used_bytes(db, field), "little") << 8 * offset
-    if layout.tag is not None:
-        used |= int.from_bytes(PLAIN * layout.tag.scalar.size, "little") << 8 * layout.tag.offset
-    return used.to_bytes(layout.size, "little")
 
 
 class TypedUses(Checks):
@@ -104,13 +81,7 @@ class TypedUses(Checks):
         return self._renewal(layout, False)
 
     def borrowed(self, pointer: Layout, two_phase: bool) -> Conversion:
-        ty = pointer.ty
-        assert isinstance(ty, t.Ref | t.RawPtr)
-        if type(ty) is t.RawPtr:
-            kind = PointerKind.RAW_MUT if ty.mutable else PointerKind.RAW_CONST
-        else:
-            kind = PointerKind.MUTABLE if ty.mutable else PointerKind.SHARED
-        return self._retagger.make(ty, PointerKind.TWO_PHASE if two_phase else kind, Protector.NONE)
+        return self._retagger.make(pointer.ty, pointer_kind(pointer.ty, two_phase), Protector.NONE)
 
     def received(self, function: Instance, argument: Layout) -> Conversion:
         if function.kind is InstanceKind.DROP_GLUE:  # which needs all that a `&mut` promises
@@ -128,13 +99,12 @@ class TypedUses(Checks):
         found, ty = self._known.get((layout, protects)), layout.ty
         if found is not None:
             return found
-        if type(ty) is t.Ref:
-            kind = PointerKind.MUTABLE if ty.mutable else PointerKind.SHARED
-            found = self._retagger.make(ty, kind, Protector.STRONG if protects else Protector.NONE)
-        elif self._retagger.is_global_box(ty):
-            protector = Protector.WEAK if protects else Protector.NONE
-            found = self._retagger.make(ty, PointerKind.BOX, protector)
-        elif _is_opaque(ty) or type(ty) is t.RawPtr or _may_dangle(self._db, ty):
+        if type(ty) is t.Ref or is_global_box(self._db, ty):
+            protector = Protector.STRONG if type(ty) is t.Ref else Protector.WEAK
+            found = self._retagger.make(
+                ty, pointer_kind(ty), protector if protects else Protector.NONE
+            )
+        elif is_opaque(ty) or type(ty) is t.RawPtr or may_dangle(self._db, ty):
             found = same
         else:
             found = self._each_part(layout, lambda part: self._renewal(part, protects), False)
@@ -147,7 +117,7 @@ class TypedUses(Checks):
             return super().decoded(layout)
         if not layout.size or isinstance(ty, t.Int | t.Float):
             return same
-        if _is_opaque(ty) or self._holds_dangling_borrows(layout):
+        if is_opaque(ty) or self._holds_dangling_borrows(layout):
             return _without_padding(self._db, layout)
         if type(ty) is t.RawPtr:
             if api.metadata_of(self._db, ty.pointee) is not api.Metadata.VTABLE:
@@ -166,7 +136,7 @@ class TypedUses(Checks):
         return parts
 
     def _holds_dangling_borrows(self, layout: Layout) -> bool:
-        if not _may_dangle(self._db, layout.ty):
+        if not may_dangle(self._db, layout.ty):
             return False
         return self.copied(api.field_layout(self._db, layout, 0)) is not same
 
@@ -207,7 +177,7 @@ class TypedUses(Checks):
         convert = rule(element)
         if decodes and isinstance(element.ty, t.Int | t.Float):
             return lambda value: plain_bytes(encoding.without_provenance(memory, value))
-        if convert is same and (not decodes or _is_opaque(element.ty)):
+        if convert is same and (not decodes or is_opaque(element.ty)):
             return same
         decode, encode = encoding.decoder(memory, element), encoding.encoder(element)
         offsets = range(0, layout.size, element.size)
@@ -226,7 +196,7 @@ def _without_padding(db: Db, layout: Layout) -> Conversion:
         return same
     gaps = [
         (gap.start(), uninitialised(len(gap[0])))
-        for gap in re.finditer(b"\0+", _used_bytes(db, layout))
+        for gap in re.finditer(b"\0+", used_bytes(db, layout))
     ]
 
     def forget(value: Bytes) -> Bytes:

@@ -12,6 +12,7 @@ from operator import attrgetter
 from random import Random
 from typing import TYPE_CHECKING, Any
 
+from limonite.base.options import Aliasing
 from limonite.hir.queries import is_foreign
 from limonite.interp.faults import UndefinedBehaviour, Unsupported
 from limonite.interp.link_names import exported_items, link_name
@@ -20,7 +21,6 @@ from limonite.interp.memory import Allocation, AllocationKind, Memory, Pointer, 
 from limonite.interp.program.aliasing import WILDCARD, AliasingModel, Observer
 from limonite.interp.program.allocations import Watched
 from limonite.interp.program.races import RaceDetector
-from limonite.interp.program.settings import Aliasing
 from limonite.interp.program.stacked_borrows import StackedBorrows
 from limonite.interp.program.tree_borrows import TreeBorrows
 from limonite.ty import values

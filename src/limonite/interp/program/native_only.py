@@ -23,20 +23,31 @@ from limonite.ty.types import UNIT
 
 
 def replacement(machine: Machine, function: Instance) -> Callee | None:
-    db, definition = machine.db, function.def_id
-    is_free_function = function.kind is InstanceKind.ITEM and definition.kind is DefKind.FN
-    if not is_free_function or definition.crate not in db.stored_crates:
-        return None
-    if attrs(db, definition).text("rustc_diagnostic_item") == "mem_uninitialized":
-        # Its body fills the value in, to limit the harm.
+    db = machine.db
+    if hides_uninitialised(db, function):
         layout = layout_of(db, signature_of(db, function).output)
         decode, check = decoder(machine.memory, layout), machine.checks.decoded(layout)
         return lambda: check(decode(uninitialised(layout.size), 0))
-    if _is_left_out(db, definition.container) and signature_of(db, function).output is UNIT:
-        # The handling of stack overflows. Each thread takes its lock when it ends, which would
-        # order those threads and so hide their races.
-        return lambda *args: NOTHING
-    return None
+    return (lambda *args: NOTHING) if hides_races(db, function) else None
+
+
+def hides_uninitialised(db: Db, function: Instance) -> bool:
+    """`mem::uninitialized`, whose body fills the value in, to limit the harm."""
+    if not _is_free_function_of_library(db, function):
+        return False
+    return attrs(db, function.def_id).text("rustc_diagnostic_item") == "mem_uninitialized"
+
+
+def hides_races(db: Db, function: Instance) -> bool:
+    """The handling of stack overflows. Its lock would order the threads that end."""
+    if not _is_free_function_of_library(db, function):
+        return False
+    return _is_left_out(db, function.def_id.container) and signature_of(db, function).output is UNIT
+
+
+def _is_free_function_of_library(db: Db, function: Instance) -> bool:
+    is_free_function = function.kind is InstanceKind.ITEM and function.def_id.kind is DefKind.FN
+    return is_free_function and function.def_id.crate in db.stored_crates
 
 
 @query

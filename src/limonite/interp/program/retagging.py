@@ -8,24 +8,24 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from limonite.base.ids import DefKind
 from limonite.interp import shapes
 from limonite.interp.encoding import Conversion, Value
 from limonite.interp.faults import UndefinedBehaviour
 from limonite.interp.formulas import same
 from limonite.interp.machine import Machine, vtable_at
 from limonite.interp.memory import Ptr
+from limonite.interp.program import type_rules
 from limonite.interp.program.aliasing import Borrow, Cells, PointerKind, Protector, Retag
 from limonite.interp.program.memory import ProgramMemory
 from limonite.interp.validity import Validator
 from limonite.mir.types import pointee_type
 from limonite.query import Db, query
-from limonite.traits.api import implements, is_freeze, is_unpin
+from limonite.traits.api import is_freeze
 from limonite.ty import types as t
 from limonite.ty.layout import api
 from limonite.ty.layout.nodes import Layout
 from limonite.ty.predicates import MONO_ENV
-from limonite.ty.queries import adt_def, layout_of
+from limonite.ty.queries import layout_of
 
 _READ_ONLY_KINDS = (PointerKind.SHARED, PointerKind.RAW_CONST)
 _RAW_KINDS = (PointerKind.RAW_MUT, PointerKind.RAW_CONST)
@@ -53,11 +53,7 @@ def _cells(db: Db, layout: Layout, metadata: Value) -> Cells:
         if inner != ((0, element.size),):
             starts = range(0, size, element.size)
             return _joined([(at + low, at + high) for at in starts for low, high in inner])
-    elif isinstance(ty, t.Tuple | t.Closure) or (
-        type(ty) is t.Adt
-        and ty.def_id.kind is DefKind.STRUCT
-        and adt_def(db, ty.def_id).lang != "unsafe_cell"
-    ):
+    elif type_rules.has_cells_by_field(db, ty):
         found = []
         for at, field in shapes.members(db, layout):
             at = at if field.sized else shapes.tail_extent(db, layout, metadata)[0]
@@ -65,11 +61,6 @@ def _cells(db: Db, layout: Layout, metadata: Value) -> Cells:
             found += [(at + low, at + high) for low, high in inner]
         return _joined(found)
     return ((0, size),)
-
-
-def _is_exclusive(db: Db, pointee: t.Ty) -> bool:
-    """Whether a `&mut` to it is the only way to it. A pinned value may point into itself."""
-    return is_unpin(db, MONO_ENV, pointee) and implements(db, MONO_ENV, pointee, "unsafe_unpin")
 
 
 class Retagger:
@@ -81,16 +72,6 @@ class Retagger:
         self._memory = memory
         self._validator = validator
         self._known: dict[tuple[t.Ty, PointerKind, Protector], Conversion] = {}
-
-    def is_global_box(self, ty: t.Ty) -> bool:
-        """Another allocator may keep pointers of its own to what it hands out."""
-        if type(ty) is not t.Adt or not adt_def(self._db, ty.def_id).is_box:
-            return False
-        allocator = ty.args[-1]
-        return (
-            type(allocator) is t.Adt
-            and adt_def(self._db, allocator.def_id).lang == "global_alloc_ty"
-        )
 
     def _measure(self, pointee: Layout) -> Callable[[Value], tuple[int, int]]:
         """The size and alignment of a referent, from the metadata. That is validated too."""
@@ -147,7 +128,7 @@ class Retagger:
         pointee, only_reads = layout_of(db, pointee_type(ty)), kind in _READ_ONLY_KINDS
         minds_cells = only_reads or model.minds_cells_when_mutable
         is_plain = not minds_cells or is_freeze(db, MONO_ENV, pointee.ty)
-        is_exclusive = kind not in _SHARED_KINDS and _is_exclusive(db, pointee.ty)
+        is_exclusive = kind not in _SHARED_KINDS and type_rules.is_exclusive(db, pointee.ty)
         retag = model.retag_for(Borrow(kind, protector, is_exclusive, is_plain))
         if retag is None:
             return check

@@ -2,33 +2,15 @@
 
 from __future__ import annotations
 
-from enum import StrEnum
-
-from msgspec import Struct
+from limonite.base.options import Checks
 
 
-class Aliasing(StrEnum):
-    NONE = "none"
-    STACKED = "Stacked Borrows"
-    TREE = "Tree Borrows"
-
-
-class Settings(Struct, frozen=True, kw_only=True):
+class Settings(Checks, frozen=True, kw_only=True):
     arguments: tuple[str, ...] = ()  # the program's name first
     environment: dict[str, str] = {}
-    seed: int = 0
-    aliasing: Aliasing = Aliasing.STACKED
-    validation: bool = True
-    alignment: bool = True
-    races: bool = True
     weak_memory: bool = True
-    leaks: bool = True
-    strict_provenance: bool = False
     isolated: bool = True
-    preemption_rate: float = 0.01  # the chance of a switch of threads after each block
-    fixed_schedule: bool = False  # threads take turns in order
     spurious_failure_rate: float = 0.8  # of `compare_exchange_weak`
-    processors: int = 1
     stdin: bytes | None = None  # None: the host's
     capture: bool = False  # whether its output goes to the `Outcome`, rather than the host's
     step_limit: int | None = None  # calls, and turns of loops

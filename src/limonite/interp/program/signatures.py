@@ -40,12 +40,12 @@ def signature_of(db: Db, instance: Instance) -> t.FnSig:
     )
 
 
-def _convention(abi: str) -> str:
+def convention(abi: str) -> str:
     abi = abi.removesuffix("-unwind")
     return _SAME_CONVENTION.get(abi, abi)
 
 
-def _passed_as(db: Db, layout: Layout) -> object:
+def passed_as(db: Db, layout: Layout) -> object:
     """Equal for two types that are passed alike."""
     ty = layout.ty
     if layout.is_1zst:
@@ -68,7 +68,7 @@ def _passed_as(db: Db, layout: Layout) -> object:
     else:
         return ty
     field = api.sole_field(db, wrapper)
-    return ty if field is None else _passed_as(db, api.field_layout(db, wrapper, field))
+    return ty if field is None else passed_as(db, api.field_layout(db, wrapper, field))
 
 
 def _optional_payload(db: Db, layout: Layout) -> Layout | None:
@@ -85,11 +85,11 @@ def _optional_payload(db: Db, layout: Layout) -> Layout | None:
     return full[0] if is_nonzero and inner.size == layout.size else None
 
 
-def _mismatch(db: Db, caller: t.FnSig, callee: t.FnSig) -> str | None:
+def mismatch(db: Db, caller: t.FnSig, callee: t.FnSig) -> str | None:
     def differ(left: t.Ty, right: t.Ty) -> bool:
-        return _passed_as(db, layout_of(db, left)) != _passed_as(db, layout_of(db, right))
+        return passed_as(db, layout_of(db, left)) != passed_as(db, layout_of(db, right))
 
-    if _convention(caller.abi) != _convention(callee.abi):
+    if convention(caller.abi) != convention(callee.abi):
         return f'has the ABI "{callee.abi}", and is called with "{caller.abi}"'
     if (len(caller.inputs), caller.variadic) != (len(callee.inputs), callee.variadic):
         return f"is `{callee}`, and is called as `{caller}`"
@@ -113,7 +113,7 @@ def adapted(
             return same
         return casts.transmute(machine, layout_of(db, source), layout_of(db, target))
 
-    if (complaint := _mismatch(db, caller, own)) is not None:
+    if (complaint := mismatch(db, caller, own)) is not None:
         raise explained(UndefinedBehaviour(f"`{name_of_instance(db, function)}` {complaint}"))
     inputs = [conversion(*pair) for pair in zip(caller.inputs, own.inputs)]
     output = conversion(own.output, caller.output)

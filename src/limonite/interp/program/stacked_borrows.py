@@ -15,6 +15,7 @@ from __future__ import annotations
 import weakref
 from typing import Any
 
+from limonite.base.options import Aliasing
 from limonite.interp.memory import AllocationKind, Ptr
 from limonite.interp.program.aliasing import (
     WILDCARD,
@@ -29,7 +30,6 @@ from limonite.interp.program.aliasing import (
     pieces,
 )
 from limonite.interp.program.allocations import Watched
-from limonite.interp.program.settings import Aliasing
 from limonite.interp.program.stacks import (
     A_BARRIER,
     BARRIER,
@@ -53,6 +53,14 @@ from limonite.interp.program.stacks import (
 )
 
 _STRONG = int(Protector.STRONG)
+
+
+def permission_for(kind: PointerKind, is_exclusive: bool) -> int:
+    """Of a new borrow, outside any cells."""
+    if kind in (PointerKind.SHARED, PointerKind.RAW_CONST):
+        return READ_ONLY
+    is_unique = is_exclusive and kind in (PointerKind.MUTABLE, PointerKind.BOX)
+    return UNIQUE if is_unique else SHARED_WRITE
 
 
 class StackedBorrows(AliasingModel):
@@ -167,13 +175,8 @@ class StackedBorrows(AliasingModel):
             stacks.recent.insert(position + 1, (new, start, end))
 
     def retag_for(self, borrow: Borrow) -> Retag:
-        protector = int(borrow.protector)
-        if borrow.kind in (PointerKind.SHARED, PointerKind.RAW_CONST):
-            permission = READ_ONLY
-        elif borrow.is_exclusive and borrow.kind is not PointerKind.TWO_PHASE:
-            permission = UNIQUE
-        else:
-            permission, protector = SHARED_WRITE, 0
+        permission = permission_for(borrow.kind, borrow.is_exclusive)
+        protector = 0 if permission == SHARED_WRITE else int(borrow.protector)
         access, observer = self.access, self.observer
 
         def retag(allocation: Watched, parent: Any, start: int, end: int, cells: Cells) -> Tag:

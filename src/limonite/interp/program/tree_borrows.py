@@ -16,6 +16,7 @@ from itertools import count
 from operator import attrgetter
 from typing import Any
 
+from limonite.base.options import Aliasing
 from limonite.base.span import Span
 from limonite.interp.faults import Fault
 from limonite.interp.memory import Ptr
@@ -32,7 +33,6 @@ from limonite.interp.program.aliasing import (
 )
 from limonite.interp.program.allocations import Watched
 from limonite.interp.program.range_map import RangeMap
-from limonite.interp.program.settings import Aliasing
 
 # Permissions, from the most lenient. CONFLICTED is RESERVED after a foreign read while protected.
 CELL, RESERVED_CELL, RESERVED, CONFLICTED, UNIQUE, FROZEN, DISABLED = range(7)
@@ -77,7 +77,18 @@ def _tabulated(rule: Callable[[int, bool, bool], int | None]) -> list[list[list[
     ]
 
 
-_LOCAL, _FOREIGN = _tabulated(_after_local), _tabulated(_after_foreign)
+LOCAL, FOREIGN = _tabulated(_after_local), _tabulated(_after_foreign)
+
+
+def permissions_for(
+    kind: PointerKind, is_exclusive: bool, is_protected: bool
+) -> tuple[int, int] | None:
+    """Of a new borrow, outside its cells and inside. None if the pointer keeps its tag."""
+    if kind is PointerKind.SHARED:
+        return FROZEN, CELL
+    if not is_exclusive or kind in (PointerKind.RAW_MUT, PointerKind.RAW_CONST):
+        return None
+    return RESERVED, RESERVED if is_protected else RESERVED_CELL
 
 
 class Tag:
@@ -243,7 +254,7 @@ class TreeBorrows(AliasingModel):
                 raise self.violation(f"no exposed borrow allows {action(writing)} here")
         elif not writing and len(nodes) >= _LARGE_TREE:
             nodes = tree.open_to_read(states, ancestor)
-        local, foreign, changes = _LOCAL[writing], _FOREIGN[writing], {}
+        local, foreign, changes = LOCAL[writing], FOREIGN[writing], {}
         for node in reversed(nodes):
             if node is ancestor:
                 rule, ancestor = local, node.parent
@@ -272,12 +283,10 @@ class TreeBorrows(AliasingModel):
         return self.violation(f"{action(writing)} {complaint}", node.ended_at)
 
     def retag_for(self, borrow: Borrow) -> Retag | None:
-        if borrow.kind is PointerKind.SHARED:
-            plain, in_cells = FROZEN, CELL
-        elif not borrow.is_exclusive:
+        permissions = permissions_for(borrow.kind, borrow.is_exclusive, bool(borrow.protector))
+        if permissions is None:
             return None
-        else:
-            plain, in_cells = RESERVED, RESERVED if borrow.protector else RESERVED_CELL
+        plain, in_cells = permissions
         default, used = plain if borrow.is_freeze else in_cells, _USED if borrow.protector else 0
         protector = int(borrow.protector)
 

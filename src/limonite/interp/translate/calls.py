@@ -56,7 +56,7 @@ def begin_call(w: Writer) -> None:
             w.line(f"{name} = {w.apply(routine.receivers[local], name)}")
         if local not in routine.in_memory:
             continue
-        fresh = "None" if local in routine.locals.marked else statements.new_local(w, local)
+        fresh = "None" if local in routine.duties.marked else statements.new_local(w, local)
         if 0 < local <= body.arg_count:
             w.line(f"argument, {name} = {name}, {fresh}")
             places.assign(w, mir.Place(local), "argument")

@@ -182,5 +182,5 @@ def assign(w: Writer, place: mir.Place, value: Text) -> None:
         store(w, locate(w, place), value)
         return
     w.line(f"{local_name(local)} = {value}")
-    if value.isdigit() and local in w.routine.locals.set_once:
+    if value.isdigit() and local in w.routine.duties.set_once:
         w.literals[local] = value

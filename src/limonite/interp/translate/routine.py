@@ -11,18 +11,17 @@ from limonite.interp.encoding import Value
 from limonite.interp.faults import AlreadyReported, Fault, TooGeneric
 from limonite.interp.formulas import same
 from limonite.interp.machine import Callee, Machine
-from limonite.interp.translate.survey import survey_flow, survey_locals
+from limonite.interp.translate.survey import survey_flow
 from limonite.mir import nodes as mir
+from limonite.mir.duties import duties_of, is_users, protected_arguments
 from limonite.mir.types import operand_type
 from limonite.traits.api import monomorphize
 from limonite.ty import types as t
-from limonite.ty.instance import Instance, InstanceKind
+from limonite.ty.instance import Instance
 from limonite.ty.layout.nodes import Layout
 from limonite.ty.predicates import MONO_ENV
 from limonite.ty.queries import layout_of
 from limonite.ty.term import HAS_TY_PARAM, Term
-
-_WRITTEN = (InstanceKind.ITEM, InstanceKind.BY_MOVE_BODY)  # as opposed to a shim
 
 
 class Routine:
@@ -44,28 +43,25 @@ class Routine:
         self.body = body
         self.overflow_checks = overflow_checks
         self.is_constant = is_constant
-        self.is_users = instance.def_id.crate not in db.stored_crates and instance.kind in _WRITTEN
-        self.locals = survey_locals(db, body)
+        self.is_users = is_users(db, instance)
+        self.duties = duties_of(db, body, self.is_users)
         self.flow = survey_flow(db, body)
         self.sequels: dict[mir.BlockId | mir.Terminator, Callee] = {}  # see `control.py`
         self._types: dict[t.Ty, t.Ty] = {}
         arguments = {local: self.local_layout(local) for local in range(1, body.arg_count + 1)}
         unsized = [local for local in arguments if not arguments[local].sized]
-        self.in_memory = self.locals.addressed.difference(unsized)
+        self.in_memory = self.duties.addressed.difference(unsized)
         # What is done to an argument as the call begins, for those that need anything.
-        self.receivers = {
+        receivers = {
             local: convert
             for local, layout in arguments.items()
             if (convert := machine.checks.received(instance, layout)) is not same
         }
-        forwarded = self.locals.forwarded
-        if forwarded and not self.is_users and instance.kind is not InstanceKind.DROP_GLUE:
-            # The callee renews and protects them, for all of this call in which anything happens.
-            others = {each: self.receivers[each] for each in self.receivers.keys() - forwarded}
-            if all([self._refers_to_nothing(arguments[local].ty) for local in others]):
-                self.receivers = others
+        protected = protected_arguments(instance, self.duties, receivers, self._refers_to_nothing)
+        self.receivers = {local: receivers[local] for local in protected}
 
-    def _refers_to_nothing(self, ty: t.Ty) -> bool:
+    def _refers_to_nothing(self, local: mir.Local) -> bool:
+        ty = self.local_layout(local).ty
         if type(ty) is not t.Ref:
             return False
         pointee = layout_of(self.db, ty.pointee)

@@ -11,7 +11,7 @@ from limonite.interp.memory import AllocationKind
 from limonite.interp.translate import places
 from limonite.interp.translate.writer import Text, Writer
 from limonite.mir import nodes as mir
-from limonite.mir.types import place_type, rvalue_type
+from limonite.mir.types import rvalue_type
 from limonite.ty import types as t
 from limonite.ty.layout import api
 from limonite.ty.queries import adt_def
@@ -23,28 +23,8 @@ def operand(w: Writer, node: mir.Operand) -> Text:
     return places.read_checked(w, places.locate(w, node.place))
 
 
-def _copy(w: Writer, node: mir.Copy | mir.Move) -> Text:
-    value, place = operand(w, node), node.place
-    is_variable = w.routine.body.locals[place.local].kind is mir.LocalKind.VARIABLE
-    if not is_variable and not place.projection:  # a temporary's borrows are as good as new
-        return value
-    return w.apply(w.machine.checks.copied(w.routine.operand_layout(node)), value)
-
-
 def _address(w: Writer, place: mir.Place) -> Text:
     return places.address(w, places.locate(w, place, accessed=False))
-
-
-def _borrow(w: Writer, node: mir.Borrow | mir.RawBorrow) -> Text:
-    place, body = node.place, w.routine.body
-    pointer = _address(w, place)
-    if type(node) is mir.RawBorrow and place.is_indirect:
-        last = len(place.projection) - 1 - place.projection[::-1].index(mir.DEREF)
-        if type(place_type(body, mir.Place(place.local, place.projection[:last]))) is t.RawPtr:
-            return pointer
-    two_phase = type(node) is mir.Borrow and node.kind is mir.BorrowKind.TWO_PHASE
-    layout = w.routine.layout(rvalue_type(body, node))
-    return w.apply(w.machine.checks.borrowed(layout, two_phase), pointer)
 
 
 def _cast(w: Writer, node: mir.Cast) -> Text:
@@ -71,7 +51,7 @@ def _aggregate(w: Writer, node: mir.Aggregate) -> Text:
     value = w.apply(construct, *[operand(w, each) for each in node.operands])
     if definition is not None and definition.valid_range != (None, None):
         value = w.apply(w.machine.checks.decoded(layout), value)
-    return w.apply(w.machine.checks.copied(layout), value) if w.routine.is_users else value
+    return value
 
 
 def _repeat(w: Writer, node: mir.Repeat) -> Text:
@@ -85,12 +65,10 @@ def _repeat(w: Writer, node: mir.Repeat) -> Text:
 def rvalue(w: Writer, node: mir.Rvalue) -> Text:
     machine, routine = w.machine, w.routine
     match node:
-        case mir.Copy() | mir.Move():
-            return _copy(w, node)
-        case mir.Constant():
+        case mir.Copy() | mir.Move() | mir.Constant():
             return operand(w, node)
         case mir.Borrow() | mir.RawBorrow():
-            return _borrow(w, node)
+            return _address(w, node.place)
         case mir.BinaryOp():
             types = routine.operand_type(node.left), routine.operand_type(node.right)
             operation = arithmetic.binary(machine, node.op, *types)
@@ -113,17 +91,14 @@ def rvalue(w: Writer, node: mir.Rvalue) -> Text:
 
 
 def _assigned_value(w: Writer, node: mir.Assign) -> Text:
-    """The library makes no borrow that would at once be replaced by another just like it.
-
-    That halves their number. The user's code makes them all, so that a report has the exact line.
-    """
-    value = node.value
-    if node.place.local in w.routine.locals.passed_on and not w.routine.is_users:
-        if type(value) is mir.Borrow:
-            return _address(w, value.place)
-        if isinstance(value, mir.Copy | mir.Move):
-            return operand(w, value)
-    return rvalue(w, value)
+    value, checks = rvalue(w, node.value), w.machine.checks
+    if node not in w.routine.duties.renewing:
+        return value
+    layout = w.routine.layout(rvalue_type(w.routine.body, node.value))
+    if not isinstance(node.value, mir.Borrow | mir.RawBorrow):
+        return w.apply(checks.copied(layout), value)
+    two_phase = type(node.value) is mir.Borrow and node.value.kind is mir.BorrowKind.TWO_PHASE
+    return w.apply(checks.borrowed(layout, two_phase), value)
 
 
 def new_local(w: Writer, local: mir.Local) -> Text:
@@ -142,7 +117,7 @@ def translate(w: Writer, node: mir.Statement) -> None:
     if type(node) is mir.Assign:
         places.assign(w, node.place, _assigned_value(w, node))
     elif isinstance(node, mir.StorageLive | mir.StorageDead):
-        if node.local in w.routine.in_memory and node.local in w.routine.locals.marked:
+        if node.local in w.routine.in_memory and node.local in w.routine.duties.marked:
             free_local(w, node.local)
             fresh = new_local(w, node.local) if type(node) is mir.StorageLive else "None"
             w.line(f"{w.local(node.local)} = {fresh}")

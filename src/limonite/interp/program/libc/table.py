@@ -20,12 +20,16 @@ from limonite.interp.program.libc.system import STAND_INS, System, c_signature
 from limonite.ty import types as t
 
 
-def stand_in(system: System, name: str) -> tuple[t.FnSig, Callee]:
+def known_signature(name: str) -> t.FnSig | None:
     found = STAND_INS.get(name)
-    if found is None:
-        raise Unsupported(f"the foreign function `{name}` cannot be called by the interpreter")
     abi = "Rust" if name.startswith(("__rust_", "miri_")) else "C"
-    signature = c_signature(found.inputs, found.output, abi)
+    return None if found is None else c_signature(found.inputs, found.output, abi)
+
+
+def stand_in(system: System, name: str) -> tuple[t.FnSig, Callee]:
+    if (signature := known_signature(name)) is None:
+        raise Unsupported(f"the foreign function `{name}` cannot be called by the interpreter")
+    found = STAND_INS[name]
     signed = [(at, ty) for at, ty in enumerate(signature.inputs) if type(ty) is t.Int and ty.signed]
     output = signature.output
 

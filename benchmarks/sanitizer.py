@@ -1,0 +1,81 @@
+"""How much slower a `--sanitize` build is than rustc's debug build. See docs/interpreter.md.
+
+Each workload is scaled down to about 50 ms of the debug build by replacing some of its numbers.
+Times are CPU seconds of the programs alone, and all must print the same.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from statistics import geometric_mean
+
+WORKLOADS = Path(__file__).parent / "workloads"
+SCALED_DOWN = {
+    "bytecode_loop": {"4_000_000": "20_000"},
+    "dynamic_dispatch": {"3_000_000": "30_000"},
+    "hash_map_shopping": {"5_000_000": "15_000"},
+    "iterator_kernels": {"130_000": "40"},
+    "orbit_simulation": {"2_000_000": "14_000"},
+    "sorting_records": {
+        "4u64": "1u64",
+        "base + 1_000_000": "base + 50_000",
+        "400_000": "20_000",
+        "100_000": "5_000",
+        "200_000": "10_000",
+    },
+    "text_round_trip": {"800u64": "3u64"},
+    "tree_rewriting": {"black_box(400)": "black_box(3)"},
+}
+MODELS = ([], ["-Zmiri-tree-borrows"])
+
+
+def measured(program: Path) -> tuple[float, int, bytes]:
+    """Its CPU time, its peak memory in MB, and what it prints."""
+    with subprocess.Popen([program], stdout=subprocess.PIPE) as child:
+        assert child.stdout is not None
+        printed = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"{program.name} failed")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss >> 10, printed
+
+
+def slowdowns(name: str, folder: Path) -> list[float]:
+    text = (WORKLOADS / f"{name}.rs").read_text()
+    for large, small in SCALED_DOWN[name].items():
+        text = text.replace(large, small)
+    source, program = folder / f"{name}.rs", folder / name
+    source.write_text(text)
+    words = ["--edition=2021", str(source), "-o", str(program)]
+    subprocess.run(["rustc", *words], check=True)
+    native, _, expected = min([measured(program) for _ in range(3)])
+    ratios, peaks = [], []
+    for flags in MODELS:
+        subprocess.run(["limonite", "build", "--sanitize", *flags, *words], check=True)
+        seconds, peak, printed = measured(program)
+        if printed != expected:
+            sys.exit(f"{name}: the checked program prints something else")
+        ratios.append(seconds / native)
+        peaks.append(peak)
+    cells = [f"{native * 1000:.0f} ms", *[f"{each:.0f}" for each in ratios], f"{max(peaks)} MB"]
+    print(f"| {name} | {' | '.join(cells)} |", flush=True)
+    return ratios
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="WORKLOAD", default=list(SCALED_DOWN))
+    names = parser.parse_args().names
+    print("| Workload | Debug build | Stacked Borrows | Tree Borrows | Peak memory |")
+    print("| --- | --- | --- | --- | --- |")
+    with tempfile.TemporaryDirectory() as folder:
+        columns = zip(*[slowdowns(name, Path(folder)) for name in names])
+    means = " | ".join([f"{geometric_mean(column):.0f}" for column in columns])
+    print(f"| geometric mean | | {means} | |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,220 @@
+//! The calls that are running, their locals and their protectors.
+//!
+//! Invariant: a function without a landing pad is unwound in silence. Whichever frame is next told
+//! to `land` ends the locals and protectors of all that it had called.
+
+use core::ptr::{null, null_mut};
+
+use crate::access::Pointer;
+use crate::blocks::{Block, Kind};
+use crate::marks::{FOREIGN, Mark, Pair, Shadow, WILDCARD};
+use crate::records::{Function, Signature, Site};
+use crate::report::Fault;
+use crate::tags::Tag;
+use crate::{Global, aliasing, outside, threads, undefined};
+
+/// A stack slot is this aligned, and its local is placed in it at random.
+const SLOT_ALIGN: usize = 16;
+
+/// The shadows of a call's machine arguments, and then those of its results. For a value that is
+/// passed by its address, it is the address of the marks.
+#[unsafe(export_name = "__limonite_passed")]
+pub static PASSED: Global<[Shadow; 1024]> = Global::new([0; _]);
+
+pub static CURRENT: Global<*mut Frame> = Global::new(null_mut());
+/// Set between a call whose signature may be wrong, and the start of its callee.
+static EXPECTED: Global<Option<&'static Signature>> = Global::new(None);
+
+/// It is on the machine's stack. Checked code writes `site` itself.
+#[repr(C)]
+pub struct Frame {
+    pub site: Site,
+    pub function: &'static Function,
+    parent: *mut Frame,
+    users: *const Frame, // the innermost that runs the user's code
+    first_held: u32,
+    end_of_held: u32,
+    pub segments: u32, // see `outside`; set by the frames that need it
+    pub entry: outside::Entry,
+}
+
+impl Frame {
+    pub fn is_users(&self) -> bool {
+        self.function.is_users != 0
+    }
+}
+
+/// A local's allocation, or a protected borrow.
+#[derive(Clone, Copy)]
+pub struct Held {
+    pub tag: Tag,
+    is_protector: bool,
+    counts_as_strong: bool,
+}
+
+/// The user's statement that is running.
+#[inline(always)]
+pub fn site() -> Site {
+    unsafe { CURRENT.get().as_ref()?.users.as_ref()?.site }
+}
+
+/// Innermost first.
+pub fn calls() -> impl Iterator<Item = &'static Frame> {
+    core::iter::successors(unsafe { CURRENT.get().as_ref() }, |frame| unsafe {
+        frame.parent.as_ref()
+    })
+}
+
+#[inline(always)]
+pub fn hold_protected(tag: Tag, counts_as_strong: bool) {
+    threads::current().held.push(Held { tag, is_protector: true, counts_as_strong });
+    unsafe { (*CURRENT.get()).end_of_held += 1 };
+}
+
+#[inline(always)]
+pub fn push(frame: *mut Frame, function: &'static Function) {
+    let (thread, parent) = (threads::current(), CURRENT.get());
+    let first_held = thread.held.len() as u32;
+    let users = match unsafe { parent.as_ref() } {
+        _ if function.is_users != 0 => frame,
+        Some(parent) => parent.users,
+        None => null(),
+    };
+    let (end_of_held, segments) = (first_held + function.slots, thread.segments.len() as u32);
+    let (site, entry) = (Some(function.header.follow()), outside::Entry::Checked);
+    unsafe {
+        frame.write(Frame {
+            site,
+            function,
+            parent,
+            users,
+            first_held,
+            end_of_held,
+            segments,
+            entry,
+        })
+    };
+    for _ in 0..function.slots {
+        thread.held.push(Held { tag: Tag::NONE, is_protector: false, counts_as_strong: false });
+    }
+    CURRENT.set(frame);
+    if let Some(expected) = EXPECTED.get() {
+        EXPECTED.set(None);
+        if expected.digest != function.signature {
+            CURRENT.set(parent);
+            wrong_signature(function, expected);
+        }
+    }
+    if (frame as usize).wrapping_sub(thread.stack_end) < threads::STACK_RESERVE {
+        Fault::abort(format_args!("the stack has overflowed")).raise();
+    }
+}
+
+#[cold]
+fn wrong_signature(function: &Function, expected: &Signature) -> ! {
+    let (name, believed) = (function.name.as_str(), expected.text.as_str());
+    undefined!("`{name}` is called as `{believed}`, which does not match its own signature")
+        .after("the function is declared here", function.header.get())
+        .raise()
+}
+
+/// Ends all that the thread holds, beyond the first `kept`.
+#[inline(always)]
+fn release(kept: u32) {
+    while threads::current().held.len() > kept as usize {
+        match threads::current().held.pop() {
+            Some(held) if held.is_protector => aliasing::unprotect(held.tag, held.counts_as_strong),
+            Some(held) if held.tag != Tag::NONE => end_local(held.tag),
+            _ => {}
+        }
+    }
+}
+
+#[inline(never)]
+fn end_local(root: Tag) {
+    root.block.retire(root.shadow());
+}
+
+#[inline(always)]
+pub fn pop(frame: &Frame) {
+    release(frame.first_held);
+    CURRENT.set(frame.parent);
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn __limonite_enter(frame: *mut Frame, function: &'static Function) {
+    push(frame, function);
+    threads::tick();
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn __limonite_leave(frame: *mut Frame) {
+    pop(unsafe { &*frame });
+}
+
+/// Control is back in a frame, from a panic or from unchecked code.
+pub fn resume(frame: *mut Frame) {
+    CURRENT.set(frame);
+    release(unsafe { (*frame).end_of_held });
+}
+
+#[inline(always)]
+fn slot(frame: *const Frame, index: u32) -> &'static mut Tag {
+    &mut threads::current().held[unsafe { (*frame).first_held + index } as usize].tag
+}
+
+/// Gives a local new memory, among the `slack` more bytes than it needs at `start`.
+#[unsafe(no_mangle)]
+extern "C" fn __limonite_allocate(
+    frame: *const Frame,
+    index: usize,
+    start: usize,
+    size: usize,
+    align: usize,
+    slack: usize,
+) -> Pair {
+    __limonite_deallocate(frame, index);
+    let address = if slack == 0 {
+        start
+    } else {
+        start + (threads::random() as usize % SLOT_ALIGN & !(align - 1))
+    };
+    let root = Block::new(address, size, align, Kind::Stack).root;
+    *slot(frame, index as u32) = root;
+    Pair(root.shadow(), address as Shadow)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn __limonite_deallocate(frame: *const Frame, index: usize) {
+    let root = core::mem::replace(slot(frame, index as u32), Tag::NONE);
+    if root != Tag::NONE {
+        end_local(root);
+    }
+}
+
+/// The function that is called next must have this signature.
+#[unsafe(no_mangle)]
+pub extern "C" fn __limonite_expect(signature: &'static Signature) {
+    EXPECTED.set(Some(signature));
+}
+
+/// Comes before a call through a pointer. Gives `mode` if the function may be unchecked.
+#[unsafe(no_mangle)]
+extern "C" fn __limonite_call_pointer(
+    tag: Shadow,
+    address: usize,
+    signature: &'static Signature,
+    mode: usize,
+) -> usize {
+    let block = Tag::of(tag).block;
+    if block.kind == Kind::Function && block.base == address {
+        __limonite_expect(signature);
+        return outside::CHECKED;
+    }
+    let pointer = Pointer::new(tag, address);
+    let is_unknown = matches!(tag as Mark, FOREIGN | WILDCARD) && pointer.block(address).is_none();
+    if !is_unknown || !(pointer.may_be_foreign() || outside::is_exposed_function(address)) {
+        undefined!("a function pointer does not point to a function").raise();
+    }
+    mode
+}
