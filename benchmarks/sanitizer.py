@@ -14,20 +14,20 @@ from statistics import geometric_mean
 
 WORKLOADS = Path(__file__).parent / "workloads"
 SCALED_DOWN = {
-    "bytecode_loop": {"4_000_000": "20_000"},
-    "dynamic_dispatch": {"3_000_000": "30_000"},
-    "hash_map_shopping": {"5_000_000": "15_000"},
-    "iterator_kernels": {"130_000": "40"},
-    "orbit_simulation": {"2_000_000": "14_000"},
+    "bytecode_loop": {"4_000_000": "100_000"},
+    "dynamic_dispatch": {"3_000_000": "120_000"},
+    "hash_map_shopping": {"5_000_000": "55_000"},
+    "iterator_kernels": {"130_000": "200"},
+    "orbit_simulation": {"2_000_000": "40_000"},
     "sorting_records": {
         "4u64": "1u64",
-        "base + 1_000_000": "base + 50_000",
-        "400_000": "20_000",
-        "100_000": "5_000",
-        "200_000": "10_000",
+        "base + 1_000_000": "base + 120_000",
+        "400_000": "48_000",
+        "100_000": "12_000",
+        "200_000": "24_000",
     },
-    "text_round_trip": {"800u64": "3u64"},
-    "tree_rewriting": {"black_box(400)": "black_box(3)"},
+    "text_round_trip": {"800u64": "20u64"},
+    "tree_rewriting": {"black_box(400)": "black_box(40)"},
 }
 MODELS = ([], ["-Zmiri-tree-borrows"])
 

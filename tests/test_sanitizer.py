@@ -25,9 +25,8 @@ pytestmark = pytest.mark.usefixtures("library")
 )
 def test_verdict(path, model, limonite):
     flags = [*directive(path, "flags"), *MODEL_FLAGS[model], "--cap-lints=allow", "--cfg=miri"]
-    ran = limonite(
-        "run", "--sanitize", path.name, "--edition=2021", *flags, cwd=path.parent, timeout=120
-    )
+    words = ("run", "--sanitize", path.name, "--edition=2021", *flags)
+    ran = limonite(*words, cwd=path.parent, timeout=120)
     errors = marks(path, "ERROR")
     assert ran.returncode == len(errors), ran.stderr
     for heading, found in (("error", errors), ("note", marks(path, "NOTE"))):

@@ -89,6 +89,8 @@ class ProgramMachine(Machine):
         exported = exported_items(db)
         defined = exported.get(name) or exported.get(_DEFAULT_ERROR_HANDLER.get(name, ""))
         target = declaration
+        if defined is not None and defined.kind is DefKind.STATIC:
+            raise UndefinedBehaviour(f"`{name}` is called, but it is a static")
         if defined is not None:
             target = item_instance(defined, (ERASED,) * len(generics_of(db, defined).params))
             own, callee = signatures.signature_of(db, target), self.callee(target)

@@ -338,9 +338,12 @@ class TreeBorrows(AliasingModel):
         tree.forget_newest()
         node = tag.node
         newer, below = tree.nodes[tree.position(node) :], {node}
+        is_exposed = node.is_exposed
         for each in newer:
-            if each.parent in below:
+            # A borrow of a pointer from an integer may stem from any older one that is exposed.
+            if each.parent in below or (each.parent is None and is_exposed):
                 below.add(each)
+                is_exposed = is_exposed or each.is_exposed
         if len(below) < len(newer) or node.is_guess:  # older borrows have seen it all already
             for start, end, states in tree.states.runs():
                 if _is_guarded(state := states.get(node, node.default)):
