@@ -29,7 +29,7 @@ SCALED_DOWN = {
     "text_round_trip": {"800u64": "20u64"},
     "tree_rewriting": {"black_box(400)": "black_box(40)"},
 }
-MODELS = ([], ["-Zmiri-tree-borrows"])
+MODELS: tuple[list[str], ...] = ([], ["-Zmiri-tree-borrows"])
 
 
 def measured(program: Path) -> tuple[float, int, bytes]:

@@ -79,6 +79,15 @@ _forward("rename", "pp", os.rename)
 _forward("symlink", "pp", os.symlink)
 
 
+@stands_for("access", "pi", "i")
+def _access(system: System, path: Pointer, mode: int) -> int:
+    name = _path(system, path)
+    os.stat(name)  # which says why, if it is not there
+    if not os.access(name, mode):
+        raise OSError(errno.EACCES, "not allowed")
+    return 0
+
+
 @stands_for("unlinkat", "ipi", "i")
 def _unlink_at(system: System, folder: int, path: Pointer, flags: int) -> int:
     remove = os.rmdir if flags & _AT_REMOVEDIR else os.unlink

@@ -152,9 +152,33 @@ def _sysconf(system: System, name: int) -> int:
 
 
 @stands_for("sched_getaffinity", "izp", "i")
-def _affinity(system: System, process: int, size: int, mask: Pointer) -> int:
-    system.write_int(mask, (1 << system.settings.processors) - 1, size)
+@stands_for("pthread_getaffinity_np", "zzp", "i")
+def _affinity(system: System, thread: int, size: int, mask: Pointer) -> int:
+    system.write_int(mask, system.affinity & (1 << 8 * size) - 1, size)
     return 0
+
+
+@stands_for("sched_setaffinity", "izp", "i")
+def _set_affinity(system: System, thread: int, size: int, mask: Pointer) -> int:
+    """All threads have one mask."""
+    allowed = system.read_int(mask, size) & (1 << system.settings.processors) - 1
+    if not allowed:
+        raise OSError(errno.EINVAL, "no processor is left")
+    system.affinity = allowed
+    return 0
+
+
+@stands_for("pthread_setaffinity_np", "zzp", "i")
+def _set_affinity_of_thread(system: System, thread: int, size: int, mask: Pointer) -> int:
+    try:
+        return _set_affinity(system, thread, size, mask)
+    except OSError:
+        return errno.EINVAL
+
+
+@stands_for("sched_getcpu", "", "i")
+def _processor(system: System) -> int:
+    return (system.affinity & -system.affinity).bit_length() - 1
 
 
 @stands_for("dlsym", "pp", "p")

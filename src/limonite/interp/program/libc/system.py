@@ -93,6 +93,7 @@ class System:
         self.directories: dict[int, OpenDirectory] = {}  # by the address of its `DIR`
         self.key_destructors: dict[int, Pointer] = {}
         self.key_count = 0
+        self.affinity = (1 << self.settings.processors) - 1  # a bit for each processor
         self.kept_on_purpose: list[Allocation] = []  # no leaks, nor is what they lead to
         self.pipes: set[int] = set()  # the inodes of those that the program has made
         self.pipe_clock: Clock = {}  # of all the writes to them
