@@ -69,6 +69,12 @@ def test_platform_conditions():
         ('[features]\na = []\nb = ["c"]', 7, "`c`, which is not a feature"),
         ('[features]\nb = ["c/d"]', 6, "names no dependency"),
         ("[target.'cfg(unix'.dependencies]", 5, "not a platform"),
+        ('forced-target = "wasm32-wasip1"', 5, "unstable key `forced-target`"),
+        ('[lib]\npath = "a\\u0000"', 6, "free of NUL"),
+        ('[lints]\nworkspace = true\nrust.unused = "deny"', 6, "cannot be added to"),
+        ('[profile.dev.package.app]\npanic = "abort"', 6, "`panic` cannot be set"),
+        ("[profile.dev.build-override]\nlto = true", 6, "for a part of the build"),
+        ('[profile.dev]\ninherits = "release"', 6, "cannot inherit"),
         ('links = "z"', 5, "needs a build script"),
         ('rust-version = "1.99"', 5, "needs Rust 1.99"),
         ('[[bin]]\nname = "x"', 5, "has no source"),
@@ -293,3 +299,48 @@ def test_flags_come_from_the_strongest_place_and_extra_ones_spare_the_host(tmp_p
 def test_what_a_command_is_about(tmp_path, monkeypatch, words, is_project):
     monkeypatch.chdir(write(library(tmp_path, "app"), {"tool": ""}))
     assert means_project(words.split()) == is_project
+
+
+def test_a_target_or_a_default_member_in_doubt(tmp_path):
+    write(library(tmp_path / "a", "app"), {"src/main.rs": "", "src/bin/app.rs": ""})
+    with pytest.raises(ProjectError, match="could be the bin `app`"):
+        opened(tmp_path / "a")
+    library(library(tmp_path / "b", "app", '[workspace]\ndefault-members = ["c"]') / "c", "c")
+    with pytest.raises(ProjectError, match="is not a member"):
+        opened(tmp_path / "b")
+
+
+def test_a_checksum_for_a_path_package_is_a_plain_error(tmp_path):
+    lock = 'version = 4\n[[package]]\nname = "app"\nversion = "0.1.0"\nchecksum = "0"'
+    with pytest.raises(ProjectError, match=r"Cargo\.lock:5: "):
+        opened(write(library(tmp_path, "app"), {"Cargo.lock": lock}))
+
+
+def test_an_override_that_does_nothing_is_a_warning(tmp_path):
+    library(tmp_path, "app", "[profile.dev.package]\napp.optlevel = 1\nap.opt-level = 1")
+    planned(tmp_path, listener=(notes := Notes()))
+    assert "app.optlevel` is not used" in notes.warnings[0]
+    assert "ap` matches no package" in notes.warnings[1] and len(notes.warnings) == 2
+
+
+def test_lto_is_for_final_links_only(tmp_path):
+    rest = '[dependencies]\nd.path = "d"\n[lib]\ncrate-type = ["cdylib", "lib"]\n'
+    rest += "[profile.dev]\nlto = true"
+    write(library(tmp_path, "app", rest), {"src/bin/main.rs": "", "build.rs": ""})
+    library(tmp_path / "d", "d")
+    units = [each for each in planned(tmp_path) if "-Clto" in each.profile.flags()]
+    assert sorted(each.target.name for each in units) == ["app", "main"]
+
+
+def test_other_compilers_and_wrappers(tmp_path):
+    def warnings(*config, **environment):
+        project = opened(library(tmp_path, "app"), config=config, environment=environment)
+        project.toolchain.check_settings(notes := Notes())
+        return "".join(notes.warnings)
+
+    assert not warnings(RUSTC="limonitec", RUSTDOC="limonitedoc", RUSTC_WRAPPER="/bin/sccache")
+    assert "not with `/limonite/rustc`" in warnings(RUSTC="/limonite/rustc")
+    assert "`build.rustflag` is not used" in warnings("build.rustflag = []")
+    assert not warnings('build.rustc-wrapper = "cover"', RUSTC_WRAPPER="")
+    with pytest.raises(ProjectError, match="does not support the wrapper `cover`"):
+        warnings('build.rustc-wrapper = "cover"')

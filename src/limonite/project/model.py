@@ -152,6 +152,8 @@ class Package(Struct, frozen=True, eq=False, kw_only=True):
     script: Target | None
     about: dict[str, str]  # the `[package]` keys that `CARGO_PKG_*` variables show
     lint_flags: tuple[str, ...]
+    include: tuple[str, ...]
+    exclude: tuple[str, ...]
 
     @property
     def id(self) -> PackageId:

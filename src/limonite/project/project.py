@@ -58,7 +58,7 @@ def open_project(
     target = target_folder(request, config, workspace)
     names_triple = _names_triple(request, config)
     graph = resolve(workspace, catalog, request.locked, update)
-    toolchain = Toolchain(config, target, listener)
+    toolchain = Toolchain(config, target)
     return Project(
         request, listener, config, workspace, catalog, graph, toolchain, target, names_triple
     )

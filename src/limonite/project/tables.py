@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import tomli  # `tomllib` before Python 3.15 lacks TOML 1.1, which cargo reads
 
-from limonite.project.errors import Keys, Place, ProjectError
+from limonite.project.errors import Keys, Place, ProjectError, unsupported
 
 T = TypeVar("T")
 
@@ -47,6 +47,8 @@ class Table:
 
     def get(self, key: str, kind: type[T]) -> T | None:
         value = self.raw(key)
+        if isinstance(value, str) and "\0" in value:
+            raise self.wrong(key, "free of NUL characters")
         if value is None or type(value) is kind:
             return value
         raise self.wrong(key, _KINDS[kind])
@@ -66,6 +68,8 @@ class Table:
             return []
         if type(values) is not list or not all([type(each) is str for each in values]):
             raise self.wrong(key, "an array of strings")
+        if any(["\0" in each for each in values]):
+            raise self.wrong(key, "free of NUL characters")
         return values
 
     def table(self, key: str) -> Table:
@@ -91,6 +95,11 @@ class Table:
 
     def ignore(self, *keys: str) -> None:
         self._asked.update(keys)
+
+    def refuse_unstable(self, *keys: str) -> None:
+        for key in keys:
+            if key in self.data:
+                raise unsupported(f"the unstable key `{key}`", self.place(key))
 
     def unread(self) -> list[tuple[Table, str]]:
         own = [(self, key) for key in self.data if key not in self._asked]

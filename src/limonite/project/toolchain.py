@@ -16,7 +16,7 @@ from limonite.base.files import write_whole
 from limonite.base.installation import cache_root, installation
 from limonite.project.config import Config
 from limonite.project.digests import fingerprint
-from limonite.project.errors import ProjectError
+from limonite.project.errors import ProjectError, unsupported
 from limonite.project.platforms import TRIPLE, Cfg, holds
 from limonite.project.request import Listener
 from limonite.query.housekeeping import mark_used
@@ -32,7 +32,9 @@ from limonite.driver.entry import {name}
 """
 _CACHE_TAG = b"Signature: 8a477f597d28d172789f06886806bc55\n# Backups can leave this folder out.\n"
 _SETTINGS = ("RUSTC_BOOTSTRAP", "LIMONITE_RUST_SRC", "LIMONITE_LLVM")
-_OTHER_COMPILERS = ("rustc", "rustc-wrapper", "rustc-workspace-wrapper")
+_COMPILERS = ("rustc", "rustdoc")
+_WRAPPERS = ("rustc-wrapper", "rustc-workspace-wrapper")
+_BUILD_KEYS = ("jobs", "target", "target-dir", "rustflags", "rustdocflags", "incremental")
 
 
 def shared_folder() -> Path:
@@ -48,17 +50,47 @@ def write_commands(folder: Path) -> None:
             write_whole(folder / name, text, is_executable=True)
 
 
+def _variable(key: str) -> str:
+    return key.upper().replace("-", "_")
+
+
+def _is_ours(command: str) -> bool:
+    """The sysroot, which is in the cache, has limonite under rustc's name."""
+    return Path(command).name.startswith("limonite") or Path(command).is_relative_to(cache_root())
+
+
+def command_words(folder: Path, name: str) -> list[str]:
+    """With no shell, which would drop a variable such as `CARGO_BIN_EXE_my-app`."""
+    return [sys.executable, str(folder / name)]
+
+
 class Toolchain:
-    def __init__(self, config: Config, target_folder: Path, listener: Listener) -> None:
+    def __init__(self, config: Config, target_folder: Path) -> None:
         self._config = config
         self._target_folder = target_folder
         self._cfgs: dict[tuple[str, ...], Cfg] = {}
         self.environment = {**config.environment, **config.variables()}
-        for key in _OTHER_COMPILERS:
-            named = self.environment.pop(key.upper().replace("-", "_"), None)
-            named = named or config.get(str, "build", key)
-            if named and "limonite" not in named:
-                listener.warning(ProjectError(f"`{named}`, which is set as `{key}`, is not used"))
+        for key in (*_COMPILERS, *_WRAPPERS):
+            self.environment.pop(_variable(key), None)
+
+    def check_settings(self, listener: Listener) -> None:
+        """To run limonite is to choose the compiler, but a wrapper may change what is built."""
+        config = self._config
+        for key in (*_COMPILERS, *_WRAPPERS):
+            named, setting, place = config.environment.get(_variable(key)), _variable(key), None
+            if named is None:
+                named, setting = config.get(str, "build", key), f"build.{key}"
+                place = config.place("build", key)
+            if not named or _is_ours(named) or Path(named).name == "sccache":  # which only caches
+                continue
+            if key in _WRAPPERS:
+                remedy = f"set `{_variable(key)}=` to build without it, or use cargo"
+                raise unsupported(f"the wrapper `{named}`, set as `{setting}`", place, remedy)
+            problem = f"limonite compiles this itself, not with `{named}`, set as `{setting}`"
+            listener.warning(ProjectError(problem, "", place))
+        for table in config.tables("build"):
+            for key in sorted(set(table) - {*_BUILD_KEYS, *_COMPILERS, *_WRAPPERS}):
+                listener.warning(table.error(f"`{table.name(key)}` is not used", "", key))
 
     @cached_property
     def version(self) -> str:
@@ -76,7 +108,11 @@ class Toolchain:
         return folder
 
     def command(self, name: str) -> str:
+        """As one word, for a variable."""
         return f"{self.own_folder}/bin/{name}"
+
+    def words(self, name: str) -> list[str]:
+        return command_words(self.own_folder / "bin", name)
 
     def cfg(self, flags: tuple[str, ...]) -> Cfg:
         """The conditions that hold under `flags`."""
@@ -95,7 +131,7 @@ class Toolchain:
     def _ask_for_cfg(self, flags: tuple[str, ...]) -> str:
         import subprocess
 
-        words = [self.command("limonitec"), "--print=cfg", *flags]
+        words = [*self.words("limonitec"), "--print=cfg", *flags]
         ended = subprocess.run(words, env=self.environment, capture_output=True, text=True)
         if ended.returncode:
             problem = f"the compiler refuses the flags `{shlex.join(flags)}`"

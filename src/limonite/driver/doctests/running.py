@@ -21,7 +21,7 @@ from msgspec import Struct
 from limonite.driver.doctests.programs import Program
 from limonite.project.build.processes import Processes, ending
 from limonite.project.testing.harness import Report, Verdict
-from limonite.project.toolchain import write_commands
+from limonite.project.toolchain import command_words, write_commands
 
 _ENTRY = (
     "pub fn __run() -> ::std::process::ExitCode { ::std::process::Termination::report(main()) }"
@@ -151,7 +151,8 @@ class _Runner:
         words = [f"--remap-path-prefix={root}={program.test.file}"]
         words += ["--test"] * ("test_harness" in switches)
         if setup.miri_flags is not None and _runs(program, setup):
-            command = [f"{self._scratch}/limonite", "interpret", *self._words(program, root)]
+            command = [*command_words(self._scratch, "limonite"), "interpret"]
+            command += self._words(program, root)
             ended = self._execute([*command, *words, *setup.miri_flags], {})
             self._conclude(program, self._fault(program, ended), _output(ended))
             return
@@ -177,7 +178,7 @@ class _Runner:
         ]
 
     def _compile(self, program: Program, root: Path, words: list[str]) -> CompletedProcess[bytes]:
-        command = [f"{self._scratch}/limonitec", *self._words(program, root), *words]
+        command = [*command_words(self._scratch, "limonitec"), *self._words(program, root), *words]
         return self._processes.run([*command, "-o", str(root.with_suffix(""))], Path(), os.environ)
 
     def _execute(self, command: list[str], variables: dict[str, str]) -> CompletedProcess[bytes]:

@@ -26,6 +26,7 @@ from limonite.project.build.delivery import output_paths
 from limonite.project.build.invocation import invocation, root_word
 from limonite.project.build.scheduler import build
 from limonite.project.errors import ProjectError
+from limonite.project.manifest.dependencies import PACKAGE_NAME
 from limonite.project.model import MANIFEST, Kind
 from limonite.project.plan.planner import Goal, Targets, make_plan
 from limonite.project.plan.units import Unit
@@ -75,7 +76,10 @@ def _take_path(arguments: Namespace, takes_more: bool) -> Path | None:
     path: Path | None = arguments.manifest_path
     if path is None and arguments.operands:
         first = Path(arguments.operands[0])
-        if not takes_more or first.name == MANIFEST or (first / MANIFEST).is_file():
+        # A patched package is often in a folder of its name, and updating it must move no other.
+        is_name = arguments.command == "update" and PACKAGE_NAME.fullmatch(arguments.operands[0])
+        is_project = first.name == MANIFEST or (not is_name and (first / MANIFEST).is_file())
+        if not takes_more or is_project:
             path = Path(arguments.operands.pop(0))
     if arguments.operands and not takes_more:
         raise UsageError(

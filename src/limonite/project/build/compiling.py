@@ -55,7 +55,7 @@ def _compile(cx: Context, unit: Unit, how: Invocation) -> Product:
     folder = cx.store.new_folder(cx.slot(unit), package.id.name, how.recipe, cx.is_shared(unit))
     started = starting_time(folder)
     words = [
-        cx.project.toolchain.command("limonitec"),
+        *cx.project.toolchain.words("limonitec"),
         root_word(how.root, how.folder, cx.home),
         *how.words,
         *_output_words(cx, unit, folder),
@@ -119,10 +119,11 @@ def _record(
     names_home = cx.is_at_home(unit.package) and any(
         [os.fsencode(cx.home) in each for each in texts]
     )
+    read = [inputs.observe(str(how.folder), each, is_shared, started) for each in files]
     return Record(
         recipe=how.recipe,
         result=fingerprint(how.recipe, [each.contents for each in outputs]),
-        inputs=[inputs.observe(str(how.folder), each, is_shared, started) for each in files],
+        inputs=read + inputs.absent_rivals(str(how.folder), files),
         variables={name: variable_digest(how.environment, name) for name in variables},
         outputs=outputs,
         home=str(cx.home) if names_home or not is_shared else None,

@@ -23,6 +23,7 @@ from limonite.project.project import Project
 class Context:
     def __init__(self, project: Project, plan: Plan, delivers: bool = True) -> None:
         """Unless it `delivers`, no output is put where cargo would put it."""
+        project.toolchain.check_settings(project.listener)
         self.delivers = delivers
         self.project = project
         self.plan = plan

@@ -14,6 +14,7 @@ from stat import S_ISDIR
 
 from msgspec import Struct
 
+from limonite.project.build.watching import Filter, Patterns, package_filter
 from limonite.project.digests import digest
 
 _ESCAPES = {"\\\\": "\\", "\\n": "\n", "\\r": "\r"}
@@ -23,27 +24,42 @@ class Input(Struct, frozen=True, array_like=True):
     """A file, or a folder with all that is in it."""
 
     path: str  # which may be relative to the folder that the unit ran in
-    stamp: bytes  # of sizes and times; while it is the same, nothing is read
+    stamp: bytes  # of sizes, times and inodes; while it is the same, nothing is read
     contents: bytes = b""  # a digest; empty where only the stamp counts
-    is_package: bool = False  # which leaves out hidden files, outputs and inner packages
+    package: Patterns | None = None  # if only the files of the package in this folder count
 
 
 def observe(
-    folder: str, path: str, by_contents: bool, since: int | None = None, is_package: bool = False
+    folder: str,
+    path: str,
+    by_contents: bool,
+    since: int | None = None,
+    package: Patterns | None = None,
 ) -> Input:
     """`since` is the time, by the file system's clock, at which the unit began."""
     whole = os.path.join(folder, path)
-    files = list(_files(whole, is_package))
+    files = _files(whole, package)
     contents = _contents(files) if by_contents else b""
     if since is not None:
-        times = [status.st_ctime_ns for *_, status in _files(whole, is_package)]
+        times = [status.st_ctime_ns for *_, status in _files(whole, package)]
         if not os.path.exists(whole) or max(times, default=0) > since:
             return Input(path, b"")  # a missing file too, as cargo has it
-    return Input(path, _stamp(files), contents, is_package)
+    return Input(path, _stamp(files), contents, package)
+
+
+def absent_rivals(folder: str, paths: list[str]) -> list[Input]:
+    """A module in `a.rs` becomes an error once there is an `a/mod.rs`, and the other way round."""
+    rivals = [
+        f"{each.removesuffix('/mod.rs')}.rs" if each.endswith("/mod.rs") else f"{each[:-3]}/mod.rs"
+        for each in paths
+        if each.endswith(".rs")
+    ]
+    nothing = _stamp([])
+    return [Input(e, nothing) for e in rivals if not os.path.exists(os.path.join(folder, e))]
 
 
 def is_same(folder: str, before: Input) -> bool:
-    files = list(_files(os.path.join(folder, before.path), before.is_package))
+    files = _files(os.path.join(folder, before.path), before.package)
     return _stamp(files) == before.stamp or (
         bool(before.contents) and _contents(files) == before.contents
     )
@@ -52,22 +68,35 @@ def is_same(folder: str, before: Input) -> bool:
 _File = tuple[str, str, os.stat_result]  # its path, its name within the input, and its status
 
 
-def _files(path: str, is_package: bool, name: str = "") -> Iterator[_File]:
+def _files(path: str, package: Patterns | None) -> list[_File]:
+    """With the folders, but for a package's, whose times change with files that do not count."""
+    if package is None:
+        return list(_walk(path, "", None, ()))
+    found = _walk(path, "", package_filter(path, package), ())
+    return [each for each in found if not S_ISDIR(each[2].st_mode)]
+
+
+def _walk(
+    path: str, name: str, is_watched: Filter | None, above: tuple[os.stat_result, ...]
+) -> Iterator[_File]:
+    """Links are followed, unless they lead back to a folder `above`."""
     with suppress(OSError):
         status = os.stat(path)
-        if not S_ISDIR(status.st_mode):
-            yield path, name, status
-        elif not name or not os.path.islink(path):
-            entries = sorted(os.listdir(path))
-            if is_package and name and ("Cargo.toml" in entries or "CACHEDIR.TAG" in entries):
-                return
-            for entry in entries:
-                if not (is_package and (entry[0] == "." or (not name and entry == "target"))):
-                    yield from _files(f"{path}/{entry}", is_package, f"{name}/{entry}")
+        is_folder = S_ISDIR(status.st_mode)
+        if name and is_watched and not is_watched(name[1:], is_folder):
+            return
+        yield path, name, status
+        if is_folder and not any([os.path.samestat(status, each) for each in above]):
+            for entry in sorted(os.listdir(path)):
+                yield from _walk(f"{path}/{entry}", f"{name}/{entry}", is_watched, (*above, status))
 
 
 def _stamp(files: list[_File]) -> bytes:
-    facts = [(name, each.st_size, each.st_mtime_ns, each.st_ctime_ns) for _, name, each in files]
+    """Two projects' files of one name and size can be written within one tick of the clock."""
+    facts = [
+        (name, each.st_ino, each.st_size, each.st_mtime_ns, each.st_ctime_ns)
+        for _, name, each in files
+    ]
     return digest(ascii(facts).encode())
 
 
@@ -82,7 +111,9 @@ def _contents(files: list[_File]) -> bytes:
 
 
 def files_in(folder: str) -> list[str]:
-    return [name[1:] for _, name, _ in _files(folder, False)]
+    """But for those in a folder that is only linked there."""
+    paths = [f"{each}/{name}" for each, _, names in os.walk(folder) for name in names]
+    return sorted([each[len(folder) + 1 :] for each in paths if os.path.isfile(each)])
 
 
 def read_dep_info(text: str) -> tuple[list[str], list[str]]:

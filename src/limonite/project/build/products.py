@@ -70,7 +70,7 @@ def is_current(product: Product, folder: Path, environment: Mapping[str, str], h
 
 def read_product(folder: Path, recipe: str) -> Product | None:
     """The seal covers the recipe, and so the compiler's version: a stale record is not decoded."""
-    with suppress(OSError):
+    with suppress(OSError, msgspec.ValidationError):
         data = (folder / _RECORD).read_bytes()
         if data[:_SEAL_BYTES] == digest(recipe.encode(), data[_SEAL_BYTES:]):
             return Product(folder, msgspec.msgpack.decode(data[_SEAL_BYTES:], type=Record), True)

@@ -30,6 +30,7 @@ from limonite.project.build.products import (
     write_product,
 )
 from limonite.project.build.store import discard
+from limonite.project.build.watching import Patterns
 from limonite.project.digests import fingerprint
 from limonite.project.errors import BuildFailed
 from limonite.project.plan.units import Unit, script_override
@@ -121,7 +122,8 @@ def _record(
     # another project's copy of the same version may differ in a file that is not watched.
     says_nothing = not (directives.watched_files or directives.watched_variables)
     if says_nothing if package.is_local else cx.is_editable(package):
-        watched.append(inputs.observe(str(package.folder), ".", is_shared, since, is_package=True))
+        patterns = Patterns(package.include, package.exclude) if package.is_local else None
+        watched.append(inputs.observe(str(package.folder), ".", is_shared, since, patterns))
     names = [f"out/{name}" for name in inputs.files_in(str(folder / "out"))]
     made = [inputs.observe(str(folder), name, by_contents=True) for name in names]
     said = msgspec.json.encode(directives)
@@ -141,7 +143,7 @@ def _record(
         result=result,
         inputs=watched,
         variables={name: variable_digest(given, name) for name in directives.watched_variables},
-        outputs=made if is_shared else [],
+        outputs=made,  # a script that outlived a killed build may yet write to them
         home=str(cx.home) if names_home else None,
         surroundings=_surroundings(cx),
         directives=directives,

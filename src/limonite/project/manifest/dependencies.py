@@ -13,7 +13,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from limonite.project.config import Config, joined
-from limonite.project.errors import unsupported
 from limonite.project.model import (
     CRATES_IO,
     Dependency,
@@ -89,9 +88,7 @@ def read_dependency(table: Table, name: str, origin: Origin) -> Dependency:
     for each in (name, package or name):
         if not PACKAGE_NAME.fullmatch(each):
             raise entry.error(f"`{each}` cannot name a package", "use letters, digits, `-` and `_`")
-    for key in ("artifact", "base"):
-        if key in entry:
-            raise unsupported(f"the unstable key `{key}`", entry.place(key))
+    entry.refuse_unstable("artifact", "base")
     entry.ignore("public")
     return Dependency(
         name=name,

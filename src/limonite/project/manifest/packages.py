@@ -22,9 +22,8 @@ from limonite.project.tables import Table, read_table
 from limonite.project.versions import parse_rust_version, parse_version
 
 _ABOUT = ("description", "homepage", "repository", "license", "license-file", "rust-version")
-_NOT_FOR_BUILDS = (
-    "documentation", "keywords", "categories", "exclude", "include", "publish", "metadata",
-)  # fmt: skip
+_NOT_FOR_BUILDS = ("documentation", "keywords", "categories", "publish", "metadata")
+_UNSTABLE = ("forced-target", "default-target", "metabuild")
 
 
 class Manifests:
@@ -71,6 +70,7 @@ def _read_package(manifests: Manifests, folder: Path, source: Source | None) -> 
         raise manifest.error("there is no `[package]` here", "add one, or name a package's folder")
     if manifest.strings("cargo-features"):
         raise unsupported("cargo's unstable features", manifest.place("cargo-features"))
+    table.refuse_unstable(*_UNSTABLE)
 
     def workspace(asking: Table, key: str) -> Table:
         if (root := manifests.workspace_root(folder)) is None:
@@ -108,6 +108,9 @@ def _read_package(manifests: Manifests, folder: Path, source: Source | None) -> 
     table.ignore(*_NOT_FOR_BUILDS)
     lints = manifest.table("lints")
     if source is None and lints.switch("workspace", False):
+        if len(lints) > 1:
+            remedy = "remove `workspace = true`, or move the others to `[workspace.lints]`"
+            raise lints.error("inherited lints cannot be added to", remedy, "workspace")
         lints = workspace(manifest, "lints").table("lints")
     return Package(
         summary=summary,
@@ -118,6 +121,8 @@ def _read_package(manifests: Manifests, folder: Path, source: Source | None) -> 
         script=script,
         about=about,
         lint_flags=lint_flags(lints) if source is None else (),
+        include=tuple(holder("include").strings("include")),
+        exclude=tuple(holder("exclude").strings("exclude")),
     )
 
 

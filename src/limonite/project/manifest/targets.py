@@ -87,29 +87,39 @@ def _targets_of(package: Package, kind: Kind) -> list[Target]:
     if package_table(package.manifest).switch(_USUAL[kind][1], by_default):
         taken = {each.root for each in targets.values()}
         blank = Table({}, package.manifest.path)
-        for name, root in found.items():
-            if name not in targets and root not in taken:
+        for name, roots in found.items():
+            if name not in targets and (left := [each for each in roots if each not in taken]):
+                root = _only_root(package_table(package.manifest), kind, name, left)
                 targets[name] = _target(blank, kind, name, root, package.edition, ("bin",))
     return [targets[name] for name in sorted(targets)]
 
 
-def _found_roots(package: Package, kind: Kind) -> dict[str, Path]:
+def _found_roots(package: Package, kind: Kind) -> dict[str, list[Path]]:
     folder, found = package.folder / _USUAL[kind][0], {}
     if kind is Kind.BIN and (main := package.folder / "src/main.rs").is_file():
-        found[package.id.name] = main
+        found[package.id.name] = [main]
     for name in sorted(os.listdir(folder)) if folder.is_dir() else []:
         root = folder / name if name.endswith(".rs") else folder / name / "main.rs"
         if not name.startswith(".") and root.is_file():
-            found.setdefault(name.removesuffix(".rs"), root)
+            found.setdefault(name.removesuffix(".rs"), []).append(root)
     return found
 
 
-def _declared_root(package: Package, kind: Kind, entry: Table, found: dict[str, Path]) -> Path:
+def _only_root(entry: Table, kind: Kind, name: str, roots: list[Path]) -> Path:
+    if len(roots) > 1:
+        problem = f"both `{roots[0]}` and `{roots[1]}` could be the {kind} `{name}`"
+        raise entry.error(problem, f"rename one, or give a `[[{kind}]]` its `path`")
+    return roots[0]
+
+
+def _declared_root(
+    package: Package, kind: Kind, entry: Table, found: dict[str, list[Path]]
+) -> Path:
     name = entry.require("name", str)
     if (path := entry.get("path", str)) is not None:
         return joined(package.folder, path)
     if name in found:
-        return found[name]
+        return _only_root(entry, kind, name, found[name])
     if package.edition == "2015" and kind is Kind.BIN:
         for old in (f"src/{name}.rs", "src/main.rs", "src/bin/main.rs"):
             if (package.folder / old).is_file():
@@ -132,6 +142,7 @@ def _target(
         raise entry.error(f"`{name}` cannot name a target", "choose another name", "name")
     if (edition := entry.get("edition", str) or edition) not in EDITIONS:
         raise entry.wrong("edition", f"one of {', '.join(EDITIONS)}")
+    entry.refuse_unstable("filename")
     entry.ignore("bench", "doc", "doc-scrape-examples", "plugin")
     return Target(
         kind=kind,

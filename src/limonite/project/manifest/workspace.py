@@ -50,10 +50,19 @@ def read_workspace(manifests: Manifests, folder: Path, listener: Listener) -> Wo
     if folder == root and "default-members" in table:
         listed = _listed(root, table, "default-members")
         defaults = [each for each in members if each.folder in listed]
+        _refuse_strangers(root, table, set(listed) - {each.folder for each in members})
     targets = {each: all_targets(each) for each in members}
     workspace = Workspace(root, manifest, targets, defaults, current, _resolver(manifest, own))
     _warn_of_unused_keys(workspace, listener)
     return workspace
+
+
+def _refuse_strangers(root: Path, table: Table, folders: set[Path]) -> None:
+    """Among the default members. One that is in `members` but excluded is passed over."""
+    listed = _listed(root, table, "members") if folders else []
+    if strangers := sorted(folders - set(listed)):
+        problem = f"the default member `{strangers[0]}` is not a member"
+        raise table.error(problem, "add it to `members`", "default-members")
 
 
 def path_package(manifests: Manifests, dependency: Dependency) -> Package:

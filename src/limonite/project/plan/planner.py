@@ -57,6 +57,8 @@ def make_plan(project: Project, goal: Goal, targets: Targets) -> Plan:
     profiles = Profiles(
         request.profile, project.workspace.manifest, project.config, project.listener
     )
+    for warning in profiles.idle_overrides(project.graph.summaries):
+        project.listener.warning(warning)
     if goal in (Goal.RUN, Goal.INSPECT) and targets.is_usual:
         targets = Targets(named=(_usual_target(project, selected, goal),))
     kinds = {*targets.kinds, *[kind for kind, _ in targets.named]}

@@ -7,6 +7,7 @@ that over the profile's own. The configuration wins over the manifest.
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from msgspec import Struct
@@ -40,6 +41,7 @@ _SETTINGS: dict[str, dict[str, Any]] = {
 }
 _MET = ("codegen-units", "rpath", "split-debuginfo")  # see the same flags in docs/usage.md
 _UNSTABLE = ("rustflags", "codegen-backend", "trim-paths")
+_NOT_FOR_PARTS = ("panic", "lto", "rpath")  # they are about a whole program
 _PARENTS = {"test": "dev", "bench": "release"}
 _FOLDERS = {"dev": "debug", "test": "debug", "bench": "release"}
 
@@ -84,18 +86,33 @@ class Profiles:
         self.base = _applied(_ROOTS[self._chain[0]], self._tables())
         self._for_host = self._tables("build-override")
         self._overrides = [table.table("package") for table in self._tables()]
-        for table in (*self._tables(), *self._for_host):
-            known = (*_SETTINGS, *_MET, "inherits", "package", "build-override")
+        parts = [*self._for_host, *[each.table(spec) for each in self._overrides for spec in each]]
+        for table in parts:
+            for key in [each for each in _NOT_FOR_PARTS if each in table]:
+                problem = f"`{key}` cannot be set for a part of the build"
+                raise table.error(problem, f"move it to `[profile.{table.keys[1]}]`", key)
+        for table in (*self._tables(), *parts):
+            known = (*_SETTINGS, *_MET, *_UNSTABLE, "inherits", "package", "build-override")
             for key in [each for each in table if each not in known]:
                 listener.warning(table.error(f"`{table.name(key)}` is not used", "", key))
 
+    def idle_overrides(self, packages: Collection[PackageId]) -> list[ProjectError]:
+        """Those in the manifest that name none of `packages`."""
+        return [
+            table.error(f"`{table.name(spec)}` matches no package", "check its spelling", spec)
+            for table in self._overrides
+            if table.path == self._declared.path
+            for spec in table
+            if spec != "*" and not any([_is_named(each, spec) for each in packages])
+        ]
+
     def of(self, package: PackageId, is_member: bool, host: Profile | None = None) -> Profile:
-        """`host` is what a build script or macro starts from."""
+        """`host` is what a build script or macro starts from. `lto` is left to the final link."""
         profile = self.base if host is None else _applied(host, self._for_host)
         if not is_member:
             profile = _applied(profile, [each.table("*") for each in self._overrides])
         named = [o.table(spec) for o in self._overrides for spec in o if _is_named(package, spec)]
-        return replace(_applied(profile, named), panic=self.base.panic)
+        return replace(_applied(profile, named), panic=self.base.panic, lto=False)
 
     def _tables(self, *keys: str, names: list[str] | None = None) -> list[Table]:
         tables = []
@@ -120,6 +137,8 @@ class Profiles:
                 problem = f"the profile `{chain[0]}` must inherit from `dev` or `release`"
                 raise tables[-1].error(problem, 'set `inherits = "release"`, for one')
             chain.insert(0, parent)
+        for table in [each for each in self._tables(names=chain[:1]) if "inherits" in each]:
+            raise table.error(f"the profile `{chain[0]}` cannot inherit", "remove this", "inherits")
         return chain
 
 

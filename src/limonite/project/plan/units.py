@@ -94,6 +94,7 @@ class Units:
         if target.kind is not Kind.LIB and package.library and package.library.is_linkable:
             externs[package.library.crate_name] = self.library(package, is_macro, is_test)
         unit = self._compiled(package, target, for_host, externs, unwinds=is_test)
+        unit = unit if for_host else self._as_final_link(unit)
         return self._intern(replace(unit, mode=mode, is_test=is_test))
 
     def doctests(self, package: Package) -> Unit:
@@ -121,8 +122,14 @@ class Units:
             if not target.is_macro and (for_host or package not in self._exported):
                 unit = replace(unit, crate_types=("lib",))
             twin = replace(unit, profile=self._profile(package, for_host, unwinds, True))
+            if not for_host and not set(unit.crate_types) <= {"lib", "rlib"}:
+                unit = self._as_final_link(unit)
             self._libraries[key] = self._interned.get(astuple(twin)) or self._intern(unit)
         return self._libraries[key]
+
+    def _as_final_link(self, unit: Unit) -> Unit:
+        """Only this has `lto`, so that libraries are the same with and without it."""
+        return replace(unit, profile=replace(unit.profile, lto=self._profiles.base.lto))
 
     def _compiled(
         self,

@@ -1,13 +1,15 @@
 """Reading and writing Cargo.lock.
 
 Invariant: a file that says what was resolved is not touched. Any other keeps its comments at the
-top, its metadata, its line ends and its format, and is otherwise as cargo would write it.
+top, its metadata, its line ends, its permissions and its format, and is otherwise as cargo would
+write it.
 """
 
 from __future__ import annotations
 
 import re
 from collections import Counter
+from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -164,7 +166,11 @@ def write_lock(path: Path, lock: Lock) -> None:
     if metadata:
         lines += ["[metadata]", *[f"{_key(k)} = {_quoted(v)}" for k, v in sorted(metadata.items())]]
     lines += [""] if metadata or number == 1 else []
+    mode = path.stat().st_mode if path.exists() else None
     write_whole(path.resolve(), ("\r\n" if "\r\n" in old else "\n").join(lines).encode())
+    if mode is not None:
+        with suppress(OSError):  # not every file system has permissions
+            path.chmod(mode)
 
 
 def _order(package: PackageId) -> tuple[Any, ...]:

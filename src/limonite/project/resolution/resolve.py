@@ -95,7 +95,7 @@ def _checksum(summary: Summary, earlier: Entry, place: Place, old: Lock) -> str 
     if earlier.checksum not in (None, summary.checksum):
         problem = f"`{summary.id}` does not have the checksum that Cargo.lock holds"
         remedy = "its source has changed or was replaced; if you trust it, remove that line"
-        keys = ("package", list(old.entries).index(summary.id), "checksum")
+        keys = ("package", list(old.entries).index(locked_id(summary.id)), "checksum")
         raise ProjectError(problem, remedy, replace(place, keys=keys))
     return summary.checksum
 

@@ -102,7 +102,7 @@ class Repository:
             return ""
         words = ["rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}"]
         try:
-            return _git(self._clone, *words)
+            return git_output(self._clone, *words)
         except _GitFailed:
             return ""
 
@@ -141,10 +141,10 @@ class _GitFailed(ProjectError):
 
 
 def _run(folder: Path, *words: str) -> None:
-    _git(folder, *words)
+    git_output(folder, *words)
 
 
-def _git(folder: Path, *words: str) -> str:
+def git_output(folder: Path, *words: str) -> str:
     import subprocess
 
     variables = {name: text for name, text in os.environ.items() if name not in _REDIRECTIONS}
@@ -156,7 +156,7 @@ def _git(folder: Path, *words: str) -> str:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
-            errors="replace",
+            errors="surrogateescape",
         )
     except FileNotFoundError:
         raise ProjectError("a git dependency needs the `git` command", "install git") from None

@@ -66,7 +66,7 @@ def interpreting(
 ) -> tuple[list[str], dict[str, str]]:
     """The command and its environment. It works in any folder."""
     how = invocation(cx, unit)
-    command = [cx.project.toolchain.command("limonite"), "interpret", str(how.root)]
+    command = [*cx.project.toolchain.words("limonite"), "interpret", str(how.root)]
     return [*command, f"--remap-path-prefix={cx.home}=", *how.words, *miri_flags], how.environment
 
 
@@ -100,7 +100,7 @@ def _run_tests(cx: Context, unit: Unit, manner: Manner) -> int:
 def _run_doctests(cx: Context, unit: Unit, manner: Manner) -> int:
     cx.project.listener.status("Doc-tests", unit.target.name)
     how, toolchain = invocation(cx, unit), cx.project.toolchain
-    command = [toolchain.command("limonitedoc"), "--test", root_word(how.root, how.folder, cx.home)]
+    command = [*toolchain.words("limonitedoc"), "--test", root_word(how.root, how.folder, cx.home)]
     command += [*how.words, f"--test-run-directory={unit.package.folder}", f"-j{cx.project.jobs}"]
     command += [f"--test-args={each}" for each in manner.words + ["--quiet"] * manner.is_quiet]
     if manner.miri_flags is not None:
