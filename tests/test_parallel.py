@@ -19,6 +19,8 @@ from limonite.driver import parallel
 parallel.NODES_PER_CORE = 1
 if os.environ.get("FORKS_DIE"):
     parallel._check_all = lambda *_: os.kill(os.getpid(), 9)
+if os.environ.get("FORKS_FIRST"):
+    parallel.SharedBodies._claim = lambda self, owner, mark: mark == parallel._THEIRS
 from limonite.driver.commands.limonitec import main
 main()
 """
@@ -83,3 +85,17 @@ def test_an_incremental_build_keeps_what_forks_have_checked(tmp_path, limonitec)
         file.write("\n")
     again = limonitec("lib.rs", "--edition=2021", *flags, "-o", "out", "-Zquery-stats")
     assert again.stderr.count("reused body") > 2 * again.stderr.count("checked body")
+
+
+def test_a_location_that_only_a_fork_has_evaluated_is_not_kept(tmp_path, limonitec, run):
+    source = """struct Here<T>(T);
+        impl<T> Here<T> { const LINE: u32 = std::panic::Location::caller().line(); }
+        fn main() { print!("{}", is_here(2)) }
+        fn is_here(line: u32) -> bool { match line { Here::<u8>::LINE => true, _ => false } }"""
+    (tmp_path / "lib.rs").write_text(source)
+    flags = ["-Cincremental=kept", "-Awarnings"]  # a lint would evaluate it too
+    assert compile_on(2, tmp_path, *flags, env={"FORKS_FIRST": "1"})[0] == 0
+    assert run("./out").stdout == "true"
+    (tmp_path / "lib.rs").write_text(f"\n{source}")
+    limonitec("lib.rs", "--edition=2021", *flags, "-o", "out")
+    assert run("./out").stdout == "false"

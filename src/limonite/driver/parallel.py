@@ -26,6 +26,7 @@ from limonite.driver import body_checks
 from limonite.driver.incremental.checks import typing_their_constants, with_kept_mir
 from limonite.expand.files import Inputs
 from limonite.hir import queries as hir_queries
+from limonite.interp.builtin_values import has_evaluated_locations
 from limonite.mir.queries import borrow_check, final_mir
 from limonite.query import Db
 from limonite.query.engine import defer, stored_answers
@@ -167,7 +168,8 @@ def _silent(
     for owner in owners:
         said_before = len(db.emitted)
         check(db, owner)
-        if db.sink.error_count or os.getppid() != parent:
+        # The compiler must see for itself that a constant depends on its line, or would keep it.
+        if db.sink.error_count or has_evaluated_locations(db) or os.getppid() != parent:
             break
         if len(db.emitted) == said_before:
             found.append(owner)
