@@ -1,6 +1,7 @@
 """Rebuilding after edits: what is done again, and that the result is a fresh build's."""
 
 import subprocess
+import sys
 from typing import NamedTuple
 
 import pytest
@@ -202,3 +203,26 @@ def test_a_second_file_for_a_module_is_noticed(project, tmp_path):
     (tmp_path / "part").mkdir()
     (tmp_path / "part" / "mod.rs").touch()
     assert "E0761" in project.compile("-Cincremental=state").stderr
+
+
+# The compiler, which joins any number of packs, and with a word more has lost its cache of them.
+JOINING = """
+import sys
+from limonite.codegen import cache, reuse
+reuse._WORTH_JOINING = 1
+if sys.argv[-1] == "forgetful":
+    sys.argv.pop()
+    find = cache.find
+    cache.find = lambda db, profile, item: find(db, profile, item) if profile.opt_level else None
+from limonite.driver.commands.limonitec import main
+main()
+"""
+
+
+def test_joined_library_code_outlives_the_cache_that_it_came_from(run, tmp_path):
+    for number, more in enumerate([[], [], ["forgetful"]]):
+        source = f'fn main() {{ print!("{{:?}}", Vec::from([{number}i16]).repeat(1)) }}'
+        (tmp_path / "main.rs").write_text(source)
+        built = run(sys.executable, "-c", JOINING, "main.rs", "-Cincremental=state", *more)
+        assert (built.stderr, run("./main").stdout) == ("", f"[{number}]")
+    assert list(tmp_path.glob("state/*.packs"))

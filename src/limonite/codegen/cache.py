@@ -99,6 +99,7 @@ class Packs:
         self._folder = self._store.path.parent / "packs"
         self._is_founding = db.options.founds_cache
         self._usable: dict[str, _Pack] = {}
+        self._assumed: set[str] = set()
         self._broken: set[str] = set()
         self._marked: set[str] = set()
 
@@ -119,7 +120,8 @@ class Packs:
 
     def assume(self, names: Iterable[str]) -> None:
         """These packs, and all that they reach, are in an object that will be linked anyway."""
-        self._usable |= dict.fromkeys(names, _Pack([], ()))
+        self._assumed.update(names)
+        self._usable |= dict.fromkeys(self._assumed, _Pack([], ()))
 
     def _read(self, name: str) -> _Pack | None:
         entry = self._store.get(_ENTRIES, name, None)
@@ -158,7 +160,9 @@ class Packs:
         return self._usable[name].needs
 
     def objects(self, names: list[str]) -> list[bytes]:
-        return [code for name in names for code in self._usable[name].objects]
+        """An assumed pack has none, even if the cache had lost it and it was compiled again."""
+        loose = [name for name in names if name not in self._assumed]
+        return [code for name in loose for code in self._usable[name].objects]
 
     def add(self, compiled: dict[str, tuple[Unit, list[bytes]]]) -> None:
         """By name. A cache that cannot be written to only makes the next compilation slower."""
