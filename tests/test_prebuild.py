@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -11,8 +12,9 @@ import pytest
 from servers import has_ended, wait_for
 
 from limonite.base.setup import SetupError
-from limonite.driver.library import prebuild
+from limonite.driver.library import prebuild, rust_src
 from limonite.driver.progress import StatusLine
+from limonite.driver.server.workers import Workers
 
 pytestmark = pytest.mark.usefixtures("library")
 
@@ -99,3 +101,24 @@ def test_a_status_line_appears_only_for_long_work_and_is_wiped(monkeypatch, caps
 
     assert shown([0, 0.1, 0.2, 5]) == ""
     assert shown([0, 2, 2.01, 2.02]) == "\rb\x1b[K\r\x1b[K"
+
+
+def test_a_prebuilder_whose_cache_has_gone_does_not_abort(tmp_path):
+    reader, writer = os.pipe()
+    variables = {**os.environ, "LIMONITE_RUST_SRC": str(rust_src.library_source())}
+    with open(reader) as given, open(writer, "w"):
+        command = [sys.executable, "-m", prebuild.__name__]
+        variables["LIMONITE_CACHE"] = str(tmp_path / "gone")
+        done = subprocess.run(command, stdin=given, env=variables, capture_output=True)
+    assert done.returncode == 1
+
+
+def test_a_server_does_not_fill_a_cache_that_was_emptied(monkeypatch, tmp_path):
+    monkeypatch.setenv("LIMONITE_CACHE", str(tmp_path))
+    monkeypatch.setattr(rust_src, "_fetch", lambda *_: pytest.fail("the source was fetched"))
+    monkeypatch.setattr(Workers, "_fork", lambda self: None)
+    workers = Workers(None, None)
+    workers._lacking = [("names", ["a row"])]
+    while workers.has_chores:
+        workers.do_a_chore()
+    assert not list(tmp_path.iterdir())

@@ -77,7 +77,7 @@ def run_step(name: str, folder: Path) -> None:
 
 
 def _end_with_input() -> None:
-    sys.stdin.buffer.read()
+    os.read(0, 1)  # Python would abort if it ended while this thread held `sys.stdin`'s lock
     os.killpg(0, signal.SIGTERM)
 
 

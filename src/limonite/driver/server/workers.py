@@ -16,6 +16,8 @@ from typing import cast
 from limonite.base.setup import SetupError
 from limonite.codegen.llvm import binding, download
 from limonite.driver.library.held import HeldRows, Rows
+from limonite.driver.library.names import is_prepared
+from limonite.driver.library.rust_src import needs_download
 from limonite.driver.server.installation import Installation
 from limonite.driver.server.rehearsal import rehearse
 from limonite.driver.server.sockets import receive, send
@@ -63,16 +65,22 @@ class Workers:
                 self._installation.watch(str(download.llvm_library()))
                 binding.llvm()
             yield True
-        if not self._has_rehearsed and self._lacking:  # so a worker has found the library ready
+        if not self._has_rehearsed and self._has_rows_to_load():
             self._has_rehearsed = True
             with suppress(OSError, SetupError):
                 rehearse()
             yield True
-        while self._lacking:
+        while self._has_rows_to_load():
             with suppress(OSError, SetupError):
                 self._held.load(*self._lacking.pop())
             yield True
         self._spare = self._fork()
+
+    def _has_rows_to_load(self) -> bool:
+        """The cache may have been emptied since a worker used it, and filling it takes a minute."""
+        with suppress(SetupError):
+            return bool(self._lacking) and not needs_download() and is_prepared()
+        return False
 
     def _fork(self, *also_open: socket) -> socket:
         ours, theirs = socketpair()
