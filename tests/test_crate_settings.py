@@ -201,3 +201,48 @@ def test_small_functions_are_inlined_across_crates_and_all_are_with_lto(build, r
     for flags, expected in ([], ["large"]), (["-Clto"], []):
         build("main", program, *USES_DEP, "-O", *flags)
         assert re.findall(r"_ZN3dep5(\w{5})", run("objdump", "-t", "main").stdout) == expected
+
+
+def test_a_small_function_of_a_dependency_has_one_address(build, run):
+    source = """pub fn greet() { println!() }
+        #[inline(never)] pub fn address() -> usize { greet as fn() as usize }"""
+    build("dep", source, "--crate-type=lib", "-O")
+    same = "std::hint::black_box(dep::greet as fn() as usize) == dep::address()"
+    build("main", f'fn main() {{ dep::greet(); print!("{{}}", {same}) }}', *USES_DEP, "-O")
+    assert run("./main").stdout == "\ntrue"
+
+
+@pytest.mark.parametrize("flags", [[], ["-O"], ["-Cincremental=work"]], ids=" ".join)
+def test_a_label_that_is_not_global_serves_its_own_module(build, run, flags):
+    source = """std::arch::global_asm!("LABEL:", "mov eax, 7", "ret");
+        extern "C" { fn LABEL() -> u32; } pub fn get() -> u32 { unsafe { LABEL() } }"""
+    build("dep", source.replace("LABEL", "theirs"), "--crate-type=lib", *flags)
+    program = source.replace("LABEL", "ours") + 'fn main() { print!("{}", get() + dep::get()) }'
+    build("main", program, *USES_DEP, *flags)
+    assert run("./main").stdout == "14"
+
+
+def test_a_dependency_whose_assembly_reads_a_file_is_not_kept(build, run, tmp_path):
+    source = r"""std::arch::global_asm!(".irp name, byte", ".globl BYTE", "BYTE:",
+            r#".incbin "\name\().bin""#, ".endr");
+        extern "C" { pub static BYTE: u8; }"""
+    for byte in "ab":
+        (tmp_path / "byte.bin").write_text(byte)
+        build("dep", source, "--crate-type=lib", "-O")
+        build("main", 'fn main() { print!("{}", unsafe { dep::BYTE } as char) }', *USES_DEP)
+        assert run("./main").stdout == byte
+
+
+def test_a_dependency_is_kept_apart_for_programs_that_check_the_stack(
+    build, run, limonitec, tmp_path
+):
+    (tmp_path / "rt.rs").write_text("""#![feature(lang_items)]
+        #[lang = "check_stack"] #[inline(never)] pub fn check() { print!("checked ") }""")
+    assert not limonitec("rt.rs", "--crate-type=lib", "-O", env={"RUSTC_BOOTSTRAP": 1}).returncode
+    source = "#[inline(never)] pub fn down(n: u8) { if n > 0 { down(n - 1) } }"
+    build("dep", source, "--crate-type=lib", "-O")
+    checked = "checked checked "
+    for crates, output in ("dep", ""), ("rt dep", checked), ("dep rt", checked), ("dep", ""):
+        program = "".join([f"extern crate {each};" for each in crates.split()])
+        build("main", program + "fn main() { dep::down(1) }", "-L.")
+        assert run("./main").stdout == output

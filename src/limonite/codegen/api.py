@@ -16,7 +16,7 @@ from limonite.base.scratch import scratch_folder
 from limonite.codegen import cache, data, dependencies, errors, roots
 from limonite.codegen.builder import AssemblyError, Divisible, Unsupported
 from limonite.codegen.link import LINKERS, write_objects
-from limonite.codegen.lower.assembly import user_assembly
+from limonite.codegen.lower.assembly import assembler_reads_files, user_assembly
 from limonite.codegen.lower.function import lower_function
 from limonite.codegen.placement import Placement
 from limonite.codegen.reuse import Reuse
@@ -122,11 +122,7 @@ def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None
         if reuse is None and not placement.hosts_dependencies():
             compile_own([*parts, program])
         for crate, unit in _needed_dependencies(placement):
-            dependency_packs.append(name := dependencies.pack_name(unit, crate))
-            if not dependencies.take_from_cache(unit, crate, name):
-                _lower_pending(unit)
-                if not db.sink.error_count:
-                    packs[name] = unit, _submit(compiler, unit)
+            dependency_packs.append(_compile_dependency(unit, crate, compiler, packs))
             _lower_program(placement, reuse, compile_own)
         if reuse is not None:
             reuse.define_locations(program)
@@ -165,6 +161,20 @@ def _write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None
         written = write_objects(folder, objects + loose)
         for kind, output in outputs.items():
             LINKERS[kind](db, written, output)
+
+
+def _compile_dependency(unit: Unit, crate: CrateId, compiler: Background, jobs: _PackJobs) -> str:
+    """Gives the name of its pack, which is added to `jobs` unless the cache has it."""
+    db, name = unit.db, dependencies.pack_name(unit, crate)
+    if dependencies.take_from_cache(unit, crate, name):
+        return name
+    earlier_blocks = len(db.state(user_assembly))
+    _lower_pending(unit)
+    if assembler_reads_files(db, earlier_blocks):
+        name += "-once"  # which no compilation looks for, since the name does not cover the files
+    if not db.sink.error_count:
+        jobs[name] = unit, _submit(compiler, unit)
+    return name
 
 
 def _check_panic_strategies(db: Db) -> None:

@@ -14,18 +14,23 @@ from limonite.base.ids import CrateId
 from limonite.codegen import cache
 from limonite.codegen.debug.positions import debug_level, working_folder
 from limonite.codegen.unit import Unit
+from limonite.crates.api import crate_info
 from limonite.crates.archive import loaded_crates
-from limonite.hir.queries import linked_crates
+from limonite.hir.queries import find_lang_item, linked_crates
 from limonite.query.store import Decoder
 
 
 def pack_name(unit: Unit, crate: CrateId) -> str:
     """`unit` has only its roots so far."""
     db, options = unit.db, unit.db.options
-    parts = [repr(unit.profile), db.state(loaded_crates)[crate].digest.hex()]
+    loaded = db.state(loaded_crates)
+    parts = [repr(unit.profile), loaded[crate].digest.hex()]
     if any([debug_level(unit, each) for each in linked_crates(db)]):
         parts += [repr((options.debuginfo, options.collapsed_macros, options.remapping))]
         parts += [working_folder(db)]
+    if (check := find_lang_item(db, "check_stack")) is not None:
+        # See `mir.passes.stack_checks`: the local crate decides which functions call it.
+        parts += [loaded[check.crate].digest.hex(), *crate_info(db, db.local_crate).dependencies]
     return cache.digest_name(*parts, *sorted(unit.definitions))
 
 

@@ -11,6 +11,8 @@ its own crate's settings. Any other instance is compiled with those of the code 
 | most other functions of an unoptimised program | a part, compiled while the next is lowered |
 | the rest | beside the code that uses it |
 
+Optimised code also gets its own copy of a dependency's small function, to call.
+
 Invariant: nothing in a pack refers to the user's crates, other than by a link name.
 """
 
@@ -20,16 +22,17 @@ from collections import deque
 
 from msgspec.structs import replace
 
-from limonite.base.ids import CrateId, DefId, crate_name
+from limonite.base.ids import CrateId, DefId, DefKind, crate_name
 from limonite.codegen import cache, errors
 from limonite.codegen.attributes import FUNCTION_KINDS, function_traits
 from limonite.codegen.builder import Linkage
 from limonite.codegen.profile import Profile, library_profile, profile_of
 from limonite.codegen.reuse import Reuse
+from limonite.codegen.roots import global_assembly, root_item
 from limonite.codegen.symbols import Symbols
 from limonite.codegen.unit import Item, Role, Symbol, Unit
 from limonite.crates.api import all_crates, crate_info
-from limonite.hir.queries import is_foreign
+from limonite.hir.queries import find_lang_item, is_foreign
 from limonite.interp.link_names import link_name
 from limonite.mir.nodes import Assign, InlineAsm
 from limonite.mir.queries import instance_mir
@@ -70,7 +73,11 @@ class Placement:
         self._in_parts: dict[str, Symbol] = {}
         # Each after all those that use it. Any other crate's code is with the program's.
         self.dependencies = self._units_of_dependencies(role)
+        for unit in (self.program, *self.dependencies.values()):
+            if unit.profile.opt_level and self.dependencies:
+                unit.copy_to_call = self._copy_to_call
         self._sealed: set[Unit] = set()
+        self._global_assembly = {_module_of(each) for each in global_assembly(db)}
         self.exported: set[Item] = set()  # of the program, for objects that others will link
         # The packs that are yet to be lowered. Optimised code adds to no unoptimised one.
         self._unoptimised: deque[Unit] = deque()
@@ -80,7 +87,10 @@ class Placement:
         db, own = self._db, self.program.profile
         is_apart = self._uses_cache and own.opt_level and not db.options.lto
         host, units = None if self._uses_cache else self.program, {}
-        for crate in reversed(all_crates(db)):
+        crates = list(reversed(all_crates(db)))
+        if (check := find_lang_item(db, "check_stack")) is not None:
+            crates.sort(key=check.crate.__eq__)  # last, since crates call it without naming it
+        for crate in crates:
             if crate not in db.stored_crates and crate != db.local_crate:
                 if (profile := profile_of(db, crate, own.backend)) != own or is_apart:
                     name = cache.digest_name(profile.key, crate)
@@ -132,8 +142,6 @@ class Placement:
         if not self._symbols.identity(instance)[1]:
             if not is_compiled_once:
                 return self._beside(user, instance, name)
-            if not fixed and not inline and self._is_worth_copying(user, instance):
-                return self._beside(user, instance, f"{name}.copy")
             return self._with_its_crate(definition.crate, user, instance, name, fixed)
         # A copy beside its caller would come out the same.
         is_shareable = inline == "never" and user.profile == self._shipped and self._uses_cache
@@ -143,15 +151,21 @@ class Placement:
             return self._beside(user, instance, name)
         return self._in_pack(replace(user.profile, shared=False), user, instance, name)
 
-    def _is_worth_copying(self, user: Unit, instance: Instance) -> bool:
-        """Whether an optimiser would inline it, were it not in another crate's object."""
-        home = self.dependencies.get(instance.def_id.crate, user)
-        if home is user or home.profile != user.profile or not user.profile.opt_level:
-            return False
-        blocks = [each for each in instance_mir(self._db, instance).blocks if not each.is_cleanup]
+    def _copy_to_call(self, user: Unit, instance: Instance) -> Symbol | None:
+        """If an optimiser would inline it, were it not in another crate's object."""
+        db, definition = self._db, instance.def_id
+        home = self.dependencies.get(definition.crate, user)
+        if home is user or home.profile != user.profile or instance in self.exported:
+            return None
+        if root_item(db, definition) is not instance or is_foreign(definition):
+            return None
+        if link_name(db, definition) or function_traits(db, instance).inline:
+            return None
+        blocks = [each for each in instance_mir(db, instance).blocks if not each.is_cleanup]
         assignments = sum([type(x) is Assign for block in blocks for x in block.statements])
-        is_small = len(blocks) + assignments <= _SMALL_FUNCTION
-        return is_small and not self._must_stay(instance)
+        if len(blocks) + assignments > _SMALL_FUNCTION or self._must_stay(instance):
+            return None
+        return self._beside(user, instance, f"{self._symbols.of_instance(instance)}.copy")
 
     def _with_its_crate(
         self, crate: CrateId, user: Unit, item: Item, name: str, fixed: str | None
@@ -201,14 +215,23 @@ class Placement:
         return self.parts[-1]
 
     def _must_stay(self, instance: Instance) -> bool:
-        """Whether an old copy could do harm: the linker may keep its section, or see its labels."""
+        """Whether a copy elsewhere could do harm: by its section, or by assembly's labels."""
         if function_traits(self._db, instance).section is not None:
             return True
         is_users = instance.def_id.crate not in self._db.stored_crates
         if not is_users or instance.kind is not InstanceKind.ITEM:
             return False
+        if self._global_assembly and self._may_use_labels(instance.def_id):
+            return True
         blocks = instance_mir(self._db, instance).blocks
         return any([type(block.terminator) is InlineAsm for block in blocks])
+
+    def _may_use_labels(self, function: DefId) -> bool:
+        """Those of a `global_asm!`, which rustc has in one object with its crate if that is small,
+        or in an incremental build with its module."""
+        if self._reuse is not None:
+            return _module_of(function) in self._global_assembly
+        return any([module.crate == function.crate for module in self._global_assembly])
 
     def _in_pack(self, profile: Profile, user: Unit, item: Item, name: str) -> Symbol:
         if self._as_c:
@@ -251,3 +274,9 @@ class Placement:
         allowed = self._limit * (4 if instance.kind is InstanceKind.DROP_GLUE else 1)
         if repeats > allowed:
             raise self._db.sink.fatal(errors.endless_instantiation(self._db, instance))
+
+
+def _module_of(definition: DefId) -> DefId:
+    while definition.kind is not DefKind.MOD:
+        definition = definition.container
+    return definition

@@ -12,6 +12,7 @@ from limonite.codegen.attributes import FUNCTION_KINDS
 from limonite.codegen.builder import POINTER, WORD, FunctionTraits, Linkage, Parameter, Signature
 from limonite.codegen.unit import Item, Unit
 from limonite.crates.api import crate_info
+from limonite.expand.builtin.asm_rewrite import GLOBAL_ASM
 from limonite.hir import queries as hir_queries
 from limonite.interp.link_names import PANIC_HANDLER, PERSONALITY, link_name
 from limonite.query import Db
@@ -70,6 +71,12 @@ def exported_names(db: Db) -> list[str]:
     marked = [each for mark in _EXPORT_MARKS for each in hir_queries.marked_items(db, mark)]
     own = [each for each in marked if each.crate not in db.stored_crates and root_item(db, each)]
     return sorted({name for each in own if (name := link_name(db, each))})
+
+
+def global_assembly(db: Db) -> list[DefId]:
+    """The static that each `global_asm!` of the user's crates expands to."""
+    kept = [each for each in hir_queries.marked_items(db, "used") if each.name == GLOBAL_ASM]
+    return [each for each in kept if each.crate not in db.stored_crates]
 
 
 def root_item(db: Db, definition: DefId) -> Item | None:

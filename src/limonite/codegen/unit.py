@@ -75,11 +75,13 @@ class Unit:
         self.referenced: set[Item] = set()
         self.current: Item | None = None
         self.locate: Callable[[Unit, Span], str | None] | None = None  # see `Reuse.locate`
+        self.copy_to_call: Callable[[Unit, Instance], Symbol | None] | None = None
         self.descriptions: object = None  # for debuggers; see `debug.module`
         self.user_calls = db.state(user_calls)
         self._place = place
         self._addresses: dict[Item, str] = {}
         self._declared: set[Item] = set()
+        self._copies: dict[Instance, Symbol | None] = {}
 
     def define(self, item: Item, name: str, linkage: Linkage) -> Symbol:
         """Once for each name: memory nested in a static may come as several equal objects."""
@@ -107,6 +109,8 @@ class Unit:
 
     def function(self, instance: Instance, signature: Signature | None = None) -> str:
         """Its address. `signature` is that of the call, if it is for one."""
+        if signature is not None and (copy := self._own_copy(instance)) is not None:
+            return self.module.address(copy.name)
         self.referenced.add(instance)
         if instance in self._declared:
             return self._addresses[instance]
@@ -117,6 +121,14 @@ class Unit:
         if signature is not None or symbol.home is self:
             self._declared.add(instance)
         return self._addresses[instance]
+
+    def _own_copy(self, instance: Instance) -> Symbol | None:
+        """It serves only calls, so that the function keeps one address."""
+        if self.copy_to_call is None:
+            return None
+        if instance not in self._copies:
+            self._copies[instance] = self.copy_to_call(self, instance)
+        return self._copies[instance]
 
     def c_function(self, name: str, signature: Signature) -> str:
         self.module.declare_function(name, Linkage.PUBLIC, signature, FunctionTraits(unwinds=False))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from msgspec import Struct
 
 from limonite.base.span import Span
@@ -38,6 +40,8 @@ _CLASSES = {
 }
 _INTEGER_MODIFIERS = {"l": "b", "h": "h", "x": "w", "e": "k", "r": "q"}
 _VECTOR_MODIFIERS = {"x": "x", "y": "t", "z": "g"}
+# What `asm_files` has left: directives that read a file, or could put such a one together.
+_MAY_READ_A_FILE = re.compile(r"\.(incbin|include|macro|irp)", re.IGNORECASE)
 _FLAGS = ("dirflag", "fpsr", "flags")
 _X87 = ("st", *[f"st({number})" for number in range(1, 8)])
 _CALLER_SAVED = (
@@ -155,6 +159,11 @@ def _piece(
 def user_assembly(db: Db) -> list[tuple[Span, str]]:
     """For `db.state`: each block and its text, to find the one that the assembler refuses."""
     return []
+
+
+def assembler_reads_files(db: Db, start: int = 0) -> bool:
+    """Whether it may, for the blocks of `user_assembly` from `start` on."""
+    return any([_MAY_READ_A_FILE.search(text) for _, text in db.state(user_assembly)[start:]])
 
 
 def record(db: Db, end: mir.InlineAsm) -> None:

@@ -6,7 +6,6 @@ another build than the rest.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
@@ -24,9 +23,6 @@ from limonite.query.fingerprint import Unmovable
 
 if TYPE_CHECKING:
     from limonite.codegen.reuse import Reuse
-
-# What `asm_files` has left: directives that read a file, or could put such a one together.
-_MAY_READ_A_FILE = re.compile(r"\.(incbin|include|macro|irp)", re.IGNORECASE)
 
 
 class EarlierWork:
@@ -85,10 +81,9 @@ class EarlierWork:
                     write_state(packs_path, reuse.joined)
 
     def _look_at_assembly(self) -> None:
-        from limonite.codegen.lower.assembly import user_assembly
+        from limonite.codegen.lower.assembly import assembler_reads_files
 
-        texts = [text for _, text in self._db.state(user_assembly)]
-        self.assembler_reads_files = any(map(_MAY_READ_A_FILE.search, texts))
+        self.assembler_reads_files = assembler_reads_files(self._db)
 
     def _may_save(self) -> bool:
         """A constant that asks for a `Location` may change with any line that moves."""

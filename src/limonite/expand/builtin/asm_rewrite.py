@@ -19,6 +19,7 @@ const _: () = {
     static __GLOBAL_ASM: extern "C" fn() = __global_asm;
 };
 """
+GLOBAL_ASM = "__GLOBAL_ASM"  # that static's name
 _JUMPS = "{ let taken: u32; (); match taken { $arms _ => $otherwise } }"
 # Of the assembler's numeric labels, which may repeat when the code is inlined.
 _END_LABEL = 9_000_000
