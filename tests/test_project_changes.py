@@ -96,3 +96,10 @@ def test_updating_a_package_that_is_also_a_folder(tmp_path, registry, limonite):
     assert limonite("update", "near").returncode == 0 and "1.1.0" not in lock.read_text()
     assert limonite("update", "./near").returncode == 0 and "1.1.0" in lock.read_text()
     assert lock.stat().st_mode & 0o777 == 0o640
+
+
+def test_two_programs_of_one_name(tmp_path, library, limonite):
+    write(tmp_path, {"Cargo.toml": '[workspace]\nmembers = ["a", "b"]'})
+    for name in "ab":
+        write(tmp_path / name, {"Cargo.toml": manifest(name), "src/bin/x.rs": "fn main() {}"})
+    assert "both make `target/debug/x`" in limonite("build").stderr

@@ -344,3 +344,15 @@ def test_other_compilers_and_wrappers(tmp_path):
     assert not warnings('build.rustc-wrapper = "cover"', RUSTC_WRAPPER="")
     with pytest.raises(ProjectError, match="does not support the wrapper `cover`"):
         warnings('build.rustc-wrapper = "cover"')
+
+
+def test_folders_that_cannot_be_used(tmp_path):
+    with pytest.raises(ProjectError, match="is not valid UTF-8"):
+        opened(library(tmp_path / "\udcff", "app"))
+    with pytest.raises(ProjectError, match="cannot make the folder"):
+        opened(write(library(tmp_path, "app"), {"target": ""})).toolchain.command("limonitec")
+
+
+def test_an_empty_lock_file_gets_the_newest_format(tmp_path):
+    opened(write(library(tmp_path, "app"), {"Cargo.lock": ""}))
+    assert "\nversion = 4\n" in (tmp_path / "Cargo.lock").read_text()

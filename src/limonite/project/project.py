@@ -56,6 +56,8 @@ def open_project(
     config, workspace, manifests = open_workspace(path, request, listener)
     catalog = Catalog(manifests, Network(config, request.offline, listener))
     target = target_folder(request, config, workspace)
+    for folder in (target, workspace.root, *[each.folder for each in workspace.members]):
+        _require_text(folder)
     names_triple = _names_triple(request, config)
     graph = resolve(workspace, catalog, request.locked, update)
     toolchain = Toolchain(config, target)
@@ -83,6 +85,13 @@ def target_folder(request: Request, config: Config, workspace: Workspace) -> Pat
     if chosen:
         return Path(os.path.abspath(chosen))
     return config.path("build", "target-dir") or workspace.root / "target"
+
+
+def _require_text(folder: Path) -> None:
+    try:
+        str(folder).encode()
+    except UnicodeEncodeError:
+        raise ProjectError(f"the path `{folder}` is not valid UTF-8", "rename it") from None
 
 
 def _names_triple(request: Request, config: Config) -> bool:

@@ -101,7 +101,11 @@ class Toolchain:
     def own_folder(self) -> Path:
         """Within the target folder, which cargo may be using too."""
         folder = self._target_folder / "limonite"
-        self._target_folder.mkdir(parents=True, exist_ok=True)
+        try:
+            self._target_folder.mkdir(parents=True, exist_ok=True)
+        except OSError as failure:
+            problem = f"cannot make the folder `{self._target_folder}`: {failure.strerror}"
+            raise ProjectError(problem, "choose another with `--target-dir`") from failure
         if not os.listdir(self._target_folder):
             write_whole(self._target_folder / "CACHEDIR.TAG", _CACHE_TAG)
         write_commands(folder / "bin")

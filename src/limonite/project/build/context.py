@@ -31,6 +31,7 @@ class Context:
         self.processes = Processes()
         self.jobserver = Jobserver(project.jobs)
         self.products: dict[Unit, Product] = {}
+        self.delivered: dict[Path, Unit] = {}
         self.home = project.workspace.root
         triple = TRIPLE if project.names_triple else ""
         self.output_folder = project.target_folder / triple / plan.profiles.folder_name

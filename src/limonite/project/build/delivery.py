@@ -33,7 +33,11 @@ def deliver(cx: Context, unit: Unit, product: Product) -> None:
             )
     files = output_paths(cx, unit)
     for crate_type, name in cx.file_names(unit).items():
-        _place(product.folder / name, files[crate_type])
+        path = files[crate_type]
+        if (other := cx.delivered.setdefault(path, unit).package) is not unit.package:
+            problem = f"`{other.id.name}` and `{unit.package.id.name}` both make `{cx.shown(path)}`"
+            listener.warning(ProjectError(problem, "only one is kept, so rename a target"))
+        _place(product.folder / name, path)
     listener.finished(unit, product, list(files.values()))
 
 

@@ -44,7 +44,7 @@ class Entry(msgspec.Struct, frozen=True):
 class Lock(msgspec.Struct):
     entries: dict[PackageId, Entry] = {}
     unused_patches: dict[PackageId, Entry] = {}
-    format: int | None = None  # None: there is no file
+    format: int | None = None  # None: there is no file, or it is empty
     metadata: dict[str, str] = {}
 
 
@@ -56,7 +56,8 @@ def locked_id(package: PackageId) -> PackageId:
 def read_lock(path: Path) -> Lock:
     if not path.exists():
         return Lock()
-    file = read_table(path)
+    if not (file := read_table(path)):
+        return Lock()
     tables = file.tables("package") + ([file.table("root")] if "root" in file else [])
     number = file.get("version", int) or _early_format(tables)
     if number > NEWEST_FORMAT:
