@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from servers import has_ended, wait_for
 
 pytestmark = pytest.mark.usefixtures("library")
 
@@ -99,3 +100,16 @@ def test_a_location_that_only_a_fork_has_evaluated_is_not_kept(tmp_path, limonit
     (tmp_path / "lib.rs").write_text(f"\n{source}")
     limonitec("lib.rs", "--edition=2021", *flags, "-o", "out")
     assert run("./out").stdout == "false"
+
+
+def test_a_fork_that_is_busy_ends_with_the_compiler():
+    source = """
+import os, time
+from limonite.base.forks import Fork
+def work():
+    yield b"%d" % os.getpid()
+    time.sleep(300)  # as when a constant never ends
+print(int(Fork(work).next_report()))
+"""
+    fork = int(subprocess.check_output([sys.executable, "-c", source]))
+    wait_for(lambda: has_ended(fork))

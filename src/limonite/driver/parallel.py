@@ -11,7 +11,6 @@ itself, in the usual order, so the diagnostics and the outputs do not depend on 
 from __future__ import annotations
 
 import mmap
-import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -69,7 +68,7 @@ class SharedBodies:
             db.shared.setdefault(file.key, file)
         with db.stores_closed(), suppress(OSError):
             for _ in range(count):
-                self._forks.append(Fork(partial(self._work, os.getpid())))
+                self._forks.append(Fork(self._work))
 
     def is_typed(self, owner: DefId) -> bool:
         """Whether a fork has done that. If not, the compiler must."""
@@ -131,19 +130,19 @@ class SharedBodies:
             if (data := rows.get(row_name(final_mir.__name__, definition.key))) is not None:
                 defer(db, final_mir, definition, partial(decoder.decode, data))
 
-    def _work(self, parent: int) -> Iterator[bytes]:
+    def _work(self) -> Iterator[bytes]:
         """Runs in a fork."""
         db = self._db
         db.sink.mute()
         db.reopen_stores()
         known = {(table, key) for table, key, _ in stored_answers(db, db.local_crate)}
         claimed = (each for each in reversed(self._positions) if self._claim(each, _THEIRS))
-        typed = _silent(db, typeck, claimed, parent)
+        typed = _silent(db, typeck, claimed)
         yield msgspec.msgpack.encode([each.key for each in typed])
-        passed = _silent(db, _check_all, iter(typed), parent)
+        passed = _silent(db, _check_all, iter(typed))
         yield msgspec.msgpack.encode({each.key: encode(typeck(db, each)) for each in passed})
         if db.options.makes_crate_file:
-            is_whole = _silent(db, body_checks.finish_mir, iter(passed), parent) == passed
+            is_whole = _silent(db, body_checks.finish_mir, iter(passed)) == passed
             own = {each.key for each in passed}
             rows = {
                 row_name(table, key): encode(value)
@@ -160,16 +159,14 @@ def _check_all(db: Db, owner: DefId) -> None:
     check_body_privacy(db, owner)
 
 
-def _silent(
-    db: Db, check: Callable[[Db, DefId], object], owners: Iterator[DefId], parent: int
-) -> list[DefId]:
+def _silent(db: Db, check: Callable[[Db, DefId], object], owners: Iterator[DefId]) -> list[DefId]:
     """Those of which `check` had nothing to say, up to the first error."""
     found = []
     for owner in owners:
         said_before = len(db.emitted)
         check(db, owner)
         # The compiler must see for itself that a constant depends on its line, or would keep it.
-        if db.sink.error_count or has_evaluated_locations(db) or os.getppid() != parent:
+        if db.sink.error_count or has_evaluated_locations(db):
             break
         if len(db.emitted) == said_before:
             found.append(owner)
