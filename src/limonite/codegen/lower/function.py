@@ -30,6 +30,7 @@ from limonite.codegen.lower.terminators import TERMINATORS
 from limonite.codegen.unit import Symbol, Unit
 from limonite.mir import nodes as mir
 from limonite.mir.optimise.runtime import runtime_mir
+from limonite.mir.passes.stack_checks import with_stack_check
 from limonite.mir.queries import instance_mir
 from limonite.traits.instances import takes_caller_location
 from limonite.ty import types as t
@@ -44,7 +45,7 @@ def lower_function(unit: Unit, instance: Instance, symbol: Symbol) -> None:
     """If that fails, an error has been emitted."""
     db, profile = unit.db, unit.profile
     body = (
-        instance_mir(db, instance)
+        with_stack_check(db, instance, instance_mir(db, instance))
         if profile.is_checked
         else runtime_mir(db, instance, profile.ub_checks)
     )

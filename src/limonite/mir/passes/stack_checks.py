@@ -30,7 +30,9 @@ def with_stack_check(db: Db, instance: Instance, body: mir.Body) -> mir.Body:
     check, function = find_lang_item(db, "check_stack"), instance.def_id
     if check is None or instance.kind is not InstanceKind.ITEM or db.options.backend != "llvm":
         return body
-    if function.crate == check.crate or not _needs_check(db, function):
+    if function.crate in db.stored_crates or function.crate == check.crate:
+        return body
+    if not _needs_check(db, function):
         return body
     body = body.copy()
     span, moved = body.span, body.add_block(body.blocks[mir.START_BLOCK])
