@@ -209,6 +209,28 @@ def test_what_is_not_sync_is_used_by_one_thread_at_a_time(m):
         tally.add(lambda: on_another_thread(lambda: tally.add(lambda: None)))
 
 
+def test_a_view_may_be_parted_from_its_struct_as_it_is_borrowed(m):
+    camps = [m.Camp(m.Token("old"), m.Local(m.Token("a")))]
+    token, held = camps[0].token, [m.Farewell(lambda: setattr(camps.pop(), "token", m.Token("b")))]
+    on_another_thread(held.clear)  # so it is dropped by the next borrow on this thread
+    with pytest.raises(RuntimeError, match="already mutably borrowed"):
+        token.while_changing(lambda: token.consume())
+    assert token.name() == "old" and not camps
+
+
+def test_changes_through_a_cell_are_not_lost_in_a_copy(m):
+    with pytest.raises(AttributeError, match="`Gauge` would be copied"):
+        m.raise_  # noqa: B018
+
+
+def test_other_threads_run_while_an_iterator_or_an_old_field_is_dropped(m):
+    done = []
+    assert list(m.Worker(lambda: done.append("iterator")).shifts()) == [True, True]
+    crew = m.Crew(m.Worker(lambda: done.append("field")))
+    crew.worker = m.Worker(int)
+    assert done == ["iterator", "field"]
+
+
 def test_a_kept_callable_lives_as_long_as_its_keeper(m):
     def double(value):
         return value * 2

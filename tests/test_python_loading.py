@@ -57,6 +57,15 @@ def test_a_module_is_built_again_only_when_what_it_read_changes(tmp_path, python
     assert python(show, ORE="tin") == ["2", "tin", "built"]
 
 
+def test_an_edit_is_seen_through_a_symbolic_link(tmp_path):
+    root = 'pub const TEXT: &str = include_str!("../text");'
+    write(tmp_path, {"real/src/ore.rs": root, "real/text": "tin", "text": "another file"})
+    (tmp_path / "link").symlink_to("real/src")
+    assert limonite.load(tmp_path / "link/ore.rs", release=False).TEXT == "tin"
+    write(tmp_path, {"real/text": "lead"})
+    assert limonite.load(tmp_path / "link/ore.rs", release=False).TEXT == "lead"
+
+
 def test_a_compile_error_prints_as_the_commands_do(tmp_path, limonite):
     from limonite import CompileError, load
 

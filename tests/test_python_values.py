@@ -242,6 +242,8 @@ def test_constants_modules_and_exports(m):
         ("takes_pointer", "`*const u8` has no counterpart"),
         ("keeps", "`&'static str` could outlive"),
         ("keeps_by_bound", "a `'static` borrow"),
+        ("keeps_by_trait", "a `'static` borrow"),
+        ("keeps_by_result", "a `'static` borrow"),
         ("generic", "generic over `T`"),
         ("shows", "generic over `impl Debug`"),
         ("twice_optional", "`Option<Option<u8>>` has two values"),

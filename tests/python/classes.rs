@@ -220,6 +220,58 @@ pub fn reset(tallies: &[Tally]) {
     tallies.iter().for_each(|tally| tally.0.set(10))
 }
 
+#[derive(Clone, Default)]
+pub struct Gauge(Cell<u32>);
+
+pub fn raise(gauge: &Option<Gauge>) {
+    gauge.iter().for_each(|gauge| gauge.0.set(1))
+}
+
+/// When it is dropped, it waits for a thread that does its last job.
+pub struct Worker(Option<Box<dyn FnOnce() + Send + Sync>>);
+
+impl Worker {
+    pub fn new(last_job: impl FnOnce() + Send + Sync + 'static) -> Worker {
+        Worker(Some(Box::new(last_job)))
+    }
+
+    pub fn shifts(self) -> impl Iterator<Item = bool> {
+        (0..2).map(move |_| self.0.is_some())
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        let (job, (done, is_done)) = (self.0.take().unwrap(), std::sync::mpsc::channel());
+        std::thread::spawn(move || done.send(job()));
+        is_done.recv_timeout(std::time::Duration::from_secs(20)).expect("the GIL is free")
+    }
+}
+
+pub struct Crew {
+    pub worker: Worker,
+}
+
+/// It is not `Send`, and calls back when it is dropped.
+pub struct Farewell(Box<dyn Fn()>);
+
+impl Farewell {
+    pub fn new(last_words: Box<dyn Fn()>) -> Farewell {
+        Farewell(last_words)
+    }
+}
+
+impl Drop for Farewell {
+    fn drop(&mut self) {
+        self.0()
+    }
+}
+
+pub struct Camp {
+    pub token: Token,
+    pub local: Local,
+}
+
 pub struct Keeper(Box<dyn Fn(i32) -> i32 + Send>);
 
 impl Keeper {

@@ -183,6 +183,8 @@ pub fn takes_file(_files: Vec<std::fs::File>) {}
 pub fn takes_pointer(_at: *const u8) {}
 pub fn keeps(_text: &'static str) {}
 pub fn keeps_by_bound<'a: 'static>(_text: &'a str) {}
+pub fn keeps_by_trait(_text: impl AsRef<str> + std::any::Any) {}
+pub fn keeps_by_result<'a>(_texts: &'a mut Vec<String>) -> Option<&'static &'a u8> { None }
 pub fn generic<T: Ord>(_value: T) {}
 pub fn shows(_value: impl std::fmt::Debug) {}
 pub fn twice_optional() -> Option<Option<u8>> { None }

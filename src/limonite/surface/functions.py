@@ -13,14 +13,14 @@ from limonite.query.engine import def_span
 from limonite.show.locations import locate
 from limonite.show.spelling import spell
 from limonite.surface import generics, nodes, types
-from limonite.surface.brevity import call_is_brief
+from limonite.surface.brevity import call_is_brief, drop_is_brief
 from limonite.surface.context import CannotCross, Context
 from limonite.surface.names import PythonNames, library_item
 from limonite.traits.api import is_freeze
 from limonite.ty import fold, queries
 from limonite.ty import types as t
 from limonite.ty.predicates import EMPTY_ENV, MONO_ENV
-from limonite.ty.regions import STATIC
+from limonite.ty.regions import ERASED, STATIC
 from limonite.ty.term import HAS_PROJECTION, HAS_TY_PARAM, Args
 
 MOST_PARAMETERS = 64  # as in the run-time's `call.rs`
@@ -82,6 +82,9 @@ def _function(cx: Context, function: DefId, name: str, path: str, given: Args) -
     found = parameters(cx, list(zip(written, signature.inputs, strict=True)), choices)
     receiver = found[0].type if has_self else None
     assert not isinstance(receiver, nodes.Callback)
+    for part in fold.walk(fold.subst(signature.output, choices.args)):
+        if type(part) is t.Ref and part.region is STATIC and ERASED in fold.walk(part.pointee):
+            raise CannotCross(generics.NEEDS_STATIC)  # as `&'static &'a T` implies of `'a`
     output = normal(cx, signature.output, choices.args)
     calls_back = any([isinstance(each.type, nodes.Callback) for each in found])
     if has_self and isinstance(receiver, nodes.Reference) and receiver.is_mutable:
@@ -219,4 +222,5 @@ def _iteration(cx: Context, ty: t.Ty, taken: tuple[nodes.Parameter, ...]) -> nod
         iterator_item(cx, ty),
         is_send and cx.implements(revealed, "core::marker::Send", MONO_ENV),
         not calls_back and call_is_brief(cx.db, trait_item(cx, ITERATOR, "next"), (ty,)),
+        not queries.needs_drop(cx.db, MONO_ENV, revealed) or drop_is_brief(cx.db, revealed),
     )

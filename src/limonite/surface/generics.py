@@ -32,6 +32,7 @@ CLOSURE_TRAITS = (
     *[f"core::panic::unwind_safe::{name}" for name in ("UnwindSafe", "RefUnwindSafe")],
     "core::clone::Clone",
 )
+NEEDS_STATIC = "it needs a `'static` borrow, which Python cannot give"
 _COPY = "core::marker::Copy"
 
 
@@ -85,10 +86,17 @@ def _opened(clause: Clause) -> Term:
 
 def _require(cx: Context, clause: Clause) -> None:
     predicate = unbind(clause)
+    implied: list[Term] = [predicate]
+    if type(predicate) is TraitRef:  # as `T: Any` implies `T: 'static`
+        bounds = queries.predicates_of(cx.db, predicate.def_id)
+        implied += [fold.subst(_opened(each), predicate.args) for each in bounds]
+    for each in implied:
+        if isinstance(each, RegionOutlives | TypeOutlives):
+            if each.args[1] is STATIC and ERASED in fold.walk(each.args[0]):
+                raise CannotCross(NEEDS_STATIC)
     if isinstance(predicate, RegionOutlives | TypeOutlives):
-        if predicate.args[1] is STATIC and ERASED in fold.walk(predicate.args[0]):
-            raise CannotCross("it needs a `'static` borrow, which Python cannot give")
-    elif clause.flags & HAS_TY_PARAM or not holds(cx.db, EMPTY_ENV, _normal(cx, clause)):
+        return
+    if clause.flags & HAS_TY_PARAM or not holds(cx.db, EMPTY_ENV, _normal(cx, clause)):
         raise CannotCross(f"it needs `{fold.erase_regions(clause)}`")
 
 

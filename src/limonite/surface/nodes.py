@@ -157,6 +157,7 @@ class Iteration(Node, frozen=True):
     item: Outcome
     is_send: bool
     is_brief: bool  # of `next`
+    drop_is_brief: bool
 
 
 class Receiver(Node, frozen=True):

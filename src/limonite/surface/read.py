@@ -5,7 +5,7 @@ Invariant: each public name is a member of its module, even if only to say why i
 
 from __future__ import annotations
 
-import os
+from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
@@ -70,7 +70,7 @@ def _read_surface(expanded: ExpandedCrate) -> nodes.Surface:
         list(modules.values()),
         cx.classes,
         {written: each.kind is DefKind.TRAIT for _, written, each in listed[root]},
-        [os.fsencode(os.path.abspath(each)) for each in files],
+        [bytes(Path(each).absolute()) for each in files],  # a `..` may follow a symbolic link
         list(inputs.variables),
     )
 

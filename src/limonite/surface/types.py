@@ -104,6 +104,8 @@ def _of_user(cx: Context, ty: t.Adt, way: Way) -> nodes.Type:
     facts = cx.classes[found.number]
     if way.is_lent and not (facts.is_clone or facts.is_choice):
         raise refusal(cx, ty, "would have to be copied here, and is not `Clone`")
+    if way.is_lent and way.is_inward and not facts.is_freeze:  # as through a `Cell`
+        raise refusal(cx, ty, "would be copied, and changes to it lost")
     if way.is_key and not way.is_inward and not (facts.is_hashable or facts.is_choice):
         raise refusal(cx, ty, "is a key here, and has `PartialEq` but not `Hash`")
     return found

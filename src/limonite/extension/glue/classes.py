@@ -6,7 +6,7 @@ Invariant: the plans that these functions give are plain data, in the form that 
 from __future__ import annotations
 
 from limonite.extension.glue import inward, outward
-from limonite.extension.glue.context import Glue, Routine, c_string, flag
+from limonite.extension.glue.context import Glue, Routine, c_string, flag, owned_instances
 from limonite.extension.glue.functions import (
     add_routine,
     routine_of,
@@ -113,16 +113,21 @@ def _getter(glue: Glue, number: int, field: nodes.Field) -> int:
 
 def _setter(glue: Glue, number: int, field: nodes.Field) -> int:
     place, value = f"this.{field.label}", inward.finished(glue, field.type, "value")
-    store = f"{place} = {value};"
-    if isinstance(field.type, nodes.Instance) and not field.is_packed:
+    if field.is_packed:  # and so `Copy`
+        store = f"{place} = {value}"
+    elif isinstance(field.type, nodes.Instance):
         store = (
-            f"rt::replace_field(call.receiver, &mut {place}, &CLASS{field.type.number}, {value});"
+            f"rt::replace_field(call.receiver, &mut {place}, &CLASS{field.type.number}, {value})"
         )
+    else:
+        store = f"::core::mem::replace(&mut {place}, {value})"
+    if not all([glue.classes[each.number].drop_is_brief for each in owned_instances(field.type)]):
+        store = f"rt::DroppedApart::new({store})"
     body = [
         f"let value = {inward.reader(glue, field.type)}(holds, call.argument(0));",
         "call.end_arguments();",
         _receiver(glue, number, True),
-        store,
+        f"{store};",
         "rt::none()",
     ]
     routine = Routine(f"{glue.classes[number].name}.{field.name}", ("value",), 1)

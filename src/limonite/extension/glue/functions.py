@@ -94,7 +94,7 @@ def _body(glue: Glue, function: nodes.Function, number: int) -> list[str]:
             lines.append(f"let {name}: *mut _ = {inward.reader(glue, type)}(holds, list{at});")
             items = outward.shown(glue, type.target, f"&*{name}")
             after.append(f"rt::write_back(list{at}, {items});")
-            name = f"&mut *{name}"
+            name = f"holds.lend({name})"
         else:
             lines.append(f"let {name} = {inward.reader(glue, type)}(holds, {source});")
             finishing += _finishing(glue, type, name)
@@ -172,7 +172,10 @@ def _outcome(glue: Glue, outcome: nodes.Outcome, value: str, number: int) -> str
             return f"match {value} {{ Ok(value) => {success}, Err(error) => {failure} }}"
         case nodes.Iteration():
             glue.returns_iterators = True
-            advance = _apart("Iterator::next(&mut items)", outcome.is_brief)
+            items = "&mut items"
+            if not outcome.drop_is_brief:
+                value, items = f"rt::DroppedApart::new({value})", "items.get()"
+            advance = _apart(f"Iterator::next({items})", outcome.is_brief)
             item = _next_item(glue, outcome.item, number)
             step = f"Box::new(move |call: &Call| {{ let result = {advance}; {item} }})"
             arguments = f"&CLASS{len(glue.classes)}, holds, {flag(outcome.is_send)}, {step}"

@@ -215,17 +215,20 @@ pub unsafe fn view(parent: Object, field: *const u8, class: &'static Class) -> O
 }
 
 /// A view of the field takes over its old value, as a Python attribute's old object lives on.
-pub unsafe fn replace_field<T>(parent: Object, field: &mut T, class: &Class, value: T) {
+/// Without a view, that value is the result.
+pub unsafe fn replace_field<T>(parent: Object, field: &mut T, class: &Class, new: T) -> Option<T> {
     let home = if class.is_send { Owned::NOTHING } else { Owned::share(this_home()) };
     let view = find_view(parent.cast(), (&raw const *field).cast(), class);
-    let old = std::mem::replace(field, value);
-    if !view.is_null() {
-        unlink(view);
-        (*view).parent = null_mut();
-        (*view).home = home.give_away();
-        fill(view.cast(), old);
-        Py_DecRef(parent);
+    let old = std::mem::replace(field, new);
+    if view.is_null() {
+        return Some(old);
     }
+    unlink(view);
+    (*view).parent = null_mut();
+    (*view).home = home.give_away();
+    fill(view.cast(), old);
+    Py_DecRef(parent);
+    None
 }
 
 /// Of an enum without fields.

@@ -39,6 +39,11 @@ impl Holds {
         &mut (*kept).value
     }
 
+    /// Borrows a kept value again, and for no longer than it is kept.
+    pub unsafe fn lend<T: ?Sized>(&self, kept: *mut T) -> &mut T {
+        &mut *kept
+    }
+
     pub(crate) unsafe fn keep_loan(&self, loan: Loan) {
         match &mut *self.loan.get() {
             free @ None => *free = Some(loan),

@@ -10,6 +10,7 @@ use crate::ffi::*;
 use crate::holds::Holds;
 use crate::module::helper;
 use crate::object::*;
+use std::ptr::null_mut;
 
 pub struct Loan {
     _object: Owned,
@@ -22,11 +23,12 @@ impl Loan {
         if (*object).class != class.object.0.get() {
             wrong_class(class, object)
         }
-        let mut root = object.cast::<Instance>();
-        while !(*root).parent.is_null() {
-            root = (*root).parent;
+        let (mut root, mut home) = (root_of(object), null_mut());
+        if !(*root).home.is_null() {
+            home = this_home();
+            root = root_of(object); // an orphan's `Drop` may have parted the view from its parent
         }
-        if !(*root).home.is_null() && (*root).home != this_home() {
+        if !(*root).home.is_null() && (*root).home != home {
             refuse(class, c"is not `Send`, and belongs to another thread")
         } else if !(*root).has_value {
             refuse(class, c"was moved")
@@ -44,6 +46,14 @@ impl Loan {
         (*root).loans += if is_exclusive { -1 } else { 1 };
         Loan { _object: Owned::share(object), root, value: value_of(object.cast()) }
     }
+}
+
+unsafe fn root_of(object: Object) -> *mut Instance {
+    let mut root = object.cast::<Instance>();
+    while !(*root).parent.is_null() {
+        root = (*root).parent;
+    }
+    root
 }
 
 impl Drop for Loan {

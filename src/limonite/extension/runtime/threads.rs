@@ -8,6 +8,7 @@ use crate::ffi::*;
 use crate::object::*;
 use crate::stack::watch_stack;
 use std::ffi::{c_int, c_void};
+use std::mem::ManuallyDrop;
 use std::ptr::null_mut;
 
 /// While this lives, other Python threads run.
@@ -23,6 +24,28 @@ impl Released {
 impl Drop for Released {
     fn drop(&mut self) {
         unsafe { PyEval_RestoreThread(self.0) }
+    }
+}
+
+/// A value whose `Drop` may wait, perhaps for a thread that needs the GIL.
+pub struct DroppedApart<T>(ManuallyDrop<T>);
+
+impl<T> DroppedApart<T> {
+    pub unsafe fn new(value: T) -> DroppedApart<T> {
+        DroppedApart(ManuallyDrop::new(value))
+    }
+
+    pub fn get(&mut self) -> &mut T {
+        &mut self.0
+    }
+}
+
+impl<T> Drop for DroppedApart<T> {
+    fn drop(&mut self) {
+        unsafe {
+            let _released = Released::new();
+            ManuallyDrop::drop(&mut self.0)
+        }
     }
 }
 
