@@ -32,21 +32,29 @@ def load(
     edition: int = 2024,
     features: Sequence[str] = (),
     flags: Sequence[str] = (),
+    sanitize: bool = False,
 ) -> ModuleType:
     """The public items of a Rust file, or of a project's library, as a module.
 
     `edition` is for a file, and `features` for a project. `flags` are those of `limonite build`.
+    With `sanitize`, undefined behaviour in the module is reported, and ends the process.
     """
     with as_errors():
+        flags = _with_sanitizer(flags, sanitize)
         return _load(Path(path).absolute(), None, release, edition, features, flags)
 
 
 def load_source(
-    text: str, *, release: bool = True, edition: int = 2024, flags: Sequence[str] = ()
+    text: str,
+    *,
+    release: bool = True,
+    edition: int = 2024,
+    flags: Sequence[str] = (),
+    sanitize: bool = False,
 ) -> ModuleType:
     """As `load`, for a crate's text. The module is called `rust`, and its file `<rust>`."""
     with as_errors():
-        words = compiler_words(release, edition, flags)
+        words = compiler_words(release, edition, _with_sanitizer(flags, sanitize))
         return loading.load_text(text, "rust", "<rust>", words)[0]
 
 
@@ -77,6 +85,11 @@ def _load(
 
 def compiler_words(release: bool, edition: int, flags: Sequence[str]) -> list[str]:
     return [f"--edition={edition}", *["-O"] * release, *_words(flags, "flags")]
+
+
+def _with_sanitizer(flags: Sequence[str], sanitize: bool) -> list[str]:
+    """It counts where the module is linked, and so also covers the run-time's crate."""
+    return [*["-Zsanitizer=undefined"] * sanitize, *_words(flags, "flags")]
 
 
 def _words(given: Sequence[str], what: str) -> list[str]:
