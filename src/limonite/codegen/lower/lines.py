@@ -21,13 +21,15 @@ def describer(fx: FunctionContext, instance: Instance) -> Describer | None:
     """It must be made before any instruction."""
     crate, b = instance.def_id.crate, fx.b
     level = debug_level(fx.unit, crate)
+    if fx.unit.profile.is_checked:  # its locals are elsewhere, and its backtraces are slow
+        level = min(level, DebugLevel.OWN_LINES)
     if not level:
         return None
     is_users = crate not in fx.db.stored_crates
     is_own = is_users and instance.kind is InstanceKind.ITEM
     if isinstance(b, LlvmFunction) and (is_own or level > DebugLevel.OWN_LINES):
         has_variables = level >= (DebugLevel.FULL if is_users else DebugLevel.LIBRARY)
-        return FunctionInfo(fx, b, instance, has_variables and not fx.unit.profile.is_checked)
+        return FunctionInfo(fx, b, instance, has_variables)
     return _OnlyLines(fx, b) if is_own and isinstance(b, TakesLines) else None
 
 

@@ -17,7 +17,7 @@ use crate::tags::{self, Role, Tag};
 use crate::{Global, outside, threads};
 
 const LEAST_CREDIT: usize = 3000;
-const MARKS_PER_TAG: usize = 64; // which take about as long to look at as a tag to make
+const MARKS_PER_TAG: usize = 32; // which take about as long to look at as a tag to make
 
 /// How many more tags may be made before the next collection.
 pub static CREDIT: Global<i64> = Global::new(LEAST_CREDIT as i64);
@@ -175,6 +175,6 @@ pub fn run() {
     outside::NEWLY_EXPOSED.as_mut().retain(|root| root.block.is_live);
     tags::sweep(|tag| collection.is_kept[tag.0 as usize]);
     // The next sweep will go over all the records, however few are in use.
-    let credit = collection.kept.len() / 2 + collection.work / MARKS_PER_TAG;
+    let credit = collection.kept.len() + collection.work / MARKS_PER_TAG;
     CREDIT.set(credit.max(tags::count() / 4).max(LEAST_CREDIT) as i64);
 }

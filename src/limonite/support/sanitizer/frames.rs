@@ -7,7 +7,7 @@ use core::ptr::{null, null_mut};
 
 use crate::access::Pointer;
 use crate::blocks::{Block, Kind};
-use crate::marks::{FOREIGN, Mark, Pair, Shadow, WILDCARD};
+use crate::marks::{FOREIGN, Mark, PLAIN, Pair, Shadow, WILDCARD};
 use crate::records::{Function, Signature, Site};
 use crate::report::Fault;
 use crate::tags::Tag;
@@ -211,9 +211,13 @@ extern "C" fn __limonite_call_pointer(
         __limonite_expect(signature);
         return outside::CHECKED;
     }
-    let pointer = Pointer::new(tag, address);
-    let is_unknown = matches!(tag as Mark, FOREIGN | WILDCARD) && pointer.block(address).is_none();
-    if !is_unknown || !(pointer.may_be_foreign() || outside::is_exposed_function(address)) {
+    // C often gives a function's address as an integer, which is then transmuted.
+    let is_bare = tag == PLAIN as Shadow;
+    let pointer = Pointer::new(if is_bare { WILDCARD as Shadow } else { tag }, address);
+    let is_unknown =
+        matches!(pointer.shadow as Mark, FOREIGN | WILDCARD) && pointer.block(address).is_none();
+    let is_exposed = !is_bare && outside::is_exposed_function(address);
+    if !is_unknown || !(pointer.may_be_foreign() || is_exposed) {
         undefined!("a function pointer does not point to a function").raise();
     }
     mode

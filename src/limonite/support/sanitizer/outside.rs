@@ -48,6 +48,8 @@ pub struct Segment {
 pub static CLOCK: Global<Clock> = Global::new(Clock::new());
 /// The blocks that are exposed or shared. It changes only under `LOCK`, as `free` may look at it.
 static VISIBLE: Global<RangeMap<Option<Block>>> = Global::new(RangeMap::new(None));
+/// Addresses at which nothing is visible.
+static LAST_GAP: Global<(usize, usize)> = Global::new((0, 0));
 pub static LOCK: SpinLock = SpinLock::new();
 /// Those that have been exposed since the last call that could use an integer as an address.
 pub static NEWLY_EXPOSED: Global<Vec<Tag>> = Global::new(Vec::new());
@@ -63,8 +65,23 @@ pub fn open() {
     HAS_MET_UNKNOWN_CODE.set(true);
 }
 
-pub fn find(address: usize) -> Option<Block> {
+/// For any thread that has the turn or the lock.
+pub fn search(address: usize) -> Option<Block> {
     *VISIBLE.as_mut().at(address).0
+}
+
+/// For the thread that has the turn. Foreign memory tends to be used many times in a row.
+#[inline]
+pub fn find(address: usize) -> Option<Block> {
+    let (low, high) = LAST_GAP.get();
+    if low <= address && address < high {
+        return None;
+    }
+    let (&found, end) = VISIBLE.as_mut().at(address);
+    if found.is_none() {
+        LAST_GAP.set((address, end));
+    }
+    found
 }
 
 fn show(mut block: Block) {
@@ -72,6 +89,7 @@ fn show(mut block: Block) {
     let is_vtable = block.extra.as_ref().is_some_and(|extra| extra.implementation.is_some());
     if !block.is_visible && block.size != 0 && !is_vtable {
         block.is_visible = true;
+        LAST_GAP.set((0, 0));
         LOCK.with(|| VISIBLE.as_mut().set(EVERYWHERE, block.base, block.end(), Some(block)));
     }
 }

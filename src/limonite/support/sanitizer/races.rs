@@ -50,7 +50,7 @@ pub struct Clocks {
 pub fn release(clock: &mut Clock) {
     let thread = threads::current();
     clock.join(&thread.clocks.now);
-    thread.clocks.now.advance(thread.number);
+    thread.clocks.now.advance(thread.index);
 }
 
 pub fn acquire(clock: &Clock) {
@@ -92,7 +92,8 @@ impl Event {
 pub struct Record {
     time: u64,
     site: Site,
-    thread: u32,
+    thread: u32, // its index in clocks
+    number: u32, // and its name
     event: Event,
     atomic: u16, // 0, or what tells apart the atomics that overlap: the size, and the start
 }
@@ -124,9 +125,10 @@ fn record(mut block: Block, low: usize, high: usize, event: Event) {
     let is_atomic = event == Event::AtomicRead || event == Event::AtomicWrite;
     let atomic = if is_atomic { ((high - low) << 8 | low & 0xFF) as u16 } else { 0 };
     let new = Record {
-        time: now.of(thread.number),
+        time: now.of(thread.index),
         site: frames::site(),
-        thread: thread.number,
+        thread: thread.index,
+        number: thread.number,
         event,
         atomic,
     };
@@ -174,7 +176,7 @@ fn name_of(thread: u32) -> String {
 fn race(block: Block, new: &Record, old: &Record) -> ! {
     let sizes = if new.atomic != 0 && old.atomic != 0 { " of another size" } else { "" };
     let (what, other) = (new.event.name(), old.event.name());
-    let (thread, other_thread) = (name_of(new.thread), name_of(old.thread));
+    let (thread, other_thread) = (name_of(new.number), name_of(old.number));
     undefined!("a data race between {what} on {thread} and {other}{sizes} on {other_thread}")
         .after(&format!("{other} was made here"), old.site)
         .about(block)

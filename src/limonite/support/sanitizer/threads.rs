@@ -63,6 +63,7 @@ pub struct Thread {
     pub held: Vec<Held>,
     pub stack_end: usize, // 0 if it is not known
     pub number: u32,
+    pub index: u32, // in clocks; that of a thread which has been joined is used again
     pub clocks: Clocks,
     pub segments: Vec<Segment>,
     pub statics: Vec<Tag>, // its thread-locals
@@ -86,6 +87,7 @@ static LOCK: SpinLock = SpinLock::new();
 static OWNER: Global<*mut Thread> = Global::new(null_mut());
 static FIRST: Global<*mut Thread> = Global::new(null_mut());
 static STARTED: Global<u32> = Global::new(0);
+static INDICES: Global<u32> = Global::new(0);
 static CHANCE: Global<u64> = Global::new(0);
 static TURN_LEFT: Global<i64> = Global::new(0);
 
@@ -158,10 +160,18 @@ pub fn adopt(thread: &'static mut Thread, is_ready: bool) {
     if tags::count() == 0 {
         tags::set_up();
     }
-    thread.clocks.now.advance(thread.number);
+    if !is_ready {
+        thread.index = new_index();
+    }
+    thread.clocks.now.advance(thread.index);
     if thread.number > 0 {
         watch_for_races();
     }
+}
+
+pub fn new_index() -> u32 {
+    INDICES.set(INDICES.get() + 1);
+    INDICES.get() - 1
 }
 
 pub fn watch_for_races() {

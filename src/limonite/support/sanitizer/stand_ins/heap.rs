@@ -225,7 +225,7 @@ extern "C" fn __limonite_c_free(address: usize) {
 
 /// Under the lock.
 fn shared_block(address: usize) -> Option<Block> {
-    outside::find(address).filter(|block| block.base == address && block.kind.is_heap())
+    outside::search(address).filter(|block| block.base == address && block.kind.is_heap())
 }
 
 #[unsafe(no_mangle)]

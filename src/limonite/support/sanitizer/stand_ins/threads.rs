@@ -23,6 +23,7 @@ const SYS_GETRANDOM: usize = 318;
 /// A thread that checked code has started, until it is joined or forgotten.
 struct Child {
     handle: usize,
+    index: u32,
     last_clock: Option<Clock>, // once it has ended
     is_detached: bool,
 }
@@ -36,6 +37,8 @@ struct Launch {
 }
 
 static CHILDREN: Global<Vec<Child>> = Global::new(Vec::new());
+/// The clock indices of threads that have been joined, each with its last time.
+static SPARE_INDICES: Global<Vec<(u32, u64)>> = Global::new(Vec::new());
 /// Whether a thread has ended that no other will ever be ordered after.
 static HAS_LOST_ONE: Global<bool> = Global::new(false);
 
@@ -71,6 +74,15 @@ extern "C" fn live(launch: usize) -> usize {
     result
 }
 
+/// One whose earlier thread happened wholly before this moment, if there is any. Clocks stay short.
+fn choose_index() -> u32 {
+    let (spare, now) = (SPARE_INDICES.as_mut(), &threads::current().clocks.now);
+    match spare.iter().rposition(|&(index, time)| now.of(index) >= time) {
+        Some(position) => spare.remove(position).0,
+        None => threads::new_index(),
+    }
+}
+
 fn forget(index: usize) {
     CHILDREN.as_mut().remove(index);
     HAS_LOST_ONE.set(true);
@@ -87,6 +99,8 @@ extern "C" fn __limonite_c_pthread_create(
     let thread = threads::add(State::Ready);
     // Until it starts, only this keeps the tag of its argument.
     thread.segments.push(Segment { registers: [shadow as usize; 6], ..Segment::default() });
+    let index = choose_index();
+    thread.index = index;
     threads::watch_for_races();
     races::release(&mut thread.clocks.now);
     let (mut asked, mut handle) = (0, 0);
@@ -102,7 +116,7 @@ extern "C" fn __limonite_c_pthread_create(
             return error;
         }
     }
-    CHILDREN.as_mut().push(Child { handle, last_clock: None, is_detached: false });
+    CHILDREN.as_mut().push(Child { handle, index, last_clock: None, is_detached: false });
     put(result, handle);
     0
 }
@@ -116,8 +130,11 @@ extern "C" fn __limonite_c_pthread_join(handle: usize, result: usize) -> i32 {
             continue;
         };
         races::acquire(clock);
+        let own = CHILDREN.as_mut()[index].index;
+        SPARE_INDICES.as_mut().push((own, clock.of(own)));
         CHILDREN.as_mut().remove(index);
         if CHILDREN.as_mut().is_empty() && !HAS_LOST_ONE.get() && threads::all().len() == 1 {
+            races::release(outside::CLOCK.as_mut()); // for any thread that C starts later
             IS_WATCHING.set(false);
         }
         // Unchecked code may have left destructors, which come back into checked code.
