@@ -61,6 +61,7 @@ pub struct Allocation {
     pub died: Site,
     pub states: RangeMap<State>,
     pub readers: Option<Box<Endings>>, // Stacked Borrows
+    pub last_write: u64,               // Tree Borrows: the greatest time of any byte
     pub extra: Option<Box<Extra>>,
     pub root: Tag,
     pub protected: Tag, // the newest, from which the rest are linked
@@ -91,6 +92,7 @@ impl Allocation {
             died: None,
             states: RangeMap::new(State::untouched(Tag::NONE)),
             readers: None,
+            last_write: 0,
             extra: None,
             root: Tag::NONE,
             protected: Tag::NONE,

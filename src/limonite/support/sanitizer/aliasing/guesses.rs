@@ -127,6 +127,7 @@ pub fn access(
         } else if is_changed {
             // A borrow that is spared need not be listed, so no time may pass for it.
             let time = if writing && !spares(tag) { tags::serial() } else { state.time };
+            block.last_write = block.last_write.max(time);
             let site = if writing { frames::site() } else { state.site };
             let mut writer = Tag::note();
             writer.extra().listing = listing;

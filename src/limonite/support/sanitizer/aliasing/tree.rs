@@ -152,7 +152,7 @@ pub fn mind_protectors(
     for tag in super::protected(block) {
         let is_reader = tag.permission == FROZEN;
         let is_concerned = tag.overlaps(low, high) || tag.has(STRAYED);
-        if is_simple && (!is_concerned || (is_reader && !writing)) && !tag.has(NESTED) {
+        if is_simple && !is_concerned && !tag.has(NESTED) {
             continue;
         }
         match relation(tag) {
@@ -233,18 +233,34 @@ fn after_read(tag: Tag, state: &State) -> Option<State> {
 
 #[inline(always)]
 pub fn written_by(tag: Tag) -> State {
+    let mut block = tag.block;
+    block.last_write = tags::serial();
     State { top: tag, writer: tag, time: tags::serial(), site: frames::site() }
 }
 
-pub fn read(mut block: Block, tag: Tag, low: usize, high: usize) {
+/// A `SIMPLE` borrow read all its range when it was made. Only what is newer can need that again.
+#[inline(always)]
+pub fn read(block: Block, tag: Tag, low: usize, high: usize) {
     if !(tag.has(SIMPLE) && tag.covers(low, high)) {
         return access(block, tag, low, high, false);
     }
-    mind_protectors(block, (low, high), false, true, relation_to(tag));
+    for other in super::protected(block).filter(|other| other.permission != FROZEN) {
+        if other.serial <= tag.serial {
+            break;
+        } else if other.overlaps(low, high) || other.has(STRAYED) {
+            pass_protected(block, other, low, high, false);
+        }
+    }
+    if block.last_write >= tag.serial {
+        read_after_writes(block, tag, low, high);
+    }
+}
+
+fn read_after_writes(mut block: Block, tag: Tag, low: usize, high: usize) {
     let (whole, mut is_plain) = (block.bounds(), true);
     let runs = block.states.update(whole, low, high, |state, _, _| {
         is_plain &= is_unharmed(tag, state);
-        if is_plain { after_read(tag, state) } else { None }
+        if is_plain && state.time >= tag.serial { after_read(tag, state) } else { None }
     });
     if !is_plain {
         access(block, tag, low, high, false);
@@ -279,8 +295,8 @@ pub fn write(mut block: Block, tag: Tag, low: usize, high: usize) {
         return access(block, tag, low, high, true);
     }
     mind_protectors(block, (low, high), true, true, relation_to(tag));
-    let whole = block.bounds();
-    block.states.set(whole, low, high, written_by(tag));
+    let (whole, state) = (block.bounds(), written_by(tag));
+    block.states.set(whole, low, high, state);
 }
 
 /// Any access at all, by the tables.
