@@ -19,6 +19,7 @@ import pytest
 pytestmark = pytest.mark.usefixtures("library")
 
 ROOT = Path(__file__).parent / "interpret"
+UNSTABLE = {"RUSTC_BOOTSTRAP": "1"}
 MODEL_FLAGS = {"stacked": [], "tree": ["-Zmiri-tree-borrows"]}
 
 
@@ -50,7 +51,13 @@ def is_at(record, path, line, text):
 def test_verdict(path, model, limonite):
     flags = [*directive(path, "flags"), *MODEL_FLAGS[model], "--cap-lints=allow"]
     ran = limonite(
-        "interpret", path.name, "--edition=2021", "--error-format=json", *flags, cwd=path.parent
+        "interpret",
+        path.name,
+        "--edition=2021",
+        "--error-format=json",
+        *flags,
+        cwd=path.parent,
+        env=UNSTABLE,
     )
     errors = marks(path, "ERROR")
     assert ran.returncode == len(errors), ran.stderr
@@ -163,7 +170,7 @@ def test_simd_intrinsics_have_preconditions(interpret, call, complaint):
         use std::intrinsics::simd::*;
         #[repr(simd)] #[derive(Clone, Copy)] struct Pair<T>([T; 2]);
         fn main() {{ unsafe {{ {call}; }} }}"""
-    ran = interpret(source, env={"RUSTC_BOOTSTRAP": "1"})
+    ran = interpret(source, env=UNSTABLE)
     assert ran.stderr.startswith("error: Undefined Behavior")
     assert complaint in ran.stderr
 

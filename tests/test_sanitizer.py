@@ -9,7 +9,7 @@ import re
 from shutil import which
 
 import pytest
-from test_interpret import MODEL_FLAGS, ROOT, directive, marks
+from test_interpret import MODEL_FLAGS, ROOT, UNSTABLE, directive, marks
 
 pytestmark = pytest.mark.usefixtures("library")
 
@@ -26,7 +26,7 @@ pytestmark = pytest.mark.usefixtures("library")
 def test_verdict(path, model, limonite):
     flags = [*directive(path, "flags"), *MODEL_FLAGS[model], "--cap-lints=allow", "--cfg=miri"]
     words = ("run", "--sanitize", path.name, "--edition=2021", *flags)
-    ran = limonite(*words, cwd=path.parent, timeout=120)
+    ran = limonite(*words, cwd=path.parent, env=UNSTABLE, timeout=120)
     errors = marks(path, "ERROR")
     assert ran.returncode == len(errors), ran.stderr
     for heading, found in (("error", errors), ("note", marks(path, "NOTE"))):

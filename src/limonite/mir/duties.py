@@ -22,6 +22,7 @@ from limonite.mir.visit import Use
 from limonite.query import Db, query
 from limonite.ty import types as t
 from limonite.ty.instance import Instance, InstanceKind
+from limonite.ty.queries import adt_def
 
 _BORROWING = (Use.SHARED_BORROW, Use.MUT_BORROW, Use.RAW_BORROW)
 _ADDRESSING = (*_BORROWING, Use.SET_DISCRIMINANT)
@@ -73,7 +74,7 @@ def duties_of(db: Db, body: mir.Body, is_users: bool) -> Duties:
         frozenset(addressed),
         frozenset(marked.difference(range(body.arg_count + 1))),
         set_once,
-        frozenset([each for each in assignments if _renews(body, each, passed_on, is_users)]),
+        frozenset([each for each in assignments if _renews(db, body, each, passed_on, is_users)]),
         _forwarded(db, body, used_once),
     )
 
@@ -92,7 +93,9 @@ def protected_arguments(
     return others if all([refers_to_nothing(local) for local in others]) else with_borrows
 
 
-def _renews(body: mir.Body, node: mir.Assign, passed_on: set[mir.Local], is_users: bool) -> bool:
+def _renews(
+    db: Db, body: mir.Body, node: mir.Assign, passed_on: set[mir.Local], is_users: bool
+) -> bool:
     """`passed_on` are the temporaries whose one use gives them a new borrow anyway."""
     value = node.value
     if type(value) is mir.Borrow:
@@ -102,16 +105,26 @@ def _renews(body: mir.Body, node: mir.Assign, passed_on: set[mir.Local], is_user
         is_variable = body.locals[value.place.local].kind is mir.LocalKind.VARIABLE
         return (is_variable or bool(value.place.projection)) and node.place.local not in passed_on
     if type(value) is mir.RawBorrow:
-        return not is_through_raw_pointer(body, value.place)
+        # A `Box` whose allocator may be another is as good as a raw pointer.
+        pointer = last_pointer(body, value.place)
+        return pointer is None or type(pointer) is t.Ref or is_global_box(db, pointer)
     return is_users and type(value) is mir.Aggregate
 
 
-def is_through_raw_pointer(body: mir.Body, place: mir.Place) -> bool:
-    """Whether the last pointer that it follows is one."""
-    if not place.is_indirect:
+def is_global_box(db: Db, ty: t.Ty) -> bool:
+    """Another allocator may keep pointers of its own to what it hands out."""
+    if type(ty) is not t.Adt or not adt_def(db, ty.def_id).is_box:
         return False
+    allocator = ty.args[-1]
+    return type(allocator) is t.Adt and adt_def(db, allocator.def_id).lang == "global_alloc_ty"
+
+
+def last_pointer(body: mir.Body, place: mir.Place) -> t.Ty | None:
+    """The type of the last one that it follows."""
+    if not place.is_indirect:
+        return None
     last = len(place.projection) - 1 - place.projection[::-1].index(mir.DEREF)
-    return type(place_type(body, mir.Place(place.local, place.projection[:last]))) is t.RawPtr
+    return place_type(body, mir.Place(place.local, place.projection[:last]))
 
 
 def _forwarded(db: Db, body: mir.Body, used_once: set[mir.Local]) -> frozenset[mir.Local]:

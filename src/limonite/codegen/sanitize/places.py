@@ -18,7 +18,7 @@ from limonite.codegen.sanitize.runtime import PLAIN
 from limonite.codegen.sanitize.shadows import bare, marks_of, shadow_of, shadowed
 from limonite.codegen.sanitize.shapes import has_shadow
 from limonite.mir import nodes as mir
-from limonite.mir.duties import is_through_raw_pointer
+from limonite.mir.duties import last_pointer
 from limonite.ty import types as t
 
 # A private place is its value, or a temporary.
@@ -215,7 +215,7 @@ def address_of(cx: Checker, place: mir.Place) -> Place:
     here, _ = locate(cx, place, is_accessed=False)
     if not isinstance(here, InMemory):  # it has no bytes, or only its length is wanted
         return plain_values.temporary(cx.fx, here.form)
-    if here.skip != 0 and is_through_raw_pointer(cx.fx.body, place):
+    if here.skip != 0 and type(last_pointer(cx.fx.body, place)) is t.RawPtr:
         cx.runtime("project", shadow_of(here.base), here.base, here.skip)
     return Place(here.form, cx.b.offset(here.base, here.skip), 1, here.metadata)
 

@@ -16,6 +16,7 @@ from limonite.codegen.symbols import Symbols
 from limonite.interp.program import type_rules
 from limonite.interp.program.aliasing import PointerKind
 from limonite.interp.shapes import members
+from limonite.mir.duties import is_global_box
 from limonite.mir.types import pointee_type
 from limonite.query import Db, query
 from limonite.traits.api import is_freeze
@@ -169,7 +170,7 @@ def _pointer_parts(db: Db, ty: t.Ref | t.RawPtr) -> list[Part]:
 def _reference_part(db: Db, ty: t.Ty) -> Part:
     """Of a reference or a `Box`."""
     pointee = pointee_type(ty)
-    is_renewed = type(ty) is t.Ref or type_rules.is_global_box(db, ty)
+    is_renewed = type(ty) is t.Ref or is_global_box(db, ty)
     kind = KINDS.index(type_rules.pointer_kind(ty)) if is_renewed else _NOT_RENEWED
     metadata = POINTER_SIZE * (api.metadata_of(db, pointee) is not api.Metadata.NONE)
     detail = pointee_record(db, layout_of(db, pointee))

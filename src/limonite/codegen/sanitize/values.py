@@ -16,6 +16,7 @@ from limonite.codegen.sanitize.shadows import Shadowed, bare, marks_of, shadow_o
 from limonite.codegen.sanitize.shapes import KINDS, Rule, has_shadow
 from limonite.interp.program import type_rules
 from limonite.interp.program.aliasing import PointerKind
+from limonite.mir.duties import is_global_box
 from limonite.ty import types as t
 
 
@@ -131,7 +132,7 @@ def renewed(cx: Checker, value: Operand, protects: bool = False) -> Operand:
     form = value.form
     if not cx.demands(form).has_borrows:
         return value
-    if type(form.ty) is t.Ref or type_rules.is_global_box(cx.db, form.ty):
+    if type(form.ty) is t.Ref or is_global_box(cx.db, form.ty):
         return borrowed(cx, value, type_rules.pointer_kind(form.ty), protects)
     if form.kind is not MEMORY:
         return with_shadows(value, *cx.runtime("renew_held", *_spilled(cx, value), int(protects)))

@@ -21,13 +21,13 @@ from limonite.interp.program.aliasing import Protector
 from limonite.interp.program.memory import ProgramMemory
 from limonite.interp.program.retagging import Retagger
 from limonite.interp.program.type_rules import (
-    is_global_box,
     is_opaque,
     may_dangle,
     pointer_kind,
     used_bytes,
 )
 from limonite.interp.validity import Validator
+from limonite.mir.duties import is_global_box
 from limonite.mir.types import pointee_type
 from limonite.query import Db
 from limonite.ty import types as t

@@ -49,14 +49,6 @@ def is_exclusive(db: Db, pointee: t.Ty) -> bool:
     return is_unpin(db, MONO_ENV, pointee) and implements(db, MONO_ENV, pointee, "unsafe_unpin")
 
 
-def is_global_box(db: Db, ty: t.Ty) -> bool:
-    """Another allocator may keep pointers of its own to what it hands out."""
-    if type(ty) is not t.Adt or not adt_def(db, ty.def_id).is_box:
-        return False
-    allocator = ty.args[-1]
-    return type(allocator) is t.Adt and adt_def(db, allocator.def_id).lang == "global_alloc_ty"
-
-
 def pointer_kind(ty: t.Ty, two_phase: bool = False) -> PointerKind:
     """Of a reference, a raw pointer or a `Box`."""
     if type(ty) is t.RawPtr:
