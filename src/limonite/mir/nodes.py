@@ -476,7 +476,6 @@ class Assert(Edge):
     target: BlockId
     unwind: Unwind
     span: Span
-    optional: bool = False  # from `#[rustc_inherit_overflow_checks]`
 
 
 class Yield(Edge):

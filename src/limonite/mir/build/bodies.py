@@ -13,7 +13,7 @@ from limonite.hir import queries as hir_queries
 from limonite.mir import nodes as mir
 from limonite.mir import queries
 from limonite.mir.build import exprs, matches, variables
-from limonite.mir.build.context import Builder, OverflowChecks
+from limonite.mir.build.context import Builder
 from limonite.mir.cfg import tidy
 from limonite.query import Db, provides
 from limonite.query.engine import def_span
@@ -89,13 +89,12 @@ def _build(db: Db, source: thir.Body) -> mir.Body:
     return body
 
 
-def _overflow(db: Db, definition: DefId, in_library: bool) -> OverflowChecks:
+def _overflow(db: Db, definition: DefId, in_library: bool) -> bool:
     if definition.kind not in _FUNCTIONS:
-        return OverflowChecks.ON
+        return True
     if hir_queries.attrs(db, definition).has("rustc_inherit_overflow_checks"):
-        return OverflowChecks.INHERITED
-    enabled = db.options.overflow_checks and not in_library
-    return OverflowChecks.ON if enabled else OverflowChecks.OFF
+        return True
+    return db.options.overflow_checks and not in_library
 
 
 def _take_arguments(cx: Builder) -> None:

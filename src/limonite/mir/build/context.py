@@ -6,8 +6,6 @@ jump is simply built into a block that nothing leads to, and removed at the end.
 
 from __future__ import annotations
 
-from enum import IntEnum
-
 from msgspec import Struct
 
 from limonite.base.span import Span
@@ -29,12 +27,6 @@ UNIT_VALUE = mir.Constant(t.UNIT, ZERO_SIZED)
 SCALARS = frozenset({t.Int, t.Bool, t.Char, t.Float, t.Ref, t.RawPtr, t.FnPtr, t.FnDef, t.Never})
 
 
-class OverflowChecks(IntEnum):
-    OFF = 0
-    ON = 1
-    INHERITED = 2  # as the final program says
-
-
 class Exit(Struct, frozen=True, eq=False):
     """A block to jump to, and how many scopes are still open there."""
 
@@ -53,13 +45,13 @@ class Builder:
     do without the temporaries, storage markers and false edges that only checking needs."""
 
     def __init__(
-        self, db: Db, env: ParamEnv, source: thir.Body, checked: bool, overflow: OverflowChecks
+        self, db: Db, env: ParamEnv, source: thir.Body, checked: bool, overflow: bool
     ) -> None:
         self.db = db
         self.env = env
         self.source = source
         self.checked = checked
-        self.overflow = overflow
+        self.overflow = overflow  # whether arithmetic has checks, which an instance may yet skip
         self.body = mir.Body(source.def_id, [], [], len(source.params), source.value.span)
         self.locals = self.body.locals
         self.blocks = self.body.blocks
@@ -143,10 +135,9 @@ class Builder:
         kind: mir.AssertKind,
         span: Span,
         args: tuple[mir.Operand, ...] = (),
-        optional: bool = False,
     ) -> None:
         following, unwind = self.new_block(), self.scopes.unwind()
-        end = mir.Assert(condition, expected, kind, args, following, unwind, span, optional)
+        end = mir.Assert(condition, expected, kind, args, following, unwind, span)
         self.end(end, following)
 
     def needs_drop(self, ty: Ty) -> bool:

@@ -9,7 +9,7 @@ from limonite.base.operators import BinOp, UnOp
 from limonite.base.span import Span
 from limonite.mir import nodes as mir
 from limonite.mir.build import places, values
-from limonite.mir.build.context import Builder, OverflowChecks
+from limonite.mir.build.context import Builder
 from limonite.mir.nodes import AssertKind, CastKind, Operand, Rvalue
 from limonite.mir.types import operand_type
 from limonite.thir import nodes as thir
@@ -38,7 +38,7 @@ def build_unary(cx: Builder, expr: thir.Unary, direct: bool) -> Rvalue:
         return mir.UnaryOp(mir.UnOp.NOT, operand)
     if cx.overflow and type(ty) is t.Int:
         is_least = _equals(cx, operand, ty, ty.min, expr.span)
-        _check_overflow(cx, is_least, False, AssertKind.NEG_OVERFLOW, expr.span)
+        cx.check(is_least, False, AssertKind.NEG_OVERFLOW, expr.span)
     return mir.UnaryOp(mir.UnOp.NEG, operand)
 
 
@@ -59,15 +59,9 @@ def apply_binary(
             checked_op, kind = _OVERFLOWING[op]
             pair = cx.temp(t.Tuple((ty, t.BOOL)), span)
             cx.assign(pair, mir.BinaryOp(checked_op, left, right), span)
-            _check_overflow(cx, mir.Move(pair.field(1, t.BOOL)), False, kind, span)
+            cx.check(mir.Move(pair.field(1, t.BOOL)), False, kind, span)
             return mir.Move(pair.field(0, ty))
     return mir.BinaryOp(_OPERATORS[op], left, right)
-
-
-def _check_overflow(
-    cx: Builder, condition: Operand, expected: bool, kind: AssertKind, span: Span
-) -> None:
-    cx.check(condition, expected, kind, span, optional=cx.overflow is OverflowChecks.INHERITED)
 
 
 def _literal_bits(operand: Operand) -> int | None:
@@ -107,7 +101,7 @@ def _check_shift(cx: Builder, op: BinOp, amount: Operand, ty: t.Int, span: Span)
         amount_ty = t.INTS["u" + amount_ty.name[1:]]
         amount = cx.compute(amount_ty, mir.Cast(CastKind.INT_TO_INT, amount, amount_ty), span)
     test = mir.BinaryOp(mir.BinOp.LT, amount, mir.Constant(amount_ty, ty.bits))
-    _check_overflow(cx, cx.compute(t.BOOL, test, span), True, _SHIFTS[op], span)
+    cx.check(cx.compute(t.BOOL, test, span), True, _SHIFTS[op], span)
 
 
 def build_cast(cx: Builder, expr: thir.Cast, direct: bool) -> Rvalue:
