@@ -100,6 +100,19 @@ def test_endless_recursion_is_reported(sanitize):
     assert ran.stderr.startswith("error: abnormal termination: the stack has overflowed")
 
 
+def test_a_stack_that_fits_only_optimised_code_is_enough(sanitize):
+    ran = sanitize(
+        """fn tip(load: [u8; 40_000], depth: u8) -> u8 {
+            if depth == 0 { load[7] } else { tip(load, depth - 1) }
+        }
+        fn main() {
+            let small = std::thread::Builder::new().stack_size(20_000);
+            print!("{}", small.spawn(|| tip([3; 40_000], 20)).unwrap().join().unwrap());
+        }"""
+    )
+    assert (ran.returncode, ran.stdout) == (0, "3"), ran.stderr
+
+
 @pytest.mark.parametrize("model", MODEL_FLAGS)
 @pytest.mark.parametrize("name", ["the_system", "long_loops"])
 def test_sound_programs(sanitize, name, model):

@@ -13,6 +13,8 @@ use crate::records::SETTINGS;
 use crate::threads::{self, Deadline, STACK_FACTOR, STACK_RESERVE, State, Thread};
 use crate::{Global, c, process};
 
+/// The library's default. A smaller stack may have been fitted to optimised code.
+const LEAST_STACK: usize = 2 << 20;
 const FUTEX_REALTIME: usize = 256;
 const TIMER_ABSTIME: i32 = 1;
 const NANOSECONDS: i64 = 1_000_000_000;
@@ -106,7 +108,8 @@ extern "C" fn __limonite_c_pthread_create(
     let (mut asked, mut handle) = (0, 0);
     unsafe {
         c::pthread_attr_getstacksize(attributes, &mut asked);
-        let stack_size = asked.saturating_mul(STACK_FACTOR).saturating_add(4 * STACK_RESERVE);
+        let stack_size =
+            asked.max(LEAST_STACK).saturating_mul(STACK_FACTOR).saturating_add(4 * STACK_RESERVE);
         let launch = Box::into_raw(Box::new(Launch { thread, start, data, shadow, stack_size }));
         c::pthread_attr_setstacksize(attributes, stack_size);
         let error = c::pthread_create(&mut handle, attributes, live, launch as usize);
