@@ -91,7 +91,7 @@ DISPATCHERS = {
     "mir.build.exprs:_BUILDERS mir.build.values:RVALUES": THIR_EXPRS - {thir.LetCondition},
     "mir.cfg:_SUCCESSORS": members(mir.Terminator),
     "mir.visit:uses": members(mir.Statement),
-    "codegen.lower.statements:_RULES": members(mir.Rvalue),
+    "codegen.lower.statements:RULES": members(mir.Rvalue),
     "codegen.lower.statements:lower_statements": members(
         mir.Statement, but=[*NOT_IN_FINAL_MIR, mir.PlaceMention]
     ),

@@ -84,7 +84,7 @@ def _end_with_input() -> None:
 if __name__ == "__main__":
     # A server starts this, and closes its input to stop it.
     os.setsid()
-    os.nice(_LOWEST_PRIORITY)
+    os.setpriority(os.PRIO_PROCESS, 0, _LOWEST_PRIORITY)
     with suppress(OSError):  # Linux may share the processors out by session first
         Path("/proc/self/autogroup").write_text(str(_LOWEST_PRIORITY))
     threading.Thread(target=_end_with_input, daemon=True).start()
