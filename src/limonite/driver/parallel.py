@@ -34,7 +34,7 @@ from limonite.typeck.privacy.check import check_body_privacy
 from limonite.typeck.results import typeck
 
 # In nodes of HIR. Less work than this does not repay what a fork costs both processes.
-NODES_PER_CORE = 2500
+NODES_PER_CORE = 600
 _MOST_FORKS = 7  # by then the work that is not shared is most of what is left
 _FREE, _OURS, _THEIRS = range(3)
 
