@@ -23,7 +23,7 @@ _TABLES = """
     CREATE TABLE IF NOT EXISTS marks (mark INTEGER PRIMARY KEY);
 """
 _FOR_WRITING = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-_FOR_READING = "PRAGMA mmap_size = 1073741824; BEGIN; SELECT count(*) FROM sqlite_master;"
+_FOR_READING = "BEGIN; SELECT count(*) FROM sqlite_master;"
 _LOCK_SECONDS = 120
 # SQLite's errors that are the machine's doing. Any other is put down to the file's contents.
 _MACHINE_FAULTS = frozenset({
