@@ -11,7 +11,7 @@ from pathlib import Path
 
 from limonite.base.ids import DefId, DefKind
 from limonite.base.source import SourceFile, read_source
-from limonite.codegen.api import fill_cache
+from limonite.codegen.linked import fill_cache
 from limonite.codegen.roots import root_item
 from limonite.driver.library.items import has_function_body, module_prefix, with_inner_items
 from limonite.driver.library.names import LibraryError

@@ -1,0 +1,181 @@
+"""Making what is linked: the objects of a program, its dependencies and the library, and the link.
+
+Invariant: after an error nothing is written, to an output or to the cache.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from limonite.base.cores import Background, Task
+from limonite.base.ids import CrateId, DefId
+from limonite.base.scratch import scratch_folder
+from limonite.codegen import cache, dependencies, errors, roots
+from limonite.codegen.builder import Divisible
+from limonite.codegen.link import LINKERS, write_objects
+from limonite.codegen.lower.assembly import assembler_reads_files, user_assembly
+from limonite.codegen.placement import Placement
+from limonite.codegen.reuse import Reuse
+from limonite.codegen.sanitize.runtime import runtime_object
+from limonite.codegen.unit import Item, Unit
+from limonite.codegen.worklist import lower_all, lower_pending, lower_program, needed_dependencies
+from limonite.crates.api import crate_info
+from limonite.crates.archive import loaded_crates
+from limonite.hir.queries import linked_crates
+from limonite.query import Db
+from limonite.ty.queries import static_allocation
+
+_PackJobs = dict[str, tuple[Unit, list[Task[bytes]]]]
+
+
+def fill_cache(db: Db, also: Sequence[Item]) -> None:
+    """With the library's code that the local crate would link, if it used these items too."""
+    placement = Placement(db, uses_cache=True)
+    for item in also:
+        placement.program.symbol(item)
+    roots.add_roots(placement.program, is_linked=True)
+    lower_all(placement)
+    with Background() as compiler:
+        jobs = _compile_packs(db, placement, compiler)
+    if not db.sink.error_count:
+        _keep_packs(db, jobs)
+
+
+def write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None:
+    _check_panic_strategies(db)
+    uses_cache = bool(db.stored_crates)  # a `#![no_core]` program has none
+    placement = Placement(db, uses_cache, reuse)
+    program, parts = placement.program, placement.parts
+    roots.add_roots(program, is_linked=True)
+    jobs: dict[Unit, list[Task[bytes]]] = {}
+    packs: _PackJobs = {}
+    dependency_packs = []
+    # Each unit is compiled while Python lowers the next.
+    with Background() as compiler:
+
+        def compile_own(units: list[Unit]) -> None:
+            for unit in units:
+                if unit not in jobs and not db.sink.error_count and not db.options.founds_cache:
+                    jobs[unit] = _submit(compiler, unit)
+
+        lower_program(placement, reuse, compile_own)
+        if reuse is None and not placement.hosts_dependencies():
+            compile_own([*parts, program])
+        for crate, unit in needed_dependencies(placement):
+            dependency_packs.append(_compile_dependency(unit, crate, compiler, packs))
+            lower_program(placement, reuse, compile_own)
+        if reuse is not None:
+            reuse.define_locations(program)
+        if "cdylib" in outputs:
+            _check_dylib_state(db, [program, *placement.dependencies.values()])
+        if db.sink.error_count:
+            return
+        compile_own([*parts, program])
+        packs |= _compile_packs(db, placement, compiler) if uses_cache else {}
+    if db.sink.error_count:
+        return
+    if uses_cache:
+        _keep_packs(db, packs)
+    if db.options.founds_cache:
+        return
+    own = {unit: _results(tasks) for unit, tasks in jobs.items()}
+    _link(placement, reuse, own, dependency_packs, outputs)
+
+
+def _link(
+    placement: Placement,
+    reuse: Reuse | None,
+    own: dict[Unit, list[bytes]],
+    dependency_packs: list[str],
+    outputs: dict[str, Path],
+) -> None:
+    """`own` has the objects of the program and its parts."""
+    program, parts, db = placement.program, placement.parts, placement.program.db
+    used = set(dependency_packs)
+    objects = own[program]
+    changed = [code for part in parts for code in own[part]]
+    if reuse is None:
+        objects += changed
+    else:
+        reuse.record([program, *placement.dependencies.values()], parts, changed)
+        objects += reuse.objects()
+        used |= reuse.packs_used()
+    if program.profile.is_checked:
+        objects.append(runtime_object(db))
+    used.update(*[cache.packs_used(unit) for unit in own])
+    library, loose = [], []
+    if used:
+        cached = db.state(cache.Packs)
+        library = [each for each in cached.reached(used) if each not in dependency_packs]
+        objects, loose = objects + cached.objects(dependency_packs), cached.objects(library)
+    with scratch_folder() as folder, Background() as background:
+        if reuse is not None:
+            background.submit(partial(reuse.join_packs, library, loose))
+        written = write_objects(folder, objects + loose)
+        for kind, output in outputs.items():
+            LINKERS[kind](db, written, output)
+
+
+def _compile_dependency(unit: Unit, crate: CrateId, compiler: Background, jobs: _PackJobs) -> str:
+    """Gives the name of its pack, which is added to `jobs` unless the cache has it."""
+    db, name = unit.db, dependencies.pack_name(unit, crate)
+    if dependencies.take_from_cache(unit, crate, name):
+        return name
+    earlier_blocks = len(db.state(user_assembly))
+    lower_pending(unit)
+    if assembler_reads_files(db, earlier_blocks):
+        name += "-once"  # which no compilation looks for, since the name does not cover the files
+    if not db.sink.error_count:
+        jobs[name] = unit, _submit(compiler, unit)
+    return name
+
+
+def _check_panic_strategies(db: Db) -> None:
+    """Code that was compiled to abort may rely on no panic passing through it."""
+    if db.options.panic == "unwind" and db.options.harness != "proc-macro":
+        for crate in linked_crates(db):
+            if (info := crate_info(db, crate)).settings.panic == "abort":
+                raise db.sink.fatal(errors.other_panic_strategy(info.name, "abort", "unwind"))
+
+
+def _check_dylib_state(db: Db, units: list[Unit]) -> None:
+    """A `cdylib` would share a `dylib`'s statics with its host, but ours can only copy them."""
+    loaded = db.state(loaded_crates)
+    for item, _ in [each for unit in units for each in unit.definitions.values()]:
+        if type(item) is DefId and item.crate in loaded and loaded[item.crate].path.suffix == ".so":
+            if (allocation := static_allocation(db, item)) is not None and allocation.mutable:
+                db.emit(errors.copied_dylib_state(item))
+                return
+
+
+def _compile_packs(db: Db, placement: Placement, compiler: Background) -> _PackJobs:
+    """Those that the cache lacks, by name."""
+    packs = db.state(cache.Packs)
+    if not db.options.founds_cache:
+        packs.check_foundation()
+    jobs = {}
+    while (pack := placement.next_pack()) is not None:
+        lower_pending(pack)
+        if db.sink.error_count:
+            break
+        jobs[pack.name] = pack, _submit(compiler, pack)
+        db.show_status(f"Compiling parts of the standard library for the first time: {len(jobs)}")
+    db.show_status("")
+    return jobs
+
+
+def _keep_packs(db: Db, jobs: _PackJobs) -> None:
+    db.state(cache.Packs).add({name: (unit, _results(job)) for name, (unit, job) in jobs.items()})
+    db.flush()
+
+
+def _submit(compiler: Background, unit: Unit) -> list[Task[bytes]]:
+    module = unit.take_module()
+    parts = module.object_parts() if isinstance(module, Divisible) else [module.object_code]
+    return [compiler.submit(part) for part in parts]
+
+
+def _results(tasks: list[Task[bytes]]) -> list[bytes]:
+    return [task.result() for task in tasks]
