@@ -26,6 +26,7 @@ SHAPES = {
 @pytest.fixture
 def calls(library, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("os.sched_getaffinity", lambda process: {0})  # a fork's calls go uncounted
 
     def calls(template, count):
         parts = template.split("`")

@@ -288,3 +288,9 @@ trait T { type A = u8; } impl T for u8 {} //~ ERROR E0658
 use std::option::Option::<u8>::Some; //~ ERROR
 //--- view-field-of
 fn f() { let _: std::field::field_of!((u8,), 0); } //~ ERROR E0433
+//--- unstable syntax in a rule that does not match
+macro_rules! m { ($e:expr) => { 0 }; (do yeet 1, more) => { 1 } }
+const N: u8 = m!(do yeet 1, more);
+//--- unstable syntax in a rule that matches
+macro_rules! m { ($e:expr) => { 0 } }
+const N: u8 = m!(do yeet 1); //~ ERROR E0658

@@ -12,7 +12,7 @@ from limonite.expand.rules import errors
 from limonite.expand.rules.automaton import Automaton
 from limonite.expand.rules.definition import Rule
 from limonite.expand.rules.elements import read_elements
-from limonite.expand.rules.matcher import Mismatch, match, without_doc_comments
+from limonite.expand.rules.matcher import Bindings, Mismatch, match, without_doc_comments
 from limonite.expand.rules.transcriber import Step, Transcription, plan
 from limonite.query import Db
 from limonite.syntax import ast
@@ -39,16 +39,14 @@ def apply_rules(
     if args.span.ctxt is ROOT and not cx.library:
         args = without_doc_comments(args)
     mismatches = []
-    gated_before = len(cx.parse.gated)
     for rule in macro.rules:
         automaton = compiled.matchers.get(rule)
         if automaton is None:
             elements = read_elements(rule.matcher.trees, macro.edition, is_matcher=True)
             automaton = compiled.matchers[rule] = Automaton(elements)
-        result = match(cx, automaton, args)
+        result = _try_rule(cx, automaton, args)
         if isinstance(result, Mismatch):
             mismatches.append(result)
-            del cx.parse.gated[gated_before:]  # a later rule may read those tokens otherwise
             continue
         body = rule.transcriber
         steps = compiled.transcribers.get(rule)
@@ -69,3 +67,19 @@ def apply_rules(
     closest = macro.rules[mismatches.index(furthest)].matcher
     advice = f"the closest rule expects {' or '.join(furthest.expected())}"
     raise ExpansionError(fault.note(advice, closest.span))
+
+
+def _try_rule(cx: ExpandContext, automaton: Automaton, args: Group) -> Bindings | Mismatch:
+    """Unstable syntax counts only if the rule matches, since a later one may read it otherwise."""
+    parse = cx.parse
+    gated_before = len(parse.gated)
+    parse.held_refusals.append([])
+    try:
+        result = match(cx, automaton, args)
+        if isinstance(result, Mismatch):
+            del parse.gated[gated_before:]
+            parse.held_refusals[-1].clear()
+        return result
+    finally:
+        for refusal in parse.held_refusals.pop():
+            parse.sink.emit(refusal)

@@ -50,6 +50,8 @@ class ParseContext(Struct, frozen=True):
     # For procedural macros: each outer attribute's trees, and those of each item after them.
     item_trees: dict[object, list[TokenTree]] = {}
     gated: list[Gated] = []  # to be judged once the crate's features are known
+    # While a macro's rule is being tried: where refusals wait until it is known to match.
+    held_refusals: list[list[Diagnostic]] = []
 
 
 class ParseError(Exception):
@@ -275,7 +277,9 @@ class Parser:
 
     def refuse(self, span: Span, feature: str, what: str) -> None:
         """For unstable syntax that is read past, but that no feature makes limonite accept."""
-        self.cx.sink.emit(errors.unread(span, feature, what))
+        held = self.cx.held_refusals
+        emit = held[-1].append if held else self.cx.sink.emit
+        emit(errors.unread(span, feature, what))
 
     def report_ungrouped(self, span: Span, message: str, delimiters: str = "()") -> None:
         """The same, for code that only lacks `delimiters` around it."""
