@@ -214,6 +214,8 @@ if sys.argv[-1] == "forgetful":
     sys.argv.pop()
     find = cache.find
     cache.find = lambda db, profile, item: find(db, profile, item) if profile.opt_level else None
+    # The cache has in fact lost nothing, and these packs would change other tests' programs.
+    cache.Packs._write = cache.Packs._list_items = lambda *_: None
 from limonite.driver.commands.limonitec import main
 main()
 """
