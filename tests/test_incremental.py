@@ -1,5 +1,9 @@
 """Rebuilding after edits: what is done again, and that the result is a fresh build's."""
 
+import fcntl
+import os
+import re
+import shutil
 import subprocess
 import sys
 from typing import NamedTuple
@@ -73,6 +77,10 @@ class Project:
         return self.build(self.text.replace(old, new), *flags)
 
 
+def archives(folder):
+    return sorted(folder.glob("state/*.objects/*.a"))
+
+
 @pytest.fixture
 def project(limonitec, tmp_path):
     return Project(limonitec, tmp_path)
@@ -84,11 +92,11 @@ def test_only_what_can_see_an_edit_is_done_again(project):
     build = project.edit("{ 100 }", "{ 200 }")
     assert build.output.startswith("210 ")
     assert build.checked == {"offset"}
-    assert build.compiled == {"main::offset", "main::START"}  # statics are always written anew
+    assert build.compiled == {"main::offset"}
 
     build = project.edit("mod shapes", "// A remark.\nfn _new() {}\nmod shapes")
     assert build.output.split()[3] == "18"
-    assert (build.checked, build.compiled) == ({"_new"}, {"main::START"})
+    assert (build.checked, build.compiled) == ({"_new"}, set())
 
     build = project.edit("SCALE: u32 = 10", "SCALE: u32 = 20")
     assert build.output.startswith("220 ")
@@ -156,12 +164,89 @@ def test_an_error_in_a_caller_is_found(project):
     assert project.edit("-> u16 { 1 }", "-> u8 { 2 }").checked == {"get"}
 
 
-def test_old_objects_are_merged_and_never_come_back(project):
-    functions = "".join(f"fn f{n}() -> u32 {{ {n}_0 }}\n" for n in range(9))
-    calls = " + ".join(f"f{n}()" for n in range(9))
+def test_old_objects_are_merged_and_never_come_back(project, tmp_path):
+    functions = "".join(f"fn f{n}() -> u32 {{ {n}_0 }}\n" for n in range(14))
+    calls = " + ".join(f"f{n}()" for n in range(14))
     project.build(f'{functions}fn main() {{ print!("{{}}", {calls}); }}')
-    for n in range(9):
-        assert project.edit(f"{n}_0", f"{n}_1").output == str(361 + n)
+    for n in range(14):
+        assert project.edit(f" {n}_0", f" {n}_1").output == str(911 + n)
+    assert len(archives(tmp_path)) < 12
+    assert project.edit(" 0_1", " 0_0").output == "923"  # the first archive has that copy too
+
+
+def test_an_archive_is_left_alone_unless_it_is_damaged_or_lost(project, tmp_path):
+    project.build('fn word() -> &\'static str { "kept" } fn main() { print!("{}1", word()) }')
+    (first,) = archives(tmp_path)
+    written = first.stat()
+    assert project.edit("}1", "}2").compiled == {"main::main"}
+    assert first.stat().st_ctime_ns == written.st_ctime_ns
+
+    shutil.copytree((tmp_path / "state").rename(tmp_path / "moved"), tmp_path / "state")
+    assert project.edit("}2", "}3").compiled == {"main::main"}
+
+    first.write_bytes(first.read_bytes().replace(b"kept", b"lost"))
+    os.utime(first, ns=(written.st_atime_ns, written.st_mtime_ns))
+    assert project.edit("fn word", "\nfn word")[::3] == ("kept3", {"main::word"})
+
+    archives(tmp_path)[-1].unlink()
+    assert project.edit("fn word", "\nfn word")[::3] == ("kept3", {"main::word"})
+
+
+def test_an_archive_that_another_build_may_be_linking_is_not_removed(project, tmp_path):
+    project.build('fn main() { print!("1") }')
+    (first,) = archives(tmp_path)
+    folder = os.open(first.parent, os.O_RDONLY)
+    fcntl.flock(folder, fcntl.LOCK_SH)
+    assert project.edit('"1"', '"2"').output == "2"
+    assert first.exists()
+    os.close(folder)
+    assert project.edit('"2"', '"1"').output == "1"
+    assert len(archives(tmp_path)) == 1
+
+
+def test_a_location_is_right_whichever_archives_have_it(project):
+    text = """fn line<T>() -> u32 { std::panic::Location::caller().line() }
+        fn main() { print!("{} {}", line::<u8>(), line::<u8>()) }"""
+    assert project.build(text).output == "1 1"
+    both = text.replace("line::<u8>())", "line::<i8>())")
+    build = project.build(f"\n{both}")
+    assert (build.output, len(build.compiled)) == ("2 2", 2)
+    assert project.build(both)[::3] == ("1 1", set())
+    assert project.build(f"\n\n{both}")[::3] == ("3 3", set())
+
+
+STATICS = """
+    const fn square(n: u32) -> u32 { n * n }
+    fn greet() -> &'static str { "hello" }
+    static TABLE: &[u32] = &[square(2), 5];
+    static GREET: fn() -> &'static str = greet;
+    static mut COUNT: &mut u8 = &mut [7u8][0];
+    thread_local!(static OWN: u8 = const { 3 });
+    #[used] #[unsafe(link_section = ".init_array")] static FIRST: extern "C" fn() = first;
+    extern "C" fn first() { print!("first ") }
+    fn main() { print!("{TABLE:?} {} {} {}", GREET(), unsafe { *COUNT }, OWN.with(|n| *n)) }
+"""
+
+
+def test_statics_are_kept_and_follow_what_they_are_made_of(project):
+    assert project.build(STATICS).output == "first [4, 5] hello 7 3"
+    build = project.edit('"hello"', '"bye"')
+    assert build.output == "first [4, 5] bye 7 3"
+    assert build.compiled == {"main::greet", "main::FIRST"}
+    assert project.edit("n * n", "n * n * n").output == "first [8, 5] bye 7 3"
+    assert project.edit("7u8", "9u8").output == "first [8, 5] bye 9 3"
+    assert project.edit("{ 3 }", "{ 4 }").output == "first [8, 5] bye 9 4"
+    assert project.edit('"first "', '"once "').output == "once [8, 5] bye 9 4"
+    assert project.edit("#[used] #[unsafe(link_section", "//").output == "[8, 5] bye 9 4"
+
+
+def test_a_debugger_finds_only_the_newest_copy_of_a_static(project, tmp_path):
+    text = """static OTHER: u8 = 1; static CHANGED: u8 = 2;
+        fn main() { print!("{OTHER} {CHANGED}") }"""
+    project.build(text, "-g")
+    assert project.edit("u8 = 2", "i64 = -2", "-g").output == "1 -2"
+    described = subprocess.check_output(["readelf", "-wi", tmp_path / "main"], text=True)
+    assert len(re.findall(r"DW_AT_name .*: CHANGED$", described, re.MULTILINE)) == 1
 
 
 def test_an_unchanged_program_is_not_compiled_and_damage_is_survived(project, tmp_path):
@@ -169,7 +254,7 @@ def test_an_unchanged_program_is_not_compiled_and_damage_is_survived(project, tm
     project.build(text)
     again = project.compile("-Cincremental=state", "-Zquery-stats")
     assert again.stderr == "reused the whole crate\n"
-    for file in (tmp_path / "state").iterdir():
+    for file in [each for each in (tmp_path / "state").rglob("*") if each.is_file()]:
         file.write_bytes(file.read_bytes()[:-1])
     assert project.build(text)[::2] == ("same", {"main"})
 
@@ -189,6 +274,45 @@ def test_a_library_that_was_rebuilt_serves_its_users(project, limonitec, tmp_pat
         assert built.returncode == 0, built.stderr
         build = project.build(program, "--extern=numbers=libnumbers.rlib")
         assert build.output == f"Ready(1) {number}"
+
+
+def test_an_edit_to_a_library_spares_the_code_of_the_others(project, limonitec, tmp_path):
+    def library(name, text, *flags):
+        (tmp_path / f"{name}.rs").write_text(text)
+        built = limonitec(f"{name}.rs", "--edition=2024", "--crate-type=lib", *flags)
+        assert built.returncode == 0, built.stderr
+
+    base = """pub trait Weight { const GRAMS: u32; }
+        pub const UNIT: u32 = 1; pub static SHARED: u32 = 5;
+        pub fn weigh<T: Weight>() -> u32 { T::GRAMS } pub fn plain() -> u32 { SHARED }"""
+    upper = """pub struct Stone; impl base::Weight for Stone { const GRAMS: u32 = 10; }
+        pub fn both() -> [u32; 2] { [base::weigh::<Stone>(), base::plain()] }
+        pub fn unit() -> u32 { base::UNIT }"""
+    program = 'fn main() { print!("{:?} {}", upper::both(), upper::unit()) }'
+
+    def build():
+        library("base", base)
+        library("upper", upper, "--extern=base=libbase.rlib")
+        return project.build(program, "--extern=upper=libupper.rlib", "-L.")
+
+    assert build().output == "[10, 5] 1"
+    upper = upper.replace("= 10", "= 20")
+    again = build()
+    assert again.output == "[20, 5] 1"
+    assert {each for each in again.compiled if each.startswith("base::")} == {"base::weigh<Stone>"}
+    base = base.replace("= 1;", "= 2;").replace("= 5;", "= 6;")
+    assert build().output == "[20, 6] 2"
+
+
+def test_a_dependency_is_described_in_the_folder_of_this_build(limonitec, tmp_path):
+    (tmp_path / "dep.rs").write_text("pub fn work() {}")
+    (tmp_path / "main.rs").write_text("fn main() { dep::work() }")
+    assert limonitec("dep.rs", "--crate-type=lib", "-g").returncode == 0
+    words = [tmp_path / "main.rs", "--edition=2021", f"--extern=dep={tmp_path}/libdep.rlib"]
+    for name in ("first-folder", "second-folder"):
+        (folder := tmp_path / name).mkdir()
+        assert limonitec(*words, f"-Cincremental={tmp_path}/state", cwd=folder).returncode == 0
+    assert b"first-folder" not in (folder / "main").read_bytes()
 
 
 def test_line_tables_follow_a_function_that_moves(project):
@@ -227,4 +351,4 @@ def test_joined_library_code_outlives_the_cache_that_it_came_from(run, tmp_path)
         (tmp_path / "main.rs").write_text(source)
         built = run(sys.executable, "-c", JOINING, "main.rs", "-Cincremental=state", *more)
         assert (built.stderr, run("./main").stdout) == ("", f"[{number}]")
-    assert list(tmp_path.glob("state/*.packs"))
+    assert len(archives(tmp_path)) == 2  # `main`, and the library's code

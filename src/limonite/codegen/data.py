@@ -49,6 +49,15 @@ def address_of(unit: Unit, allocation: Allocation, is_anonymous: bool = False) -
     return found[0]
 
 
+def named_constant(unit: Unit, name: str, allocation: Allocation) -> str:
+    """The address of a constant that points only to plain bytes. A strong symbol may replace it."""
+    if name not in unit.constants:
+        unit.constants[name] = unit.module.address(name), allocation
+        chunks = _chunks(unit, allocation)
+        unit.module.define_data(name, Linkage.COPIED, chunks, allocation.align, _CONSTANT)
+    return unit.constants[name][0]
+
+
 @query
 def _digest(db: Db, allocation: Allocation) -> str:
     """Equal for equal constants, whether they were evaluated here or read from a store."""

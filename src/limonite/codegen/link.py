@@ -41,33 +41,35 @@ class Objects(Struct, frozen=True):
     arguments: list[str]  # by which a linker takes in all of it
 
 
-def write_objects(folder: Path, objects: list[bytes]) -> Objects:
-    _write_archive(folder / "code.a", objects)
-    return Objects(folder, _whole(str(folder / "code.a")))
+def write_objects(folder: Path, objects: list[bytes], archives: Sequence[Path] = ()) -> Objects:
+    """`archives` are on disk already, and are linked after the rest."""
+    with (folder / "code.a").open("wb", buffering=1 << 20) as file:
+        file.writelines(archive_parts(objects))
+    return Objects(folder, _whole(str(folder / "code.a"), *map(str, archives)))
 
 
-def _write_archive(path: Path, objects: list[bytes]) -> None:
-    """One file, since there may be thousands. It is linked whole, so it needs no index."""
+def archive_parts(objects: list[bytes]) -> list[bytes]:
+    """Of one file, since there may be thousands. It is linked whole, so it needs no index."""
     parts = [b"!<arch>\n"]
     for number, code in enumerate(objects):
         header = f"{f'{number}.o/':16}{0:<12}{0:<6}{0:<6}{644:<8}{len(code):<10}`\n"
         parts += [header.encode(), code, b"\n" * (len(code) % 2)]
-    with path.open("wb", buffering=1 << 20) as file:
-        file.writelines(parts)
+    return parts
 
 
-def join_objects(objects: list[bytes]) -> bytes | None:
+def join_objects(archives: list[Path], objects: list[bytes]) -> bytes | None:
     """One object that links in a third of the time that thousands do. None if `ld` fails."""
     with scratch_folder() as folder, suppress(OSError, subprocess.CalledProcessError):
+        write_objects(folder, objects)
         command = [which("ld.gold") or "ld", "-r", "-o", "joined.o", "--whole-archive"]
-        _write_archive(folder / "code.a", objects)
-        subprocess.run([*command, "code.a"], cwd=folder, capture_output=True, check=True)
+        command += [*map(str, archives), "code.a"]
+        subprocess.run(command, cwd=folder, capture_output=True, check=True)
         return (folder / "joined.o").read_bytes()
     return None
 
 
-def _whole(archive: str) -> list[str]:
-    return ["-Wl,--whole-archive", archive, "-Wl,--no-whole-archive"]
+def _whole(*archives: str) -> list[str]:
+    return ["-Wl,--whole-archive", *archives, "-Wl,--no-whole-archive"]
 
 
 def _executable(db: Db, objects: Objects, output: Path) -> None:

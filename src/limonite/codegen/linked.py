@@ -47,7 +47,7 @@ def write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None:
     _check_panic_strategies(db)
     uses_cache = bool(db.stored_crates)  # a `#![no_core]` program has none
     placement = Placement(db, uses_cache, reuse)
-    program, parts = placement.program, placement.parts
+    program = placement.program
     roots.add_roots(program, is_linked=True)
     jobs: dict[Unit, list[Task[bytes]]] = {}
     packs: _PackJobs = {}
@@ -62,17 +62,17 @@ def write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None:
 
         lower_program(placement, reuse, compile_own)
         if reuse is None and not placement.hosts_dependencies():
-            compile_own([*parts, program])
+            compile_own(placement.own_units())
         for crate, unit in needed_dependencies(placement):
             dependency_packs.append(_compile_dependency(unit, crate, compiler, packs))
             lower_program(placement, reuse, compile_own)
         if reuse is not None:
-            reuse.define_locations(program)
+            reuse.move_locations(program)
         if "cdylib" in outputs:
             _check_dylib_state(db, [program, *placement.dependencies.values()])
         if db.sink.error_count:
             return
-        compile_own([*parts, program])
+        compile_own(placement.own_units())
         packs |= _compile_packs(db, placement, compiler) if uses_cache else {}
     if db.sink.error_count:
         return
@@ -91,16 +91,17 @@ def _link(
     dependency_packs: list[str],
     outputs: dict[str, Path],
 ) -> None:
-    """`own` has the objects of the program and its parts."""
-    program, parts, db = placement.program, placement.parts, placement.program.db
+    """`own` has the objects of `placement.own_units`."""
+    program, db = placement.program, placement.program.db
     used = set(dependency_packs)
-    objects = own[program]
-    changed = [code for part in parts for code in own[part]]
-    if reuse is None:
-        objects += changed
-    else:
-        reuse.record([program, *placement.dependencies.values()], parts, changed)
-        objects += reuse.objects()
+    objects = [code for unit in placement.own_units() for code in own[unit]]
+    archives = []
+    if reuse is not None:
+        reuse.keep(placement.parts, [code for part in placement.parts for code in own[part]])
+        for unit in placement.statics.values():
+            reuse.keep([unit], own[unit], has_statics=True)
+        reuse.note_compiled([*own, *placement.dependencies.values()])
+        archives = [each.path for each in reuse.archives()]
         used |= reuse.packs_used()
     if program.profile.is_checked:
         objects.append(runtime_object(db))
@@ -113,7 +114,7 @@ def _link(
     with scratch_folder() as folder, Background() as background:
         if reuse is not None:
             background.submit(partial(reuse.join_packs, library, loose))
-        written = write_objects(folder, objects + loose)
+        written = write_objects(folder, objects + loose, archives)
         for kind, output in outputs.items():
             LINKERS[kind](db, written, output)
 

@@ -9,6 +9,7 @@ its own crate's settings. Any other instance is compiled with those of the code 
 | compiled once, of a dependency that is optimised or has other settings | that crate's object |
 | any other that mentions only the library, and that unoptimised code uses | an unoptimised pack |
 | most other functions of an unoptimised program | a part, compiled while the next is lowered |
+| most statics of such a program, if its code is kept | one of two units of statics |
 | the rest | beside the code that uses it |
 
 Optimised code also gets its own copy of a dependency's small function, to call.
@@ -30,9 +31,10 @@ from limonite.codegen.profile import Profile, library_profile, profile_of
 from limonite.codegen.reuse import Reuse
 from limonite.codegen.roots import global_assembly, root_item
 from limonite.codegen.symbols import Symbols
-from limonite.codegen.unit import Item, Role, Symbol, Unit
+from limonite.codegen.unit import Item, Role, Symbol, Unit, static_of
 from limonite.crates.api import all_crates, crate_info
-from limonite.hir.queries import find_lang_item, is_foreign
+from limonite.crates.archive import loaded_crates
+from limonite.hir.queries import attrs, find_lang_item, is_foreign
 from limonite.interp.link_names import link_name
 from limonite.mir.nodes import Assign, InlineAsm
 from limonite.mir.queries import instance_mir
@@ -69,6 +71,7 @@ class Placement:
         role = Role.LINKED if uses_cache else Role.ALONE
         self.program = Unit(db, crate_name(db.local_crate), profile, self._place, role)
         self.parts: list[Unit] = []  # only the last is added to
+        self.statics: dict[bool, Unit] = {}  # by whether they are the local crate's
         self._has_parts = uses_cache and profile.backend == "llvm" and not profile.opt_level
         self._in_parts: dict[str, Symbol] = {}
         # Each after all those that use it. Any other crate's code is with the program's.
@@ -96,6 +99,10 @@ class Placement:
                     name = cache.digest_name(profile.key, crate)
                     units[crate] = Unit(db, name, profile, self._place, role, host)
         return units
+
+    def own_units(self) -> list[Unit]:
+        """Those that are not for the cache, in the order of linking."""
+        return [self.program, *self.parts, *self.statics.values()]
 
     def hosts_dependencies(self) -> bool:
         """Whether lowering a dependency may add to the program's own objects."""
@@ -199,6 +206,8 @@ class Placement:
             if isinstance(item, Instance) and not self._must_stay(item):
                 linkage = Linkage.PROGRAM if reuse is None else Linkage.MERGED
                 found = self._define(self._open_part(), user, item, name, linkage)
+            elif not isinstance(item, Instance) and (home := self._keeper(item)) is not None:
+                found = self._define(home, user, item, name, Linkage.MERGED)
             else:
                 found = self._define(self.program, user, item, name, Linkage.PROGRAM)
         self._in_parts[name] = found
@@ -213,6 +222,19 @@ class Placement:
             part.locate = None if self._reuse is None else self._reuse.locate
             self.parts.append(part)
         return self.parts[-1]
+
+    def _keeper(self, item: DefId | Allocation) -> Unit | None:
+        """The unit in which a static is kept for later builds, if the linker can drop it again."""
+        db, static = self._db, static_of(item)
+        if self._reuse is None or any(map(attrs(db, static).has, ("used", "link_section"))):
+            return None
+        is_local = static.crate == db.local_crate
+        if not is_local and db.state(loaded_crates)[static.crate].path.suffix == ".so":
+            return None  # what a `dylib` defines must be seen in each build
+        if is_local not in self.statics:
+            name = f"statics{is_local:d}"
+            self.statics[is_local] = Unit(db, name, self.program.profile, self._place, Role.KEPT)
+        return self.statics[is_local]
 
     def _must_stay(self, instance: Instance) -> bool:
         """Whether a copy elsewhere could do harm: by its section, or by assembly's labels."""

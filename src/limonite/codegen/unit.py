@@ -30,6 +30,14 @@ from limonite.ty.values import Allocation
 Item = Instance | DefId | Allocation
 
 
+def static_of(item: DefId | Allocation) -> DefId:
+    """The one that it is, or is nested in."""
+    if isinstance(item, DefId):
+        return item
+    assert item.identity is not None
+    return item.identity[0]
+
+
 class Symbol(Struct, eq=False):
     name: str
     linkage: Linkage

@@ -45,7 +45,7 @@ def lower_program(
     while True:
         while wanted:
             program.symbol(wanted.pop())
-        if (unit := next((each for each in (program, *parts) if each.pending), None)) is None:
+        if (unit := next((each for each in placement.own_units() if each.pending), None)) is None:
             return
         lower_pending(unit)
         finished([part for part in parts[:-1] if not part.pending])

@@ -24,8 +24,8 @@ class Statistics:
         self.compiled: Sequence[object] = ()
         self.functions_reused: int | None = None  # None where machine code is not kept
 
-    def note_code(self, compiled: Sequence[object], total: int) -> None:
-        self.compiled, self.functions_reused = compiled, total - len(compiled)
+    def note_code(self, compiled: Sequence[object], reused: int) -> None:
+        self.compiled, self.functions_reused = compiled, reused
 
 
 @contextmanager

@@ -7,12 +7,12 @@ another build than the rest.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from limonite.base.ids import DefId
 from limonite.driver.incremental.checks import EarlierChecks
-from limonite.driver.incremental.files import read_state, state_path, write_state
+from limonite.driver.incremental.files import state_path
 from limonite.driver.incremental.stamps import Stamps
 from limonite.driver.job import Emit, Job
 from limonite.driver.statistics import Statistics, timed
@@ -65,20 +65,18 @@ class EarlierWork:
             yield None
             self._look_at_assembly()
             return
-        from limonite.codegen.reuse import JoinedPacks, KeptCode, Reuse
+        from limonite.codegen.reuse import Reuse
+        from limonite.driver.incremental.archives import ArchiveFolder
 
-        path, packs_path = state_path(job, "code"), state_path(job, "packs")
-        with timed(db, "loading earlier code"):
-            joined = read_state(packs_path, JoinedPacks) or JoinedPacks()
-            reuse = Reuse(db, stamps, read_state(path, KeptCode) or KeptCode(), joined)
-        yield reuse
-        self._look_at_assembly()
-        db.state(Statistics).note_code(reuse.compiled, len(reuse.kept.records))
-        if self._may_save() and not self.assembler_reads_files:
-            with timed(db, "saving code"):
-                write_state(path, reuse.kept)
-                if reuse.joined is not joined:
-                    write_state(packs_path, reuse.joined)
+        with closing(ArchiveFolder(state_path(job, "objects"))) as folder:
+            with timed(db, "loading earlier code"):
+                reuse = Reuse(db, stamps, folder.read())
+            yield reuse
+            self._look_at_assembly()
+            db.state(Statistics).note_code(reuse.compiled, reuse.taken_count)
+            if self._may_save() and not self.assembler_reads_files:
+                with timed(db, "saving code"):
+                    folder.update(reuse.archives(), reuse.new)
 
     def _look_at_assembly(self) -> None:
         from limonite.codegen.lower.assembly import assembler_reads_files
