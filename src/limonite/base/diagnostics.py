@@ -50,6 +50,11 @@ class Diagnostic(Struct, eq=False):
     labels: list[Label] = []
     remarks: list[Remark] = []
 
+    @property
+    def identity(self) -> tuple[str | None, Span | None, str]:
+        """Of two that have the same, only the first is shown."""
+        return self.code, self.span, self.message
+
     def label(self, span: Span, text: str) -> Diagnostic:
         self.labels.append(Label(span, text))
         return self
@@ -121,10 +126,9 @@ class DiagnosticSink:
     def emit(self, diagnostic: Diagnostic) -> None:
         if diagnostic.level is Level.ERROR:
             self.error_count += 1
-        identity = (diagnostic.code, diagnostic.span, diagnostic.message)
-        if identity in self._seen or self.has_guessed:
+        if diagnostic.identity in self._seen or self.has_guessed:
             return
-        self._seen.add(identity)
+        self._seen.add(diagnostic.identity)
         self.diagnostics.append(diagnostic)
         if self._listener is not None:
             self._listener(diagnostic)
@@ -138,10 +142,29 @@ class DiagnosticSink:
             yield
         finally:
             self._listener = listener
-            self.diagnostics[first:] = held = sorted(self.diagnostics[first:], key=_place)
-            if listener is not None:
-                for diagnostic in held:
-                    listener(diagnostic)
+            self.diagnostics[first:] = sorted(self.diagnostics[first:], key=place_of)
+            self._tell_from(first)
+
+    @contextmanager
+    def on_trial(self) -> Iterator[None]:
+        """Holds back what is emitted meanwhile, and forgets it if an exception ends the work."""
+        first, listener = len(self.diagnostics), self._listener
+        error_count, seen = self.error_count, set(self._seen)
+        self._listener = None
+        try:
+            yield
+        except BaseException:
+            del self.diagnostics[first:]
+            self.error_count, self._seen = error_count, seen
+            raise
+        finally:
+            self._listener = listener
+        self._tell_from(first)
+
+    def _tell_from(self, first: int) -> None:
+        if self._listener is not None:
+            for diagnostic in self.diagnostics[first:]:
+                self._listener(diagnostic)
 
     def mute(self) -> None:
         self._listener = None
@@ -156,7 +179,7 @@ class DiagnosticSink:
         return FatalError()
 
 
-def _place(diagnostic: Diagnostic) -> tuple[str, int]:
+def place_of(diagnostic: Diagnostic) -> tuple[str, int]:
     if diagnostic.span is None:
         return "", 0
     span = diagnostic.span.source_call_site()

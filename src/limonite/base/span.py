@@ -145,6 +145,13 @@ class Span(Struct, frozen=True, gc=False):
             span = expansion.call_site
         return span
 
+    def outermost(self) -> Span:
+        """As `source_call_site`, but it goes on through `include!`."""
+        span = self
+        while span.ctxt.expansion is not None:
+            span = span.ctxt.expansion.call_site
+        return span
+
     def snippet(self) -> str:
         return self.file.text[self.lo : self.hi]
 

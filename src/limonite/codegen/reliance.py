@@ -16,6 +16,7 @@ from __future__ import annotations
 from typing import Protocol
 
 from limonite.base.ids import DefId, DefKind, crate_root, def_id
+from limonite.base.span import Span
 from limonite.codegen.debug.positions import working_folder
 from limonite.codegen.profile import profile_of, settings_of
 from limonite.codegen.unit import Item, static_of
@@ -23,7 +24,7 @@ from limonite.crates.api import all_crates, crate_info
 from limonite.crates.archive import loaded_crates
 from limonite.hir.queries import body_owner, lang_items
 from limonite.query import Db
-from limonite.query.fingerprint import Placed, digest
+from limonite.query.fingerprint import Offsets, Placed, digest
 from limonite.ty.instance import Instance
 from limonite.ty.term import Term
 
@@ -33,11 +34,11 @@ PROGRAM, _WITH_BODY, _CRATE = "", "+", "@"
 class Stamps(Protocol):
     """Digests of all that the local crate's definitions depend on."""
 
-    placed: dict[DefId, Placed]
-
     def of_item(self, definition: DefId) -> bytes: ...
     def of_body(self, owner: DefId) -> bytes: ...
     def positions(self, owner: DefId) -> bytes: ...
+    def placed(self, owner: DefId) -> Placed | None: ...
+    def site(self, owner: DefId, offsets: Offsets) -> Span: ...
 
 
 class Reliances:

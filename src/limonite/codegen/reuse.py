@@ -120,7 +120,7 @@ class Reuse:
             return None
         assert isinstance(function, Instance)
         owner = body_owner(function.def_id)
-        placed = self._stamps.placed.get(owner)
+        placed = self._stamps.placed(owner)
         if placed is None or (offsets := placed.offsets(span)) is None:
             self._immovable.add(function)
             return None
@@ -131,7 +131,7 @@ class Reuse:
     def move_locations(self, program: Unit) -> None:
         """Comes after the last function has been lowered."""
         for location in dict.fromkeys(self._taken_locations()):
-            span = self._stamps.placed[def_id(location.owner)].span(*location.offsets)
+            span = self._stamps.site(def_id(location.owner), location.offsets)
             if _position(span) != location.position:
                 symbol = Symbol(_symbol_of(location), Linkage.PROGRAM, program)
                 data.define_static(program, location_of(self._db, span), symbol)

@@ -16,7 +16,7 @@ import hashlib
 import io
 import os
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -25,6 +25,8 @@ from typing import Any
 import msgspec
 
 from limonite.base.ids import CrateId, crate_name
+from limonite.base.moves import Ends, MovedFile
+from limonite.base.sharing import SharedObjects
 from limonite.base.source import SourceFile, as_unicode
 from limonite.base.version import VERSION
 from limonite.crates import errors
@@ -45,6 +47,11 @@ _ENDING = b"rust-end-file"  # which rustc looks for before it reads the header
 _HELD_BYTES = 1 << 20  # a larger file stays open instead, though descriptors are few
 
 
+# The key of an earlier text that some rows still refer to, the key of the present one, and the
+# stretches in which they differ.
+Move = tuple[bytes, bytes, list[Ends]]
+
+
 class Header(msgspec.Struct, frozen=True):
     version: str
     crate: CrateId
@@ -52,6 +59,7 @@ class Header(msgspec.Struct, frozen=True):
     sources: list[tuple[str, str, bytes]]  # name, path and key; the files may move or change
     outline: Outline
     contents: bytes  # a digest of the table, so that the header's stands for the whole crate
+    moves: list[Move]
 
 
 class UnreadableCrate(Exception):
@@ -80,11 +88,15 @@ class CompiledCrate:
         """The executable of a procedural macro crate."""
         return self._plain(b"program")
 
-    def sources(self) -> list[SourceFile]:
-        return [
-            _KeptSource(name, path, key, partial(self._plain, _source_row(key)))
-            for name, path, key in self.header.sources
-        ]
+    def enter_sources(self, shared: SharedObjects) -> None:
+        """Comes before any answer is read."""
+        for name, path, key in self.header.sources:
+            read = partial(self._plain, _source_row(key))
+            shared.setdefault(key, _KeptSource(name, path, key, read))
+        if moves := self.header.moves:
+            self._decoder.follow_moves(
+                {old: MovedFile(shared[new], ends) for old, new, ends in moves}
+            )
 
     def _plain(self, row: bytes) -> bytes:
         try:
@@ -133,8 +145,22 @@ def loaded_crates(db: Db) -> dict[CrateId, CompiledCrate]:
 
 
 def encoded_answers(db: Db) -> dict[bytes, bytes]:
-    """For `db.state`: the rows of the local crate that other processes have worked out."""
+    """For `db.state`: the rows of the local crate so far. Other processes may have made them."""
     return {}
+
+
+def moved_sources(db: Db) -> dict[bytes, MovedFile]:
+    """For `db.state`: by its key, each earlier text that those rows may refer to."""
+    return {}
+
+
+def encode_answers(db: Db, layers: tuple[Layer, ...] = tuple(Layer)) -> dict[bytes, bytes]:
+    """Brings `encoded_answers` up to date."""
+    rows = db.state(encoded_answers)
+    for table, key, value in stored_answers(db, db.local_crate, layers):
+        if (name := row_name(table, key)) not in rows:
+            rows[name] = encode(value)
+    return rows
 
 
 def _version() -> str:
@@ -203,16 +229,14 @@ def crate_file(db: Db, program: bytes) -> bytes:
     info = crate_info(db, crate)
     dependencies = () if info.is_proc_macro else info.dependencies
     files = db.state(Inputs).sources
-    rows = dict(db.state(encoded_answers))
-    for table, key, value in stored_answers(db, crate):
-        if (name := row_name(table, key)) not in rows:
-            rows[name] = encode(value)
-    rows |= {_source_row(each.key): each.text.encode() for each in files}
+    rows = encode_answers(db) | {_source_row(each.key): each.text.encode() for each in files}
+    moved = db.state(moved_sources).items()
     return pack_crate(
         crate,
         {each: loaded[each].digest for each in dependencies if each in loaded},
         [(each.name, _kept_path(db, each), each.key) for each in files],
         rows | {b"program": program},
+        [(key, each.file.key, each.ends) for key, each in moved if each.ends],
     )
 
 
@@ -221,10 +245,11 @@ def pack_crate(
     dependencies: dict[CrateId, bytes],
     sources: list[tuple[str, str, bytes]],
     rows: dict[bytes, bytes],
+    moves: Sequence[Move] = (),
 ) -> bytes:
     outline, table = pack_table(rows)
     header = msgspec.msgpack.encode(
-        Header(_version(), crate, dependencies, sources, outline, _digest(table))
+        Header(_version(), crate, dependencies, sources, outline, _digest(table), list(moves))
     )
     length = len(header).to_bytes(_LENGTH_BYTES)
     return b"".join([MAGIC, _digest(header), length, header, table, _ENDING])

@@ -88,8 +88,7 @@ def _load(db: Db, compiled: CompiledCrate, span: Span | None) -> CrateId:
         for dependency, digest in compiled.header.dependencies.items():
             if dependency not in loaded or loaded[dependency].digest != digest:
                 _load(db, _find_build(db, dependency, digest, compiled, span), span)
-        for file in compiled.sources():
-            db.shared.setdefault(file.key, file)
+        compiled.enter_sources(db.shared)
         db.state(macro_programs)[crate] = compiled.program()
         loaded[crate] = db.compiled_crates[crate] = compiled
     return crate

@@ -4,7 +4,7 @@ Invariant: every item and body is checked, whether or not the program reaches it
 only once the earlier ones that it relies on have found no error in its subject.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from limonite.base.ids import DefId, DefKind
@@ -28,31 +28,41 @@ from limonite.typeck.privacy.check import check_privacy
 from limonite.typeck.results import typeck
 
 
-def analyse(db: Db, earlier: EarlierChecks, is_unobserved: bool = False) -> list[DefId]:
-    """Gives the crate's bodies."""
+def analyse(
+    db: Db, earlier: EarlierChecks, is_unobserved: bool = False, part: list[DefId] | None = None
+) -> list[DefId]:
+    """Gives the bodies of the crate, or of the items in `part` if the rest has passed already."""
     with describing(db), closing(SharedBodies(db)) as shared:
-        owners = _check_crate(db, earlier, shared, is_unobserved)
+        owners = _check_items(db, part, earlier, shared, is_unobserved)
         db.emit_delayed()
         return owners
 
 
-def _check_crate(
-    db: Db, earlier: EarlierChecks, shared: SharedBodies, is_unobserved: bool
+def _check_items(
+    db: Db,
+    part: list[DefId] | None,
+    earlier: EarlierChecks,
+    shared: SharedBodies,
+    is_unobserved: bool,
 ) -> list[DefId]:
-    listed = hir_queries.crate_items(db, db.local_crate)
+    listed = hir_queries.crate_items(db, db.local_crate) if part is None else part
     items = [item for item in listed if item not in earlier.signatures]
     with timed(db, "signatures"):
         _check_each(db, collect_item, items)
         if db.sink.error_count and any(names_unresolved_trait(db, item) for item in listed):
             return []  # each use of the missing impl or bound would be one more, false, error
-        check_coherence(db)
+        if part is None:
+            check_coherence(db)
         _check_each(db, _check_signature, items)
-        check_entry(db)
+        if part is None:
+            check_entry(db)
     with timed(db, "type checking"):
-        if is_unobserved and not db.sink.error_count:
-            fresh = [each for each in _ordered_owners(db) if each not in earlier.bodies]
+        if is_unobserved and part is None and not db.sink.error_count:
+            fresh = [each for each in _ordered_owners(db, listed) if each not in earlier.bodies]
             shared.start([each for each in fresh if each.kind is not DefKind.ANON_CONST])
-        owners = checkable_owners(db, lambda each: each in earlier.bodies or shared.is_typed(each))
+        owners = checkable_owners(
+            db, listed, lambda each: each in earlier.bodies or shared.is_typed(each)
+        )
         opaque_types = [item for item in items if item.kind is DefKind.OPAQUE_TYPE]
         _check_each(db, check_opaque_type, opaque_types)
     statistics = db.state(Statistics)
@@ -70,7 +80,7 @@ def _check_crate(
     if not db.sink.error_count:
         with timed(db, "privacy"):
             unchecked = [each for each in owners if each not in earlier.bodies]
-            check_privacy(db, [each for each in unchecked if not shared.has_passed(each)])
+            check_privacy(db, listed, [each for each in unchecked if not shared.has_passed(each)])
     # A program needs the MIR only of what it reaches.
     is_lazy = is_unobserved and not db.options.makes_crate_file and not db.options.validate_mir
     if not db.sink.error_count and not is_lazy:
@@ -105,16 +115,18 @@ def _check_signature(db: Db, item: DefId) -> None:
         check_item_regions(db, item)
 
 
-def _ordered_owners(db: Db) -> list[DefId]:
+def _ordered_owners(db: Db, items: Sequence[DefId]) -> list[DefId]:
     """Anonymous constants come last, since their types come from the rest."""
-    owners = hir_queries.body_owners(db, db.local_crate)
+    owners = [each for each in items if hir_queries.has_body(db, each)]
     return sorted(owners, key=lambda owner: owner.kind is DefKind.ANON_CONST)
 
 
-def checkable_owners(db: Db, is_typed: Callable[[DefId], bool] = lambda _: False) -> list[DefId]:
+def checkable_owners(
+    db: Db, items: Sequence[DefId], is_typed: Callable[[DefId], bool] = lambda _: False
+) -> list[DefId]:
     """Type-checks each body that can be, and is not yet."""
     checked = []
-    for owner in _ordered_owners(db):
+    for owner in _ordered_owners(db, items):
         if is_typed(owner):
             checked.append(owner)
         elif owner.kind is not DefKind.ANON_CONST or has_known_type(db, owner):

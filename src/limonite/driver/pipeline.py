@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from limonite.base.diagnostics import DiagnosticSink
+from limonite.base.ids import CrateId
 from limonite.base.scratch import scratch_folder
 from limonite.crates.api import crate_info
 from limonite.crates.archive import crate_file
@@ -21,6 +22,8 @@ from limonite.driver.analysis import analyse, checkable_owners
 from limonite.driver.body_checks import with_nested
 from limonite.driver.dep_info import dep_info
 from limonite.driver.incremental import products
+from limonite.driver.incremental.edits import Unpatchable
+from limonite.driver.incremental.inputs import Reads
 from limonite.driver.incremental.work import EarlierWork
 from limonite.driver.job import Emit, Job
 from limonite.driver.lint_levels import LevelledSink
@@ -28,10 +31,10 @@ from limonite.driver.outputs import deliver
 from limonite.driver.progress import StatusLine, is_shown
 from limonite.driver.server import handover
 from limonite.driver.session import open_session
-from limonite.driver.statistics import statistics_lines, timed
+from limonite.driver.statistics import Statistics, statistics_lines, timed
 from limonite.expand.files import Inputs
 from limonite.hir.lower.crate import lower_crate
-from limonite.hir.queries import crate_summary
+from limonite.hir.queries import crate_items, crate_summary
 from limonite.lint.check import holding_lints, read_lint_levels, run_early_lints, run_late_lints
 from limonite.mir.queries import final_mir
 from limonite.query import Db
@@ -46,31 +49,47 @@ if TYPE_CHECKING:
 
 def compile_crate(job: Job, sink: DiagnosticSink) -> None:
     """Failure shows as `sink.error_count`, or as `FatalError`."""
+    try:
+        _compile(job, sink)
+    except Unpatchable as reason:
+        _compile(job, sink, why_unpatched=str(reason))
+
+
+def _compile(job: Job, sink: DiagnosticSink, why_unpatched: str = "") -> None:
     said_before = len(sink.diagnostics)
     db = open_session(job.options, sink, job.needs_library)
     if isinstance(sink, LevelledSink) and is_shown(sink.reporter):
         db.show_status = StatusLine().show
     if job.incremental is not None:
         db.state(EarlierWork).job = job
+    db.state(Statistics).why_unpatched = why_unpatched
+    wanted_statistics = job.statistics
     syntax: list[ExpandedCrate] = []
     try:
+        externs = load_externs(db, job.externs)
+        earlier = db.state(EarlierWork)
         if job.outputs.keys() == {Emit.DEP_INFO}:  # which needs only the files to be found
             with holding_lints(db):
-                expand_crate(db, job.source, load_externs(db, job.externs))
+                expand_crate(db, job.source, externs)
+        elif not why_unpatched and (patch := earlier.find_patch(externs)) is not None:
+            earlier.check_patch(patch)
         else:
-            check_crate(db, job, syntax.append, is_unobserved=not job.log)
+            check_crate(db, job, syntax.append, is_unobserved=not job.log, externs=externs)
         made = {} if sink.error_count else _make_outputs(db, job.outputs, syntax)
         if not sink.error_count:
             inputs = db.state(Inputs)
             deliver(job, made, [*[each.path for each in inputs.sources], *inputs.other_files])
             if products.may_skip(job) and isinstance(sink, LevelledSink) and _is_self_contained(db):
-                reads = products.Reads(inputs.sources, inputs.other_files, inputs.variables)
+                reads = Reads(inputs.sources, inputs.other_files, inputs.variables)
                 products.remember(job, sink, reads, sink.diagnostics[said_before:], made)
+    except Unpatchable:
+        wanted_statistics = frozenset()
+        raise
     finally:
         db.flush()
         if handover.client is None:  # this takes milliseconds, and a worker is about to end
             db.close()
-        for line in statistics_lines(db, job.statistics):
+        for line in statistics_lines(db, wanted_statistics):
             print(line, file=sys.stderr)
 
 
@@ -87,19 +106,22 @@ def check_crate(
     expanded_as: Callable[[ExpandedCrate], None] | None = None,
     only_lowers: bool = False,
     is_unobserved: bool = False,
+    externs: dict[str, CrateId] | None = None,
 ) -> None:
     """`expanded_as` gets the syntax even if a later stage ends the compilation.
 
     `is_unobserved`: only the diagnostics and the outputs matter, and the process is the compiler's
-    own. Then work may be left undone, or be done in forks.
+    own. Then work may be left undone, or be done in forks. `externs` are the job's, once loaded.
     """
     if job.log:
         from limonite.driver.tracing import trace_this_thread
 
         trace_this_thread(job.log)
+    if externs is None:
+        externs = load_externs(db, job.externs)
     with holding_lints(db):
         with timed(db, "expansion"):
-            expanded = expand_crate(db, job.source, load_externs(db, job.externs))
+            expanded = expand_crate(db, job.source, externs)
         if expanded_as is not None:
             expanded_as(expanded)
         read_lint_levels(db, expanded)
@@ -119,6 +141,7 @@ def check_crate(
         with timed(db, "lints"):
             run_late_lints(lints, earlier.checks.linted)
         earlier.save_checks(owners)
+    earlier.save_snapshot(lints, externs)
 
 
 def _make_outputs(
@@ -168,5 +191,6 @@ def _machine_code(
 def _crate_mir(db: Db) -> str:
     from limonite.mir.printer import show_body
 
-    definitions = [each for owner in checkable_owners(db) for each in with_nested(db, owner)]
+    owners = checkable_owners(db, crate_items(db, db.local_crate))
+    definitions = [each for owner in owners for each in with_nested(db, owner)]
     return "\n".join([show_body(final_mir(db, definition)) for definition in definitions])

@@ -18,6 +18,8 @@ class Statistics:
 
     def __init__(self, db: Db) -> None:
         self.seconds: dict[str, float] = {}
+        self.why_unpatched = ""  # if there was a snapshot, and it was of no use
+        self.functions_patched: int | None = None
         # Whether each was reused.
         self.signatures: dict[DefId, bool] = {}
         self.bodies: dict[DefId, bool] = {}
@@ -45,6 +47,10 @@ def statistics_lines(db: Db, wanted: frozenset[str]) -> list[str]:
     if "time-passes" in wanted:
         lines += [f"time: {seconds:7.3f}\t{name}" for name, seconds in found.seconds.items()]
     if "query-stats" in wanted:
+        if found.why_unpatched:
+            lines.append(f"checked the syntax again: {found.why_unpatched}")
+        if found.functions_patched is not None:
+            lines.append(f"reused the syntax but for functions: {found.functions_patched}")
         for part, reused in (("signature", found.signatures), ("body", found.bodies)):
             lines += [f"{'reused' if reused[each] else 'checked'} {part} {each}" for each in reused]
         lines += [f"compiled {item}" for item in found.compiled]

@@ -53,6 +53,9 @@ class Inputs:
         self.by_path: dict[str, SourceFile] = {}  # the same, by each one's `written`
         self.other_files: dict[str, bytes] = {}  # each with its contents
         self.variables: dict[str, str | None] = {}
+        self.inclusions: dict[Span, SourceFile] = {}  # by the call of `include!`
+        self.positions: list[Span] = []  # those whose line or column went into the crate
+        self.has_read_offsets = False  # a macro has asked for a span's bytes in its file
 
     def add(self, file: SourceFile) -> SourceFile:
         self.sources.append(file)
@@ -65,6 +68,10 @@ class Inputs:
             with open(path, "rb") as file:
                 self.other_files[path] = file.read()
         return self.other_files[path]
+
+    def read_position(self, span: Span) -> tuple[int, int]:
+        self.positions.append(span.start())
+        return span.file.position(span.lo)
 
     def read_variable(self, name: str) -> str | None:
         value = self.variables[name] = os.environ.get(name)

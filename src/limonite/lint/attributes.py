@@ -35,6 +35,18 @@ def read_levels(sink: LintSink, root: ast.File, tools: set[str], features: froze
     sink.release()
 
 
+def read_levels_within(
+    sink: LintSink, blocks: list[ast.Block], tools: set[str], features: frozenset[str]
+) -> None:
+    """As `read_levels`, where those of the rest of the crate are known."""
+    reader = _Reader(sink, registry.TOOLS | tools, features)
+    levels = sink.levels
+    for block in blocks:
+        reader.visit(block, levels.scopes_at(block.span)[0], block.span)
+    levels.set_extents(levels.extents + reader.extents)
+    sink.release()
+
+
 def is_derived(node: ast.Node) -> bool:
     if type(node) is not ast.Impl or node.span.ctxt.expansion is None:
         return False

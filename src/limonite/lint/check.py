@@ -5,6 +5,7 @@ Invariant: a pass runs only if what it reads has no error, and one of its lints 
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
 from limonite.base.diagnostics import warning
@@ -13,8 +14,9 @@ from limonite.lint import passes
 from limonite.lint.attributes import read_levels
 from limonite.lint.context import LintContext
 from limonite.lint.levels import Levels
+from limonite.lint.parts import Part
 from limonite.lint.registry import lints_named
-from limonite.lint.sink import LintSink
+from limonite.lint.sink import ANALYSIS, EXPECTATIONS, LintSink
 from limonite.query import Db
 from limonite.resolve.api import ExpandedCrate
 
@@ -44,12 +46,15 @@ def _left_out(levels: Levels) -> set[str]:
     return set(passes.KNOWN_PANICS.split() if levels.only_metadata else ())
 
 
-def run_early_lints(db: Db, expanded: ExpandedCrate) -> LintContext | None:
+def run_early_lints(
+    db: Db, expanded: ExpandedCrate, part: Part | None = None
+) -> LintContext | None:
     """Comes after lowering. Gives what `run_late_lints` needs, if those may still run."""
     if not isinstance(db.sink, LintSink) or db.sink.error_count:
         return None
-    cx = LintContext(db, db.sink.levels, expanded)
+    cx = LintContext(db, db.sink.levels, expanded, part)
     _run(cx, passes.EARLY)
+    db.sink.begin_stage(ANALYSIS)
     return cx
 
 
@@ -59,6 +64,10 @@ def run_late_lints(cx: LintContext | None, passed: set[DefId]) -> None:
         return
     cx.passed = passed
     _run(cx, passes.LATE)
+    _run_pass(cx, EXPECTATIONS, _check_expectations)
+
+
+def _check_expectations(cx: LintContext) -> None:
     for expected in cx.levels.expectations:
         named = lints_named(expected.name)
         if named and not expected.has_fired and _left_out(cx.levels).isdisjoint(named):
@@ -70,4 +79,15 @@ def run_late_lints(cx: LintContext | None, passed: set[DefId]) -> None:
 def _run(cx: LintContext, table: dict[str, str]) -> None:
     for name, lints in table.items():
         if any([cx.levels.may_fire(lint) for lint in lints.split()]):
-            passes.load(name)(cx)
+            _run_pass(cx, name, passes.load(name))
+
+
+def _run_pass(cx: LintContext, name: str, check: Callable[[LintContext], None]) -> None:
+    """Its findings are sorted, so that those in a part fall into place among the rest."""
+    sink = cx.db.sink
+    assert isinstance(sink, LintSink)
+    sink.begin_stage(name)
+    with sink.in_source_order():
+        for earlier in () if cx.part is None else cx.part.recalled.get(name, ()):
+            sink.emit(earlier)
+        check(cx)

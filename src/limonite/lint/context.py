@@ -20,6 +20,7 @@ from limonite.hir import queries as hir_queries
 from limonite.hir import visit as hir_visit
 from limonite.lint.attributes import is_derived
 from limonite.lint.levels import Levels
+from limonite.lint.parts import Part, Use
 from limonite.query import Db
 from limonite.resolve.api import ExpandedCrate
 from limonite.syntax import ast
@@ -133,8 +134,11 @@ class TypedBody:
 
 
 class LintContext:
-    def __init__(self, db: Db, levels: Levels, expanded: ExpandedCrate) -> None:
+    def __init__(self, db: Db, levels: Levels, expanded: ExpandedCrate, part: Part | None) -> None:
         self.db = db
+        self.part = part
+        self.uses: list[Use] = []
+        self.scanned: set[DefId] = set()  # see `Part.scanned`
         self.passed: set[DefId] = set()  # the bodies that an earlier compilation found clean
         self.edition = db.options.edition
         self.gated = expanded.gated
@@ -152,7 +156,7 @@ class LintContext:
     @cached_property
     def syntax(self) -> Nodes:
         nodes = Nodes()
-        pending: list[ast.Node] = [self.root]
+        pending: list[ast.Node] = [self.root] if self.part is None else [*self.part.syntax]
         for node in pending:
             if not is_derived(node):
                 nodes.by_kind[type(node)].append(node)
@@ -162,6 +166,8 @@ class LintContext:
     @cached_property
     def files(self) -> list[SourceFile]:
         """Those of the crate's root and of its modules."""
+        if self.part is not None:
+            return self.part.files
         items = [item for module in self.syntax.of(ast.Mod) for item in module.items]
         written = [each.span.file for each in (self.root, *items) if is_written(each.span)]
         return list(dict.fromkeys(written))
@@ -195,8 +201,9 @@ class LintContext:
     @cached_property
     def all_items(self) -> list[hir.Item]:
         """Derived ones too."""
-        listed = hir_queries.crate_items(self.db, self.db.local_crate)
-        return [hir_queries.item(self.db, each) for each in listed]
+        db, part = self.db, self.part
+        listed = hir_queries.crate_items(db, db.local_crate) if part is None else part.items
+        return [hir_queries.item(db, each) for each in listed]
 
     @cached_property
     def items(self) -> list[hir.Item]:

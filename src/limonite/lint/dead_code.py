@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 from limonite.base.diagnostics import warning
 from limonite.base.ids import DefId, DefKind, crate_root
+from limonite.base.span import NO_SPAN
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.hir.visit import find_all
@@ -44,6 +45,8 @@ def check(cx: LintContext) -> None:
             _check_self_assignments(cx, body)
     for item in cx.items:
         definition = item.def_id
+        if cx.part is not None and definition in cx.part.functions:
+            continue  # it was judged with the whole crate
         if type(item) is hir.ImplItem:
             if item.trait is None:
                 _report_members(cx, live, item)
@@ -66,37 +69,51 @@ class _Marker:
         self.db = cx.db
         self.live: set[DefId] = set()
         self.pending: list[DefId] = []
+        self._site = NO_SPAN  # of what is being scanned
 
     def run(self) -> set[DefId]:
         waiting = self._seed()
-        scanned: set[DefId] = set()
+        scanned = self.cx.scanned
         while self.pending:
             definition = self.pending.pop()
-            if definition not in scanned:
+            if definition not in scanned and self._is_in_sight(definition):
                 scanned.add(definition)
                 self._scan(definition)
+                self._site = NO_SPAN
             if not self.pending:
                 for each, needs in waiting.items():
                     if self.live >= needs:
                         self.mark(each)
         return self.live
 
+    def _is_in_sight(self, definition: DefId) -> bool:
+        part = self.cx.part
+        return part is None or any([definition.is_within(each) for each in part.functions])
+
     def mark(self, definition: DefId | None) -> None:
         if definition is not None and definition.kind is DefKind.CTOR:
             definition = definition.container
-        if definition is not None and definition.crate == self.db.local_crate:
-            if definition not in self.live:
-                self.live.add(definition)
-                self.pending.append(definition)
+        if definition is None or definition.crate != self.db.local_crate:
+            return
+        # In the whole crate only the first use is noted: a later one may itself depend on it.
+        if definition not in self.live or self.cx.part is not None:
+            self.cx.uses.append((self._site, definition))
+        if definition not in self.live:
+            self.live.add(definition)
+            self.pending.append(definition)
 
     def _seed(self) -> dict[DefId, set[DefId]]:
         """Gives the impls of traits and their items, each with what it is waiting for."""
-        db = self.db
+        db, part = self.db, self.cx.part
         waiting: dict[DefId, set[DefId]] = {}
-        for definition in crate_reach(db).reachable:
-            self.mark(definition)
-        if db.options.crate_type == "bin" or db.options.harness == "test":
-            self.mark(hir_queries.crate_summary(db, db.local_crate).entry)
+        if part is not None:
+            self.live.update(part.live)
+            self.pending += part.scanned
+        else:
+            for definition in crate_reach(db).reachable:
+                self.mark(definition)
+            if db.options.crate_type == "bin" or db.options.harness == "test":
+                self.mark(hir_queries.crate_summary(db, db.local_crate).entry)
         for item in self.cx.all_items:
             if self._is_root(item):
                 self.mark(item.def_id)
@@ -144,6 +161,7 @@ class _Marker:
         item = hir_queries.definition(db, definition)
         if item is None or self._is_trivial_derive(definition):
             return
+        self._site = item.name_span
         self._scan_types(self.cx.signature(hir_queries.item(db, definition)))
         holder = definition.container
         if holder.kind is DefKind.TRAIT:
@@ -161,6 +179,7 @@ class _Marker:
                 for field in item.variants[0].fields:
                     self.mark(field.def_id)
         if (body := self.cx.body(definition)) is not None:
+            self._site = body.body.value.span
             self._scan_body(body)
 
     def _is_trivial_derive(self, definition: DefId) -> bool:

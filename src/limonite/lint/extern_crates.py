@@ -6,6 +6,7 @@ from limonite.base.diagnostics import warning
 from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.lint.context import LintContext
+from limonite.lint.parts import Route
 from limonite.resolve.api import Namespace
 from limonite.syntax import ast
 
@@ -29,8 +30,9 @@ def macros_by_import(cx: LintContext) -> dict[Span, set[str]]:
     """The names of the macros that are used, by the span of what brings them in."""
     used: dict[Span, set[str]] = {}
     for ident, ns, binding in cx.resolver.name_uses:
-        if ns == Namespace.MACRO:
+        if ns == Namespace.MACRO and binding is cx.resolver.preludes.macros.get(ident.name):
             used.setdefault(binding.span, set()).add(ident.name)
+            cx.uses.append((ident.span, Route(ident.name, ns, (binding.span,))))
     return used
 
 

@@ -13,6 +13,7 @@ from limonite.hir import nodes as hir
 from limonite.lint import extern_crates
 from limonite.lint.attributes import contains
 from limonite.lint.context import LintContext, TypedBody, in_words
+from limonite.lint.parts import Route
 from limonite.resolve import lookup
 from limonite.resolve.api import Module, Namespace, enclosing_mod, is_accessible, is_at_least
 from limonite.resolve.modules import Binding, Import, Key, key_of, name_of
@@ -31,7 +32,8 @@ _MATCHABLE = (DefKind.CONST, DefKind.CTOR)
 
 def check(cx: LintContext) -> None:
     may_fire = cx.levels.may_fire
-    if not cx.syntax.of_either(ast.Use, ast.ExternCrate) and not may_fire("unused_qualifications"):
+    has_imports = cx.part is not None or cx.syntax.of_either(ast.Use, ast.ExternCrate)
+    if not has_imports and not may_fire("unused_qualifications"):
         return
     usage = _Usage(cx)
     usage.follow_names()
@@ -75,12 +77,13 @@ class _Usage:
         for ident, ns, binding in self.resolver.name_uses:
             if binding.via is not None or binding.is_glob or binding.is_extern_crate:
                 if ident not in variables or getattr(binding.res, "kind", None) in _MATCHABLE:
-                    self._use(binding, key_of(ident.name, ident.span.ctxt), ns)
+                    self._use(binding, key_of(ident.name, ident.span.ctxt), ns, ident.span)
         for each in self.resolver.imports:
             # In a cycle of imports, what one first found may be hidden by now.
             for ns, found in enumerate(each.bindings):
                 if found is not None and found.is_glob and each.source is not None:
-                    self._use(found, key_of(each.source.name, each.source.span.ctxt), ns)
+                    key = key_of(each.source.name, each.source.span.ctxt)
+                    self._use(found, key, ns, each.span)
 
     def follow_attributes(self) -> None:
         """A built-in attribute is never looked up, but may be imported all the same."""
@@ -90,9 +93,13 @@ class _Usage:
             if binding is not None and type(binding.res) is not DefId:
                 self.used.add(each)
 
-    def _use(self, binding: Binding, key: Key, ns: int) -> None:
+    def _use(self, binding: Binding, key: Key, ns: int, site: Span) -> None:
         route = self._route(binding, key, ns, set())
         globs, source = route or ([], binding)
+        imports = [each.span for each in globs]
+        if source.via is not None or source.is_glob or source.is_extern_crate:
+            imports.append(source.span)
+        self.cx.uses.append((site, Route(name_of(key), ns, tuple(imports))))
         self.used.update(globs)
         if source.via is not None:
             self.used.add(source.via)
@@ -126,29 +133,29 @@ class _Usage:
         for block, module in self.resolver.block_modules.items():
             assert isinstance(block, ast.Block)
             blocks.setdefault(module.def_id.container, []).append((block.span, module))
-        seen: set[tuple[DefId, DefId]] = set()
         for body in self.cx.all_bodies:
+            seen: set[DefId] = set()
             home = enclosing_mod(body.owner)
             around = _blocks_around(body.owner, blocks)
             for trait, span in _trait_uses(body):
                 # Which blocks hold a macro's text cannot be told by its span, so all count.
-                inner = [(extent, self._use_trait(each, trait)) for extent, each in around]
+                inner = [(extent, self._use_trait(each, trait, span)) for extent, each in around]
                 is_found = any([found and contains(extent, span) for extent, found in inner])
-                if not is_found and (home, trait) not in seen:
-                    seen.add((home, trait))
-                    self._use_trait(self.resolver.graph.module(home), trait)
+                if not is_found and trait not in seen:
+                    seen.add(trait)
+                    self._use_trait(self.resolver.graph.module(home), trait, span)
                 if not is_found and (home, trait) in self._ambiguous_traits:
                     message = f"`{trait.name}` is in scope only by globs that disagree on that name"
                     self.cx.emit(warning("ambiguous_glob_imported_traits", span, message))
 
-    def _use_trait(self, module: Module, trait: DefId) -> bool:
+    def _use_trait(self, module: Module, trait: DefId, site: Span) -> bool:
         if module not in self._traits:
             self._traits[module] = lookup.all_bindings(
                 self.resolver, module, Namespace.TYPE, _TRAITS
             )
         named = [(key, each) for key, each in self._traits[module].items() if each.res is trait]
         for key, binding in named:
-            self._use(binding, key, Namespace.TYPE)
+            self._use(binding, key, Namespace.TYPE, site)
         if named and all([binding.rival is not None for _, binding in named]):
             self._ambiguous_traits.add((module.def_id, trait))
         return bool(named)
@@ -254,7 +261,7 @@ def _check_glob_visibility(cx: LintContext, glob: Import) -> None:
 
 
 def _check_macro_use(cx: LintContext) -> None:
-    used = extern_crates.macros_by_import(cx) if cx.syntax.of(ast.ExternCrate) else {}
+    used = extern_crates.macros_by_import(cx) if cx.resolver.preludes.macros else {}
     parsing = ParseContext(cx.db.sink, cx.resolver.edition)
     for item in cx.syntax.of(ast.ExternCrate):
         for attribute in item.attrs:

@@ -149,7 +149,7 @@ def check_debug_impls(cx: LintContext) -> None:
 
 
 def check_docs(cx: LintContext) -> None:
-    if ("test", None) in cx.db.options.cfg or _is_hidden(cx.root.attrs):
+    if cx.part is not None or ("test", None) in cx.db.options.cfg or _is_hidden(cx.root.attrs):
         return
     if not _has_docs(cx.root.attrs):
         first = cx.root.attrs[0].span if cx.root.attrs else cx.root.span

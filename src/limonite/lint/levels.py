@@ -66,8 +66,8 @@ class Levels:
         self.crate = self.flags
         self.expectations: list[Setting] = []
         self.raised: set[str] = set()  # the lints that some attribute does not allow
-        self._extents: defaultdict[tuple[SourceFile, SyntaxContext], list[tuple[int, int, Scope]]]
-        self._extents = defaultdict(list)
+        self.extents: list[tuple[Span, Scope]] = []
+        self._extents: dict[tuple[SourceFile, SyntaxContext], list[tuple[int, int, Scope]]] = {}
 
     def add_flag(self, name: str, level: str) -> None:
         for lint in lints_named(name):
@@ -77,10 +77,11 @@ class Levels:
 
     def set_extents(self, extents: list[tuple[Span, Scope]]) -> None:
         """What none of them covers is in the crate's scope."""
+        self.extents, self._extents = extents, defaultdict(list)
         for span, scope in sorted(extents, key=lambda extent: (extent[0].lo, -extent[0].hi)):
             self._extents[span.file, span.ctxt].append((span.lo, span.hi, scope))
 
-    def _scopes_at(self, span: Span | None) -> list[Scope]:
+    def scopes_at(self, span: Span | None) -> list[Scope]:
         """Several where a macro wrote one of its arguments in several places."""
         while span is not None:
             extents = self._extents.get((span.file, span.ctxt), [])
@@ -99,7 +100,7 @@ class Levels:
 
     def setting_at(self, lint: str, span: Span | None) -> Setting:
         """The mildest, if the text stands in several scopes."""
-        settings = [self.setting(lint, scope) for scope in self._scopes_at(span)]
+        settings = [self.setting(lint, scope) for scope in self.scopes_at(span)]
         return min(settings, key=lambda setting: LEVELS.index(setting.level))
 
     def setting(self, lint: str, scope: Scope) -> Setting:
@@ -116,7 +117,7 @@ class Levels:
 
     def note_fired(self, lint: str, span: Span | None) -> None:
         """It meets an `expect` even where a flag forces another level."""
-        for scope in self._scopes_at(span):
+        for scope in self.scopes_at(span):
             if (setting := scope.find(lint)) is not None:
                 setting.has_fired = True
 

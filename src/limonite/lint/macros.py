@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from limonite.base.diagnostics import warning
+from limonite.base.ids import DefId
 from limonite.expand.rules.apply import matched_rules
 from limonite.expand.rules.elements import (
     Delimited,
@@ -28,9 +29,11 @@ Binders = dict[VariableKey, Operators]
 
 def check_unused(cx: LintContext) -> None:
     resolver = cx.resolver
-    if not resolver.macros:
-        return
-    used = {use.chosen for use in resolver.macro_uses}
+    used = set()
+    for use in resolver.macro_uses:
+        if isinstance(use.chosen, DefId) and use.chosen.crate == resolver.crate:
+            used.add(use.chosen)
+            cx.uses.append((use.segments[-1].span, use.chosen))
     for item in cx.syntax.of(ast.MacroDef):
         definition = resolver.definitions[item]
         if resolver.visibilities[definition] is None or definition.name.startswith("_"):

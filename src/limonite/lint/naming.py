@@ -30,7 +30,7 @@ _UPPER_KINDS = frozenset({DefKind.CONST, DefKind.ASSOC_CONST, DefKind.STATIC, De
 
 def check(cx: LintContext) -> None:
     options = cx.db.options
-    if options.makes_crate_file:
+    if options.makes_crate_file and cx.part is None:
         places = [each.span for each in cx.root.attrs if each.name == "crate_name"]
         _check_snake_case(cx, "crate", options.crate_name, [*places, cx.root.span.start()][0])
     for item in cx.items:

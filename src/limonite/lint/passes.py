@@ -123,6 +123,17 @@ LATE = {
     "editions.temporaries.check_if_let": "if_let_rescope",
     "editions.temporaries.check_tails": "tail_expr_drop_order",
 }
+# These read only the files' text, so they look at the whole crate even for a part of it.
+BY_TEXT = (
+    "characters.check_text_direction", "characters.check_names", "editions.tokens.check_keywords",
+    "editions.tokens.check_reserved",
+)  # fmt: skip
+# These relate a body to the rest of the crate in ways that `parts` does not follow.
+NEVER_IN_PARTS = """
+    unused_macro_rules single_use_lifetimes unused_lifetimes redundant_imports
+    unused_qualifications"""
+# These point into a function's signature, but are about its body.
+ABOUT_BODIES = ("unused_variables", "unused_assignments", "unused_mut", "unconditional_recursion")
 # The stage that has the facts at hand raises these.
 RAISED_ELSEWHERE = """
     ambiguous_associated_items ambiguous_glob_imports ambiguous_panic_imports

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 
 from msgspec.structs import replace
 
-from limonite.base.diagnostics import Diagnostic, DiagnosticSink, Level
+from limonite.base.diagnostics import Diagnostic, DiagnosticSink, Level, place_of
 from limonite.base.ids import CrateId
 from limonite.base.span import ExpansionKind, Span
 from limonite.lint import errors, registry
@@ -21,6 +22,9 @@ from limonite.lint.registry import ALLOW, EXPECT, WARN, WARNINGS
 # These rewrite what the user wrote, and keep its spans.
 _PLAIN_DESUGARINGS = ("async", "await", "for", "while")
 
+# The stages of a sink's journal, besides the passes of lints.
+SYNTAX, ANALYSIS, EXPECTATIONS = "syntax", "analysis", "expectations"
+
 _NEVER_DENIED = ("unstable_syntax_pre_expansion",)
 _ENDS_ITS_STAGE = ("long_running_const_eval",)  # the constant is left without a value
 
@@ -29,6 +33,9 @@ class LintSink(DiagnosticSink):
     def __init__(self, listener: Callable[[Diagnostic], None] | None = None) -> None:
         super().__init__(listener)
         self.levels = Levels()
+        # What has mattered, without its level, and by the stage that said it.
+        self.journal: dict[str, list[Diagnostic]] = {}
+        self._said: list[Diagnostic] = []
         self._crate: CrateId | None = None
         self._waiting: list[Diagnostic] | None = None
         self._uncounted: int | None = None
@@ -38,11 +45,38 @@ class LintSink(DiagnosticSink):
     def checking(self, crate: CrateId, edition: int) -> Iterator[None]:
         self._crate, self.levels.edition = crate, edition
         self._waiting, self._uncounted = [], 0
+        self.begin_stage(SYNTAX)
         try:
             yield
         finally:
             self.error_count += self._uncounted
             self._waiting = self._uncounted = None
+
+    @contextmanager
+    def in_source_order(self) -> Iterator[None]:
+        """Lints wait for their levels too, since the first of each kind explains its own."""
+        with super().in_source_order():
+            outer, self._waiting = self._waiting, []
+            try:
+                yield
+            finally:
+                held, self._waiting = self._waiting, outer
+                for diagnostic in sorted(held, key=place_of):
+                    self.emit(diagnostic)
+
+    @contextmanager
+    def on_trial(self) -> Iterator[None]:
+        earlier = self.levels, self._explained, self.journal
+        self.levels, self._explained, self.journal = copy(self.levels), set(self._explained), {}
+        with super().on_trial():
+            try:
+                yield
+            except BaseException:
+                self.levels, self._explained, self.journal = earlier
+                raise
+
+    def begin_stage(self, name: str) -> None:
+        self._said = self.journal[name] = []
 
     def release(self) -> None:
         """Call once `levels` holds the crate's attributes."""
@@ -52,11 +86,12 @@ class LintSink(DiagnosticSink):
 
     def emit(self, diagnostic: Diagnostic) -> None:
         if diagnostic.code in registry.DEFAULTS:
-            if self._waiting is None:
+            if self._waiting is None or diagnostic.code in _ENDS_ITS_STAGE:
                 self._emit_lint(diagnostic, diagnostic.code)
             else:
                 self._waiting.append(diagnostic)
         elif diagnostic.level is not Level.WARNING or not self._hides_warnings():
+            self._said.append(diagnostic)
             super().emit(diagnostic)
 
     def _hides_warnings(self) -> bool:
@@ -72,6 +107,8 @@ class LintSink(DiagnosticSink):
         setting.has_fired = True
         self.levels.note_fired(lint, span)
         level = self.levels.capped(setting)
+        if level != ALLOW or self.levels.expectations:
+            self._said.append(diagnostic)
         if level == EXPECT and lint == "unfulfilled_lint_expectations":
             level, setting.has_fired = WARN, False  # it cannot be expected of itself
         if level in (ALLOW, EXPECT):

@@ -53,6 +53,8 @@ class Db:
         self.tainted: dict[tuple[str, Any], Any] = {}
         self.stack: dict[tuple[str, Any], None] = {}  # the running queries, outermost first
         self.deferred: dict[tuple[str, Any], Callable[[], Any]] = {}  # see `engine.defer`
+        # By query: what may have an earlier compilation's answers; see `engine.recall`.
+        self.recalled: dict[str, list[Callable[..., Any]]] = {}
         self.emitted: list[Diagnostic] = []  # lints too, whatever their levels
         # The definitions that some query was running for when a diagnostic or lint was emitted.
         self.emitters: set[DefId] = set()

@@ -14,7 +14,7 @@ The wrappers are plain closures, so that deep chains of queries never pass throu
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import update_wrapper
+from functools import partial, update_wrapper
 from typing import Any, TypeVar, cast
 
 from limonite.base.diagnostics import Diagnostic
@@ -92,6 +92,25 @@ def defer(db: Db, target: Callable[..., Any], key: Any, load: Callable[[], objec
     db.deferred[_QUERIES[target].name, (key,)] = load
 
 
+def recall(db: Db, target: Callable[..., Any], find: Callable[..., object]) -> None:
+    """As `defer`, for every key at once. `find` gives `MISSING` where it has no answer."""
+    db.recalled.setdefault(_QUERIES[target].name, []).append(find)
+
+
+def recall_stored(db: Db, find: Callable[[str, DefId | CrateId], object]) -> None:
+    """As `recall`, for every query that `stored_answers` lists. `find` also gets its table."""
+    for target, spec in _QUERIES.items():
+        if spec.layer is not None:
+            recall(db, target, partial(find, spec.name))
+
+
+def _recalled(db: Db, name: str, key: tuple[Any, ...]) -> Any:
+    for find in db.recalled[name]:
+        if (value := find(*key)) is not MISSING:
+            return value
+    return MISSING
+
+
 def peek(db: Db, target: Callable[..., Any], key: Any, default: Any = None) -> Any:
     """A one-key query's answer if it has been fed, computed or stored, without computing it."""
     spec = _QUERIES[target]
@@ -102,20 +121,28 @@ def peek(db: Db, target: Callable[..., Any], key: Any, default: Any = None) -> A
     if value is MISSING and spec.layer is not None:
         if (store := _store_for(db, spec.layer, key)) is not None:
             value = store.get(spec.name, _text(key))
-            if value is not MISSING:
-                db.memo[spec.name][(key,)] = value
+        elif spec.name in db.recalled:
+            value = _recalled(db, spec.name, (key,))
+        if value is not MISSING:
+            db.memo[spec.name][(key,)] = value
     return default if value is MISSING else value
 
 
-def stored_answers(db: Db, crate: CrateId) -> list[tuple[str, str, object]]:
+def stored_answers(
+    db: Db, crate: CrateId, layers: tuple[Layer, ...] = tuple(Layer)
+) -> list[tuple[str, str, object]]:
     """The table, key and value of each answer about `crate` that is worth keeping."""
     return [
         (spec.name, _text(key), value)
         for spec in _QUERIES.values()
-        if spec.layer is not None
+        if spec.layer in layers
         for (key,), value in db.memo[spec.name].items()
         if (key if isinstance(key, str) else key.crate) == crate
     ]
+
+
+def has_answer(db: Db, target: Callable[..., Any], *key: object) -> bool:
+    return key in db.memo[_QUERIES[target].name]
 
 
 def is_running(db: Db, target: Callable[..., Any], *key: object) -> bool:
@@ -166,6 +193,9 @@ def _execute(db: Db, spec: _Query, key: tuple[Any, ...]) -> Any:
             return value
     if db.deferred and frame in db.deferred:
         value = db.memo[name][key] = db.deferred.pop(frame)()
+        return value
+    if name in db.recalled and (value := _recalled(db, name, key)) is not MISSING:
+        db.memo[name][key] = value
         return value
     if frame in db.stack:
         if spec.recover is None:

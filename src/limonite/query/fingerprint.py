@@ -17,8 +17,8 @@ from typing import Any
 from msgspec import Struct
 
 from limonite.base.ids import DefId
-from limonite.base.source import SourceFile
-from limonite.base.span import NO_SPAN, Span, SyntaxContext
+from limonite.base.source import NO_FILE, LibraryFile, SourceFile
+from limonite.base.span import NO_SPAN, ROOT, Span, SyntaxContext
 
 _Reducer = Callable[[Any], Any]
 _LEFT_OUT = (tuple, ())
@@ -105,25 +105,31 @@ class Placed:
 
     def __init__(self, survey: Survey) -> None:
         self.spans = survey.spans
-        self._anchors: list[Span] = []
+        self.anchors: list[Span] = []
         self._numbers: dict[tuple[SourceFile, SyntaxContext], int] = {}
         layout: list[int] = []
         for span in self.spans:
-            number = self._numbers.setdefault((span.file, span.ctxt), len(self._anchors))
-            if number == len(self._anchors):
-                self._anchors.append(span)
-            origin = self._anchors[number].lo
+            number = self._numbers.setdefault((span.file, span.ctxt), len(self.anchors))
+            if number == len(self.anchors):
+                self.anchors.append(span)
+            origin = self.anchors[number].lo
             layout += (number, span.lo - origin, span.hi - origin)
-        self.fingerprint = digest(survey.meaning, repr(layout).encode())
+        self.layout = digest(repr(layout).encode())  # of the spans alone
+        self.fingerprint = digest(survey.meaning, self.layout)
 
     @cached_property
     def _extents(self) -> list[list[int]]:
         """By anchor: the first and the last offset that the tree covers."""
-        extents = [[span.lo, span.hi] for span in self._anchors]
+        extents = [[span.lo, span.hi] for span in self.anchors]
         for span in self.spans:
             extent = extents[self._numbers[span.file, span.ctxt]]
             extent[:] = min(extent[0], span.lo), max(extent[1], span.hi)
         return extents
+
+    @cached_property
+    def stretches(self) -> list[Span]:
+        extents = zip(self.anchors, self._extents)
+        return stretches_under([Span(each.file, lo, hi, each.ctxt) for each, (lo, hi) in extents])
 
     def offsets(self, span: Span) -> Offsets | None:
         """None if `span` is outside the tree, and so need not move with it."""
@@ -133,14 +139,14 @@ class Placed:
         start, end = self._extents[number]
         if span.lo < start or span.hi > end:
             return None
-        origin = self._anchors[number].lo
+        origin = self.anchors[number].lo
         return number, span.lo - origin, span.hi - origin
 
     def span(self, number: int, lo: int, hi: int) -> Span:
         """The inverse of `offsets`, for any tree of the same fingerprint."""
         if number < 0:
             return NO_SPAN
-        anchor = self._anchors[number]
+        anchor = self.anchors[number]
         return Span(anchor.file, anchor.lo + lo, anchor.lo + hi, anchor.ctxt)
 
     def encode(self, value: object) -> bytes:
@@ -152,6 +158,25 @@ class Placed:
             return moved_span, offsets
 
         return _dump(value, {Span: relative})
+
+
+def stretches_under(spans: list[Span]) -> list[Span]:
+    """What they and the macro calls behind them cover outside the library. None overlap."""
+    covered = set(spans)
+    for context in {span.ctxt for span in spans}:
+        while context.expansion is not None:
+            covered.add(context.expansion.call_site)
+            context = context.expansion.call_site.ctxt
+    own = [
+        span for span in covered if type(span.file) is not LibraryFile and span.file is not NO_FILE
+    ]
+    merged: list[Span] = []
+    for span in sorted(own, key=lambda span: (span.file.name, span.lo)):
+        if merged and merged[-1].file is span.file and span.lo <= merged[-1].hi:
+            merged[-1] = Span(span.file, merged[-1].lo, max(merged[-1].hi, span.hi))
+        else:
+            merged.append(span.with_ctxt(ROOT))
+    return merged
 
 
 def moved_span(number: int, lo: int, hi: int) -> Span:

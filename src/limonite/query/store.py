@@ -9,12 +9,14 @@ from __future__ import annotations
 
 import io
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
 
-from limonite.base.sharing import SharedObjects
+from limonite.base.moves import MovedFile, present_span
+from limonite.base.sharing import SharedObjects, share
+from limonite.base.span import Span
 from limonite.query.allowed import find_allowed, sealed
 from limonite.query.rows import Damaged, RowFile
 
@@ -56,9 +58,7 @@ class Decoder:
     """Reads values for one compilation, naming only the compiler's own data classes."""
 
     def __init__(self, shared: SharedObjects) -> None:
-        known: dict[tuple[str, str], Any] = {
-            ("limonite.base.sharing", "share"): sealed(shared.share)
-        }
+        known: dict[tuple[str, str], Any] = {}
 
         @cache  # every value names its classes again, and this answers without running Python
         def find(module: str, name: str) -> Any:
@@ -69,11 +69,22 @@ class Decoder:
         self._unpickler = type("Unpickler", (pickle.Unpickler,), {"find_class": staticmethod(find)})
         self._known = known
         self._find = find
+        self._shared = shared
+        self.substitute(share, shared.share)
 
     def substitute(self, named: Callable[..., Any], actual: Callable[..., Any]) -> None:
         """From now on, stored calls of `named` call `actual`."""
         self._known[named.__module__, named.__name__] = sealed(actual)
         self._find.cache_clear()
+
+    def follow_moves(self, moved: Mapping[Any, MovedFile]) -> None:
+        """From now on, a span in the earlier text with one of these keys is read as it is now."""
+
+        def share_or_move(key: Hashable, *recipe: Any) -> Any:
+            return moved.get(key) or self._shared.share(key, *recipe)
+
+        self.substitute(share, share_or_move)
+        self.substitute(Span, present_span)
 
     def decode(self, data: bytes) -> Any:
         return self._unpickler(io.BytesIO(data)).load()

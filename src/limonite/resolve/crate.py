@@ -166,13 +166,18 @@ def _store_procedural_macros(collector: Collector) -> None:
     store_module(resolver.db, exported)
 
 
+def store_names(resolver: Resolver) -> None:
+    """What other crates look up."""
+    for module in resolver.modules:
+        store_module(resolver.db, module)
+    for definition, macro in resolver.macros.items():
+        feed(resolver.db, macro_definition, definition, macro)
+
+
 def _store(collector: Collector) -> None:
     resolver = collector.resolver
     db = resolver.db
-    for module in resolver.modules:
-        store_module(db, module)
-    for definition, macro in resolver.macros.items():
-        feed(db, macro_definition, definition, macro)
+    store_names(resolver)
     preludes = resolver.preludes
     crates = {name: Binding(each.res, None) for name, each in preludes.crates.items()}
     macros = {name: Binding(each.res, None) for name, each in preludes.macros.items()}

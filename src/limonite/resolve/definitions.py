@@ -91,6 +91,7 @@ def _function(collector: Collector, item: ast.Fn) -> None:
             return
         item.body = parse_lazy_block(collector.cx.parse, item.body)
     if item.body is not None:
+        collector.resolver.function_scopes[item] = collector.scope()
         walk.block(collector, item.body)
 
 

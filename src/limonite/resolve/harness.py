@@ -11,6 +11,7 @@ from limonite.base.ids import DefId, DefKind, crate_root
 from limonite.base.span import ROOT, Expansion, ExpansionKind, Ident, Span, Transparency
 from limonite.expand.api import Macro
 from limonite.expand.builtin.attributes import TEST_MARK
+from limonite.expand.files import Inputs
 from limonite.expand.quote import Trees, ident_token, joined, quote
 from limonite.resolve import errors
 from limonite.resolve.collector import Collector
@@ -124,7 +125,7 @@ def _module_names(function: DefId) -> list[str] | None:
 def _describe_test(writer: _Writer, function: ast.Fn, name: str) -> Trees:
     span = writer.span
     place = function.ident.span
-    line, column = place.file.position(place.lo)
+    line, column = writer.collector.cx.db.state(Inputs).read_position(place)
     ignore, should_panic = writer.meta(function, "ignore"), writer.meta(function, "should_panic")
     reason = None if ignore is None else _message(ignore)
     expected = None if should_panic is None else _message(should_panic)

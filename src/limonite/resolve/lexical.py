@@ -112,7 +112,7 @@ def _prelude_candidates(
 ) -> Iterator[_Candidate]:
     name = ident.name
     if ns == Namespace.TYPE and has_prelude:
-        yield _Layer.CRATES, in_extern_prelude(resolver, name), None
+        yield _Layer.CRATES, in_extern_prelude(resolver, ident), None
         if name in TOOLS or name in resolver.preludes.tools:
             yield _Layer.PRELUDE, _builtin(BuiltinKind.TOOL, name), None
     if ns == Namespace.MACRO:
@@ -133,10 +133,10 @@ def _prelude_candidates(
         yield _Layer.BUILTIN, _builtin(BuiltinKind.ATTRIBUTE, name), None
 
 
-def in_extern_prelude(resolver: Resolver, name: str) -> lookup.Found:
-    binding = resolver.preludes.crates.get(name)
+def in_extern_prelude(resolver: Resolver, ident: Ident) -> lookup.Found:
+    binding = resolver.preludes.crates.get(ident.name)
     if binding is not None and isinstance(binding.res, DefId):
-        resolver.unused_crates.discard(binding.res.crate)
+        resolver.note_use(binding.res.crate, ident.span)
     return _or_undetermined(resolver, binding)
 
 

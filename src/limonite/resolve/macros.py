@@ -135,7 +135,7 @@ def check_builtin_uses(resolver: Resolver) -> None:
 
     imported = {each.target for each in resolver.imports}.union(resolver.preludes.macros)
     for scope, attribute in resolver.builtin_uses:
-        if attribute.name in imported:
+        if attribute.name in imported or resolver.is_partial:
             ident = Ident(attribute.name, attribute.name_span)
             lexical.check_unambiguous(resolver, scope, ident, Namespace.MACRO, is_attribute)
 

@@ -7,6 +7,7 @@ when a path first enters it.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -160,6 +161,8 @@ class ModuleGraph:
     def __init__(self, db: Db) -> None:
         self._db = db
         self._modules: dict[DefId, Module] = {}
+        # Gives the local crate's modules, if an earlier compilation made them.
+        self.recall: Callable[[DefId], Module] | None = None
 
     def add(self, module: Module) -> None:
         self._modules[module.def_id] = module
@@ -168,6 +171,13 @@ class ModuleGraph:
         return self._modules.get(definition) or self._load(definition)
 
     def _load(self, definition: DefId) -> Module:
+        is_local = definition.crate == self._db.local_crate
+        module = self.recall(definition) if is_local and self.recall else self._read(definition)
+        module.seal()
+        self.add(module)
+        return module
+
+    def _read(self, definition: DefId) -> Module:
         table = module_table(self._db, definition)
         module = Module(definition, table.outer, table.expansions, table.has_prelude)
         module.bindings = tuple(
@@ -175,6 +185,4 @@ class ModuleGraph:
             for names in table.names
         )
         module.globs = table.globs
-        module.seal()
-        self.add(module)
         return module

@@ -168,7 +168,7 @@ class Walk(Struct, frozen=True, eq=False):
                 found = self._in_module(root, ident, ns)
             if found is not lookup.Undetermined.STRONG and not isinstance(found, Binding):
                 if ns == Namespace.TYPE:
-                    found = lexical.in_extern_prelude(resolver, ident.name) or found
+                    found = lexical.in_extern_prelude(resolver, ident) or found
         if self.reports and isinstance(found, Binding):
             self.trail.append((ident, found.res))
             resolver.name_uses.append((ident, ns, found))

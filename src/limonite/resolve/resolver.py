@@ -15,7 +15,7 @@ from limonite.query import Db, Layer, declared
 from limonite.resolve.modules import Binding, Import, Module, ModuleGraph
 from limonite.resolve.names import Visibility
 from limonite.resolve.scopes import Scope, StoredTextualScope
-from limonite.syntax.ast import Attribute
+from limonite.syntax.ast import Attribute, Fn
 
 if TYPE_CHECKING:
     from limonite.expand.api import Macro
@@ -53,6 +53,7 @@ class Resolver:
         self.constructors: dict[DefId, DefId] = {}
         self.visibilities: dict[DefId, Visibility] = {}
         self.block_modules: dict[object, Module] = {}
+        self.function_scopes: dict[Fn, Scope] = {}  # where each body of a user's crate stands
         self.macros: dict[DefId, Macro] = {}
         self.modules: list[Module] = []
         self._siblings: dict[tuple[DefId, DefKind, str], int] = {}
@@ -68,10 +69,17 @@ class Resolver:
         self.has_open_prelude = False
         self.given_crates: frozenset[str] = frozenset()  # the names that need no `extern crate`
         self.unused_crates: set[CrateId] = set()  # from `--extern`, and not named so far
+        self.crate_uses: list[tuple[Span, CrateId]] = []  # where compiled crates are named
+        self.is_partial = False  # it sees only some bodies, of a crate that was resolved earlier
         self.has_failed_glob = False  # if so, a missing name is likely a follow-on error
         # Set when nothing else makes progress: names that only might appear count as absent.
         self.is_forced = False
         self.is_settled = False
+
+    def note_use(self, crate: CrateId, span: Span) -> None:
+        self.unused_crates.discard(crate)
+        if crate in self.db.compiled_crates:
+            self.crate_uses.append((span, crate))
 
     def new_definition(self, parent: DefId, kind: DefKind, name: str = "") -> DefId:
         identity = (parent, kind, name)

@@ -163,7 +163,7 @@ def load_crate(collector: Collector, name: Ident) -> CrateId | None:
         collector.cx.emit(errors.crate_not_found(name))
     else:
         collector.dependencies[crate] = None
-        collector.resolver.unused_crates.discard(crate)
+        collector.resolver.note_use(crate, name.span)
     return crate
 
 

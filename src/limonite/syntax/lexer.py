@@ -111,14 +111,15 @@ def tokenize(
     library: bool = False,
     start: int = 0,
     is_flat: bool = False,
+    stop: int | None = None,
 ) -> list[TokenTree]:
     """In a `library` file, literals go unchecked and a run of doc comments is one empty one.
 
     If `is_flat`, delimiters are tokens like any other.
     """
-    source = file.text
+    source = file.text[:stop]
     find_tokens = _ordinary_tokens(edition >= 2024, library).findall
-    rare = _RareTokens(file, edition, sink)
+    rare = _RareTokens(file, source, edition, sink)
     known = dict(_FLAT_DELIMITERS if is_flat else _DELIMITERS)
     trees: list[TokenTree] = []
     enclosing: list[Open] = []
@@ -203,9 +204,9 @@ def _is_emoji(character: str) -> bool:
 class _RareTokens:
     """Reads what the regular expression leaves. Methods return the offset to go on from."""
 
-    def __init__(self, file: SourceFile, edition: int, sink: DiagnosticSink) -> None:
+    def __init__(self, file: SourceFile, source: str, edition: int, sink: DiagnosticSink) -> None:
         self.file = file
-        self.source = file.text  # with each lookalike so far replaced by what it stands for
+        self.source = source  # with each lookalike so far replaced by what it stands for
         self._emoji_names: set[str] = set()
         self.edition = edition
         self.sink = sink

@@ -7,6 +7,7 @@ has a warning is checked again, so a compilation says exactly what a fresh one w
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -18,14 +19,15 @@ from limonite.base.ids import DefId, DefKind
 from limonite.base.source import SourceFile
 from limonite.base.span import Span
 from limonite.driver.incremental.files import read_state, write_state
+from limonite.driver.incremental.patched_stamps import PatchedStamps
 from limonite.driver.incremental.stamps import Stamps
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.mir.queries import final_mir
 from limonite.query import Db
-from limonite.query.engine import defer
+from limonite.query.engine import recall
 from limonite.query.fingerprint import Placed, Unmovable, moved_span
-from limonite.query.store import Decoder
+from limonite.query.store import MISSING, Decoder
 from limonite.typeck.results import typeck
 
 
@@ -50,10 +52,8 @@ class EarlierChecks:
         self.bodies: dict[DefId, _Body] = {}
         self.linted: set[DefId] = set()
         self._db = db
-        self._decoder = Decoder(db.shared)
 
     def load(self, path: Path, stamps: Stamps, lints: str) -> None:
-        """The results of the bodies that can be reused are decoded only if they are asked for."""
         db, saved = self._db, read_state(path, _Saved)
         if saved is None:
             return
@@ -65,19 +65,9 @@ class EarlierChecks:
             record = saved.bodies.get(item.key)
             if record is not None and record.stamp == stamps.of_body(item):
                 self.bodies[item] = record
-                self._offer(item, record, stamps.placed[item])
                 if record.passed_lints and saved.lints == lints:
                     self.linted.add(item)
-
-    def _offer(self, owner: DefId, record: _Body, placed: Placed) -> None:
-        def decode(data: bytes) -> Any:
-            self._decoder.substitute(moved_span, placed.span)
-            return self._decoder.decode(data)
-
-        bodies = cache(partial(decode, record.mir))
-        defer(self._db, typeck, owner, partial(decode, record.types))
-        for index, definition in enumerate(with_kept_mir(self._db, owner)):
-            defer(self._db, final_mir, definition, partial(lambda at: bodies()[at], index))
+        _recall_results(db, self.bodies.get, stamps)
 
     def save(self, path: Path, stamps: Stamps, lints: str, owners: list[DefId]) -> None:
         """The crate has no error, and `owners` are its bodies."""
@@ -90,19 +80,54 @@ class EarlierChecks:
         for owner in [each for each in owners if each not in excluded]:
             record = self.bodies.get(owner) or self._record(owner, stamps)
             if record is not None:
-                passed = owner in self.linted or not complaints.are_within(stamps.placed[owner])
+                passed = owner in self.linted or not complaints.are_within(
+                    stamps.bodies_placed[owner]
+                )
                 bodies[owner.key] = replace(record, passed_lints=passed)
         signatures = {item.key: stamps.of_item(item) for item in items if item not in excluded}
         write_state(path, _Saved(lints, signatures, bodies))
 
     def _record(self, owner: DefId, stamps: Stamps) -> _Body | None:
-        db, placed = self._db, stamps.placed[owner]
+        db, placed = self._db, stamps.bodies_placed[owner]
         bodies = [final_mir(db, each) for each in with_kept_mir(db, owner)]
         try:
             types, mir = placed.encode(typeck(db, owner)), placed.encode(bodies)
         except Unmovable:
             return None
         return _Body(stamps.of_body(owner), types, mir)
+
+
+def recall_checks(db: Db, path: Path, stamps: PatchedStamps) -> None:
+    """For a crate that needs no checks. The file is read only if its code needs types or MIR."""
+    read = cache(partial(read_state, path, _Saved))
+
+    def find(owner: DefId) -> _Body | None:
+        saved = read() if owner.crate == db.local_crate else None
+        record = None if saved is None else saved.bodies.get(owner.key)
+        return record if record is not None and record.stamp == stamps.of_body(owner) else None
+
+    _recall_results(db, find, stamps)
+
+
+def _recall_results(
+    db: Db, find: Callable[[DefId], _Body | None], stamps: Stamps | PatchedStamps
+) -> None:
+    """They are decoded only if they are asked for."""
+    decoder = Decoder(db.shared)
+
+    def decoded(owner: DefId, field: Callable[[_Body], bytes]) -> Any:
+        if (record := find(owner)) is None or (placed := stamps.placed(owner)) is None:
+            return MISSING
+        decoder.substitute(moved_span, placed.span)
+        return decoder.decode(field(record))
+
+    @cache
+    def bodies(owner: DefId) -> dict[DefId, object]:
+        found = decoded(owner, lambda record: record.mir)
+        return {} if found is MISSING else dict(zip(with_kept_mir(db, owner), found))
+
+    recall(db, typeck, lambda owner: decoded(owner, lambda record: record.types))
+    recall(db, final_mir, lambda each: bodies(hir_queries.body_owner(each)).get(each, MISSING))
 
 
 def with_kept_mir(db: Db, owner: DefId) -> list[DefId]:
@@ -138,20 +163,14 @@ class _Complaints:
 
     def __init__(self, spans: list[Span]) -> None:
         self._offsets: dict[SourceFile, list[int]] = {}
-        for site in sorted(map(_outermost, spans), key=lambda site: site.lo):
+        for site in sorted(map(Span.outermost, spans), key=lambda site: site.lo):
             self._offsets.setdefault(site.file, []).append(site.lo)
 
     def are_within(self, placed: Placed) -> bool:
-        sites = [_outermost(span) for span in placed.spans] if self._offsets else []
+        sites = [span.outermost() for span in placed.spans] if self._offsets else []
         for file, offsets in self._offsets.items():
             if here := [site for site in sites if site.file is file]:
                 first = bisect_left(offsets, min([site.lo for site in here]))
                 if first < len(offsets) and offsets[first] <= max([site.hi for site in here]):
                     return True
         return False
-
-
-def _outermost(span: Span) -> Span:
-    while span.ctxt.expansion is not None:
-        span = span.ctxt.expansion.call_site
-    return span

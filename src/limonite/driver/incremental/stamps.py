@@ -22,7 +22,6 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from limonite.base.ids import DefId, DefKind, crate_root, def_id
-from limonite.base.source import LibraryFile
 from limonite.base.span import Span
 from limonite.crates.api import crate_info
 from limonite.crates.archive import loaded_crates
@@ -30,7 +29,14 @@ from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.hir.impls import impl_index
 from limonite.query import Db
-from limonite.query.fingerprint import Fingerprinter, Placed, Survey, digest
+from limonite.query.fingerprint import (
+    Fingerprinter,
+    Offsets,
+    Placed,
+    Survey,
+    digest,
+    stretches_under,
+)
 
 
 class _Node(Struct, eq=False):
@@ -53,7 +59,7 @@ class Stamps:
 
     def __init__(self, db: Db) -> None:
         self._db = db
-        self._fingerprinter = Fingerprinter(watched=(hir.MethodCall, hir.TypeRelative))
+        self._fingerprinter = hir_fingerprinter()
         listed = hir_queries.crate_items(db, db.local_crate)
         self._nodes = {definition: _Node() for definition in listed}
         self._everything = _Node(self._crate_facts(), [self._nodes[crate_root(db.local_crate)]])
@@ -61,7 +67,8 @@ class Stamps:
         self._members: dict[str, list[tuple[_Node, _Node]]] = {}
         self._bodies: dict[DefId, Survey] = {}
         self._body_stamps: dict[DefId, bytes] = {}
-        self.placed: dict[DefId, Placed] = {}  # of each body, with its signature
+        self.bodies_placed: dict[DefId, Placed] = {}  # of each body, with its signature
+        self._open: set[DefId] = set()
         self._attach_impls()
         for definition in listed:
             self._read_item(hir_queries.item(db, definition))
@@ -77,26 +84,28 @@ class Stamps:
         """Empty if `owner` has no body."""
         if owner not in self._body_stamps and owner in self._bodies:
             seen = [_stamp(node) for node in self._seen_by(self._bodies[owner])]
-            self._body_stamps[owner] = digest(self.placed[owner].fingerprint, *seen)
+            self._body_stamps[owner] = digest(self.bodies_placed[owner].fingerprint, *seen)
         return self._body_stamps.get(owner, b"")
 
     def positions(self, owner: DefId) -> bytes:
-        """A digest of the lines and columns that a body stands on, or else a constructor does."""
-        sites: set[Span] = set()
-        if owner in self.placed:
-            sites.update(self.placed[owner].spans)
-        elif (node := self._node_of(owner)) is not None:
-            sites.update(node.spans)
-        for context in {site.ctxt for site in sites}:
-            while context.expansion is not None:
-                sites.add(context.expansion.call_site)
-                context = context.expansion.call_site.ctxt
-        places = [
-            (site.file.name, site.file.position(site.lo), site.file.position(site.hi))
-            for site in sites
-            if type(site.file) is not LibraryFile
-        ]
-        return digest(repr(sorted(places)).encode())
+        return positions_digest(self.stretches(owner))
+
+    def stretches(self, owner: DefId) -> list[Span]:
+        """The text that a body stands on, or else a constructor does, outside the library."""
+        if owner in self.bodies_placed:
+            return self.bodies_placed[owner].stretches
+        node = self._node_of(owner)
+        return [] if node is None else stretches_under(node.spans)
+
+    def is_open(self, owner: DefId) -> bool:
+        """Whether others can see into its body."""
+        return owner in self._open
+
+    def placed(self, owner: DefId) -> Placed | None:
+        return self.bodies_placed.get(owner)
+
+    def site(self, owner: DefId, offsets: Offsets) -> Span:
+        return self.bodies_placed[owner].span(*offsets).source_call_site()
 
     def _crate_facts(self) -> bytes:
         db = self._db
@@ -152,8 +161,7 @@ class Stamps:
         if hir_queries.has_body(self._db, definition):
             body = self._fingerprinter.survey(hir_queries.body(self._db, definition))
             self._bodies[definition] = body
-            whole = replace(body, spans=survey.spans + body.spans)
-            self.placed[definition] = Placed(whole)
+            self.bodies_placed[definition] = placed_body(survey, body)
 
     def _add(self, node: _Node, fingerprint: bytes, survey: Survey) -> None:
         node.own = digest(node.own, fingerprint)
@@ -172,7 +180,8 @@ class Stamps:
         hiding |= {each.container for each in listed if each.kind is DefKind.OPAQUE_TYPE}
         for owner, survey in self._bodies.items():
             if owner in hiding or _is_constant(db, owner):
-                self._add(self._nodes[owner], self.placed[owner].fingerprint, survey)
+                self._open.add(owner)
+                self._add(self._nodes[owner], self.bodies_placed[owner].fingerprint, survey)
 
     def _seen_by(self, body: Survey) -> list[_Node]:
         """A member counts once its type is in sight, which another member may have brought."""
@@ -185,6 +194,20 @@ class Stamps:
             waiting = [entry for entry in waiting if not entry[0].bit & bits]
             seen = seen + fresh
         return seen
+
+
+def hir_fingerprinter() -> Fingerprinter:
+    return Fingerprinter(watched=(hir.MethodCall, hir.TypeRelative))
+
+
+def placed_body(signature: Survey, body: Survey) -> Placed:
+    return Placed(replace(body, spans=signature.spans + body.spans))
+
+
+def positions_digest(stretches: list[Span]) -> bytes:
+    """Covers the line and column of every span within them."""
+    places = [(each.file.name, each.file.position(each.lo), each.snippet()) for each in stretches]
+    return digest(repr(places).encode())
 
 
 def _is_constant(db: Db, owner: DefId) -> bool:

@@ -10,14 +10,21 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from limonite.base.ids import DefId
-from limonite.driver.incremental.checks import EarlierChecks
-from limonite.driver.incremental.files import state_path
+from limonite.base.ids import CrateId, DefId
+from limonite.driver.incremental import snapshot
+from limonite.driver.incremental.checks import EarlierChecks, recall_checks
+from limonite.driver.incremental.edits import Unpatchable
+from limonite.driver.incremental.files import read_state, state_path, write_state
+from limonite.driver.incremental.patch import Patch, find_patch
+from limonite.driver.incremental.patched_stamps import PatchedStamps
 from limonite.driver.incremental.stamps import Stamps
+from limonite.driver.incremental.taking import take_snapshot
 from limonite.driver.job import Emit, Job
+from limonite.driver.lint_levels import LevelledSink
 from limonite.driver.statistics import Statistics, timed
 from limonite.interp.builtin_values import has_evaluated_locations
 from limonite.lint.check import lints_looked_for
+from limonite.lint.context import LintContext
 from limonite.query import Db
 from limonite.query.fingerprint import Unmovable
 
@@ -33,7 +40,37 @@ class EarlierWork:
         self.checks = EarlierChecks(db)
         self.assembler_reads_files = False  # known once the code has been made
         self._db = db
-        self._stamps: Stamps | None = None
+        self._stamps: Stamps | PatchedStamps | None = None
+
+    def find_patch(self, externs: dict[str, CrateId]) -> Patch | None:
+        """Comes before the crate is read. None if that has to be done."""
+        db, job, sink = self._db, self.job, self._db.sink
+        if job is None or not isinstance(sink, LevelledSink) or not _suits_snapshots(job, sink):
+            return None
+        with timed(db, "loading the snapshot"):
+            if (saved := read_state(state_path(job, snapshot.SUFFIX), snapshot.Snapshot)) is None:
+                return None
+            try:
+                return find_patch(db, sink, job, externs, saved)
+            except Unpatchable as reason:
+                db.state(Statistics).why_unpatched = str(reason)
+                return None
+
+    def check_patch(self, patch: Patch) -> None:
+        """Raises `Unpatchable`, and then the database is of no further use."""
+        assert self.job is not None
+        self._stamps = stamps = patch.check()
+        recall_checks(self._db, state_path(self.job, "checks"), stamps)
+
+    def save_snapshot(self, lints: LintContext | None, externs: dict[str, CrateId]) -> None:
+        """Comes after the whole crate has been checked, and its denied lints counted."""
+        db, job, sink, stamps = self._db, self.job, self._db.sink, self._stamps
+        if job is None or not isinstance(sink, LevelledSink) or not _suits_snapshots(job, sink):
+            return
+        if lints is not None and isinstance(stamps, Stamps) and self._may_save():
+            with timed(db, "saving the snapshot"):
+                if (taken := take_snapshot(lints, sink, stamps, externs)) is not None:
+                    write_state(state_path(job, snapshot.SUFFIX), taken)
 
     def load_checks(self) -> None:
         """Comes after lowering."""
@@ -47,7 +84,7 @@ class EarlierWork:
     def save_checks(self, owners: list[DefId]) -> None:
         """Comes after the lints. `owners` are the bodies that passed."""
         db = self._db
-        if self.job is not None and self._stamps is not None and self._may_save():
+        if self.job is not None and isinstance(self._stamps, Stamps) and self._may_save():
             with timed(db, "saving checks"):
                 path = state_path(self.job, "checks")
                 self.checks.save(path, self._stamps, lints_looked_for(db), owners)
@@ -86,3 +123,12 @@ class EarlierWork:
     def _may_save(self) -> bool:
         """A constant that asks for a `Location` may change with any line that moves."""
         return not self._db.sink.error_count and not has_evaluated_locations(self._db)
+
+
+def _suits_snapshots(job: Job, sink: LevelledSink) -> bool:
+    """Some outputs need all of the crate's syntax, or go into its file once they are made."""
+    needs_all = job.options.harness == "proc-macro" or job.outputs.keys() & {
+        Emit.PYTHON,
+        Emit.DYLIB,
+    }
+    return bool(job.source.path) and not needs_all and sink.error_as_bug is None

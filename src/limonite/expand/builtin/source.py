@@ -17,13 +17,11 @@ from limonite.syntax.tokens import Group
 
 
 def line(call: Invocation) -> Output:
-    place = _place(call)
-    return _u32(call, place.file.position(place.lo)[0])
+    return _u32(call, call.cx.db.state(Inputs).read_position(_place(call))[0])
 
 
 def column(call: Invocation) -> Output:
-    place = _place(call)
-    return _u32(call, place.file.position(place.lo)[1])
+    return _u32(call, call.cx.db.state(Inputs).read_position(_place(call))[1])
 
 
 def file(call: Invocation) -> Output:
@@ -73,6 +71,7 @@ def option_env(call: Invocation) -> Output:
 def include(call: Invocation) -> Output:
     cx = call.cx
     source = open_source(cx, _path(call), call.expansion.call_site)
+    cx.db.state(Inputs).inclusions[call.expansion.call_site] = source
     cx.included.add(source)
     contents = Group(
         "{", Span(source, 0, len(source.text)), tokenize(source, cx.edition, cx.db.sink)

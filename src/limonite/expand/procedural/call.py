@@ -20,7 +20,7 @@ from limonite.expand.context import ExpandContext, ExpansionError
 from limonite.expand.files import Inputs
 from limonite.expand.macros import Macro, macro_programs
 from limonite.expand.procedural import wire
-from limonite.expand.procedural.process import MacroDied, MacroProcess
+from limonite.expand.procedural.process import Conversation, MacroDied, MacroProcess
 from limonite.query import Db
 from limonite.syntax.lexer import tokenize
 from limonite.syntax.spacing import spacing_after, spacing_within
@@ -79,6 +79,20 @@ def _dissolved(group: Group, earlier: dict[Group, Trees]) -> Group:
     made = replace(group, trees=plain)
     earlier[made] = trees
     return made
+
+
+def conversations(db: Db) -> dict[CrateId, Conversation]:
+    """All that has passed between the compiler and each crate's macros."""
+    return {crate: each.conversation for crate, each in db.state(_processes).items()}
+
+
+def would_repeat(db: Db, crate: CrateId, earlier: Conversation) -> bool:
+    """Whether its macros still give the same answers. They may read anything, unseen."""
+    process = MacroProcess(crate_name(crate), db.state(macro_programs)[crate])
+    try:
+        return all(process.exchange_bytes(asked) == answer for asked, answer in earlier)
+    except MacroDied:
+        return False
 
 
 def _process_of(db: Db, macro: Macro, span: Span) -> MacroProcess:
@@ -172,6 +186,20 @@ def _diagnostic(call: _Call, fields: list[str]) -> list[str]:
     return []
 
 
+def _line(call: _Call, fields: list[str]) -> list[str]:
+    return [str(call.cx.db.state(Inputs).read_position(call.handles.span(fields[0]))[0])]
+
+
+def _column(call: _Call, fields: list[str]) -> list[str]:
+    return [str(call.cx.db.state(Inputs).read_position(call.handles.span(fields[0]))[1])]
+
+
+def _bytes(call: _Call, fields: list[str]) -> list[str]:
+    span = call.handles.span(fields[0])
+    call.cx.db.state(Inputs).has_read_offsets = True
+    return [str(len(span.file.text[:end].encode())) for end in (span.lo, span.hi)]
+
+
 def _track_variable(call: _Call, fields: list[str]) -> list[str]:
     call.cx.db.state(Inputs).read_variable(fields[0])
     return []
@@ -183,8 +211,11 @@ def _track_path(call: _Call, fields: list[str]) -> list[str]:
 
 
 _QUESTIONS: dict[str, Callable[[_Call, list[str]], list[str]]] = {
+    "bytes": _bytes,
+    "column": _column,
     "diagnostic": _diagnostic,
     "identifier": _identifier,
+    "line": _line,
     "literal": _literal,
     "print": _print,
     "tokenize": _tokenize,
@@ -193,12 +224,9 @@ _QUESTIONS: dict[str, Callable[[_Call, list[str]], list[str]]] = {
 }
 
 _SPAN_QUESTIONS: dict[str, Callable[..., Span | Sequence[object] | None]] = {
-    "bytes": lambda span: [len(span.file.text[:end].encode()) for end in (span.lo, span.hi)],
-    "column": lambda span: span.file.position(span.lo)[1:],
     "end": Span.end,
     "file": lambda span: (span.file.name,),
     "join": lambda span, other: span.to(other) if span.file is other.file else None,
-    "line": lambda span: span.file.position(span.lo)[:1],
     "local_file": lambda span: (as_unicode(span.file.written),) if span.file.path else None,
     "parent": lambda span: span.ctxt.expansion and span.ctxt.expansion.call_site,
     "resolved_at": lambda span, other: span.with_ctxt(other.ctxt),

@@ -14,6 +14,8 @@ from limonite.expand.procedural.wire import SEPARATOR
 
 _LENGTH_BYTES = 4
 
+Conversation = list[tuple[bytes, bytes]]  # each message that was sent, with the one that came back
+
 
 class MacroDied(Exception):
     """The program ended without answering. Its text says how."""
@@ -21,6 +23,7 @@ class MacroDied(Exception):
 
 class MacroProcess:
     def __init__(self, name: str, executable: bytes) -> None:
+        self.conversation: Conversation = []
         its_input, our_output = os.pipe()
         our_input, its_output = os.pipe()
         self._incoming = open(our_input, "rb")  # noqa: SIM115
@@ -40,6 +43,11 @@ class MacroProcess:
     def exchange(self, fields: list[str]) -> list[str]:
         """Sends one message, and waits for the next."""
         data = SEPARATOR.join([*fields, ""]).encode(errors="surrogateescape")
+        answer = self.exchange_bytes(data)
+        self.conversation.append((data, answer))
+        return answer.decode(errors="surrogateescape").split(SEPARATOR)[:-1]
+
+    def exchange_bytes(self, data: bytes) -> bytes:
         try:
             self._outgoing.write(len(data).to_bytes(_LENGTH_BYTES, "little") + data)
             self._outgoing.flush()
@@ -49,7 +57,7 @@ class MacroProcess:
         answer = self._incoming.read(length)
         if not answer or len(answer) < length:
             raise self._death()
-        return answer.decode(errors="surrogateescape").split(SEPARATOR)[:-1]
+        return answer
 
     def _death(self) -> MacroDied:
         status = self._process.wait()

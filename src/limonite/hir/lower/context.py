@@ -128,6 +128,8 @@ class Context:
         """`span`, marked as the compiler's own rewriting of `construct`."""
         if self._desugarings is None:
             purpose = "body desugaring" if self.is_body else "signature desugaring"
+            if self.run.resolver.is_partial:  # what was stored may name the earlier body's
+                purpose += " alone"
             self._desugarings = ExpansionKeys(self.owner, purpose)
         key, shared = self._desugarings.next(), self.run.db.shared
         edition = span.edition(self.run.edition)

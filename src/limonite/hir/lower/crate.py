@@ -34,7 +34,7 @@ def lower_crate(db: Db, expanded: api.ExpandedCrate) -> None:
     )
     items.lower_module(run, crate_root(crate), root.items)
 
-    marked = _marked(run.items)
+    marked = marked_among(run.items)
     summary = queries.CrateSummary(
         {name: def_id for name, def_id in run.lang_items.items() if name not in inherited},
         marked,
@@ -43,11 +43,11 @@ def lower_crate(db: Db, expanded: api.ExpandedCrate) -> None:
         tuple(sorted(expanded.resolver.unused_crates - db.stored_crates)),
     )
     feed(db, queries.crate_summary, crate, summary)
-    feed(db, queries.crate_items, crate, _parents_first(run.items))
+    feed(db, queries.crate_items, crate, parents_first(run.items))
     impls.publish(db, crate, index.index_impls(db, run.items))
 
 
-def _marked(lowered: list[hir.Item]) -> dict[str, tuple[DefId, ...]]:
+def marked_among(lowered: list[hir.Item]) -> dict[str, tuple[DefId, ...]]:
     marked: dict[str, list[DefId]] = {}
     for item in lowered:
         for attr in item.attrs.all:
@@ -64,7 +64,7 @@ def _entry(run: Run, file: SourceFile) -> DefId | None:
     return found if isinstance(found, DefId) and found.kind is DefKind.FN else None
 
 
-def _parents_first(lowered: list[hir.Item]) -> tuple[DefId, ...]:
+def parents_first(lowered: list[hir.Item]) -> tuple[DefId, ...]:
     """Source order. An item is finished, and so listed by the run, after what it contains."""
     known = {item.def_id for item in lowered}
     ordered: dict[DefId, None] = {}

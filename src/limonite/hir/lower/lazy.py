@@ -39,19 +39,26 @@ def lower_lazy_body(db: Db, owner: DefId) -> hir.Body:
     function = queries.item_as(db, owner, hir.FnItem)
     expanded = api.expand_lazy_body(db, owner)
     run = Run(expanded.resolver, dict(queries.lang_items(db)))
-    scopes = Scopes(expanded.resolver, expanded.module)
-    if owner.kind is DefKind.ASSOC_FN:
-        _enter_parent(db, scopes, owner.container)
-    _enter(scopes, RibKind.MEMBER if scopes.ribs else RibKind.ITEM, function.generics)
     patterns: list[ast.Pat] = [
         ast.IdentPat(name.span, name) for name in function.param_names if name
     ]
     if len(patterns) < len(function.param_names):
         patterns = lazy_param_patterns(db, owner)
-    body = bodies.lower_fn_body(run, scopes, function, patterns, expanded.block)
+    body = lower_alone(run, expanded.module, function, patterns, expanded.block)
     if found := index.index_impls(db, run.items):
         feed(db, impls.local_impls, owner, found)
     return body
+
+
+def lower_alone(
+    run: Run, module: api.Module, function: hir.FnItem, patterns: list[ast.Pat], block: ast.Block
+) -> hir.Body:
+    """For a function whose signature an earlier compilation lowered."""
+    scopes = Scopes(run.resolver, module)
+    if function.def_id.kind is DefKind.ASSOC_FN:
+        _enter_parent(run.db, scopes, function.def_id.container)
+    _enter(scopes, RibKind.MEMBER if scopes.ribs else RibKind.ITEM, function.generics)
+    return bodies.lower_fn_body(run, scopes, function, patterns, block)
 
 
 def _enter_parent(db: Db, scopes: Scopes, parent: DefId) -> None:

@@ -7,6 +7,8 @@ mentions one is only a lint.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
@@ -22,9 +24,8 @@ from limonite.typeck.privacy.sight import can_see
 from limonite.typeck.results import BodyTypes, typeck
 
 
-def check_privacy(db: Db, owners: list[DefId]) -> None:
-    """`owners` are the crate's bodies."""
-    items = hir_queries.crate_items(db, db.local_crate)
+def check_privacy(db: Db, items: Sequence[DefId], owners: list[DefId]) -> None:
+    """Of the signatures of `items`, and the bodies of `owners`."""
     for definition in items:
         if definition.kind is DefKind.ASSOC_TYPE:
             _check_associated_type(db, hir_queries.item_as(db, definition, hir.TypeItem))
