@@ -1,4 +1,4 @@
-"""Patch builds: which edits leave the rest of a crate unread, and that each equals a fresh build."""
+"""Patch builds: which edits leave the rest of a crate unread, and that each equals a fresh one."""
 
 import re
 import subprocess
@@ -91,7 +91,7 @@ def test_what_follows_an_edit_moves_with_it(crate, flags):
     "old, new, said",
     [
         ("/* here */", "let idle = (1);", "unused_parens"),
-        ("/* here */", "#[deny(unused)] let idle = 1;", "error"),
+        ("/* here */", "#[deny(unused_variables)] let idle = 1;", "error"),
         ("/* here */", "let wrong: u8 = text;", "E0308"),
         ("/* here */", "drop(text); text.len();", "E0382"),
         ("/* here */", "fn inner() {} struct Local; const N: u8 = 1;", "inner"),
@@ -100,6 +100,7 @@ def test_what_follows_an_edit_moves_with_it(crate, flags):
         ("/* here */", 'let _ = "}\\n#[expect(unused_variables)]";', ""),
         (" + extra", "", "`extra`"),
         ("let never = 7;", "", "unfulfilled"),
+        ("let never = 7;", "let (never, nor) = (7, 7);", ""),
         ("let unread = 8;", "", ""),
     ],
 )
@@ -140,6 +141,13 @@ def test_an_edit_that_others_can_notice_is_no_patch(crate, old, new, reason):
     main = crate("main", PROGRAM, "--emit=metadata", "--error-format=json")
     route = main.edit(old, new)
     assert route.startswith("checked the syntax again") and reason in route
+
+
+def test_a_warning_that_spans_a_body_is_kept(crate):
+    main = crate("main", "fn main() {}\nfn _last() {}", "--emit=metadata", "-Wmissing_docs")
+    main.edit("main() {", "main() {\n")
+    assert PATCHED in main.edit("_last() {", "_last() {\n")
+    assert "missing_docs" in main.said
 
 
 def test_an_impl_in_a_body_is_never_left_behind(crate):

@@ -98,7 +98,7 @@ class Outline:
 
     def body_at(self, span: Span) -> Function | None:
         function = self.around(span)
-        return function if function and span.outermost().hi > function.body_start else None
+        return function if function and span.outermost().lo >= function.body_start else None
 
     def holder(self, diagnostic: Diagnostic) -> Function | None:
         """The function whose body it is about."""

@@ -162,7 +162,8 @@ def _tied_by(diagnostic: Diagnostic, outline: Outline) -> list[Function | None]:
     spans = [label.span for label in diagnostic.labels]
     spans += [remark.span for remark in diagnostic.remarks if remark.span]
     spans += [span for remark in diagnostic.remarks for span, _ in remark.parts]
-    touched = [outline.body_at(span) for span in spans]
+    spans += [diagnostic.span] if diagnostic.span else []
+    touched = [outline.body_at(each) for span in spans for each in (span, span.end())]
     if diagnostic.span is not None and diagnostic.code != "dead_code":
         touched.append(outline.around(diagnostic.span))
     holder = outline.holder(diagnostic)

@@ -93,6 +93,8 @@ def would_repeat(db: Db, crate: CrateId, earlier: Conversation) -> bool:
         return all(process.exchange_bytes(asked) == answer for asked, answer in earlier)
     except MacroDied:
         return False
+    finally:
+        process.kill()  # it may be waiting for an answer
 
 
 def _process_of(db: Db, macro: Macro, span: Span) -> MacroProcess:

@@ -59,6 +59,10 @@ class MacroProcess:
             raise self._death()
         return answer
 
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.wait()
+
     def _death(self) -> MacroDied:
         status = self._process.wait()
         return MacroDied(f"exit status {status}" if status >= 0 else f"signal {-status}")
