@@ -245,7 +245,8 @@ def test_a_kept_callable_lives_as_long_as_its_keeper(m):
 
 def test_endless_recursion_is_a_panic_that_drops_all(m):
     assert m.descend(m.Token("a"), 1000) == 1001
-    for endless in (lambda: m.descend(m.Token("a"), 2**60), m.echo):
+    assert m.hoard(3) == 3
+    for endless in (lambda: m.descend(m.Token("a"), 2**60), m.echo, lambda: m.hoard(2**60)):
         for call in (endless, lambda endless=endless: on_another_thread(endless)):
             with pytest.raises(limonite.Panic, match=r"too deep.*classes\.rs"):
                 call()
@@ -256,3 +257,12 @@ def test_a_panic_in_drop_is_reported_as_from_del(m, monkeypatch):
     monkeypatch.setattr(sys, "unraisablehook", lambda report: seen.append(report.exc_value))
     m.Token("bomb")
     assert [(type(each), each.message) for each in seen] == [(limonite.Panic, "it went off")]
+
+
+def test_an_operator_in_place_keeps_its_object(m):
+    stock = first = m.Stock(1)
+    stock += 5
+    stock -= 2
+    with pytest.raises(limonite.RustError, match="too few"):
+        stock -= 9
+    assert stock is first and stock._0 == 4

@@ -292,3 +292,22 @@ pub struct Packed {
 
 pub struct Sealed(());
 pub enum Void {}
+
+pub struct Stock(pub u8);
+
+impl Stock {
+    pub fn __iadd__(&mut self, more: u8) {
+        self.0 += more
+    }
+
+    pub fn __isub__(&mut self, less: u8) -> Result<(), String> {
+        Ok(self.0 = self.0.checked_sub(less).ok_or("too few")?)
+    }
+}
+
+/// Its frame is larger than what the check of the stack keeps in reserve.
+pub fn hoard(depth: u64) -> u8 {
+    let mut pile = [1; 700_000];
+    std::hint::black_box(&mut pile);
+    if depth == 0 { 0 } else { hoard(depth - 1) + pile[depth as usize % 7] }
+}

@@ -6,6 +6,8 @@ unless an iterator that the call returned keeps the argument alive.
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from limonite.base.ids import DefId, DefKind
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
@@ -26,6 +28,8 @@ from limonite.ty.term import HAS_PROJECTION, HAS_TY_PARAM, Args
 MOST_PARAMETERS = 64  # as in the run-time's `call.rs`
 ITERATOR = "core::iter::Iterator"
 
+_OPERATORS = "add and floordiv lshift matmul mod mul or pow rshift sub truediv xor"
+_IN_PLACE = {f"__i{name}__" for name in _OPERATORS.split()}
 _NO_CHOICES = generics.Choices((), {})
 
 
@@ -91,11 +95,15 @@ def _function(cx: Context, function: DefId, name: str, path: str, given: Args) -
         own_type = normal(cx, signature.inputs[0], choices.args)
     else:
         own_type = None
+    result = outcome(cx, output, own_type, found)
+    if name in _IN_PLACE and isinstance(receiver, nodes.Reference):
+        if isinstance(receiver.target, nodes.Instance):
+            result = _giving_receiver(result)
     location = locate(def_span(db, function), function.crate)
     return nodes.Function(
         name,
         path,
-        outcome(cx, output, own_type, found),
+        result,
         receiver=receiver,
         parameters=found[has_self:],
         is_brief=not calls_back and call_is_brief(db, function, choices.args),
@@ -103,6 +111,13 @@ def _function(cx: Context, function: DefId, name: str, path: str, given: Args) -
         file=location.file if location else "",
         line=location.line if location else 0,
     )
+
+
+def _giving_receiver(result: nodes.Outcome) -> nodes.Outcome:
+    """Python assigns the result of `a += b` to `a`, so None would lose the object."""
+    if isinstance(result, nodes.Fallible):
+        return replace(result, value=_giving_receiver(result.value))
+    return nodes.Receiver(is_implied=True) if result == nodes.UNIT else result
 
 
 def _takes_self(cx: Context, method: DefId) -> bool:

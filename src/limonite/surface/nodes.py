@@ -163,6 +163,8 @@ class Iteration(Node, frozen=True):
 class Receiver(Node, frozen=True):
     """`&mut Self`, from a method that takes `&mut self`."""
 
+    is_implied: bool = False  # the method gives `()`, but is an operator such as `+=`
+
 
 class Never(Node, frozen=True):
     pass

@@ -161,6 +161,8 @@ def _outcome(glue: Glue, outcome: nodes.Outcome, value: str, number: int) -> str
     match outcome:
         case nodes.Never():
             return value
+        case nodes.Receiver(is_implied=True):
+            return "Owned::share(call.receiver)"
         case nodes.Receiver():
             return f"rt::receiver_again(call.receiver, (&raw const *{value}).cast())"
         case nodes.Fallible():

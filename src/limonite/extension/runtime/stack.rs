@@ -17,7 +17,9 @@ extern "C" {
     #[link_name = "llvm.thread.pointer.p0"]
     fn control_block() -> *mut u8;
     #[link_name = "llvm.addressofreturnaddress.p0"]
-    fn this_frame() -> *mut u8;
+    fn start_of_frame() -> *mut u8;
+    #[link_name = "llvm.stacksave.p0"]
+    fn end_of_frame() -> *mut u8;
 
     fn pthread_self() -> usize;
     fn pthread_getattr_np(thread: usize, attributes: *mut [usize; 8]) -> c_int;
@@ -34,13 +36,17 @@ unsafe fn limit() -> *mut usize {
     control_block().add(LIMIT_OFFSET).cast()
 }
 
+/// There must be room for one more frame like the caller's, which is made before its own check.
 /// A frame that is further below the limit is on another stack, such as a coroutine's.
 #[lang = "check_stack"]
 #[inline(always)]
 #[track_caller]
 pub fn check_stack() {
     unsafe {
-        if (*limit()).wrapping_sub(this_frame() as usize) < RESERVE {
+        let end = end_of_frame() as usize;
+        let size = (start_of_frame() as usize).wrapping_sub(end);
+        let next_end = end.wrapping_sub(size);
+        if (*limit()).wrapping_sub(next_end) < RESERVE.wrapping_add(size) {
             too_deep()
         }
     }
