@@ -117,6 +117,28 @@ def test_import_finds_rust_as_it_would_python(tmp_path, python):
     assert printed == ["1", "True", "True", "True", "2", "False", "built"]
 
 
+def test_help_shows_types_that_have_no_documentation(tmp_path, python):
+    source = "pub struct Pick; pub enum Tool { Axe } pub enum Load { Ore(u8) } // it's not Python"
+    write(tmp_path, {"kit.rs": source})
+    printed = python("""
+        import pydoc
+        limonite.enable_imports()
+        import kit
+        for each in (kit, kit.Load.Ore):
+            print(pydoc.plain(pydoc.render_doc(each)))
+    """)
+    assert {"Pick(builtins.object)", "Tool(enum.Enum)", "Ore(builtins.object)"} <= set(printed)
+
+
+@pytest.mark.parametrize("name", ["limonite_glue", "limonite_python"])
+def test_a_crates_own_names_are_what_it_means(tmp_path, name):
+    """The C library has a `gamma` too."""
+    source = f"""#![crate_name = "{name}"]
+        #[unsafe(no_mangle)] pub extern "C" fn gamma(level: f64) -> f64 {{ level * 2.0 }}"""
+    write(tmp_path, {"ore.rs": source})
+    assert limonite.load(tmp_path / "ore.rs", release=False, flags=["-L", tmp_path]).gamma(4) == 8
+
+
 def test_a_project_is_a_module(tmp_path, python):
     package = '[package]\nname = "{}"\nversion = "1.2.3"\nedition = "2021"\n'
     uses = '[dependencies]\nbase = { path = "../base" }\n'

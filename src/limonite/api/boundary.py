@@ -90,10 +90,3 @@ def _on_own_thread(work: Callable[[], T]) -> T:
 def _interrupt(thread: int) -> None:
     raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
     raise_in(ctypes.c_ulong(thread), ctypes.py_object(KeyboardInterrupt))
-
-
-def words(given: Sequence[str], what: str) -> list[str]:
-    """A string is a sequence of strings too, but never the one that was meant."""
-    if isinstance(given, str):
-        raise Error(f"`{what}` is a list of words, such as [{given!r}]")
-    return list(given)

@@ -12,8 +12,9 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from limonite.api.boundary import Error, compiling, words
+from limonite.api.boundary import Error, compiling
 from limonite.api.item import KINDS, Item
+from limonite.api.modules import as_words
 from limonite.api.session import Session
 from limonite.api.step import Step, hook_for
 from limonite.base.ids import DefId
@@ -52,13 +53,15 @@ def open_file(
 def open_source(text: str, *, edition: int = 2024, flags: Sequence[str] = ()) -> Crate:
     """As `open_file`, for a crate's text. Messages call its file `main.rs`."""
     source = SourceFile("main.rs", "", text.removeprefix("\ufeff").replace("\r\n", "\n"))
-    return compiling(lambda: _open(source, edition, ["--crate-name=main", *words(flags, "flags")]))
+    return compiling(
+        lambda: _open(source, edition, ["--crate-name=main", *as_words(flags, "flags")])
+    )
 
 
 def _open(source: SourceFile, edition: int, flags: Sequence[str]) -> Crate:
     parser = FlagParser(prog="limonite check", add_help=False, allow_abbrev=False)
     add_compiler_flags(parser, default_edition="2024")
-    arguments = parser.parse_args(["--edition", f"{edition}", *words(flags, "flags")])
+    arguments = parser.parse_args(["--edition", f"{edition}", *as_words(flags, "flags")])
     if arguments.emit or arguments.output is not None or arguments.out_dir is not None:
         raise Error("`-o`, `--out-dir` and `--emit` have no meaning here; see `Crate.build`")
     sink = LevelledSink(Reporter(io.StringIO()))
@@ -180,7 +183,7 @@ class Crate:
 
     def run(self, args: Sequence[str] = (), *, stdin: bytes = b"") -> records.Outcome:
         """Builds the program, runs it to its end, and gives what it printed."""
-        arguments = words(args, "args")
+        arguments = as_words(args, "args")
         with scratch_folder() as folder:
             program = folder / self._db.options.crate_name
             self.build(program)
@@ -203,10 +206,10 @@ class Crate:
         `on_step` is called before each statement of the program's own code. If it raises, the run
         ends and the exception comes out here.
         """
-        others, miri_flags = split_flags(words(flags, "flags"))
+        others, miri_flags = split_flags(as_words(flags, "flags"))
         if others:
             raise Error(f"`interpret` takes only `-Zmiri-` flags, not `{others[0]}`")
-        arguments = [self._subject.files[0].name, *words(args, "args")]
+        arguments = [self._subject.files[0].name, *as_words(args, "args")]
 
         def run() -> records.Outcome:
             self._session.require_sound()

@@ -77,27 +77,26 @@ def _load(
     if path.is_dir() or path.name == _MANIFEST:
         from limonite.extension.projects import load_project
 
-        return load_project(path, name, release, _words(features, "features"), list(flags))
+        return load_project(path, name, release, as_words(features, "features"), list(flags))
     if features:
         raise _error("`features` is for a project; for a file, pass `--cfg` in `flags`")
     return loading.load_file(path, name or loading.crate_name(path.stem), words)
 
 
 def compiler_words(release: bool, edition: int, flags: Sequence[str]) -> list[str]:
-    return [f"--edition={edition}", *["-O"] * release, *_words(flags, "flags")]
+    return [f"--edition={edition}", *["-O"] * release, *as_words(flags, "flags")]
 
 
 def _with_sanitizer(flags: Sequence[str], sanitize: bool) -> list[str]:
     """It counts where the module is linked, and so also covers the run-time's crate."""
-    return [*["-Zsanitizer=undefined"] * sanitize, *_words(flags, "flags")]
+    return [*["-Zsanitizer=undefined"] * sanitize, *as_words(flags, "flags")]
 
 
-def _words(given: Sequence[str], what: str) -> list[str]:
-    if not given:
-        return []
-    if isinstance(given, str):
+def as_words(given: Sequence[str], what: str) -> list[str]:
+    """A string is a sequence of strings too, but never the one that was meant."""
+    if given and isinstance(given, str):
         raise _error(f"`{what}` is a list of words, such as [{given!r}]")
-    return list(given)
+    return [os.fspath(each) for each in given or ()]
 
 
 def _error(text: str) -> Exception:

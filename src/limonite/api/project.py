@@ -10,8 +10,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from limonite.api.boundary import Error, compiling, words
+from limonite.api.boundary import Error, compiling
 from limonite.api.crate import Crate, open_file
+from limonite.api.modules import as_words
 from limonite.project.build.context import Context
 from limonite.project.build.environment import adopted
 from limonite.project.build.invocation import invocation
@@ -39,7 +40,7 @@ def open_project(
     date and downloads the dependencies."""
     request = Request(
         profile=profile,
-        features=tuple(words(features, "features")),
+        features=tuple(as_words(features, "features")),
         all_features=all_features,
         default_features=default_features,
         offline=offline,

@@ -10,6 +10,8 @@ from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent.parent
+# The variables that change what the same installation makes of the same source and flags.
+SETTINGS = ("RUSTC_BOOTSTRAP", "LIMONITE_RUST_SRC", "LIMONITE_LLVM")
 
 
 def cache_root() -> Path:

@@ -26,6 +26,9 @@ from limonite.surface.nodes import Surface
 _RUNTIME = Path(__file__).parent / "runtime"
 _RUNTIME_NAME = "limonite_python"
 _UNWIND = "-Cpanic=unwind"  # a panic must become an exception
+_APART = "-Cmetadata=limonite"  # from a crate of the user's that has the same name
+# Or a call of the crate's `#[no_mangle] fn gamma` would reach the C library's.
+_BIND_OWN_SYMBOLS = "-Clink-arg=-Wl,-Bsymbolic"
 # The flags of the user's crate that also shape its generic code, or the link.
 _FOR_GLUE = re.compile(r"-[OgLZ]|-C(?!metadata|extra-filename|incremental)")
 _WITH_VALUE = ("-C", "-L", "-Z")
@@ -68,7 +71,8 @@ def build_module(library: Library, name: str, scratch: Path) -> Built:
     glue.write_text(write_glue(surface, name), encoding="utf-8")
     words = [f"{glue}", "--edition=2021", "--crate-type=cdylib", "--cap-lints=allow", *settings]
     words += [*shared, f"--extern=user={crate}", f"--extern=rt={runtime.result()}"]
-    words += ["--crate-name=limonite_glue", f"--remap-path-prefix={scratch}=", "-o", f"{extension}"]
+    words += ["--crate-name=limonite_glue", _APART, _BIND_OWN_SYMBOLS]
+    words += [f"--remap-path-prefix={scratch}=", "-o", f"{extension}"]
     try:
         run_compiler(words, library.folder, library.environment)
     except BuildError as failure:
@@ -100,7 +104,7 @@ def _runtime(is_optimised: bool, scratch: Path) -> Path:
         crate = scratch / "runtime.rlib"
         words = [f"{_RUNTIME}/lib.rs", "--edition=2021", "--crate-type=lib", "--cap-lints=allow"]
         words += [f"--crate-name={_RUNTIME_NAME}", f"--remap-path-prefix={_RUNTIME}=limonite"]
-        words += ["-O"] * is_optimised + ["-o", f"{crate}"]
+        words += ["-O"] * is_optimised + [_APART, "-o", f"{crate}"]
         run_compiler(words, environment=os.environ | {"RUSTC_BOOTSTRAP": _RUNTIME_NAME})
         kept = cache.keep(key, cache.Kept({"crate": crate}, {}), time.time_ns())
     return kept.products["crate"]

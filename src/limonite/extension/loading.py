@@ -16,6 +16,7 @@ from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 
+from limonite.base.installation import SETTINGS
 from limonite.extension import cache
 
 TYPE_CHECKING = False
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
 
 # What these name is read by the compiler or the linker without being listed.
 _UNSEEN_INPUTS = ("-l", "-L", "--extern", "@")
-_SETTINGS = ("RUSTC_BOOTSTRAP", "LIMONITE_RUST_SRC", "LIMONITE_LLVM")
 _STARTING = RLock()  # a library starts once, and Python code runs while it does
 _LOADED: dict[tuple[str, str], ModuleType] = {}
 
@@ -36,13 +36,19 @@ def crate_name(stem: str) -> str:
     return name if name.isidentifier() else f"_{name}"
 
 
+def naming_words(root: Path) -> list[str]:
+    """None if the file's name will do, which leaves room for `#![crate_name]`."""
+    name = crate_name(root.stem)
+    return [] if name == root.stem.replace("-", "_") else [f"--crate-name={name}"]
+
+
 def load_file(path: Path, name: str, words: list[str]) -> ModuleType:
     """`path` is absolute. Raises `OSError` or `BuildError`, as the others do."""
 
     def library(scratch: Path) -> Library:
         from limonite.extension.build import Library
 
-        return Library(root=path, words=[f"--crate-name={crate_name(path.stem)}", *words])
+        return Library(root=path, words=[*naming_words(path), *words])
 
     return obtain(key_for(words, name, f"{path}", path.read_bytes()), name, library)[0]
 
@@ -55,10 +61,10 @@ def load_text(
     def library(scratch: Path) -> Library:
         from limonite.extension.build import Library
 
-        root = scratch / "text.rs"
+        root = scratch / f"{name}.rs"
         root.write_text(text, encoding="utf-8", errors="surrogatepass", newline="")
-        own = [f"--crate-name={name}", f"--remap-path-prefix={root}={shown_as}"]
-        return Library(root=root, words=[*own, *words], shared=shared or {})
+        renaming = f"--remap-path-prefix={root}={shown_as}"
+        return Library(root=root, words=[renaming, *words], shared=shared or {})
 
     others = [path.name for path in (shared or {}).values()]
     return obtain(key_for(words, name, shown_as, text, others), name, library)
@@ -66,9 +72,7 @@ def load_text(
 
 def key_for(words: list[str], *source: object) -> str:
     is_unseen = any([word.startswith(_UNSEEN_INPUTS) or "link-arg" in word for word in words])
-    settings = [
-        os.environ.get(name) for name in ("RUSTC_BOOTSTRAP", "LIMONITE_RUST_SRC", "LIMONITE_LLVM")
-    ]
+    settings = [os.environ.get(name) for name in SETTINGS]
     return cache.key_of(words, source, settings, os.urandom(16) if is_unseen else None)
 
 

@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import Path
 
 from limonite.base.files import write_whole
-from limonite.base.installation import cache_root, installation
+from limonite.base.installation import SETTINGS, cache_root, installation
 from limonite.project.config import Config
 from limonite.project.digests import fingerprint
 from limonite.project.errors import ProjectError, unsupported
@@ -31,7 +31,6 @@ from limonite.driver.entry import {name}
 {name}()
 """
 _CACHE_TAG = b"Signature: 8a477f597d28d172789f06886806bc55\n# Backups can leave this folder out.\n"
-_SETTINGS = ("RUSTC_BOOTSTRAP", "LIMONITE_RUST_SRC", "LIMONITE_LLVM")
 _COMPILERS = ("rustc", "rustdoc")
 _WRAPPERS = ("rustc-wrapper", "rustc-workspace-wrapper")
 _BUILD_KEYS = ("jobs", "target", "target-dir", "rustflags", "rustdocflags", "incremental")
@@ -95,7 +94,7 @@ class Toolchain:
     @cached_property
     def version(self) -> str:
         """Changes whenever the same flags could give other outputs."""
-        return fingerprint(installation(), [self.environment.get(each) for each in _SETTINGS])
+        return fingerprint(installation(), [self.environment.get(each) for each in SETTINGS])
 
     @cached_property
     def own_folder(self) -> Path:

@@ -14,7 +14,7 @@ from msgspec import Struct
 from limonite.api.modules import compiler_words
 from limonite.base.scratch import scratch_folder
 from limonite.extension.build import Library, build_module
-from limonite.extension.loading import crate_name
+from limonite.extension.loading import naming_words
 from limonite.extension.stubs import write_stubs
 from limonite.wheel.layout import Layout
 
@@ -37,8 +37,7 @@ def build_contents(layout: Layout) -> Contents:
     contents, settings = Contents(), layout.settings
     for name, source in layout.modules.items():
         if source.suffix != ".toml":
-            words = compiler_words(True, settings.edition, settings.flags)
-            words.append(f"--crate-name={crate_name(source.stem)}")
+            words = compiler_words(True, settings.edition, settings.flags) + naming_words(source)
             # A panic then names its file as the project does.
             library = Library(root=_within(source, layout.root), words=words, folder=layout.root)
         else:

@@ -23,8 +23,9 @@ def class_plan(glue: Glue, number: int, module: str) -> Plan:
     """`module` is the name of the crate's own."""
     made = glue.classes[number]
     plan: Plan = {"name": made.name, "module": module + made.module, "key": made.key}
-    plan |= {"home": made.home, "doc": made.doc, "positional": made.positional}
-    doc = made.doc
+    # For a class without one, `help` would parse the module's file as Python, to find a comment.
+    doc = made.doc or "A Rust type."
+    plan |= {"home": made.home, "doc": doc, "positional": made.positional}
     if made.is_choice:
         plan["choices"] = [(each.name, each.discriminant, each.doc) for each in made.variants]
     if made.home is None:
@@ -48,7 +49,7 @@ def iterator_plan(glue: Glue, module: str) -> Plan:
         is_send=True, is_sync=True, is_freeze=False, is_hashable=True, needs_drop=True,
         drop_is_brief=True,
     )  # fmt: skip
-    _add_class(glue, number, made, f"{module}.Iterator", "")
+    _add_class(glue, number, made, f"{module}.Iterator", "A Rust iterator.")
     body = [f"rt::advance(&CLASS{number}, call, holds)"]
     advance = add_routine(glue, Routine("Iterator.__next__"), number, "", body)
     plan: Plan = {"name": made.name, "key": "", "home": None, "positional": ()}
@@ -146,7 +147,8 @@ def _enum_members(glue: Glue, number: int) -> list[Member]:
         }
         names = tuple([each.name for each in variant.fields])
         constructor = _constructor(glue, number, variant.constructor)
-        members.append((variant.name, "variant", (at, constructor, names, reasons, variant.doc)))
+        doc = variant.doc or f"A variant of `{enum.name}`."
+        members.append((variant.name, "variant", (at, constructor, names, reasons, doc)))
         for field in variant.fields:
             arms.setdefault(field.name, [])
             if isinstance(field, nodes.Field):
