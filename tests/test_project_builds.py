@@ -201,6 +201,14 @@ def test_clean_spares_a_folder_that_is_not_a_target_folder(tmp_path, limonite):
     assert result.returncode == 1 and (tmp_path / "src/lib.rs").exists()
 
 
+def test_a_target_that_is_absent_has_a_remedy(tmp_path, limonite):
+    manifest = '[package]\nname = "app"\nedition = "2021"\n'
+    write(tmp_path, {"Cargo.toml": manifest, "src/main.rs": "fn main() {}"})
+    for flag, remedy in (("--lib", "add src/lib.rs"), ("--bin=other", "there is `app`")):
+        result = limonite("build", flag)
+        assert result.returncode == 1 and remedy in result.stderr
+
+
 def test_every_kind_of_test_is_run(tmp_path, limonite):
     source = """
         /// ```

@@ -109,12 +109,15 @@ def test_a_cargo_project_gives_its_name_and_version(tmp_path, monkeypatch):
         ('version = "1"\n[tool.limonite]\nmodule = "a"', "unknown field `module`"),
         ('version = "1"\n[tool.limonite.modules]\na = "absent.rs"', "there is no"),
         ('version = "1"\n[tool.limonite.modules]\n"../a" = "wrong.rs"', "cannot name a module"),
+        ('version = "1"\n[tool.limonite.modules]\npit = "wrong.rs"', "would hide the Rust"),
+        ('version = "1"\n[tool.limonite]\nmodules = {\na = "absent.rs",\n}', "there is no"),
         ('version = "one"\n[tool.limonite.modules]\na = "wrong.rs"', "Invalid version"),
         ('version = "1"\n[tool.limonite.modules]\na = "wrong.rs"', "--> wrong.rs:1"),
     ],
 )
 def test_a_wrong_project_ends_with_a_message(tmp_path, monkeypatch, ending, words):
     write(tmp_path, {"pyproject.toml": PYPROJECT + ending, "wrong.rs": "pub fn f() { g() }"})
+    write(tmp_path, {"pit/__init__.py": ""})
     monkeypatch.chdir(tmp_path)
     with pytest.raises(SystemExit, match=words):
         wheel.build_wheel("dist")

@@ -7,11 +7,11 @@ can import. A project for maturin keeps the names that maturin gives it.
 from __future__ import annotations
 
 import re
-import tomllib
 from pathlib import Path
 from typing import Any
 
 import msgspec
+import tomli
 from msgspec import Struct
 
 from limonite.api.boundary import Error
@@ -80,13 +80,16 @@ def read_layout(root: Path) -> Layout:
         remedy = "put a .rs file in the package, or name one under `[tool.limonite.modules]`"
         raise Error(f"the project has no Rust; {remedy}")
     modules = {name: _checked(name, path) for name, path in modules.items()}
+    for name in modules:
+        if (source / name.replace(".", "/") / "__init__.py").is_file():
+            raise Error(f"the Python package `{name}` would hide the Rust module; rename one")
     return Layout(root, pyproject, settings, source, packages, modules)
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as failure:
+        return tomli.loads(path.read_text(encoding="utf-8-sig"))
+    except (tomli.TOMLDecodeError, UnicodeDecodeError) as failure:
         raise Error(f"{path.name}: {failure}") from None
 
 

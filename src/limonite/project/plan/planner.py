@@ -133,8 +133,10 @@ def _wanted(
     for kind, pattern in targets.named:
         of_kind = [each for each in offered if each[1].kind is kind]
         if not (found := [each for each in of_kind if fnmatchcase(each[1].name, pattern)]):
-            what = "library" if kind is Kind.LIB else f"{kind} named `{pattern}`"
-            raise ProjectError(f"there is no {what}", choices([each.name for _, each in of_kind]))
+            if kind is Kind.LIB:
+                raise ProjectError("there is no library", "add src/lib.rs")
+            names = [each.name for _, each in of_kind]
+            raise ProjectError(f"there is no {kind} named `{pattern}`", choices(names))
         for choice in found:
             if missing := ",".join(_missing_features(choice, features)):
                 problem = f"the {kind} `{choice[1].name}` needs features that are off"
