@@ -28,7 +28,7 @@ def calls(library, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("os.sched_getaffinity", lambda process: {0})  # a fork's calls go uncounted
 
-    def calls(template, count):
+    def calls(template, count, job="--emit=metadata"):
         parts = template.split("`")
         parts[1::2] = [
             "".join(part.replace("@", str(number)) + "\n" for number in range(count))
@@ -38,7 +38,7 @@ def calls(library, tmp_path, monkeypatch):
         counter = itertools.count()
         threading.setprofile(lambda *event: next(counter))
         try:
-            words = ["grown.rs", "--crate-type=lib", "--emit=metadata", "-Awarnings"]
+            words = ["grown.rs", "--crate-type=lib", job, "-Awarnings"]
             assert run_command(limonitec, words) == 0
         finally:
             threading.setprofile(None)
@@ -47,14 +47,22 @@ def calls(library, tmp_path, monkeypatch):
     return calls
 
 
-def cost_of_each(calls, template, low, high):
-    return (calls(template, high) - calls(template, low)) / (high - low)
+def cost_of_each(calls, template, low, high, *job):
+    return (calls(template, high, *job) - calls(template, low, *job)) / (high - low)
 
 
 @pytest.mark.parametrize("template", SHAPES.values(), ids=SHAPES)
 def test_work_is_linear(calls, template):
     calls(template, 20)  # fills what the process keeps between compilations
     early, late = cost_of_each(calls, template, 20, 40), cost_of_each(calls, template, 140, 160)
+    assert 0 < late < 1.2 * early
+
+
+def test_renaming_the_variables_of_macros_is_linear(calls):
+    macro = "macro_rules! m { ($e:expr) => { let x = $e; let _y = x; } }"
+    template, job = macro + "pub fn f(x: u8) { `m!(x);` }", "-Zunpretty=expanded"
+    calls(template, 20, job)
+    early, late = [cost_of_each(calls, template, low, low + 20, job) for low in (20, 300)]
     assert 0 < late < 1.2 * early
 
 

@@ -15,7 +15,7 @@ from limonite.base.ids import DefId, DefKind, crate_name, crate_root
 from limonite.base.span import NO_SPAN, Ident
 from limonite.crates.api import all_crates
 from limonite.hir import queries as hir_queries
-from limonite.query import Db
+from limonite.query import Db, query
 from limonite.resolve import api as resolve
 from limonite.resolve.suggestions import importable_paths
 from limonite.show.spelling import KnownPaths, item_path, short_path, spell
@@ -46,7 +46,7 @@ def find_items(subject: Subject, path: str) -> tuple[DefId, ...]:
     """By the first of these that gives any: the path as it is shown; what it names at the crate's
     root; the end of a local item's path; and what it names after one import."""
     db, resolver = subject.db, resolver_for(subject, path)
-    local = {each: item_path(db, each) for each in _local_definitions(db)}
+    local = _local_paths(db)
     found = [each for each in db.state(KnownPaths).get(path, ()) if _can_be_shown(db, each)]
     found = found or _resolved(resolver, path)
     found = found or [each for each, shown in local.items() if _ends_with(shown, path)]
@@ -69,11 +69,12 @@ def with_impls(db: Db, items: tuple[DefId, ...]) -> tuple[DefId, ...]:
     return tuple(found)
 
 
-def _local_definitions(db: Db) -> list[DefId]:
+@query
+def _local_paths(db: Db) -> dict[DefId, str]:
     found = list(hir_queries.crate_items(db, db.local_crate))
     for owner in hir_queries.body_owners(db, db.local_crate):
         found += hir_queries.body(db, owner).nested
-    return found
+    return {each: item_path(db, each) for each in found}
 
 
 def _can_be_shown(db: Db, definition: DefId) -> bool:
@@ -137,18 +138,20 @@ def _imported(resolver: resolve.Resolver, path: str) -> list[DefId]:
     return [each for start in paths for each in _resolved(resolver, start + colons + rest)]
 
 
-def _impl_members(db: Db, name: str) -> list[DefId]:
-    return [
-        item
-        for crate in all_crates(db)
-        for item in hir_queries.crate_items(db, crate)
-        if item.name == name and item.parent and item.parent.kind is DefKind.IMPL
-    ]
+@query
+def _impl_members(db: Db) -> dict[str, list[DefId]]:
+    """Of every crate, by name."""
+    found: dict[str, list[DefId]] = {}
+    for crate in all_crates(db):
+        for item in hir_queries.crate_items(db, crate):
+            if item.parent and item.parent.kind is DefKind.IMPL:
+                found.setdefault(item.name, []).append(item)
+    return found
 
 
 def _in_other_crates(db: Db, path: str) -> list[DefId]:
     """For a path such as `<[T]>::len`, which names an impl."""
-    members = _impl_members(db, path.rpartition("::")[2]) if path.startswith("<") else []
+    members = _impl_members(db).get(path.rpartition("::")[2], []) if path.startswith("<") else []
     return [each for each in members if path in _forms(item_path(db, each))]
 
 
@@ -156,7 +159,7 @@ def _members(db: Db, owner: resolve.Res, name: str) -> list[DefId]:
     """The items called `name` in the impls for a type: inherent ones, if there are any."""
     inherent: list[DefId] = []
     of_traits: list[DefId] = []
-    for item in _impl_members(db, name):
+    for item in _impl_members(db).get(name, ()):
         header = queries.impl_header(db, item.container)
         ty = header.self_ty
         if ty.head is owner if isinstance(owner, DefId) else spell(db, ty) == owner.name:

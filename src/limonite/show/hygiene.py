@@ -5,6 +5,8 @@ Invariant: a variable keeps its name unless, in plain text, some use would find 
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterator
 from itertools import count
 
 from msgspec import Struct
@@ -26,6 +28,8 @@ class _Variables(Struct):
 
     mentions: dict[int, list[Mention]] = {}  # the pattern first
     clashing: dict[int, None] = {}
+    # For each, the nearest rival that a use of it has had. Those further out are dealt with.
+    nearest_rivals: dict[int | None, int] = {}
 
 
 def renamed_variables(db: Db, owners: list[DefId]) -> dict[Mention, str]:
@@ -34,23 +38,28 @@ def renamed_variables(db: Db, owners: list[DefId]) -> dict[Mention, str]:
         variables = _Variables()
         _walk(variables, queries.body(db, owner), {})
         taken = {mentions[0][1] for mentions in variables.mentions.values()}
+        numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
+        meanings: dict[Mention, list[int]] = defaultdict(list)
+        for local, mentions in variables.mentions.items():
+            for each in mentions:
+                meanings[each].append(local)
         for local in variables.clashing:
             if (pattern := variables.mentions[local][0]) not in renamed:
-                numbered = (f"{pattern[1]}_{number}" for number in count(1))
+                numbered = (f"{pattern[1]}_{number}" for number in numbers[pattern[1]])
                 fresh = next(each for each in numbered if each not in taken)
                 taken.add(fresh)
-                renamed |= dict.fromkeys(_tied_to(variables, pattern), fresh)
+                renamed |= dict.fromkeys(_tied_to(variables, meanings, pattern), fresh)
     return renamed
 
 
-def _tied_to(variables: _Variables, start: Mention) -> set[Mention]:
+def _tied_to(
+    variables: _Variables, meanings: dict[Mention, list[int]], start: Mention
+) -> list[Mention]:
     """Where a macro repeats a mention for several variables, they must share the new name."""
-    tied, size = {start}, 0
-    while size < len(tied):
-        size = len(tied)
-        for mentions in variables.mentions.values():
-            if not tied.isdisjoint(mentions):
-                tied.update(mentions)
+    tied = [start]
+    for mention in tied:
+        for local in meanings.pop(mention, ()):
+            tied += [each for each in variables.mentions[local] if each in meanings]
     return tied
 
 
@@ -80,8 +89,11 @@ def _note_use(variables: _Variables, path: hir.Path, candidates: list[int]) -> N
         if meant not in candidates:
             return
         variables.mentions[meant].append((path.segments[0].span, path.segments[0].name))
+    known = variables.nearest_rivals.get(meant)
+    if candidates:
+        variables.nearest_rivals[meant] = candidates[-1]
     for nearer in reversed(candidates):
-        if nearer == meant:
+        if nearer in (meant, known):
             break
         # A macro's variable gives way to the user's.
         is_users = variables.mentions[nearer][0][0].ctxt is ROOT
