@@ -221,6 +221,14 @@ def test_an_error_that_only_building_finds_is_raised_too(tmp_path):
     assert not crate.ok and not (tmp_path / "program").exists()
 
 
+def test_no_file_of_the_crate_is_built_over(tmp_path):
+    (tmp_path / "main.rs").write_text("mod part; fn main() {}")
+    (part := tmp_path / "part.rs").write_text("// mine")
+    with pytest.raises(limonite.Error, match="would overwrite an input"):
+        limonite.open_file(tmp_path / "main.rs").build(part)
+    assert part.read_text() == "// mine"
+
+
 def test_a_closed_crate_refuses_questions():
     with limonite.open_source("fn main() {}") as crate:
         main = crate.item("main")

@@ -263,3 +263,11 @@ def test_the_log_traces_one_stage_even_when_its_work_could_be_reused(limonite, p
 def test_a_bad_log_setting_is_refused(limonite, program, setting):
     result = limonite("check", program, env={"LIMONITE_LOG": setting})
     assert result.returncode == 1 and "LIMONITE_LOG" in result.stderr
+
+
+def test_no_file_of_the_crate_is_written_over(limonite, tmp_path):
+    (tmp_path / "main.rs").write_text("mod part; fn main() {}")
+    (tmp_path / "part.rs").write_text("// mine")
+    result = limonite("show", "expanded", "main.rs", "-o", "part.rs")
+    assert result.returncode == 1 and "would overwrite an input" in result.stderr
+    assert (tmp_path / "part.rs").read_text() == "// mine"

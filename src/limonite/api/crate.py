@@ -29,7 +29,8 @@ from limonite.driver.lint_levels import LevelledSink
 from limonite.driver.options.crate_root import read_root
 from limonite.driver.options.flags import FlagParser, add_compiler_flags
 from limonite.driver.options.make_job import make_job
-from limonite.driver.outputs import check_outputs
+from limonite.driver.outputs import check_outputs, spare_inputs
+from limonite.expand.files import Inputs
 from limonite.hir.queries import body_owner
 from limonite.report.reporter import Reporter
 from limonite.show import layouts, records, running, stages, vtables
@@ -176,6 +177,7 @@ class Crate:
                 raise Error("only a program can be built here; use `limonite build` for a library")
             require_linker(self._db.options.linker)
             check_outputs({Emit.LINK: Path(output)}, self._subject.files[0].path)
+            spare_inputs([Path(output)], self._db.state(Inputs).paths())
             write_outputs(self._db, {Emit.LINK.value: Path(output)})
             self._session.require_sound()
 

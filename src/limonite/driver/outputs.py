@@ -97,12 +97,17 @@ def check_outputs(outputs: dict[Emit, Path], source: str) -> None:
             raise UsageError(f"the output `{path}` would overwrite the input file")
 
 
+def spare_inputs(outputs: Iterable[Path], inputs: Iterable[str]) -> None:
+    """Which files a crate reads is known only after expansion, too late for `check_outputs`."""
+    read = {_identity(path) for path in inputs} - {None}
+    for path in outputs:
+        if _identity(path) in read:
+            raise UsageError(f"the output `{path}` would overwrite an input file")
+
+
 def deliver(job: Job, products: dict[Emit, bytes], inputs: Iterable[str]) -> None:
     """Writes the outputs. `inputs` are the paths of the files that they were made from."""
-    read = {_identity(path) for path in inputs} - {None}
-    for kind in products:
-        if _identity(job.outputs[kind]) in read:
-            raise UsageError(f"the output `{job.outputs[kind]}` would overwrite an input file")
+    spare_inputs([job.outputs[kind] for kind in products], inputs)
     for kind, contents in products.items():
         path = job.outputs[kind]
         is_linked = kind is Emit.LINK or kind in C_LIBRARIES

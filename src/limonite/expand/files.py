@@ -57,6 +57,9 @@ class Inputs:
         self.positions: list[Span] = []  # those whose line or column went into the crate
         self.has_read_offsets = False  # a macro has asked for a span's bytes in its file
 
+    def paths(self) -> list[str]:
+        return [*[each.path for each in self.sources], *self.other_files]
+
     def add(self, file: SourceFile) -> SourceFile:
         self.sources.append(file)
         self.by_path[file.written] = file

@@ -23,7 +23,7 @@ from limonite.driver.lint_levels import LevelledSink
 from limonite.driver.options.crate_root import read_root
 from limonite.driver.options.flags import UsageError, add_compiler_flags
 from limonite.driver.options.make_job import make_job
-from limonite.driver.outputs import check_outputs
+from limonite.driver.outputs import check_outputs, spare_inputs
 from limonite.driver.process import on_big_stack
 
 if TYPE_CHECKING:
@@ -198,18 +198,20 @@ def _write(
     describe: Callable[[Subject], str],
 ) -> None:
     path = None if output is None or output == "-" else Path(output)
-    if path is not None:
-        check_outputs({Emit.LINK: path}, job.source.path)
+    outputs = {} if path is None else {Emit.LINK: path}
+    check_outputs(outputs, job.source.path)
     if _needs_library(job, depth):
         require_supported_platform()
         set_up_library(sink.reporter)
     sink.reporter.local_crate = crate_id(job.options.crate_name, job.options.metadata)
 
     def work() -> str:
+        from limonite.expand.files import Inputs
         from limonite.show.subject import NotShown
 
         subject = open_subject(job, sink, depth)
         try:
+            spare_inputs(outputs.values(), subject.db.state(Inputs).paths())
             return describe(subject)
         except NotShown as reason:
             raise UsageError(f"{reason}") from reason
