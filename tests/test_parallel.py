@@ -13,6 +13,7 @@ pytestmark = pytest.mark.usefixtures("library")
 # The compiler, told that it has so many cores and that any crate is worth them. It notes its forks.
 COMPILER = """
 import os, sys
+from importlib import import_module
 cores = int(sys.argv.pop(1))
 os.sched_getaffinity = lambda process: set(range(cores))
 os.register_at_fork(before=lambda: print("fork", flush=True))
@@ -22,8 +23,7 @@ if os.environ.get("FORKS_DIE"):
     parallel._check_all = lambda *_: os.kill(os.getpid(), 9)
 if os.environ.get("FORKS_FIRST"):
     parallel.SharedBodies._claim = lambda self, owner, mark: mark == parallel._THEIRS
-from limonite.driver.commands.limonitec import main
-main()
+import_module(f"limonite.driver.commands.{sys.argv.pop(1)}").main()
 """
 SOUND = [
     "pub fn f{n}(all: &[&str]) -> Vec<String> {{ all.iter().map(|w| w.repeat({n})).collect() }}",
@@ -44,18 +44,20 @@ WRONG = [
 ]
 
 
-def compile_on(cores, folder, *flags, env=None):
-    command = [sys.executable, "-c", COMPILER, str(cores), "lib.rs", "--edition=2021", *flags]
+def compile_on(cores, folder, *flags, env=None, words=("limonitec",), more_forks=0):
+    command = [sys.executable, "-c", COMPILER, str(cores), *words, "lib.rs", "--edition=2021"]
+    command += flags
     variables = {**os.environ, "MAKEFLAGS": "", "CARGO_MAKEFLAGS": "", **(env or {})}
     (output := folder / "out").unlink(missing_ok=True)
-    done = subprocess.run([*command, "-o", output], cwd=folder, env=variables, capture_output=True)
-    assert done.stdout.count(b"fork") == cores - 1
+    command += [] if "interpret" in words else ["-o", output]
+    done = subprocess.run(command, cwd=folder, env=variables, capture_output=True)
+    assert done.stdout.count(b"fork") == cores - 1 + more_forks
     return done.returncode, done.stderr.decode(), output.exists() and output.read_bytes()
 
 
-def write_crate(folder, seed, wrong=()):
+def write_crate(folder, seed, wrong=(), copies=6):
     rng = random.Random(seed)
-    items = [*SOUND * 6, *wrong]
+    items = [*SOUND * copies, *wrong]
     rng.shuffle(items)
     lines = [item.format(n=number) for number, item in enumerate(items)]
     (folder / "lib.rs").write_text("\n".join([*lines, "fn main() { println!(); }"]))
@@ -68,6 +70,26 @@ def test_the_same_bytes_and_warnings(tmp_path, flags):
     assert alone[0] == 0 and "warning" in alone[1]
     assert compile_on(3, tmp_path, *flags) == alone
     assert compile_on(2, tmp_path, *flags, env={"FORKS_DIE": "1"}) == alone
+
+
+@pytest.mark.parametrize("flags", [["--crate-type=lib"], []], ids=["library", "program"])
+def test_the_same_page_of_every_stage(tmp_path, flags):
+    write_crate(tmp_path, 1, copies=1)
+    words = ("limonite", "explore")
+    alone = compile_on(1, tmp_path, *flags, words=words)
+    assert alone[0] == 0 and "warning" in alone[1]
+    shared = compile_on(2, tmp_path, *flags, env={"FORKS_FIRST": "1"}, words=words, more_forks=1)
+    assert shared == alone
+
+
+def test_the_same_fault_when_interpreted(tmp_path):
+    source = """fn read(at: usize) -> u8 { unsafe { *[1].as_ptr().add(at) } }
+        fn main() { let unused = (0..2).map(|at| read(at)).max(); }"""
+    (tmp_path / "lib.rs").write_text(source)
+    words = ("limonite", "interpret")
+    alone = compile_on(1, tmp_path, words=words)
+    assert alone[0] == 1 and "warning" in alone[1] and "lib::read at" in alone[1]
+    assert compile_on(2, tmp_path, env={"FORKS_FIRST": "1"}, words=words) == alone
 
 
 @pytest.mark.parametrize("seed", range(len(WRONG)))

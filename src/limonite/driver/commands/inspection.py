@@ -38,6 +38,7 @@ class Depth(IntEnum):
     PARSED = 1
     LOWERED = 2
     CHECKED = 3
+    WATCHED = 4  # every query is asked, and in this process
 
 
 # Its keys are those of `show.stages.STAGES`, which is too slow to import for a command's help.
@@ -47,7 +48,8 @@ STAGE_DEPTHS = {
     "ast": Depth.PARSED,
     **dict.fromkeys(("expanded", "names", "hir", "hir-tree"), Depth.LOWERED),
     **dict.fromkeys(("types", "proof", "thir", "mir", "borrows", "drops"), Depth.CHECKED),
-    **dict.fromkeys(("layout", "vtables", "instances", "llvm-ir", "asm", "queries"), Depth.CHECKED),
+    **dict.fromkeys(("layout", "vtables", "instances", "llvm-ir", "asm"), Depth.CHECKED),
+    "queries": Depth.WATCHED,
 }
 # The values of rustc's `-Z unpretty`.
 _UNPRETTY = {
@@ -89,7 +91,9 @@ def add_show_flags(show: ArgumentParser) -> None:
     add("--json", dest="as_json", action="store_true", help="for tools rather than people")
 
 
-def open_subject(job: Job, sink: DiagnosticSink, depth: Depth = Depth.CHECKED) -> Subject:
+def open_subject(
+    job: Job, sink: DiagnosticSink, depth: Depth = Depth.CHECKED, may_fork: bool = False
+) -> Subject:
     """The library is set up, if `depth` needs it. The caller closes `subject.db`."""
     from limonite.driver.pipeline import check_crate
     from limonite.driver.session import open_session
@@ -110,8 +114,9 @@ def open_subject(job: Job, sink: DiagnosticSink, depth: Depth = Depth.CHECKED) -
         elif depth is Depth.PARSED:
             parse_file(ParseContext(sink, edition), job.source)
         else:
-            check_crate(subject.db, job, keep, only_lowers=depth is Depth.LOWERED)
-    subject.is_checked = depth is Depth.CHECKED and subject.is_lowered
+            is_unobserved = may_fork and depth is Depth.CHECKED and not job.log
+            check_crate(subject.db, job, keep, depth is Depth.LOWERED, is_unobserved)
+    subject.is_checked = depth >= Depth.CHECKED and subject.is_lowered
     return subject
 
 
@@ -209,7 +214,7 @@ def _write(
         from limonite.expand.files import Inputs
         from limonite.show.subject import NotShown
 
-        subject = open_subject(job, sink, depth)
+        subject = open_subject(job, sink, depth, may_fork=True)
         try:
             spare_inputs(outputs.values(), subject.db.state(Inputs).paths())
             return describe(subject)

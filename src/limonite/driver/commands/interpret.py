@@ -112,7 +112,7 @@ def _check_and_run(job: Job, settings: Settings, seeds: range | None, sink: Leve
 
     db = open_session(job.options, sink)
     try:
-        check_crate(db, job)
+        check_crate(db, job, is_unobserved=not job.log)
         if sink.error_count:
             return FAILURE
         sink.reporter.summarise()

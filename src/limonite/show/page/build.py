@@ -7,7 +7,9 @@ position between each file and the next.
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from importlib.resources import files
 from itertools import accumulate
 from string import Template
@@ -15,7 +17,9 @@ from string import Template
 import msgspec
 from msgspec.structs import replace
 
+from limonite.base.cores import SpareCores
 from limonite.base.diagnostics import Diagnostic
+from limonite.base.forks import Fork
 from limonite.base.span import Span
 from limonite.expand.files import Inputs
 from limonite.interp.program.observation import Culprit
@@ -23,7 +27,7 @@ from limonite.interp.program.settings import Settings
 from limonite.show import running
 from limonite.show.entries import Entry, note, walk
 from limonite.show.locations import diagnostic_record, written_span
-from limonite.show.stages import STAGES, entries_of
+from limonite.show.stages import entries_of
 from limonite.show.subject import NotShown, Subject
 
 _BYTES_PER_LINE = 14_000  # of the stages, for each line of the source
@@ -32,7 +36,8 @@ _FEWEST_LINES = 300  # that a crate is counted as having
 _MOST_STEPS, _MOST_SECONDS = 100_000, 30
 _FIRST_BYTES = 8  # of an allocation, beside those near the fault
 _MOST_OUTPUT = 20_000  # bytes of each stream
-_LEFT_OUT = ("token-trees", "hir-tree", "proof", "queries")
+_EARLY = ("tokens", "ast", "expanded", "names", "hir", "types", "thir", "mir", "borrows", "drops")
+_LATE = ("layout", "vtables", "instances", "llvm-ir", "asm")  # these can meet new errors
 _DRAWN_FROM_FACTS = {
     "local": ("name",),
     "block": ("index", "successors", "is_cleanup", "cases"),
@@ -49,17 +54,18 @@ _SCRIPTS = (
 )  # fmt: skip
 _NOWHERE = (-1, -1)
 
-_Row = list[object]  # a depth, a kind, a text, a place, and perhaps facts and more places
+# Each is JSON: a depth, a kind, a text, a place, and perhaps facts and more places.
+_Rows = list[bytes]
 
 
 class _Places:
     def __init__(self, subject: Subject) -> None:
-        self._crate = subject.db.local_crate
+        self.crate = subject.db.local_crate
         starts = accumulate([len(file.text) + 1 for file in subject.files], initial=0)
         self._starts = {file.name: start for file, start in zip(subject.files, starts)}
 
     def of(self, span: Span | None) -> tuple[int, int]:
-        span = written_span(span, self._crate)
+        span = written_span(span, self.crate)
         if span is None or (start := self._starts.get(span.file.name)) is None:
             return _NOWHERE
         return start + span.lo, start + span.hi
@@ -67,7 +73,7 @@ class _Places:
     def calls(self, span: Span | None) -> list[tuple[int, int]]:
         """Of the crate's own macros that wrote `span`, the innermost first."""
         found = []
-        while (span := written_span(span, self._crate)) and (use := span.ctxt.expansion):
+        while (span := written_span(span, self.crate)) and (use := span.ctxt.expansion):
             span = use.call_site
             found.append(self.of(span))
         return [each for each in dict.fromkeys(found) if each != _NOWHERE]
@@ -77,15 +83,16 @@ def page_text(subject: Subject) -> str:
     sources = [*subject.files, *subject.db.state(Inputs).sources]
     subject = replace(subject, files=list({each.name: each for each in sources}.values()))
     places = _Places(subject)
-    stages = {name: _stage(subject, name) for name in STAGES if name not in _LEFT_OUT}
-    stages["final-mir"] = _stage(replace(subject, final=True), "mir")
-    run = _run(subject, places)
-    stages["messages"] = _messages(subject, subject.db.sink.diagnostics)
-    rows = {name: _rows(entries, places) for name, entries in stages.items()}
+    with _early_stages(subject, places) as early_stages:
+        late = {name: _stage(subject, name, places) for name in _LATE}
+        late["final-mir"] = _stage(replace(subject, final=True), "mir", places)
+        run = _run(subject, places)
+        stages = early_stages() | late
+    stages["messages"] = _rows(_messages(subject, subject.db.sink.diagnostics), places)
     lines = sum([len(each.line_starts) for each in subject.files])
     data = {
         "files": [{"name": each.name, "text": each.text} for each in subject.files],
-        "stages": _cut_to_fit(rows, _BYTES_PER_LINE * max(lines, _FEWEST_LINES)),
+        "stages": _cut_to_fit(stages, _BYTES_PER_LINE * max(lines, _FEWEST_LINES)),
         "hasErrors": not subject.is_sound,
         "run": run,
     }
@@ -97,31 +104,65 @@ def page_text(subject: Subject) -> str:
     )
 
 
+@contextmanager
+def _early_stages(subject: Subject, places: _Places) -> Iterator[Callable[[], dict[str, _Rows]]]:
+    """Gives a way to get them. Meanwhile a fork works them out, if there is a core for it."""
+
+    def work_out() -> dict[str, _Rows]:
+        return {name: _stage(subject, name, places) for name in _EARLY}
+
+    def in_fork() -> Iterator[bytes]:
+        subject.db.reopen_stores()
+        yield msgspec.msgpack.encode(work_out())
+
+    def collect(fork: Fork) -> dict[str, _Rows]:
+        report = fork.next_report()
+        return work_out() if report is None else msgspec.msgpack.decode(report)
+
+    fork = None
+    with closing(SpareCores()) as cores:
+        # In a crate with errors, a stage may find more to report.
+        if subject.is_sound and cores.take():
+            with subject.db.stores_closed(), suppress(OSError):
+                fork = Fork(in_fork)
+        if fork is not None:
+            with closing(fork):
+                yield partial(collect, fork)
+        else:
+            stages = work_out()
+            yield lambda: stages
+
+
 def _encoded(value: object) -> bytes:
     return msgspec.json.encode(value).replace(b"<", b"\\u003c")
 
 
-def _cut_to_fit(stages: dict[str, list[_Row]], budget: int) -> dict[str, list[_Row]]:
+def _cut_to_fit(stages: dict[str, _Rows], budget: int) -> dict[str, msgspec.Raw]:
     """Macros can make any amount of code. The smaller stages stay whole, and the rest share."""
     ends = {
-        name: list(accumulate([len(_encoded(row)) + 1 for row in rows], initial=0))
+        name: list(accumulate([len(row) + 1 for row in rows], initial=0))
         for name, rows in stages.items()
     }
-    fitted: dict[str, list[_Row]] = {}
+    fitted: dict[str, msgspec.Raw] = {}
     for name in sorted(stages, key=lambda each: ends[each][-1]):
         kept = bisect_right(ends[name], budget // (len(stages) - len(fitted))) - 1
-        fitted[name] = stages[name][:kept]
+        rows = stages[name][:kept]
         if kept < len(stages[name]):
-            fitted[name].append([0, "note", "… `limonite show` prints the rest", *_NOWHERE])
+            rows.append(_encoded([0, "note", "… `limonite show` prints the rest", *_NOWHERE]))
+        fitted[name] = _as_list(rows)
         budget -= ends[name][kept]
     return fitted
 
 
-def _stage(subject: Subject, name: str) -> list[Entry]:
+def _as_list(rows: _Rows) -> msgspec.Raw:
+    return msgspec.Raw(b"[" + b",".join(rows) + b"]")
+
+
+def _stage(subject: Subject, name: str, places: _Places) -> _Rows:
     try:
-        return entries_of(subject, name)
+        return _rows(entries_of(subject, name), places)
     except NotShown as reason:
-        return [note(f"{reason}")]
+        return _rows([note(f"{reason}")], places)
 
 
 def _messages(subject: Subject, diagnostics: Sequence[Diagnostic]) -> list[Entry]:
@@ -132,15 +173,17 @@ def _messages(subject: Subject, diagnostics: Sequence[Diagnostic]) -> list[Entry
     ]
 
 
-def _rows(entries: list[Entry], places: _Places) -> list[_Row]:
-    rows: list[_Row] = []
+def _rows(entries: list[Entry], places: _Places) -> _Rows:
+    rows = []
     for depth, entry in walk(entries):
-        rows.append([depth, entry.kind, entry.text, *places.of(entry.span)])
+        span = written_span(entry.span, places.crate)
+        row: list[object] = [depth, entry.kind, entry.text, *places.of(span)]
         facts = {key: entry.facts[key] for key in _DRAWN_FROM_FACTS.get(entry.kind, ())}
-        if calls := places.calls(entry.span):
-            rows[-1] += [facts or None, calls]
+        if span is not None and span.ctxt.expansion and (calls := places.calls(span)):
+            row += [facts or None, calls]
         elif facts:
-            rows[-1].append(facts)
+            row.append(facts)
+        rows.append(_encoded(row))
     return rows
 
 
@@ -157,7 +200,7 @@ def _run(subject: Subject, places: _Places) -> dict[str, object] | None:
         "limits": f"{_MOST_STEPS:,} calls and turns of loops, or {_MOST_SECONDS} s of work",
         "stdout": _output(outcome.stdout),
         "stderr": _output(outcome.stderr),
-        "messages": _rows(_messages(subject, outcome.diagnostics), places),
+        "messages": _as_list(_rows(_messages(subject, outcome.diagnostics), places)),
         "culprit": outcome.culprit and _culprit(subject, outcome.culprit, places),
     }
 
