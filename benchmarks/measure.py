@@ -94,7 +94,7 @@ class Bench:
 
     def edit(self, moves_lines: bool) -> Iterator[Sample]:
         """One body near the top of a large crate changes. If it grows, all that follows moves."""
-        crate, modules = self.folder / "whole.rs", "".join(map(_as_module, PROGRAMS))
+        crate, modules = self.folder / "whole.rs", "".join(map(as_module, PROGRAMS))
         calls = "".join([f"{each.stem}::start(); " for each in PROGRAMS])
         main = f"fn main() {{ edited(); if std::env::args().len() > 1 {{ {calls}}} }}\n"
         for number in range(_EDITS + 1):
@@ -131,9 +131,9 @@ class Bench:
         return ours, rustc
 
 
-def _as_module(source: Path) -> str:
+def as_module(source: Path) -> str:
     text = re.sub(r"crate::(?!\w+!)", f"crate::{source.stem}::", source.read_text())
-    return f"mod {source.stem} {{\n{text}pub fn start() {{ let _ = main(); }}\n}}\n"
+    return f"pub mod {source.stem} {{\n{text}pub fn start() {{ let _ = main(); }}\n}}\n"
 
 
 # By the name that the command line takes: a title, and how it is measured.

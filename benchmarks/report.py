@@ -3,9 +3,11 @@
 import os
 import platform
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from statistics import median
 
+from interfaces import Row
 from measure import Sample, mean_ratio
 
 Results = dict[str, list[Sample]]  # by title
@@ -27,7 +29,16 @@ def summary(results: Results, notes: str, rustc_version: str) -> str:
         lines.append(f"| {' | '.join(cells)} | {worst:.2f} |")
     cores = len(os.sched_getaffinity(0))
     setting = f"Python {platform.python_version()} and {rustc_version}"
-    return "\n".join([*lines, "", notes, f"On {cores} cores of {_processor()}, {setting}.\n"])
+    table = [*lines, ""] if results else []
+    return "\n".join([*table, notes, f"On {cores} cores of {_processor()}, {setting}.\n"])
+
+
+def interfaces_table(rows: Iterable[tuple[Row, Sample, Sample]]) -> list[str]:
+    lines = ["| Interface | Beside | Small crate | Large crate |", "| --- | --- | --- | --- |"]
+    for row, *samples in rows:
+        times = [f"{each.ours:.2f} s, {each.ratio:.1f} times as long" for each in samples]
+        lines.append(f"| {' | '.join([row.title, row.peer_title, *times])} |")
+    return lines
 
 
 def _processor() -> str:

@@ -8,19 +8,23 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from interfaces import time_interfaces
 from measure import FIGURES, Bench, BenchmarkError, run
 from project import time_project
-from report import Results, summary, write_docs
+from report import Results, interfaces_table, summary, write_docs
+
+_INTERFACES = "interfaces"
+_NAMES = [*FIGURES, _INTERFACES]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("figures", nargs="*", help=f"any of {', '.join(FIGURES)}; all by default")
+    parser.add_argument("figures", nargs="*", help=f"any of {', '.join(_NAMES)}; all by default")
     parser.add_argument("--project", type=Path, help="also time this Cargo project under cargo")
     parser.add_argument("--warm", action="store_true", help="use the usual cache, which flatters")
     parser.add_argument("--write", action="store_true", help="update docs/performance.md")
     arguments = parser.parse_args()
-    if unknown := set(arguments.figures) - FIGURES.keys():
+    if unknown := set(arguments.figures) - set(_NAMES):
         parser.error(f"there is no figure named {unknown.pop()}")
     if arguments.write and (arguments.figures or arguments.warm or not arguments.project):
         parser.error("--write needs every figure and a project, from an empty cache")
@@ -53,7 +57,8 @@ def _measure(arguments: argparse.Namespace, folder: str) -> tuple[Results, str]:
         notes = ["The cache was warm."]
     bench.first_build()  # a server has started, and has had a first client
     results: Results = {}
-    for figure in arguments.figures or FIGURES:
+    chosen = arguments.figures or _NAMES
+    for figure in [each for each in chosen if each in FIGURES]:
         title, samples = FIGURES[figure]
         for each in samples(bench):
             results.setdefault(title, []).append(each)
@@ -63,6 +68,8 @@ def _measure(arguments: argparse.Namespace, folder: str) -> tuple[Results, str]:
         clean, edits, megabytes = time_project(bench, arguments.project)
         results |= {f"{name} from clean": [clean], f"{name} after an edit in place": edits}
         notes.append(f"In {name}'s build the largest process takes {megabytes} MB.")
+    if _INTERFACES in chosen:
+        notes += ["", *interfaces_table(time_interfaces(bench)), ""]
     version = " ".join(run(rustc, "--version")[1].split()[:2])
     return results, summary(results, "\n".join(notes), version)
 
