@@ -1,22 +1,26 @@
 """What each point of a body does to places.
 
-Invariant: this is the borrow checker's whole view of a statement. Moves, mutability and loans are
-each checked against the same list, in the order in which the accesses happen.
+Invariant: this is the borrow checker's whole view of a statement. Initialisation, liveness,
+mutability and loans all read the same list, in the order in which the accesses happen.
 """
 
 from __future__ import annotations
 
+from bisect import bisect_left
+from collections.abc import Callable
 from enum import IntEnum
+from typing import Any
 
 from msgspec import Struct
 
 from limonite.base.span import Span
-from limonite.borrowck.points import Instruction, Point, Points
+from limonite.borrowck.points import Point, Points
 from limonite.mir import nodes as mir
 from limonite.mir import visit
 
 
 class Action(IntEnum):
+    MENTION = -1  # only keeps the local live
     FAKE_READ = 0  # only needs the place to be initialised
     FAKE_BORROW = 1
     COPY = 2
@@ -51,86 +55,105 @@ class Access(Struct, frozen=True, eq=False, gc=False):
     origin: Point = -1  # for `ACTIVATE`, the borrow
 
 
-BORROW_ACTIONS = {
-    mir.BorrowKind.SHARED: Action.SHARED_BORROW,
-    mir.BorrowKind.MUT: Action.MUT_BORROW,
-    mir.BorrowKind.TWO_PHASE: Action.RESERVE,
-    mir.BorrowKind.UNIQUE: Action.UNIQUE_BORROW,
-    mir.BorrowKind.FAKE_SHALLOW: Action.FAKE_BORROW,
-    mir.BorrowKind.FAKE_DEEP: Action.FAKE_BORROW,
+_BORROWS = {
+    mir.BorrowKind.SHARED: (Action.SHARED_BORROW, Depth.DEEP),
+    mir.BorrowKind.MUT: (Action.MUT_BORROW, Depth.DEEP),
+    mir.BorrowKind.TWO_PHASE: (Action.RESERVE, Depth.DEEP),
+    mir.BorrowKind.UNIQUE: (Action.UNIQUE_BORROW, Depth.DEEP),
+    mir.BorrowKind.FAKE_SHALLOW: (Action.FAKE_BORROW, Depth.HEADER),
+    mir.BorrowKind.FAKE_DEEP: (Action.FAKE_BORROW, Depth.DEEP),
 }
+_OPERAND_ACTIONS: dict[type, Action] = {mir.Move: Action.MOVE, mir.Copy: Action.COPY}
+_ASSIGN, _SHALLOW, _DEEP = Action.ASSIGN, Depth.SHALLOW, Depth.DEEP  # an enum is slow to look into
 
 
-def list_accesses(points: Points) -> list[list[Access]]:
-    """By point. The first use of a two-phase borrow's reference activates it."""
-    borrowed = {borrow.place.local for borrow in points.loans.values()}
-    by_point: list[list[Access]] = [[] for _ in points.nodes]
-    for point, node in enumerate(points.nodes):
-        if type(node) is mir.StorageDead:
-            if node.local in borrowed:  # only a loan can mind the end of a local
-                place = mir.Place(node.local)
-                by_point[point].append(Access(point, place, Action.DROP, Depth.DROP, node.span))
-        elif type(node) is not mir.StorageLive:
-            by_point[point] = _accesses_of(point, node)
-    reserved: dict[mir.Local, Access] = {}
-    for accesses in by_point:
-        if len(accesses) > 1 and accesses[-2].action is Action.RESERVE:
-            reserved[accesses[-1].place.local] = accesses[-2]
-    if reserved:
-        for accesses in filter(None, by_point):
-            accesses[:0] = [
-                Access(use.point, borrow.place, Action.ACTIVATE, Depth.DEEP, use.span, borrow.point)
-                for use in accesses
-                if (borrow := reserved.get(use.place.local)) and _activates(points, use, borrow)
-            ]
-    return by_point
+class Accesses:
+    """Those that the body spells out. `loans` adds activations and the ends of locals."""
+
+    __slots__ = ("all", "markers", "of_local")
+
+    def __init__(self, points: Points) -> None:
+        self.all: list[Access] = []
+        self.of_local: list[list[Access]] = [[] for _ in points.body.locals]
+        # By local, where its storage begins or ends.
+        self.markers: list[list[Point]] = [[] for _ in points.body.locals]
+        for point, node in enumerate(points.nodes):
+            if type(node) is mir.StorageDead or type(node) is mir.StorageLive:
+                self.markers[node.local].append(point)
+            elif (add := _RULES[type(node)]) is not None:
+                add(self.all, point, node)
+        for access in self.all:
+            self.of_local[access.place.local].append(access)
+
+    def at(self, point: Point) -> list[Access]:
+        first, end = [bisect_left(self.all, each, key=_point) for each in (point, point + 1)]
+        return self.all[first:end]
 
 
-def _activates(points: Points, use: Access, borrow: Access) -> bool:
-    if use.point == borrow.point or use.action is Action.DROP:
-        return False
-    # A `ref mut` binding is only reserved while its guard looks at it, through a shared reference.
-    node = points.nodes[use.point]
-    if type(node) is mir.Assign:
-        return points.body.locals[node.place.local].kind is not mir.LocalKind.GUARD_REF
-    return True
+def _point(access: Access) -> Point:
+    return access.point
 
 
-def _accesses_of(point: Point, node: Instruction) -> list[Access]:
-    span = node.span
-    found = []
+def _operands(found: list[Access], point: Point, node: mir.Assign | mir.Terminator) -> None:
     for operand in visit.operands(node):
-        if type(operand) is mir.Move:
-            found.append(Access(point, operand.place, Action.MOVE, Depth.DEEP, span))
-        elif type(operand) is mir.Copy:
-            found.append(Access(point, operand.place, Action.COPY, Depth.DEEP, span))
-    if type(node) is mir.Assign:
-        if (read := _place_read_by(point, node.value, span)) is not None:
-            found.append(read)
-        found.append(Access(point, node.place, Action.ASSIGN, Depth.SHALLOW, span))
-    elif type(node) is mir.FakeRead:
-        found.append(Access(point, node.place, Action.FAKE_READ, Depth.DEEP, span))
-    elif type(node) is mir.Drop:
-        action = Action.REPLACE if node.replace else Action.DROP
-        found.append(Access(point, node.place, action, Depth.DROP, span))
-    elif type(node) is mir.Call:
-        found.append(Access(point, node.destination, Action.ASSIGN, Depth.SHALLOW, span))
-    elif type(node) is mir.Yield or type(node) is mir.InlineAsm:
-        for place, use in visit.uses(node):
-            if use is visit.Use.STORE:
-                found.append(Access(point, place, Action.ASSIGN, Depth.SHALLOW, span))
-    return found
+        if type(operand) is mir.Move or type(operand) is mir.Copy:
+            action = _OPERAND_ACTIONS[type(operand)]
+            found.append(Access(point, operand.place, action, _DEEP, node.span))
 
 
-def _place_read_by(point: Point, value: mir.Rvalue, span: Span) -> Access | None:
+def _assign(found: list[Access], point: Point, node: mir.Assign) -> None:
+    value, span = node.value, node.span
     if type(value) is mir.Borrow:
-        depth = Depth.HEADER if value.kind is mir.BorrowKind.FAKE_SHALLOW else Depth.DEEP
-        return Access(point, value.place, BORROW_ACTIONS[value.kind], depth, span)
-    if type(value) is mir.RawBorrow:
+        action, depth = _BORROWS[value.kind]
+        found.append(Access(point, value.place, action, depth, span))
+    elif type(value) is mir.Discriminant:
+        found.append(Access(point, value.place, Action.INSPECT, _SHALLOW, span))
+    elif type(value) is mir.Len:
+        found.append(Access(point, value.place, Action.INSPECT, Depth.HEADER, span))
+    elif type(value) is mir.RawBorrow:
         action = Action.MUT_BORROW if value.mutable else Action.SHARED_BORROW
-        return Access(point, value.place, action, Depth.DEEP, span)
-    if type(value) is mir.Discriminant:
-        return Access(point, value.place, Action.INSPECT, Depth.SHALLOW, span)
-    if type(value) is mir.Len:
-        return Access(point, value.place, Action.INSPECT, Depth.HEADER, span)
-    return None
+        found.append(Access(point, value.place, action, _DEEP, span))
+    else:
+        _operands(found, point, node)
+    found.append(Access(point, node.place, _ASSIGN, _SHALLOW, span))
+
+
+def _call(found: list[Access], point: Point, node: mir.Call) -> None:
+    _operands(found, point, node)
+    found.append(Access(point, node.destination, _ASSIGN, _SHALLOW, node.span))
+
+
+def _with_outputs(found: list[Access], point: Point, node: mir.Yield | mir.InlineAsm) -> None:
+    _operands(found, point, node)
+    for place, use in visit.uses(node):
+        if use is visit.Use.STORE:
+            found.append(Access(point, place, _ASSIGN, _SHALLOW, node.span))
+
+
+def _drop(found: list[Access], point: Point, node: mir.Drop) -> None:
+    action = Action.REPLACE if node.replace else Action.DROP
+    found.append(Access(point, node.place, action, Depth.DROP, node.span))
+
+
+def _fake_read(found: list[Access], point: Point, node: mir.FakeRead) -> None:
+    found.append(Access(point, node.place, Action.FAKE_READ, _DEEP, node.span))
+
+
+def _mention(
+    found: list[Access], point: Point, node: mir.PlaceMention | mir.AscribeUserType | mir.Return
+) -> None:
+    place = mir.RETURN_PLACE if isinstance(node, mir.Return) else node.place
+    found.append(Access(point, place, Action.MENTION, _DEEP, node.span))
+
+
+_RULES: dict[type, Callable[[list[Access], Point, Any], None] | None] = {
+    mir.Assign: _assign,
+    mir.Call: _call,
+    mir.Drop: _drop,
+    mir.FakeRead: _fake_read,
+    **dict.fromkeys((mir.SwitchInt, mir.Assert), _operands),
+    **dict.fromkeys((mir.Yield, mir.InlineAsm), _with_outputs),
+    **dict.fromkeys((mir.PlaceMention, mir.AscribeUserType, mir.Return), _mention),
+    **dict.fromkeys((mir.Goto, mir.FalseEdge, mir.FalseUnwind, mir.Unreachable), None),
+    **dict.fromkeys((mir.UnwindResume, mir.CoroutineDrop), None),
+}

@@ -6,17 +6,17 @@ is reported where the user would first meet it.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import replace
 
 from limonite.base.ids import DefId
 from limonite.borrowck import conflicts, loans, moves, mutability
-from limonite.borrowck.accesses import Access, Action, list_accesses
+from limonite.borrowck.accesses import Access, Accesses, Action
 from limonite.borrowck.context import Checker
 from limonite.borrowck.initialisation import initialisation_of
 from limonite.borrowck.points import Points
 from limonite.borrowck.regions.api import is_checkable, regions_of
 from limonite.hir import queries as hir_queries
-from limonite.mir import cfg
 from limonite.mir import nodes as mir
 from limonite.mir.queries import borrow_check
 from limonite.query import Db, provides
@@ -37,7 +37,7 @@ def open_checker(db: Db, definition: DefId) -> Checker:
     """`mir_promoted(definition)` has no errors."""
     init = initialisation_of(db, definition)
     points = init.points
-    return Checker(db, points.body, points, list_accesses(points), init, regions_of(db, definition))
+    return Checker(db, points.body, points, init.accesses, init, regions_of(db, definition))
 
 
 def _check_body(db: Db, definition: DefId) -> None:
@@ -49,13 +49,25 @@ def _check_body(db: Db, definition: DefId) -> None:
 
 def find_errors(cx: Checker) -> None:
     """Puts them in `cx`, and emits none."""
-    points = cx.points
     violations = loans.find_violations(cx)
-    blocks = cx.body.blocks
-    for block in sorted(cfg.reverse_postorder(cx.body), key=lambda each: blocks[each].is_cleanup):
-        for accesses in cx.accesses[points.starts[block] : points.ends[block] + 1]:
-            for access in accesses:
-                _check_access(cx, access, violations)
+    tracked = cx.init.paths.roots
+    # The whole of a temporary that is not tracked can be accessed in any way, unless it is lent.
+    suspects = [
+        access
+        for access in cx.accesses.all
+        if access.place.local in tracked or access.place.projection or access in violations
+    ]
+    if violations:
+        suspects = list(dict.fromkeys([*suspects, *violations]))
+        suspects.sort(key=lambda access: (access.point, access.action is not Action.ACTIVATE))
+    blocks, block_of = cx.body.blocks, cx.points.block_of
+    by_block: dict[mir.BlockId, list[Access]] = defaultdict(list)
+    for access in suspects:
+        by_block[block_of[access.point]].append(access)
+    order = [block for block in cx.points.graph.order if block in by_block]
+    for block in sorted(order, key=lambda each: blocks[each].is_cleanup):
+        for access in by_block[block]:
+            _check_access(cx, access, violations)
     for promoted in cx.body.promoted:
         _check_promoted(cx, promoted)
 
@@ -63,15 +75,14 @@ def find_errors(cx: Checker) -> None:
 def _check_promoted(owner: Checker, promoted: mir.Body) -> None:
     """It borrows only constants, so all that can be wrong is a move out of one."""
     cx = replace(owner, body=promoted, points=Points(promoted))
-    for accesses in list_accesses(cx.points):
-        for access in accesses:
-            if access.action is Action.MOVE:
-                moves.check_movable(cx, access)
+    for access in Accesses(cx.points).all:
+        if access.action is Action.MOVE:
+            moves.check_movable(cx, access)
 
 
 def _check_access(cx: Checker, access: Access, violations: loans.Violations) -> None:
     action = access.action
-    if action is Action.MOVE:
+    if access.place.projection and action is Action.MOVE:
         moves.check_movable(cx, access)
     if access in violations and not _reservation_failed(cx, access, violations):
         # Only the first loan is blamed for an access, but none may outlast the body.
@@ -86,4 +97,4 @@ def _check_access(cx: Checker, access: Access, violations: loans.Violations) -> 
 def _reservation_failed(cx: Checker, access: Access, violations: loans.Violations) -> bool:
     if access.action is not Action.ACTIVATE:
         return False
-    return any(earlier in violations for earlier in cx.accesses[access.origin])
+    return any(each.point == access.origin for each in violations)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from limonite.base.diagnostics import Diagnostic
-from limonite.borrowck.accesses import Access
+from limonite.borrowck.accesses import Access, Accesses
 from limonite.borrowck.initialisation import Initialisation
 from limonite.borrowck.points import Point, Points
 from limonite.borrowck.regions.api import Regions
@@ -18,7 +18,7 @@ class Checker:
     db: Db
     body: mir.Body
     points: Points
-    accesses: list[list[Access]]  # by point
+    accesses: Accesses
     init: Initialisation
     regions: Regions
     # By what each is about, so that one mistake is reported once, however many points show it.

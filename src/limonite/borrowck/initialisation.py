@@ -8,7 +8,8 @@ no path, and counts as always initialised.
 from __future__ import annotations
 
 from limonite.base.ids import DefId
-from limonite.borrowck.points import Point, Points
+from limonite.borrowck.accesses import Access, Accesses, Action
+from limonite.borrowck.points import WRITE_ON_RETURN, Point, Points
 from limonite.mir import dataflow
 from limonite.mir import nodes as mir
 from limonite.mir.move_paths import MovePath, MovePaths
@@ -17,11 +18,9 @@ from limonite.query import Db, query
 
 # The bits that a point sets, and those that it keeps.
 Effect = tuple[int, int]
-# A path, and whether it is filled or emptied.
-Change = tuple[MovePath, bool]
 
-_STORAGE_MARKERS = (mir.StorageLive, mir.StorageDead)
-_FILL_ON_RETURN = (mir.Call, mir.Yield, mir.InlineAsm)
+# The actions that change what is initialised, and whether for them a union's field is the union.
+_CHANGES = {Action.ASSIGN: True, Action.MOVE: True, Action.DROP: False, Action.REPLACE: False}
 
 
 @query
@@ -32,16 +31,33 @@ def initialisation_of(db: Db, definition: DefId) -> Initialisation:
 class Initialisation:
     def __init__(self, db: Db, points: Points) -> None:
         body = points.body
-        self.paths = paths = MovePaths(db, body, _tracked_locals(points))
-        self.changes: list[list[Change]] = [self._changes_of(node) for node in points.nodes]
         self.points = points
+        self.accesses = Accesses(points)
+        self.paths = paths = MovePaths(db, body, _tracked_locals(points))
+        changes = [
+            (access, path)
+            for local in paths.roots
+            for access in self.accesses.of_local[local]
+            if access.action in _CHANGES
+            for path in self.changed_by(access)
+        ]
         self._width = len(paths.all)
         arguments = 0
         for local in range(1, body.arg_count + 1):
             arguments |= paths.roots[local].mask
         everything = (1 << self._width) - 1
         # A state begins with the paths that may be initialised, so it can be masked by those.
-        self.states = self._solve(self._state(arguments, everything ^ arguments, arguments))
+        start = self._state(arguments, everything ^ arguments, arguments)
+        self.states = self._solve(start, changes) if paths.all else [0] * len(points.nodes)
+
+    def changed_by(self, access: Access) -> list[MovePath]:
+        """The paths that it fills, if it is an assignment, or else empties."""
+        place = access.place
+        if access.action not in _CHANGES or place.local not in self.paths.roots:
+            return []
+        if not place.projection:
+            return [self.paths.roots[place.local]]
+        return self.paths.covering(place, through_union=_CHANGES[access.action])
 
     def maybe_empty(self, point: Point) -> int:
         """Further bits follow those of the paths."""
@@ -61,63 +77,59 @@ class Initialisation:
         """The three facts lie side by side, so that one analysis finds them all."""
         return initialised | (empty | assigned << self._width) << self._width
 
-    def _changes_of(self, node: mir.Statement | mir.Terminator) -> list[Change]:
-        if type(node) is mir.StorageDead or type(node) is mir.StorageLive:
-            root = self.paths.roots.get(node.local)
-            return [] if root is None else [(root, False)]
-        return self.paths.changed_by(node)
-
-    def _effects(self) -> tuple[dict[Point, Effect], dict[Point, Effect]]:
+    def _effects(
+        self, changes: list[tuple[Access, MovePath]]
+    ) -> tuple[dict[Point, Effect], dict[Point, Effect]]:
         """At each point, and along the edge by which a call returns."""
         during: dict[Point, Effect] = {}
         on_return: dict[Point, Effect] = {}
-        for point, changes in enumerate(self.changes):
-            if not changes:
-                continue
-            node = self.points.nodes[point]
-            filled = emptied = 0
-            for path, fills in changes:
-                if fills:
-                    filled |= path.mask
-                else:
-                    emptied |= path.mask
-            if filled and type(node) in _FILL_ON_RETURN:
-                on_return[point], filled = self._effect(filled, 0, False), 0
-            during[point] = self._effect(filled, emptied & ~filled, type(node) in _STORAGE_MARKERS)
+        nodes, assign, width = self.points.nodes, Action.ASSIGN, self._width
+        for local, root in self.paths.roots.items():
+            if markers := self.accesses.markers[local]:
+                renewal = self._state(0, root.mask, 0), ~self._state(root.mask, 0, root.mask)
+                for point in markers:
+                    during[point] = renewal
+        for access, path in changes:
+            point, mask, effects = access.point, path.mask, during
+            if access.action is assign:
+                sets, keeps = mask | mask << 2 * width, ~(mask << width)
+                if type(nodes[point]) in WRITE_ON_RETURN:
+                    effects = on_return
+            else:
+                sets, keeps = mask << width, ~mask
+            if point in effects:
+                sets, keeps = effects[point][0] & keeps | sets, effects[point][1] & keeps
+            effects[point] = sets, keeps
         return during, on_return
 
-    def _effect(self, filled: int, emptied: int, is_new_storage: bool) -> Effect:
-        unassigned = emptied if is_new_storage else 0
-        return self._state(filled, emptied, filled), ~self._state(emptied, filled, unassigned)
-
-    def _solve(self, start: int) -> list[int]:
+    def _solve(self, start: int, changes: list[tuple[Access, MovePath]]) -> list[int]:
         points = self.points
-        during, on_return = self._effects()
+        starts, ends, successors = points.starts, points.ends, points.successors
+        during, on_return = self._effects(changes)
         states = [0] * len(points.nodes)
 
         def transfer(block: mir.BlockId, state: int) -> list[tuple[mir.BlockId, int]]:
-            end = points.ends[block]
-            for point in range(points.starts[block], end + 1):
+            end = ends[block]
+            for point in range(starts[block], end + 1):
                 states[point] = state
                 if point in during:
                     sets, keeps = during[point]
                     state = state & keeps | sets
-            edges = [(target, state) for target in points.successors[block]]
+            edges = [(target, state) for target in successors[block]]
             if end in on_return and points.return_block(end) is not None:
                 sets, keeps = on_return[end]
                 edges[0] = (edges[0][0], state & keeps | sets)
             return edges
 
-        dataflow.forward(points.body, start, transfer)
+        dataflow.forward(points.body, start, transfer, points.graph)
         return states
 
 
 def _tracked_locals(points: Points) -> list[mir.Local]:
     body = points.body
     tracked = set(range(1, body.arg_count + 1))
-    for local, decl in enumerate(body.locals):
-        if decl.kind is mir.LocalKind.VARIABLE:
-            tracked.add(local)
+    variable = mir.LocalKind.VARIABLE
+    tracked.update([local for local, decl in enumerate(body.locals) if decl.kind is variable])
     for node in points.nodes:
         if type(node) is mir.Drop or type(node) is mir.PlaceMention:
             tracked.add(node.place.local)

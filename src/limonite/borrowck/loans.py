@@ -8,6 +8,8 @@ lies in its region at all, which in a correct body is rare; that keeps the check
 from __future__ import annotations
 
 from collections import defaultdict
+from functools import cached_property
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -22,6 +24,7 @@ from limonite.mir import nodes as mir
 
 EXITS = (mir.Return, mir.UnwindResume, mir.CoroutineDrop)
 _FUNCTIONS = (DefKind.FN, DefKind.ASSOC_FN, DefKind.CLOSURE)
+_WEAKEST_READ, _WEAKEST_WRITE = Action.COPY, Action.ACTIVATE  # of those that a loan can mind
 
 
 class Loan(Struct, frozen=True, eq=False):
@@ -42,24 +45,78 @@ class _Violators(Struct, frozen=True):
 Violations = dict[Access, list[Loan]]  # the earliest loan first
 
 
-def find_violations(cx: Checker) -> Violations:
-    loans = _loans(cx)
-    if not loans:
-        return {}
-    groups = _accesses_by_local(cx, {loan.place.local for loan in loans})
-    activations: dict[Point, int] = defaultdict(int)
-    for accesses in cx.accesses:
-        for access in accesses:
-            if access.action is Action.ACTIVATE:
-                activations[access.origin] |= 1 << access.point
-    known: dict[tuple[mir.Place, mir.BorrowKind], _Violators] = {}
-    violations: Violations = {}
-    for loan in loans:
+_Groups = dict[tuple[mir.Place, Depth], list[Access]]
+
+
+class _Lender:
+    """A local that is borrowed from, with all that is done to it, spelt out or not."""
+
+    def __init__(self, cx: Checker, local: mir.Local, activations: list[Access]) -> None:
+        self._cx = cx
+        self._local = local
+        self._activations = activations
+        self._known: dict[tuple[mir.Place, mir.BorrowKind], _Violators] = {}
+        nodes = cx.points.nodes
+        self._storage_ends = [
+            point for point in cx.accesses.markers[local] if type(nodes[point]) is mir.StorageDead
+        ]
+        # Masks of points. Where there is one activation, it is most likely the loan's own.
+        self._reads = self._activated = 0
+        self._writes = dataflow.mask_of(self._storage_ends)
+        for access in cx.accesses.of_local[local]:
+            if access.action >= _WEAKEST_WRITE:
+                self._writes |= 1 << access.point
+            elif access.action >= _WEAKEST_READ:
+                self._reads |= 1 << access.point
+        for access in activations:
+            self._writes |= self._activated & 1 << access.point
+            self._activated |= 1 << access.point
+
+    def may_disturb(self, kind: mir.BorrowKind, region: int, own_activations: int) -> bool:
+        """A quick test, which does not compare places and leaves out the body's exits."""
+        if region & self._writes or region & self._activated & ~own_activations:
+            return True
+        return bool(region & self._reads) and kind in mir.MUTABLE_BORROWS
+
+    def violators(self, loan: Loan) -> _Violators:
         key = (loan.place, loan.kind)
-        if key not in known:
-            known[key] = _violators(cx, loan, groups[loan.place.local])
-        for access in _violations_of(cx, loan, known[key], activations.get(loan.point, 0)):
-            violations.setdefault(access, []).append(loan)
+        if key not in self._known:
+            self._known[key] = _violators(self._cx, loan, self._groups)
+        return self._known[key]
+
+    @cached_property
+    def _groups(self) -> _Groups:
+        cx, whole = self._cx, mir.Place(self._local)
+        ends = [(point, Depth.DROP) for point in self._storage_ends]
+        ends += [(point, Depth.SHALLOW) for point in _exits(cx)]
+        dropped = [
+            Access(point, whole, Action.DROP, depth, cx.points.nodes[point].span)
+            for point, depth in ends
+        ]
+        groups: _Groups = defaultdict(list)
+        for access in (*self._activations, *cx.accesses.of_local[self._local], *dropped):
+            if access.action >= _WEAKEST_READ:
+                groups[access.place, access.depth].append(access)
+        return groups
+
+
+def find_violations(cx: Checker) -> Violations:
+    if not cx.points.loans:
+        return {}
+    activations = _activations(cx)
+    lenders = _lenders(cx, activations)
+    activated: dict[Point, int] = defaultdict(int)
+    for access in activations:
+        activated[access.origin] |= 1 << access.point
+    exits = dataflow.mask_of(_exits(cx))
+    violations: Violations = {}
+    for point, borrow in cx.points.loans.items():
+        lender, region = lenders[borrow.place.local], cx.regions.loan_points(point)
+        own = activated.get(point, 0)
+        if region & exits or lender.may_disturb(borrow.kind, region, own):
+            loan = _loan_at(cx, point)
+            for access in _violations_of(cx, loan, lender.violators(loan), own):
+                violations.setdefault(access, []).append(loan)
     return violations
 
 
@@ -68,47 +125,67 @@ def loans_in_force(cx: Checker) -> dict[Loan, int]:
 
     An access that violates a loan does not end it here, so that it reaches the use that is blamed.
     """
-    loans = _loans(cx)
-    groups = _accesses_by_local(cx, {loan.place.local for loan in loans})
+    lenders = _lenders(cx, _activations(cx))
     in_force = {}
-    for loan in loans:
-        violators = _violators(cx, loan, groups[loan.place.local])
+    for point in cx.points.loans:
+        loan = _loan_at(cx, point)
+        violators = lenders[loan.place.local].violators(loan)
         ends = violators.ends & ~violators.points
-        starts = [] if ends >> loan.point & 1 else [loan.point]
-        in_force[loan] = _reach(cx, starts, cx.regions.loan_points(loan.point), ends)
+        starts = [] if ends >> point & 1 else [point]
+        in_force[loan] = _reach(cx, starts, cx.regions.loan_points(point), ends)
     return in_force
 
 
-def _loans(cx: Checker) -> list[Loan]:
+def _loan_at(cx: Checker, point: Point) -> Loan:
+    borrow = cx.points.loans[point]
+    return Loan(point, borrow.place, borrow.kind, cx.points.nodes[point].span)
+
+
+def _exits(cx: Checker) -> list[Point]:
+    """Where every local ends. Those of a constant may live on in its value."""
+    ends = cx.points.ends if cx.body.def_id.kind in _FUNCTIONS else ()
+    return [point for point in ends if type(cx.points.nodes[point]) in EXITS]
+
+
+def _lenders(cx: Checker, activations: list[Access]) -> dict[mir.Local, _Lender]:
+    by_local: dict[mir.Local, list[Access]] = {
+        borrow.place.local: [] for borrow in cx.points.loans.values()
+    }
+    for access in activations:
+        if access.place.local in by_local:
+            by_local[access.place.local].append(access)
+    return {local: _Lender(cx, local, found) for local, found in by_local.items()}
+
+
+def _activations(cx: Checker) -> list[Access]:
+    """The first use of a two-phase borrow's reference activates it."""
+    reserve = Action.RESERVE
+    reserved = {
+        holder.place.local: borrow
+        for borrow, holder in pairwise(cx.accesses.all)
+        if borrow.action is reserve
+    }
     return [
-        Loan(point, borrow.place, borrow.kind, cx.points.nodes[point].span)
-        for point, borrow in cx.points.loans.items()
+        Access(use.point, borrow.place, Action.ACTIVATE, Depth.DEEP, use.span, borrow.point)
+        for local, borrow in reserved.items()
+        for use in cx.accesses.of_local[local]
+        if use.point != borrow.point and _activates(cx, use)
     ]
 
 
-_Groups = dict[tuple[mir.Place, Depth], list[Access]]
-
-
-def _accesses_by_local(cx: Checker, borrowed: set[mir.Local]) -> dict[mir.Local, _Groups]:
-    """Also adds to `cx.accesses` the end, at each exit, of every borrowed local."""
-    if cx.body.def_id.kind in _FUNCTIONS:
-        for point in cx.points.ends:
-            if isinstance(node := cx.points.nodes[point], EXITS):
-                cx.accesses[point] += [
-                    Access(point, mir.Place(local), Action.DROP, Depth.SHALLOW, node.span)
-                    for local in sorted(borrowed)
-                ]
-    groups: dict[mir.Local, _Groups] = {local: defaultdict(list) for local in borrowed}
-    for accesses in cx.accesses:
-        for access in accesses:
-            if access.place.local in groups and access.action > Action.FAKE_BORROW:
-                groups[access.place.local][access.place, access.depth].append(access)
-    return groups
+def _activates(cx: Checker, use: Access) -> bool:
+    if use.action is Action.DROP or use.action is Action.MENTION:
+        return False
+    # A `ref mut` binding is only reserved while its guard looks at it, through a shared reference.
+    node = cx.points.nodes[use.point]
+    if type(node) is mir.Assign:
+        return cx.body.locals[node.place.local].kind is not mir.LocalKind.GUARD_REF
+    return True
 
 
 def _violators(cx: Checker, loan: Loan, groups: _Groups) -> _Violators:
     is_shallow = loan.kind is mir.BorrowKind.FAKE_SHALLOW
-    weakest = Action.COPY if loan.kind in mir.MUTABLE_BORROWS else Action.ACTIVATE
+    weakest = _WEAKEST_READ if loan.kind in mir.MUTABLE_BORROWS else _WEAKEST_WRITE
     by_point: dict[Point, list[Access]] = defaultdict(list)
     ends = []
     for (place, depth), accesses in groups.items():

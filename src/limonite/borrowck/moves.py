@@ -12,13 +12,13 @@ from limonite.borrowck import advice, errors, naming, overlap
 from limonite.borrowck.accesses import Access, Action
 from limonite.borrowck.context import Checker
 from limonite.borrowck.points import Point
-from limonite.mir import cfg, dataflow
+from limonite.mir import dataflow
 from limonite.mir import nodes as mir
 from limonite.mir.move_paths import MovePath
 from limonite.mir.types import place_type, projected_type
 from limonite.ty import types as t
 
-_NEED_NO_VALUE = (Action.ACTIVATE, Action.REPLACE, Action.DROP)
+_NEED_NO_VALUE = frozenset({Action.MENTION, Action.ACTIVATE, Action.REPLACE, Action.DROP})
 _BORROWS = (Action.SHARED_BORROW, Action.RESERVE, Action.MUT_BORROW, Action.UNIQUE_BORROW)
 
 
@@ -26,6 +26,8 @@ def check_initialised(cx: Checker, access: Access) -> None:
     place = access.place
     root = cx.init.paths.roots.get(place.local)
     if root is None or access.action in _NEED_NO_VALUE:
+        return
+    if access.action is Action.ASSIGN and not place.projection:
         return
     if not cx.init.maybe_empty(access.point) & root.mask:
         return
@@ -107,7 +109,7 @@ def _moves_before(cx: Checker, use: Access, path: MovePath) -> list[tuple[Access
     Those of earlier iterations count only if nothing else explains the error.
     """
     points = cx.points
-    ranks = {block: rank for rank, block in enumerate(cfg.reverse_postorder(cx.body))}
+    ranks = {block: rank for rank, block in enumerate(points.graph.order)}
     found: list[tuple[Access, bool]] = []
     seen: set[Point] = set()
     pending: list[Point] = []
@@ -150,15 +152,18 @@ def _is_unassigned_on(cx: Checker, seen: set[Point], path: MovePath) -> bool:
 
 def _effect_on(cx: Checker, point: Point, path: MovePath) -> tuple[Access | None, bool]:
     """The move at `point` that empties `path`, and whether the point decides its state at all."""
-    changes = [fills for changed, fills in cx.init.changes[point] if changed.mask & path.bit]
-    if not changes:
-        return None, False
-    for access in cx.accesses[point]:
-        if access.action is Action.MOVE and not changes[-1]:
-            if any(each.mask & path.bit for each in cx.init.paths.covering(access.place, True)):
-                return access, True
+    node = cx.points.nodes[point]
+    if type(node) is mir.StorageLive or type(node) is mir.StorageDead:
+        return None, node.local == path.place.local
+    changes = [
+        access
+        for access in cx.accesses.at(point)
+        if any(each.mask & path.bit for each in cx.init.changed_by(access))
+    ]
+    if changes and changes[-1].action is Action.MOVE:
+        return changes[0], True
     # A drop leaves its place empty, but what the user must hear of is the move before it.
-    return None, type(cx.points.nodes[point]) is not mir.Drop
+    return None, bool(changes) and type(node) is not mir.Drop
 
 
 # Moves that are not allowed
@@ -166,8 +171,6 @@ def _effect_on(cx: Checker, point: Point, path: MovePath) -> tuple[Access | None
 
 def check_movable(cx: Checker, access: Access) -> None:
     place = access.place
-    if not place.projection:
-        return
     for length, (ty, step) in enumerate(overlap.steps_with_types(cx.body, place)):
         is_borrowed = type(step) is mir.Deref and type(ty) is not t.Adt
         by_index = type(ty) is t.Slice or type(step) is mir.Index

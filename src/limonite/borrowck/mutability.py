@@ -41,8 +41,7 @@ def _first_assignment(cx: Checker, variable: mir.Place) -> Span | None:
         return None
     spans = [
         access.span
-        for accesses in cx.accesses
-        for access in accesses
+        for access in cx.accesses.of_local[variable.local]
         if access.action is Action.ASSIGN and access.place == variable
     ]
     return min(spans, key=lambda span: span.lo)

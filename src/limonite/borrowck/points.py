@@ -16,6 +16,8 @@ from limonite.ty import types as t
 Point = int
 Instruction = mir.Statement | mir.Terminator
 
+WRITE_ON_RETURN = (mir.Call, mir.Yield, mir.InlineAsm)
+
 
 class Points:
     def __init__(self, body: mir.Body) -> None:
@@ -30,7 +32,8 @@ class Points:
             self.ends.append(len(self.nodes))
             self.nodes.append(block.terminator)
             self.block_of += [index] * (len(block.statements) + 1)
-        self.successors = [cfg.successors(block.terminator) for block in body.blocks]
+        self.graph = cfg.Graph(body)
+        self.successors = self.graph.successors
 
     @cached_property
     def predecessors(self) -> list[list[mir.BlockId]]:
@@ -43,7 +46,8 @@ class Points:
             point: node.value
             for point, node in enumerate(self.nodes)
             if type(node) is mir.Assign and type(node.value) is mir.Borrow
-            if not _goes_through_copied_pointer(self.body, node.value.place)
+            if not node.value.place.projection
+            or not _goes_through_copied_pointer(self.body, node.value.place)
         }
 
     def after(self, point: Point) -> list[Point]:
@@ -61,7 +65,7 @@ class Points:
     def return_block(self, point: Point) -> mir.BlockId | None:
         """Where a call, yield or `asm!` goes on once it has written its result."""
         node = self.nodes[point]
-        return node.target if isinstance(node, mir.Call | mir.Yield | mir.InlineAsm) else None
+        return node.target if isinstance(node, WRITE_ON_RETURN) else None
 
 
 def _goes_through_copied_pointer(body: mir.Body, place: mir.Place) -> bool:

@@ -82,21 +82,29 @@ def predecessors(body: mir.Body) -> list[list[BlockId]]:
 
 def reverse_postorder(body: mir.Body) -> list[BlockId]:
     """The reachable blocks, each before its successors but for back edges."""
-    blocks = body.blocks
-    seen = [False] * len(blocks)
-    order: list[BlockId] = []
-    pending = [mir.START_BLOCK]  # a negative entry stands for leaving block `~entry`
-    while pending:
-        block = pending.pop()
-        if block < 0:
-            order.append(~block)
-        elif not seen[block]:
-            seen[block] = True
-            pending.append(~block)
-            end = blocks[block].terminator
-            pending += _SUCCESSORS[type(end)](end)
-    order.reverse()
-    return order
+    return Graph(body).order
+
+
+class Graph:
+    """The edges of a body as they are now, for those who follow them more than once."""
+
+    __slots__ = ("order", "successors")
+
+    def __init__(self, body: mir.Body) -> None:
+        ends = [block.terminator for block in body.blocks]
+        self.successors = edges = [_SUCCESSORS[type(end)](end) for end in ends]
+        self.order: list[BlockId] = []  # as `reverse_postorder`
+        seen = [False] * len(edges)
+        pending = [mir.START_BLOCK]  # a negative entry stands for leaving block `~entry`
+        while pending:
+            block = pending.pop()
+            if block < 0:
+                self.order.append(~block)
+            elif not seen[block]:
+                seen[block] = True
+                pending.append(~block)
+                pending += edges[block]
+        self.order.reverse()
 
 
 def tidy(body: mir.Body) -> None:
@@ -108,43 +116,45 @@ def tidy(body: mir.Body) -> None:
     reached = [mir.START_BLOCK]
     for index in reached:
         end = blocks[index].terminator
-        retarget(end, final)
         for target in _SUCCESSORS[type(end)](end):
+            target = final[target]
             if not entries[target]:
                 reached.append(target)
             entries[target] += 1
     for index in reached:
         block = blocks[index]
-        while entries[index] and type(end := block.terminator) is mir.Goto:
-            if entries[end.target] != 1:
+        while type(end := block.terminator) is mir.Goto and entries[index]:
+            target = final[end.target]
+            if entries[target] != 1:
                 break
-            following = blocks[end.target]
-            entries[end.target] = 0
-            block.statements += following.statements
-            block.terminator = following.terminator
-    kept = sorted([index for index in reached if entries[index]])
-    kept.sort(key=lambda index: blocks[index].is_cleanup)
+            entries[target] = 0
+            block.statements += blocks[target].statements
+            block.terminator = blocks[target].terminator
+    kept = [index for index, block in enumerate(blocks) if entries[index] and not block.is_cleanup]
+    kept += [index for index, block in enumerate(blocks) if entries[index] and block.is_cleanup]
     numbers = [0] * len(blocks)
     for number, index in enumerate(kept):
         numbers[index] = number
     body.blocks = [blocks[index] for index in kept]
-    for block in body.blocks:
-        retarget(block.terminator, numbers)
+    new = [numbers[target] for target in final]
+    if new != list(range(len(blocks))):
+        for block in body.blocks:
+            retarget(block.terminator, new)
 
 
 def _jump_targets(blocks: list[mir.Block]) -> list[BlockId]:
     """For each block, the first one that does anything when control goes there."""
-    final = [-1] * len(blocks)
-    for start in range(len(blocks)):
+    final = list(range(len(blocks)))
+    jumps = {
+        index: block.terminator.target
+        for index, block in enumerate(blocks)
+        if type(block.terminator) is mir.Goto and not block.statements
+    }
+    for current in list(jumps):
         chain = []
-        current = start
-        while final[current] < 0:
-            final[current] = current  # also ends a loop of empty blocks
-            block = blocks[current]
-            if block.statements or type(block.terminator) is not mir.Goto:
-                break
+        while current in jumps:  # each is followed once, which also ends a loop of empty blocks
             chain.append(current)
-            current = block.terminator.target
+            current = jumps.pop(current)
         for index in chain:
             final[index] = final[current]
     return final

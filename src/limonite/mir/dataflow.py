@@ -7,7 +7,6 @@ says what *may* hold; one that needs "must" tracks the opposite fact.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from heapq import heappop, heappush
 
 from limonite.mir import cfg
 from limonite.mir import nodes as mir
@@ -19,42 +18,49 @@ ForwardTransfer = Callable[[BlockId, int], Iterable[tuple[BlockId, int]]]
 BackwardTransfer = Callable[[BlockId, int], int]
 
 
-def forward(body: mir.Body, start: int, transfer: ForwardTransfer) -> list[int | None]:
+def forward(
+    body: mir.Body, start: int, transfer: ForwardTransfer, graph: cfg.Graph | None = None
+) -> list[int | None]:
     """The state on entry to each block; None for a block that `transfer` never leads to."""
-    order = cfg.reverse_postorder(body)
-    ranks = {block: rank for rank, block in enumerate(order)}
+    order = (graph or cfg.Graph(body)).order
     states: list[int | None] = [None] * len(body.blocks)
     states[mir.START_BLOCK] = start
-    pending = [0]  # ranks, so that a block waits for those before it
-    queued = {0}
-    while pending:
-        rank = heappop(pending)
-        queued.remove(rank)
-        block = order[rank]
-        for target, state in transfer(block, states[block] or 0):
-            known = states[target]
-            if known is None or state & ~known:
-                states[target] = state | (known or 0)
-                if ranks[target] not in queued:
-                    queued.add(ranks[target])
-                    heappush(pending, ranks[target])
+    stale = {mir.START_BLOCK}
+    while stale:  # in this order, only a loop calls for another round
+        for block in order:
+            if block in stale:
+                stale.remove(block)
+                for target, state in transfer(block, states[block] or 0):
+                    known = states[target]
+                    if known is None or (state := state | known) != known:
+                        states[target] = state
+                        stale.add(target)
     return states
 
 
-def backward(body: mir.Body, transfer: BackwardTransfer) -> list[int]:
+def backward(
+    body: mir.Body, transfer: BackwardTransfer, graph: cfg.Graph | None = None
+) -> list[int]:
     """The state on entry to each block."""
-    predecessors = cfg.predecessors(body)
-    states = [0] * len(body.blocks)
-    pending = dict.fromkeys(cfg.reverse_postorder(body))
-    while pending:
-        block, _ = pending.popitem()
-        after = 0
-        for target in cfg.successors(body.blocks[block].terminator):
-            after |= states[target]
-        before = transfer(block, after)
-        if before != states[block]:
-            states[block] = before
-            pending.update(dict.fromkeys(predecessors[block]))
+    graph = graph or cfg.Graph(body)
+    successors = graph.successors
+    states = [0] * len(successors)
+    given = [-1] * len(successors)  # what `transfer` last had for each block
+    needs_round = True
+    while needs_round:
+        needs_round = False
+        read: set[BlockId] = set()  # in this round; before its turn, only along a back edge
+        for block in reversed(graph.order):
+            after = 0
+            for target in successors[block]:
+                after |= states[target]
+            read.update(successors[block])
+            if after != given[block]:
+                given[block] = after
+                before = transfer(block, after)
+                if before != states[block]:
+                    states[block] = before
+                    needs_round = needs_round or block in read
     return states
 
 

@@ -7,10 +7,10 @@ are frozen and may be shared; a pass that changes blocks or terminators works on
 
 from __future__ import annotations
 
-from copy import copy
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from limonite.base.ids import DefId
 from limonite.base.span import NO_SPAN, Span
@@ -611,10 +611,10 @@ class Body(Struct, eq=False):
 
     def copy(self) -> Body:
         """A body whose locals, blocks, statement lists and terminators may be changed freely."""
-        body = copy(self)
+        body = replace(self)
         body.locals = self.locals.copy()
         body.blocks = [
-            Block(block.statements.copy(), copy(block.terminator), block.is_cleanup)
+            Block(block.statements.copy(), replace(block.terminator), block.is_cleanup)
             for block in self.blocks
         ]
         return body

@@ -7,33 +7,43 @@ holds a value.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from operator import is_
 
 from msgspec import Struct
 
+from limonite.borrowck.accesses import Accesses, Action
 from limonite.borrowck.initialisation import Initialisation
-from limonite.borrowck.points import Point, Points
-from limonite.borrowck.regions import drops, outlives
+from limonite.borrowck.points import Point
+from limonite.borrowck.regions import drops, outlives, terms
 from limonite.borrowck.regions.constraints import Constraints
 from limonite.borrowck.regions.universal import UniversalRegions
-from limonite.mir import dataflow, visit
+from limonite.mir import dataflow
 from limonite.mir import nodes as mir
-from limonite.mir.visit import Use
 from limonite.traits.outlives import captured_args
 from limonite.ty import types as t
-from limonite.ty.regions import STATIC, RegionVar
-from limonite.ty.term import HAS_REGION_VAR, Term
+from limonite.ty.regions import STATIC
+from limonite.ty.term import HAS_ALIAS, HAS_REGION_VAR, Term
+
+_ASSIGN = Action.ASSIGN  # only drops come after it
 
 
 class Occurrences:
-    """Where one local is overwritten, used and dropped, each in order."""
+    """Where one local is overwritten, used and dropped."""
 
     __slots__ = ("definitions", "drops", "uses")
 
-    def __init__(self) -> None:
-        self.definitions: list[Point] = []
+    def __init__(self, accesses: Accesses, local: mir.Local) -> None:
+        self.definitions = accesses.markers[local].copy()
         self.uses: list[Point] = []
         self.drops: list[Point] = []
+        for access in accesses.of_local[local]:
+            if access.place.projection or access.action < _ASSIGN:
+                self.uses.append(access.point)
+            elif access.action is _ASSIGN:
+                self.definitions.append(access.point)
+            else:
+                self.drops.append(access.point)
 
 
 class Track(Struct, frozen=True, eq=False, gc=False):
@@ -55,21 +65,24 @@ class Liveness:
         relevant: set[int],
     ) -> None:
         """Only for the `relevant` variables."""
-        self.points = points = init.points
+        self.points = init.points
         self.live: dict[int, int] = {}  # by variable
         self.variables: dict[mir.Local, list[int]] = {}
         for local, ty in enumerate(types if relevant else ()):
             if ty.flags & HAS_REGION_VAR:
-                if found := [each for each in _variables(cx, universal, (ty,)) if each in relevant]:
-                    self.variables[local] = found
-        self.occurrences = _occurrences(points, self.variables)
+                held = _variables(cx, universal, ty)
+                if not relevant.isdisjoint(held):
+                    self.variables[local] = [each for each in held if each in relevant]
+        self.occurrences = {local: Occurrences(init.accesses, local) for local in self.variables}
         if self.occurrences:
             self._mark_uses()
         dropped: dict[mir.Local, list[int]] = {}
         for local, seen in self.occurrences.items():
-            seen.drops = [point for point in seen.drops if init.may_be_initialised(local, point)]
             if seen.drops:
-                used = _variables(cx, universal, drops.used_by_drop(cx, types[local]))
+                seen.drops = [each for each in seen.drops if init.may_be_initialised(local, each)]
+            if seen.drops:
+                parts = drops.used_by_drop(cx, types[local])
+                used = [each for part in parts for each in _variables(cx, universal, part)]
                 if used := [each for each in used if each in relevant]:
                     dropped[local] = used
         if dropped:
@@ -106,9 +119,10 @@ class Liveness:
             for point in track.definitions:
                 ended[point] |= track.bit
         states = [0] * len(points.nodes)
+        starts, ends = points.starts, points.ends
 
         def transfer(block: mir.BlockId, state: int) -> int:
-            for point in range(points.ends[block], points.starts[block] - 1, -1):
+            for point in range(ends[block], starts[block] - 1, -1):
                 if ended[point]:
                     state &= ~ended[point]
                 if made[point]:
@@ -118,64 +132,44 @@ class Liveness:
                 states[point] = state
             return state
 
-        dataflow.backward(points.body, transfer)
+        dataflow.backward(points.body, transfer, points.graph)
         where = _transpose(states)
         for track in tracks:
-            if reached := where.get(track.bit.bit_length() - 1):
+            if reached := where.get(track.bit.bit_length()):
                 for variable in track.variables:
                     self.live[variable] = self.live.get(variable, 0) | reached
 
 
 def _transpose(states: list[int]) -> dict[int, int]:
-    """For each bit, the points whose state has it. It costs only as much as the states change."""
-    where: dict[int, int] = {}
-    since: dict[int, Point] = {}
+    """For each bit, by its length, the points whose state has it.
+
+    It costs only as much as the states change: a bit's first change begins a run of points, by
+    taking the run's lowest bit away, and its next one ends it, by adding the bit above the run.
+    """
+    where: dict[int, int] = defaultdict(int)
     previous = 0
     for point, state in enumerate((*states, 0)):
-        if state != previous:
-            for bit in dataflow.members(state ^ previous):
-                start = since.pop(bit, None)
-                if start is None:
-                    since[bit] = point
-                else:
-                    where[bit] = where.get(bit, 0) | (1 << point - start) - 1 << start
+        if state is not previous:
+            changed, here = state ^ previous, 1 << point
+            while changed:
+                bit = changed & -changed
+                changed ^= bit
+                where[bit.bit_length()] += here if previous & bit else -here
             previous = state
     return where
 
 
-def _occurrences(points: Points, tracked: dict[mir.Local, list[int]]) -> dict[int, Occurrences]:
-    found = {local: Occurrences() for local in tracked}
-    for point, node in enumerate(points.nodes if tracked else ()):
-        if type(node) is mir.StorageLive or type(node) is mir.StorageDead:
-            if node.local in found:
-                found[node.local].definitions.append(point)
-            continue
-        for place, use in visit.uses(node):
-            if (each := found.get(place.local)) is None:
-                continue
-            if place.projection:
-                each.uses.append(point)
-            elif use is Use.STORE:
-                each.definitions.append(point)
-            else:
-                (each.drops if use is Use.DROP else each.uses).append(point)
-    return found
-
-
-def _variables(cx: Constraints, universal: UniversalRegions, roots: tuple[Term, ...]) -> list[int]:
-    found: dict[int, None] = {}
-    pending = list(roots)
-    while pending:
-        term = pending.pop()
-        if not term.flags & HAS_REGION_VAR:
-            continue
-        if type(term) is RegionVar:
-            found[term.index] = None
-        elif type(term) is t.Opaque or type(term) is t.Projection:
-            # An alias that is declared to outlive one region can use no shorter one.
-            bounds = set(() if term.escape else outlives.bounds_of(cx.db, universal, term, is_))
-            if STATIC not in bounds and not outlives.outlives_everything(cx.db, term):
-                pending += bounds if len(bounds) == 1 else captured_args(cx.db, term)
-        else:
-            pending += term.args
-    return list(found)
+def _variables(cx: Constraints, universal: UniversalRegions, term: Term) -> tuple[int, ...]:
+    """Those that a use of `term` may use."""
+    if not term.flags & HAS_ALIAS:
+        return terms.variables_in(term)
+    parts = term.args
+    if not term.flags & HAS_REGION_VAR:
+        return ()
+    if type(term) is t.Opaque or type(term) is t.Projection:
+        # An alias that is declared to outlive one region can use no shorter one.
+        bounds = set(() if term.escape else outlives.bounds_of(cx.db, universal, term, is_))
+        if STATIC in bounds or outlives.outlives_everything(cx.db, term):
+            return ()
+        parts = tuple(bounds) if len(bounds) == 1 else captured_args(cx.db, term)
+    return tuple([each for part in parts for each in _variables(cx, universal, part)])

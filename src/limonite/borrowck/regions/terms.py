@@ -15,6 +15,7 @@ from limonite.ty.term import (
     HAS_REGION_VAR,
     Binder,
     T,
+    Term,
 )
 
 
@@ -52,3 +53,15 @@ def rename(term: T, regions: list[Region], depth: int = 0) -> T:
         return shift_in(region, depth) if region.escape else region  # type: ignore[no-any-return]
     depth += type(term) is Binder
     return term.with_args(tuple([rename(arg, regions, depth) for arg in term.args]))
+
+
+def variables_in(term: Term) -> tuple[int, ...]:
+    if type(term) is RegionVar:
+        return (term.index,)
+    found: tuple[int, ...] = ()
+    for arg in term.args:
+        if type(arg) is RegionVar:
+            found += (arg.index,)
+        elif arg.flags & HAS_REGION_VAR:
+            found += variables_in(arg)
+    return found
