@@ -8,18 +8,35 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 
-from limonite.base.ids import DefId
+from msgspec import Struct
+
+from limonite.base.diagnostics import Diagnostic
+from limonite.base.ids import DefId, DefKind
 from limonite.borrowck import conflicts, loans, moves, mutability
 from limonite.borrowck.accesses import Access, Accesses, Action
 from limonite.borrowck.context import Checker
 from limonite.borrowck.initialisation import initialisation_of
 from limonite.borrowck.points import Points
-from limonite.borrowck.regions.api import is_checkable, regions_of
+from limonite.borrowck.regions.api import is_checkable
+from limonite.borrowck.regions.infer import BodyRegions, infer_regions
+from limonite.borrowck.regions.type_check import Requirements
 from limonite.hir import queries as hir_queries
 from limonite.mir import nodes as mir
-from limonite.mir.queries import borrow_check
-from limonite.query import Db, provides
+from limonite.mir.queries import borrow_check, mir_promoted
+from limonite.query import Db, provides, query
+from limonite.ty import queries
+from limonite.ty import types as t
+from limonite.ty.term import HAS_ERASED_REGION
+
+
+class _Findings(Struct, frozen=True, eq=False):
+    """All that is kept of one body's check. Its regions are large, and soon forgotten."""
+
+    requirements: Requirements
+    hidden_types: dict[DefId, t.Ty]
+    errors: list[Diagnostic]  # other than of lifetimes, and not yet emitted
 
 
 @provides(borrow_check)
@@ -29,22 +46,45 @@ def _borrow_check(db: Db, owner: DefId) -> bool:
         db.assert_reported(f"{owner} cannot be borrow-checked")
         return False
     for definition in (*hir_queries.body(db, owner).nested, owner):
-        _check_body(db, definition)
+        for error in _borrow_findings(db, definition).errors:
+            db.emit(error)
     return not db.failed_since(mark)
 
 
-def open_checker(db: Db, definition: DefId) -> Checker:
-    """`mir_promoted(definition)` has no errors."""
-    init = initialisation_of(db, definition)
-    points = init.points
-    return Checker(db, points.body, points, init.accesses, init, regions_of(db, definition))
+@provides(queries.hidden_type_with_regions)
+def _hidden_type_with_regions(db: Db, opaque: DefId) -> t.Ty:
+    """Where the body does not say, regions stay erased, and the solver takes them to be any."""
+    erased, owner = queries.opaque_hidden_type(db, opaque), opaque.container
+    if owner.crate != db.local_crate or owner.crate in db.stored_crates:
+        return erased
+    if not erased.flags & HAS_ERASED_REGION or owner.kind not in (DefKind.FN, DefKind.ASSOC_FN):
+        return erased
+    if not is_checkable(db, owner):
+        return t.ERROR_TYPE
+    return _borrow_findings(db, owner).hidden_types.get(opaque, erased)
 
 
-def _check_body(db: Db, definition: DefId) -> None:
+@query
+def _borrow_findings(db: Db, definition: DefId) -> _Findings:
     cx = open_checker(db, definition)
     find_errors(cx)
-    for error in sorted(cx.errors.values(), key=lambda each: each.span.lo if each.span else 0):
-        db.emit(error)
+    errors = sorted(cx.errors.values(), key=lambda each: each.span.lo if each.span else 0)
+    assert isinstance(cx.regions, BodyRegions)
+    return _Findings(cx.regions.requirements, cx.regions.hidden_types, errors)
+
+
+def open_checker(db: Db, definition: DefId) -> Checker:
+    """`mir_promoted(definition)` has no errors. This reports those of its lifetimes."""
+    init = initialisation_of(db, definition)
+    points = init.points
+    regions = infer_regions(db, init, partial(_requirements, db))
+    return Checker(db, points.body, points, init.accesses, init, regions)
+
+
+def _requirements(db: Db, nested: DefId) -> Requirements:
+    if mir_promoted(db, nested).has_errors:
+        return Requirements()
+    return _borrow_findings(db, nested).requirements
 
 
 def find_errors(cx: Checker) -> None:

@@ -4,6 +4,7 @@ Invariant: a check runs only once the earlier ones that it relies on have found 
 """
 
 from limonite.base.ids import DefId
+from limonite.borrowck.derived import is_plainly_derived
 from limonite.hir import queries as hir_queries
 from limonite.mir.queries import borrow_check, final_mir
 from limonite.query import Db, query
@@ -20,6 +21,9 @@ from limonite.typeck.transmutes import check_transmutes
 def check_code(db: Db, owner: DefId) -> bool:
     if typeck(db, owner).has_errors:
         return False
+    if is_plainly_derived(db, owner):
+        check_value_types(db, owner)
+        return True
     check_transmutes(db, owner)
     check_body(db, owner)
     check_unsafety(db, owner)

@@ -26,7 +26,7 @@ ACTIVITIES = {
     "impl_header": "finding the trait and type of",
     "opaque_hidden_type": "finding the type behind",
     "hidden_type_with_regions": "finding the lifetimes in the type behind",
-    "regions_of": "borrow-checking",
+    "_borrow_findings": "borrow-checking",
     "typeck": "type-checking",
     "check_body": "checking the patterns of",
     "mir_built": "compiling",

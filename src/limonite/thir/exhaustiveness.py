@@ -71,6 +71,8 @@ def _witnesses(
 def unreachable(splitter: Splitter, ty: Ty, arms: list[tuple[thir.Pat, bool]]) -> list[thir.Pat]:
     """The arms' patterns, or alternatives within them, that match nothing new. The flag of an arm
     says that it has a guard."""
+    if len(arms) == 1 and thir.OrPat not in map(type, visit.descendants(arms[0][0])):
+        return []  # nothing comes before it
     reached: set[thir.Pat] = set()
     rows = [Row((pattern,), guarded, (pattern,)) for pattern, guarded in arms]
     _mark_reached(splitter, rows, [Column(ty, False)], reached)

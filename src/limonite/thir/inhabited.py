@@ -9,6 +9,7 @@ from __future__ import annotations
 from limonite.base.ids import DefId
 from limonite.hir.queries import is_visible_from
 from limonite.query import Db, on_cycle, query
+from limonite.resolve.names import enclosing_mod
 from limonite.ty import types as t
 from limonite.ty.predicates import ParamEnv
 from limonite.ty.queries import adt_def, field_types
@@ -17,7 +18,7 @@ from limonite.ty.types import Ty
 
 def is_uninhabited(db: Db, env: ParamEnv, ty: Ty, user: DefId) -> bool:
     if type(ty) is t.Adt:
-        return _adt_is_uninhabited(db, env, ty, user)
+        return _adt_is_uninhabited(db, env, ty, enclosing_mod(user))
     if type(ty) is t.Tuple:
         return any([is_uninhabited(db, env, element, user) for element in ty.elements])
     if type(ty) is t.Array:

@@ -6,6 +6,9 @@ around one covers its body.
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 from msgspec import Struct
 
 from limonite.base.ids import DefId, DefKind
@@ -20,6 +23,8 @@ from limonite.thir.queries import thir_body
 from limonite.ty import types as t
 from limonite.ty.queries import adt_def, fn_sig
 from limonite.typeck.target_features import missing_features
+
+_Operation = tuple[str, str]  # what a node does, and why that is unsafe
 
 _HARMLESS = frozenset({thir.Variable, thir.Literal, thir.WildPat, thir.ConstPat, thir.RangePat})
 _UNION_READ = "reading a field of a union", "the field may not hold a valid value"
@@ -66,34 +71,31 @@ class _Checker:
                 self.visit(node, within)
 
     def visit(self, node: thir.Node, within: _UnsafeBlock | None) -> None:
-        if type(node) in _HARMLESS:
-            return
-        if type(node) is thir.Block and node.safety is hir.BlockSafety.ASM_LABEL:
-            outside = _Checker(self.db, self.owner, in_unsafe_fn=False)
-            for child in visit.children(node):
-                outside.visit(child, None)
-            return
         if type(node) is thir.Block and node.safety is not hir.BlockSafety.SAFE:
-            self._unsafe_block(node, within)
-            return
-        if type(node) is thir.Closure:
+            self._special_block(node, within)
+        elif type(node) is thir.Closure:
             self.body(node.def_id, within)
-            return
-        if type(node) is thir.NamedConst and node.def_id.kind is DefKind.INLINE_CONST:
+        elif type(node) is thir.NamedConst and node.def_id.kind is DefKind.INLINE_CONST:
             self.body(node.def_id, within)
         elif type(node) is thir.Assign:
             self.visit(_outside_fields(node.target), within)
             self.visit(node.value, within)
-            return
         elif type(node) is thir.RawBorrow:
             self.visit(_evaluated_for_address(node.place), within)
-            return
-        if isinstance(node, (thir.Expr, thir.FieldsPat)):
-            self._check_operation(node, within)
-        for child in visit.children(node):
-            self.visit(child, within)
+        else:
+            if (rule := _RULES.get(type(node))) and (operation := rule(self.db, self.owner, node)):
+                assert isinstance(node, thir.Expr | thir.FieldsPat)
+                self._check_operation(node, operation, within)
+            for child in visit.children(node):
+                if type(child) not in _HARMLESS:
+                    self.visit(child, within)
 
-    def _unsafe_block(self, node: thir.Block, within: _UnsafeBlock | None) -> None:
+    def _special_block(self, node: thir.Block, within: _UnsafeBlock | None) -> None:
+        if node.safety is hir.BlockSafety.ASM_LABEL:
+            outside = _Checker(self.db, self.owner, in_unsafe_fn=False)
+            for child in visit.children(node):
+                outside.visit(child, None)
+            return
         block = _UnsafeBlock(node.span)
         for child in visit.children(node):
             self.visit(child, block)
@@ -105,11 +107,8 @@ class _Checker:
             within.nested += [block] if block.is_used else block.nested
 
     def _check_operation(
-        self, node: thir.Expr | thir.FieldsPat, within: _UnsafeBlock | None
+        self, node: thir.Expr | thir.FieldsPat, operation: _Operation, within: _UnsafeBlock | None
     ) -> None:
-        operation = self._unsafe_operation(node)
-        if operation is None:
-            return
         if within is not None:
             within.is_used = True
         elif self._is_safe_in_old_editions(node):
@@ -128,46 +127,64 @@ class _Checker:
         edition = node.span.edition(crate_edition(self.db, self.owner.crate))
         return edition < 2024 and attrs.has("rustc_deprecated_safe_2024")
 
-    def _unsafe_operation(self, node: thir.Expr | thir.FieldsPat) -> tuple[str, str] | None:
-        """What the node does, and why that is unsafe."""
-        match node:
-            case thir.Call():
-                return self._unsafe_call(node)
-            case thir.Deref(pointer=thir.StaticRef(def_id=static)):
-                item = hir_queries.item_as(self.db, static, hir.StaticItem)
-                if item.mutable:
-                    return "using a mutable static", "other threads may be changing it"
-                if item.unsafe:
-                    return "using an extern static", "Rust's rules do not govern its value"
-            case thir.Deref() if type(node.pointer.ty) is t.RawPtr:
-                return "dereferencing a raw pointer", "it may be null, dangling or unaligned"
-            case thir.Field() if _is_union(node.base.ty):
-                return _UNION_READ
-            case thir.FieldsPat() if _is_union(node.ty):
-                if not all([_is_wild(field) for _, field in node.fields]):
-                    return _UNION_READ
-            case thir.InlineAsm() if "naked" not in node.written.options:
-                return "inline assembly", "nothing about it is checked"
-            case thir.Construct(ty=t.Adt(def_id=adt)):
-                if adt_def(self.db, adt).valid_range != (None, None):
-                    return f"making a `{adt.name}`", "its value must be within its valid range"
-        return None
 
-    def _unsafe_call(self, call: thir.Call) -> tuple[str, str] | None:
-        db, callee = self.db, call.function.ty
-        reason = "its documentation says what the caller must guarantee"
-        if type(callee) is t.FnPtr and callee.signature.value.unsafe:
-            return "calling an unsafe function", reason
-        if type(callee) is not t.FnDef:
-            return None
-        name = callee.def_id.name
-        item = hir_queries.definition(db, callee.def_id)
-        if isinstance(item, hir.FnItem) and not item.unsafe:
-            missing = ", ".join(missing_features(db, callee.def_id, self.owner))
-            return (f"calling `{name}`", f"the processor may lack {missing}") if missing else None
-        if not fn_sig(db, callee.def_id).value.unsafe:
-            return None
-        return f"calling the unsafe function `{name}`", reason
+def _call(db: Db, owner: DefId, call: thir.Call) -> _Operation | None:
+    callee = call.function.ty
+    reason = "its documentation says what the caller must guarantee"
+    if type(callee) is t.FnPtr and callee.signature.value.unsafe:
+        return "calling an unsafe function", reason
+    if type(callee) is not t.FnDef:
+        return None
+    name = callee.def_id.name
+    item = hir_queries.definition(db, callee.def_id)
+    if isinstance(item, hir.FnItem) and not item.unsafe:
+        missing = ", ".join(missing_features(db, callee.def_id, owner))
+        return (f"calling `{name}`", f"the processor may lack {missing}") if missing else None
+    if not fn_sig(db, callee.def_id).value.unsafe:
+        return None
+    return f"calling the unsafe function `{name}`", reason
+
+
+def _dereference(db: Db, owner: DefId, node: thir.Deref) -> _Operation | None:
+    if type(node.pointer) is thir.StaticRef:
+        item = hir_queries.item_as(db, node.pointer.def_id, hir.StaticItem)
+        if item.mutable:
+            return "using a mutable static", "other threads may be changing it"
+        if item.unsafe:
+            return "using an extern static", "Rust's rules do not govern its value"
+    elif type(node.pointer.ty) is t.RawPtr:
+        return "dereferencing a raw pointer", "it may be null, dangling or unaligned"
+    return None
+
+
+def _field(db: Db, owner: DefId, node: thir.Field) -> _Operation | None:
+    return _UNION_READ if _is_union(node.base.ty) else None
+
+
+def _fields_pattern(db: Db, owner: DefId, node: thir.FieldsPat) -> _Operation | None:
+    reads = _is_union(node.ty) and not all([_is_wild(field) for _, field in node.fields])
+    return _UNION_READ if reads else None
+
+
+def _assembly(db: Db, owner: DefId, node: thir.InlineAsm) -> _Operation | None:
+    is_naked = "naked" in node.written.options
+    return None if is_naked else ("inline assembly", "nothing about it is checked")
+
+
+def _construction(db: Db, owner: DefId, node: thir.Construct) -> _Operation | None:
+    if type(node.ty) is t.Adt and adt_def(db, node.ty.def_id).valid_range != (None, None):
+        return f"making a `{node.ty.def_id.name}`", "its value must be within its valid range"
+    return None
+
+
+_RULES: dict[type, Callable[[Db, DefId, Any], _Operation | None]] = {
+    thir.Call: _call,
+    thir.Deref: _dereference,
+    thir.Field: _field,
+    thir.FieldsPat: _fields_pattern,
+    thir.InlineAsm: _assembly,
+    thir.Construct: _construction,
+}
 
 
 def _outside_fields(place: thir.Expr) -> thir.Expr:

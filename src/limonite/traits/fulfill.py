@@ -14,7 +14,7 @@ from limonite.base.span import Span
 from limonite.query.engine import def_span
 from limonite.traits import normalize, opaque, report, solver
 from limonite.traits.canonical import variables_in
-from limonite.traits.clauses import instantiate_clauses
+from limonite.traits.clauses import goals_of
 from limonite.traits.infer import InferCtx
 from limonite.traits.search import Overflow
 from limonite.ty.predicates import Clause, ProjectionPredicate, TraitRef, WellFormed, unbind
@@ -77,12 +77,16 @@ class Fulfillment:
 
     def add_bounds(self, item: DefId, args: Args, cause: Cause) -> None:
         """Requires the bounds of `item` and of its parents, for `args`."""
-        for written, clause in instantiate_clauses(self.infer, item, args):
+        infer = self.infer
+        for written in goals_of(infer.db, item):
+            clause = infer.apply(written, args)
             if clause.flags & HAS_ALIAS:
                 first = len(self._ready)
                 clause = self.normalize(clause, cause)
                 for obligation in self._ready[first:]:
                     obligation.written = written
+            if solver.is_evident(infer.db, infer.search.tables, infer.env, clause):
+                continue
             self.add(clause, cause).written = written
 
     def add_well_formed(self, term: Term, cause: Cause) -> None:

@@ -80,7 +80,7 @@ def implied_components(db: Db, term: Term, found: list[Term]) -> None:
     def hide(part: Term) -> Term | None:
         return t.UNIT if part.escape and part.own_flags & HAS_ALIAS else None
 
-    components(db, replace(term, HAS_ALIAS, hide), found)
+    components(db, replace(term, HAS_ALIAS, hide) if term.flags & HAS_ALIAS else term, found)
 
 
 def requirements(db: Db, term: Term) -> list[Outlives]:
@@ -92,16 +92,21 @@ def requirements(db: Db, term: Term) -> list[Outlives]:
 
 def own_requirements(db: Db, term: Term, estimates: _Estimates | None = None) -> list[Outlives]:
     """Of the outermost constructor alone. Nothing is required of a region that is bound outside."""
-    own: list[Outlives] = []
+    own: list[Outlives]
     if type(term) is t.Ref:
         own = [(term.pointee, term.region)]
     elif type(term) is t.Dynamic:
         own = [(term.region, region) for region in object_bounds(db, term)]
     elif type(term) is t.Adt or type(term) is t.Projection:
-        written = _declared(db, term.def_id)
-        if type(term) is t.Adt:
-            written += _inferred(db, term.def_id, estimates)
+        if estimates is None or type(term) is t.Projection:
+            written = _settled(db, term.def_id)
+        else:
+            written = _declared(db, term.def_id) + _inferred(db, term.def_id, estimates)
+        if not written:
+            return []
         own = [(subst(longer, term.args), subst(shorter, term.args)) for longer, shorter in written]
+    else:
+        return []
     return [(longer, shorter) for longer, shorter in own if not (longer.escape or shorter.escape)]
 
 
@@ -120,6 +125,12 @@ def object_bounds(db: Db, ty: t.Dynamic) -> list[Region]:
         traits.append(bind(trait_ref, principal.count))
     implied = elaborate(db, traits)
     return [each.region for each in implied if type(each) is TypeOutlives and each.ty is t.UNIT]
+
+
+@query
+def _settled(db: Db, item: DefId) -> tuple[Outlives, ...]:
+    is_alias = item.kind is DefKind.ASSOC_TYPE or item.kind is DefKind.OPAQUE_TYPE
+    return _declared(db, item) + (() if is_alias else _inferred(db, item, None))
 
 
 @query

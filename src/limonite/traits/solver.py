@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from enum import IntEnum
 
+from limonite.query import Db
 from limonite.traits import cycles, dyn_compat, normalize, opaque, project, select, well_formed
 from limonite.traits.builtin.sizedness import is_trivially_copy, is_trivially_sized
 from limonite.traits.candidates import CANNOT_TELL, Assumption
@@ -39,12 +40,14 @@ from limonite.traits.search import (
     Frame,
     Overflow,
     Owed,
+    Tables,
 )
 from limonite.ty.fold import replace
 from limonite.ty.predicates import (
     Clause,
     Coerces,
     DynCompatible,
+    ParamEnv,
     ProjectionPredicate,
     RegionOutlives,
     Subtype,
@@ -83,14 +86,9 @@ def solve(infer: InferCtx, goal: Clause, rest: list[Clause], own: int = 0) -> Ou
     `own` is the universe of the goal's own binder, if that has just been opened.
     """
     if type(goal) is TraitRef:
-        self_ty = goal.args[0]
-        if type(self_ty) is TyVar:
+        if type(goal.args[0]) is TyVar:
             return STUCK
-        tables = infer.search.tables
-        if goal.head is tables.sized:
-            if is_trivially_sized(infer.db, self_ty):
-                return HOLDS
-        elif goal.head is tables.copy and is_trivially_copy(self_ty):
+        if is_evident(infer.db, infer.search.tables, infer.env, goal):
             return HOLDS
         return _solve_cached(infer, goal, rest, own)
     if type(goal) is ProjectionPredicate:
@@ -114,6 +112,17 @@ def solve(infer: InferCtx, goal: Clause, rest: list[Clause], own: int = 0) -> Ou
     if infer.keeps_regions:  # otherwise the borrow checker asks again, with them
         _require_outlives(infer, goal, rest)
     return HOLDS
+
+
+def is_evident(db: Db, tables: Tables, env: ParamEnv, goal: Clause) -> bool:
+    """Whether it holds without a search, and so needs nothing of variables or regions."""
+    if goal in env.facts:
+        return True
+    if type(goal) is not TraitRef:
+        return False
+    if goal.def_id is tables.sized:
+        return is_trivially_sized(db, goal.args[0])
+    return goal.def_id is tables.copy and is_trivially_copy(goal.args[0])
 
 
 def _require_outlives(

@@ -6,7 +6,6 @@ it changes.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import count
 from typing import cast
@@ -54,13 +53,6 @@ def walk(term: Term, mask: int = 0) -> list[Term]:
             seen[current] = None
             pending.extend(current.args[::-1])
     return list(seen)
-
-
-def repeated_leaves(term: Term, mask: int) -> set[Term]:
-    """The parts without arguments that have a flag of `mask`, and occur more than once."""
-    counts = Counter([arg for part in walk(term, mask) for arg in part.args])
-    repeated = [part for part, count in counts.items() if count > 1]
-    return {leaf for part in repeated for leaf in walk(part, mask) if not leaf.args}
 
 
 def erase_regions(term: T) -> T:

@@ -10,8 +10,8 @@ from enum import IntEnum
 
 from limonite.base.ids import CrateId, DefId
 from limonite.ty.regions import Region
-from limonite.ty.term import Args, Binder, Term, intern, parts
-from limonite.ty.types import Projection, Ty
+from limonite.ty.term import HAS_TY_PARAM, Args, Binder, Term, intern, parts
+from limonite.ty.types import Param, Projection, Ty
 
 
 class Predicate(Term):
@@ -168,8 +168,11 @@ class ParamEnv(Term):
     `view` is the crate whose dependencies' impls are the only ones seen; None sees them all.
     """
 
-    __slots__ = ("clauses", "keeps_regions", "mode", "reveal", "view")
+    __slots__ = ("clauses", "facts", "keeps_regions", "mode", "reveal", "view")
     clauses: tuple[Clause, ...]
+    # Bounds on parameters, like `T: Clone`, that are the one way to prove themselves: without a
+    # region or an alias, no other clause can say the same, and there is nothing to normalise.
+    facts: frozenset[Clause]
     mode: Mode
     view: CrateId | None
     keeps_regions: bool
@@ -183,6 +186,12 @@ class ParamEnv(Term):
         self.keeps_regions = self.mode is Mode.REGIONS
         self.reveal = self.mode is Mode.REVEALED
         self.clauses = parts(self)
+        self.facts = frozenset(filter(_is_plain_bound, self.clauses))
+
+
+def _is_plain_bound(clause: Clause) -> bool:
+    is_on_parameter = type(clause) is TraitRef and type(clause.args[0]) is Param
+    return is_on_parameter and clause.flags == HAS_TY_PARAM
 
 
 EMPTY_ENV = ParamEnv((), Mode.TYPES, None)

@@ -17,7 +17,7 @@ from limonite.borrowck.points import Point
 from limonite.hir import queries as hir_queries
 from limonite.mir.nodes import Local
 from limonite.mir.queries import mir_promoted
-from limonite.query import Db, declared
+from limonite.query import Db
 from limonite.ty import queries
 from limonite.ty.term import HAS_ERROR, Term
 from limonite.typeck.results import typeck
@@ -70,13 +70,6 @@ class Regions(Protocol):
 
     def explain(self, loan: Point, at: Point) -> LaterUse | MustOutlive | None:
         """Why the loan is still in scope at `at`."""
-
-
-@declared()
-def regions_of(db: Db, definition: DefId) -> Regions:
-    """Of `mir_promoted(definition)`, which has no errors. It reports the body's lifetime errors,
-    and asks for those of its closures first."""
-    raise NotImplementedError
 
 
 def is_checkable(db: Db, owner: DefId) -> bool:

@@ -22,6 +22,7 @@ from limonite.traits.constraints import Origin
 from limonite.traits.elaborate import elaborate
 from limonite.traits.environment import region_env, region_environment_of, try_normalize
 from limonite.traits.outlives import components
+from limonite.traits.search import tables_of
 from limonite.traits.select import global_part
 from limonite.ty.predicates import Clause, ParamEnv
 from limonite.ty.queries import predicates_of
@@ -59,6 +60,7 @@ class Assumptions:
     def __init__(self, db: Db, env: ParamEnv, written: Iterable[Clause]) -> None:
         self.db = db
         self.env = env
+        self.tables = tables_of(db, env.view)
         bounds = [clause for clause in elaborate(db, written) if is_outlives(clause)]
         self.outlives = [try_normalize(db, env, clause) for clause in bounds]
         self.summaries = _summaries(db, env)
@@ -86,6 +88,7 @@ class Constraints:
         self.db = assumptions.db
         self.env = assumptions.env
         self.assumptions = assumptions
+        self.variables: list[Region] = []
         self.universes: list[int] = []  # by variable
         self.placeholders: set[int] = set()
         self.universe = 0  # that of new variables
@@ -103,8 +106,9 @@ class Constraints:
     def new_region(self) -> Region:
         index = len(self.universes)
         self.universes.append(self.universe)
-        found: Region | None = RegionVar.table.get((index, ()))
-        return found or RegionVar(index)
+        variable: Region = RegionVar.table.get((index, ())) or RegionVar(index)
+        self.variables.append(variable)
+        return variable
 
     def fresh(self, term: T) -> T:
         return terms.fill(term, self.new_region)
@@ -127,6 +131,9 @@ class Constraints:
 
     def require(self, term: Term, region: Region) -> None:
         """`term` is a normalised type, or a region."""
+        if isinstance(term, Region):
+            self.require_region(term, region)
+            return
         found: list[Term] = []
         components(self.db, term, found)
         for component in found:

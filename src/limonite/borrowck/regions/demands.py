@@ -60,10 +60,12 @@ class Demands:
             self._same_for_types.add(self.cx.reason)
 
     def bound(self, clause: Clause, span: Span) -> None:
-        self.next(span, partial(unmet_bound, span))
-        goals.prove(self.cx, clause)
+        if not goals.is_evident(self.cx, clause):
+            self.next(span, partial(unmet_bound, span))
+            goals.prove(self.cx, clause)
 
-    def well_formed(self, term: Term, span: Span) -> None:
+    def well_formed(self, term: Term, span: Span, is_assumed: bool = False) -> None:
+        """If the item assumes that `term` exists, only the bounds on its parts are left to show."""
         db = self.cx.db
         if not may_be_ill_formed(db, term) or isinstance(term, t.Closure | t.Coroutine):
             return
@@ -71,14 +73,18 @@ class Demands:
             if type(term) is t.Adt or type(term) is t.Projection:
                 for clause in queries.predicates_of(db, term.def_id):
                     self.bound(subst(clause, term.args), span)
-            if type(term) is t.Ref:
-                self.next(span, lambda a, b, _: errors.reference_outlives_data(span, a, b))
-                self.cx.require(goals.normalize(self.cx, term.pointee), term.region)
-            else:
-                for longer, shorter in own_requirements(db, term):
-                    self.bound(outlives_clause(longer, shorter), span)
+            if not is_assumed:
+                self._implied_by(term, span)
         for arg in term.args:
-            self.well_formed(arg, span)
+            self.well_formed(arg, span, is_assumed)
+
+    def _implied_by(self, term: Term, span: Span) -> None:
+        if type(term) is t.Ref:
+            self.next(span, lambda a, b, _: errors.reference_outlives_data(span, a, b))
+            self.cx.require(goals.normalize(self.cx, term.pointee), term.region)
+        else:
+            for longer, shorter in own_requirements(self.cx.db, term):
+                self.bound(outlives_clause(longer, shorter), span)
 
     def normal_well_formed(self, term: Term, span: Span) -> None:
         """A part that normalises away may be ill formed: whoever uses the item checks that."""

@@ -14,7 +14,6 @@ from limonite.mir import nodes as mir
 from limonite.query import Db, query
 from limonite.traits import api
 from limonite.traits.infer import InferCtx
-from limonite.traits.normalize import without_regions
 from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, subst
@@ -52,11 +51,14 @@ def _used_by_drop(cx: Constraints, root: t.Ty) -> Term:
 
 def check_droppable(cx: Constraints, body: mir.Body) -> None:
     """All that a value owns must be a type, and the types must not grow without end."""
-    firsts = {decl.ty: decl for decl in reversed(body.locals) if decl.ty.args}
+    db = cx.db
+    firsts = {decl.ty: decl for decl in reversed(body.locals) if type(decl.ty) is not t.Ref}
     for ty, decl in reversed(firsts.items()):
-        fault = _drop_fault(cx.db, without_regions(cx.env), ty) if _may_grow(cx.db, ty) else None
+        if not ty.args or not _may_grow(db, ty):
+            continue
+        fault = _drop_fault(db, queries.param_env(db, body.def_id), ty)
         if isinstance(fault, t.Ty):
-            cx.db.emit(errors.endless_drop(decl.span, ty))
+            db.emit(errors.endless_drop(decl.span, ty))
         elif fault is not None:
             cx.unproved.append((fault, Reason(Category.BORING, decl.span)))
 

@@ -14,19 +14,34 @@ from limonite.borrowck.regions import errors, relate
 from limonite.borrowck.regions.constraints import Constraints
 from limonite.query.engine import def_span
 from limonite.traits import normalize as normalizer
-from limonite.traits import report, solver
+from limonite.traits import report, solver, well_formed
 from limonite.traits.coercion import reduce_unsizing
-from limonite.traits.constraints import SOLVER_REGIONS, simplify
+from limonite.traits.constraints import SOLVER_REGIONS, Origin, simplify
 from limonite.traits.infer import InferCtx
 from limonite.traits.search import Overflow
-from limonite.traits.well_formed import may_be_ill_formed
 from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import erase_regions, replace, subst
-from limonite.ty.predicates import Clause, Subtype, TraitRef, WellFormed
+from limonite.ty.predicates import (
+    Clause,
+    RegionOutlives,
+    Subtype,
+    TraitRef,
+    TypeOutlives,
+    WellFormed,
+)
 from limonite.ty.regions import ERROR_REGION, PlaceholderRegion, Region
 from limonite.ty.sorts import Sort
-from limonite.ty.term import HAS_PROJECTION, HAS_TY_INFER, HAS_UNEVALUATED, Args, T, Term
+from limonite.ty.term import (
+    HAS_ERROR,
+    HAS_PROJECTION,
+    HAS_TY_INFER,
+    HAS_UNEVALUATED,
+    Args,
+    T,
+    Term,
+    parts,
+)
 
 _NOT_NORMAL = HAS_PROJECTION | HAS_UNEVALUATED
 
@@ -38,12 +53,41 @@ def normalize(cx: Constraints, term: Sort) -> Sort:
 
 def prove(cx: Constraints, *clauses: Clause) -> None:
     """They need not be normalised."""
-    if clauses:
-        _ask(cx, list(clauses), t.UNIT)
+    for clause in clauses:
+        if type(clause) is RegionOutlives or type(clause) is TypeOutlives:
+            _require_outlives(cx, clause)
+        elif not is_evident(cx, clause):
+            cx.apply(_prove, clause)
+
+
+def is_evident(cx: Constraints, clause: Clause) -> bool:
+    return solver.is_evident(cx.db, cx.assumptions.tables, cx.env, clause)
+
+
+def _prove(cx: Constraints, clause: Clause) -> None:
+    _ask(cx, [clause], t.UNIT)
+
+
+def _require_outlives(cx: Constraints, clause: RegionOutlives | TypeOutlives) -> None:
+    longer, shorter = parts(clause)
+    longer, first = normalize(cx, longer), len(cx.outlives)
+    cx.require(longer, shorter)
+    origin = Origin.TYPE_BOUND if type(clause) is TypeOutlives else Origin.REGION_BOUND
+    for part, _, _ in cx.outlives[first:]:
+        cx.origins.setdefault((part, shorter), origin)
 
 
 def prove_well_formed(cx: Constraints, *terms: Term) -> None:
-    prove(cx, *[WellFormed(term) for term in terms if may_be_ill_formed(cx.db, term)])
+    for term in terms:
+        if well_formed.may_be_ill_formed(cx.db, term) and not term.flags & HAS_ERROR:
+            cx.apply(_prove_well_formed, term)
+
+
+def _prove_well_formed(cx: Constraints, term: Term) -> None:
+    if term.flags & HAS_UNEVALUATED:  # the solver evaluates it as it lists the requirements
+        _prove(cx, WellFormed(term))
+    else:
+        prove(cx, *well_formed.requirements(InferCtx(cx.db, cx.env), term))
 
 
 def prove_usable(cx: Constraints, item: DefId, args: Args) -> None:

@@ -8,6 +8,7 @@ regions by index, then the variables; a set of universal regions and placeholder
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import count
 
 from limonite.borrowck.regions.constraints import Constraints, Reason
 from limonite.borrowck.regions.outlives import Edge
@@ -31,23 +32,18 @@ class RegionGraph:
             *[self.offset + each for each in sorted(cx.placeholders)],
         ]
         self.edges: list[list[Step]] = [[] for _ in self.universes]
+        nodes: dict[Term, Node] = dict(zip(cx.variables, count(self.offset)))
+        nodes |= {ERROR_REGION: STATIC_INDEX, **universal.index}
+        self._nodes = nodes
         for longer, shorter, reason in edges:
-            self.edges[self.node(longer)].append((self.node(shorter), reason))
+            self.edges[nodes[longer]].append((nodes[shorter], reason))
         self.components: list[list[Node]] = []  # each after all that it outlives
         self.component_of = [-1] * len(self.edges)
         self._find_components()
         self.held: list[int] = []  # by component: its universal regions and placeholders
 
     def node(self, region: Term) -> Node:
-        found = self.universal.index.get(region)
-        if found is not None:
-            return found
-        if region is ERROR_REGION:
-            return STATIC_INDEX
-        assert type(region) is RegionVar, (
-            f"the region {type(region).__name__}{region.head} is unknown"
-        )
-        return self.offset + region.index
+        return self._nodes[region]
 
     def region(self, node: Node) -> Region:
         return self.universal.regions[node] if node < self.offset else RegionVar(node - self.offset)
@@ -57,40 +53,44 @@ class RegionGraph:
 
     def _find_components(self) -> None:
         """Tarjan's algorithm, with its own stack."""
-        edges, component_of = self.edges, self.component_of
+        edges, components, component_of = self.edges, self.components, self.component_of
         lowest = [0] * len(edges)  # one more than the lowest stack position reached
-        stack: list[Node] = []
-        for root in range(len(edges)):
+        # Variables mostly outlive later ones, so in this order few searches go anywhere.
+        for root in reversed(range(len(edges))):
             if lowest[root]:
                 continue
-            if not edges[root]:
-                lowest[root] = 1
-                self._add_component([root])
-                continue
-            path = [(root, 0, 0)]
-            while path:
-                node, position, own = path.pop()
-                if not own:
-                    stack.append(node)
-                    own = lowest[node] = len(stack)
-                steps = edges[node]
-                while position < len(steps):
-                    target = steps[position][0]
-                    if not lowest[target]:
-                        path += [(node, position, own), (target, 0, 0)]
-                        break
-                    if component_of[target] < 0 and lowest[target] < lowest[node]:
-                        lowest[node] = lowest[target]
-                    position += 1
-                else:
-                    if lowest[node] == own:
-                        self._add_component(stack[own - 1 :])
-                        del stack[own - 1 :]
+            for target, _ in edges[root]:
+                if not lowest[target]:
+                    self._search_from(root, lowest)
+                    break
+            else:
+                lowest[root], component_of[root] = 1, len(components)
+                components.append([root])
 
-    def _add_component(self, members: list[Node]) -> None:
-        for member in members:
-            self.component_of[member] = len(self.components)
-        self.components.append(members)
+    def _search_from(self, root: Node, lowest: list[int]) -> None:
+        edges, components, component_of = self.edges, self.components, self.component_of
+        stack: list[Node] = []
+        path = [(root, 0, 0)]
+        while path:
+            node, position, own = path.pop()
+            if not own:
+                stack.append(node)
+                own = lowest[node] = len(stack)
+            steps = edges[node]
+            while position < len(steps):
+                target = steps[position][0]
+                if not lowest[target]:
+                    path += [(node, position, own), (target, 0, 0)]
+                    break
+                if component_of[target] < 0 and lowest[target] < lowest[node]:
+                    lowest[node] = lowest[target]
+                position += 1
+            else:
+                if lowest[node] == own:
+                    components.append(stack[own - 1 :])
+                    del stack[own - 1 :]
+                    for member in components[-1]:
+                        component_of[member] = len(components) - 1
 
     def propagate(self, adjust: Callable[[int, int], int] | None = None) -> None:
         """Finds `held`. `adjust` may add to a component's value before others take it."""

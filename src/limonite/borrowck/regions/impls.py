@@ -39,12 +39,8 @@ from limonite.ty.predicates import (
     TraitRef,
 )
 from limonite.ty.regions import STATIC, LateRegion, Region
-from limonite.ty.term import HAS_ALIAS, Args, Term
-
-
-def trait_args(db: Db, item: DefId, trait_ref: TraitRef) -> Args:
-    generics = queries.generics_of(db, item)
-    return trait_ref.args + generics.identity[generics.parent_count :]
+from limonite.ty.term import Args, Term
+from limonite.typeck.items.compare import trait_args
 
 
 def _promised_by_trait(db: Db, item: DefId, declared: DefId, args: Args) -> Demands:
@@ -78,8 +74,6 @@ def compare_with_trait(db: Db, item: DefId, trait_ref: TraitRef) -> None:
         return
     declared = counterpart.def_id
     args = trait_args(db, item, trait_ref)
-    if _repeats_declaration(db, item, declared, args):
-        return
     if queries.own_predicates(db, item):
         demands = _promised_by_trait(db, item, declared, args)
         _assume_trait_signature(demands, declared, args)
@@ -116,17 +110,6 @@ def compare_with_trait(db: Db, item: DefId, trait_ref: TraitRef) -> None:
         expected_ty = goals.normalize(cx, subst(queries.type_of(db, declared), args))
         relate.subtype(cx, goals.normalize(cx, queries.type_of(db, item)), expected_ty)
     demands.finish()
-
-
-def _repeats_declaration(db: Db, item: DefId, declared: DefId, args: Args) -> bool:
-    """Whether a method has just its trait's signature, and no bounds: it then asks for no more."""
-    if item.kind is not DefKind.ASSOC_FN or queries.generics_of(db, item).own_params:
-        return False
-    if queries.own_predicates(db, item) or queries.generics_of(db, declared).own_params:
-        return False
-    signature = queries.fn_sig(db, item)
-    expected = subst(queries.fn_sig(db, declared), args)
-    return signature is expected and not signature.flags & HAS_ALIAS
 
 
 def _check_captures(db: Db, method: DefId, declared: DefId, span: Span) -> bool:

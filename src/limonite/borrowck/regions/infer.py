@@ -6,13 +6,14 @@ for the regions that do not already outlast the body.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 
-from limonite.base.ids import DefId, DefKind
-from limonite.borrowck.initialisation import Initialisation, initialisation_of
+from limonite.base.ids import DefId
+from limonite.borrowck.initialisation import Initialisation
 from limonite.borrowck.points import Point
 from limonite.borrowck.regions import drops, goals, hidden, outlives, verify
-from limonite.borrowck.regions.api import LaterUse, MustOutlive, Regions, is_checkable, regions_of
+from limonite.borrowck.regions.api import LaterUse, MustOutlive
 from limonite.borrowck.regions.blame import best_reason
 from limonite.borrowck.regions.constraints import Constraints, assumptions_of
 from limonite.borrowck.regions.graph import Node, RegionGraph
@@ -23,12 +24,9 @@ from limonite.borrowck.regions.type_check import Requirements, TypeCheck, check_
 from limonite.borrowck.regions.universal import UniversalRegions
 from limonite.hir.queries import body_owner
 from limonite.mir.dataflow import members
-from limonite.mir.queries import mir_promoted
-from limonite.query import Db, provides
-from limonite.ty import queries
+from limonite.query import Db
 from limonite.ty import types as t
 from limonite.ty.regions import Region
-from limonite.ty.term import HAS_ERASED_REGION
 from limonite.typeck.results import typeck
 
 
@@ -121,15 +119,17 @@ class BodyRegions:
         return in_cleanup
 
 
-@provides(regions_of)
-def _regions_of(db: Db, definition: DefId) -> Regions:
-    body = mir_promoted(db, definition)
+def infer_regions(
+    db: Db, init: Initialisation, requirements_of: Callable[[DefId], Requirements]
+) -> BodyRegions:
+    """It reports the body's lifetime errors. `requirements_of` is asked about its closures."""
+    body = init.points.body
+    definition = body.def_id
     owner = body_owner(definition)
     cx = Constraints(assumptions_of(db, owner), frozenset(typeck(db, owner).hidden_types))
     universal = UniversalRegions()
     signature = open_body(cx, body, universal)
-    init = initialisation_of(db, definition)
-    tc = TypeCheck(cx, init.points, signature, lambda nested: _requirements(db, nested))
+    tc = TypeCheck(cx, init.points, signature, requirements_of)
     check_body(tc)
     if owner is definition:
         hidden.prove_hidden_types(cx, owner)
@@ -150,6 +150,7 @@ def _regions_of(db: Db, definition: DefId) -> Regions:
     verify.check_type_tests(verifier, tests)
     verify.check_placeholders(verifier, hidden_regions)
     verify.check_universal_regions(verifier, _is_fn_mut(signature.inputs, definition))
+    verifier.points_of = None  # the collector is off, so a cycle would keep all of this
     goals.report_unproved(cx, definition, is_expected=True)
     if owner is not definition:
         verify.pass_on_hidden_types(verifier)
@@ -157,21 +158,6 @@ def _regions_of(db: Db, definition: DefId) -> Regions:
         if verify.check_hidden_types(verifier, hidden_regions):
             regions.hidden_types = hidden.definitions(cx, graph)
     return regions
-
-
-@provides(queries.hidden_type_with_regions)
-def _hidden_type_with_regions(db: Db, opaque: DefId) -> t.Ty:
-    """Where the body does not say, regions stay erased, and the solver takes them to be any."""
-    erased, owner = queries.opaque_hidden_type(db, opaque), opaque.container
-    if owner.crate != db.local_crate or owner.crate in db.stored_crates:
-        return erased
-    if not erased.flags & HAS_ERASED_REGION or owner.kind not in (DefKind.FN, DefKind.ASSOC_FN):
-        return erased
-    if not is_checkable(db, owner):
-        return t.ERROR_TYPE
-    regions = regions_of(db, owner)
-    assert isinstance(regions, BodyRegions)
-    return regions.hidden_types.get(opaque, erased)
 
 
 def _solve(
@@ -185,14 +171,6 @@ def _solve(
     else:
         graph.propagate()
     return graph, tests, hidden_regions
-
-
-def _requirements(db: Db, nested: DefId) -> Requirements:
-    if mir_promoted(db, nested).has_errors:
-        return Requirements()
-    regions = regions_of(db, nested)
-    assert isinstance(regions, BodyRegions)
-    return regions.requirements
 
 
 def _is_fn_mut(inputs: tuple[t.Ty, ...], definition: DefId) -> bool:

@@ -17,6 +17,7 @@ from limonite.borrowck.regions import (
     terms,
 )
 from limonite.borrowck.regions.constraints import (
+    NO_REASON,
     assumptions_of,
 )
 from limonite.borrowck.regions.demands import Demands, unmet_bound
@@ -37,9 +38,10 @@ from limonite.ty.predicates import (
     unbind,
 )
 from limonite.ty.term import (
+    HAS_ALIAS,
     Term,
 )
-from limonite.typeck.items.compare import bounds_on_value
+from limonite.typeck.items.compare import bounds_on_value, repeats_declaration, trait_args
 from limonite.typeck.items.well_formed import defining_span, is_shared, trait_bounds
 from limonite.typeck.items.where_clauses import unbounded_types
 
@@ -51,12 +53,17 @@ def check_item_regions(db: Db, definition: DefId) -> None:
         return
     if definition.kind is DefKind.TYPE_ALIAS or definition.kind is DefKind.FOREIGN_TYPE:
         return
+    if isinstance(item, hir.FnItem) and repeats_declaration(db, definition):
+        if not unbounded_types(db, item):
+            return
     impl = definition if definition.kind is DefKind.IMPL else definition.container
     header = queries.impl_header(db, impl) if impl.kind is DefKind.IMPL else None
     trait_ref = None if header is None or header.negative else header.trait_ref
     demands = Demands(assumptions_of(db, definition), definition)
-    demands.universal.assume_signature(demands.cx, definition)
     _demand_well_formed(demands, item, trait_ref)
+    if demands.cx.outlives:
+        demands.cx.reason = NO_REASON
+        demands.universal.assume_signature(demands.cx, definition)
     demands.finish()
     if definition.kind is DefKind.ASSOC_TYPE and definition.container.kind is DefKind.TRAIT:
         gats.check_required_bounds(db, definition)
@@ -84,7 +91,10 @@ def _demand_well_formed(demands: Demands, item: hir.Definition, trait_ref: Trait
             signature = liberate(queries.fn_sig(db, definition), definition)
             spans = [*[written.span for written in item.decl.inputs], item.decl.output_span]
             for ty, span in zip(signature.args, spans):
-                demands.normal_well_formed(ty, span)
+                if ty.flags & HAS_ALIAS:
+                    demands.normal_well_formed(ty, span)
+                else:
+                    demands.well_formed(ty, span, is_assumed=True)
             if definition.container.kind is DefKind.TRAIT:  # otherwise the hidden type shows it
                 for bound in returned_bounds(db, signature.output, definition):
                     _demand_clause(demands, bound, item.decl.output_span)
@@ -107,7 +117,7 @@ def _demand_well_formed(demands: Demands, item: hir.Definition, trait_ref: Trait
                 _demand_trait(demands, queries.type_of(db, definition), "sync", item.ty.span)
             if isinstance(item, hir.TypeItem) and trait_ref is not None:
                 if (declared := queries.counterpart(db, definition, trait_ref.def_id)) is not None:
-                    args = impls.trait_args(db, definition, trait_ref)
+                    args = trait_args(db, definition, trait_ref)
                     for bound in bounds_on_value(db, declared.def_id, args, definition):
                         demands.bound(bound, item.ty.span)
 

@@ -13,7 +13,7 @@ from msgspec import Struct
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.borrowck.points import Point, Points
-from limonite.borrowck.regions import conversions, goals, places, relate, terms, user_types
+from limonite.borrowck.regions import calls, conversions, goals, places, relate, terms, user_types
 from limonite.borrowck.regions.api import Category
 from limonite.borrowck.regions.constraints import Constraints, OpaqueUse, Reason
 from limonite.borrowck.regions.signature import Signature, external_regions
@@ -31,7 +31,7 @@ from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import replace, subst
 from limonite.ty.generics import Variance
-from limonite.ty.predicates import TraitRef, WellFormed
+from limonite.ty.predicates import TraitRef
 from limonite.ty.regions import Region, RegionVar
 from limonite.ty.term import HAS_FREE_REGION, HAS_REGION_VAR, Args, Binder, T, Term, parts
 from limonite.ty.values import Pointer, StaticRef
@@ -162,7 +162,8 @@ def _operand(tc: TypeCheck, operand: mir.Operand) -> t.Ty:
         ty = _constant(tc, operand)
         if type(ty) is t.FnDef:
             tc.because(Category.PREDICATE, operand.span)
-            tc.cx.apply(_item_bounds, ty)
+            goals.prove_well_formed(tc.cx, ty)
+            goals.prove_impl_exists(tc.cx, ty.def_id, ty.args)
         return ty
     ty = tc.place(operand.place)
     if type(operand) is mir.Copy:
@@ -179,7 +180,7 @@ def _require_copy(tc: TypeCheck, ty: t.Ty) -> None:
 
 def _require_trait(cx: Constraints, ty: t.Ty, lang: str) -> None:
     if (trait := find_lang_item(cx.db, lang)) is not None:  # only `no_core` code lacks it
-        cx.apply(goals.prove, TraitRef(trait, (ty,)))
+        goals.prove(cx, TraitRef(trait, (ty,)))
 
 
 def _constant(tc: TypeCheck, constant: mir.Constant) -> t.Ty:
@@ -220,12 +221,6 @@ def _named_constant(tc: TypeCheck, constant: mir.Constant, item: mir.ConstItem) 
 def _static_pointer(tc: TypeCheck, static: DefId, pointer: t.Ty) -> t.Ty:
     pointee = goals.normalize(tc.cx, queries.type_of(tc.cx.db, static))
     return tc.cx.fresh(pointer.with_args((*pointer.args[:-1], pointee)))
-
-
-def _item_bounds(cx: Constraints, item: t.FnDef | t.Adt) -> None:
-    goals.prove(cx, WellFormed(item))
-    if type(item) is t.FnDef:
-        goals.prove_impl_exists(cx, item.def_id, item.args)
 
 
 def _rvalue(tc: TypeCheck, value: mir.Rvalue, point: Point) -> t.Ty:
@@ -295,7 +290,7 @@ def _aggregate(tc: TypeCheck, aggregate: mir.Aggregate) -> t.Ty:
         user_types.ascribe(cx, ty, aggregate.user_type, Variance.INVARIANT)
     if type(ty) is t.Adt:
         tc.because(Category.PREDICATE)
-        cx.apply(_item_bounds, ty)
+        goals.prove_well_formed(cx, ty)
     tc.because(Category.USAGE if type(ty) is t.Adt else Category.BORING)
     for index, value in enumerate(values):
         if type(ty) is t.Array:
@@ -334,14 +329,21 @@ def _meet_requirements(tc: TypeCheck, nested: DefId, own_args: Args) -> None:
 
 def _call(tc: TypeCheck, call: mir.Call) -> None:
     cx = tc.cx
-    callee = _operand(tc, call.function)
-    tc.because(Category.BORING)
-    if callee is t.ERROR_TYPE:
-        return
-    signature = cx.apply(conversions.open_signature, relate.reveal(cx, callee))
+    function = call.function
+    if type(function) is mir.Constant and type(function.ty) is t.FnDef:
+        callee = _constant(tc, function)
+        assert type(callee) is t.FnDef
+        inputs, output = calls.open_call(cx, callee, function.span, tc.span)
+    else:
+        callee = _operand(tc, function)
+        tc.because(Category.BORING)
+        if callee is t.ERROR_TYPE:
+            return
+        signature = cx.apply(conversions.open_signature, relate.reveal(cx, callee))
+        inputs, output = signature.inputs, signature.output
     args = [_operand(tc, arg) for arg in call.args]
     tc.because(Category.CALL_ARGUMENT)
-    for arg, parameter in zip(args, signature.inputs):
+    for arg, parameter in zip(args, inputs):
         relate.subtype(cx, arg, parameter)
     if call.target is not None:
-        _flow_into(tc, signature.output, call.destination)
+        _flow_into(tc, output, call.destination)

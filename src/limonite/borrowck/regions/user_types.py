@@ -43,7 +43,7 @@ def _fill(cx: Constraints, annotation: object, written: T) -> T:
 
 def _checked(cx: Constraints, term: Sort) -> Sort:
     """A written type must be well formed, also in the parts that normalise away."""
-    cx.apply(goals.prove_well_formed, term)
+    goals.prove_well_formed(cx, term)
     return goals.normalize(cx, term)
 
 

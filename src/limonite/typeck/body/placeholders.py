@@ -9,6 +9,7 @@ from __future__ import annotations
 from limonite.hir import nodes as hir
 from limonite.ty import types as t
 from limonite.ty.fold import replace, walk
+from limonite.ty.queries import fn_sig
 from limonite.ty.regions import STATIC
 from limonite.ty.term import HAS_ERASED_REGION, HAS_ERROR, HAS_INFER
 from limonite.typeck.body.context import BodyContext
@@ -18,8 +19,13 @@ from limonite.typeck.lower import errors
 _UNNAMEABLE = (t.Closure, t.CoroutineClosure, t.Coroutine, t.FnDef, t.Opaque)
 
 
+def in_result(cx: BodyContext, item: hir.FnItem) -> list[hir.InferTy]:
+    is_in_error = fn_sig(cx.db, item.def_id).flags & HAS_ERROR
+    return return_placeholders(cx.db, item) if is_in_error else []
+
+
 def report(cx: BodyContext, item: hir.FnItem) -> None:
-    for number, placeholder in enumerate(return_placeholders(cx.db, item)):
+    for number, placeholder in enumerate(in_result(cx, item)):
         diagnostic = errors.placeholder_in_signature(placeholder.span)
         if number == 0 and (text := _written_output(cx)) is not None:
             assert item.decl.output is not None

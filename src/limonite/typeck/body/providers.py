@@ -37,7 +37,6 @@ from limonite.typeck.body.callee import erased_signature
 from limonite.typeck.body.context import BodyContext, Explainers
 from limonite.typeck.body.uses import Use
 from limonite.typeck.body.written import written_type
-from limonite.typeck.collect.signatures import return_placeholders
 from limonite.typeck.results import BodyTypes, typeck
 
 _EXPLAINERS = Explainers(unknowns.describe_unknown, blame.refine, for_bound)
@@ -84,7 +83,7 @@ def _check_body(db: Db, owner: DefId) -> BodyTypes:
 
 def _check_function(cx: BodyContext, item: hir.FnItem) -> None:
     signature = cx.normalize(erased_signature(cx.db, cx.owner), item.span)
-    if item.decl.output is not None and return_placeholders(cx.db, item):
+    if item.decl.output is not None and placeholders.in_result(cx, item):
         signature = signature.with_args((*signature.inputs, written_type(cx, item.decl.output)))
     if len(cx.body.params) > len(signature.inputs):  # the `...` of a C-variadic function
         rest = cx.infer.fresh_args(hir_queries.lang_item(cx.db, "va_list"))

@@ -11,8 +11,8 @@ from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.traits.fulfill import Cause
 from limonite.ty import types as t
-from limonite.ty.fold import erase_regions, repeated_leaves, replace, walk
-from limonite.ty.regions import RegionVar
+from limonite.ty.fold import erase_regions, replace
+from limonite.ty.regions import Region, RegionVar
 from limonite.ty.sorts import Sort
 from limonite.ty.term import (
     HAS_ALIAS,
@@ -20,7 +20,6 @@ from limonite.ty.term import (
     HAS_FREE_REGION,
     HAS_INFER,
     HAS_PARAM,
-    HAS_REGION_VAR,
     Args,
     T,
     Term,
@@ -46,12 +45,17 @@ def _matters_to_borrows(written: Args) -> bool:
         return True
     if not flags & (HAS_FREE_REGION | HAS_INFER):
         return False
-    whole = t.UNIT.with_args(written)
     # In `Pair<_>` for `(T, T)`, both parts must have the same lifetimes.
-    if repeated_leaves(whole, HAS_INFER | HAS_REGION_VAR):
-        return True
-    regions = [part for part in walk(whole, HAS_FREE_REGION) if not part.args]
-    return any(type(region) is not RegionVar for region in regions)
+    seen: set[Term] = set()
+    pending = list(written)
+    for part in pending:
+        if not part.flags & (HAS_FREE_REGION | HAS_INFER):
+            continue
+        if part in seen or (isinstance(part, Region) and type(part) is not RegionVar):
+            return True
+        seen.add(part)
+        pending += part.args
+    return False
 
 
 def adopt(cx: BodyContext, written: Sort, span: Span) -> Sort:

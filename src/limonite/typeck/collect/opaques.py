@@ -27,7 +27,8 @@ def _opaque_captures(db: Db, opaque: DefId) -> tuple[Region, ...]:
 def returned_opaques(db: Db, function: DefId) -> list[DefId]:
     """Each `impl Trait` that the function's return type writes, outermost first."""
     found: list[DefId] = []
-    pending: list[Term] = [queries.fn_sig(db, function).value.output]
+    output = queries.fn_sig(db, function).value.output
+    pending: list[Term] = [output] if output.flags & (HAS_OPAQUE | HAS_PROJECTION) else []
     while pending:
         for term in walk(pending.pop(0), HAS_OPAQUE | HAS_PROJECTION):
             if _is_written_by(term, function) and term.head not in found:

@@ -39,7 +39,9 @@ def check_item(db: Db, definition: DefId) -> None:
         check_where_clauses(pending, item)
     match item:
         case hir.FnItem():
-            well_formed.check_function(pending, item)
+            # Where the trait or the impl is at fault, rustc reports that in each method too.
+            if db.sink.error_count or not compare.repeats_declaration(db, definition):
+                well_formed.check_function(pending, item)
         case hir.ConstItem() | hir.StaticItem():
             well_formed.check_value(pending, item)
         case hir.AdtItem():

@@ -11,7 +11,7 @@ from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.hir import nodes as hir
 from limonite.hir.queries import item_as
-from limonite.query import Db
+from limonite.query import Db, query
 from limonite.query.engine import def_span
 from limonite.traits import api, specialize
 from limonite.traits.clauses import goals_of, is_outlives
@@ -24,7 +24,7 @@ from limonite.ty.generics import GenericParam, ParamKind
 from limonite.ty.items import AssocItem
 from limonite.ty.predicates import Clause, ProjectionPredicate, TraitRef, unbind
 from limonite.ty.regions import ERASED
-from limonite.ty.term import HAS_ERROR, HAS_INFER, HAS_PROJECTION, Args
+from limonite.ty.term import HAS_ALIAS, HAS_ERROR, HAS_INFER, HAS_PROJECTION, Args
 from limonite.ty.types import ERROR_TYPE, Dynamic, Projection, Slice, Str
 from limonite.typeck import stability
 from limonite.typeck.collect.opaques import returned_opaques
@@ -57,6 +57,48 @@ def _may_omit(infer: InferCtx, impl: DefId, trait_ref: TraitRef, item: DefId) ->
     return item_as(db, impl, hir.ImplItem).is_default or bool(inherited and inherited[1])
 
 
+@query
+def repeats_declaration(db: Db, item: DefId) -> bool:
+    """Whether it is an impl's method with just the signature and the bounds that its trait gives.
+
+    It then fits the trait. And its types exist: the trait has shown that for any arguments that
+    meet the trait's bounds, and the impl's header and associated types are shown to meet them.
+    """
+    if item.kind is not DefKind.ASSOC_FN or item.container.kind is not DefKind.IMPL:
+        return False
+    header = queries.impl_header(db, item.container)
+    if header.trait_ref is None or header.negative:
+        return False
+    counterpart = queries.counterpart(db, item, header.trait_ref.def_id)
+    if counterpart is None or _own_kinds(db, item) != _own_kinds(db, counterpart.def_id):
+        return False
+    declared, args = counterpart.def_id, trait_args(db, item, header.trait_ref)
+    signature = queries.fn_sig(db, declared)
+    if queries.fn_sig(db, item) is not subst(signature, args):
+        return False
+    promised = {subst(clause, args) for clause in queries.own_predicates(db, declared)}
+    if promised != set(queries.own_predicates(db, item)):
+        return False
+    return not signature.flags & HAS_ALIAS or _is_normal_signature(db, declared)
+
+
+def _own_kinds(db: Db, item: DefId) -> list[ParamKind]:
+    return [param.kind for param in queries.generics_of(db, item).own_params]
+
+
+@query
+def _is_normal_signature(db: Db, method: DefId) -> bool:
+    """A part that normalises away is not checked with the method that declares it."""
+    signature = erase_regions(queries.fn_sig(db, method))
+    return queries.normalize_erasing(db, queries.param_env(db, method), signature) is signature
+
+
+def trait_args(db: Db, item: DefId, trait_ref: TraitRef) -> Args:
+    """For the trait's item that an impl's `item` stands for."""
+    generics = queries.generics_of(db, item)
+    return trait_ref.args + generics.identity[generics.parent_count :]
+
+
 def compare_item(db: Db, item: DefId, trait_ref: TraitRef) -> None:
     declared = queries.counterpart(db, item, trait_ref.def_id)
     defined = queries.counterpart(db, item, item.container)
@@ -66,10 +108,9 @@ def compare_item(db: Db, item: DefId, trait_ref: TraitRef) -> None:
     if (mismatch := _shape_mismatch(db, declared, defined)) is not None:
         db.emit(mismatch)
         return
-    generics = queries.generics_of(db, item)
-    args = erase_regions(
-        TraitRef(trait_ref.def_id, trait_ref.args + generics.identity[generics.parent_count :])
-    ).args
+    if repeats_declaration(db, item):
+        return
+    args = tuple([erase_regions(arg) for arg in trait_args(db, item, trait_ref)])
     # The impl's item is checked knowing only what the trait's callers promise.
     promised = [subst(clause, args) for clause in queries.own_predicates(db, declared.def_id)]
     env = environment_of(db, item, [*goals_of(db, item.container), *promised])

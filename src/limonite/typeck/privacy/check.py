@@ -140,6 +140,7 @@ def _check_body(db: Db, owner: DefId, types: BodyTypes) -> None:
     walk(hir_queries.body(db, owner), enter_initializer_first)
 
 
+@query
 def _hidden_in_value(db: Db, term: Term, module: DefId) -> DefId | None:
     hidden = _first_hidden(db, term, module)
     if hidden is None and type(term) is t.FnDef and term.def_id.crate not in db.stored_crates:

@@ -1,0 +1,118 @@
+// Each program is wrong in a way that some short cut must not hide.
+
+//--- a derived method needs its field's trait at every lifetime
+struct Name<'a>(&'a str);
+impl Clone for Name<'static> {
+    fn clone(&self) -> Self { Name(self.0) }
+}
+#[derive(Clone)]
+struct Person<'a> {
+    name: Name<'a>, //~ ERROR E0521
+}
+fn main() {}
+
+//--- a derived method needs its field's outlives bounds
+struct Slot<T>(T);
+impl<T: 'static> Default for Slot<T> {
+    fn default() -> Self { loop {} }
+}
+#[derive(Default)]
+struct Shelf<T> {
+    slot: Slot<T>, //~ ERROR E0310
+}
+fn main() {}
+
+//--- a derived method cannot copy from a packed field that is not Copy
+#[derive(PartialEq)]
+struct Text(String);
+#[derive(PartialEq)]
+#[repr(packed)]
+struct Packed {
+    text: Text, //~ ERROR E0507
+}
+fn main() {}
+
+//--- an attribute does not make an impl derived
+struct Owned(String);
+#[automatically_derived]
+impl Clone for Owned {
+    fn clone(&self) -> Self { Owned(self.0) } //~ ERROR E0507
+}
+fn main() {}
+
+//--- an impl inside a field's type is not derived
+struct Owned(String);
+#[derive(Debug)]
+struct Bytes([u8; {
+    impl Clone for Owned {
+        fn clone(&self) -> Self { Owned(self.0) } //~ ERROR E0507
+    }
+    1
+}]);
+fn main() {}
+
+//--- a call proves what its arguments' types imply
+fn stretch<'a, 'b>(_: Option<&'a &'b ()>, value: &'b u8) -> &'a u8 { value }
+fn extend(value: &u8) -> &'static u8 {
+    stretch(None, value) //~ ERROR lifetime may not live long enough
+}
+fn main() {}
+
+//--- a call proves what its result's type implies
+struct Link<'a, T>(Option<&'a T>);
+fn link<'a, T>(value: T) -> (Link<'a, T>, Box<dyn Send + 'a>) where T: Send {
+    (Link(None), Box::new(value))
+}
+fn extend(value: &u8) -> Box<dyn Send> {
+    link(value).1 //~ ERROR lifetime may not live long enough
+}
+fn main() {}
+
+//--- a call proves what its impl's type implies
+struct Nest<'a, 'b>(&'a &'b ());
+impl<'a, 'b> Nest<'a, 'b> {
+    fn stretch(value: &'b u8) -> &'a u8 { value }
+}
+fn extend(value: &u8) -> &'static u8 {
+    Nest::stretch(value) //~ ERROR lifetime may not live long enough
+}
+fn main() {}
+
+//--- a call proves what an alias in its signature implies
+trait Pick { type Value; }
+impl<T> Pick for T { type Value = T; }
+fn stretch<'a, 'b>(_: <Option<&'a &'b ()> as Pick>::Value, value: &'b u8) -> &'a u8 { value }
+fn extend(value: &u8) -> &'static u8 {
+    stretch(None, value) //~ ERROR lifetime may not live long enough
+}
+fn main() {}
+
+//--- a signature implies outlives bounds, but not what a trait bound needs of lifetimes
+trait Forever {}
+impl Forever for &'static u8 {}
+struct Kept<T: Forever>(T);
+fn keep<'a>(_: Kept<&'a u8>) {} //~ ERROR E0308
+fn main() {}
+
+//--- a method that repeats its declaration still has its impl's header checked
+struct Sorted<T: Ord>(T);
+trait Sort<T: Ord> { fn sort(&self, value: Sorted<T>); }
+impl<T> Sort<T> for () { //~ ERROR E0277
+    fn sort(&self, _: Sorted<T>) {} //~ ERROR E0277
+}
+fn main() {}
+
+//--- a method with its trait's signature may not add a bound
+trait Keep { fn keep<T>(&self, value: T); }
+impl Keep for () {
+    fn keep<T: 'static>(&self, _: T) {} //~ ERROR E0276
+}
+fn main() {}
+
+//--- a bound with a lifetime proves only that lifetime
+trait Reads<'a> {}
+fn forever<T: Reads<'static>>() {}
+fn briefly<'a, T: Reads<'a>>() {
+    forever::<T>() //~ ERROR lifetime may not live long enough
+}
+fn main() {}
