@@ -333,7 +333,7 @@ def _call(tc: TypeCheck, call: mir.Call) -> None:
     if type(function) is mir.Constant and type(function.ty) is t.FnDef:
         callee = _constant(tc, function)
         assert type(callee) is t.FnDef
-        inputs, output = calls.open_call(cx, callee, function.span, tc.span)
+        inputs, output = calls.open_call(cx, callee, function.span or tc.span, tc.span)
     else:
         callee = _operand(tc, function)
         tc.because(Category.BORING)
