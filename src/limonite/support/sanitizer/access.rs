@@ -44,20 +44,25 @@ impl Reached {
     }
 
     #[inline(always)]
-    pub fn write(mut self, offset: usize, size: usize, shadow: Shadow) {
+    pub fn write(self, offset: usize, size: usize, shadow: Shadow) {
         if self.marks.is_null() {
             return outside::share(shadow);
         }
-        self.block.has_pointers |= shadow > WILDCARD as Shadow;
-        marks::spread(self.marks.wrapping_add(offset), size, shadow);
+        let marks = self.marks.wrapping_add(offset);
+        if shadow > WILDCARD as Shadow {
+            self.block.gain_pointers(marks, size);
+        }
+        marks::spread(marks, size, shadow);
     }
 
     /// `source` may hold pointers only if `has_pointers`.
-    pub fn write_marks(mut self, source: *const Mark, size: usize, has_pointers: bool) {
+    pub fn write_marks(self, source: *const Mark, size: usize, has_pointers: bool) {
         if source.is_null() {
             self.write(0, size, FOREIGN as Shadow);
         } else if !self.marks.is_null() {
-            self.block.has_pointers |= has_pointers;
+            if has_pointers {
+                self.block.gain_pointers(self.marks, size);
+            }
             marks::copy(self.marks, source, size);
         } else if has_pointers {
             outside::share_marks(source, size);

@@ -14,7 +14,7 @@ use crate::races::{self, Event, History};
 use crate::range_map::{Bounds, RangeMap};
 use crate::records::{Implementation, Site};
 use crate::tags::{Role, Tag};
-use crate::{Global, frames, outside, pool};
+use crate::{Global, changes, frames, outside, pool};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -46,12 +46,12 @@ impl Kind {
 #[derive(Default)]
 pub struct Extra {
     pub exposed: Vec<Tag>, // oldest first
-    pub accesses: Option<RangeMap<History>>,
     pub atomics: Option<RangeMap<Location>>,
     pub implementation: Option<&'static Implementation>,
     pub supertraits: Vec<u64>, // that a vtable has served for
 }
 
+/// A heap of small values has one for each, so it is kept small.
 pub struct Allocation {
     pub base: usize,
     pub usable: usize, // its size while it lives, and then 0
@@ -62,6 +62,7 @@ pub struct Allocation {
     pub states: RangeMap<State>,
     pub readers: Option<Box<Endings>>, // Stacked Borrows
     pub last_write: u64,               // Tree Borrows: the greatest time of any byte
+    pub accesses: Option<Box<RangeMap<History>>>,
     pub extra: Option<Box<Extra>>,
     pub root: Tag,
     pub protected: Tag, // the newest, from which the rest are linked
@@ -75,26 +76,29 @@ pub struct Allocation {
     pub is_shared: bool,  // with unchecked code
     pub is_freed_outside: bool,
     pub is_exposed: bool,
-    pub is_overexposed: bool, // so that a pointer from an integer may stand for any borrow
-    pub has_conflicts: bool,  // Tree Borrows
-    pub has_protected_unique: bool, // Stacked Borrows: whether it ever had one that is weak
-    pub is_reached: bool,     // during the search for leaks
+    pub has_conflicts: bool, // Tree Borrows
+    pub has_new_marks: bool, // see `changes`
+    pub has_new_states: bool,
 }
 
+const _: () = assert!(size_of::<Allocation>() == 128);
+
 impl Allocation {
-    const fn new(base: usize, size: usize, kind: Kind) -> Allocation {
+    #[inline(always)]
+    const fn new(base: usize, size: usize, kind: Kind, root: Tag) -> Allocation {
         Allocation {
             base,
             usable: size,
             size,
             marks: null_mut(),
-            born: None,
-            died: None,
-            states: RangeMap::new(State::untouched(Tag::NONE)),
+            born: Site::NONE,
+            died: Site::NONE,
+            states: RangeMap::new(State::untouched(root)),
             readers: None,
             last_write: 0,
+            accesses: None,
             extra: None,
-            root: Tag::NONE,
+            root,
             protected: Tag::NONE,
             strong_protectors: 0,
             kind,
@@ -106,10 +110,9 @@ impl Allocation {
             is_shared: false,
             is_freed_outside: false,
             is_exposed: false,
-            is_overexposed: false,
             has_conflicts: false,
-            has_protected_unique: false,
-            is_reached: false,
+            has_new_marks: true,
+            has_new_states: true,
         }
     }
 
@@ -151,7 +154,7 @@ impl Allocation {
 #[derive(Clone, Copy, PartialEq)]
 pub struct Block(*mut Allocation);
 
-static NOWHERE: Global<Allocation> = Global::new(Allocation::new(0, 0, Kind::Global));
+static NOWHERE: Global<Allocation> = Global::new(Allocation::new(0, 0, Kind::Global, Tag::NONE));
 
 impl Block {
     #[inline(always)]
@@ -162,9 +165,10 @@ impl Block {
     /// With no marks, so that all of it counts as initialised.
     #[inline(always)]
     pub fn unmarked(base: usize, size: usize, align: usize, kind: Kind) -> Block {
-        let mut block = Block(Box::into_raw(Box::new(Allocation::new(base, size, kind))));
+        let mut block = Block(pool::take_record(size_of::<Allocation>()) as _);
+        let root = Tag::new(block, Role::Root, Tag::NONE, base, base + size);
+        unsafe { block.0.write(Allocation::new(base, size, kind, root)) };
         block.align_bits = align.trailing_zeros() as u8;
-        block.root = Tag::new(block, Role::Root, Tag::NONE, base, base + size);
         aliasing::begin(block);
         block
     }
@@ -205,15 +209,41 @@ impl Block {
         (self.is_live, self.usable, self.died) = (false, 0, frames::site());
         self.drop_marks();
         self.states.reset(State::untouched(Tag::NONE));
-        (self.readers, self.extra, self.protected) = (None, None, Tag::NONE);
+        self.protected = Tag::NONE;
+        if self.readers.is_some() {
+            self.readers = None;
+        }
+        if self.accesses.is_some() || self.extra.is_some() {
+            (self.accesses, self.extra) = (None, None);
+        }
         if self.is_visible && !(self.is_shared && self.kind.is_heap()) {
             outside::hide(self);
         }
     }
 
-    /// It is dead, and no pointer has any of its tags.
+    /// Comes with a write of marks that may be a pointer's.
+    #[inline(always)]
+    pub fn gain_pointers(mut self, marks: *const Mark, size: usize) {
+        self.has_pointers = true;
+        if !self.has_new_marks {
+            let offset = (marks as usize - self.marks as usize) / size_of::<Mark>();
+            changes::note_marks(self, self.base + offset, size);
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_state(mut self, low: usize, high: usize, state: State) {
+        if !self.has_new_states {
+            changes::note_states(self, low, high);
+        }
+        let whole = self.bounds();
+        self.states.set(whole, low, high, state);
+    }
+
+    /// It has been killed, so it owns nothing, and no pointer has any of its tags.
+    #[inline(always)]
     pub fn forget(self) {
-        drop(unsafe { Box::from_raw(self.0) });
+        pool::give_back(self.0 as usize, size_of::<Allocation>());
     }
 }
 

@@ -41,6 +41,7 @@ unsafe extern "C" {
     pub safe fn calloc(count: usize, size: usize) -> usize;
     pub fn posix_memalign(result: *mut usize, align: usize, size: usize) -> i32;
     pub fn mmap(at: usize, size: usize, access: i32, flags: i32, file: i32, skip: i64) -> isize;
+    pub fn munmap(at: usize, size: usize) -> i32;
     pub fn mprotect(at: usize, size: usize, access: i32) -> i32;
     pub fn memcmp(left: *const u8, right: *const u8, size: usize) -> i32;
     pub fn strnlen(text: usize, most: usize) -> usize;

@@ -8,13 +8,15 @@ use core::ptr::{null, null_mut};
 use crate::access::Pointer;
 use crate::blocks::{Block, Kind};
 use crate::marks::{FOREIGN, Mark, PLAIN, Pair, Shadow, WILDCARD};
-use crate::records::{Function, Signature, Site};
+use crate::records::{Function, Signature, Site, SiteRecord};
 use crate::report::Fault;
 use crate::tags::Tag;
 use crate::{Global, aliasing, outside, threads, undefined};
 
 /// A stack slot is this aligned, and its local is placed in it at random.
 const SLOT_ALIGN: usize = 16;
+/// So many of a function's slots are cleared without a loop, whether it has them or not.
+const FEW_SLOTS: usize = 4;
 
 /// The shadows of a call's machine arguments, and then those of its results. For a value that is
 /// passed by its address, it is the address of the marks.
@@ -28,7 +30,7 @@ static EXPECTED: Global<Option<&'static Signature>> = Global::new(None);
 /// It is on the machine's stack. Checked code writes `site` itself.
 #[repr(C)]
 pub struct Frame {
-    pub site: Site,
+    pub site: &'static SiteRecord,
     pub function: &'static Function,
     parent: *mut Frame,
     users: *const Frame, // the innermost that runs the user's code
@@ -44,7 +46,7 @@ impl Frame {
     }
 }
 
-/// A local's allocation, or a protected borrow.
+/// A local's allocation, or a protected borrow. An empty slot is all zeros.
 #[derive(Clone, Copy)]
 pub struct Held {
     pub tag: Tag,
@@ -55,7 +57,8 @@ pub struct Held {
 /// The user's statement that is running.
 #[inline(always)]
 pub fn site() -> Site {
-    unsafe { CURRENT.get().as_ref()?.users.as_ref()?.site }
+    let users = unsafe { CURRENT.get().as_ref().and_then(|frame| frame.users.as_ref()) };
+    users.map_or(Site::NONE, |frame| Site::of(frame.site))
 }
 
 /// Innermost first.
@@ -71,41 +74,41 @@ pub fn hold_protected(tag: Tag, counts_as_strong: bool) {
     unsafe { (*CURRENT.get()).end_of_held += 1 };
 }
 
+/// The thread has room to hold `FEW_SLOTS` more, and all of the function's.
 #[inline(always)]
-pub fn push(frame: *mut Frame, function: &'static Function) {
-    let (thread, parent) = (threads::current(), CURRENT.get());
+fn link(frame: *mut Frame, function: &'static Function, parent: *mut Frame) {
+    let thread = threads::current();
     let first_held = thread.held.len() as u32;
-    let users = match unsafe { parent.as_ref() } {
-        _ if function.is_users != 0 => frame,
-        Some(parent) => parent.users,
-        None => null(),
-    };
+    let inherited = unsafe { parent.as_ref() }.map_or(null(), |parent| parent.users);
+    let users = if function.is_users != 0 { frame } else { inherited };
     let (end_of_held, segments) = (first_held + function.slots, thread.segments.len() as u32);
-    let (site, entry) = (Some(function.header.follow()), outside::Entry::Checked);
+    let (site, entry) = (function.header.follow(), outside::Entry::Checked);
+    let record = Frame { site, function, parent, users, first_held, end_of_held, segments, entry };
     unsafe {
-        frame.write(Frame {
-            site,
-            function,
-            parent,
-            users,
-            first_held,
-            end_of_held,
-            segments,
-            entry,
-        })
-    };
-    for _ in 0..function.slots {
-        thread.held.push(Held { tag: Tag::NONE, is_protector: false, counts_as_strong: false });
+        frame.write(record);
+        let slots = thread.held.as_mut_ptr().add(first_held as usize);
+        slots.write_bytes(0, FEW_SLOTS);
+        thread.held.set_len(end_of_held as usize);
     }
     CURRENT.set(frame);
-    if let Some(expected) = EXPECTED.get() {
-        EXPECTED.set(None);
-        if expected.digest != function.signature {
-            CURRENT.set(parent);
-            wrong_signature(function, expected);
-        }
+}
+
+#[inline(always)]
+fn has_overflowed(frame: *const Frame) -> bool {
+    let thread = threads::current();
+    (frame as usize).wrapping_sub(thread.stack_end) < thread.stack_reserve
+}
+
+pub fn push(frame: *mut Frame, function: &'static Function) {
+    let (held, parent, slots) = (&mut threads::current().held, CURRENT.get(), function.slots);
+    held.reserve(slots as usize + FEW_SLOTS);
+    unsafe { held.as_mut_ptr().add(held.len()).write_bytes(0, slots as usize) };
+    link(frame, function, parent);
+    if let Some(expected) = EXPECTED.as_mut().take().filter(|it| it.digest != function.signature) {
+        CURRENT.set(parent);
+        wrong_signature(function, expected);
     }
-    if (frame as usize).wrapping_sub(thread.stack_end) < threads::STACK_RESERVE {
+    if has_overflowed(frame) {
         Fault::abort(format_args!("the stack has overflowed")).raise();
     }
 }
@@ -114,7 +117,7 @@ pub fn push(frame: *mut Frame, function: &'static Function) {
 fn wrong_signature(function: &Function, expected: &Signature) -> ! {
     let (name, believed) = (function.name.as_str(), expected.text.as_str());
     undefined!("`{name}` is called as `{believed}`, which does not match its own signature")
-        .after("the function is declared here", function.header.get())
+        .after("the function is declared here", Site::of(function.header.follow()))
         .raise()
 }
 
@@ -135,21 +138,46 @@ fn end_local(root: Tag) {
     root.block.retire(root.shadow());
 }
 
-#[inline(always)]
+#[inline(never)]
 pub fn pop(frame: &Frame) {
     release(frame.first_held);
     CURRENT.set(frame.parent);
 }
 
+// These two are called more than any other. In the usual case they call nothing themselves, and so
+// need save no registers.
+
 #[unsafe(no_mangle)]
 extern "C" fn __limonite_enter(frame: *mut Frame, function: &'static Function) {
-    push(frame, function);
+    #[inline(never)]
+    fn enter_slowly(frame: *mut Frame, function: &'static Function) {
+        push(frame, function);
+        threads::tick();
+    }
+
+    let held = &threads::current().held;
+    let has_room =
+        function.slots as usize <= FEW_SLOTS && held.len() + FEW_SLOTS <= held.capacity();
+    if !has_room || EXPECTED.get().is_some() || has_overflowed(frame) {
+        return enter_slowly(frame, function);
+    }
+    link(frame, function, CURRENT.get());
     threads::tick();
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn __limonite_leave(frame: *mut Frame) {
-    pop(unsafe { &*frame });
+    let (frame, held) = (unsafe { &*frame }, &mut threads::current().held);
+    while let Some(&last) = held.last().filter(|_| held.len() > frame.first_held as usize) {
+        if last.tag != Tag::NONE {
+            if !last.is_protector || last.tag.has(aliasing::GUESS) {
+                return pop(frame);
+            }
+            aliasing::unprotect_known(last.tag, last.counts_as_strong);
+        }
+        held.pop();
+    }
+    CURRENT.set(frame.parent);
 }
 
 /// Control is back in a frame, from a panic or from unchecked code.

@@ -16,6 +16,7 @@ mod aliasing;
 mod atomics;
 mod blocks;
 mod c;
+mod changes;
 mod collect;
 mod frames;
 mod globals;

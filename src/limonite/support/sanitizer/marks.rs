@@ -68,7 +68,11 @@ pub fn provenance(marks: *const Mark) -> Shadow {
         return FOREIGN as Shadow;
     }
     let found: &[Mark; POINTER_SIZE] = unsafe { &*marks.cast() };
-    if found[0] % 8 == 0 && found[0] != UNINITIALISED && *found == of_pointer(found[0]) {
+    let (first, mut differences) = (found[0] & !7, 0);
+    for index in 0..POINTER_SIZE {
+        differences |= found[index] ^ index as Mark ^ first;
+    }
+    if differences == 0 && first != UNINITIALISED {
         return found[0] as Shadow;
     }
     let mark = match found {
@@ -84,7 +88,9 @@ pub fn summary(marks: *const Mark, size: usize) -> Shadow {
     let found = view(marks, size);
     let first = found[0];
     if first < WILDCARD {
-        if found.iter().fold(true, |all, &mark| all & (mark == first)) {
+        let is_even = |marks: &[Mark]| marks.iter().fold(0, |all, &mark| all | mark ^ first) == 0;
+        let is_all_first = if size == 8 { is_even(view(marks, 8)) } else { is_even(found) };
+        if is_all_first {
             return first as Shadow;
         }
     } else if size == 1 || (size == POINTER_SIZE && provenance(marks) == first as Shadow) {
@@ -96,7 +102,7 @@ pub fn summary(marks: *const Mark, size: usize) -> Shadow {
 #[cold]
 fn mixed(marks: &[Mark]) -> Shadow {
     let mut note = Tag::note();
-    note.extra().marks = marks.to_vec();
+    note.rare_mut().marks = marks.to_vec();
     MIXED | note.shadow()
 }
 
@@ -114,7 +120,7 @@ pub fn spread(marks: *mut Mark, size: usize, shadow: Shadow) {
 
 #[cold]
 fn spread_mixed(marks: *mut Mark, size: usize, shadow: Shadow) {
-    match &Tag::of(shadow).extra {
+    match Tag::of(shadow).rare() {
         Some(note) if note.marks.len() == size => copy(marks, note.marks.as_ptr(), size),
         _ => fill(marks, size, FOREIGN), // the two sides of a call disagree about its size
     }

@@ -52,7 +52,9 @@ static VISIBLE: Global<RangeMap<Option<Block>>> = Global::new(RangeMap::new(None
 static LAST_GAP: Global<(usize, usize)> = Global::new((0, 0));
 pub static LOCK: SpinLock = SpinLock::new();
 /// Those that have been exposed since the last call that could use an integer as an address.
-pub static NEWLY_EXPOSED: Global<Vec<Tag>> = Global::new(Vec::new());
+static NEWLY_EXPOSED: Global<Vec<Tag>> = Global::new(Vec::new());
+/// How many of them were there at the last collection.
+static SETTLED_EXPOSED: Global<usize> = Global::new(0);
 static EXPOSED_FUNCTIONS: Global<Vec<usize>> = Global::new(Vec::new());
 static HAS_MET_UNKNOWN_CODE: Global<bool> = Global::new(false);
 
@@ -119,6 +121,7 @@ pub fn share_marks(marks: *const Mark, size: usize) {
             let tag = Tag::of(mark as Shadow);
             if mark < 2 * WILDCARD {
                 pending.append(NEWLY_EXPOSED.as_mut());
+                SETTLED_EXPOSED.set(0);
             } else if pending.last() != Some(&tag) {
                 pending.push(tag);
             }
@@ -128,7 +131,7 @@ pub fn share_marks(marks: *const Mark, size: usize) {
     while let Some(tag) = pending.pop() {
         let mut block = tag.block;
         if tag.role == Role::Note {
-            tag.extra.iter().for_each(|note| gather(&mut pending, &note.marks));
+            tag.rare().iter().for_each(|note| gather(&mut pending, &note.marks));
         } else if block.is_live && !block.is_shared {
             block.is_shared = true;
             show(block);
@@ -173,6 +176,15 @@ extern "C" fn __limonite_expose(shadow: Shadow, address: usize) {
         }
         aliasing::expose(block, tag);
     }
+}
+
+/// Comes before a collection frees any root.
+pub fn forget_exposed_dead(is_full: bool) {
+    // The newer ones are last, and only a full collection frees the others.
+    let (roots, settled) = (NEWLY_EXPOSED.as_mut(), SETTLED_EXPOSED.as_mut());
+    let start = if is_full { 0 } else { *settled };
+    roots.extract_if(start.., |root| !root.block.is_live).for_each(drop);
+    *settled = roots.len();
 }
 
 pub fn is_exposed_function(address: usize) -> bool {

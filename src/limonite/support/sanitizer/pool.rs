@@ -1,6 +1,8 @@
 //! The run-time's own memory. Small blocks come from free lists, which need no lock.
 
+use alloc::boxed::Box;
 use core::alloc::{GlobalAlloc, Layout};
+use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
 
 use crate::{Global, c, stand_ins::heap};
 
@@ -25,8 +27,19 @@ pub fn take(size: usize) -> usize {
     if block == 0 {
         return refill(size);
     }
-    *free_list(size) = unsafe { *(block as *const usize) };
+    let next = unsafe { *(block as *const usize) };
+    *free_list(size) = next;
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(next as _) };
     block
+}
+
+/// For what the run-time cannot do without.
+#[inline(always)]
+pub fn take_record(size: usize) -> usize {
+    match take(size) {
+        0 => alloc::alloc::handle_alloc_error(Layout::new::<usize>()),
+        block => block,
+    }
 }
 
 #[inline(always)]
@@ -35,10 +48,22 @@ pub fn take_zeroed(size: usize) -> usize {
         return c::calloc(size, 1);
     }
     let block = take(size);
-    if block != 0 {
-        unsafe { (block as *mut u8).write_bytes(0, size) };
+    match size.next_multiple_of(STEP) {
+        _ if block == 0 => {}
+        16 => zero_ends::<16>(block, 16),
+        size @ ..=64 => zero_ends::<32>(block, size),
+        size @ ..=128 => zero_ends::<64>(block, size),
+        size => unsafe { (block as *mut u8).write_bytes(0, size) },
     }
     block
+}
+
+/// The usual sizes need no call.
+#[inline(always)]
+fn zero_ends<const SIZE: usize>(block: usize, size: usize) {
+    for start in [block, block + size - SIZE] {
+        unsafe { *(start as *mut [u8; SIZE]) = [0; SIZE] };
+    }
 }
 
 #[inline(always)]
@@ -59,6 +84,15 @@ fn refill(size: usize) -> usize {
         }
     }
     chunk
+}
+
+/// As `get_or_insert_default`, with no call if it is there.
+#[inline(always)]
+pub fn boxed<T: Default>(place: &mut Option<Box<T>>) -> &mut T {
+    match place {
+        Some(value) => value,
+        None => place.get_or_insert_default(),
+    }
 }
 
 struct Pool;

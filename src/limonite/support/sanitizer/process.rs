@@ -5,11 +5,10 @@
 use alloc::vec::Vec;
 use core::cell::Cell;
 
-use crate::blocks::{Block, Kind};
 use crate::frames::PASSED;
 use crate::marks::{self, FOREIGN, Shadow};
 use crate::outside::{self, QUIET};
-use crate::records::SETTINGS;
+use crate::records::{SETTINGS, Site};
 use crate::tags::{self, Role, Tag};
 use crate::threads::{self, STACK_FACTOR};
 use crate::{Global, c, races, report};
@@ -19,7 +18,9 @@ const GRACE_TURNS: usize = 256; // how often the main thread lets the others run
 const MOST_LEAKS_SHOWN: usize = 10;
 const RLIMIT_STACK: i32 = 3;
 /// The system keeps at least this much free below the main thread's stack.
-const LARGEST_MAIN_STACK: usize = 120 << 20;
+const SURE_MAIN_STACK: usize = 120 << 20;
+const STACK_GAP: usize = 2 << 20; // that it leaves between a stack and another mapping
+const LARGEST_MAIN_STACK: usize = 1 << 30;
 
 /// False in a library, whose host is unchecked.
 pub static HAS_MAIN: Global<bool> = Global::new(false);
@@ -52,7 +53,7 @@ extern "C" fn __limonite_start(
     let top = stack_position();
     outside::come_in(top);
     HAS_MAIN.set(true);
-    threads::current().stack_end = top.saturating_sub(enlarge_stack());
+    threads::current().set_stack(top, enlarge_stack(top));
     PASSED.as_mut()[..4].fill(FOREIGN as Shadow);
     let status = start(main, count, words, sigpipe);
     run_destructors();
@@ -67,14 +68,28 @@ extern "C" fn __limonite_start(
 }
 
 /// Gives the size that the main thread's stack may reach, less what the arguments may have taken.
-fn enlarge_stack() -> usize {
+fn enlarge_stack(top: usize) -> usize {
     let mut limits = [0; 2];
     unsafe { c::getrlimit(RLIMIT_STACK, &mut limits) };
-    let wanted = limits[0].saturating_mul(STACK_FACTOR).min(LARGEST_MAIN_STACK).min(limits[1]);
+    let mut wanted = limits[0].saturating_mul(STACK_FACTOR).min(LARGEST_MAIN_STACK).min(limits[1]);
+    if wanted > SURE_MAIN_STACK && !is_unmapped(top - wanted - STACK_GAP, top - SURE_MAIN_STACK) {
+        wanted = SURE_MAIN_STACK;
+    }
     if wanted > limits[0] && unsafe { c::setrlimit(RLIMIT_STACK, &[wanted, limits[1]]) } == 0 {
         return wanted - limits[0] / 4;
     }
-    limits[0] - limits[0] / 4
+    (limits[0] - limits[0] / 4).min(LARGEST_MAIN_STACK)
+}
+
+/// Below the main stack it then stays so, since new mappings go below the first.
+fn is_unmapped(low: usize, high: usize) -> bool {
+    const WITHOUT_REPLACING: i32 = 0x10_4022; // and private, anonymous, and not reserved
+    let (start, size) = (low & !0xFFF, high - low);
+    let found = unsafe { c::mmap(start, size, 0, WITHOUT_REPLACING, -1, 0) };
+    if found != -1 {
+        unsafe { c::munmap(found as usize, size) };
+    }
+    found as usize == start
 }
 
 /// Those of the calling thread's thread-locals. The C library would run them too late.
@@ -136,27 +151,28 @@ fn wait_for_others() {
         count => alloc::format!("{count} other threads"),
     };
     let message = format_args!("the main thread has ended without waiting for {others}");
-    report::print_error(message, None, "", "`-Zmiri-ignore-leaks` allows that");
+    report::print_error(message, Site::NONE, "", "`-Zmiri-ignore-leaks` allows that");
     report::fail(1);
 }
 
 /// Memory is leaked if no static, thread-local or unchecked code could lead to it.
 fn check_leaks() {
-    let roots = tags::all().filter(|tag| tag.role == Role::Root);
-    let live: Vec<Block> = roots.map(|root| root.block).filter(|block| block.is_live).collect();
-    let is_root = |block: &Block| !block.kind.is_heap() || block.is_shared;
-    let mut pending: Vec<Block> = live.iter().copied().filter(is_root).collect();
-    while let Some(mut block) = pending.pop() {
-        if !core::mem::replace(&mut block.is_reached, true) && block.has_pointers {
-            let tags =
-                marks::view(block.marks, block.size).iter().map(|&mark| Tag::of(mark as Shadow));
-            pending.extend(
-                tags.map(|tag| tag.block).filter(|it| it.kind != Kind::Global && !it.is_reached),
-            );
+    let live = || tags::all().filter(|tag| tag.role == Role::Root && tag.block.is_live);
+    let mut pending: Vec<Tag> =
+        live().filter(|root| !root.block.kind.is_heap() || root.block.is_shared).collect();
+    let mut is_reached = alloc::vec![false; tags::count()];
+    pending.iter().for_each(|root| is_reached[root.0 as usize] = true);
+    while let Some(block) = pending.pop().map(|root| root.block) {
+        if block.has_pointers {
+            for &mark in marks::view(block.marks, block.size) {
+                let root = Tag::of(mark as Shadow).block.root;
+                if !core::mem::replace(&mut is_reached[root.0 as usize], true) {
+                    pending.push(root);
+                }
+            }
         }
     }
-    let mut leaked: Vec<Tag> =
-        live.iter().filter(|block| !block.is_reached).map(|it| it.root).collect();
+    let mut leaked: Vec<Tag> = live().filter(|root| !is_reached[root.0 as usize]).collect();
     let mut shown = 0;
     while shown < MOST_LEAKS_SHOWN
         && let Some(oldest) = (0..leaked.len()).min_by_key(|&index| leaked[index].serial)

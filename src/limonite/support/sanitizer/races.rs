@@ -3,7 +3,8 @@
 //! Invariant: an access is recorded with its thread's own time, and happens before whatever a thread
 //! does once its clock has reached that time. Nothing is recorded while a thread is alone.
 
-use alloc::{format, string::String, vec, vec::Vec};
+use alloc::{boxed::Box, format, string::String, vec::Vec};
+use core::slice;
 
 use crate::blocks::Block;
 use crate::range_map::{MANY_RUNS, RangeMap};
@@ -98,6 +99,16 @@ pub struct Record {
     atomic: u16, // 0, or what tells apart the atomics that overlap: the size, and the start
 }
 
+impl Record {
+    /// Whether whatever races with the new access would race with this one too.
+    #[inline(always)]
+    fn stands_for(&self, new: &Record) -> bool {
+        (self.thread, self.time) == (new.thread, new.time)
+            && (self.atomic == 0 || self.atomic == new.atomic)
+            && (!new.event.writes() || (self.event.writes() && self.event != Event::Allocation))
+    }
+}
+
 impl PartialEq for Record {
     fn eq(&self, other: &Record) -> bool {
         (self.time, self.thread, self.event, self.atomic)
@@ -106,7 +117,39 @@ impl PartialEq for Record {
 }
 
 /// The accesses to a byte that a later one could race with.
-pub type History = Vec<Record>;
+#[derive(Clone, PartialEq)]
+pub enum History {
+    None,
+    One(Record),
+    Several(Box<[Record]>),
+}
+
+impl History {
+    #[inline(always)]
+    fn records(&self) -> &[Record] {
+        match self {
+            History::None => &[],
+            History::One(record) => slice::from_ref(record),
+            History::Several(records) => records,
+        }
+    }
+
+    /// With an access that is no plain write, and without those that it stands for.
+    fn with(&self, new: Record, now: &Clock) -> History {
+        let is_alike =
+            |old: &Record| old.event.writes() == new.event.writes() && old.atomic == new.atomic;
+        let staying =
+            || self.records().iter().filter(|old| !is_alike(old) || old.time > now.of(old.thread));
+        let count = staying().count();
+        if count == 0 {
+            return History::One(new);
+        }
+        let mut records = Vec::with_capacity(count + 1);
+        staying().for_each(|&old| records.push(old));
+        records.push(new);
+        History::Several(records.into_boxed_slice())
+    }
+}
 
 #[inline(always)]
 pub fn access(block: Block, low: usize, high: usize, event: Event) {
@@ -120,12 +163,11 @@ fn record(mut block: Block, low: usize, high: usize, event: Event) {
     if block.usable == 0 || block.is_read_only {
         return;
     }
-    let (thread, whole, this) = (threads::current(), block.bounds(), block);
-    let now = &thread.clocks.now;
+    let (thread, whole) = (threads::current(), block.bounds());
     let is_atomic = event == Event::AtomicRead || event == Event::AtomicWrite;
     let atomic = if is_atomic { ((high - low) << 8 | low & 0xFF) as u16 } else { 0 };
     let new = Record {
-        time: now.of(thread.index),
+        time: thread.clocks.now.of(thread.index),
         site: frames::site(),
         thread: thread.index,
         number: thread.number,
@@ -133,38 +175,49 @@ fn record(mut block: Block, low: usize, high: usize, event: Event) {
         atomic,
     };
     let is_plain_write = event.writes() && !is_atomic;
-    let extra = block.extra();
-    let accesses = extra.accesses.get_or_insert(RangeMap::new(Vec::new()));
+    if is_plain_write && let Some(atomics) = block.extra.as_mut().and_then(|it| it.atomics.as_mut())
+    {
+        atomics.set(whole, low, high, Clock::new());
+    }
+    // Most memory is a local, which its thread has written whole and has not yet published.
+    if let Some(RangeMap::One(History::One(old))) = block.accesses.as_deref_mut()
+        && old.thread == new.thread
+    {
+        if old.stands_for(&new) {
+            return;
+        } else if is_plain_write && (low, high) == whole {
+            return *old = new;
+        }
+    }
+    if block.accesses.is_none() && (low, high) == whole {
+        block.accesses = Some(Box::new(RangeMap::new(History::One(new))));
+    } else {
+        compare(block, low, high, new, is_plain_write);
+    }
+}
+
+#[inline(never)]
+fn compare(mut block: Block, low: usize, high: usize, new: Record, is_plain_write: bool) {
+    let (now, whole, this) = (&threads::current().clocks.now, block.bounds(), block);
+    let accesses = block.accesses.get_or_insert_with(|| Box::new(RangeMap::new(History::None)));
     let runs = accesses.update(whole, low, high, |history, _, _| {
         let mut is_known = false;
-        for old in history {
+        for old in history.records() {
             if old.time > now.of(old.thread)
-                && (event.writes() || old.event.writes())
-                && (!is_atomic || old.atomic != atomic)
+                && (new.event.writes() || old.event.writes())
+                && (new.atomic == 0 || old.atomic != new.atomic)
             {
                 race(this, &new, old);
             }
-            // Whatever races with this access would race with that one too.
-            is_known |= (old.thread, old.time) == (new.thread, new.time)
-                && (old.atomic == 0 || old.atomic == atomic)
-                && (old.event.writes() || !event.writes())
-                && (old.event != Event::Allocation || !event.writes());
+            is_known |= old.stands_for(&new);
         }
         match is_plain_write {
-            true => (!is_known || history.len() > 1).then(|| vec![new]),
-            false => (!is_known).then(|| {
-                let is_alike =
-                    |old: &Record| old.event.writes() == event.writes() && old.atomic == atomic;
-                let stays = |old: &&Record| !is_alike(old) || old.time > now.of(old.thread);
-                history.iter().filter(stays).copied().chain([new]).collect()
-            }),
+            true => (!is_known || history.records().len() > 1).then_some(History::One(new)),
+            false => (!is_known).then(|| history.with(new, now)),
         }
     });
     if runs > MANY_RUNS && !is_plain_write {
-        accesses.set(whole, low, high, vec![new]);
-    }
-    if is_plain_write && let Some(atomics) = &mut extra.atomics {
-        atomics.set(whole, low, high, Clock::new());
+        accesses.set(whole, low, high, History::One(new));
     }
 }
 

@@ -21,13 +21,14 @@ pub struct Run<V> {
 
 /// The first run starts at 0 and the last has no end, so a map need not know what it covers.
 pub enum RangeMap<V> {
-    One(Run<V>),
+    One(V),
     Few(Vec<Run<V>>),
     Many(Vec<Vec<Run<V>>>),
 }
 
 use RangeMap::*;
 
+#[inline(always)]
 fn run_at<V>(runs: &[Run<V>], at: usize) -> usize {
     if runs.len() > 8 {
         return runs.partition_point(|run| run.start <= at) - 1;
@@ -45,14 +46,19 @@ fn end_of_leaf<V>(leaves: &[Vec<Run<V>>], index: usize) -> usize {
 
 impl<V: Clone + PartialEq> RangeMap<V> {
     pub const fn new(value: V) -> Self {
-        One(Run { start: 0, value })
+        One(value)
     }
 
     /// The value at an address, and where its run ends.
     #[inline(always)]
     pub fn at(&self, at: usize) -> (&V, usize) {
+        if let One(value) = self { (value, usize::MAX) } else { self.search(at) }
+    }
+
+    #[inline(never)]
+    fn search(&self, at: usize) -> (&V, usize) {
         let (runs, end) = match self {
-            One(run) => return (&run.value, usize::MAX),
+            One(value) => return (value, usize::MAX),
             Few(runs) => (runs, usize::MAX),
             Many(leaves) => {
                 let index = leaf_at(leaves, at);
@@ -97,7 +103,10 @@ impl<V: Clone + PartialEq> RangeMap<V> {
     /// Gives every address this value.
     #[inline(always)]
     pub fn reset(&mut self, value: V) {
-        *self = Self::new(value);
+        match self {
+            One(old) => *old = value,
+            _ => *self = One(value),
+        }
     }
 
     /// Nothing outside `whole` will be asked about, so no run need be kept for it.
@@ -105,24 +114,32 @@ impl<V: Clone + PartialEq> RangeMap<V> {
     pub fn set(&mut self, whole: Bounds, low: usize, high: usize, value: V) {
         let low = if low == whole.0 { 0 } else { low };
         let high = if high == whole.1 { usize::MAX } else { high };
-        match self {
-            One(run) if low == 0 && high == usize::MAX => run.value = value,
-            _ => self.set_part(low, high, value),
+        if low == 0 && high == usize::MAX {
+            self.reset(value)
+        } else {
+            self.set_part(low, high, value)
         }
     }
 
     fn set_part(&mut self, low: usize, high: usize, value: V) {
         match self {
-            One(run) if run.value == value => {}
-            One(run) => {
-                let mut runs = Vec::with_capacity(8);
-                runs.push(run.clone());
-                set_in_leaf(&mut runs, usize::MAX, low, high, value);
+            One(old) if *old == value => {}
+            One(old) => {
+                let mut runs = Vec::with_capacity(4);
+                if low != 0 {
+                    runs.push(Run { start: 0, value: old.clone() });
+                }
+                runs.push(Run { start: low, value });
+                if high != usize::MAX {
+                    runs.push(Run { start: high, value: old.clone() });
+                }
                 *self = Few(runs);
             }
             Few(runs) => {
                 set_in_leaf(runs, usize::MAX, low, high, value);
-                if runs.len() > LARGEST_LEAF {
+                if let [only] = &runs[..] {
+                    *self = One(only.value.clone());
+                } else if runs.len() > LARGEST_LEAF {
                     let upper = runs.split_off(LARGEST_LEAF / 2);
                     *self = Many(vec![mem::take(runs), upper]);
                 }
@@ -139,8 +156,8 @@ impl<V: Clone + PartialEq> RangeMap<V> {
     /// Changes every value, and joins the runs that are then equal. Gives their number.
     pub fn rewrite(&mut self, mut change: impl FnMut(&mut V)) -> usize {
         let leaves = match self {
-            One(run) => {
-                change(&mut run.value);
+            One(value) => {
+                change(value);
                 return 1;
             }
             Few(runs) => slice::from_mut(runs),
@@ -153,8 +170,20 @@ impl<V: Clone + PartialEq> RangeMap<V> {
         let count = leaves.iter().map(Vec::len).sum();
         if let Many(leaves) = self {
             leaves.dedup_by(|next, runs| absorb(runs, next));
+            if let [only] = &mut leaves[..] {
+                *self = Few(mem::take(only));
+            }
+        }
+        if let Few(runs) = self
+            && let [only] = &runs[..]
+        {
+            *self = One(only.value.clone());
         }
         count
+    }
+
+    pub fn is_uniform(&self) -> bool {
+        matches!(self, One(_))
     }
 
     pub fn is_large(&self) -> bool {

@@ -71,7 +71,33 @@ pub struct SiteRecord {
     pub excerpt: Link<Excerpt, i32>,
 }
 
-pub type Site = Option<&'static SiteRecord>;
+/// A `SiteRecord` or none, in half the space of a reference: it counts from `SETTINGS`, which is
+/// in the same file.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Site(i32);
+
+impl Site {
+    pub const NONE: Site = Site(0);
+
+    #[inline(always)]
+    pub fn of(record: &'static SiteRecord) -> Site {
+        Site((record as *const SiteRecord as usize).wrapping_sub(Site::origin()) as i32)
+    }
+
+    #[inline(always)]
+    fn origin() -> usize {
+        &raw const SETTINGS as usize
+    }
+
+    pub fn get(self) -> Option<&'static SiteRecord> {
+        let address = Site::origin().wrapping_add_signed(self.0 as isize);
+        (self != Site::NONE).then(|| unsafe { &*(address as *const SiteRecord) })
+    }
+
+    pub fn or(self, other: Site) -> Site {
+        if self == Site::NONE { other } else { self }
+    }
+}
 
 /// Two signatures that may stand for each other have one digest.
 #[repr(C)]

@@ -55,13 +55,13 @@ impl Fault {
             self = self.after("the memory was allocated here", block.born);
             self = self.after("and freed here", block.died);
         }
-        self.history.retain(|(_, site)| site.is_some());
+        self.history.retain(|(_, site)| *site != Site::NONE);
         let mut calls: Vec<&Frame> = frames::calls().collect();
         // What lies beyond the user's outermost function is only the library starting it.
         if let Some(outermost) = calls.iter().rposition(|frame| frame.is_users()) {
             calls.truncate(outermost + 1);
         }
-        let site = frames::site().or(calls.first().and_then(|frame| frame.site));
+        let site = frames::site().or(calls.first().map_or(Site::NONE, |it| Site::of(it.site)));
         let gutter = self.history.iter().map(|(_, at)| gutter(*at)).fold(gutter(site), usize::max);
         let mut text = format!("error: {}\n", self.title);
         draw(&mut text, site, gutter, "");
@@ -81,7 +81,7 @@ fn list_calls(text: &mut String, calls: &[&Frame], gutter: usize) {
     let _ = writeln!(text, "{0:gutter$} |\n{0:gutter$} = note: the calls, innermost first:", "");
     let indent = gutter + " = note:   ".len();
     for frame in calls.iter().take(MOST_FRAMES) {
-        let place = frame.site.map_or(String::new(), |site| spell(&site.place));
+        let place = spell(&frame.site.place);
         let _ = writeln!(text, "{:indent$}{} at {place}", "", frame.function.name.as_str());
     }
     if calls.len() > MOST_FRAMES {
@@ -95,12 +95,13 @@ fn spell(place: &Place) -> String {
 
 /// The width of the line's number.
 fn gutter(site: Site) -> usize {
-    let line = site.and_then(|site| site.excerpt.get()).map_or(1, |excerpt| excerpt.place.line);
+    let line =
+        site.get().and_then(|site| site.excerpt.get()).map_or(1, |excerpt| excerpt.place.line);
     line.max(1).ilog10() as usize + 1
 }
 
 fn draw(text: &mut String, site: Site, gutter: usize, label: &str) {
-    let Some(site) = site else { return };
+    let Some(site) = site.get() else { return };
     let excerpt = site.excerpt.get();
     let place = excerpt.map_or(&site.place, |excerpt| &excerpt.place);
     let _ = writeln!(text, "{:gutter$}--> {}", "", spell(place));
@@ -116,7 +117,7 @@ fn draw(text: &mut String, site: Site, gutter: usize, label: &str) {
 pub fn print_error(message: Arguments, site: Site, label: &str, help: &str) {
     let (mut text, gutter) = (format!("error: {message}\n"), gutter(site));
     draw(&mut text, site, gutter, label);
-    if site.is_some() {
+    if site != Site::NONE {
         let _ = writeln!(text, "{:gutter$} |", "");
     }
     let _ = writeln!(text, "{:gutter$} = help: {help}", "");

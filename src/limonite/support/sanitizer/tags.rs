@@ -11,9 +11,9 @@ use crate::aliasing::{cells::CellMap, endings::Endings};
 use crate::blocks::Block;
 use crate::marks::{Mark, Shadow};
 use crate::range_map::RangeMap;
-use crate::records::Site;
+use crate::records::{Cells, Site};
 use crate::report::Fault;
-use crate::{Global, c, collect};
+use crate::{Global, c, collect, pool};
 
 const MOST_TAGS: usize = 1 << 29;
 const GROWTH: usize = 1 << 12;
@@ -31,39 +31,74 @@ pub enum Role {
     Note,
 }
 
-/// What few borrows need.
+/// What some borrows need.
 #[derive(Default)]
 pub struct Extra {
     pub members: Endings, // Stacked Borrows: of the raw pointers that stem from it
-    pub own: Endings,     // Stacked Borrows: where a read has ended it
-    pub flags: Option<RangeMap<u8>>, // Tree Borrows
-    pub listing: Vec<(Tag, u8)>, // Tree Borrows; see `guesses`
-    pub marks: Vec<Mark>, // see `marks::summary`
+    rare: Option<Box<Rare>>,
 }
 
+/// What very few need.
+#[derive(Default)]
+pub struct Rare {
+    pub own: Endings,                // Stacked Borrows: where a read has ended it
+    pub flags: Option<RangeMap<u8>>, // Tree Borrows
+    pub listing: Vec<(Tag, u8)>,     // Tree Borrows; see `guesses`
+    pub marks: Vec<Mark>,            // see `marks::summary`
+}
+
+/// A heap of small values has two for each, so it is kept small.
 pub struct Borrow {
     pub block: Block,
     pub low: usize,
     pub high: usize,
     pub serial: u64,
-    pub released: u64, // Tree Borrows: the serial number at which its protector ended
-    pub cells: CellMap,
-    pub ended_at: Site,
     pub extra: Option<Box<Extra>>,
+    cells: Option<&'static Cells>,
+    pub ended_at: Site,
+    pub released: u32, // Tree Borrows: how many tags after it its protector ended, at least
     pub parent: Tag,
     pub jump: Tag, // Tree Borrows: an ancestor that lets a search skip ahead
-    pub depth: u32,
     pub next_protected: Tag,
     pub protectors: u32,
     pub role: Role,
     pub permission: u8,
-    pub in_cells: u8, // its permission there
-    pub flags: u8,    // the aliasing model's own
+    pub in_cells: u8,      // its permission there
+    pub flags: u8,         // the aliasing model's own
+    pub jump_bits: u8,     // the jump passes 2 to this power of borrows, less 1
+    padding: u8,           // after its cells, at least
+    pub is_kept: bool,     // by a collection; a free record always is
+    pub has_members: bool, // see `collect`
 }
 
+const _: () = assert!(size_of::<Borrow>() == 80);
+
 impl Borrow {
+    #[inline(always)]
     pub fn extra(&mut self) -> &mut Extra {
-        self.extra.get_or_insert_default()
+        pool::boxed(&mut self.extra)
+    }
+
+    #[inline(always)]
+    pub fn rare(&self) -> Option<&Rare> {
+        self.extra.as_ref()?.rare.as_deref()
+    }
+
+    pub fn rare_mut(&mut self) -> &mut Rare {
+        self.extra().rare.get_or_insert_default()
+    }
+
+    #[inline(always)]
+    pub fn cells(&self) -> CellMap {
+        CellMap { cells: self.cells, limit: self.high - self.low - self.padding as usize }
+    }
+
+    #[inline(always)]
+    pub fn set_cells(&mut self, map: CellMap) {
+        if map.cells.is_some() {
+            let padding = u8::try_from(self.high - self.low - map.limit).unwrap_or(u8::MAX);
+            (self.cells, self.padding) = (map.cells, padding);
+        }
     }
 
     #[inline(always)]
@@ -85,7 +120,9 @@ impl Borrow {
 static RECORDS: Global<*mut Borrow> = Global::new(core::ptr::null_mut());
 static COUNT: Global<u32> = Global::new(0);
 static CAPACITY: Global<usize> = Global::new(0);
-static NEXT_FREE: Global<Tag> = Global::new(Tag::NONE);
+/// The first `MADE` have been made since the last collection, and the rest are free.
+static SUPPLY: Global<Vec<Tag>> = Global::new(Vec::new());
+static MADE: Global<usize> = Global::new(0);
 static SERIAL: Global<u64> = Global::new(0);
 
 impl Tag {
@@ -94,11 +131,12 @@ impl Tag {
 
     #[inline(always)]
     pub fn new(block: Block, role: Role, parent: Tag, low: usize, high: usize) -> Tag {
-        if NEXT_FREE.get() == Tag::NONE {
+        let made = MADE.get();
+        if made == SUPPLY.as_mut().len() {
             grow();
         }
-        let tag = NEXT_FREE.get();
-        NEXT_FREE.set(tag.parent);
+        let tag = unsafe { *SUPPLY.as_mut().get_unchecked(made) };
+        MADE.set(made + 1);
         SERIAL.set(SERIAL.get() + 1);
         collect::spend(1);
         tag.write(block, role, parent, low, high);
@@ -117,18 +155,21 @@ impl Tag {
             high,
             serial: SERIAL.get(),
             released: 0,
-            cells: CellMap::NONE,
-            ended_at: None,
+            cells: None,
+            ended_at: Site::NONE,
             extra: None,
             parent,
             jump: parent,
-            depth: 0,
             next_protected: Tag::NONE,
             protectors: 0,
             role,
             permission: 0,
             in_cells: 0,
             flags: 0,
+            jump_bits: 1,
+            padding: 0,
+            is_kept: role == Role::Free,
+            has_members: false,
         };
         unsafe { RECORDS.get().add(self.0 as usize).write(record) };
     }
@@ -143,9 +184,15 @@ impl Tag {
         (self.0 as Shadow) << 3
     }
 
-    /// Whether it is in use. Any number may be asked about.
-    pub fn exists(self) -> bool {
-        (FIRST_TAG..COUNT.get()).contains(&self.0) && self.role != Role::Free
+    #[inline(always)]
+    fn free(mut self) {
+        if self.role == Role::Root {
+            self.block.forget();
+        }
+        if self.extra.is_some() {
+            self.extra = None;
+        }
+        (self.role, self.is_kept) = (Role::Free, true);
     }
 }
 
@@ -179,19 +226,34 @@ pub fn all() -> impl Iterator<Item = Tag> {
     (FIRST_TAG..COUNT.get()).map(Tag).filter(|tag| tag.role != Role::Free)
 }
 
-/// Frees each tag that is not to be kept. The lowest are used again first.
-pub fn sweep(keeps: impl Fn(Tag) -> bool) {
-    let mut next = Tag::NONE;
-    for mut tag in (FIRST_TAG..COUNT.get()).rev().map(Tag) {
-        if !keeps(tag) {
-            if tag.role == Role::Root {
-                tag.block.forget();
+/// All the records, or only those of the tags that were made since the last collection.
+#[inline(always)]
+pub fn judged(is_full: bool) -> impl Iterator<Item = Tag> {
+    let (supply, count) = (&*SUPPLY.as_mut(), if is_full { count() } else { MADE.get() });
+    (0..count).map(move |index| if is_full { Tag(index as u32) } else { supply[index] })
+}
+
+/// Frees each of those that is not kept. The same records are then used again, while they are in
+/// the processor's cache.
+pub fn sweep(is_full: bool) {
+    let supply = SUPPLY.as_mut();
+    if is_full {
+        supply.clear();
+        for tag in (FIRST_TAG..COUNT.get()).map(Tag) {
+            if !tag.is_kept || tag.role == Role::Free {
+                tag.free();
+                supply.push(tag);
             }
-            (tag.role, tag.extra, tag.parent) = (Role::Free, None, next);
-            next = tag;
+        }
+    } else {
+        for index in (0..MADE.get()).rev() {
+            match supply[index] {
+                tag if tag.is_kept => _ = supply.swap_remove(index),
+                tag => tag.free(),
+            }
         }
     }
-    NEXT_FREE.set(next);
+    MADE.set(0);
 }
 
 /// Reserves addresses for all the records, so that none ever moves.
@@ -221,10 +283,10 @@ fn grow() {
         Fault::abort(format_args!("the sanitizer has no memory left for borrows")).raise();
     }
     COUNT.set(new as u32);
-    for tag in (old as u32..new as u32).rev().map(Tag) {
-        tag.write(Block::nowhere(), Role::Free, NEXT_FREE.get(), 0, 0);
+    for tag in (old as u32..new as u32).map(Tag) {
+        tag.write(Block::nowhere(), Role::Free, Tag::NONE, 0, 0);
         if tag.0 >= FIRST_TAG {
-            NEXT_FREE.set(tag);
+            SUPPLY.as_mut().push(tag);
         }
     }
 }

@@ -19,10 +19,9 @@ use crate::report::Fault;
 use crate::tags::{self, Tag};
 use crate::{Global, c, collect};
 
-/// A frame this close to the end of its stack has overflowed it.
-pub const STACK_RESERVE: usize = 128 << 10;
-/// Checked frames are larger, so stacks are made this many times as large.
-pub const STACK_FACTOR: usize = 8;
+/// Checked frames are larger, so stacks are made this many times as large. A large value has four
+/// bytes of marks for each of its own, and is copied to a temporary at each use.
+pub const STACK_FACTOR: usize = 40;
 
 pub struct SpinLock(AtomicBool);
 
@@ -61,19 +60,28 @@ pub enum State {
 #[derive(Default)]
 pub struct Thread {
     pub held: Vec<Held>,
-    pub stack_end: usize, // 0 if it is not known
+    pub stack_end: usize,
+    pub stack_reserve: usize, // a frame this close to the end has overflowed; 0 if that is unknown
     pub number: u32,
     pub index: u32, // in clocks; that of a thread which has been joined is used again
     pub clocks: Clocks,
     pub segments: Vec<Segment>,
     pub statics: Vec<Tag>, // its thread-locals
     pub is_in_foreign_code: bool,
-    pub pins: u32, // while there are any, unchecked code that called it may hold a lock
+    pub has_run: bool, // since the last collection
+    pub pins: u32,     // while there are any, unchecked code that called it may hold a lock
     frame: *mut Frame,
     state: State,
     has_timed_out: bool,
     may_go: AtomicU32,
     next: *mut Thread,
+}
+
+impl Thread {
+    /// The last fifth is kept free, since a frame is made before it can be found to overflow.
+    pub fn set_stack(&mut self, top: usize, size: usize) {
+        (self.stack_end, self.stack_reserve) = (top.saturating_sub(size), size / 5);
+    }
 }
 
 /// When to stop waiting. `flags` say by which clock, as a futex takes them.
@@ -132,7 +140,8 @@ pub fn random() -> u64 {
 pub fn add(state: State) -> &'static mut Thread {
     let thread = c::malloc(size_of::<Thread>()) as *mut Thread;
     LOCK.with(|| {
-        unsafe { thread.write(Thread { number: STARTED.get(), state, ..Thread::default() }) };
+        let record = Thread { number: STARTED.get(), state, has_run: true, ..Thread::default() };
+        unsafe { thread.write(record) };
         STARTED.set(STARTED.get() + 1);
         match listed().last() {
             Some(last) => last.next = thread,
@@ -235,6 +244,7 @@ fn park(thread: &mut Thread, mut deadline: Option<Deadline>) {
             });
         }
     }
+    thread.has_run = true;
     frames::CURRENT.set(thread.frame);
 }
 

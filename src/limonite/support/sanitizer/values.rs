@@ -6,7 +6,7 @@
 use core::mem::MaybeUninit;
 
 use crate::access::{Pointer, uninitialised};
-use crate::aliasing::references::{self, Protector, Wide};
+use crate::aliasing::references::{self, Wide};
 use crate::blocks::Block;
 use crate::marks::{self, FOREIGN, Mark, PLAIN, POINTER_SIZE, Pair, Shadow, UNINITIALISED};
 use crate::records::{Part, Rule, SETTINGS, Scalars, Shape, Variants};
@@ -155,13 +155,8 @@ fn renew(shape: &Shape, value: Bytes, protects: bool) {
         let field = value.after(part.offset);
         match part.rule {
             Rule::Reference if part.first < references::KINDS => {
-                let protector = Protector::of(part.first, protects);
-                let new = references::borrow(
-                    part.detail.follow(),
-                    part.first,
-                    protector,
-                    value.wide(part),
-                );
+                let how = part.first + references::KINDS * protects as usize;
+                let new = references::borrow(part.detail.follow(), how, value.wide(part));
                 marks::spread(field.marks, POINTER_SIZE, new);
             }
             Rule::Enum => renew(variant(part, field), value.after(part.first), protects),

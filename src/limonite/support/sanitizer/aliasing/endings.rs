@@ -61,9 +61,10 @@ impl Endings {
 
     fn end_part(&mut self, low: usize, high: usize) {
         let stamp = Stamp { time: self.newest, site: crate::frames::site() };
-        let untouched = Stamp { time: 0, site: None };
+        let untouched = Stamp { time: 0, site: Site::NONE };
         let stamps = self.stamps.get_or_insert_with(|| Box::new(RangeMap::new(untouched)));
         stamps.set(EVERYWHERE, low, high, stamp);
+        crate::collect::burden(stamps.is_large() as usize);
     }
 
     /// Where the member ended at this byte, if it did, and up to which address that holds.
@@ -84,6 +85,7 @@ impl Endings {
         if serial > self.latest { None } else { self.search(serial, low, high) }
     }
 
+    #[inline(never)]
     fn search(&mut self, serial: u64, low: usize, high: usize) -> Option<Site> {
         let (mut at, mut runs) = (low, 0);
         while at < high {

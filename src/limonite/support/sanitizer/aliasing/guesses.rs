@@ -40,7 +40,7 @@ fn extend_apart(set: &mut Vec<Tag>, others: impl IntoIterator<Item = Tag>) {
 }
 
 pub fn listed(tag: Tag, state: &State) -> Option<u8> {
-    let note = state.writer.extra.as_ref().filter(|_| state.writer.role == Role::Note)?;
+    let note = state.writer.rare().filter(|_| state.writer.role == Role::Note)?;
     note.listing.iter().find(|entry| entry.0 == tag).map(|entry| entry.1)
 }
 
@@ -91,7 +91,7 @@ pub fn access(
     spares: &dyn Fn(Tag) -> bool,
 ) {
     let is_guess = tag == Tag::NONE || tag.has(GUESS);
-    while at < high && !(is_guess && (block.is_overexposed || block.is_shared)) {
+    while at < high && !(is_guess && (super::is_overexposed(block) || block.is_shared)) {
         let (&state, end) = block.states.at(at);
         let mut until = end.min(high);
         let options =
@@ -100,7 +100,7 @@ pub fn access(
         let relation =
             |other: Tag| if spares(other) { Relation::Unknown } else { found.relation(other) };
         let mut concerned = found.perhaps.clone();
-        match state.writer.extra.as_ref().filter(|_| state.writer.role == Role::Note) {
+        match state.writer.rare().filter(|_| state.writer.role == Role::Note) {
             Some(note) => extend_apart(&mut concerned, note.listing.iter().map(|entry| entry.0)),
             None => extend_apart(&mut concerned, tree::lineage(state.writer)),
         }
@@ -121,18 +121,17 @@ pub fn access(
             }
         }
         tree::mind_protectors(block, (at, until), writing, false, relation);
-        let whole = block.bounds();
         if writing && !is_guess {
-            block.states.set(whole, at, until, tree::written_by(tag));
+            block.set_state(at, until, tree::written_by(tag));
         } else if is_changed {
             // A borrow that is spared need not be listed, so no time may pass for it.
             let time = if writing && !spares(tag) { tags::serial() } else { state.time };
             block.last_write = block.last_write.max(time);
             let site = if writing { frames::site() } else { state.site };
             let mut writer = Tag::note();
-            writer.extra().listing = listing;
+            writer.rare_mut().listing = listing;
             let top = block.root;
-            block.states.set(whole, at, until, State { top, writer, time, site });
+            block.set_state(at, until, State { top, writer, time, site });
         }
         at = until;
     }

@@ -10,17 +10,19 @@ pub mod cells;
 pub mod endings;
 mod guesses;
 pub mod references;
-mod stacked;
+pub mod stacked;
 mod tree;
 
 use crate::blocks::{Block, Kind};
 use crate::marks::{FOREIGN, Shadow, WILDCARD};
+use crate::range_map::Bounds;
 use crate::records::{Model, SETTINGS, Site};
 use crate::report::Fault;
 use crate::tags::Tag;
 use crate::undefined;
 use cells::CellMap;
 use references::Protector;
+pub use tree::GUESS;
 
 /// With more exposed borrows than this, a block is no longer checked through integers.
 const MOST_EXPOSED: usize = 32;
@@ -40,7 +42,7 @@ pub struct State {
 
 impl State {
     pub const fn untouched(root: Tag) -> State {
-        State { top: root, writer: root, time: 0, site: None }
+        State { top: root, writer: root, time: 0, site: Site::NONE }
     }
 }
 
@@ -73,14 +75,13 @@ impl Request {
     #[inline(always)]
     fn repeats(&self, parent: Tag) -> bool {
         (parent.low, parent.high, parent.permission) == (self.low, self.high, self.permission)
-            && parent.cells == self.cells
+            && parent.cells() == self.cells
     }
 }
 
 #[inline(always)]
-pub fn begin(mut block: Block) {
+pub fn begin(block: Block) {
     let mut root = block.root;
-    block.states.reset(State::untouched(root));
     match SETTINGS.model {
         Model::Tree => tree::begin(root),
         _ if block.kind == Kind::Stack => root.permission = stacked::UNIQUE,
@@ -94,7 +95,7 @@ fn checked_tag(block: Block, shadow: Shadow) -> Option<Tag> {
     if shadow > WILDCARD as Shadow {
         return Some(Tag::of(shadow));
     }
-    let is_lenient = block.is_overexposed || block.is_shared || block.is_read_only;
+    let is_lenient = is_overexposed(block) || block.is_shared || block.is_read_only;
     (shadow == WILDCARD as Shadow && !is_lenient).then_some(Tag::NONE)
 }
 
@@ -126,12 +127,51 @@ fn borrow(request: &Request, parent: Shadow) -> Shadow {
     if made == Tag::NONE { parent } else { made.shadow() }
 }
 
+/// Of some bytes with no cells to mind, through a pointer that has a tag. Most borrows are such, so
+/// each permission has its own copy of the model's rule, without all that cannot apply.
+#[inline(always)]
+fn borrow_plainly(
+    parent: Tag,
+    bytes: Bounds,
+    permissions: [u8; 2],
+    protector: Protector,
+) -> Shadow {
+    use stacked::{READ_ONLY, SHARED_WRITE, UNIQUE};
+
+    #[inline(never)]
+    fn as_one<const IS_TREE: bool, const PERMISSION: u8>(
+        parent: Tag,
+        (low, high): Bounds,
+        in_cells: u8,
+        protector: Protector,
+    ) -> Shadow {
+        unsafe { core::hint::assert_unchecked(parent != Tag::NONE && low < high) };
+        let (block, cells, permission) = (parent.block, CellMap::NONE, PERMISSION);
+        let request =
+            Request { block, low, high, cells, permission, in_cells, is_freeze: true, protector };
+        match IS_TREE {
+            true => tree::borrow(&request, parent).shadow(),
+            false => stacked::borrow(&request, parent).shadow(),
+        }
+    }
+
+    let [permission, in_cells] = permissions;
+    match (SETTINGS.model == Model::Tree, permission) {
+        (false, READ_ONLY) => as_one::<false, READ_ONLY>(parent, bytes, in_cells, protector),
+        (false, UNIQUE) => as_one::<false, UNIQUE>(parent, bytes, in_cells, protector),
+        (false, _) => as_one::<false, SHARED_WRITE>(parent, bytes, in_cells, protector),
+        _ if parent.block.is_read_only => parent.shadow(),
+        (_, tree::FROZEN) => as_one::<true, { tree::FROZEN }>(parent, bytes, in_cells, protector),
+        _ => as_one::<true, { tree::RESERVED }>(parent, bytes, in_cells, protector),
+    }
+}
+
 #[inline(always)]
 pub fn free(block: Block, through: Shadow) {
     let is_root = through == block.root.shadow();
     if is_root && block.protected == Tag::NONE && block.strong_protectors == 0 {
         // A write through the root is refused only for the sake of a protector.
-        if SETTINGS.model != Model::Stacked || !block.has_protected_unique {
+        if SETTINGS.model != Model::Stacked || !block.root.has(stacked::HAD_WEAK_PROTECTOR) {
             return;
         }
     }
@@ -145,20 +185,33 @@ fn free_in_use(block: Block, through: Shadow) {
     }
 }
 
+/// Whether a pointer from an integer may stand for any borrow.
+fn is_overexposed(block: Block) -> bool {
+    block.extra.as_ref().is_some_and(|extra| extra.exposed.len() > MOST_EXPOSED)
+}
+
 pub fn expose(mut block: Block, tag: Tag) {
-    if block.is_read_only || block.is_overexposed || SETTINGS.model == Model::None {
+    if block.is_read_only || is_overexposed(block) || SETTINGS.model == Model::None {
         return;
     }
     let exposed = &mut block.extra().exposed;
     if let Err(position) = exposed.binary_search_by_key(&tag.serial, |other| other.serial) {
         exposed.insert(position, tag);
+        crate::changes::note_exposed(tag);
     }
-    block.is_overexposed = exposed.len() > MOST_EXPOSED;
 }
 
 /// The call that was given the tag has ended.
+pub fn unprotect(tag: Tag, counts_as_strong: bool) {
+    if tag.has(GUESS) && tag.protectors == 1 && tag.block.is_live {
+        guesses::release(tag.block, tag);
+    }
+    unprotect_known(tag, counts_as_strong);
+}
+
+/// All of that for a borrow that is no `GUESS`.
 #[inline(always)]
-pub fn unprotect(mut tag: Tag, counts_as_strong: bool) {
+pub fn unprotect_known(mut tag: Tag, counts_as_strong: bool) {
     let mut block = tag.block;
     tag.protectors -= 1;
     block.strong_protectors -= counts_as_strong as u32;
@@ -166,7 +219,7 @@ pub fn unprotect(mut tag: Tag, counts_as_strong: bool) {
         return;
     }
     match SETTINGS.model {
-        Model::Tree => tree::release(block, tag),
+        Model::Tree => tree::release(tag),
         _ if tag.permission == stacked::UNIQUE => return,
         _ => {}
     }

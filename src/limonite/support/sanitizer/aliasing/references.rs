@@ -23,17 +23,6 @@ pub enum Protector {
     Strong,
 }
 
-impl Protector {
-    #[inline(always)]
-    pub fn of(kind: usize, protects: bool) -> Protector {
-        match kind {
-            _ if !protects => Protector::None,
-            BOX => Protector::Weak,
-            _ => Protector::Strong,
-        }
-    }
-}
-
 /// A pointer with its length or vtable, if it has one.
 #[derive(Clone, Copy)]
 pub struct Wide {
@@ -156,11 +145,65 @@ pub fn validate(pointee: &Pointee, wide: Wide) {
 }
 
 /// Validates too, unless the pointer is raw. Gives the new borrow's shadow.
+/// `how` is the kind of pointer, plus `KINDS` for an argument.
 #[inline(always)]
-pub fn borrow(pointee: &Pointee, kind: usize, protector: Protector, wide: Wide) -> Shadow {
-    let Wide { pointer, metadata } = wide;
-    let grants = &SETTINGS.grants[kind][pointee.is_exclusive & 1];
-    let [permission, in_cells] = grants[(protector != Protector::None) as usize];
+pub fn borrow(pointee: &Pointee, how: usize, wide: Wide) -> Shadow {
+    let Wide { pointer: Pointer { shadow, address }, metadata } = wide;
+    let (kind, protector) = unpacked(how);
+    let count = if pointee.extent == Extent::Fixed { 1 } else { metadata.address };
+    let (size, block) = (pointee.size.saturating_mul(count), Tag::of(shadow).block);
+    let is_usual = matches!(pointee.extent, Extent::Fixed | Extent::Elements)
+        && size != 0
+        && block.holds(address, size)
+        && (address & (pointee.align - 1)) | pointee.is_uninhabited == 0
+        && counts_as_freeze(pointee, kind)
+        && (!block.is_read_only || kind == SHARED);
+    if !is_usual {
+        return borrow_anything(pointee, how, shadow, address, metadata.shadow, metadata.address);
+    }
+    match grant(pointee, kind, protector) {
+        [NOTHING, _] => shadow,
+        both => super::borrow_plainly(Tag::of(shadow), (address, address + size), both, protector),
+    }
+}
+
+/// The permissions of a new borrow outside cells, and inside.
+#[inline(always)]
+fn grant(pointee: &Pointee, kind: usize, protector: Protector) -> [u8; 2] {
+    let grants = unsafe { SETTINGS.grants.get_unchecked(kind) };
+    grants[pointee.is_exclusive & 1][(protector != Protector::None) as usize]
+}
+
+#[inline(always)]
+fn counts_as_freeze(pointee: &Pointee, kind: usize) -> bool {
+    let minds_cells = kind == SHARED || kind == RAW_CONST || SETTINGS.model == Model::Tree;
+    pointee.is_freeze != 0 || !minds_cells
+}
+
+/// The kind of pointer and its protector.
+#[inline(always)]
+fn unpacked(how: usize) -> (usize, Protector) {
+    let kind = if how < KINDS { how } else { how - KINDS };
+    match kind {
+        _ if how < KINDS => (kind, Protector::None),
+        BOX => (kind, Protector::Weak),
+        _ => (kind, Protector::Strong),
+    }
+}
+
+/// It takes what `__limonite_borrow` does, which can then simply jump here.
+#[inline(never)]
+extern "C" fn borrow_anything(
+    pointee: &Pointee,
+    how: usize,
+    tag: Shadow,
+    address: usize,
+    metadata_tag: Shadow,
+    metadata: usize,
+) -> Shadow {
+    let (pointer, metadata) = (Pointer::new(tag, address), Pointer::new(metadata_tag, metadata));
+    let (kind, protector) = unpacked(how);
+    let [permission, in_cells] = grant(pointee, kind, protector);
     let validates = kind < RAW_MUT && SETTINGS.validation != 0;
     if permission == NOTHING && !validates {
         return pointer.shadow;
@@ -182,8 +225,7 @@ pub fn borrow(pointee: &Pointee, kind: usize, protector: Protector, wide: Wide) 
     if permission == NOTHING {
         return pointer.shadow;
     }
-    let minds_cells = kind == SHARED || kind == RAW_CONST || SETTINGS.model == Model::Tree;
-    let is_freeze = pointee.is_freeze != 0 || !minds_cells;
+    let is_freeze = counts_as_freeze(pointee, kind);
     let mut cells = CellMap::NONE;
     if !is_freeze {
         cells = CellMap { cells: pointee.cells.get(), limit: measure.cell_limit };
@@ -200,7 +242,6 @@ pub fn borrow(pointee: &Pointee, kind: usize, protector: Protector, wide: Wide) 
     super::borrow(&request, pointer.shadow)
 }
 
-/// `how` is the kind of pointer, plus `KINDS` for an argument.
 #[unsafe(no_mangle)]
 extern "C" fn __limonite_borrow(
     pointee: &Pointee,
@@ -210,12 +251,11 @@ extern "C" fn __limonite_borrow(
     metadata_tag: Shadow,
     metadata: usize,
 ) -> Shadow {
-    let kind = if how < KINDS { how } else { how - KINDS };
     let wide = Wide {
         pointer: Pointer::new(tag, address),
         metadata: Pointer::new(metadata_tag, metadata),
     };
-    borrow(pointee, kind, Protector::of(kind, how >= KINDS), wide)
+    borrow(pointee, how, wide)
 }
 
 /// Before checked code reads the metadata itself. With `is_accessed`, the pointer must be aligned.

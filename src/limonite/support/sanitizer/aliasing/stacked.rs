@@ -9,6 +9,7 @@
 
 use super::{HAS_ENDED, MEETS_ARGUMENT, ONLY_READS, Protector, Request, State, refuse};
 use crate::blocks::Block;
+use crate::pool::boxed;
 use crate::races::{self, Event};
 use crate::records::Site;
 use crate::tags::{Role, Tag};
@@ -21,16 +22,28 @@ pub const READ_ONLY: u8 = 2;
 
 const POPPED: u8 = 1; // from the chain of some byte
 const DISABLED: u8 = 2; // at some byte, by a read that left it in the chain
+pub const HAD_WEAK_PROTECTOR: u8 = 8; // of a root: on a `UNIQUE` borrow of its block
+
+/// Whether it is of a group or a reader, and so needs its level.
+#[inline(always)]
+pub fn is_member(tag: Tag) -> bool {
+    tag.permission != UNIQUE && tag.role == Role::Borrow
+}
 
 #[inline(always)]
 fn level_of(tag: Tag) -> Tag {
-    if tag.permission == UNIQUE || tag.role == Role::Root { tag } else { tag.parent }
+    if is_member(tag) { tag.parent } else { tag }
 }
 
 #[inline(always)]
 fn require_cover(block: Block, tag: Tag, low: usize, high: usize, writing: bool) {
     if !tag.covers(low, high) {
-        refuse(block, writing, "uses a pointer whose borrow does not cover this memory", None);
+        refuse(
+            block,
+            writing,
+            "uses a pointer whose borrow does not cover this memory",
+            Site::NONE,
+        );
     }
 }
 
@@ -38,20 +51,22 @@ fn require_cover(block: Block, tag: Tag, low: usize, high: usize, writing: bool)
 #[inline(always)]
 fn require_unended(block: Block, tag: Tag, low: usize, high: usize, writing: bool) {
     let mut level = level_of(tag);
-    let is_member = level != tag;
-    if (is_member || tag.has(DISABLED))
-        && let Some(extra) = &mut level.extra
+    let endings = match level != tag {
+        true => level.extra.as_mut().map(|extra| &mut extra.members),
+        false => tag.has(DISABLED).then(|| &mut level.rare_mut().own),
+    };
+    if let Some(all) = endings
+        && let Some(site) = all.ended(tag.serial, low, high)
     {
-        let endings = if is_member { &mut extra.members } else { &mut extra.own };
-        if let Some(site) = endings.ended(tag.serial, low, high) {
-            refuse(block, writing, HAS_ENDED, site);
-        }
+        refuse(block, writing, HAS_ENDED, site);
     }
 }
 
 #[inline(always)]
 fn require_reader(mut block: Block, tag: Tag, low: usize, high: usize) {
-    if let Some(site) = block.readers.as_mut().and_then(|all| all.ended(tag.serial, low, high)) {
+    if let Some(readers) = &mut block.readers
+        && let Some(site) = readers.ended(tag.serial, low, high)
+    {
         refuse(block, false, HAS_ENDED, site);
     }
 }
@@ -70,7 +85,7 @@ fn pop(block: Block, level: Tag, top: Tag, low: usize, high: usize, writing: boo
     let site = frames::site();
     while above.serial > level.serial {
         if above.protectors != 0 && is_in_chain(level, above) {
-            refuse(block, writing, MEETS_ARGUMENT, None);
+            refuse(block, writing, MEETS_ARGUMENT, Site::NONE);
         }
         let has_group =
             |tag: Tag| tag.extra.as_ref().is_some_and(|it| it.members.may_overlap(low, high));
@@ -86,7 +101,7 @@ fn pop(block: Block, level: Tag, top: Tag, low: usize, high: usize, writing: boo
         refuse(block, writing, HAS_ENDED, level.ended_at);
     }
     if steps > 8 || new_top != level {
-        collect::spend(steps / 4 + 1); // dead borrows may be what makes it slow
+        collect::burden(steps / 4 + 1); // dead borrows may be what makes it slow
     }
     new_top
 }
@@ -95,41 +110,37 @@ fn disable(mut level: Tag, low: usize, high: usize) {
     let (serial, start, end, is_first) =
         (level.serial, level.low, level.high, !level.has(DISABLED));
     level.flags |= DISABLED;
-    let own = &mut level.extra().own;
+    let own = &mut level.rare_mut().own;
     if is_first {
         own.admit(serial, start, end);
     }
     own.end(low, high);
 }
 
+/// Ends the levels above `level`. After a write, the caller sets the new top.
+#[inline(never)]
+fn uncover(mut block: Block, level: Tag, low: usize, high: usize, writing: bool) {
+    let (whole, this) = (block.bounds(), block);
+    block.states.update(whole, low, high, |state, low, high| {
+        let top = pop(this, level, state.top, low, high, writing);
+        (!writing && top != state.top).then_some(State { top, ..*state })
+    });
+}
+
 /// An access through a tag that may write these bytes. Afterwards `new` is on top, if it is given.
 #[inline(always)]
 fn use_level(mut block: Block, tag: Tag, low: usize, high: usize, writing: bool, new: Option<Tag>) {
     require_unended(block, tag, low, high, writing);
-    let (mut level, whole, this) = (level_of(tag), block.bounds(), block);
+    let (mut level, this) = (level_of(tag), block);
     let (state, end) = block.states.at(low);
-    let mut is_changed = new.is_some();
-    if state.top != level || end < high {
-        if writing {
-            block.states.visit(low, high, |state, low, high| {
-                _ = pop(this, level, state.top, low, high, true)
-            });
-            is_changed = true;
-        } else {
-            block.states.update(whole, low, high, |state, low, high| {
-                let top = pop(this, level, state.top, low, high, false);
-                (top != state.top).then_some(State { top, ..*state })
-            });
-        }
+    let is_on_top = state.top == level && high <= end;
+    if !is_on_top {
+        uncover(block, level, low, high, writing);
     }
     if writing {
-        if is_changed {
-            block.states.set(
-                whole,
-                low,
-                high,
-                State { top: new.unwrap_or(level), ..State::untouched(this.root) },
-            );
+        if new.is_some() || !is_on_top {
+            let top = new.unwrap_or(level);
+            block.set_state(low, high, State { top, ..State::untouched(this.root) });
         }
         if tag.permission == UNIQUE
             && let Some(extra) = &mut level.extra
@@ -147,13 +158,14 @@ fn use_level(mut block: Block, tag: Tag, low: usize, high: usize, writing: bool,
 fn spare_protected_readers(block: Block, low: usize, high: usize) {
     for reader in super::protected(block).filter(|reader| reader.overlaps(low, high)) {
         let mut pieces =
-            reader.cells.pieces(reader.low, low.max(reader.low), high.min(reader.high));
+            reader.cells().pieces(reader.low, low.max(reader.low), high.min(reader.high));
         if pieces.any(|(_, _, is_cell)| !is_cell) {
-            refuse(block, true, MEETS_ARGUMENT, None);
+            refuse(block, true, MEETS_ARGUMENT, Site::NONE);
         }
     }
 }
 
+#[inline(always)]
 pub fn read(block: Block, tag: Tag, low: usize, high: usize) {
     if tag == Tag::NONE {
         through_integer(block, low, high, false);
@@ -162,7 +174,7 @@ pub fn read(block: Block, tag: Tag, low: usize, high: usize) {
     require_cover(block, tag, low, high, false);
     if tag.permission != READ_ONLY {
         use_level(block, tag, low, high, false, None);
-    } else if tag.cells.is_none() {
+    } else if tag.cells().is_none() {
         require_reader(block, tag, low, high);
     } else {
         read_around_cells(block, tag, low, high);
@@ -171,7 +183,7 @@ pub fn read(block: Block, tag: Tag, low: usize, high: usize) {
 
 #[inline(never)]
 fn read_around_cells(block: Block, tag: Tag, low: usize, high: usize) {
-    for (low, high, is_cell) in tag.cells.pieces(tag.low, low, high) {
+    for (low, high, is_cell) in tag.cells().pieces(tag.low, low, high) {
         match is_cell {
             true => use_level(block, tag, low, high, false, None),
             false => require_reader(block, tag, low, high),
@@ -188,10 +200,10 @@ fn require_writer(block: Block, tag: Tag, low: usize, high: usize) {
 }
 
 fn require_cells(block: Block, tag: Tag, low: usize, high: usize) {
-    for (low, high, _) in tag.cells.pieces(tag.low, low, high).filter(|piece| !piece.2) {
+    for (low, high, _) in tag.cells().pieces(tag.low, low, high).filter(|piece| !piece.2) {
         match block.readers.as_ref().and_then(|all| all.at(tag.serial, low).0) {
             Some(site) if low < high => refuse(block, true, HAS_ENDED, site),
-            _ => refuse(block, true, ONLY_READS, None),
+            _ => refuse(block, true, ONLY_READS, Site::NONE),
         }
     }
 }
@@ -205,17 +217,23 @@ pub fn write(block: Block, tag: Tag, low: usize, high: usize) {
     use_level(block, tag, low, high, true, None);
 }
 
+#[inline(never)]
+fn require_in_chain(block: Block, level: Tag, low: usize, high: usize) {
+    block.states.visit(low, high, |state, _, _| {
+        if !is_in_chain(level, state.top) {
+            refuse(block, true, HAS_ENDED, level.ended_at);
+        }
+    });
+}
+
 /// A `SHARED_WRITE` borrow is no access, and joins its parent's group rather than going on top.
+#[inline(always)]
 fn join(block: Block, parent: Tag, new: Tag, low: usize, high: usize) {
     require_writer(block, parent, low, high);
     require_unended(block, parent, low, high, true);
     let mut level = level_of(parent);
     if level.has(POPPED) {
-        block.states.visit(low, high, |state, _, _| {
-            if !is_in_chain(level, state.top) {
-                refuse(block, true, HAS_ENDED, level.ended_at);
-            }
-        });
+        require_in_chain(block, level, low, high);
     }
     if level.permission == UNIQUE {
         level.extra().members.admit(new.serial, low, high);
@@ -240,7 +258,8 @@ pub fn borrow(request: &Request, parent: Tag) -> Tag {
     let mut tag = parent;
     if !is_repeated {
         tag = Tag::new(block, Role::Borrow, level_of(parent), low, high);
-        (tag.permission, tag.cells) = (permission, request.cells);
+        tag.permission = permission;
+        tag.set_cells(request.cells);
         if low == high {
             return tag;
         }
@@ -251,7 +270,9 @@ pub fn borrow(request: &Request, parent: Tag) -> Tag {
             require_writer(block, parent, low, high);
             use_level(block, parent, low, high, true, Some(tag));
             races::access(block, low, high, Event::MutableBorrow);
-            block.has_protected_unique |= request.protector == Protector::Weak;
+            if request.protector == Protector::Weak {
+                block.root.flags |= HAD_WEAK_PROTECTOR;
+            }
         }
         SHARED_WRITE => join(block, parent, tag, low, high),
         _ if request.cells.is_none() => {
@@ -261,7 +282,7 @@ pub fn borrow(request: &Request, parent: Tag) -> Tag {
         _ => is_guarded = borrow_around_cells(request, parent, tag),
     }
     if permission == READ_ONLY && is_guarded && !is_repeated {
-        block.readers.get_or_insert_default().admit(tag.serial, low, high);
+        boxed(&mut block.readers).admit(tag.serial, low, high);
     }
     if request.protector != Protector::None && is_guarded {
         super::protect(request, tag, permission == READ_ONLY, true);
@@ -303,14 +324,16 @@ fn height(block: Block, tag: Tag, at: usize, writing: bool) -> (Option<u64>, usi
     if !tag.covers(at, at + 1) {
         return (None, if at < tag.low { tag.low } else { usize::MAX });
     }
-    let (is_cell, end) = tag.cells.at(tag.low, at);
+    let (is_cell, end) = tag.cells().at(tag.low, at);
     let (level, (state, run_end)) = (level_of(tag), block.states.at(at));
     let is_reader = tag.permission == READ_ONLY && !is_cell;
     let (endings, height) = if is_reader {
         (block.readers.as_deref(), (!writing).then_some(u64::MAX))
     } else {
-        let endings =
-            level.extra.as_ref().map(|it| if level == tag { &it.own } else { &it.members });
+        let endings = match level == tag {
+            true => level.rare().map(|it| &it.own),
+            false => level.extra.as_ref().map(|it| &it.members),
+        };
         (endings, is_in_chain(level, state.top).then_some(2 * level.serial + (level != tag) as u64))
     };
     let (ended, stamp_end): (Option<Site>, _) =

@@ -11,7 +11,7 @@ use crate::blocks::Block;
 use crate::frames;
 use crate::races::{self, Event};
 use crate::range_map::{EVERYWHERE, MANY_RUNS, RangeMap};
-use crate::records::{NOTHING, SETTINGS};
+use crate::records::{NOTHING, SETTINGS, Site};
 use crate::tags::{self, Role, Tag};
 
 // The interpreter's permissions, by which its tables go.
@@ -28,7 +28,9 @@ const USED: u8 = 8;
 // Of a borrow. The first two hold within its own range.
 const SIMPLE: u8 = 1; // it has no cells, and its ancestors could read when it was made
 const WRITABLE: u8 = 2; // and none of them began as `FROZEN`
-pub const GUESS: u8 = 4; // it stems from a pointer from an integer, whose parent counts as the root
+/// It stems from a pointer from an integer, whose parent counts as the root. Stacked Borrows leaves
+/// this flag clear.
+pub const GUESS: u8 = 4;
 const NOT_FREEZE: u8 = 16; // outside its range it has the permission of its cells
 const NESTED: u8 = 32; // all older protected borrows are its ancestors
 const STRAYED: u8 = 64; // while protected, it has been used outside its range
@@ -52,6 +54,7 @@ pub enum Relation {
 #[inline(always)]
 pub fn begin(mut root: Tag) {
     (root.permission, root.flags, root.jump) = (UNIQUE, SIMPLE | WRITABLE, root);
+    root.jump_bits = 0;
 }
 
 /// The first ancestor of `tag`, or itself, that is no newer than `other`.
@@ -87,7 +90,7 @@ pub fn lineage(tag: Tag) -> impl Iterator<Item = Tag> {
 pub fn initial(tag: Tag, at: usize, until: &mut usize) -> u8 {
     let (is_cell, end) = match tag.covers(at, at + 1) {
         _ if !tag.has(NOT_FREEZE) => return tag.permission,
-        true => tag.cells.at(tag.low, at),
+        true => tag.cells().at(tag.low, at),
         false => (true, if at < tag.low { tag.low } else { usize::MAX }),
     };
     *until = end.min(*until).min(if at < tag.high { tag.high } else { usize::MAX });
@@ -95,14 +98,14 @@ pub fn initial(tag: Tag, at: usize, until: &mut usize) -> u8 {
 }
 
 fn flags_at(tag: Tag, at: usize, until: &mut usize) -> u8 {
-    let Some(flags) = tag.extra.as_ref().and_then(|extra| extra.flags.as_ref()) else { return 0 };
+    let Some(flags) = tag.rare().and_then(|rare| rare.flags.as_ref()) else { return 0 };
     let (&found, end) = flags.at(at);
     *until = end.min(*until);
     found
 }
 
 fn add_flag(mut tag: Tag, flag: u8, low: usize, high: usize) {
-    let flags = tag.extra().flags.get_or_insert(RangeMap::new(0));
+    let flags = tag.rare_mut().flags.get_or_insert(RangeMap::new(0));
     flags.update(EVERYWHERE, low, high, |&old, _, _| (old & flag == 0).then_some(old | flag));
 }
 
@@ -198,7 +201,7 @@ fn pass_protected(mut block: Block, mut tag: Tag, mut at: usize, high: usize, wr
         let is_used = tag.covers(at, at + 1) || flags_at(tag, at, &mut until) & WAS_USED != 0;
         let old = permission(tag, &state, at, &mut until) | if is_used { USED } else { 0 };
         match SETTINGS.foreign[writing as usize][1][old as usize] {
-            NOTHING => refuse(block, writing, MEETS_ARGUMENT, None),
+            NOTHING => refuse(block, writing, MEETS_ARGUMENT, Site::NONE),
             new if new & PERMISSION == CONFLICTED => {
                 add_flag(tag, WAS_READ_BY_ANOTHER, at, until);
                 (block.has_conflicts, tag.ended_at) = (true, frames::site());
@@ -271,18 +274,18 @@ fn read_after_writes(mut block: Block, tag: Tag, low: usize, high: usize) {
 
 /// Keeps only what is true of all these bytes, which have just been read.
 #[cold]
-fn merge(mut block: Block, low: usize, high: usize) {
-    let (whole, mut merged) = (block.bounds(), *block.states.at(low).0);
+fn merge(block: Block, low: usize, high: usize) {
+    let mut merged = *block.states.at(low).0;
     block.states.visit(low, high, |state, _, _| {
         merged.writer = common_ancestor(merged.writer, state.writer);
         merged.top = if state.top.serial > merged.top.serial { state.top } else { merged.top };
         merged.time = merged.time.min(state.time).min(merged.writer.serial);
     });
     merged.top = common_ancestor(merged.top, merged.writer);
-    block.states.set(whole, low, high, merged);
+    block.set_state(low, high, merged);
 }
 
-pub fn write(mut block: Block, tag: Tag, low: usize, high: usize) {
+pub fn write(block: Block, tag: Tag, low: usize, high: usize) {
     let mut is_plain = tag.has(WRITABLE) && tag.covers(low, high);
     if is_plain {
         block.states.visit(low, high, |state, _, _| {
@@ -295,17 +298,16 @@ pub fn write(mut block: Block, tag: Tag, low: usize, high: usize) {
         return access(block, tag, low, high, true);
     }
     mind_protectors(block, (low, high), true, true, relation_to(tag));
-    let (whole, state) = (block.bounds(), written_by(tag));
-    block.states.set(whole, low, high, state);
+    block.set_state(low, high, written_by(tag));
 }
 
 /// Any access at all, by the tables.
 #[inline(never)]
-fn access(mut block: Block, tag: Tag, low: usize, high: usize, writing: bool) {
+fn access(block: Block, tag: Tag, low: usize, high: usize, writing: bool) {
     if tag == Tag::NONE || tag.has(GUESS) {
         return guesses::access(block, tag, low, high, writing, &|_| false);
     }
-    let (whole, mut at) = (block.bounds(), low);
+    let mut at = low;
     while at < high {
         let (&state, end) = block.states.at(at);
         let mut until = end.min(high);
@@ -316,7 +318,7 @@ fn access(mut block: Block, tag: Tag, low: usize, high: usize, writing: bool) {
             mind_protectors(block, (at, until), writing, false, relation_to(tag));
             if let Some(new) = if writing { Some(written_by(tag)) } else { after_read(tag, &state) }
             {
-                block.states.set(whole, at, until, new);
+                block.set_state(at, until, new);
             }
         }
         at = until;
@@ -336,8 +338,8 @@ fn check_lineage(
     if !tag.covers(at, *until) {
         // A call that wrote here could have done so again at its very end.
         for each in lineage(state.writer).take_while(|&each| each != wrote) {
-            if each.released > time && initial(each, at, until) != CELL {
-                time = each.released;
+            if each.released != 0 && initial(each, at, until) != CELL {
+                time = time.max(each.serial + each.released as u64);
             }
         }
     }
@@ -415,13 +417,11 @@ fn add_child(request: &Request, source: Tag) -> Tag {
     let Request { block, low, high, .. } = *request;
     let parent = if source == Tag::NONE { block.root } else { source };
     let mut tag = Tag::new(block, Role::Borrow, parent, low, high);
-    (tag.permission, tag.in_cells, tag.cells) =
-        (request.permission, request.in_cells, request.cells);
+    (tag.permission, tag.in_cells) = (request.permission, request.in_cells);
+    tag.set_cells(request.cells);
     // Jumps of 1, 3, 7 and so on reach any ancestor in few steps (Myers, 1983).
-    let (near, far) = (parent.jump, parent.jump.jump);
-    tag.depth = parent.depth + 1;
-    if parent.depth - near.depth == near.depth - far.depth {
-        tag.jump = far;
+    if parent.jump_bits == parent.jump.jump_bits {
+        (tag.jump, tag.jump_bits) = (parent.jump.jump, parent.jump_bits.saturating_add(1));
     }
     tag.flags = if request.is_freeze { 0 } else { NOT_FREEZE };
     if source == Tag::NONE || parent.has(GUESS) {
@@ -436,9 +436,6 @@ fn add_child(request: &Request, source: Tag) -> Tag {
 
 /// Its protector has ended.
 #[inline(always)]
-pub fn release(block: Block, mut tag: Tag) {
-    tag.released = tags::serial();
-    if tag.has(GUESS) {
-        guesses::release(block, tag);
-    }
+pub fn release(mut tag: Tag) {
+    tag.released = u32::try_from(tags::serial() - tag.serial).unwrap_or(u32::MAX);
 }

@@ -10,7 +10,7 @@ use crate::marks::Shadow;
 use crate::outside::{self, BLOCKING, QUIET, Segment};
 use crate::races::{self, Clock, IS_WATCHING};
 use crate::records::SETTINGS;
-use crate::threads::{self, Deadline, STACK_FACTOR, STACK_RESERVE, State, Thread};
+use crate::threads::{self, Deadline, STACK_FACTOR, State, Thread};
 use crate::{Global, c, process};
 
 /// The library's default. A smaller stack may have been fitted to optimised code.
@@ -57,7 +57,7 @@ extern "C" fn live(launch: usize) -> usize {
     threads::adopt(unsafe { &mut *(*launch).thread }, true);
     let Launch { thread, start, data, shadow, stack_size } = *unsafe { Box::from_raw(launch) };
     let top = process::stack_position();
-    thread.stack_end = top - (stack_size - STACK_RESERVE);
+    thread.set_stack(top, stack_size);
     thread.segments = alloc::vec![Segment { top, ..Segment::default() }];
     PASSED.as_mut()[0] = shadow;
     let result = start(data);
@@ -105,14 +105,19 @@ extern "C" fn __limonite_c_pthread_create(
     thread.index = index;
     threads::watch_for_races();
     races::release(&mut thread.clocks.now);
-    let (mut asked, mut handle) = (0, 0);
+    let (mut asked, mut handle, mut error) = (0, 0, 0);
     unsafe {
         c::pthread_attr_getstacksize(attributes, &mut asked);
-        let stack_size =
-            asked.max(LEAST_STACK).saturating_mul(STACK_FACTOR).saturating_add(4 * STACK_RESERVE);
-        let launch = Box::into_raw(Box::new(Launch { thread, start, data, shadow, stack_size }));
-        c::pthread_attr_setstacksize(attributes, stack_size);
-        let error = c::pthread_create(&mut handle, attributes, live, launch as usize);
+        let launch = Box::into_raw(Box::new(Launch { thread, start, data, shadow, stack_size: 0 }));
+        // Addresses may be limited.
+        for factor in [STACK_FACTOR, STACK_FACTOR / 8, 1] {
+            (*launch).stack_size = asked.max(LEAST_STACK).saturating_mul(factor);
+            c::pthread_attr_setstacksize(attributes, (*launch).stack_size);
+            error = c::pthread_create(&mut handle, attributes, live, launch as usize);
+            if error == 0 {
+                break;
+            }
+        }
         c::pthread_attr_setstacksize(attributes, asked);
         if error != 0 {
             threads::remove(Box::from_raw(launch).thread);
