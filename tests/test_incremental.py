@@ -353,3 +353,55 @@ def test_joined_library_code_outlives_the_cache_that_it_came_from(run, tmp_path)
         built = run(sys.executable, "-c", JOINING, "main.rs", "-Cincremental=state", *more)
         assert (built.stderr, run("./main").stdout) == ("", f"[{number}]")
     assert len(archives(tmp_path)) == 2  # `main`, and the library's code
+
+
+@pytest.mark.parametrize("flags", [(), ("-g",)])
+def test_an_edit_to_a_library_redoes_only_what_can_see_it(project, limonitec, tmp_path, flags):
+    text = """\
+pub fn first() -> u32 { 1 }
+pub fn pick<T: Copy>(all: &[T]) -> T { all[7] }
+pub const fn width() -> usize { 2 }
+pub struct Pair(pub u8);
+pub fn size() -> usize { size_of::<Pair>() }
+pub fn sum() -> u8 { 255 + size() as u8 }
+"""
+    program = """
+        fn picked() { let _ = std::panic::catch_unwind(|| numbers::pick(&[1u8])); }
+        fn main() {
+            std::panic::set_hook(Box::new(|info| print!("{} ", info.location().unwrap().line())));
+            picked();
+            let _ = std::panic::catch_unwind(numbers::sum);
+            print!("{} {} {}", numbers::first(), [0; numbers::width()].len(), numbers::size());
+        }
+    """
+
+    def edit(old, new, *more):
+        nonlocal text
+        (tmp_path / "numbers.rs").write_text(text := text.replace(old, new))
+        built = limonitec("numbers.rs", "--crate-type=lib", "-Cincremental=state", *flags, *more)
+        assert built.returncode == 0, built.stderr
+        return project.build(program, "--extern=numbers=libnumbers.rlib", *flags)
+
+    assert edit("", "").output == "2 6 1 2 1"
+    assert edit("{ 1 }", "{ 3 }") == ("2 6 3 2 1", "", set(), {"numbers::first"})
+    moved = edit("{ 3 }", "{\n3 }")
+    assert (moved.output, moved.checked) == ("3 7 3 2 1", set())
+    assert ("numbers::sum" in moved.compiled) == bool(flags)
+    assert edit("pub fn first", "\npub fn first").output == "4 8 3 2 1"
+    assert edit("{ 2 }", "{ 4 }").output == "4 8 3 4 1"
+    wider = edit("pub u8", "pub u16")
+    assert wider.output == "4 8 3 4 2" and "numbers::first" not in wider.compiled
+    assert edit("", "", "-Coverflow-checks=off").output == "4 3 4 2"
+
+
+def test_a_panic_follows_the_macro_call_that_makes_it(project):
+    text = """macro_rules! step { (0) => { [0][std::env::args().len()]; }; (1) => {} }
+        fn main() {
+            std::panic::set_hook(Box::new(|info| print!("{}", info.location().unwrap().line())));
+            let _ = std::panic::catch_unwind(|| {
+                step!(0);
+                step!(1);
+            });
+        }"""
+    assert project.build(text).output == "5"
+    assert project.build(text.replace("(1) =>", "(0) =>").replace("{ (0)", "{ (1)")).output == "6"

@@ -26,7 +26,7 @@ fn describe<T: Shape>(shape: T) -> String {
 fn classify(kind: shapes::Kind) -> «u8¦i64» {
     match kind { shapes::Kind::Flat => «1¦2¦‼"one"», «_¦other» => kind as _ }
 }
-fn main() {
+pub fn main() {
     std::panic::set_hook(Box::new(|info| println!("panic at {}", info.location().unwrap())));
     let square = Square::new(«3¦4»);
     «¦let idle = 1;¦‼drop(square);»
@@ -152,14 +152,21 @@ class Crate:
 
 def seeds():
     """`EDIT_SEEDS=100` searches for longer."""
-    return range(int(os.environ.get("EDIT_SEEDS", "3")))
+    return range(int(os.environ.get("EDIT_SEEDS", "4")))
 
 
 @pytest.mark.parametrize("seed", seeds())
 def test_incremental_and_fresh_builds_are_equal(limonitec, tmp_path, seed):
-    def outcome(*flags):
+    """With an odd seed the crate is a library, which a program only calls."""
+    (tmp_path / "user.rs").write_text("fn main() { main::main() }")
+
+    def outcome(*more):
         (tmp_path / "main").unlink(missing_ok=True)
-        result = limonitec("main.rs", "--edition=2024", *["-g"] * (seed % 3 == 2), *flags)
+        flags = ["--edition=2024", *["-g"] * (seed % 4 > 1), *more]
+        result = limonitec("main.rs", *["--crate-type=lib"] * (seed % 2), *flags)
+        if seed % 2 and not result.returncode:
+            linked = limonitec("user.rs", "--extern=main=libmain.rlib", "-omain", *flags)
+            assert linked.returncode == 0, linked.stderr
         assert result.returncode in (0, 1), result.stderr
         if result.returncode:
             return result.stderr, None

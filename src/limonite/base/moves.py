@@ -27,6 +27,10 @@ class MovedFile:
     def present(self, offset: int) -> int:
         return offset + self._shifts[bisect_right(self._earlier_ends, offset)]
 
+    def has_replaced(self, lo: int, hi: int) -> bool:
+        """Whether any stretch between these earlier offsets was."""
+        return bisect_right(self._earlier_ends, lo) != bisect_right(self._earlier_ends, hi)
+
     def earlier(self, offset: int) -> int:
         return offset - self._shifts[bisect_right(self._present_ends, offset)]
 

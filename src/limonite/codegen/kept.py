@@ -10,14 +10,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from limonite.query.fingerprint import Offsets
+from limonite.crates.stamps import Site
 
 
 class Location(Struct, frozen=True, array_like=True, gc=False):
     """A span whose place in its file the code can tell, as a panic does."""
 
     owner: str  # the key of the body that it is in
-    offsets: Offsets
+    site: Site
     position: tuple[str, int, int]  # the file, line and column when the code was compiled
 
 

@@ -2,9 +2,9 @@
 
 | Key | Stands for |
 | --- | --- |
-| a definition's | an item of the local crate |
+| a definition's | an item of the local crate, or of a dependency that has stamps |
 | the same after `+` | that, with its body |
-| a crate's name after `@` | a dependency, with all that it depends on |
+| a crate's name after `@` | any other dependency, with all that it depends on |
 | the empty one | what the program as a whole decides |
 
 Invariant: while the stamps of an item's keys stay the same, so does its code. By the orphan rule,
@@ -13,40 +13,34 @@ only the crates that an instance mentions, and their dependencies, can have an i
 
 from __future__ import annotations
 
-from typing import Protocol
-
-from limonite.base.ids import DefId, DefKind, crate_root, def_id
-from limonite.base.span import Span
+from limonite.base.ids import CrateId, DefId, DefKind, crate_root, def_id
 from limonite.codegen.debug.positions import working_folder
 from limonite.codegen.profile import profile_of, settings_of
 from limonite.codegen.unit import Item, static_of
 from limonite.crates.api import all_crates, crate_info
 from limonite.crates.archive import loaded_crates
+from limonite.crates.stamps import CrateStamps
 from limonite.hir.queries import body_owner, lang_items
 from limonite.query import Db
-from limonite.query.fingerprint import Offsets, Placed, digest
+from limonite.query.fingerprint import digest
 from limonite.ty.instance import Instance
 from limonite.ty.term import Term
 
 PROGRAM, _WITH_BODY, _CRATE = "", "+", "@"
 
 
-class Stamps(Protocol):
-    """Digests of all that the local crate's definitions depend on."""
-
-    def of_item(self, definition: DefId) -> bytes: ...
-    def of_body(self, owner: DefId) -> bytes: ...
-    def positions(self, owner: DefId) -> bytes: ...
-    def placed(self, owner: DefId) -> Placed | None: ...
-    def site(self, owner: DefId, offsets: Offsets) -> Span: ...
-
-
 class Reliances:
-    def __init__(self, db: Db, stamps: Stamps) -> None:
+    def __init__(self, db: Db, own: CrateStamps) -> None:
         self._db = db
-        self._stamps = stamps
+        self._own = own
         self._by_term: dict[Term, frozenset[str]] = {}
         self._by_key: dict[str, bytes] = {}
+
+    def stamps_of(self, crate: CrateId) -> CrateStamps | None:
+        if crate == self._db.local_crate:
+            return self._own
+        loaded = self._db.state(loaded_crates).get(crate)
+        return None if loaded is None else loaded.stamps
 
     def keys_of(self, item: Item) -> list[str]:
         if isinstance(item, Instance):
@@ -67,7 +61,7 @@ class Reliances:
         return found
 
     def _key(self, definition: DefId, has_body: bool) -> str:
-        if definition.crate != self._db.local_crate:
+        if self.stamps_of(definition.crate) is None:
             return _CRATE + definition.crate
         return _WITH_BODY + body_owner(definition).key if has_body else definition.key
 
@@ -78,17 +72,20 @@ class Reliances:
         return found
 
     def _stamp(self, key: str) -> bytes:
-        db, stamps = self._db, self._stamps
+        db = self._db
         if key == PROGRAM:
             return self._program_stamp()
         if key.startswith(_CRATE):
             loaded = db.state(loaded_crates).get(key.removeprefix(_CRATE))
             return b"" if loaded is None else loaded.digest
         definition = def_id(key.removeprefix(_WITH_BODY))
+        stamps = self.stamps_of(definition.crate)
+        if stamps is None or (found := stamps.around(definition)) is None:
+            return b""
         if not key.startswith(_WITH_BODY):
-            return stamps.of_item(definition)
-        lines = stamps.positions(definition) if db.options.debuginfo else b""
-        return digest(stamps.of_item(definition), stamps.of_body(definition), lines)
+            return found.item
+        lines = found.lines if db.options.debuginfo else b""
+        return digest(found.item, found.body, found.sites, lines)
 
     def _program_stamp(self) -> bytes:
         """The options are not in it, since each set of them keeps its own code."""
@@ -101,5 +98,5 @@ class Reliances:
         )
         # Any code may use a lang item without mentioning it. The root's stamp covers every crate.
         has_own = any([each.crate not in db.stored_crates for each in lang_items(db).values()])
-        everything = self._stamps.of_item(crate_root(local)) if has_own else b""
+        everything = self._own.items[crate_root(local).key].item if has_own else b""
         return digest(repr(facts).encode(), everything)

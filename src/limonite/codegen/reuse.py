@@ -14,13 +14,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from limonite.base.ids import def_id, stable_hash
+from limonite.base.source import NO_FILE, LibraryFile
 from limonite.base.span import Span
 from limonite.codegen import cache, data
 from limonite.codegen.builder import Linkage
 from limonite.codegen.kept import Archive, Location, Manifest, NewArchive, Reliance
 from limonite.codegen.link import join_objects
-from limonite.codegen.reliance import PROGRAM, Reliances, Stamps
+from limonite.codegen.reliance import PROGRAM, Reliances
 from limonite.codegen.unit import Item, Symbol, Unit
+from limonite.crates.stamps import CrateStamps
 from limonite.expand.files import Inputs
 from limonite.hir.queries import body_owner
 from limonite.interp.builtin_values import location_of
@@ -35,15 +37,14 @@ _WORTH_JOINING = 300  # packs, each of which costs about 30 microseconds to read
 class Reuse:
     """One build's use of the `earlier` archives, of which the newest comes first."""
 
-    def __init__(self, db: Db, stamps: Stamps, earlier: list[Archive]) -> None:
+    def __init__(self, db: Db, stamps: CrateStamps, earlier: list[Archive]) -> None:
         self.new: list[NewArchive] = []
         self.compiled: list[Item] = []
         self.wanted: list[Item] = []  # those that reused code refers to, and that must be compiled
         self._db = db
-        self._stamps = stamps
         self._is_rebuild = bool(earlier)
         self._reliances = Reliances(db, stamps)
-        self._own_files = set(db.state(Inputs).sources)
+        self._own_files = {each.key: each for each in db.state(Inputs).sources}
         self._decoder = Decoder(db.shared)
         self._joined = next((each for each in earlier if self._is_joined(each.manifest)), None)
         self._joined_packs = set(self._joined.manifest.joined_packs if self._joined else ())
@@ -116,25 +117,38 @@ class Reuse:
     def locate(self, unit: Unit, span: Span) -> str | None:
         """The address of the `Location` of `span`, unless that is to be a plain constant."""
         function = unit.current
-        if span.source_call_site().file not in self._own_files:
+        file = span.source_call_site().file
+        if type(file) is LibraryFile or file is NO_FILE:
             return None
         assert isinstance(function, Instance)
         owner = body_owner(function.def_id)
-        placed = self._stamps.placed(owner)
-        if placed is None or (offsets := placed.offsets(span)) is None:
+        stamps = self._reliances.stamps_of(owner.crate)
+        if stamps is None and owner.crate in self._db.compiled_crates:
+            return None  # the function is compiled again after any change to its crate
+        if stamps is None or (site := stamps.site(owner, span)) is None:
             self._immovable.add(function)
             return None
-        location = Location(owner.key, offsets, _position(span))
+        location = Location(owner.key, site, _position(span))
         self._locations.setdefault(function, {})[location] = None
         return data.named_constant(unit, _symbol_of(location), location_of(self._db, span))
 
     def move_locations(self, program: Unit) -> None:
         """Comes after the last function has been lowered."""
         for location in dict.fromkeys(self._taken_locations()):
-            span = self._stamps.site(def_id(location.owner), location.offsets)
-            if _position(span) != location.position:
+            span = self._present_span(location)
+            if span is not None and _position(span) != location.position:
                 symbol = Symbol(_symbol_of(location), Linkage.PROGRAM, program)
                 data.define_static(program, location_of(self._db, span), symbol)
+
+    def _present_span(self, location: Location) -> Span | None:
+        """None in text that a macro made up, which cannot move."""
+        stamps = self._reliances.stamps_of(def_id(location.owner).crate)
+        assert stamps is not None
+        stretch, offset = location.site
+        number, start, _ = stamps.items[location.owner].stretches[stretch]
+        key = stamps.files[number]
+        file = self._own_files.get(key) or self._db.shared.get(key)
+        return Span(file, start + offset, start + offset) if file and file.text else None
 
     def _taken_locations(self) -> Iterator[Location]:
         for archive in self._archives:

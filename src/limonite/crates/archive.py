@@ -18,7 +18,7 @@ import os
 import weakref
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +31,7 @@ from limonite.base.source import SourceFile, as_unicode
 from limonite.base.version import VERSION
 from limonite.crates import errors
 from limonite.crates.api import crate_info
+from limonite.crates.stamps import CrateStamps
 from limonite.crates.table import DamagedTable, Outline, Reader, Table, pack_table
 from limonite.expand.files import Inputs
 from limonite.query import Db, Layer, query
@@ -60,6 +61,7 @@ class Header(msgspec.Struct, frozen=True):
     outline: Outline
     contents: bytes  # a digest of the table, so that the header's stands for the whole crate
     moves: list[Move]
+    interface: bytes  # that of its `CrateStamps`, if it has any
 
 
 class UnreadableCrate(Exception):
@@ -87,6 +89,21 @@ class CompiledCrate:
     def program(self) -> bytes:
         """The executable of a procedural macro crate."""
         return self._plain(b"program")
+
+    @property
+    def interface(self) -> bytes:
+        """Changes with all that another crate can see of it."""
+        return self.header.interface or self.digest
+
+    @cached_property
+    def stamps(self) -> CrateStamps | None:
+        """Only an incremental build leaves them."""
+        if not self.header.interface:
+            return None
+        try:
+            return msgspec.msgpack.decode(self._plain(b"stamps"), type=CrateStamps)
+        except msgspec.DecodeError as failure:
+            raise self._damaged(failure) from None
 
     def enter_sources(self, shared: SharedObjects) -> None:
         """Comes before any answer is read."""
@@ -151,6 +168,11 @@ def encoded_answers(db: Db) -> dict[bytes, bytes]:
 
 def moved_sources(db: Db) -> dict[bytes, MovedFile]:
     """For `db.state`: by its key, each earlier text that those rows may refer to."""
+    return {}
+
+
+def offered_stamps(db: Db) -> dict[CrateId, CrateStamps]:
+    """For `db.state`: the local crate's, if its file is to hold them."""
     return {}
 
 
@@ -230,6 +252,8 @@ def crate_file(db: Db, program: bytes) -> bytes:
     dependencies = () if info.is_proc_macro else info.dependencies
     files = db.state(Inputs).sources
     rows = encode_answers(db) | {_source_row(each.key): each.text.encode() for each in files}
+    if (stamps := db.state(offered_stamps).get(crate)) is not None:
+        rows[b"stamps"] = msgspec.msgpack.encode(stamps)
     moved = db.state(moved_sources).items()
     return pack_crate(
         crate,
@@ -237,6 +261,7 @@ def crate_file(db: Db, program: bytes) -> bytes:
         [(each.name, _kept_path(db, each), each.key) for each in files],
         rows | {b"program": program},
         [(key, each.file.key, each.ends) for key, each in moved if each.ends],
+        b"" if stamps is None else stamps.interface,
     )
 
 
@@ -246,10 +271,12 @@ def pack_crate(
     sources: list[tuple[str, str, bytes]],
     rows: dict[bytes, bytes],
     moves: Sequence[Move] = (),
+    interface: bytes = b"",
 ) -> bytes:
     outline, table = pack_table(rows)
+    contents = _digest(table)
     header = msgspec.msgpack.encode(
-        Header(_version(), crate, dependencies, sources, outline, _digest(table), list(moves))
+        Header(_version(), crate, dependencies, sources, outline, contents, list(moves), interface)
     )
     length = len(header).to_bytes(_LENGTH_BYTES)
     return b"".join([MAGIC, _digest(header), length, header, table, _ENDING])

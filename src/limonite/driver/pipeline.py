@@ -164,6 +164,7 @@ def _make_outputs(
         if archives := [kind for kind in (Emit.METADATA, Emit.LINK) if kind in outputs]:
             runs_macros = db.options.harness and Emit.LINK in outputs
             program = _machine_code(db, {Emit.LINK: Path("macros")}) if runs_macros else {}
+            db.state(EarlierWork).offer_stamps()
             made |= dict.fromkeys(archives, crate_file(db, program.get(Emit.LINK, b"")))
     elif Emit.METADATA in outputs:
         # Nothing can depend on a program, so as with rustc its metadata is empty.

@@ -100,7 +100,7 @@ class Patch:
         self._edits = edits
         self._earlier = Recollection(db, snapshot, edits)
         self._recalled = self._earlier.journal()
-        order = {key: index for index, key in enumerate(snapshot.stamps)}
+        order = {key: index for index, key in enumerate(snapshot.stamps.items)}
         self._bodies = sorted(edits.bodies, key=lambda edit: order[edit.function.key])
         self._items: dict[DefId, list[DefId]] = {}  # those in each new body
         self._syntax: list[ast.Node] = []
@@ -182,8 +182,8 @@ class Patch:
     def _list_items(self) -> None:
         db, outdated = self._db, self._earlier.outdated_items()
         for item in outdated:
-            del self._snapshot.stamps[item.key]
-        kept = map(def_id, self._snapshot.stamps)
+            del self._snapshot.stamps.items[item.key]
+        kept = map(def_id, self._snapshot.stamps.items)
         listed = [each for item in kept for each in (item, *self._items.get(item, ()))]
         feed(db, hir_queries.crate_items, db.local_crate, tuple(listed))
 
@@ -231,7 +231,7 @@ class Patch:
 
     def _count_reuse(self) -> None:
         statistics = self._db.state(Statistics)
-        statistics.functions_patched, saved = len(self._items), self._snapshot.stamps
+        statistics.functions_patched, saved = len(self._items), self._snapshot.stamps.items
         statistics.signatures = {def_id(key): True for key in saved} | statistics.signatures
         reused = {def_id(key): True for key, stamp in saved.items() if stamp.body}
         statistics.bodies = reused | statistics.bodies

@@ -70,7 +70,7 @@ class Recollection:
 
     def outdated_items(self) -> set[DefId]:
         prefixes = tuple(self._edited)  # a quick first sieve, for a whole crate's keys
-        near = [def_id(key) for key in self._snapshot.stamps if key.startswith(prefixes)]
+        near = [def_id(key) for key in self._snapshot.stamps.items if key.startswith(prefixes)]
         return set(filter(self.is_in_edited_body, near))
 
     def rows(self) -> dict[bytes, bytes]:

@@ -16,6 +16,7 @@ from limonite.base.diagnostics import Diagnostic
 from limonite.base.ids import CrateId, DefId, def_id
 from limonite.base.source import SourceFile
 from limonite.base.span import Span
+from limonite.crates.stamps import CrateStamps
 from limonite.driver.incremental.inputs import SavedReads
 from limonite.expand.procedural.process import Conversation
 from limonite.lint.parts import Route, Use
@@ -47,17 +48,6 @@ class Source(Struct, frozen=True):
     holds_modules: bool
 
 
-class SavedStamp(Struct, frozen=True, array_like=True):
-    """What `Stamps` said of an item. Files are given by their numbers among the sources."""
-
-    item: bytes
-    body: bytes
-    layout: bytes  # of the body's `Placed`
-    # For each of its anchors: the file and offset of its call site, and whether it is its own.
-    sites: list[tuple[int, int, bool]]
-    stretches: list[tuple[int, int, int]]  # only under `-g`
-
-
 class Snapshot(Struct, frozen=True, kw_only=True):
     circumstances: str
     reads: SavedReads
@@ -67,7 +57,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     conversations: dict[CrateId, Conversation]
     lints: str  # those that were looked for
     uses: set[str]  # all that the crate uses, of what can be found unused; see `Outline.named_uses`
-    stamps: dict[str, SavedStamp]
+    stamps: CrateStamps
     answers: dict[bytes, bytes]  # the crate's stored answers, as rows of a crate file
     modules: dict[str, bytes]  # each `SavedModule`
     places: dict[str, bytes]  # of each function: its `BodyPlace`, and its parameters' patterns

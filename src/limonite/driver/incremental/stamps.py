@@ -8,7 +8,7 @@ What an item can see follows from the language's rules, so nothing has to watch 
 | a constant, static, `const fn` or function that hides a type | its body, and what that names |
 | a type | its impls, but of an inherent one only the members that are asked for by name |
 | a trait | its impls for the types that are not local |
-| anything | the crate's attributes and dependencies, and the impls that are left over |
+| anything | the crate's attributes, every item of its dependencies, and the impls left over |
 
 Invariant: while a stamp stays the same, so does all that is worked out about its subject, but for
 positions. The body of an ordinary function is in no stamp but its own.
@@ -17,6 +17,7 @@ positions. The body of an ordinary function is in no stamp but its own.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
@@ -25,13 +26,15 @@ from limonite.base.ids import DefId, DefKind, crate_root, def_id
 from limonite.base.span import Span
 from limonite.crates.api import crate_info
 from limonite.crates.archive import loaded_crates
+from limonite.crates.stamps import CrateStamps
+from limonite.driver.incremental.stamp_table import EntryWriter
+from limonite.expand.files import Inputs
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.hir.impls import impl_index
 from limonite.query import Db
 from limonite.query.fingerprint import (
     Fingerprinter,
-    Offsets,
     Placed,
     Survey,
     digest,
@@ -87,15 +90,17 @@ class Stamps:
             self._body_stamps[owner] = digest(self.bodies_placed[owner].fingerprint, *seen)
         return self._body_stamps.get(owner, b"")
 
-    def positions(self, owner: DefId) -> bytes:
-        return positions_digest(self.stretches(owner))
-
-    def stretches(self, owner: DefId) -> list[Span]:
-        """The text that a body stands on, or else a constructor does, outside the library."""
-        if owner in self.bodies_placed:
-            return self.bodies_placed[owner].stretches
-        node = self._node_of(owner)
-        return [] if node is None else stretches_under(node.spans)
+    @cached_property
+    def table(self) -> CrateStamps:
+        writer = EntryWriter(self._db, [each.key for each in self._db.state(Inputs).sources])
+        items = {}
+        for item, node in self._nodes.items():
+            stamp, placed = self.of_item(item), self.placed(item)
+            if placed is None:
+                items[item.key] = writer.without_body(stamp, stretches_under(node.spans))
+            else:
+                items[item.key] = writer.with_body(stamp, self.of_body(item), placed)
+        return CrateStamps(digest(*[each.item for each in items.values()]), writer.files, items)
 
     def is_open(self, owner: DefId) -> bool:
         """Whether others can see into its body."""
@@ -104,15 +109,13 @@ class Stamps:
     def placed(self, owner: DefId) -> Placed | None:
         return self.bodies_placed.get(owner)
 
-    def site(self, owner: DefId, offsets: Offsets) -> Span:
-        return self.bodies_placed[owner].span(*offsets).source_call_site()
-
     def _crate_facts(self) -> bytes:
         db = self._db
         info = astuple(crate_info(db, db.local_crate))
         facts = (
             [sorted(map(repr, each)) if type(each) is frozenset else each for each in info],
-            [(crate, loaded.digest) for crate, loaded in db.state(loaded_crates).items()],
+            replace(db.options, cfg=frozenset()),  # what `cfg` does is in the HIR
+            [(crate, loaded.interface) for crate, loaded in db.state(loaded_crates).items()],
             hir_queries.crate_summary(db, db.local_crate).lang_items,
         )
         return digest(repr(facts).encode())
@@ -202,12 +205,6 @@ def hir_fingerprinter() -> Fingerprinter:
 
 def placed_body(signature: Survey, body: Survey) -> Placed:
     return Placed(replace(body, spans=signature.spans + body.spans))
-
-
-def positions_digest(stretches: list[Span]) -> bytes:
-    """Covers the line and column of every span within them."""
-    places = [(each.file.name, each.file.position(each.lo), each.snippet()) for each in stretches]
-    return digest(repr(places).encode())
 
 
 def _is_constant(db: Db, owner: DefId) -> bool:

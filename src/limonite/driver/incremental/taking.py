@@ -17,7 +17,6 @@ from limonite.driver.incremental.inputs import Reads, circumstances, saved_reads
 from limonite.driver.incremental.snapshot import (
     Function,
     Outline,
-    SavedStamp,
     Snapshot,
     Source,
     place_name,
@@ -31,7 +30,7 @@ from limonite.lint import passes
 from limonite.lint.check import lints_looked_for
 from limonite.lint.context import LintContext
 from limonite.lint.sink import EXPECTATIONS, LintSink
-from limonite.query import Db, Layer
+from limonite.query import Layer
 from limonite.query.engine import has_answer
 from limonite.query.store import encode
 from limonite.resolve.alone import SurroundingsWriter, saved_module
@@ -87,7 +86,7 @@ def take_snapshot(
         conversations=conversations(db),
         lints=lints,
         uses=_share_out_uses(cx, outline, numbers),
-        stamps=_saved_stamps(db, stamps, numbers),
+        stamps=stamps.table,
         answers=_answers(resolver),
         modules={each.def_id.key: encode(saved_module(each)) for each in resolver.modules},
         places=places,
@@ -207,25 +206,6 @@ def _share_out_uses(cx: LintContext, outline: Outline, numbers: dict[SourceFile,
         if user is not None:
             user.vouches_for.append(used)
     return set(vouchers)
-
-
-def _saved_stamps(db: Db, stamps: Stamps, numbers: dict[SourceFile, int]) -> dict[str, SavedStamp]:
-    saved = {}
-    for item in hir_queries.crate_items(db, db.local_crate):
-        placed = stamps.placed(item)
-        sites = []
-        for anchor in () if placed is None else placed.anchors:
-            site = anchor.source_call_site()
-            sites.append((numbers.get(site.file, -1), site.lo, site is anchor))
-        stretches = stamps.stretches(item) if db.options.debuginfo else []
-        saved[item.key] = SavedStamp(
-            stamps.of_item(item),
-            stamps.of_body(item),
-            b"" if placed is None else placed.layout,
-            sites,
-            [(numbers[each.file], each.lo, each.hi) for each in stretches if each.file in numbers],
-        )
-    return saved
 
 
 def _answers(resolver: Resolver) -> dict[bytes, bytes]:

@@ -11,6 +11,7 @@ from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from limonite.base.ids import CrateId, DefId
+from limonite.crates.archive import offered_stamps
 from limonite.driver.incremental import snapshot
 from limonite.driver.incremental.checks import EarlierChecks, recall_checks
 from limonite.driver.incremental.edits import Unpatchable
@@ -89,6 +90,13 @@ class EarlierWork:
                 path = state_path(self.job, "checks")
                 self.checks.save(path, self._stamps, lints_looked_for(db), owners)
 
+    def offer_stamps(self) -> None:
+        """To the crate's users. What a procedural macro does is in no stamp."""
+        db, job = self._db, self.job
+        if job is not None and self._stamps is not None and self._may_save():
+            if not db.options.harness and Emit.DYLIB not in job.outputs:
+                db.state(offered_stamps)[db.local_crate] = self._stamps.table
+
     @contextmanager
     def reusing_code(self) -> Iterator[Reuse | None]:
         """Wraps code generation. An optimiser sees the whole program, so nothing of it is kept."""
@@ -107,7 +115,7 @@ class EarlierWork:
 
         with closing(ArchiveFolder(state_path(job, "objects"))) as folder:
             with timed(db, "loading earlier code"):
-                reuse = Reuse(db, stamps, folder.read())
+                reuse = Reuse(db, stamps.table, folder.read())
             yield reuse
             self._look_at_assembly()
             db.state(Statistics).note_code(reuse.compiled, reuse.taken_count)
