@@ -215,3 +215,17 @@ def test_a_large_crate_file_is_read_in_part_and_checked_where_it_is_read(build, 
     assert output_of(tmp_path / "program") == "200000"
     path.write_bytes(path.read_bytes().replace(b"ore ore", b"ore are"))
     assert "damaged" in build("program", program, *flags, succeeds=False)
+
+
+def test_a_crate_that_was_only_checked_serves_checks(build):
+    source = """pub const fn twice(value: usize) -> usize { value * 2 }
+        pub async fn wait(held: [u8; 7]) -> u8 { async {}.await; held[0] }
+        pub fn evens() -> impl Iterator<Item = u8> { (0..9).map(|each| each * 2) }"""
+    program = """const fn size<T>(_: fn([u8; 7]) -> T) -> usize { size_of::<T>() }
+        const _: () = assert!(low::twice(2) == 4 && size(low::wait) > 7);
+        fn main() { low::evens().count(); }"""
+    build("low", source, "--crate-type=lib", "--emit=metadata")
+    build("main", program, "--extern=low", "-L.", "--emit=metadata")
+    assert "`low` was only checked" in build("main", program, "--extern=low", "-L.", succeeds=False)
+    build("low", source, "--crate-type=lib")
+    build("main", program, "--extern=low", "-L.")

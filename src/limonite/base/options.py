@@ -105,6 +105,7 @@ class Options(Struct, frozen=True, kw_only=True):
     founds_cache: bool = False  # whether this is the build whose code every later one starts from
     remapping: Remapping = Remapping()
     cap_lints: str | None = None
+    only_metadata: bool = False  # whether it is a crate file that nothing will be built from
     validate_mir: bool = False
     checks: Checks | None = None  # with `-Z sanitizer=undefined`
 

@@ -53,7 +53,9 @@ def find_crate(db: Db, name: str, span: Span | None) -> CrateId | None:
                 unreadable = errors.unreadable(span, name, path, str(failure))
         else:
             if crate_name(compiled.header.crate) == name:
-                candidates[compiled.digest] = compiled
+                candidates.setdefault(compiled.digest, compiled)
+    if len(candidates) > 1:
+        candidates = _without_checked_copies(candidates)
     if len(candidates) > 1:
         raise CrateError(errors.several(span, name, [each.path for each in candidates.values()]))
     if candidates:
@@ -61,6 +63,17 @@ def find_crate(db: Db, name: str, span: Span | None) -> CrateId | None:
     if unreadable is not None and not is_library:
         raise CrateError(unreadable)
     return name if is_library else None
+
+
+def _without_checked_copies(candidates: dict[bytes, CompiledCrate]) -> dict[bytes, CompiledCrate]:
+    """An `.rmeta` that was made alone differs from the `.rlib` of the same source."""
+    built = [each.header for each in candidates.values() if each.path.suffix != ".rmeta"]
+    sources = [(header.crate, header.sources) for header in built]
+    return {
+        digest: each
+        for digest, each in candidates.items()
+        if each.path.suffix != ".rmeta" or (each.header.crate, each.header.sources) not in sources
+    }
 
 
 def _files_named(name: str, folders: Iterable[str | Path]) -> list[Path]:

@@ -3,6 +3,8 @@
 Invariant: a check runs only once the earlier ones that it relies on have found no error.
 """
 
+from limonite.hir import nodes as hir
+from limonite.mir.checks import const_context
 from limonite.base.ids import DefId
 from limonite.borrowck.derived import is_plainly_derived
 from limonite.hir import queries as hir_queries
@@ -37,10 +39,20 @@ def check_code(db: Db, owner: DefId) -> bool:
 
 def finish_mir(db: Db, owner: DefId) -> None:
     """Works out all that another crate may need of a body that has passed."""
-    for definition in with_nested(db, owner):
+    for definition in with_nested(db, owner) if needs_mir(db, owner) else ():
         final_mir(db, definition)
     for opaque in typeck(db, owner).hidden_types:
         queries.hidden_type_with_regions(db, opaque)
+
+
+def needs_mir(db: Db, owner: DefId) -> bool:
+    """To be checked, another crate needs only what constants run, and the layouts of coroutines."""
+    if not db.options.only_metadata or const_context(db, owner) is not None:
+        return True
+    return any(
+        type(node) is hir.Closure and node.kind is not hir.ClosureKind.CLOSURE
+        for node in hir_queries.body(db, owner).nested.values()
+    )
 
 
 def with_nested(db: Db, owner: DefId) -> list[DefId]:

@@ -51,6 +51,7 @@ class SharedBodies:
         self._reports_read = 0
         self._typed: set[DefId] = set()
         self._passed: set[DefId] = set()
+        self._finished: set[DefId] = set()
 
     def start(self, owners: list[DefId]) -> None:
         """The signatures have no error, and `owners` are in the order that they will be checked."""
@@ -87,8 +88,7 @@ class SharedBodies:
         """Gives the bodies whose MIR is ready for the crate file."""
         if self._db.options.makes_crate_file:
             self._await_reports(3)
-        ready = self._db.state(encoded_answers)
-        return {each for each in self._passed if row_name(final_mir.__name__, each.key) in ready}
+        return self._finished
 
     def close(self) -> None:
         while self._forks:
@@ -123,8 +123,9 @@ class SharedBodies:
             defer(db, typeck, owner, partial(decoder.decode, data))
             defer(db, borrow_check, owner, lambda: True)  # which evaluating a constant asks
 
-    def _take_answers(self, rows: dict[bytes, bytes]) -> None:
-        db, decoder = self._db, Decoder(self._db.shared)
+    def _take_answers(self, report: tuple[list[str], dict[bytes, bytes]]) -> None:
+        db, decoder, (finished, rows) = self._db, Decoder(self._db.shared), report
+        self._finished.update(map(def_id, finished))
         db.state(encoded_answers).update(rows)
         for definition in [each for owner in self._passed for each in with_kept_mir(db, owner)]:
             if (data := rows.get(row_name(final_mir.__name__, definition.key))) is not None:
@@ -149,7 +150,7 @@ class SharedBodies:
                 for table, key, value in stored_answers(db, db.local_crate)
                 if key in own or (table, key) not in known
             }
-            yield msgspec.msgpack.encode(rows if is_whole else {})
+            yield msgspec.msgpack.encode((sorted(own), rows) if is_whole else ([], {}))
         db.flush()
 
 

@@ -69,3 +69,8 @@ def unsized_move(span: Span, ty: Ty) -> Diagnostic:
 def unaligned_reference(span: Span) -> Diagnostic:
     message = "a reference to a field of a packed struct may be unaligned"
     return error("E0793", span, message).help("copy the field, or take `&raw const` of it")
+
+
+def only_checked(crate: str) -> Diagnostic:
+    found = error(None, None, f"the crate `{crate}` was only checked, so its file holds no code")
+    return found.help(f"compile `{crate}` with `--emit=link`")

@@ -15,6 +15,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from limonite.driver.body_checks import needs_mir
 from limonite.base.ids import DefId, DefKind
 from limonite.base.source import SourceFile
 from limonite.base.span import Span
@@ -132,6 +133,8 @@ def _recall_results(
 
 def with_kept_mir(db: Db, owner: DefId) -> list[DefId]:
     """Not coroutines: their MIR is made together with their layout, which must go with it."""
+    if not needs_mir(db, owner):
+        return []
     nested = hir_queries.body(db, owner).nested
     plain = [
         definition

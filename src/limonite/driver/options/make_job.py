@@ -9,6 +9,8 @@ from argparse import Namespace
 from collections.abc import Container
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from limonite.base.diagnostics import DiagnosticSink, warning
 from limonite.base.options import DebugLevel, Options, Tuning
 from limonite.base.source import SourceFile
@@ -58,6 +60,8 @@ def make_job(arguments: Namespace, root: SourceFile, sink: DiagnosticSink) -> Jo
 
     requested = requested_outputs(arguments.emit, ["bin"] if arguments.test else types)
     _check_back_end(options, requested)
+    if options.makes_crate_file and set(requested) <= {Emit.METADATA, Emit.DEP_INFO}:
+        options = replace(options, only_metadata=True)
     shown = options.remapping.apply(root.written, "macro") if root.path else None
     return Job(
         options=options,

@@ -5,6 +5,8 @@ Invariant: a pass changes a private copy of the body, so the earlier stages stay
 
 from __future__ import annotations
 
+from limonite.base.ids import DefKind, crate_name
+from limonite.mir import errors
 from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.hir.queries import body_owner
@@ -29,6 +31,8 @@ from limonite.ty.predicates import MONO_ENV
 
 @provides(queries.final_mir)
 def _final_mir(db: Db, definition: DefId) -> mir.Body:
+    if definition.crate in db.compiled_crates and definition.kind is not DefKind.CTOR:
+        raise db.sink.fatal(errors.only_checked(crate_name(definition.crate)))
     source = queries.mir_promoted(db, definition)
     if _is_unfit_to_evaluate(db, definition):
         return error_body(db, definition)
