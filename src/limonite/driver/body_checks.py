@@ -3,11 +3,11 @@
 Invariant: a check runs only once the earlier ones that it relies on have found no error.
 """
 
-from limonite.hir import nodes as hir
-from limonite.mir.checks import const_context
 from limonite.base.ids import DefId
 from limonite.borrowck.derived import is_plainly_derived
+from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
+from limonite.mir.checks import const_context
 from limonite.mir.queries import borrow_check, final_mir
 from limonite.query import Db, query
 from limonite.thir.checks import check_body

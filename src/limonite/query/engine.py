@@ -29,10 +29,14 @@ QueryFrame = tuple[str, tuple[Any, ...]]
 
 
 class _Query:
-    __slots__ = ("layer", "name", "provider", "recover")
+    __slots__ = ("has_one_key", "layer", "name", "provider", "recover")
 
-    def __init__(self, name: str, provider: Callable[..., Any] | None, layer: Layer | None) -> None:
-        self.name = name
+    def __init__(
+        self, function: Callable[..., Any], provider: Callable[..., Any] | None, layer: Layer | None
+    ) -> None:
+        self.name = function.__name__
+        # Its answers are then kept by that key and not by a tuple, which is slower to compare.
+        self.has_one_key = function.__code__.co_argcount == 2
         self.provider = provider
         self.layer = layer
         self.recover: Callable[..., Any] | None = None
@@ -82,7 +86,7 @@ def feed(db: Db, target: Callable[..., Any], key: Any, value: object) -> None:
     """Gives a one-key query its answer, for a stage that computes many answers at once."""
     spec = _QUERIES[target]
     db = _answerer(db, spec, key)
-    db.memo[spec.name][(key,)] = value
+    db.memo[spec.name][key] = value
     if spec.layer is not None and (store := _store_for(db, spec.layer, key)) is not None:
         store.put(spec.name, _text(key), value)
 
@@ -117,14 +121,14 @@ def peek(db: Db, target: Callable[..., Any], key: Any, default: Any = None) -> A
     db = _answerer(db, spec, key)
     if db.tainted and (spec.name, (key,)) in db.tainted:
         return target(db, key)
-    value = db.memo[spec.name].get((key,), MISSING)
+    value = db.memo[spec.name].get(key, MISSING)
     if value is MISSING and spec.layer is not None:
         if (store := _store_for(db, spec.layer, key)) is not None:
             value = store.get(spec.name, _text(key))
         elif spec.name in db.recalled:
             value = _recalled(db, spec.name, (key,))
         if value is not MISSING:
-            db.memo[spec.name][(key,)] = value
+            db.memo[spec.name][key] = value
     return default if value is MISSING else value
 
 
@@ -136,13 +140,22 @@ def stored_answers(
         (spec.name, _text(key), value)
         for spec in _QUERIES.values()
         if spec.layer in layers
-        for (key,), value in db.memo[spec.name].items()
+        for key, value in db.memo[spec.name].items()
         if (key if isinstance(key, str) else key.crate) == crate
     ]
 
 
 def has_answer(db: Db, target: Callable[..., Any], *key: object) -> bool:
-    return key in db.memo[_QUERIES[target].name]
+    spec = _QUERIES[target]
+    return (key[0] if spec.has_one_key else key) in db.memo[spec.name]
+
+
+def answered_keys(db: Db) -> dict[str, list[tuple[Any, ...]]]:
+    """By the name of each query."""
+    return {
+        spec.name: [(key,) if spec.has_one_key else key for key in db.memo[spec.name]]
+        for spec in _QUERIES.values()
+    }
 
 
 def is_running(db: Db, target: Callable[..., Any], *key: object) -> bool:
@@ -164,22 +177,29 @@ def _define(function: F, provider: Callable[..., Any] | None, layer: Layer | Non
     name = function.__name__
     assert name not in _NAMES, f"two queries are named {name}"
     _NAMES.add(name)
-    spec = _Query(name, provider, layer)
+    spec = _Query(function, provider, layer)
 
-    def ask(db: Db, *key: Any) -> Any:
+    def ask_one(db: Db, key: Any) -> Any:
         value = db.memo[name].get(key, MISSING)
-        return _execute(db, spec, key) if value is MISSING else value
+        return _execute(db, spec, (key,), key) if value is MISSING else value
 
+    def ask_several(db: Db, *key: Any) -> Any:
+        value = db.memo[name].get(key, MISSING)
+        return _execute(db, spec, key, key) if value is MISSING else value
+
+    ask = cast(F, ask_one if spec.has_one_key else ask_several)
     update_wrapper(ask, function)
     _QUERIES[ask] = spec
-    return cast(F, ask)
+    return ask
 
 
-def _execute(db: Db, spec: _Query, key: tuple[Any, ...]) -> Any:
+def _execute(db: Db, spec: _Query, key: tuple[Any, ...], memo_key: Any) -> Any:
     name = spec.name
-    if spec.layer is not None and (library := _answerer(db, spec, key[0])) is not db:
-        value = library.memo[name].get(key, MISSING)
-        value = db.memo[name][key] = _execute(library, spec, key) if value is MISSING else value
+    if spec.layer is not None and (library := _answerer(db, spec, memo_key)) is not db:
+        value = library.memo[name].get(memo_key, MISSING)
+        if value is MISSING:
+            value = _execute(library, spec, key, memo_key)
+        db.memo[name][memo_key] = value
         return value
     frame = (name, key)
     if db.tainted and frame in db.tainted:
@@ -189,13 +209,13 @@ def _execute(db: Db, spec: _Query, key: tuple[Any, ...]) -> Any:
     if store is not None:
         value = store.get(name, _text(key[0]))
         if value is not MISSING:
-            db.memo[name][key] = value
+            db.memo[name][memo_key] = value
             return value
     if db.deferred and frame in db.deferred:
-        value = db.memo[name][key] = db.deferred.pop(frame)()
+        value = db.memo[name][memo_key] = db.deferred.pop(frame)()
         return value
     if name in db.recalled and (value := _recalled(db, name, key)) is not MISSING:
-        db.memo[name][key] = value
+        db.memo[name][memo_key] = value
         return value
     if frame in db.stack:
         if spec.recover is None:
@@ -214,7 +234,7 @@ def _execute(db: Db, spec: _Query, key: tuple[Any, ...]) -> Any:
     if db.failed_since(mark):
         db.tainted[frame] = value
         return value
-    db.memo[name][key] = value
+    db.memo[name][memo_key] = value
     if store is not None:
         store.put(name, _text(key[0]), value)
     return value

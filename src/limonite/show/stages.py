@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from limonite.base.diagnostics import FatalError
 from limonite.base.ids import DefId
+from limonite.query.engine import answered_keys
 from limonite.show import (
     bodies,
     borrows,
@@ -64,7 +65,7 @@ def _queries(subject: Subject) -> list[Entry]:
         return any([isinstance(part, DefId) and subject.includes(part) for part in key])
 
     entries = []
-    for name, keys in sorted([(name, list(answers)) for name, answers in db.memo.items()]):
+    for name, keys in sorted(answered_keys(db).items()):
         about = list(filter(is_chosen, keys)) if subject.chosen else []
         if count := len(about if subject.chosen else keys):
             listed = [note(", ".join([key_text(part) for part in key])) for key in about]

@@ -22,6 +22,7 @@ from limonite.ty.term import (
     HAS_REGION_VAR,
     T,
     Term,
+    intern,
 )
 from limonite.ty.types import Ty, TyVar
 
@@ -42,9 +43,9 @@ def canonicalize(infer: InferCtx, term: T, renaming: Renaming, own: int = 0) -> 
     `own` is the universe of the goal's own binder, if that has just been opened.
     """
     if args := term.args:
-        return term.with_args(
+        return term.family[
             tuple([canonicalize(infer, a, renaming, own) if a.flags & RENAMED else a for a in args])
-        )
+        ]
     found = renaming.get(term)
     if found is None:
         found = renaming[term] = _canonical_name(infer, term, len(renaming), own)
@@ -57,8 +58,7 @@ def _canonical_name(infer: InferCtx, term: Term, index: int, own: int) -> Term:
         return PlaceholderRegion(_OWN if infer.universe_of(term) == own else _INHERITED, index)
     if term.flags & HAS_FREE_REGION and not (sort is InferRegion and infer.universe_of(term)):
         sort = RegionVar  # it can be no placeholder, and nothing else about it matters
-    found: Term | None = sort.table.get((index, ()))
-    return found or sort(index)  # type: ignore[call-arg]
+    return intern(sort, index, ())
 
 
 def context_for(outer: InferCtx, goal: Term, renaming: Renaming) -> InferCtx:

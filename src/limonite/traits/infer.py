@@ -86,7 +86,7 @@ class InferCtx:
 
     def new_variable(self, sort: type[T]) -> T:
         index = len(self.values)
-        variable: T = sort.table.get((index, ())) or sort(index)  # type: ignore[call-arg]
+        variable: T = sort.families[index][()]
         self.values.append(None)
         self.variables.append(variable)
         if self.universe != self.base_universe:
@@ -185,7 +185,7 @@ class InferCtx:
                 return term
             return self.resolve(value) if value.flags & HAS_INFER else value  # type: ignore[no-any-return]
         resolved = tuple([self.resolve(arg) if arg.flags & HAS_INFER else arg for arg in args])
-        return term if resolved == args else term.with_args(resolved)
+        return term if resolved == args else term.family[resolved]
 
     def resolve_all(self, terms: tuple[T, ...]) -> tuple[T, ...]:
         return tuple([self.resolve(term) for term in terms])

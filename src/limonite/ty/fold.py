@@ -24,9 +24,12 @@ def subst(term: T, args: Args) -> T:
         return args[term.head[0]]  # type: ignore[no-any-return]
     if type(term) is Binder:
         args = tuple([shift_in(arg, 1) if arg.escape else arg for arg in args])
-    return term.with_args(
-        tuple([subst(child, args) if child.flags & HAS_PARAM else child for child in children])
-    )
+    new = []
+    for child in children:
+        if child.flags & HAS_PARAM:
+            child = subst(child, args) if child.args else args[child.head[0]]
+        new.append(child)
+    return term.family[tuple(new)]
 
 
 def subst_all(terms: tuple[T, ...], args: Args) -> tuple[T, ...]:

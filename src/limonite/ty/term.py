@@ -37,26 +37,26 @@ HAS_ALIAS = HAS_PROJECTION | HAS_OPAQUE | HAS_UNEVALUATED
 class Term:
     """Subclasses name their parts in `_unpack`, and are made through their own `__new__`."""
 
-    __slots__ = ("args", "escape", "flags", "head")
+    __slots__ = ("args", "escape", "family", "flags", "head")
 
     own_flags: ClassVar[int] = 0
-    table: ClassVar[dict[tuple[Any, Args], Any]]
+    families: ClassVar[_Families]
 
     head: Any
     args: Args
+    family: _Family[Self]  # `family[args]` is `with_args(args)`, for the hottest folds
     flags: int
     escape: int  # how many binders outside this term its bound regions reach; 0 for none
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls.table = {}
+        cls.families = _Families(cls)
 
     def _unpack(self) -> None:
         """Fills in the named parts from `head` and `args`; runs once per term."""
 
     def with_args(self, args: Args) -> Self:
-        found: Self | None = self.table.get((self.head, args))
-        return found or intern(type(self), self.head, args)
+        return self.family[args]
 
     def __reduce__(self) -> tuple[object, ...]:
         return intern, (type(self), self.head, self.args)
@@ -77,20 +77,44 @@ T = TypeVar("T", bound=Term)
 T_co = TypeVar("T_co", bound=Term, covariant=True)
 
 
-def intern(cls: type[T], head: Any, args: Args) -> T:
-    key = (head, args)
-    term: T | None = cls.table.get(key)
-    if term is None:
-        key = head, args = _unshared(head), (*args,)  # see `unshared`
-        term = object.__new__(cls)
-        flags, escape = cls.own_flags, 0
+class _Family(dict[Args, T_co]):
+    """The terms of one class and head, by their arguments. Looking one up makes it."""
+
+    __slots__ = ("head", "sort")
+
+    def __init__(self, sort: type[T_co], head: Any) -> None:
+        self.sort = sort
+        self.head = head
+
+    def __missing__(self, args: Args) -> T_co:
+        args = (*args,)  # see `unshared`
+        term = object.__new__(self.sort)
+        flags, escape = term.own_flags, 0
         for arg in args:
             flags |= arg.flags
             if arg.escape > escape:
                 escape = arg.escape
-        term.head, term.args, term.flags, term.escape = head, args, flags, escape
+        term.head, term.args, term.flags, term.escape = self.head, args, flags, escape
+        term.family = self
         term._unpack()
-        cls.table[key] = term
+        self[args] = term
+        return term
+
+
+class _Families(dict[Any, _Family[Any]]):
+    """Those of one class, by head."""
+
+    def __init__(self, sort: type[Term]) -> None:
+        self.sort = sort
+
+    def __missing__(self, head: Any) -> _Family[Any]:
+        head = _unshared(head)
+        family = self[head] = _Family(self.sort, head)
+        return family
+
+
+def intern(cls: type[T], head: Any, args: Args) -> T:
+    term: T = cls.families[head][args]
     return term
 
 

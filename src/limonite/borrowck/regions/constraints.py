@@ -106,7 +106,7 @@ class Constraints:
     def new_region(self) -> Region:
         index = len(self.universes)
         self.universes.append(self.universe)
-        variable: Region = RegionVar.table.get((index, ())) or RegionVar(index)
+        variable: Region = RegionVar.families[index][()]
         self.variables.append(variable)
         return variable
 

@@ -25,7 +25,12 @@ def fill(term: T, new_region: Callable[[], Region]) -> T:
         return term
     if not term.args:
         return new_region()  # type: ignore[return-value]
-    return term.with_args(tuple([fill(arg, new_region) for arg in term.args]))
+    args = []
+    for arg in term.args:
+        if arg.flags & HAS_ERASED_REGION:
+            arg = fill(arg, new_region) if arg.args else new_region()
+        args.append(arg)
+    return term.family[tuple(args)]
 
 
 def split(term: T, regions: list[Region], depth: int = 0) -> T:
@@ -37,7 +42,7 @@ def split(term: T, regions: list[Region], depth: int = 0) -> T:
         regions.append(shift_in(term, -depth))
         return ERASED  # type: ignore[return-value]
     depth += type(term) is Binder
-    return term.with_args(tuple([split(arg, regions, depth) for arg in term.args]))
+    return term.family[tuple([split(arg, regions, depth) for arg in term.args])]
 
 
 def erased(term: T) -> T:

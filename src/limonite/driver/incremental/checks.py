@@ -15,10 +15,10 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from limonite.driver.body_checks import needs_mir
 from limonite.base.ids import DefId, DefKind
 from limonite.base.source import SourceFile
 from limonite.base.span import Span
+from limonite.driver.body_checks import needs_mir
 from limonite.driver.incremental.files import read_state, write_state
 from limonite.driver.incremental.patched_stamps import PatchedStamps
 from limonite.driver.incremental.stamps import Stamps

@@ -5,12 +5,10 @@ Invariant: a pass changes a private copy of the body, so the earlier stages stay
 
 from __future__ import annotations
 
-from limonite.base.ids import DefKind, crate_name
-from limonite.mir import errors
-from limonite.base.ids import DefId
+from limonite.base.ids import DefId, DefKind, crate_name
 from limonite.base.span import Span
 from limonite.hir.queries import body_owner
-from limonite.mir import cfg, queries
+from limonite.mir import cfg, errors, queries
 from limonite.mir import nodes as mir
 from limonite.mir.build.bodies import error_body
 from limonite.mir.checks import const_context
