@@ -16,7 +16,7 @@ import hashlib
 import io
 import os
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -176,11 +176,18 @@ def offered_stamps(db: Db) -> dict[CrateId, CrateStamps]:
     return {}
 
 
-def encode_answers(db: Db, layers: tuple[Layer, ...] = tuple(Layer)) -> dict[bytes, bytes]:
+def withheld_rows(db: Db) -> set[bytes]:
+    """For `db.state`: those of the local crate that no other crate asks for."""
+    return set()
+
+
+def encode_answers(
+    db: Db, layers: tuple[Layer, ...] = tuple(Layer), skipped: Container[bytes] = ()
+) -> dict[bytes, bytes]:
     """Brings `encoded_answers` up to date."""
     rows = db.state(encoded_answers)
     for table, key, value in stored_answers(db, db.local_crate, layers):
-        if (name := row_name(table, key)) not in rows:
+        if (name := row_name(table, key)) not in rows and name not in skipped:
             rows[name] = encode(value)
     return rows
 
@@ -251,7 +258,10 @@ def crate_file(db: Db, program: bytes) -> bytes:
     info = crate_info(db, crate)
     dependencies = () if info.is_proc_macro else info.dependencies
     files = db.state(Inputs).sources
-    rows = encode_answers(db) | {_source_row(each.key): each.text.encode() for each in files}
+    withheld = db.state(withheld_rows)
+    answers = encode_answers(db, skipped=withheld)
+    rows = {name: data for name, data in answers.items() if name not in withheld}
+    rows |= {_source_row(each.key): each.text.encode() for each in files}
     if (stamps := db.state(offered_stamps).get(crate)) is not None:
         rows[b"stamps"] = msgspec.msgpack.encode(stamps)
     moved = db.state(moved_sources).items()

@@ -9,7 +9,7 @@ from contextlib import closing
 
 from limonite.base.ids import DefId, DefKind
 from limonite.borrowck.regions.items import check_item_regions
-from limonite.driver.body_checks import check_code, finish_mir
+from limonite.driver.body_checks import check_code, finish_mir, withhold_bodies
 from limonite.driver.incremental.checks import EarlierChecks
 from limonite.driver.parallel import SharedBodies
 from limonite.driver.statistics import Statistics, timed
@@ -56,6 +56,8 @@ def _check_items(
         _check_each(db, _check_signature, items)
         if part is None:
             check_entry(db)
+    if db.options.makes_crate_file:
+        withhold_bodies(db, _ordered_owners(db, listed))
     with timed(db, "type checking"):
         if is_unobserved and part is None and not db.sink.error_count:
             fresh = [each for each in _ordered_owners(db, listed) if each not in earlier.bodies]

@@ -3,8 +3,9 @@
 Invariant: a check runs only once the earlier ones that it relies on have found no error.
 """
 
-from limonite.base.ids import DefId
+from limonite.base.ids import DefId, DefKind
 from limonite.borrowck.derived import is_plainly_derived
+from limonite.crates.archive import row_name, withheld_rows
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.mir.checks import const_context
@@ -14,6 +15,7 @@ from limonite.thir.checks import check_body
 from limonite.thir.unsafety import check_unsafety
 from limonite.traits.api import check_deferred
 from limonite.ty import queries
+from limonite.typeck.collect.opaques import returned_opaques
 from limonite.typeck.items.recursion import check_coroutines, check_value_types
 from limonite.typeck.results import typeck
 from limonite.typeck.transmutes import check_transmutes
@@ -30,7 +32,8 @@ def check_code(db: Db, owner: DefId) -> bool:
     check_body(db, owner)
     check_unsafety(db, owner)
     env, types = queries.param_env(db, owner), typeck(db, owner)
-    if not check_deferred(db, env, frozenset(types.hidden_types), types.deferred_goals):
+    goals = types.deferred_goals
+    if goals and not check_deferred(db, env, frozenset(types.hidden_types), goals):
         return False
     check_coroutines(db, owner)
     check_value_types(db, owner)
@@ -53,6 +56,15 @@ def needs_mir(db: Db, owner: DefId) -> bool:
         type(node) is hir.Closure and node.kind is not hir.ClosureKind.CLOSURE
         for node in hir_queries.body(db, owner).nested.values()
     )
+
+
+def withhold_bodies(db: Db, owners: list[DefId]) -> None:
+    """Of a function, another crate reads the MIR. It reads the HIR only to learn about a closure
+    or an opaque type."""
+    for owner in owners:
+        if owner.kind is DefKind.FN or owner.kind is DefKind.ASSOC_FN:
+            if not hir_queries.body(db, owner).nested and not returned_opaques(db, owner):
+                db.state(withheld_rows).add(row_name(hir_queries.body.__name__, owner.key))
 
 
 def with_nested(db: Db, owner: DefId) -> list[DefId]:

@@ -20,7 +20,7 @@ import msgspec
 from limonite.base.cores import SpareCores
 from limonite.base.forks import Fork
 from limonite.base.ids import DefId, def_id
-from limonite.crates.archive import encoded_answers, row_name
+from limonite.crates.archive import encoded_answers, row_name, withheld_rows
 from limonite.driver import body_checks
 from limonite.driver.incremental.checks import typing_their_constants, with_kept_mir
 from limonite.expand.files import Inputs
@@ -144,11 +144,12 @@ class SharedBodies:
         yield msgspec.msgpack.encode({each.key: encode(typeck(db, each)) for each in passed})
         if db.options.makes_crate_file:
             is_whole = _silent(db, body_checks.finish_mir, iter(passed)) == passed
-            own = {each.key for each in passed}
+            own, withheld = {each.key for each in passed}, db.state(withheld_rows)
             rows = {
                 row_name(table, key): encode(value)
                 for table, key, value in stored_answers(db, db.local_crate)
                 if key in own or (table, key) not in known
+                if row_name(table, key) not in withheld
             }
             yield msgspec.msgpack.encode((sorted(own), rows) if is_whole else ([], {}))
         db.flush()

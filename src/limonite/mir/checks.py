@@ -29,8 +29,11 @@ _DESUGARINGS = {"for": "a `for` loop", "?": "the `?` operator", "format_args": "
 
 def check_sized(db: Db, body: mir.Body) -> None:
     env = param_env(db, hir_queries.body_owner(body.def_id))
-    for decl in body.locals[body.arg_count + 1 :]:
-        if not is_sized(db, env, decl.ty):
+    decls = body.locals[body.arg_count + 1 :]
+    types = dict.fromkeys([decl.ty for decl in decls])
+    unsized = {ty for ty in types if not is_sized(db, env, ty)}
+    for decl in decls if unsized else ():
+        if decl.ty in unsized:
             db.emit(errors.unsized_move(decl.span, decl.ty))
 
 
@@ -40,7 +43,7 @@ def check_alignment(db: Db, body: mir.Body) -> None:
         for statement in block.statements:
             value = statement.value if type(statement) is mir.Assign else None
             if type(value) is mir.Borrow and value.kind not in mir.FAKE_BORROWS:
-                if _may_be_unaligned(db, body, value.place):
+                if value.place.projection and _may_be_unaligned(db, body, value.place):
                     db.emit(errors.unaligned_reference(statement.span))
 
 

@@ -174,7 +174,7 @@ def _listing(
 
 def _rest_of_line(db: Db, function: DefId, line: int, column: int) -> Span | None:
     """None unless it is in the function's own text, as code that was inlined is not."""
-    if not hir_queries.has_body(db, function):
+    if function.crate in db.compiled_crates or not hir_queries.has_body(db, function):
         return None
     home = hir_queries.body(db, hir_queries.body_owner(function)).value.span
     file = home.file

@@ -12,7 +12,7 @@ from limonite.query import Db, query
 from limonite.traits.builtin.sizedness import ends_in_alias
 from limonite.traits.elaborate import elaborate, supertraits
 from limonite.traits.infer import InferCtx
-from limonite.ty.fold import erase_regions, subst
+from limonite.ty.fold import erase_regions, subst, subst_all
 from limonite.ty.predicates import (
     Clause,
     ProjectionPredicate,
@@ -83,7 +83,14 @@ def _unsized_parameters(db: Db, impl: DefId) -> tuple[int, ...]:
 @query
 def _supertraits_outlives(db: Db, impl: DefId) -> tuple[Clause, ...]:
     trait_ref = impl_header(db, impl).trait_ref
-    implied = [] if trait_ref is None else elaborate(db, [trait_ref])
+    if trait_ref is None:
+        return ()
+    return subst_all(_outlives_implied_by(db, trait_ref.def_id), trait_ref.args)
+
+
+@query
+def _outlives_implied_by(db: Db, trait: DefId) -> tuple[Clause, ...]:
+    implied = elaborate(db, [TraitRef(trait, generics_of(db, trait).identity)])
     return tuple([clause for clause in implied if is_outlives(clause)])
 
 

@@ -7,7 +7,6 @@ captures are settled before those of any closure that can name it.
 from __future__ import annotations
 
 from limonite.hir import nodes as hir
-from limonite.hir.visit import find_all
 from limonite.ty import types as t
 from limonite.ty.queries import adt_def, destructor
 from limonite.ty.regions import ERASED, BoundRegion, Region
@@ -31,18 +30,13 @@ def analyse_closures(cx: BodyContext) -> None:
     closures = [node for node in cx.body.nested.values() if isinstance(node, hir.Closure)]
     if cx.postponed.reborrows:
         reborrows.take_back_idle(cx)
-    bindings = {}
-    if any(node.upvars for node in closures):
-        bindings = {binding.id: binding for binding in find_all(cx.body, hir.BindingPat)}
     for node in closures:
         ty = cx.results.nested_types.get(node.def_id)
         if isinstance(ty, ClosureType):
-            _analyse(cx, node, ty, bindings)
+            _analyse(cx, node, ty)
 
 
-def _analyse(
-    cx: BodyContext, node: hir.Closure, ty: ClosureType, bindings: dict[int, hir.BindingPat]
-) -> None:
+def _analyse(cx: BodyContext, node: hir.Closure, ty: ClosureType) -> None:
     found = UseFinder(cx, node)
     uses = [_within_reach(cx, use) for use in found.uses]
     kind = max([_KIND_NEEDED[use.mode] for use in uses], default=t.ClosureKind.FN)
@@ -53,7 +47,7 @@ def _analyse(
     uses = moved_params + [_as_captured(cx, use, by_move) for use in uses]
     if cx.edition(node.span) < 2021:
         uses += [_whole_variable(cx, local, by_move, node) for local in node.upvars]
-    captures = tuple([_capture(cx, use, bindings) for use in _minimal(uses)])
+    captures = tuple([_capture(cx, use) for use in _minimal(uses)])
     cx.results.captures[node.def_id] = captures
     cx.results.fake_reads[node.def_id] = tuple(
         [
@@ -206,9 +200,9 @@ def _minimal(uses: list[Use]) -> list[Use]:
     ]
 
 
-def _capture(cx: BodyContext, use: Use, bindings: dict[int, hir.BindingPat]) -> Capture:
+def _capture(cx: BodyContext, use: Use) -> Capture:
     place = use.place
-    binding = bindings[place.local]
+    binding = cx.bindings[place.local]
     mutable = binding.mutable
     for index, step in enumerate(place.steps):
         if step.kind is Step.DEREF and type(pointer := place.ty_before(index)) is t.Ref:

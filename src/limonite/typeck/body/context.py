@@ -89,6 +89,7 @@ class Postponed(Struct):
 class BodyContext:
     __slots__ = (
         "annotating",
+        "bindings",
         "body",
         "breakables",
         "crate",
@@ -134,6 +135,7 @@ class BodyContext:
         self.annotating = self.lowering if self.trusted else AnnotationLowering(owner, self.infer)
         self.postponed = Postponed()
         self.locals: dict[int, t.Ty] = {}
+        self.bindings: dict[int, hir.BindingPat] = {}
         self.breakables: dict[int, Breakable] = {}
         self.returns: Join | None = None  # of the innermost function or closure
         self.current_let: hir.LetStmt | None = None  # the one whose pattern is being checked

@@ -101,6 +101,7 @@ def _binding(cx: BodyContext, pat: hir.BindingPat, expected: t.Ty, default: ByRe
                 errors.explicit_under_implicit_borrow(pat.span, "a binding's mode")
             )
     cx.results.binding_modes[pat.id] = _MODES[by_ref, pat.mutable]
+    cx.bindings[pat.id] = pat
     ty = expected if by_ref is ByRef.NO else t.Ref(ERASED, expected, by_ref is ByRef.MUT)
     if pat.local == pat.id:
         cx.locals[pat.local] = ty

@@ -51,17 +51,16 @@ def take_back_idle(cx: BodyContext) -> None:
         for param, ty in zip(cx.body.params, signature.inputs):
             _declare(variables, param.pat, ty)
         sites.append((cx.body.value, signature.output))
-    nodes = find_all(cx.body, hir.Numbered)
-    for node in nodes:
-        if type(node) is hir.LetStmt and node.ty is not None:
+    for node in find_all(cx.body, hir.LetStmt) if cx.results.user_types else ():
+        if node.ty is not None:
             _declare(variables, node.pat, cx.results.user_types.get(node.ty.id, _UNKNOWN))
     idle = {
         place.id: ty
         for place in cx.postponed.reborrows
         if _is_spelled_out(ty := _declared_type(cx, variables, place))
     }
-    for node in nodes if idle else ():
-        sites += _coercion_sites(cx, variables, node)
+    for each in find_all(cx.body, hir.Numbered) if idle else ():
+        sites += _coercion_sites(cx, variables, each)
     for value, wanted in sites if idle else ():  # which grows
         if idle.get(value.id) is wanted:
             cx.results.adjustments.pop(value.id, None)

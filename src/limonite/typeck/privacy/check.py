@@ -93,9 +93,10 @@ def _check_signature(db: Db, item: hir.Item) -> None:
 
 def _check_fields(db: Db, owner: DefId, types: BodyTypes) -> None:
     """Those that a struct expression or pattern names, and those that `..base` copies."""
-    named = [types.node_types.get(node) for node in types.variants]
-    if not any(type(ty) is t.Adt and ty.def_id.kind is not DefKind.ENUM for ty in named):
-        return  # the fields of an enum are as visible as it is
+    named = {types.node_types.get(node) for node in types.variants}
+    module = enclosing_mod(owner)
+    if not any([type(ty) is t.Adt and _hides_a_field(db, ty.def_id, module) for ty in named]):
+        return
     for node in find_all(hir_queries.body(db, owner), hir.Numbered):
         if isinstance(node, hir.StructExpr | hir.StructPat):
             ty = types.node_types[node.id]
@@ -107,6 +108,14 @@ def _check_fields(db: Db, owner: DefId, types: BodyTypes) -> None:
             if hidden:
                 names = [fields[index].name for index in hidden]
                 db.emit(errors.private_fields(used[hidden[0]], names, ty))
+
+
+@query
+def _hides_a_field(db: Db, adt: DefId, module: DefId) -> bool:
+    if adt.kind is DefKind.ENUM:
+        return False  # its fields are as visible as it is
+    fields = queries.adt_def(db, adt).variants[0].fields
+    return not all([hir_queries.is_visible_from(db, field.def_id, module) for field in fields])
 
 
 def _check_body(db: Db, owner: DefId, types: BodyTypes) -> None:
