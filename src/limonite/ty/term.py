@@ -77,16 +77,16 @@ T = TypeVar("T", bound=Term)
 T_co = TypeVar("T_co", bound=Term, covariant=True)
 
 
-class _Family(dict[Args, T_co]):
+class _Family(dict[Args, T]):
     """The terms of one class and head, by their arguments. Looking one up makes it."""
 
     __slots__ = ("head", "sort")
 
-    def __init__(self, sort: type[T_co], head: Any) -> None:
+    def __init__(self, sort: type[T], head: Any) -> None:
         self.sort = sort
         self.head = head
 
-    def __missing__(self, args: Args) -> T_co:
+    def __missing__(self, args: Args) -> T:
         args = (*args,)  # see `unshared`
         term = object.__new__(self.sort)
         flags, escape = term.own_flags, 0
