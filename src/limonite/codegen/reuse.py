@@ -167,7 +167,7 @@ class Reuse:
         numbers = {name: number for number, name in enumerate(items)}
         for number, (unit, item, _) in enumerate(defined):
             used = _items_used(unit, item)
-            for name in sorted(used.keys() - numbers.keys()):
+            for name in sorted([name for name in used if name not in numbers]):
                 numbers[name], items[name] = len(numbers), used[name]
             manifest.uses.append(sorted([numbers[name] for name in used]))
             self._describe(manifest, number, item)
