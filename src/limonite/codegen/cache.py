@@ -102,6 +102,8 @@ class Packs:
         self._assumed: set[str] = set()
         self._broken: set[str] = set()
         self._marked: set[str] = set()
+        self._unsaved: dict[str, _Pack] = {}
+        self._unsaved_units: list[Unit] = []
 
     def has(self, name: str) -> bool:
         if name in self._usable:
@@ -165,7 +167,7 @@ class Packs:
         return [code for name in loose for code in self._usable[name].objects]
 
     def add(self, compiled: dict[str, tuple[Unit, list[bytes]]]) -> None:
-        """By name. A cache that cannot be written to only makes the next compilation slower."""
+        """By name. Other compilations have them only after `save`."""
         units = [unit for unit, _ in compiled.values() if unit.role is Role.PACK]
         # Of a pack of unrelated functions, the linker keeps those that are used. So each need not
         # bring in all that the pack uses, unless an optimiser has tied them together.
@@ -177,6 +179,12 @@ class Packs:
             for name, (unit, objects) in compiled.items()
         }
         self._usable |= made
+        self._unsaved, self._unsaved_units = made, units
+
+    def save(self) -> None:
+        """A cache that cannot be written to only makes the next compilation slower."""
+        made, units = self._unsaved, self._unsaved_units
+        self._unsaved, self._unsaved_units = {}, []
         if self._is_founding:
             # What was compiled while the set-up's packs were lost is in no other cache.
             self._store.discard(lambda record: True)

@@ -12,6 +12,9 @@ from msgspec import Struct
 
 from limonite.crates.stamps import Site
 
+# Neighbours have most of their types in common, and a build decodes only the few that it compiles.
+ITEMS_PER_BATCH = 32
+
 
 class Location(Struct, frozen=True, array_like=True, gc=False):
     """A span whose place in its file the code can tell, as a panic does."""
@@ -30,7 +33,7 @@ class Manifest(Struct):
     """Its numbers are indices of `symbols`."""
 
     symbols: list[str] = []  # first those that it defines, then the others that it uses
-    items: list[bytes] = []  # what each symbol stands for, encoded
+    items: list[bytes] = []  # what the symbols stand for: lists of `ITEMS_PER_BATCH`, encoded
     uses: list[list[int]] = []  # by definition
     reliances: dict[str, Reliance] = {}  # see `reliance.Reliances` for the keys
     unusable: list[int] = []  # definitions that no later build may take

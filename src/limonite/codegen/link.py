@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from shutil import move, which
+from subprocess import PIPE
 
 from msgspec import Struct
 
@@ -39,6 +40,12 @@ class Objects(Struct, frozen=True):
 
     folder: Path  # which is ours, and is removed afterwards
     arguments: list[str]  # by which a linker takes in all of it
+    # The compiler's own work, for while it would be waiting for the linker. Each is taken out.
+    chores: list[Callable[[], object]] = []
+
+    def do_chores(self) -> None:
+        while self.chores:
+            self.chores.pop(0)()
 
 
 def write_objects(folder: Path, objects: list[bytes], archives: Sequence[Path] = ()) -> Objects:
@@ -112,7 +119,7 @@ def _link(db: Db, flags: list[str], objects: Objects, output: Path) -> bool:
             command.append("-fno-use-linker-plugin")
     if (path := options.link_reports.get("link-args")) is not None:
         _report(" ".join([json.dumps(word) for word in command]), path)
-    return _run(db, command)
+    return _run(db, command, meanwhile=objects.do_chores)
 
 
 def _unpack(library: Library, number: int, objects: Objects) -> str:
@@ -163,15 +170,27 @@ def _report(text: str, path: str) -> None:
         print(text)
 
 
-def _run(db: Db, command: Sequence[str], folder: Path | None = None, script: str = "") -> bool:
-    done = subprocess.run(
-        command, cwd=folder, input=script, capture_output=True, text=True, errors="replace"
-    )
-    if done.returncode:
-        db.emit(errors.link_failed(command[0], done.stdout + done.stderr))
-    elif said := (done.stdout + done.stderr).strip():
-        db.emit(errors.linker_said(command[0], said))
-    return not done.returncode
+def _run(
+    db: Db,
+    command: Sequence[str],
+    folder: Path | None = None,
+    script: str = "",
+    meanwhile: Callable[[], None] = lambda: None,
+) -> bool:
+    with subprocess.Popen(
+        command, cwd=folder, stdin=PIPE, stdout=PIPE, stderr=PIPE, text=True, errors="replace"
+    ) as process:
+        try:
+            meanwhile()
+            said = "".join(process.communicate(script))
+        except BaseException:
+            process.kill()
+            raise
+    if process.returncode:
+        db.emit(errors.link_failed(command[0], said))
+    elif said.strip():
+        db.emit(errors.linker_said(command[0], said.strip()))
+    return not process.returncode
 
 
 # What makes each kind of output from the same objects.

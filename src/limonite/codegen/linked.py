@@ -40,7 +40,8 @@ def fill_cache(db: Db, also: Sequence[Item]) -> None:
     with Background() as compiler:
         jobs = _compile_packs(db, placement, compiler)
     if not db.sink.error_count:
-        _keep_packs(db, jobs)
+        _add_packs(db, jobs)
+        _save_packs(db)
 
 
 def write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None:
@@ -77,8 +78,9 @@ def write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None:
     if db.sink.error_count:
         return
     if uses_cache:
-        _keep_packs(db, packs)
+        _add_packs(db, packs)
     if db.options.founds_cache:
+        _save_packs(db)
         return
     own = {unit: _results(tasks) for unit, tasks in jobs.items()}
     _link(placement, reuse, own, dependency_packs, outputs)
@@ -97,9 +99,6 @@ def _link(
     objects = [code for unit in placement.own_units() for code in own[unit]]
     archives = []
     if reuse is not None:
-        reuse.keep(placement.parts, [code for part in placement.parts for code in own[part]])
-        for unit in placement.statics.values():
-            reuse.keep([unit], own[unit], has_statics=True)
         reuse.note_compiled([*own, *placement.dependencies.values()])
         archives = [each.path for each in reuse.archives()]
         used |= reuse.packs_used()
@@ -115,8 +114,19 @@ def _link(
         if reuse is not None:
             background.submit(partial(reuse.join_packs, library, loose))
         written = write_objects(folder, objects + loose, archives)
+        if db.stored_crates:
+            written.chores.append(partial(_save_packs, db))
+        if reuse is not None:
+            written.chores.append(partial(_keep_code, placement, reuse, own))
         for kind, output in outputs.items():
             LINKERS[kind](db, written, output)
+        written.do_chores()
+
+
+def _keep_code(placement: Placement, reuse: Reuse, own: dict[Unit, list[bytes]]) -> None:
+    reuse.keep(placement.parts, [code for part in placement.parts for code in own[part]])
+    for unit in placement.statics.values():
+        reuse.keep([unit], own[unit], has_statics=True)
 
 
 def _compile_dependency(unit: Unit, crate: CrateId, compiler: Background, jobs: _PackJobs) -> str:
@@ -167,8 +177,12 @@ def _compile_packs(db: Db, placement: Placement, compiler: Background) -> _PackJ
     return jobs
 
 
-def _keep_packs(db: Db, jobs: _PackJobs) -> None:
+def _add_packs(db: Db, jobs: _PackJobs) -> None:
     db.state(cache.Packs).add({name: (unit, _results(job)) for name, (unit, job) in jobs.items()})
+
+
+def _save_packs(db: Db) -> None:
+    db.state(cache.Packs).save()
     db.flush()
 
 

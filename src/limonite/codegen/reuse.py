@@ -10,6 +10,7 @@ Invariant: a symbol is taken only from the first archive that defines it, in the
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from limonite.base.source import NO_FILE, LibraryFile
 from limonite.base.span import Span
 from limonite.codegen import cache, data
 from limonite.codegen.builder import Linkage
-from limonite.codegen.kept import Archive, Location, Manifest, NewArchive, Reliance
+from limonite.codegen.kept import ITEMS_PER_BATCH, Archive, Location, Manifest, NewArchive, Reliance
 from limonite.codegen.link import join_objects
 from limonite.codegen.reliance import PROGRAM, Reliances
 from limonite.codegen.unit import Item, Symbol, Unit
@@ -45,7 +46,7 @@ class Reuse:
         self._is_rebuild = bool(earlier)
         self._reliances = Reliances(db, stamps)
         self._own_files = {each.key: each for each in db.state(Inputs).sources}
-        self._decoder = Decoder(db.shared)
+        self._decode = functools.cache(Decoder(db.shared).decode)
         self._joined = next((each for each in earlier if self._is_joined(each.manifest)), None)
         self._joined_packs = set(self._joined.manifest.joined_packs if self._joined else ())
         db.state(cache.Packs).assume(self._joined_packs)
@@ -107,7 +108,8 @@ class Reuse:
                     if used in homes:
                         pending.append(used)
                     else:
-                        self.wanted.append(self._decoder.decode(home.manifest.items[index]))
+                        batch, at = divmod(index, ITEMS_PER_BATCH)
+                        self.wanted.append(self._decode(home.manifest.items[batch])[at])
         return Symbol(name, Linkage.PROGRAM)
 
     @property
@@ -171,7 +173,9 @@ class Reuse:
                 numbers[name], items[name] = len(numbers), used[name]
             manifest.uses.append(sorted([numbers[name] for name in used]))
             self._describe(manifest, number, item)
-        manifest.symbols, manifest.items = list(items), list(map(encode, items.values()))
+        manifest.symbols, listed = list(items), list(items.values())
+        starts = range(0, len(listed), ITEMS_PER_BATCH)
+        manifest.items = [encode(listed[start : start + ITEMS_PER_BATCH]) for start in starts]
         manifest.packs = sorted({pack for unit in units for pack in cache.packs_used(unit)})
         self.new.append(NewArchive(manifest, objects))
 
