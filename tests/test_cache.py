@@ -65,3 +65,10 @@ def test_code_whose_pack_is_gone_is_compiled_again(library, limonitec, tmp_path)
         made = {pack: pack.read_bytes() for pack in set(cache.glob(packs)) - before}
         (own,) = [pack for pack, code in made.items() if b"identity" in code and mark in code]
         own.unlink()
+
+
+def test_a_generic_constant_that_fails_is_not_kept(library, build):
+    source = "fn main() { std::alloc::Layout::new::<[u64; usize::MAX / 4]>(); }"
+    first = build("main", source, succeeds=False)
+    assert "too large" in first
+    assert build("main", source, succeeds=False) == first

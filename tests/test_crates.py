@@ -229,3 +229,14 @@ def test_a_crate_that_was_only_checked_serves_checks(build):
     assert "`low` was only checked" in build("main", program, "--extern=low", "-L.", succeeds=False)
     build("low", source, "--crate-type=lib")
     build("main", program, "--extern=low", "-L.")
+
+
+def test_a_dependency_s_body_serves_again_once_it_has_been_compiled(build, run):
+    library = """pub const fn double(n: usize) -> usize { n * 2 }
+        pub fn adder(n: usize) -> impl Fn(usize) -> usize { move |m| n + m }
+        pub fn late<T>() -> usize { const { double(size_of::<T>()) } }"""
+    build("sums", library, "--crate-type=lib", "-g")
+    program = """fn later() -> usize { sums::late::<u32>() }
+        fn main() { print!("{} {}", sums::double(sums::adder(1)(2)), later()) }"""
+    build("main", program, "--extern=sums=libsums.rlib", "-g")
+    assert run("./main").stdout == "6 8"

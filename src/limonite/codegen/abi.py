@@ -14,9 +14,9 @@ from limonite.codegen import c_abi, hints
 from limonite.codegen.builder import POINTER, WORD_SIZE, Hints, Parameter, Passing, Signature
 from limonite.codegen.forms import MEMORY, PAIR, ZERO, Form
 from limonite.codegen.portable.machine_types import lanes_of
+from limonite.interp.function_facts import RUST_ABIS
 from limonite.ty.layout.nodes import Shape
 
-RUST_ABIS = frozenset({"Rust", "rust-call", "rust-cold"})
 _WINDOWS_ABIS = frozenset({"win64", "win64-unwind", "efiapi"})
 C_ABIS = _WINDOWS_ABIS | {
     f"{name}{unwind}" for name in ("C", "system", "cdecl", "sysv64") for unwind in ("", "-unwind")

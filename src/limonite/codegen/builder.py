@@ -12,6 +12,8 @@ from typing import Protocol, runtime_checkable
 
 from msgspec import Struct
 
+from limonite.interp.function_facts import FunctionTraits
+
 # "i8" to "i128", "half", "float", "double", "fp128", "ptr", or a vector such as "<4 x i32>".
 MachineType = str
 # An `int` is an integer whose bits are known, so that the lowering can fold it. Text is the back
@@ -71,17 +73,6 @@ class Linkage(StrEnum):
     COPIED = "copied"  # as MERGED, of a constant that each object which uses it defines
     PUBLIC = "public"  # a name that C code may use or define
     WEAK = "weak"  # a declaration whose address is null when nothing defines it
-
-
-class FunctionTraits(Struct, frozen=True, kw_only=True):
-    inline: str = ""  # "hint", "always" or "never"
-    cold: bool = False
-    unwinds: bool = True
-    returns: bool = True
-    features: tuple[str, ...] = ()
-    section: str | None = None
-    allocator: str = ""  # "alloc", "zeroed", "realloc" or "free"
-    naked: bool = False  # only ever of a declaration
 
 
 class DataTraits(Struct, frozen=True, kw_only=True):

@@ -25,7 +25,7 @@ from msgspec.structs import replace
 
 from limonite.base.ids import CrateId, DefId, DefKind, crate_name
 from limonite.codegen import cache, errors
-from limonite.codegen.attributes import FUNCTION_KINDS, function_traits
+from limonite.codegen.attributes import function_traits
 from limonite.codegen.builder import Linkage
 from limonite.codegen.profile import Profile, library_profile, profile_of
 from limonite.codegen.reuse import Reuse
@@ -35,6 +35,7 @@ from limonite.codegen.unit import Item, Role, Symbol, Unit, static_of
 from limonite.crates.api import all_crates, crate_info
 from limonite.crates.archive import loaded_crates
 from limonite.hir.queries import attrs, find_lang_item, is_foreign
+from limonite.interp.function_facts import FUNCTION_KINDS, function_facts
 from limonite.interp.link_names import link_name
 from limonite.mir.nodes import Assign, InlineAsm
 from limonite.mir.queries import instance_mir
@@ -43,7 +44,7 @@ from limonite.ty.instance import Instance, InstanceKind
 from limonite.ty.regions import Region
 from limonite.ty.values import Allocation
 
-_FIRST_PART, _LARGEST_PART = 150, 1500  # in functions
+_PART_STEP, _DESCRIBED_PART_STEP, _LARGEST_PART = 40, 150, 1500  # in functions
 _SMALL_FUNCTION = 40  # blocks and assignments
 
 
@@ -137,14 +138,15 @@ class Placement:
     def _place_function(self, user: Unit, instance: Instance) -> Symbol:
         db, definition = self._db, instance.def_id
         is_function = instance.kind is InstanceKind.ITEM and definition.kind in FUNCTION_KINDS
-        if is_function and is_foreign(definition):
-            return Symbol(link_name(db, definition) or definition.name, Linkage.PUBLIC)
+        facts = function_facts(db, definition) if is_function else None
+        if facts is not None and is_foreign(definition):
+            return Symbol(facts.link_name or definition.name, Linkage.PUBLIC)
         name = self._symbols.of_instance(instance)
-        is_generic = not all(isinstance(argument, Region) for argument in instance.args)
-        fixed = link_name(db, definition) if is_function and not is_generic else None
+        is_generic = not all([isinstance(argument, Region) for argument in instance.args])
+        fixed = None if facts is None or is_generic else facts.link_name
         if instance in self.exported:
             return self._define(self.program, user, instance, fixed or name, Linkage.PUBLIC)
-        inline = function_traits(db, instance).inline if is_function else "hint"
+        inline = "hint" if facts is None else facts.traits.inline
         is_compiled_once = fixed is not None or (not is_generic and inline in ("", "never"))
         if not self._symbols.identity(instance)[1]:
             if not is_compiled_once:
@@ -214,9 +216,13 @@ class Placement:
         return found
 
     def _open_part(self) -> Unit:
-        """They start small so that LLVM starts soon, and grow since each repeats some types."""
+        """They start small, so that LLVM starts soon and has little left to do at the end.
+
+        They grow since each has a cost, the more so if it describes its types to debuggers again.
+        """
         count = len(self.parts)
-        if not count or len(self.parts[-1].definitions) >= min(_LARGEST_PART, _FIRST_PART * count):
+        step = _DESCRIBED_PART_STEP if self._db.options.debuginfo else _PART_STEP
+        if not count or len(self.parts[-1].definitions) >= min(_LARGEST_PART, step * count):
             role = Role.LINKED if self._reuse is None else Role.KEPT
             part = Unit(self._db, f"part{count}", self.program.profile, self._place, role)
             part.locate = None if self._reuse is None else self._reuse.locate

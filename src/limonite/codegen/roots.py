@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from limonite.base.ids import DefId, DefKind
 from limonite.codegen import errors
-from limonite.codegen.attributes import FUNCTION_KINDS
-from limonite.codegen.builder import POINTER, WORD, FunctionTraits, Linkage, Parameter, Signature
+from limonite.codegen.builder import POINTER, WORD, Linkage, Parameter, Signature
 from limonite.codegen.unit import Item, Unit
 from limonite.crates.api import crate_info
 from limonite.expand.builtin.asm_rewrite import GLOBAL_ASM
 from limonite.hir import queries as hir_queries
+from limonite.interp.function_facts import FUNCTION_KINDS, FunctionTraits
 from limonite.interp.link_names import PANIC_HANDLER, PERSONALITY, link_name
 from limonite.query import Db
 from limonite.traits.api import monomorphize

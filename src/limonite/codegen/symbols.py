@@ -7,13 +7,14 @@ one. Names follow rustc's legacy scheme, which debuggers and profilers can read.
 from __future__ import annotations
 
 import re
+from functools import cache
 from hashlib import blake2b
 
 from limonite.base.ids import DefId, DefKind, stable_hash
+from limonite.interp.function_facts import function_facts, path_names
 from limonite.query import Db
 from limonite.ty import types as t
 from limonite.ty.instance import Instance, InstanceKind
-from limonite.ty.queries import type_of
 from limonite.ty.term import Term
 
 _UNSAFE_CHARACTER = re.compile(r"[^A-Za-z0-9_]")
@@ -60,28 +61,16 @@ class Symbols:
     def of_static(self, static: DefId) -> str:
         return f"_ZN{self._path(static)}17h{stable_hash(static.key):016x}E"
 
-    def names(self, definition: DefId) -> list[str]:
-        """Its path, for people."""
-        names = [] if definition.parent is None else self.names(definition.parent)
-        return [*names, name] if (name := self.own_name(definition)) else names
-
-    def own_name(self, definition: DefId) -> str:
-        """An impl goes by the name of its type, if that has one. A constructor has none."""
-        kind, name = definition.kind, definition.name
-        if kind is DefKind.CTOR:
-            return ""
-        if kind is DefKind.IMPL and type(implemented := type_of(self._db, definition)) is t.Adt:
-            name = implemented.def_id.name
-        return name or f"{{{kind.name.lower()}#{definition.disambiguator}}}"
-
     def _path(self, definition: DefId) -> str:
         found = self._paths.get(definition)
         if found is None:
-            found = "".join([_segment(name) for name in self.names(definition)])
-            self._paths[definition] = found
+            db, is_static = self._db, definition.kind is DefKind.STATIC
+            names = path_names(db, definition) if is_static else function_facts(db, definition).path
+            found = self._paths[definition] = "".join([_segment(name) for name in names])
         return found
 
 
+@cache
 def _segment(name: str) -> str:
     text = _UNSAFE_CHARACTER.sub(lambda match: f"$u{ord(match[0]):x}$", name)
     if text[0] == "$":

@@ -17,11 +17,12 @@ from limonite.base.span import Span
 from limonite.codegen.abi import Conventions
 from limonite.codegen.attributes import function_traits
 from limonite.codegen.backends import new_module
-from limonite.codegen.builder import FunctionTraits, Linkage, Module, Signature
+from limonite.codegen.builder import Linkage, Module, Signature
 from limonite.codegen.errors import user_calls
 from limonite.codegen.forms import Forms
 from limonite.codegen.profile import Profile
 from limonite.hir.queries import attrs
+from limonite.interp.function_facts import FunctionTraits
 from limonite.query import Db
 from limonite.ty.instance import Instance
 from limonite.ty.values import Allocation

@@ -10,6 +10,7 @@ import hashlib
 from limonite.base.ids import DefId, DefKind
 from limonite.base.span import Span
 from limonite.hir.queries import lang_item
+from limonite.interp.lines import LineStarts
 from limonite.interp.type_names import name_of_type
 from limonite.mir.types import pointee_type
 from limonite.query import Db, query
@@ -41,7 +42,7 @@ def caller_location(db: Db, span: Span) -> Pointer:
 
 def location_of(db: Db, span: Span) -> Allocation:
     site = span.source_call_site()
-    return _location(db, site.file.name, *site.file.position(site.lo))
+    return _location(db, site.file.name, *db.state(LineStarts).position(site.file, site.lo))
 
 
 def _evaluated_locations(db: Db) -> set[Span]:

@@ -20,7 +20,7 @@ from limonite.base.span import Expansion, SyntaxContext
 # Records and enumerations of these packages may be made, and terms.
 _DATA_PACKAGES = frozenset({
     "base", "syntax", "expand", "crates", "resolve", "hir", "ty", "traits", "typeck", "thir", "mir",
-    "borrowck", "codegen", "lint",
+    "borrowck", "interp", "codegen", "lint",
 })  # fmt: skip
 _DATA_BASES = frozenset({"msgspec.Struct", "enum.Enum", "limonite.ty.term.Term"})
 # The other things that a `__reduce__` gives.

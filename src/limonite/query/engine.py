@@ -145,6 +145,11 @@ def stored_answers(
     ]
 
 
+def forget(db: Db, target: Callable[..., Any], *key: object) -> None:
+    """Frees an answer that is unlikely to be asked for again. If it is, it is made anew."""
+    db.memo[_QUERIES[target].name].pop(key, None)
+
+
 def has_answer(db: Db, target: Callable[..., Any], *key: object) -> bool:
     spec = _QUERIES[target]
     return (key[0] if spec.has_one_key else key) in db.memo[spec.name]

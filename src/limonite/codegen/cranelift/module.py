@@ -10,15 +10,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from limonite.codegen.builder import (
-    Chunk,
-    DataTraits,
-    FunctionTraits,
-    Linkage,
-    MachineType,
-    Signature,
-    Value,
-)
+from limonite.codegen.builder import Chunk, DataTraits, Linkage, MachineType, Signature, Value
 from limonite.codegen.cranelift import unwinding
 from limonite.codegen.cranelift.binding import Compiler, MachineCode
 from limonite.codegen.cranelift.emitter import Emitter, new_vector
@@ -26,6 +18,7 @@ from limonite.codegen.cranelift.function import CraneliftFunction
 from limonite.codegen.portable import assembler
 from limonite.codegen.portable.machine_types import is_vector, lane_bits, lanes_of
 from limonite.codegen.profile import Profile
+from limonite.interp.function_facts import FunctionTraits
 
 _DIRECTIVES = {
     Linkage.PROGRAM: (".globl", ".hidden"),

@@ -15,6 +15,7 @@ from limonite.base.span import Span
 from limonite.codegen.debug.positions import collapsed_macros, shown_at
 from limonite.codegen.debug.scopes import Scopes
 from limonite.codegen.llvm.metadata import COMPILE_UNIT, string
+from limonite.interp.function_facts import own_name
 from limonite.mir import nodes as mir
 
 if TYPE_CHECKING:
@@ -135,9 +136,9 @@ def subprogram(
     cx: ModuleInfo, function: DefId, arguments: str, symbol: str, file: SourceFile, more: str
 ) -> str:
     """`arguments` follows the function's name."""
-    named = function if cx.symbols.own_name(function) else function.container  # a constructor
+    named = function if own_name(cx.db, function) else function.container  # a constructor
     return (
-        f"distinct !DISubprogram(name: {string(cx.symbols.own_name(named) + arguments)},"
+        f"distinct !DISubprogram(name: {string(own_name(cx.db, named) + arguments)},"
         f" linkageName: {string(symbol)}, scope: {cx.namespace(named.parent)},"
         f" file: {cx.file(file)}, unit: {COMPILE_UNIT}, {more})"
     )

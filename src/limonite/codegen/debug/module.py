@@ -15,11 +15,13 @@ from limonite.base.source import SourceFile
 from limonite.base.span import Span
 from limonite.codegen.debug import types
 from limonite.codegen.debug.names import Names
-from limonite.codegen.debug.positions import LineStarts, file_name, working_folder
+from limonite.codegen.debug.positions import file_name, working_folder
 from limonite.codegen.llvm.metadata import Metadata, string
 from limonite.codegen.llvm.module import LlvmModule
 from limonite.codegen.symbols import Symbols
 from limonite.codegen.unit import Role, Unit
+from limonite.interp.function_facts import own_name
+from limonite.interp.lines import LineStarts
 from limonite.query import Db
 from limonite.ty import types as t
 from limonite.ty.term import Term
@@ -61,7 +63,7 @@ class ModuleInfo:
         if found is None:
             assert definition is not None
             found = self.namespace(definition.parent)
-            if name := self.symbols.own_name(definition):
+            if name := own_name(self.db, definition):
                 found = self.metadata.shared(f"!DINamespace(name: {string(name)}, scope: {found})")
             self._namespaces[definition] = found
         return found

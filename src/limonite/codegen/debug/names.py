@@ -10,6 +10,7 @@ from limonite.base.ids import DefId
 from limonite.codegen.symbols import Symbols
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
+from limonite.interp.function_facts import path_names
 from limonite.query import Db
 from limonite.traits.api import monomorphize
 from limonite.ty import types as t
@@ -68,7 +69,7 @@ class Names(dict[Term, str]):
         return monomorphize(self._db, MONO_ENV, written, ty.args)
 
     def path(self, definition: DefId) -> str:
-        return "::".join(self._symbols.names(definition))
+        return "::".join(path_names(self._db, definition))
 
     def _spell(self, term: Term) -> str:
         match term:

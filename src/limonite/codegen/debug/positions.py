@@ -7,8 +7,6 @@ can be cached.
 from __future__ import annotations
 
 import os
-from array import array
-from collections.abc import Sequence
 
 from limonite.base.ids import CrateId
 from limonite.base.options import DebugLevel
@@ -17,31 +15,10 @@ from limonite.base.span import Span
 from limonite.codegen.profile import settings_of
 from limonite.codegen.unit import Role, Unit
 from limonite.expand.files import Inputs
-from limonite.query import Db, Layer, query
+from limonite.query import Db, query
 
 # Where rustc 1.95.0 says that its library is. Rust's debugger scripts map that to a copy of it.
 LIBRARY_FOLDER = "/rustc/59807616e1fa2540724bfbac14d7976d7e4a3860"
-
-
-class LineStarts(dict[SourceFile, Sequence[int]]):
-    """Get it with `db.state(LineStarts)`. Those of the library are stored, since reading its files
-    for them would be half of what `-g` costs."""
-
-    def __init__(self, db: Db) -> None:
-        super().__init__()
-        self._db = db
-
-    def __missing__(self, file: SourceFile) -> Sequence[int]:
-        starts = self[file] = self._stored(file) if type(file) is LibraryFile else file.line_starts
-        return starts
-
-    def _stored(self, file: LibraryFile) -> Sequence[int]:
-        store = self._db.stores[Layer.MEANING]
-        data = store.get("line_starts", file.name, None)
-        if data is None:
-            data = array("I", file.line_starts).tobytes()
-            store.put("line_starts", file.name, data)
-        return array("I", data)
 
 
 def debug_level(unit: Unit, crate: CrateId) -> DebugLevel:

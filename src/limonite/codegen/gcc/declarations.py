@@ -11,17 +11,10 @@ import re
 from msgspec import Struct
 
 from limonite.base.target_features import enabled_features
-from limonite.codegen.builder import (
-    POINTER,
-    Chunk,
-    DataTraits,
-    FunctionTraits,
-    Linkage,
-    Passing,
-    Signature,
-)
+from limonite.codegen.builder import POINTER, Chunk, DataTraits, Linkage, Passing, Signature
 from limonite.codegen.gcc.spelling import Types, convention
 from limonite.codegen.portable import assembler
+from limonite.interp.function_facts import FunctionTraits
 
 _PLAIN_SYMBOL = re.compile(r"[A-Za-z_][A-Za-z0-9_.$]*")
 _HIDDEN = 'visibility("hidden")'

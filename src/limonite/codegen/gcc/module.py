@@ -9,15 +9,7 @@ import os
 from collections.abc import Sequence
 
 from limonite.base.options import Tuning
-from limonite.codegen.builder import (
-    Chunk,
-    DataTraits,
-    FunctionTraits,
-    Linkage,
-    MachineType,
-    Signature,
-    Value,
-)
+from limonite.codegen.builder import Chunk, DataTraits, Linkage, MachineType, Signature, Value
 from limonite.codegen.gcc import declarations, prelude
 from limonite.codegen.gcc.declarations import NO_SIGNATURE, Global
 from limonite.codegen.gcc.function import GccFunction
@@ -25,6 +17,7 @@ from limonite.codegen.gcc.spelling import Types
 from limonite.codegen.portable import assembler
 from limonite.codegen.portable.machine_types import is_vector, lane_bits, lanes_of
 from limonite.codegen.profile import Profile
+from limonite.interp.function_facts import FunctionTraits
 
 _TUNING = {
     Tuning.SMALL: ["-Os"],

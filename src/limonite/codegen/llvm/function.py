@@ -1,6 +1,7 @@
 """The instructions of one LLVM function, as text.
 
 Invariant: a value's name is the number of the line that defines it, so names need no counter.
+LLVM reads numbers more quickly than words, and asks only that they ascend.
 """
 
 from __future__ import annotations
@@ -82,7 +83,7 @@ class LlvmFunction:
 
     def _define(self, instruction: str) -> str:
         lines = self._lines
-        name = f"%v{len(lines)}"
+        name = f"%{len(lines)}"
         lines.append(f"  {name} = {instruction}")
         return name
 

@@ -13,7 +13,6 @@ from limonite.codegen.builder import (
     POINTER,
     Chunk,
     DataTraits,
-    FunctionTraits,
     Hints,
     Linkage,
     MachineType,
@@ -33,6 +32,7 @@ from limonite.codegen.llvm.metadata import COMPILE_UNIT, DEBUG_FLAGS, Metadata
 from limonite.codegen.llvm.spelling import identifier, quoted, signature_text
 from limonite.codegen.portable import assembler
 from limonite.codegen.profile import Profile
+from limonite.interp.function_facts import FunctionTraits
 from limonite.interp.link_names import PERSONALITY
 
 _DATA_LAYOUT = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"

@@ -7,15 +7,9 @@ from functools import cache
 
 from limonite.base.options import Tuning
 from limonite.base.target_features import enabled_features
-from limonite.codegen.builder import (
-    FunctionTraits,
-    Hints,
-    MachineType,
-    Parameter,
-    Passing,
-    Signature,
-)
+from limonite.codegen.builder import Hints, MachineType, Parameter, Passing, Signature
 from limonite.codegen.profile import Profile
+from limonite.interp.function_facts import FunctionTraits
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_.$][A-Za-z0-9_.$]*")
 _LONGEST_READABLE = 4096  # of longer data every byte is escaped, which is far quicker

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from limonite.base.diagnostics import unsupported
-from limonite.codegen.abi import RUST_ABIS
 from limonite.codegen.builder import Value
 from limonite.codegen.forms import Form
 from limonite.codegen.intrinsics.call import IntrinsicCall
@@ -13,6 +12,7 @@ from limonite.codegen.lower.callees import Callee, resolve_callee
 from limonite.codegen.lower.context import Abandoned, FunctionContext, Operand, Place
 from limonite.codegen.lower.invoke import Arguments, invoke, is_null, thin_pointer
 from limonite.hir.queries import has_body, lang_item
+from limonite.interp.function_facts import RUST_ABIS
 from limonite.mir import nodes as mir
 from limonite.mir.types import place_type
 from limonite.ty import types as t

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from limonite.base.diagnostics import unsupported
 from limonite.codegen import errors
-from limonite.codegen.abi import ADDRESS, C_ABIS, RUST_ABIS, Convention
-from limonite.codegen.attributes import FUNCTION_KINDS, abi_of, function_traits
+from limonite.codegen.abi import ADDRESS, C_ABIS, Convention
+from limonite.codegen.attributes import abi_of, function_traits, takes_location
 from limonite.codegen.builder import Unsupported
 from limonite.codegen.forms import MEMORY, Form
 from limonite.codegen.lower import aggregates, constants, lines, passing, values
@@ -28,15 +28,16 @@ from limonite.codegen.lower.naked import define_naked
 from limonite.codegen.lower.statements import lower_statements
 from limonite.codegen.lower.terminators import TERMINATORS
 from limonite.codegen.unit import Symbol, Unit
+from limonite.interp.function_facts import RUST_ABIS, function_facts
 from limonite.mir import nodes as mir
 from limonite.mir.optimise.runtime import runtime_mir
 from limonite.mir.passes.stack_checks import with_stack_check
-from limonite.mir.queries import instance_mir
-from limonite.traits.instances import takes_caller_location
+from limonite.mir.queries import final_mir, instance_mir
+from limonite.query import Db
+from limonite.query.engine import forget
 from limonite.ty import types as t
 from limonite.ty.instance import Instance, InstanceKind
 from limonite.ty.layout.nodes import LayoutError
-from limonite.ty.queries import fn_sig
 from limonite.ty.regions import ERASED
 from limonite.ty.term import HAS_PARAM, flags_of
 
@@ -73,7 +74,7 @@ def lower_function(unit: Unit, instance: Instance, symbol: Symbol) -> None:
             lower_run = begin_checked(fx, instance, forms)
         else:
             lower_run = partial(_lower_run, fx)
-            _bind_arguments(fx, forms, takes_caller_location(unit.db, instance))
+            _bind_arguments(fx, forms, takes_location(unit.db, instance))
         if debug is not None:
             debug.begin()
         _evaluate_required_constants(fx)
@@ -90,6 +91,18 @@ def lower_function(unit: Unit, instance: Instance, symbol: Symbol) -> None:
         unit.db.emit(errors.beyond_back_end(unit.profile.backend, str(what), span, call))
     except Abandoned:
         unit.db.assert_reported(f"`{instance}` cannot be compiled")
+    _release(db, instance, body)
+
+
+def _release(db: Db, instance: Instance, body: mir.Body) -> None:
+    """Frees MIR that serves only this instance, and that is cheap to have again."""
+    is_shim = instance.kind is not InstanceKind.ITEM
+    is_generic = not all([each is ERASED for each in instance.args])
+    if is_shim or (not is_generic and instance.def_id.crate in db.compiled_crates):
+        forget(db, analyse_locals, body)
+        forget(db, instance_mir, instance)
+        if not is_shim:
+            forget(db, final_mir, instance.def_id)
 
 
 def _convention(
@@ -105,7 +118,7 @@ def _convention(
         forms = [unit.forms[t.Ref(ERASED, forms[0].inner.ty, True)]]
     if body.spread_arg is not None:
         forms += [field for _, field in forms.pop().fields()]
-    if takes_caller_location(db, instance):
+    if takes_location(db, instance):
         forms.append(unit.forms.pointer_to(t.UNIT))
     return forms, unit.conventions.get(abi, forms, form_of[body.locals[mir.RETURN_LOCAL].ty])
 
@@ -131,7 +144,7 @@ def _check_supported(unit: Unit, instance: Instance, abi: str, body: mir.Body) -
     definition, what = instance.def_id, None
     if abi not in RUST_ABIS and abi not in C_ABIS:
         what = f'the calling convention "{abi}"'
-    elif definition.kind in FUNCTION_KINDS and fn_sig(unit.db, definition).value.variadic:
+    elif function_facts(unit.db, definition).fixed_count is not None:
         what = "definitions of variadic functions"
     if what is not None:
         unit.db.emit(unsupported(body.span, what))

@@ -7,15 +7,16 @@ from limonite.base.ids import crate_name
 from limonite.base.span import Span
 from limonite.base.target_features import enabled_features
 from limonite.codegen import errors
-from limonite.codegen.abi import ADDRESS, C_ABIS, RUST_ABIS, UNADJUSTED
+from limonite.codegen.abi import ADDRESS, C_ABIS, UNADJUSTED
+from limonite.codegen.attributes import takes_location
 from limonite.codegen.builder import POINTER, Value
 from limonite.codegen.forms import Form
 from limonite.codegen.lower import constants, passing, unwinding, values
 from limonite.codegen.lower.context import Abandoned, FunctionContext, Operand, Place
 from limonite.codegen.profile import settings_of
 from limonite.hir.queries import find_lang_item, is_foreign, lang_item
+from limonite.interp.function_facts import RUST_ABIS
 from limonite.mir import nodes as mir
-from limonite.traits.instances import takes_caller_location
 from limonite.ty import types as t
 from limonite.ty.instance import Instance, item_instance
 
@@ -129,7 +130,7 @@ def call_termination(fx: FunctionContext, reason: mir.Unwind) -> None:
 def call_panic(fx: FunctionContext, lang: str, arguments: Arguments, unwind: mir.Unwind) -> None:
     """Ends the block by calling a lang item that never returns."""
     instance = item_instance(lang_item(fx.db, lang))
-    if takes_caller_location(fx.db, instance):
+    if takes_location(fx.db, instance):
         arguments.add_location(fx, fx.span)
     invoke(fx, instance, "Rust", arguments, fx.forms[t.NEVER], None, unwind)
     fx.b.unreachable()

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import re
 
-from limonite.codegen.builder import FunctionTraits, Linkage, Signature
+from limonite.codegen.builder import Linkage, Signature
 from limonite.codegen.lower import assembly
 from limonite.codegen.lower.context import Substitution
 from limonite.codegen.portable import assembler
 from limonite.codegen.unit import Symbol, Unit
+from limonite.interp.function_facts import FunctionTraits
 from limonite.mir import nodes as mir
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w.$]*", re.ASCII)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from limonite.base.ids import DefKind
 from limonite.base.span import Span
-from limonite.codegen.abi import RUST_ABIS, UNADJUSTED
+from limonite.codegen.abi import UNADJUSTED
 from limonite.codegen.builder import Value
 from limonite.codegen.forms import MEMORY, ZERO, Form
 from limonite.codegen.intrinsics.call import IntrinsicCall
@@ -29,6 +29,7 @@ from limonite.codegen.sanitize.runtime import FOREIGN, Mode
 from limonite.codegen.sanitize.shadows import CallPlan, marks_of, shadow_of
 from limonite.codegen.sanitize.sites import signature_digest
 from limonite.codegen.sanitize.statements import check_vtable
+from limonite.interp.function_facts import RUST_ABIS
 from limonite.interp.link_names import exported_items, link_name
 from limonite.interp.program import native_only, signatures
 from limonite.interp.program.aliasing import PointerKind

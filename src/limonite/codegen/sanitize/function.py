@@ -14,7 +14,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from limonite.codegen.abi import ADDRESS, IGNORED, RUST_ABIS, SCALARS, STACK, Transfer
+from limonite.codegen.abi import ADDRESS, IGNORED, SCALARS, STACK, Transfer
 from limonite.codegen.attributes import abi_of
 from limonite.codegen.builder import POINTER, WORD, WORD_SIZE, DataTraits, Linkage, Value
 from limonite.codegen.forms import MEMORY, ZERO, Form
@@ -30,6 +30,7 @@ from limonite.codegen.sanitize.runtime import FOREIGN, PLAIN, Mode
 from limonite.codegen.sanitize.shadows import bare, shadowed
 from limonite.codegen.sanitize.shapes import Rule
 from limonite.codegen.sanitize.sites import signature_digest
+from limonite.interp.function_facts import RUST_ABIS
 from limonite.interp.link_names import link_name
 from limonite.interp.translate.survey import survey_flow
 from limonite.interp.type_names import name_of_instance

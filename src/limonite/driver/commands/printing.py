@@ -74,7 +74,8 @@ def _answer(topic: str, jobs: list[Job]) -> Iterable[str]:
         case "split-debuginfo":
             return ["off"]
         case "calling-conventions":
-            from limonite.codegen.abi import C_ABIS, RUST_ABIS
+            from limonite.codegen.abi import C_ABIS
+            from limonite.interp.function_facts import RUST_ABIS
 
             return sorted(C_ABIS | RUST_ABIS)
         case "target-cpus":

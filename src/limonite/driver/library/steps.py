@@ -23,9 +23,12 @@ from limonite.driver.pipeline import check_crate
 from limonite.driver.process import on_big_stack, run_process
 from limonite.driver.session import open_session
 from limonite.hir import queries as hir_queries
+from limonite.interp.function_facts import function_facts
+from limonite.mir import nodes as mir
 from limonite.mir.optimise.runtime import runtime_mir
 from limonite.query import Db
 from limonite.ty.instance import item_instance
+from limonite.ty.types import FnDef
 
 _COMMON = Path(__file__).with_name("common.rs")
 # Links every crate of the library, and uses none.
@@ -40,8 +43,18 @@ _BATCH = 200  # functions between two writes to the cache
 def prepare_mir(db: Db, function: DefId) -> None:
     for definition in (function, *hir_queries.body(db, function).nested):
         if definition.kind is not DefKind.INLINE_CONST:
+            function_facts(db, definition)
             for ub_checks in (True, False):
-                runtime_mir(db, item_instance(definition), ub_checks)
+                for callee in _callees(runtime_mir(db, item_instance(definition), ub_checks)):
+                    function_facts(db, callee)
+
+
+def _callees(body: mir.Body) -> list[DefId]:
+    ends = [block.terminator for block in body.blocks]
+    called = [end.function for end in ends if type(end) is mir.Call]
+    return [
+        each.ty.def_id for each in called if type(each) is mir.Constant and type(each.ty) is FnDef
+    ]
 
 
 def _do_step(name: str, sink: LevelledSink) -> None:

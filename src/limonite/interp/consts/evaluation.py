@@ -7,6 +7,7 @@ checked for validity, through its references too; the library's is trusted.
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from limonite.base.ids import DefId, DefKind
@@ -14,6 +15,7 @@ from limonite.hir.queries import is_foreign
 from limonite.interp import encoding
 from limonite.interp.constants import constant_value
 from limonite.interp.consts import errors
+from limonite.interp.consts.generic import kept_by_inputs
 from limonite.interp.consts.interning import Interner
 from limonite.interp.consts.machine import ConstMachine
 from limonite.interp.encoding import Value
@@ -127,7 +129,10 @@ def _constant(db: Db, instance: Instance, promoted: int | None) -> values.ConstV
         body = body.promoted[promoted]
     elif (forwarded := _forwarded(body)) is not None:
         return constant_value(db, forwarded, instance.args)
-    return _run(db, instance, body, Interner(db).constant)
+    evaluate = partial(_run, db, instance, body, Interner(db).constant)
+    if instance.args and instance.def_id.crate in db.stored_crates:
+        return kept_by_inputs(db, instance, promoted, body, evaluate)
+    return evaluate()
 
 
 @stored(Layer.MEANING)
