@@ -22,7 +22,7 @@ parallel.NODES_PER_CORE = 1
 if os.environ.get("FORKS_DIE"):
     parallel._check_all = lambda *_: os.kill(os.getpid(), 9)
 if os.environ.get("FORKS_FIRST"):
-    parallel.SharedBodies._claim = lambda self, owner, mark: mark == parallel._THEIRS
+    parallel.SharedBodies._claim = lambda self, owner, first=os.getpid(): os.getpid() != first
 import_module(f"limonite.driver.commands.{sys.argv.pop(1)}").main()
 """
 SOUND = [
@@ -39,6 +39,7 @@ SOUND = [
 WRONG = [
     "pub fn f{n}() -> u8 {{ true }}",
     "pub fn f{n}(s: String) {{ drop(s); drop(s) }}",
+    "pub struct S{n}(S{n}); pub fn f{n}(s: S{n}) -> usize {{ size_of_val(&s) }}",
     "pub const C{n}: u8 = 1 / (1 - 1); pub fn f{n}() -> u8 {{ C{n} }}",
     "mod m{n} {{ pub struct S {{ hidden: u8 }} }} pub fn f{n}() {{ m{n}::S {{ hidden: 1 }}; }}",
 ]

@@ -51,31 +51,26 @@ def _check_items(
         _check_each(db, collect_item, items)
         if db.sink.error_count and any(names_unresolved_trait(db, item) for item in listed):
             return []  # each use of the missing impl or bound would be one more, false, error
+        if db.options.makes_crate_file:
+            withhold_bodies(db, _ordered_owners(db, listed))
+        if is_unobserved and part is None and not db.sink.error_count:
+            fresh = [each for each in _ordered_owners(db, listed) if each not in earlier.bodies]
+            shared.start([each for each in fresh if each.kind is not DefKind.ANON_CONST])
         if part is None:
             check_coherence(db)
         _check_each(db, _check_signature, items)
         if part is None:
             check_entry(db)
-    if db.options.makes_crate_file:
-        withhold_bodies(db, _ordered_owners(db, listed))
-    with timed(db, "type checking"):
-        if is_unobserved and part is None and not db.sink.error_count:
-            fresh = [each for each in _ordered_owners(db, listed) if each not in earlier.bodies]
-            shared.start([each for each in fresh if each.kind is not DefKind.ANON_CONST])
-        owners = checkable_owners(
-            db, listed, lambda each: each in earlier.bodies or shared.is_typed(each)
-        )
+    if db.sink.error_count:
+        shared.close()  # the forks took the signatures for granted
+    verdicts = _check_bodies(db, listed, lambda x: x in earlier.bodies or shared.has_passed(x))
+    owners, sound = list(verdicts), [owner for owner in verdicts if verdicts[owner]]
+    with timed(db, "signatures"):
         opaque_types = [item for item in items if item.kind is DefKind.OPAQUE_TYPE]
         _check_each(db, check_opaque_type, opaque_types)
     statistics = db.state(Statistics)
     statistics.signatures = {item: item in earlier.signatures for item in listed}
     statistics.bodies = {owner: owner in earlier.bodies for owner in owners}
-    with timed(db, "MIR and borrow checking"):
-        sound = [
-            owner
-            for owner in owners
-            if owner in earlier.bodies or shared.has_passed(owner) or check_code(db, owner)
-        ]
     with timed(db, "constants"):
         _check_each(db, check_representation, items)
         _check_each(db, _evaluate, [owner for owner in sound if owner not in earlier.signatures])
@@ -89,6 +84,22 @@ def _check_items(
         with timed(db, "drop elaboration"):
             _finish_mir(db, owners, shared)
     return owners
+
+
+def _check_bodies(
+    db: Db, items: Sequence[DefId], has_passed: Callable[[DefId], bool]
+) -> dict[DefId, bool]:
+    """Gives those that can be checked, each with whether it is sound."""
+    verdicts = {}
+    for owner in _ordered_owners(db, items):
+        if has_passed(owner):
+            verdicts[owner] = True
+        elif _can_be_typed(db, owner):
+            with timed(db, "type checking"):
+                typeck(db, owner)
+            with timed(db, "MIR and borrow checking"):
+                verdicts[owner] = check_code(db, owner)
+    return verdicts
 
 
 def _check_each(db: Db, check: Callable[[Db, DefId], object], items: list[DefId]) -> None:
@@ -123,15 +134,15 @@ def _ordered_owners(db: Db, items: Sequence[DefId]) -> list[DefId]:
     return sorted(owners, key=lambda owner: owner.kind is DefKind.ANON_CONST)
 
 
-def checkable_owners(
-    db: Db, items: Sequence[DefId], is_typed: Callable[[DefId], bool] = lambda _: False
-) -> list[DefId]:
+def _can_be_typed(db: Db, owner: DefId) -> bool:
+    return owner.kind is not DefKind.ANON_CONST or has_known_type(db, owner)
+
+
+def checkable_owners(db: Db, items: Sequence[DefId]) -> list[DefId]:
     """Type-checks each body that can be, and is not yet."""
     checked = []
     for owner in _ordered_owners(db, items):
-        if is_typed(owner):
-            checked.append(owner)
-        elif owner.kind is not DefKind.ANON_CONST or has_known_type(db, owner):
+        if _can_be_typed(db, owner):
             typeck(db, owner)
             checked.append(owner)
     return checked

@@ -1,7 +1,7 @@
 """Checking a large crate's bodies on several cores.
 
-Forks of the compiler take bodies from the end of the list while it takes them from the start. A
-fork reports three times: which bodies it has typed, the types of those that passed every check,
+Forks of the compiler take bodies from the end of the list, while it checks the signatures and then
+takes them from the start. A fork reports twice: the types of the bodies that passed every check,
 and what a crate file is to hold of them.
 
 Invariant: a fork vouches only for a check that had nothing to say. The compiler does any other
@@ -36,7 +36,6 @@ from limonite.typeck.results import typeck
 # In nodes of HIR. Less work than this does not repay what a fork costs both processes.
 NODES_PER_CORE = 600
 _MOST_FORKS = 7  # by then the work that is not shared is most of what is left
-_FREE, _OURS, _THEIRS = range(3)
 
 
 class SharedBodies:
@@ -49,12 +48,12 @@ class SharedBodies:
         self._cores: SpareCores | None = None
         self._forks: list[Fork] = []
         self._reports_read = 0
-        self._typed: set[DefId] = set()
+        self._own: set[DefId] = set()
         self._passed: set[DefId] = set()
         self._finished: set[DefId] = set()
 
     def start(self, owners: list[DefId]) -> None:
-        """The signatures have no error, and `owners` are in the order that they will be checked."""
+        """The signatures have been collected. `owners` are in the order of their checks."""
         db = self._db
         wanted = sum([hir_queries.body(db, each).node_count for each in owners]) // NODES_PER_CORE
         if wanted < 2:
@@ -71,23 +70,18 @@ class SharedBodies:
             for _ in range(count):
                 self._forks.append(Fork(self._work))
 
-    def is_typed(self, owner: DefId) -> bool:
-        """Whether a fork has done that. If not, the compiler must."""
-        if self._claim(owner, _OURS):
+    def has_passed(self, owner: DefId) -> bool:
+        """All its checks, in a fork. If not, the compiler must do them."""
+        if owner in self._own or self._claim(owner):
+            self._own.add(owner)
             return False
         self._await_reports(1)
-        return owner in self._typed
-
-    def has_passed(self, owner: DefId) -> bool:
-        """All its checks, in a fork."""
-        if owner in self._typed:
-            self._await_reports(2)
         return owner in self._passed
 
     def finish(self) -> set[DefId]:
         """Gives the bodies whose MIR is ready for the crate file."""
         if self._db.options.makes_crate_file:
-            self._await_reports(3)
+            self._await_reports(2)
         return self._finished
 
     def close(self) -> None:
@@ -95,26 +89,21 @@ class SharedBodies:
             self._forks.pop().close()
         if self._cores is not None:
             self._cores.close()
+            self._cores = None
 
-    def _claim(self, owner: DefId, mark: int) -> bool:
+    def _claim(self, owner: DefId) -> bool:
         """Whether it is the claimant's, as all are that were not offered."""
         if self._claims is None or (position := self._positions.get(owner)) is None:
             return True
-        if self._claims[position] != _FREE:
-            return False
-        self._claims[position] = mark
-        return True
+        was_taken, self._claims[position] = self._claims[position], True
+        return not was_taken
 
     def _await_reports(self, count: int) -> None:
-        readers = (self._take_typed, self._take_passed, self._take_answers)
-        for read in readers[self._reports_read : count]:
+        for read in (self._take_passed, self._take_answers)[self._reports_read : count]:
             self._reports_read += 1
             for fork in self._forks:
                 if (report := fork.next_report()) is not None:
                     read(msgspec.msgpack.decode(report))
-
-    def _take_typed(self, typed: list[str]) -> None:
-        self._typed.update(map(def_id, typed))
 
     def _take_passed(self, types: dict[str, bytes]) -> None:
         db, decoder = self._db, Decoder(self._db.shared)
@@ -137,10 +126,7 @@ class SharedBodies:
         db.sink.mute()
         db.reopen_stores()
         known = {(table, key) for table, key, _ in stored_answers(db, db.local_crate)}
-        claimed = (each for each in reversed(self._positions) if self._claim(each, _THEIRS))
-        typed = _silent(db, typeck, claimed)
-        yield msgspec.msgpack.encode([each.key for each in typed])
-        passed = _silent(db, _check_all, iter(typed))
+        passed = _silent(db, _check_all, filter(self._claim, reversed(self._positions)))
         yield msgspec.msgpack.encode({each.key: encode(typeck(db, each)) for each in passed})
         if db.options.makes_crate_file:
             is_whole = _silent(db, body_checks.finish_mir, iter(passed)) == passed
