@@ -191,7 +191,7 @@ class _Elaborator:
         if not self._state & path.mask or not self.writer.needs_drop(path.ty):
             return []
         if not self._state >> self.analysis.width & path.mask:
-            return [self.writer.whole(path.place)]
+            return [] if self._has_only_plain_variants(path) else [self.writer.whole(path.place)]
         if not path.children:
             return self._if_initialised(path, [self.writer.whole(path.place)])
         ty = path.ty
@@ -204,6 +204,13 @@ class _Elaborator:
             if adt.is_enum:
                 return self._enum(path, ty)
         return self._fields(path, 0, guarded=False)
+
+    def _has_only_plain_variants(self, path: MovePath) -> bool:
+        """Whether a `match` has ruled out each that has something to drop, as `?` often does."""
+        ty, is_narrowed = path.ty, self._state & path.mask != path.mask
+        if not is_narrowed or not isinstance(ty, t.Adt):
+            return False
+        return adt_def(self.writer.db, ty.def_id).is_enum and not self._enum(path, ty)
 
     def _if_initialised(self, path: MovePath, pieces: list[Piece]) -> list[Piece]:
         """Guards `pieces` by the state of `path` itself, whatever that of its children."""
