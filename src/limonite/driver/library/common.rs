@@ -198,6 +198,11 @@ macro_rules! use_map {
 
 fn maps<K: Clone + Debug + Ord + Hash, V: Clone + Debug + Default>() {
     keep((use_map!(HashMap), use_map!(BTreeMap)));
+    let mut ordered: BTreeMap<K, V> = any::<Vec<(K, V)>>().into_iter().collect();
+    keep((ordered.pop_first(), ordered.pop_last()));
+    keep((ordered.first_key_value(), ordered.last_key_value(), ordered.iter().next_back()));
+    keep(ordered.range(any::<Range<K>>()).next());
+    keep(any::<Vec<(K, V)>>().into_iter().collect::<HashMap<K, V>>());
     holders::<(K, V)>();
 }
 
@@ -269,6 +274,7 @@ fn system() -> io::Result<()> {
     keep((files::<&PathBuf>(), files::<PathBuf>(), PathBuf::from("")));
     keep((any::<fs::File>().seek(SeekFrom::Start(0))?, io::Error::new(any(), "")));
     keep((process::Command::new("").arg("").args([""]).output()?, env::var_os("")));
+    keep(io::copy::<fs::File, fs::File>(any(), any())?);
     iterator(env::args);
     Ok(())
 }
@@ -277,8 +283,14 @@ macro_rules! each {
     ($function:ident: $($ty:ty),*) => {{ $($function::<$ty>();)* }};
 }
 
-macro_rules! pairs {
-    ($($key:ty => $value:ty),*) => {{ $(maps::<$key, $value>();)* }};
+fn maps_by_key<K: Clone + Debug + Ord + Hash>() {
+    keep((maps::<K, i32>(), maps::<K, u32>(), maps::<K, i64>(), maps::<K, u64>()));
+    keep((maps::<K, usize>(), maps::<K, String>()));
+}
+
+/// What becomes of the result of `main`.
+fn ending<T: process::Termination>() {
+    keep(any::<T>().report());
 }
 
 fn main() {
@@ -292,10 +304,15 @@ fn main() {
         each!(holders: Box<dyn Fn()>, Box<dyn Any>, JoinHandle<()>, LinkedList<i32>);
     } else if cfg!(part = "maps") {
         each!(maps_by_name: i32, u32, i64, u64, usize, f64, String, Vec<String>, Vec<usize>);
-        pairs!(&str => i32, &str => usize, &str => &str, char => i32, char => usize, i32 => i32);
-        pairs!(u32 => u32, u32 => String, i64 => i64, u64 => u64, usize => usize, i32 => String);
+        maps::<&str, &str>();
+    } else if cfg!(part = "words") {
+        each!(maps_by_key: &str, char, i32, i64);
+    } else if cfg!(part = "counts") {
+        each!(maps_by_key: u32, u64, usize);
     } else {
-        each!(channel: (), i32, u32, u64, usize, String, Box<dyn FnOnce() + Send>);
+        each!(channel: (), bool, u8, i32, u32, i64, u64, usize, f64, &str, String, Vec<u8>);
+        channel::<Box<dyn FnOnce() + Send>>();
+        each!(ending: io::Result<()>, Result<(), String>, Result<(), Box<dyn Error>>);
         each!(cells: Vec<i32>, Vec<usize>, Option<std::task::Waker>);
         each!(holders: Pin<Box<dyn Future<Output = ()>>>);
         keep((text(), system()));

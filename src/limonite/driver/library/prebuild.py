@@ -25,7 +25,7 @@ from limonite.query import Layer
 from limonite.query.versions import layer_folder
 
 # The parts of `common.rs`, and a crate of procedural macros.
-PROGRAMS = ("integers", "values", "maps", "system", "macros")
+PROGRAMS = ("integers", "values", "maps", "words", "counts", "system", "macros")
 SLICES = tuple([f"slice-{index}" for index in range(24)])
 _STEPS = (*PROGRAMS, *SLICES)
 _ALL_DONE = "all.done"
