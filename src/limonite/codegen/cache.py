@@ -70,6 +70,11 @@ def pack_name(db: Db, profile: Profile, item: str) -> str:
     return digest_name(profile.key, item if _is_split(profile) else db.state(Packs).file)
 
 
+def is_single(db: Db, profile: Profile) -> bool:
+    """Whether each new pack holds one item."""
+    return _is_split(profile) and not db.options.founds_cache
+
+
 def _is_split(profile: Profile) -> bool:
     """The checked library is not made at set-up, and every checked program has thousands of it."""
     is_checked_library = profile.is_checked and profile == library_profile(profile)

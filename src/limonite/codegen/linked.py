@@ -5,7 +5,7 @@ Invariant: after an error nothing is written, to an output or to the cache.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -28,6 +28,7 @@ from limonite.query import Db
 from limonite.ty.queries import static_allocation
 
 _PackJobs = dict[str, tuple[Unit, list[Task[bytes]]]]
+_FIRST_TIME = "Compiling parts of the standard library for the first time"
 
 
 def fill_cache(db: Db, also: Sequence[Item]) -> None:
@@ -37,8 +38,9 @@ def fill_cache(db: Db, also: Sequence[Item]) -> None:
         placement.program.symbol(item)
     roots.add_roots(placement.program, is_linked=True)
     lower_all(placement)
+    jobs: _PackJobs = {}
     with Background() as compiler:
-        jobs = _compile_packs(db, placement, compiler)
+        _compile_remaining_packs(db, placement, compiler, jobs)
     if not db.sink.error_count:
         _add_packs(db, jobs)
         _save_packs(db)
@@ -60,6 +62,8 @@ def write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None:
             for unit in units:
                 if unit not in jobs and not db.sink.error_count and not db.options.founds_cache:
                     jobs[unit] = _submit(compiler, unit)
+            # These give LLVM the most to do for the least lowering, so it is to have them early.
+            _compile_packs(db, placement.next_single_pack, compiler, packs)
 
         lower_program(placement, reuse, compile_own)
         if reuse is None and not placement.hosts_dependencies():
@@ -74,7 +78,8 @@ def write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None:
         if db.sink.error_count:
             return
         compile_own(placement.own_units())
-        packs |= _compile_packs(db, placement, compiler) if uses_cache else {}
+        if uses_cache:
+            _compile_remaining_packs(db, placement, compiler, packs)
     if db.sink.error_count:
         return
     if uses_cache:
@@ -161,20 +166,26 @@ def _check_dylib_state(db: Db, units: list[Unit]) -> None:
                 return
 
 
-def _compile_packs(db: Db, placement: Placement, compiler: Background) -> _PackJobs:
-    """Those that the cache lacks, by name."""
-    packs = db.state(cache.Packs)
+def _compile_remaining_packs(
+    db: Db, placement: Placement, compiler: Background, jobs: _PackJobs
+) -> None:
     if not db.options.founds_cache:
-        packs.check_foundation()
-    jobs = {}
-    while (pack := placement.next_pack()) is not None:
+        db.state(cache.Packs).check_foundation()
+    _compile_packs(db, placement.next_pack, compiler, jobs)
+
+
+def _compile_packs(
+    db: Db, next_pack: Callable[[], Unit | None], compiler: Background, jobs: _PackJobs
+) -> None:
+    """Adds to `jobs` those that the cache lacks."""
+    count = len(jobs)
+    while not db.sink.error_count and (pack := next_pack()) is not None:
         lower_pending(pack)
-        if db.sink.error_count:
-            break
-        jobs[pack.name] = pack, _submit(compiler, pack)
-        db.show_status(f"Compiling parts of the standard library for the first time: {len(jobs)}")
-    db.show_status("")
-    return jobs
+        if not db.sink.error_count:
+            jobs[pack.name] = pack, _submit(compiler, pack)
+            db.show_status(f"{_FIRST_TIME}: {len(jobs)}")
+    if len(jobs) > count:
+        db.show_status("")
 
 
 def _add_packs(db: Db, jobs: _PackJobs) -> None:

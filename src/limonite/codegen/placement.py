@@ -119,6 +119,13 @@ class Placement:
         waiting = self._unoptimised or self._optimised
         return waiting.popleft() if waiting else None
 
+    def next_single_pack(self) -> Unit | None:
+        """One that can be lowered at any time, since it is for one item alone."""
+        waiting = self._unoptimised
+        return (
+            waiting.popleft() if waiting and cache.is_single(self._db, waiting[0].profile) else None
+        )
+
     def _place(self, user: Unit, item: Item) -> Symbol:
         if isinstance(item, Instance):
             return self._place_function(user, item)

@@ -48,12 +48,16 @@ _SHORT_CALLS: dict[str, tuple[Any, ...]] = {
     "PrintModuleToString": (_REF, _REF),
 }
 _LONG_CALLS: dict[str, tuple[Any, ...]] = {
-    "ParseIRInContext": (c_int, _REF, _REF, _REF, _REF),
-    "VerifyModule": (c_int, _REF, c_int, _REF),
     "RunPasses": (_REF, _REF, c_char_p, _REF, _REF),
     "TargetMachineEmitToMemoryBuffer": (c_int, _REF, _REF, c_int, _REF, _REF),
+}
+# These are short unless the module is large. Their long forms have `_LARGE` after their names.
+_CALLS_BY_SIZE: dict[str, tuple[Any, ...]] = {
+    "ParseIRInContext": (c_int, _REF, _REF, _REF, _REF),
+    "VerifyModule": (c_int, _REF, c_int, _REF),
     "ContextDispose": (None, _REF),
 }
+_LARGE, _LARGE_TEXT = " of a large module", 6000  # in bytes
 
 
 class LlvmError(Exception):
@@ -73,8 +77,9 @@ def llvm() -> dict[str, Callable[..., Any]]:
 def _load() -> dict[str, Callable[..., Any]]:
     path = llvm_library()
     try:
-        calls = _bind(ctypes.PyDLL(str(path)), _SHORT_CALLS)
-        calls |= _bind(ctypes.CDLL(str(path)), _LONG_CALLS)
+        locked, unlocked = ctypes.PyDLL(str(path)), ctypes.CDLL(str(path))
+        calls = _bind(locked, _SHORT_CALLS | _CALLS_BY_SIZE) | _bind(unlocked, _LONG_CALLS)
+        calls |= {name + _LARGE: call for name, call in _bind(unlocked, _CALLS_BY_SIZE).items()}
     except (OSError, AttributeError) as failure:
         raise SetupError(f"cannot load LLVM: {failure}", REMEDY) from failure
     _require_version(calls, path)
@@ -137,9 +142,11 @@ class ParsedModule:
         self._context, self._module = calls["ContextCreate"](), c_void_p()
         data, message = text.encode(), c_char_p()
         buffer = calls["CreateMemoryBufferWithMemoryRange"](data, len(data), b"", True)
-        if calls["ParseIRInContext"](self._context, buffer, byref(self._module), byref(message)):
+        size = _LARGE if len(data) >= _LARGE_TEXT else ""
+        parse, verify, self._dispose = [calls[name + size] for name in _CALLS_BY_SIZE]
+        if parse(self._context, buffer, byref(self._module), byref(message)):
             raise LlvmError(message.value)
-        if calls["VerifyModule"](self._module, _RETURN_STATUS, byref(message)):
+        if verify(self._module, _RETURN_STATUS, byref(message)):
             raise LlvmError(message.value)
         calls["DisposeMessage"](message)
 
@@ -169,4 +176,4 @@ class ParsedModule:
         return copy
 
     def close(self) -> None:
-        self._calls["ContextDispose"](self._context)
+        self._dispose(self._context)
