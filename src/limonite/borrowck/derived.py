@@ -12,7 +12,8 @@ from limonite.base.span import ExpansionKind
 from limonite.borrowck.regions import goals
 from limonite.borrowck.regions.constraints import Constraints, assumptions_of
 from limonite.hir import nodes as hir
-from limonite.hir.queries import item_as
+from limonite.hir.queries import body, item_as
+from limonite.hir.visit import find_all
 from limonite.query import Db
 from limonite.traits.clauses import goals_of
 from limonite.ty import queries
@@ -26,6 +27,16 @@ def is_plainly_derived(db: Db, method: DefId) -> bool:
     """Its body has passed type checking."""
     if method.kind is not DefKind.ASSOC_FN or not _is_built_in_derive(db, method.container):
         return False
+    return _fields_have_trait(db, method) and not _names_constant(db, method)
+
+
+def _names_constant(db: Db, method: DefId) -> bool:
+    """A constant in scope that has the name of one of its variables turns that into a pattern."""
+    paths = [each.path for each in find_all(body(db, method), hir.PathPat)]
+    return any([type(path) is hir.Path and len(path.segments) == 1 for path in paths])
+
+
+def _fields_have_trait(db: Db, method: DefId) -> bool:
     trait_ref = queries.impl_header(db, method.container).trait_ref
     if trait_ref is None or type(ty := trait_ref.self_ty) is not t.Adt:
         return False

@@ -53,7 +53,7 @@ def item_as(db: Db, def_id: DefId, kind: type[D]) -> D:
 
 
 def has_body(db: Db, def_id: DefId) -> bool:
-    if def_id.kind in (DefKind.ANON_CONST, *_NESTED_IN_BODY):
+    if def_id.kind is DefKind.ANON_CONST or def_id.kind in _NESTED_IN_BODY:
         return True
     found = definition(db, def_id)
     return isinstance(found, hir.FnItem | hir.ConstItem | hir.StaticItem) and found.has_body

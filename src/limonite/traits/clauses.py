@@ -9,7 +9,7 @@ from __future__ import annotations
 from limonite.base.ids import DefId, DefKind
 from limonite.hir.queries import find_lang_item, lang_item
 from limonite.query import Db, query
-from limonite.traits.builtin.sizedness import ends_in_alias
+from limonite.traits.builtin.sizedness import ends_in_alias, is_trivially_sized
 from limonite.traits.elaborate import elaborate, supertraits
 from limonite.traits.infer import InferCtx
 from limonite.ty.fold import erase_regions, subst, subst_all
@@ -43,8 +43,37 @@ def instantiate_clauses(infer: InferCtx, item: DefId, args: Args) -> list[tuple[
     return [(clause, infer.apply(clause, args)) for clause in goals_of(infer.db, item)]
 
 
+Bound = tuple[Clause, int | None]  # with the index of `T`, if it is `T: Sized`
+
+
+@query
+def _bounds(db: Db, item: DefId) -> tuple[Bound, ...]:
+    sized = find_lang_item(db, "sized")
+    return tuple([(clause, _sized_index(clause, sized)) for clause in predicates_of(db, item)])
+
+
+@query
+def _bounds_without_outlives(db: Db, item: DefId) -> tuple[Bound, ...]:
+    return tuple([bound for bound in _bounds(db, item) if not is_outlives(bound[0])])
+
+
+def _sized_index(clause: Clause, sized: DefId | None) -> int | None:
+    subject = clause.args[0]
+    return subject.index if clause.head is sized and type(subject) is Param else None
+
+
+def open_bounds(db: Db, item: DefId, args: Args, with_outlives: bool) -> list[Clause]:
+    """As they are written, but for each `T: Sized` that `args` plainly meet, which is most."""
+    bounds = (_bounds if with_outlives else _bounds_without_outlives)(db, item)
+    return [
+        clause
+        for clause, index in bounds
+        if index is None or not is_trivially_sized(db, args[index])
+    ]
+
+
 def item_goals(infer: InferCtx, item: DefId, args: Args) -> list[Clause]:
-    written = (predicates_of if infer.keeps_regions else goals_of)(infer.db, item)
+    written = open_bounds(infer.db, item, args, infer.keeps_regions)
     return [infer.apply(clause, args) for clause in written]
 
 

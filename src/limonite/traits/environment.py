@@ -42,12 +42,22 @@ def region_env(db: Db, definition: DefId) -> ParamEnv:
     owner = body_owner(definition)
     if owner is not definition:
         return region_env(db, owner)
+    if assumes_as_its_impl(db, definition):
+        return region_env(db, definition.container)
     written = [*goals_of(db, definition), *_default_return_types(db, definition)]
     return region_environment_of(db, definition, written)
 
 
+def assumes_as_its_impl(db: Db, item: DefId) -> bool:
+    """Most methods add no bound, and so share all that is worked out from their impl's."""
+    is_in_impl = item.kind is DefKind.ASSOC_FN and item.container.kind is DefKind.IMPL
+    return is_in_impl and not queries.own_predicates(db, item)
+
+
 @provides(queries.param_env)
 def _param_env(db: Db, definition: DefId) -> ParamEnv:
+    if assumes_as_its_impl(db, definition):
+        return queries.param_env(db, definition.container)
     return normalize.without_regions(region_env(db, definition))
 
 

@@ -14,7 +14,7 @@ from limonite.base.span import Span
 from limonite.query.engine import def_span
 from limonite.traits import normalize, opaque, report, solver
 from limonite.traits.canonical import variables_in
-from limonite.traits.clauses import goals_of
+from limonite.traits.clauses import open_bounds
 from limonite.traits.infer import InferCtx
 from limonite.traits.search import Overflow
 from limonite.ty.predicates import Clause, ProjectionPredicate, TraitRef, WellFormed, unbind
@@ -78,7 +78,7 @@ class Fulfillment:
     def add_bounds(self, item: DefId, args: Args, cause: Cause) -> None:
         """Requires the bounds of `item` and of its parents, for `args`."""
         infer = self.infer
-        for written in goals_of(infer.db, item):
+        for written in open_bounds(infer.db, item, args, False):
             clause = infer.apply(written, args)
             if clause.flags & HAS_ALIAS:
                 first = len(self._ready)

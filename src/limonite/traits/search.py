@@ -76,6 +76,7 @@ class Tables:
         "coherence_answers",
         "copy",
         "depth_limit",
+        "destruct",
         "height_limit",
         "sized",
         "tainted",
@@ -87,6 +88,7 @@ class Tables:
         self.tainted: dict[tuple[bool, Key], Entry] = {}  # of either kind, those that met an error
         self.sized = find_lang_item(db, "sized")
         self.copy = find_lang_item(db, "copy")
+        self.destruct = find_lang_item(db, "destruct")
         self.depth_limit = self.height_limit = crate_info(
             db, view or db.local_crate
         ).recursion_limit

@@ -122,6 +122,8 @@ def is_evident(db: Db, tables: Tables, env: ParamEnv, goal: Clause) -> bool:
         return False
     if goal.def_id is tables.sized:
         return is_trivially_sized(db, goal.args[0])
+    if goal.def_id is tables.destruct:  # which every type has
+        return type(goal.args[0]) is not TyVar
     return goal.def_id is tables.copy and is_trivially_copy(goal.args[0])
 
 
@@ -375,7 +377,7 @@ def _compute(infer: InferCtx, goal: Term) -> Answer:
     if nested is CANNOT_TELL:
         return UNDECIDED
     rest = solve_all(infer, nested) if nested else nested
-    if rest is not None and any(repeated is goal for repeated, _ in infer.owed):
+    if rest is not None and infer.owed and any(repeated is goal for repeated, _ in infer.owed):
         rest = _settle_cycle(infer, goal, inputs, rest)
     return REFUTED if rest is None else make_answer(infer, inputs, rest, value)
 

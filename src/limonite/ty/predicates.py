@@ -32,8 +32,7 @@ class TraitRef(Predicate):
 
     @property
     def self_ty(self) -> Ty:
-        found: Ty = parts(self)[0]
-        return found
+        return self.args[0]  # type: ignore[return-value]
 
 
 class ProjectionPredicate(Predicate):
@@ -58,8 +57,7 @@ class ProjectionPredicate(Predicate):
 
     @property
     def self_ty(self) -> Ty:
-        found: Ty = parts(self)[0]
-        return found
+        return self.args[0]  # type: ignore[return-value]
 
 
 class TypeOutlives(Predicate):

@@ -116,3 +116,19 @@ fn briefly<'a, T: Reads<'a>>() {
     forever::<T>() //~ ERROR lifetime may not live long enough
 }
 fn main() {}
+
+//--- a constant can make a derived match fall short
+#[allow(non_upper_case_globals)]
+const __self_0: &u8 = &0;
+#[derive(Hash)] //~ ERROR E0004
+enum Marked { Once(&'static u8) }
+fn main() {}
+
+//--- an impl's parameter needs a size, though most types plainly have one
+trait Weigh {}
+impl<T> Weigh for &T {}
+fn weigh<T: Weigh>(_: T) {}
+fn main() {
+    weigh(&1u8);
+    weigh("text"); //~ ERROR E0277
+}

@@ -16,6 +16,7 @@ from limonite.borrowck.regions import goals
 from limonite.borrowck.regions.api import Category
 from limonite.borrowck.regions.constraints import Constraints, Reason
 from limonite.query import Db, query
+from limonite.traits.clauses import open_bounds
 from limonite.traits.outlives import Outlives, components, outlives_clause, requirements
 from limonite.ty import queries
 from limonite.ty import types as t
@@ -30,7 +31,7 @@ _NOT_NORMAL = HAS_PROJECTION | HAS_UNEVALUATED
 class _Function(Struct, frozen=True, eq=False):
     """In its own parameters, with the late-bound regions as further ones."""
 
-    bounds: tuple[Clause, ...]
+    owner_bounds: list[Clause]  # implied by its impl's type, if that has no alias
     late_count: int
     owner: t.Ty | None  # its impl's type, if that has an alias
     signature: tuple[t.Ty, ...]  # the inputs, then the output
@@ -40,9 +41,10 @@ class _Function(Struct, frozen=True, eq=False):
 def open_call(cx: Constraints, callee: t.FnDef, name: Span, call: Span) -> tuple[list[t.Ty], t.Ty]:
     """Gives the types of the inputs and the output, for this one call."""
     function, args = _function(cx.db, callee.def_id), callee.args
-    if args or function.bounds or function.owner:
+    bounds = open_bounds(cx.db, callee.def_id, args, True) + function.owner_bounds
+    if args or bounds or function.owner:
         cx.reason = Reason(Category.PREDICATE, name)
-        goals.prove(cx, *[subst(bound, args) for bound in function.bounds])
+        goals.prove(cx, *[subst(bound, args) for bound in bounds])
         goals.prove_well_formed(cx, *args)
         if function.owner is not None:
             goals.prove_well_formed(cx, subst(function.owner, args))
@@ -75,7 +77,7 @@ def _function(db: Db, function: DefId) -> _Function:
     binder, count = queries.fn_sig(db, function), len(queries.generics_of(db, function).params)
     opened = instantiate(binder, [EarlyRegion(count + var, "'_") for var in range(binder.count)])
     signature = (*opened.inputs, opened.output)
-    bounds = list(queries.predicates_of(db, function))
+    bounds: list[Clause] = []
     owner = None
     if function.container.kind is DefKind.IMPL:
         owner = queries.type_of(db, function.container)
@@ -83,7 +85,7 @@ def _function(db: Db, function: DefId) -> _Function:
             bounds += [outlives_clause(*each) for each in _implied(db, owner)]
             owner = None
     implied = [each for ty in signature if not ty.flags & _NOT_NORMAL for each in _implied(db, ty)]
-    return _Function(tuple(bounds), binder.count, owner, signature, tuple(dict.fromkeys(implied)))
+    return _Function(bounds, binder.count, owner, signature, tuple(dict.fromkeys(implied)))
 
 
 def _implied(db: Db, ty: t.Ty) -> list[Outlives]:

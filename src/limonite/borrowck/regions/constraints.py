@@ -12,6 +12,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from limonite.traits.environment import assumes_as_its_impl
 from limonite.base.ids import DefId
 from limonite.base.span import NO_SPAN, Span
 from limonite.borrowck.regions import terms
@@ -75,6 +76,8 @@ def _summaries(db: Db, env: ParamEnv) -> Summaries:
 
 @query
 def assumptions_of(db: Db, item: DefId) -> Assumptions:
+    if assumes_as_its_impl(db, item):
+        return assumptions_of(db, item.container)
     return Assumptions(db, region_env(db, item), predicates_of(db, item))
 
 

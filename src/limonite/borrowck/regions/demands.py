@@ -27,10 +27,10 @@ from limonite.borrowck.regions.constraints import (
 from limonite.borrowck.regions.graph import RegionGraph
 from limonite.borrowck.regions.universal import UniversalRegions
 from limonite.mir.dataflow import members
+from limonite.traits.clauses import open_bounds
 from limonite.traits.constraints import Origin
 from limonite.traits.outlives import outlives_clause, own_requirements
 from limonite.traits.well_formed import may_be_ill_formed
-from limonite.ty import queries
 from limonite.ty import types as t
 from limonite.ty.fold import subst
 from limonite.ty.predicates import Clause
@@ -40,6 +40,8 @@ from limonite.ty.term import (
 
 # Given the region that is too short, the one that it must outlive, and the rule that says so.
 Wording = Callable[[str, str, Origin | None], Diagnostic]
+
+_MADE_BY_A_BODY = (t.Closure, t.Coroutine)
 
 
 class Demands:
@@ -67,11 +69,11 @@ class Demands:
     def well_formed(self, term: Term, span: Span, is_assumed: bool = False) -> None:
         """If the item assumes that `term` exists, only the bounds on its parts are left to show."""
         db = self.cx.db
-        if not may_be_ill_formed(db, term) or isinstance(term, t.Closure | t.Coroutine):
+        if not may_be_ill_formed(db, term) or type(term) in _MADE_BY_A_BODY:
             return
         if not term.escape:
             if type(term) is t.Adt or type(term) is t.Projection:
-                for clause in queries.predicates_of(db, term.def_id):
+                for clause in open_bounds(db, term.def_id, term.args, True):
                     self.bound(subst(clause, term.args), span)
             if not is_assumed:
                 self._implied_by(term, span)

@@ -69,28 +69,29 @@ class RegionGraph:
 
     def _search_from(self, root: Node, lowest: list[int]) -> None:
         edges, components, component_of = self.edges, self.components, self.component_of
-        stack: list[Node] = []
-        path = [(root, 0, 0)]
+        stack = [root]
+        lowest[root] = 1
+        path = [(root, 1, iter(edges[root]))]
         while path:
-            node, position, own = path.pop()
-            if not own:
-                stack.append(node)
-                own = lowest[node] = len(stack)
-            steps = edges[node]
-            while position < len(steps):
-                target = steps[position][0]
+            node, own, steps = path[-1]
+            for target, _ in steps:
                 if not lowest[target]:
-                    path += [(node, position, own), (target, 0, 0)]
+                    stack.append(target)
+                    lowest[target] = len(stack)
+                    path.append((target, len(stack), iter(edges[target])))
                     break
                 if component_of[target] < 0 and lowest[target] < lowest[node]:
                     lowest[node] = lowest[target]
-                position += 1
             else:
+                path.pop()
                 if lowest[node] == own:
-                    components.append(stack[own - 1 :])
+                    members = stack[own - 1 :]
                     del stack[own - 1 :]
-                    for member in components[-1]:
-                        component_of[member] = len(components) - 1
+                    for member in members:
+                        component_of[member] = len(components)
+                    components.append(members)
+                elif lowest[node] < lowest[parent := path[-1][0]]:
+                    lowest[parent] = lowest[node]
 
     def propagate(self, adjust: Callable[[int, int], int] | None = None) -> None:
         """Finds `held`. `adjust` may add to a component's value before others take it."""

@@ -52,7 +52,8 @@ class BodyRegions:
         relevant = {node - graph.offset for node in graph.outlived_within_body(roots)}
         cx = self._verifier.cx
         liveness = Liveness(cx, graph.universal, self._init, self.local_types, relevant)
-        return liveness, graph.propagate_points(liveness.live, (1 << len(self.points.nodes)) - 1)
+        everywhere = (1 << len(self.points.nodes)) - 1
+        return liveness, graph.propagate_points(liveness.live, everywhere) if roots else []
 
     @cached_property
     def _of_all_regions(self) -> tuple[Liveness, list[int]]:

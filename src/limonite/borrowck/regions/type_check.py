@@ -33,7 +33,16 @@ from limonite.ty.fold import replace, subst
 from limonite.ty.generics import Variance
 from limonite.ty.predicates import TraitRef
 from limonite.ty.regions import Region, RegionVar
-from limonite.ty.term import HAS_FREE_REGION, HAS_REGION_VAR, Args, Binder, T, Term, parts
+from limonite.ty.term import (
+    HAS_ERASED_REGION,
+    HAS_FREE_REGION,
+    HAS_REGION_VAR,
+    Args,
+    Binder,
+    T,
+    Term,
+    parts,
+)
 from limonite.ty.values import Pointer, StaticRef
 from limonite.typeck.results import typeck
 
@@ -63,7 +72,10 @@ class TypeCheck:
         self.signature = signature
         self.requirements_of = requirements_of
         self.identity = queries.generics_of(cx.db, body_owner(self.body.def_id)).identity
-        self.locals = [cx.fresh(decl.ty) for decl in self.body.locals]
+        self.locals = [
+            cx.fresh(decl.ty) if decl.ty.flags & HAS_ERASED_REGION else decl.ty
+            for decl in self.body.locals
+        ]
         self.is_promoted = False
         self.loans: dict[Point, Region] = {}
         self.span: Span = self.body.span  # of the statement being checked
@@ -223,8 +235,11 @@ def _static_pointer(tc: TypeCheck, static: DefId, pointer: t.Ty) -> t.Ty:
     return tc.cx.fresh(pointer.with_args((*pointer.args[:-1], pointee)))
 
 
+_OF_ANOTHER_TYPE = mir.COMPARISONS | mir.WITH_OVERFLOW  # than their operands
+
+
 def _rvalue(tc: TypeCheck, value: mir.Rvalue, point: Point) -> t.Ty:
-    if isinstance(value, mir.Move | mir.Copy | mir.Constant):
+    if type(value) is mir.Move or type(value) is mir.Copy or type(value) is mir.Constant:
         return _operand(tc, value)
     if type(value) is mir.Borrow:
         return _borrow(tc, value, point)
@@ -248,7 +263,7 @@ def _rvalue(tc: TypeCheck, value: mir.Rvalue, point: Point) -> t.Ty:
             tc.because(Category.BORING)
             for ty in types:
                 relate.subtype(tc.cx, ty, common)
-    if type(value) is mir.BinaryOp and value.op not in mir.COMPARISONS | mir.WITH_OVERFLOW:
+    if type(value) is mir.BinaryOp and value.op not in _OF_ANOTHER_TYPE:
         return types[0]
     return rvalue_type(tc.body, value)
 

@@ -152,6 +152,9 @@ class BodyContext:
             return True
         if self.body.has_errors or self.env.flags & HAS_ERROR:
             return True
+        return self.db.sink.error_count > 0 and self.has_error_type()
+
+    def has_error_type(self) -> bool:
         return bool(flags_of((*self.types.values(), *filter(None, self.infer.values))) & HAS_ERROR)
 
     def edition(self, span: Span) -> int:

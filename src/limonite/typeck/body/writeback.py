@@ -14,7 +14,7 @@ from limonite.traits.errors import Unknown
 from limonite.ty import types as t
 from limonite.ty.fold import replace
 from limonite.ty.regions import ERASED, Region
-from limonite.ty.term import HAS_BOUND_VARS, HAS_ERROR, HAS_INFER, T, Term, flags_of
+from limonite.ty.term import HAS_BOUND_VARS, HAS_INFER, T, Term, flags_of
 from limonite.typeck.body import never_fallback, opaque
 from limonite.typeck.body.context import BodyContext
 from limonite.typeck.body.operators import SCALARS
@@ -122,12 +122,10 @@ class _Finisher:
 def write_back(cx: BodyContext) -> None:
     results = cx.results
     finish = _Finisher(cx)
-    flags = 0
     types = results.node_types
     for node, ty in types.items():
         if ty.flags & HAS_INFER:
-            ty = types[node] = finish.term(ty)
-        flags |= ty.flags
+            types[node] = finish.term(ty)
     for node, args in results.node_args.items():
         if args:
             results.node_args[node] = finish.terms(args)
@@ -142,7 +140,7 @@ def write_back(cx: BodyContext) -> None:
     _finish_nested(cx, finish)
     _finish_annotations(cx.results, finish)
     _finish_hidden_types(cx, finish)
-    results.has_errors = bool(flags & HAS_ERROR) or cx.is_tainted()
+    results.has_errors = cx.has_error_type() or cx.is_tainted()
     if results.has_errors:
         cx.db.assert_reported(f"{cx.owner} has an error type")
 
