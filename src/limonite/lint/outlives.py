@@ -16,7 +16,7 @@ from limonite.traits import outlives
 from limonite.traits.api import elaborate
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import liberate, walk
+from limonite.ty.fold import walk
 from limonite.ty.predicates import RegionOutlives
 from limonite.ty.regions import STATIC, LateRegion, Region
 from limonite.ty.term import Term
@@ -55,7 +55,7 @@ def _assumed_well_formed(db: Db, item: DefId) -> list[Term]:
     if item.kind in _ADTS:
         found.append(queries.type_of(db, item))
     elif item.kind in (DefKind.FN, DefKind.ASSOC_FN):
-        found.append(liberate(queries.fn_sig(db, item), item))
+        found.append(queries.liberated_signature(db, item))
     impl = item if item.kind is DefKind.IMPL else item.container
     if impl.kind is DefKind.IMPL:
         header = queries.impl_header(db, impl)

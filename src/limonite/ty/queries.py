@@ -10,7 +10,7 @@ from __future__ import annotations
 from limonite.base.ids import DefId
 from limonite.base.span import Span
 from limonite.query import Db, Layer, declared, query
-from limonite.ty.fold import erase_regions, subst
+from limonite.ty.fold import erase_regions, liberate, subst
 from limonite.ty.generics import Generics, Variance
 from limonite.ty.instance import Instance, VtableEntry
 from limonite.ty.items import AdtDef, AssocItem, ImplHeader, TraitDef
@@ -260,6 +260,12 @@ def predicates_of(db: Db, definition: DefId) -> tuple[Clause, ...]:
     parent = generics_of(db, definition).parent
     own = own_predicates(db, definition)
     return own if parent is None else predicates_of(db, parent) + own
+
+
+@query
+def liberated_signature(db: Db, function: DefId) -> FnSig:
+    """As its own body sees it."""
+    return liberate(fn_sig(db, function), function)
 
 
 @query

@@ -120,7 +120,7 @@ fn main() {}
 //--- a constant can make a derived match fall short
 #[allow(non_upper_case_globals)]
 const __self_0: &u8 = &0;
-#[derive(Hash)] //~ ERROR E0004
+#[derive(Debug)] //~ ERROR E0004
 enum Marked { Once(&'static u8) }
 fn main() {}
 

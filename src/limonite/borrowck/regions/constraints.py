@@ -12,7 +12,6 @@ from typing import Any
 
 from msgspec import Struct
 
-from limonite.traits.environment import assumes_as_its_impl
 from limonite.base.ids import DefId
 from limonite.base.span import NO_SPAN, Span
 from limonite.borrowck.regions import terms
@@ -21,7 +20,12 @@ from limonite.query import Db, query
 from limonite.traits.clauses import is_outlives
 from limonite.traits.constraints import Origin
 from limonite.traits.elaborate import elaborate
-from limonite.traits.environment import region_env, region_environment_of, try_normalize
+from limonite.traits.environment import (
+    assumes_as_its_impl,
+    region_env,
+    region_environment_of,
+    try_normalize,
+)
 from limonite.traits.outlives import components
 from limonite.traits.search import tables_of
 from limonite.traits.select import global_part

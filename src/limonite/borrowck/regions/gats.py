@@ -16,7 +16,7 @@ from limonite.query import Db
 from limonite.query.engine import def_span
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import liberate, subst, walk
+from limonite.ty.fold import subst, walk
 from limonite.ty.predicates import Clause
 from limonite.ty.regions import STATIC, Region
 from limonite.ty.term import HAS_PROJECTION, Term
@@ -77,7 +77,7 @@ def _known_in(db: Db, item: DefId, gat: DefId) -> set[Bound] | None:
     inputs: tuple[t.Ty, ...] = ()
     written: list[Term] = []
     if item.kind is DefKind.ASSOC_FN:
-        signature = liberate(queries.fn_sig(db, item), item)
+        signature = queries.liberated_signature(db, item)
         inputs, written = (
             signature.inputs,
             [signature, *returned_bounds(db, signature.output, item)],

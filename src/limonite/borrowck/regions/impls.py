@@ -30,7 +30,7 @@ from limonite.traits.constraints import Origin
 from limonite.traits.outlives import captured_args
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import instantiate, liberate, subst
+from limonite.ty.fold import instantiate, subst
 from limonite.ty.generics import Variance
 from limonite.ty.predicates import (
     Clause,
@@ -60,7 +60,7 @@ def _assume_trait_signature(demands: Demands, declared: DefId, args: Args) -> No
     if declared.kind is not DefKind.ASSOC_FN:
         return
     cx = demands.cx
-    expected = subst(liberate(queries.fn_sig(cx.db, declared), declared), args)
+    expected = subst(queries.liberated_signature(cx.db, declared), args)
     # The types that the impl puts for `impl Trait` imply nothing: no caller knows them.
     is_refined = bool(queries.refined_return_types(cx.db, demands.item))
     for ty in expected.inputs if is_refined else expected.args:
@@ -96,7 +96,7 @@ def compare_with_trait(db: Db, item: DefId, trait_ref: TraitRef) -> None:
         result_span = hir_queries.item_as(db, item, hir.FnItem).decl.output_span
         if not _check_captures(db, item, declared, result_span):
             return
-        expected = subst(liberate(queries.fn_sig(db, declared), declared), args)
+        expected = subst(queries.liberated_signature(db, declared), args)
         _assume_trait_signature(demands, declared, args)
         binder = queries.fn_sig(db, item)
         found = instantiate(binder, [cx.new_region() for _ in range(binder.count)])

@@ -29,7 +29,7 @@ from limonite.traits.elaborate import elaborate
 from limonite.traits.outlives import components, outlives_clause
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import liberate, walk
+from limonite.ty.fold import walk
 from limonite.ty.predicates import (
     Clause,
     ProjectionPredicate,
@@ -88,7 +88,7 @@ def _demand_well_formed(demands: Demands, item: hir.Definition, trait_ref: Trait
             demands.well_formed(unbounded, span)
     match item:
         case hir.FnItem():
-            signature = liberate(queries.fn_sig(db, definition), definition)
+            signature = queries.liberated_signature(db, definition)
             spans = [*[written.span for written in item.decl.inputs], item.decl.output_span]
             for ty, span in zip(signature.args, spans):
                 if ty.flags & HAS_ALIAS:

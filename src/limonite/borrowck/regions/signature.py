@@ -44,14 +44,14 @@ def open_body(cx: Constraints, body: mir.Body, universal: UniversalRegions) -> S
     if owner is not definition:
         signature = _nested_signature(cx, body, owner, universal)
     elif owner.kind is DefKind.FN or owner.kind is DefKind.ASSOC_FN:
-        written = goals.normalize(cx, liberate(queries.fn_sig(cx.db, owner), owner))
+        written = goals.normalize(cx, queries.liberated_signature(cx.db, owner))
         signature = Signature(written.inputs, written.output)
     else:
         signature = Signature((), goals.normalize(cx, queries.type_of(cx.db, owner)))
     universal.assume_where_clauses(cx)
     universal.assume_signature(cx, owner)
     if owner.kind is DefKind.FN or owner.kind is DefKind.ASSOC_FN:
-        declared = liberate(queries.fn_sig(cx.db, owner), owner)
+        declared = queries.liberated_signature(cx.db, owner)
         if declared.flags & HAS_PROJECTION:
             universal.assume_as_written(cx, declared)
     if owner is not definition:

@@ -17,7 +17,6 @@ from limonite.query import Db
 from limonite.traits.outlives import implied_components, requirements
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import liberate
 from limonite.ty.predicates import unbind
 from limonite.ty.regions import STATIC, LateRegion, Region
 from limonite.ty.term import Term, parts
@@ -113,7 +112,7 @@ class UniversalRegions:
         """Once it is normalised. Only a body may also assume what normalises away."""
         db = cx.db
         if item.kind is DefKind.FN or item.kind is DefKind.ASSOC_FN:
-            signature = liberate(queries.fn_sig(db, item), item)
+            signature = queries.liberated_signature(db, item)
             self.assume_as_written(cx, goals.normalize(cx, signature))
         impl = item if item.kind is DefKind.IMPL else item.container
         if impl.kind is DefKind.IMPL and item.kind is not DefKind.ANON_CONST:

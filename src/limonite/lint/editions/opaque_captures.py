@@ -15,7 +15,7 @@ from limonite.query import Db
 from limonite.syntax import ast
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import liberate, walk
+from limonite.ty.fold import walk
 from limonite.ty.generics import ParamKind, Variance
 from limonite.ty.term import Term
 
@@ -59,7 +59,7 @@ def _is_harmless(db: Db, opaque: hir.OpaqueItem, known: Outliving, lifetime: Def
     region, function = known.regions.get(lifetime), opaque.def_id.container
     if region is None:
         return False
-    inputs = liberate(queries.fn_sig(db, function), function).inputs
+    inputs = queries.liberated_signature(db, function).inputs
     captured = [known.regions[each] for each in opaque.lifetimes if each in known.regions]
     if not all([_is_covariant(db, ty, region) for ty in inputs]):
         return False

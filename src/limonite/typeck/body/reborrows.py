@@ -17,7 +17,7 @@ from limonite.hir.queries import lang_item_name
 from limonite.hir.visit import find_all
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import liberate, subst, walk
+from limonite.ty.fold import subst, walk
 from limonite.ty.predicates import ProjectionPredicate, unbind
 from limonite.ty.term import (
     HAS_ALIAS,
@@ -47,7 +47,7 @@ def take_back_idle(cx: BodyContext) -> None:
     variables: _Variables = {}
     sites: list[_Site] = []
     if cx.owner.kind is DefKind.FN or cx.owner.kind is DefKind.ASSOC_FN:
-        signature = liberate(queries.fn_sig(cx.db, cx.owner), cx.owner)
+        signature = queries.liberated_signature(cx.db, cx.owner)
         for param, ty in zip(cx.body.params, signature.inputs):
             _declare(variables, param.pat, ty)
         sites.append((cx.body.value, signature.output))

@@ -10,7 +10,7 @@ from limonite.query import Db, provides
 from limonite.traits.environment import region_env, try_normalize
 from limonite.ty import queries
 from limonite.ty import types as t
-from limonite.ty.fold import instantiate, liberate, replace, subst, subst_all, walk
+from limonite.ty.fold import instantiate, replace, subst, subst_all, walk
 from limonite.ty.predicates import ProjectionPredicate
 from limonite.ty.regions import STATIC, EarlyRegion, LateRegion, Region
 from limonite.ty.term import HAS_FREE_REGION, HAS_OPAQUE, HAS_PROJECTION, Binder, Term
@@ -55,8 +55,8 @@ def _refined_return_types(db: Db, impl_method: DefId) -> dict[DefId, t.Ty]:
     own_args = own_generics.identity[own_generics.parent_count :]
     if len(own_args) != len(queries.generics_of(db, method).own_params):
         return dict(found)
-    declared = subst(liberate(queries.fn_sig(db, method), method), trait_ref.args + own_args)
-    written = liberate(queries.fn_sig(db, impl_method), impl_method)
+    declared = subst(queries.liberated_signature(db, method), trait_ref.args + own_args)
+    written = queries.liberated_signature(db, impl_method)
     matcher = _Matcher(db, method, impl_method)
     matcher.match(declared, written)
     return {**found, **matcher.hidden}
