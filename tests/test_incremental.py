@@ -405,3 +405,18 @@ def test_a_panic_follows_the_macro_call_that_makes_it(project):
         }"""
     assert project.build(text).output == "5"
     assert project.build(text.replace("(1) =>", "(0) =>").replace("{ (0)", "{ (1)")).output == "6"
+
+
+def test_line_tables_follow_a_library_that_alone_has_them(project, limonitec, tmp_path):
+    def compiled(folder, text):
+        (folder := tmp_path / folder).mkdir(exist_ok=True)
+        (folder / "numbers.rs").write_text(text)
+        flags = ["--crate-type=lib", "-g", "-Cincremental=state", f"--out-dir={tmp_path}"]
+        assert limonitec("numbers.rs", *flags, cwd=folder).returncode == 0
+        program = "fn main() { numbers::still(); numbers::moved() }"
+        return project.build(program, "--extern=numbers=libnumbers.rlib").compiled
+
+    compiled("here", "pub fn still() {}\npub fn moved() {}")
+    text = "pub fn still() {}\n\npub fn moved() {}"
+    assert compiled("here", text) == {"numbers::moved"}
+    assert compiled("there", text) == {"numbers::still", "numbers::moved"}

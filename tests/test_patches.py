@@ -222,3 +222,42 @@ def test_a_procedural_macro_is_asked_again(crate, build, tmp_path):
     (tmp_path / "number").write_text("2")
     assert "procedural macro" in main.edit("}b", "}c")
     assert main.output == "2c"
+
+
+@pytest.mark.parametrize(
+    "old, new, output",
+    [
+        ("/* second */ macros::next!()", "macros::next!() + 10", "0 11 2"),
+        ("/* first */ macros::next!()", "9", "9 0 1"),
+        ("/* second */", "macros::next!() +", "0 3 3"),
+    ],
+)
+def test_a_procedural_macro_may_remember_its_calls(crate, build, old, new, output):
+    macros = """extern crate proc_macro; use proc_macro::TokenStream; use std::sync::atomic::*;
+        #[proc_macro] pub fn next(_: TokenStream) -> TokenStream {
+            static CALLS: AtomicU8 = AtomicU8::new(0);
+            CALLS.fetch_add(1, Ordering::Relaxed).to_string().parse().unwrap()
+        }
+        #[proc_macro] pub fn same(given: TokenStream) -> TokenStream { given }"""
+    build("macros", macros, "--crate-type=proc-macro")
+    text = """const _: () = macros::same!(());
+        fn first() -> u8 { /* first */ macros::next!() }
+        fn second() -> u8 { /* second */ macros::next!() }
+        fn third() -> u8 { macros::next!() }
+        fn main() { print!("{} {} {}", first(), second(), macros::same!(third())) }"""
+    main = crate("main", text, "--extern=macros=libmacros.so")
+    assert PATCHED in main.edit("third()))", "third() + 0))")
+    main = crate("main", text, "--extern=macros=libmacros.so")
+    assert "procedural macro" in main.edit(old, new)
+    assert main.output == output
+
+
+def test_a_file_that_is_two_modules_is_not_patched(crate, tmp_path):
+    (tmp_path / "part.rs").write_text("pub fn number() -> u8 { 1 }")
+    text = """macro_rules! same { ($item:item) => { $item } }
+        mod part; same! { #[path = "part.rs"] mod copy; }
+        fn main() { print!("{} {}", part::number(), copy::number()) }"""
+    main = crate("main", text)
+    (tmp_path / "part.rs").write_text("pub fn number() -> u8 { 2 }")
+    main.edit("{} {}", "{} {}")
+    assert main.output == "2 2"

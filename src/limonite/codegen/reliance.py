@@ -84,8 +84,8 @@ class Reliances:
             return b""
         if not key.startswith(_WITH_BODY):
             return found.item
-        lines = found.lines if db.options.debuginfo else b""
-        return digest(found.item, found.body, found.sites, lines)
+        is_described = db.options.debuginfo or settings_of(db, definition.crate).debuginfo
+        return digest(found.item, found.body, found.sites, found.lines if is_described else b"")
 
     def _program_stamp(self) -> bytes:
         """The options are not in it, since each set of them keeps its own code."""

@@ -268,7 +268,7 @@ def crate_file(db: Db, program: bytes) -> bytes:
     return pack_crate(
         crate,
         {each: loaded[each].digest for each in dependencies if each in loaded},
-        [(each.name, _kept_path(db, each), each.key) for each in files],
+        [(each.name, kept_path(db, each), each.key) for each in files],
         rows | {b"program": program},
         [(key, each.file.key, each.ends) for key, each in moved if each.ends],
         b"" if stamps is None else stamps.interface,
@@ -292,7 +292,7 @@ def pack_crate(
     return b"".join([MAGIC, _digest(header), length, header, table, _ENDING])
 
 
-def _kept_path(db: Db, file: SourceFile) -> str:
+def kept_path(db: Db, file: SourceFile) -> str:
     """Only debuggers need it. Without `-g`, a crate file is the same wherever it is built."""
     options = db.options
     return as_unicode(options.remapping.apply(file.path, "debuginfo")) if options.debuginfo else ""

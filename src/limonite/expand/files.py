@@ -53,7 +53,8 @@ class Inputs:
         self.by_path: dict[str, SourceFile] = {}  # the same, by each one's `written`
         self.other_files: dict[str, bytes] = {}  # each with its contents
         self.variables: dict[str, str | None] = {}
-        self.inclusions: dict[Span, SourceFile] = {}  # by the call of `include!`
+        self.repeated: set[SourceFile] = set()  # those that stand in several places of the crate
+        self.inclusions: list[Span] = []  # the calls of `include!`
         self.positions: list[Span] = []  # those whose line or column went into the crate
         self.has_read_offsets = False  # a macro has asked for a span's bytes in its file
 
@@ -98,6 +99,7 @@ def open_source(cx: ExpandContext, path: str, span: Span | None) -> SourceFile:
     inputs = cx.db.state(Inputs)
     known = inputs.by_path.get(path)
     if known is not None and known.path:
+        inputs.repeated.add(known)
         return known
     try:
         text = read_source(path)

@@ -29,7 +29,7 @@ from limonite.driver.incremental.taking import stays_in_body
 from limonite.driver.job import Job
 from limonite.driver.statistics import Statistics, timed
 from limonite.expand.files import Inputs
-from limonite.expand.procedural.call import would_repeat
+from limonite.expand.procedural.call import calls_made, would_repeat
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.hir.lower.bodies import feed_body
@@ -65,8 +65,6 @@ def find_patch(
         raise Unpatchable("a file or a variable that it reads has changed")
     edits = Edits(snapshot, reads.sources, db.options.edition)
     _load_named_crates(db, snapshot)
-    for crate, conversation in snapshot.conversations.items():
-        _require(would_repeat(db, crate, conversation), "a procedural macro gives another answer")
     inputs = db.state(Inputs)
     inputs.other_files, inputs.variables = reads.other_files, dict(reads.variables)
     for file in reads.sources:
@@ -176,8 +174,15 @@ class Patch:
             self._items[owner] = list(parents_first(run.items))
             self._syntax += [*patterns[owner], block]
         _require(not db.sink.error_count, "a body has an error in its syntax or its names")
+        self._require_same_macro_answers()
         self._list_items()
         return expanded
+
+    def _require_same_macro_answers(self) -> None:
+        db, others = self._db, self._earlier.macro_calls()
+        for crate in dict.fromkeys([*others, *calls_made(db)]):
+            is_same = would_repeat(db, crate, others.get(crate, []))
+            _require(is_same, "a procedural macro gives another answer")
 
     def _list_items(self) -> None:
         db, outdated = self._db, self._earlier.outdated_items()

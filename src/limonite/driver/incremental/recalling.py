@@ -13,6 +13,7 @@ from limonite.base.moves import MovedFile
 from limonite.crates.archive import row_name
 from limonite.driver.incremental.edits import Edits
 from limonite.driver.incremental.snapshot import Snapshot
+from limonite.expand.procedural.process import Conversation
 from limonite.hir import nodes as hir
 from limonite.hir import queries as hir_queries
 from limonite.lint.levels import Levels
@@ -93,6 +94,10 @@ class Recollection:
     def journal(self) -> dict[str, list[Diagnostic]]:
         held = self.decode(self._snapshot.journal)
         return {stage: self._still_true(said) for stage, said in held.items()}
+
+    def macro_calls(self) -> dict[CrateId, list[Conversation]]:
+        held = self._snapshot.macro_calls
+        return {crate: self._still_true(calls) for crate, calls in held.items()}
 
     def _still_true(self, held: list[tuple[str, T]]) -> list[T]:
         return [entry for holder, entry in held if holder not in self._edited]

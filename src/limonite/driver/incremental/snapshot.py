@@ -54,7 +54,6 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     sources: list[Source]
     externs: dict[str, CrateId]
     dependencies: dict[CrateId, bytes]  # the digest of each that was loaded
-    conversations: dict[CrateId, Conversation]
     lints: str  # those that were looked for
     uses: set[str]  # all that the crate uses, of what can be found unused; see `Outline.named_uses`
     stamps: CrateStamps
@@ -66,6 +65,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     # These hold each entry together with the key of the function whose body it belongs to, or "".
     levels: bytes  # the crate's scope, the raised lints, the extents and the expectations
     journal: bytes
+    macro_calls: dict[CrateId, list[tuple[str, Conversation]]]  # of procedural macros
 
 
 class Outline:

@@ -6,6 +6,7 @@ Invariant: an entry says nothing of where its item stands, but in its `stretches
 from __future__ import annotations
 
 from limonite.base.span import Span
+from limonite.crates.archive import kept_path
 from limonite.crates.stamps import ItemStamp, site_of
 from limonite.query import Db
 from limonite.query.fingerprint import Placed, digest
@@ -16,6 +17,7 @@ class EntryWriter:
 
     def __init__(self, db: Db, files: list[bytes]) -> None:
         self.files = files
+        self._db = db
         self._numbers = {key: number for number, key in enumerate(files)}
         # A library's generic code is compiled with the options of whoever uses it.
         self._needs_lines = bool(db.options.debuginfo) or db.options.makes_crate_file
@@ -32,7 +34,10 @@ class EntryWriter:
     def lines(self, stretches: list[Span]) -> bytes:
         if not self._needs_lines:
             return b""
-        places = [(x.file.name, x.file.position(x.lo), x.snippet()) for x in stretches]
+        places = [
+            (x.file.name, kept_path(self._db, x.file), x.file.position(x.lo), x.snippet())
+            for x in stretches
+        ]
         return digest(repr(places).encode())
 
     def _numbered(self, stretches: list[Span]) -> list[tuple[int, int, int]]:

@@ -6,8 +6,6 @@ through the uses that it vouches for.
 
 from __future__ import annotations
 
-from collections import Counter
-
 from limonite.base.diagnostics import Diagnostic
 from limonite.base.ids import CrateId, DefId, DefKind
 from limonite.base.source import SourceFile
@@ -24,7 +22,7 @@ from limonite.driver.incremental.snapshot import (
 from limonite.driver.incremental.stamps import Stamps
 from limonite.expand.builtin.attributes import TEST_MARK
 from limonite.expand.files import Inputs
-from limonite.expand.procedural.call import conversations
+from limonite.expand.procedural.call import calls_made
 from limonite.hir import queries as hir_queries
 from limonite.lint import passes
 from limonite.lint.check import lints_looked_for
@@ -83,7 +81,10 @@ def take_snapshot(
         sources=[_source(cx, file, functions.get(file, [])) for file in inputs.sources],
         externs=externs,
         dependencies={crate: each.digest for crate, each in db.state(loaded_crates).items()},
-        conversations=conversations(db),
+        macro_calls={
+            crate: [(_key(outline.body_at(site)), conversation) for site, conversation in calls]
+            for crate, calls in calls_made(db).items()
+        },
         lints=lints,
         uses=_share_out_uses(cx, outline, numbers),
         stamps=stamps.table,
@@ -113,19 +114,16 @@ def _imports_builtin_attribute(resolver: Resolver) -> bool:
 
 def _separable(cx: LintContext, stamps: Stamps, said: list[Diagnostic]) -> list[ast.Fn]:
     db, resolver = cx.db, cx.resolver
-    inclusions = db.state(Inputs).inclusions
-    written = [node for node, scope in resolver.function_scopes.items() if _is_written(node, scope)]
-    copies = Counter([node.span for node in written])  # a file may be several modules
-    included = set(inclusions.values())
+    inputs = db.state(Inputs)
     nodes = [
         node
-        for node in written
-        if copies[node.span] == 1
-        and node.span.file not in included
+        for node, scope in resolver.function_scopes.items()
+        if _is_written(node, scope)
+        and node.span.file not in inputs.repeated
         and _is_plain(stamps, resolver.definitions[node])
     ]
     outline = Outline(_by_file(resolver, nodes))
-    tied = {_key(outline.around(call)) for call in inclusions}
+    tied = {_key(outline.around(call)) for call in inputs.inclusions}
     tied.update([_key(each) for diagnostic in said for each in _tied_by(diagnostic, outline)])
     summary = hir_queries.crate_summary(db, db.local_crate)
     marked = {each for group in summary.marked.values() for each in group}

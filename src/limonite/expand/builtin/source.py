@@ -71,7 +71,7 @@ def option_env(call: Invocation) -> Output:
 def include(call: Invocation) -> Output:
     cx = call.cx
     source = open_source(cx, _path(call), call.expansion.call_site)
-    cx.db.state(Inputs).inclusions[call.expansion.call_site] = source
+    cx.db.state(Inputs).inclusions.append(call.expansion.call_site)
     cx.included.add(source)
     contents = Group(
         "{", Span(source, 0, len(source.text)), tokenize(source, cx.edition, cx.db.sink)

@@ -56,6 +56,7 @@ def run(
         wire.encode(item, call.handles, request)
     try:
         process = _process_of(cx.db, macro, expansion.call_site)
+        process.begin_call(expansion.call_site)
         subject, *fields = process.exchange(request)
         while subject not in ("done", "panic"):
             subject, *fields = process.exchange(call.answer(subject, fields))
@@ -81,16 +82,24 @@ def _dissolved(group: Group, earlier: dict[Group, Trees]) -> Group:
     return made
 
 
-def conversations(db: Db) -> dict[CrateId, Conversation]:
+def calls_made(db: Db) -> dict[CrateId, list[tuple[Span, Conversation]]]:
     """All that has passed between the compiler and each crate's macros."""
-    return {crate: each.conversation for crate, each in db.state(_processes).items()}
+    return {crate: each.calls for crate, each in db.state(_processes).items()}
 
 
-def would_repeat(db: Db, crate: CrateId, earlier: Conversation) -> bool:
-    """Whether its macros still give the same answers. They may read anything, unseen."""
-    process = MacroProcess(crate_name(crate), db.state(macro_programs)[crate])
+def would_repeat(db: Db, crate: CrateId, others: list[Conversation]) -> bool:
+    """Whether its macros answer `others` as they once did, and then this compilation's calls again.
+
+    They may read anything, unseen, and may remember their calls. So each of the two sets of calls
+    is tried after the other. This ends the crate's program.
+    """
+    process = db.state(_processes).pop(crate, None)
+    process = process or MacroProcess(crate_name(crate), db.state(macro_programs)[crate])
+    calls = [*others, *[conversation for _, conversation in process.calls]]
     try:
-        return all(process.exchange_bytes(asked) == answer for asked, answer in earlier)
+        return all(
+            process.exchange_bytes(sent) == answer for call in calls for sent, answer in call
+        )
     except MacroDied:
         return False
     finally:

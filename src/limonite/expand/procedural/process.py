@@ -10,11 +10,13 @@ import os
 import subprocess
 
 from limonite.base.scratch import scratch_folder
+from limonite.base.span import Span
 from limonite.expand.procedural.wire import SEPARATOR
 
 _LENGTH_BYTES = 4
 
-Conversation = list[tuple[bytes, bytes]]  # each message that was sent, with the one that came back
+# Of one call of a macro: each message that was sent, with the one that came back.
+Conversation = list[tuple[bytes, bytes]]
 
 
 class MacroDied(Exception):
@@ -23,7 +25,7 @@ class MacroDied(Exception):
 
 class MacroProcess:
     def __init__(self, name: str, executable: bytes) -> None:
-        self.conversation: Conversation = []
+        self.calls: list[tuple[Span, Conversation]] = []
         its_input, our_output = os.pipe()
         our_input, its_output = os.pipe()
         self._incoming = open(our_input, "rb")  # noqa: SIM115
@@ -40,11 +42,14 @@ class MacroProcess:
         os.close(its_input)
         os.close(its_output)
 
+    def begin_call(self, site: Span) -> None:
+        self.calls.append((site, []))
+
     def exchange(self, fields: list[str]) -> list[str]:
         """Sends one message, and waits for the next."""
         data = SEPARATOR.join([*fields, ""]).encode(errors="surrogateescape")
         answer = self.exchange_bytes(data)
-        self.conversation.append((data, answer))
+        self.calls[-1][1].append((data, answer))
         return answer.decode(errors="surrogateescape").split(SEPARATOR)[:-1]
 
     def exchange_bytes(self, data: bytes) -> bytes:
