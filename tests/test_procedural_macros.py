@@ -43,3 +43,11 @@ def test_a_module_hides_a_tool(extern, build):
         #[rustfmt::skip(MADE)] struct Unit;
         fn main() { let _ = MADE; }"""
     build("main", source, extern)
+
+
+def test_a_derive_is_checked_against_the_type_that_an_attribute_leaves(extern, build):
+    source = """
+        #[derive(Clone)] #[macros::replaced_by(struct Text(String);)] #[repr(packed)]
+        struct Text(String);
+        fn main() {}"""
+    assert "E0507" in build("main", source, extern, "--emit=metadata", succeeds=False)

@@ -143,3 +143,9 @@ pub fn derive_shown(item: TokenStream) -> TokenStream {
 pub fn definer(_: TokenStream) -> TokenStream {
     lex("macro_rules! derived_macro { () => { 7 } }")
 }
+
+/// Puts its argument in place of the item.
+#[proc_macro_attribute]
+pub fn replaced_by(argument: TokenStream, _: TokenStream) -> TokenStream {
+    argument
+}

@@ -11,10 +11,11 @@ from limonite.base.ids import DefId, DefKind
 from limonite.base.span import ExpansionKind
 from limonite.borrowck.regions import goals
 from limonite.borrowck.regions.constraints import Constraints, assumptions_of
+from limonite.crates.api import crate_info
 from limonite.hir import nodes as hir
 from limonite.hir.queries import body, item_as
 from limonite.hir.visit import find_all
-from limonite.query import Db
+from limonite.query import Db, query
 from limonite.traits.clauses import goals_of
 from limonite.ty import queries
 from limonite.ty import types as t
@@ -27,7 +28,15 @@ def is_plainly_derived(db: Db, method: DefId) -> bool:
     """Its body has passed type checking."""
     if method.kind is not DefKind.ASSOC_FN or not _is_built_in_derive(db, method.container):
         return False
+    if _may_have_changed_since(db):
+        return False
     return _fields_have_trait(db, method) and not _names_constant(db, method)
+
+
+@query
+def _may_have_changed_since(db: Db) -> bool:
+    """An attribute macro after a `derive` can replace the type that the impl was written for."""
+    return any([crate_info(db, crate).is_proc_macro for crate in db.compiled_crates])
 
 
 def _names_constant(db: Db, method: DefId) -> bool:

@@ -118,6 +118,7 @@ fn briefly<'a, T: Reads<'a>>() {
 fn main() {}
 
 //--- a constant can make a derived match fall short
+// rustc lets this one through.
 #[allow(non_upper_case_globals)]
 const __self_0: &u8 = &0;
 #[derive(Debug)] //~ ERROR E0004
