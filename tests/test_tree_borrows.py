@@ -1,12 +1,14 @@
 """Tree Borrows, with all its short cuts, against a permission for each borrow and byte."""
 
 import random
+import sys
 from types import SimpleNamespace
 
 import pytest
 
 from limonite.interp.faults import UndefinedBehaviour
 from limonite.interp.memory import AllocationKind, Ptr
+from limonite.interp.program import tree_borrows
 from limonite.interp.program.aliasing import Borrow, PointerKind, Protector
 from limonite.interp.program.allocations import Watched
 from limonite.interp.program.tree_borrows import TreeBorrows
@@ -167,7 +169,47 @@ class Trial:
         return any(self.step(may_be_refused=True) for _ in range(20))
 
 
+@pytest.mark.parametrize("large", [2, tree_borrows._LARGE_TREE])
 @pytest.mark.parametrize("batch", range(4))
-def test_random_borrows_get_the_verdicts_of_a_plain_tree(batch):
+def test_random_borrows_get_the_verdicts_of_a_plain_tree(batch, large, monkeypatch):
+    monkeypatch.setattr(tree_borrows, "_LARGE_TREE", large)
     refusals = [Trial(seed).run() for seed in range(batch * 50, batch * 50 + 50)]
     assert sum(refusals) > 25
+
+
+def lines_run_for_live_borrows(count):
+    """Each element has a `&mut` that stays. They are written one by one, and then in pairs."""
+    allocation = Watched(bytearray(count), bytearray(count), None, count, 1, AllocationKind.HEAP)
+    model = TreeBorrows(SimpleNamespace(site=None, implied_access=lambda *_: None))
+    plain, argument = [
+        model.retag_for(Borrow(PointerKind.MUTABLE, protector, True, True))
+        for protector in (Protector.NONE, Protector.STRONG)
+    ]
+    lines = 0
+
+    def trace(*_):
+        nonlocal lines
+        lines += 1
+        return trace
+
+    earlier = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        tags = [plain(allocation, None, at, at + 1, ()) for at in range(count)]
+        for at in range(count):
+            tags[at] = plain(allocation, tags[at], at, at + 1, ())
+            model.access(allocation, tags[at], at, at + 1, True)
+        for pair in zip(range(count // 2), reversed(range(count))):
+            given = [
+                Ptr(allocation, at, argument(allocation, tags[at], at, at + 1, ())) for at in pair
+            ]
+            for each, at in zip(given, pair):
+                model.access(allocation, each.tag, at, at + 1, True)
+            model.unprotect(given)
+    finally:
+        sys.settrace(earlier)
+    return lines
+
+
+def test_the_cost_of_a_write_does_not_grow_with_the_live_borrows():
+    assert lines_run_for_live_borrows(800) < 6 * lines_run_for_live_borrows(200)

@@ -5,7 +5,7 @@ Invariant: values are never changed in place, so one may serve many runs.
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
@@ -53,6 +53,12 @@ class RangeMap(Struct, Generic[V], eq=False, gc=False):
 
     def runs(self) -> list[tuple[int, int, V]]:
         return list(zip(self.starts, self.starts[1:], self.values))
+
+    def runs_between(self, low: int, high: int) -> list[tuple[int, int, V]]:
+        """Those that overlap these bytes, whole."""
+        first, last = bisect_right(self.starts, low) - 1, bisect_left(self.starts, high)
+        starts = self.starts[first : last + 1]
+        return list(zip(starts, starts[1:], self.values[first:last]))
 
     def is_due_a_sweep(self) -> bool:
         """Whether enough work has gone into its runs to pay for trying to join them."""
