@@ -6,6 +6,7 @@ The files under tests/interpret have the marks that `test_interpret.py` lists. T
 """
 
 import re
+import signal
 from shutil import which
 
 import pytest
@@ -100,6 +101,38 @@ def test_endless_recursion_is_reported(sanitize):
     assert ran.stderr.startswith("error: abnormal termination: the stack has overflowed")
 
 
+@pytest.mark.parametrize("start", ["dig(0)", "std::thread::spawn(|| dig(0)).join()"])
+def test_a_frame_that_reaches_past_the_end_of_the_stack_is_reported(sanitize, start):
+    ran = sanitize(
+        f"""fn dig(depth: usize) -> u8 {{
+            if depth == usize::MAX {{ [0_u8; 1 << 30][depth % 9] }} else {{ dig(depth + 1) }}
+        }}
+        fn main() {{ {start}; }}"""
+    )
+    assert ran.stderr.startswith("error: abnormal termination: the stack has overflowed")
+    assert (ran.returncode, "at mine.rs:4:" in ran.stderr) == (1, True)
+
+
+def test_a_fault_that_is_no_overflow_keeps_its_signal(sanitize, run):
+    source = 'fn main() { unsafe { std::arch::asm!("mov rax, [0]", out("rax") _) } }'
+    assert sanitize(source, command="build").returncode == 0
+    assert run("./mine").returncode == -signal.SIGSEGV
+
+
+def test_a_local_that_nearly_fills_a_native_stack_fits(sanitize):
+    ran = sanitize(
+        """fn count<const N: usize>() -> usize {
+            let mut seams = [None::<u32>; N];
+            seams[N - 1] = Some(1);
+            seams[N - 9..].iter().flatten().count()
+        }
+        fn main() {
+            print!("{}", count::<900_000>() + std::thread::spawn(count::<200_000>).join().unwrap());
+        }"""
+    )
+    assert (ran.returncode, ran.stdout) == (0, "2"), ran.stderr
+
+
 def test_a_stack_that_fits_only_optimised_code_is_enough(sanitize):
     ran = sanitize(
         """fn tip(load: [u8; 40_000], depth: u8) -> u8 {
@@ -114,10 +147,26 @@ def test_a_stack_that_fits_only_optimised_code_is_enough(sanitize):
 
 
 @pytest.mark.parametrize("model", MODEL_FLAGS)
-@pytest.mark.parametrize("name", ["the_system", "long_loops"])
+@pytest.mark.parametrize("name", ["the_system", "long_loops", "footprint"])
 def test_sound_programs(sanitize, name, model):
     ran = sanitize((ROOT.with_name("sanitize") / f"{name}.rs").read_text(), *MODEL_FLAGS[model])
     assert (ran.returncode, ran.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("publish", ["FLAG.store(true, Release)", "FLAG.swap(true, AcqRel)"])
+def test_an_access_that_repeats_one_from_before_a_release_can_race(sanitize, publish):
+    ran = sanitize(
+        f"""use std::sync::atomic::{{AtomicBool, Ordering::*}};
+        static FLAG: AtomicBool = AtomicBool::new(false);
+        static mut ORE: u32 = 0;
+        fn main() {{ unsafe {{
+            let reader = std::thread::spawn(|| {{ while !FLAG.load(Acquire) {{}} ORE }});
+            ORE = 1; {publish}; ORE = 2;
+            reader.join();
+        }} }}""",
+        "-Zmiri-deterministic-concurrency",
+    )
+    assert "a data race between a read on thread 1 and a write" in ran.stderr
 
 
 C_LIBRARY = """#include <pthread.h>

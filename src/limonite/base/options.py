@@ -54,6 +54,7 @@ class Checks(Struct, frozen=True, kw_only=True):
     leaks: bool = True
     strict_provenance: bool = False
     preemption_rate: float = 0.01  # the chance of a switch of threads after each block
+    preempts_less_later: bool = False  # once there have been many switches
     fixed_schedule: bool = False  # threads take turns in order
     processors: int = 1
 

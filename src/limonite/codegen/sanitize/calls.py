@@ -252,14 +252,8 @@ def lower_drop(cx: Checker, drop: mir.Drop) -> mir.BlockId:
     if is_private and form.kind is not ZERO:  # only its destructor needs it to be in memory
         here, _ = places.locate(cx, drop.place)
         assert not isinstance(here, InMemory)
-        value, home = (
-            here if isinstance(here, Operand) else plain_values.load(fx, here),
-            places.new_home(cx, form),
-        )
-        pointer = places.allocate(cx, home, form)
-        places.write(cx, InMemory(form, pointer), value)
-        calls.drop(fx, Place(form, pointer, form.align), drop.unwind)
-        cx.runtime("deallocate", cx.b.frame, home.index)
+        calls.drop(fx, Place(form, places.push_temporary(cx, here).base, form.align), drop.unwind)
+        cx.runtime("pop_temporary")
     else:
         place = places.address_of(cx, drop.place)
         if type(form.ty) is t.Dynamic:

@@ -52,7 +52,6 @@ class Checker:
         self.runtime = self.b.runtime
         fx.b, fx.has_debug_checks = cast(Builder, self.b), False
         self.homes: dict[mir.Local, Home] = {}
-        self.slot_count = 0
         self.shadow_slots: dict[mir.Local, Value] = {}  # of the private locals that change
         self.record = FunctionRecord(fx.db, self.is_users)
         self.record_name = f"function.{records.reserve(fx.unit)}"

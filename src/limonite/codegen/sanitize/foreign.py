@@ -33,7 +33,9 @@ _BLOCKING = frozenset({
 })  # fmt: skip
 
 # The run-time calls these itself, so a program's own definitions would run without their turn.
-NEEDED = _ANSWERED | _ANSWERED_FOR_LIBRARY | {"bcmp", "mmap", "mprotect", "dlsym", "poll", "_exit"}
+NEEDED = _ANSWERED | _ANSWERED_FOR_LIBRARY | {
+    "bcmp", "mmap", "munmap", "mprotect", "dlsym", "poll", "sigaltstack", "_exit",
+}  # fmt: skip
 
 
 def stand_in(name: str, is_library: bool) -> str | None:

@@ -60,12 +60,14 @@ def begin_checked(
         fx.caller_location, forms = fx.b.parameters[-1], forms[:-1]
     result = plain_places.local_form(fx, mir.RETURN_LOCAL)
     cx.b.on_finish = partial(_write_record, cx, instance, signature_digest(db, abi, forms, result))
+    for local in sorted([each for each in cx.duties.addressed if places.needs_home(cx, each)]):
+        cx.homes[local] = places.new_home(cx, plain_places.local_form(fx, local))
     if is_entry:
         top = cx.plain.primitive("addressofreturnaddress", POINTER)
         cx.runtime("enter_from_c", cx.b.frame, cx.in_record(0), top, len(fx.b.parameters))
     machine_values = _machine_arguments(cx, forms, result, is_c)
     if not is_entry:  # only now, since another thread may take over and pass its own arguments
-        cx.runtime("enter", cx.b.frame, cx.in_record(0))
+        _enter(cx)
     result_address = machine_values.pop(0)[0] if fx.convention.result.mode is ADDRESS else None
     received = [
         _receive(cx, form, transfer, own, is_c)
@@ -76,9 +78,17 @@ def begin_checked(
     return partial(_lower_run, cx, loop_heads, partial(_return, cx, result_address, is_c))
 
 
+def _enter(cx: Checker) -> None:
+    arguments = cx.b.frame, cx.in_record(0), cx.in_record(cx.record.site(cx.fx.body.span))
+    if cx.homes or cx.is_users:
+        cx.runtime("enter", *arguments, len(cx.homes), int(cx.is_users))
+    else:
+        cx.runtime("enter_lightly", *arguments)
+
+
 def _write_record(cx: Checker, instance: Instance, digest: int) -> None:
     name = name_of_instance(cx.db, instance)
-    contents = cx.record.finish(digest, cx.slot_count, name, cx.fx.body.span)
+    contents = cx.record.finish(digest, len(cx.homes), name, cx.fx.body.span)
     cx.fx.unit.module.define_data(cx.record_name, Linkage.PRIVATE, [contents], 4, DataTraits())
 
 
@@ -144,6 +154,7 @@ def _bind_arguments(
         local for local, value in arguments.items() if cx.demands(value.form).has_borrows
     ]
     protected = protected_arguments(instance, cx.duties, with_borrows, refers_to_nothing)
+    cx.b.holds_nothing = not protected and not cx.homes
     for local, value in arguments.items():
         fx.span = body.locals[local].span
         # The caller may have believed in other types.
@@ -156,9 +167,8 @@ def _bind_arguments(
         if local in protected:
             value = values.renewed(cx, value, protects=True)
         arguments[local] = replace(value, form=plain_places.local_form(fx, local))
-    for local in sorted([each for each in cx.duties.addressed if places.needs_home(cx, each)]):
+    for local, home in cx.homes.items():
         fx.span, form = body.locals[local].span, plain_places.local_form(fx, local)
-        home = cx.homes[local] = places.new_home(cx, form)
         is_marked = local in cx.duties.marked
         home.pointer = (
             cx.plain.stack_slot(2 * WORD_SIZE, WORD_SIZE)

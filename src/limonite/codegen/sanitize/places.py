@@ -46,11 +46,24 @@ def _slack(cx: Checker, form: Form) -> int:
     return max(_SLOT_ALIGN - form.align, 0) if cx.is_users else 0
 
 
-def new_home(cx: Checker, form: Form) -> Home:
+def _space(cx: Checker, form: Form) -> Value:
     slack = _slack(cx, form)
-    space = cx.plain.stack_slot(form.size + slack, form.align + slack)
-    cx.slot_count += 1
-    return Home(cx.slot_count - 1, space, UNDEFINED)
+    return cx.plain.stack_slot(form.size + slack, form.align + slack)
+
+
+def new_home(cx: Checker, form: Form) -> Home:
+    return Home(len(cx.homes), _space(cx, form), UNDEFINED)
+
+
+def push_temporary(cx: Checker, here: Operand | Place) -> InMemory:
+    """Copies a private value to the program's memory, until the next `pop_temporary`."""
+    form = here.form
+    value = here if isinstance(here, Operand) else plain_values.load(cx.fx, here)
+    extent = (form.size, form.align, _slack(cx, form))
+    tag, address = cx.runtime("push_temporary", _space(cx, form), *extent)
+    copy = InMemory(form, shadowed(address, tag))
+    write(cx, copy, value)
+    return copy
 
 
 def allocate(cx: Checker, home: Home, form: Form) -> Value:

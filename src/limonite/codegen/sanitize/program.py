@@ -16,6 +16,7 @@ from limonite.interp.program.stacks import SHARED_WRITE
 from limonite.query.engine import def_span
 
 _NOTHING = 255
+_LATER_FACTOR = 20  # a switch costs as much as hundreds of calls
 _BOTH = (False, True)
 
 
@@ -51,7 +52,9 @@ def _settings(checks: Checks) -> bytes:
         checks.leaks,
         checks.strict_provenance,
     )
-    schedule = (checks.seed, min(round(1 / rate), 1 << 60) if rate else 0, checks.fixed_schedule)
+    turn = min(round(1 / rate), 1 << 60) if rate else 0
+    later_turn = turn * _LATER_FACTOR if checks.preempts_less_later else turn
+    schedule = (checks.seed, turn, later_turn, checks.fixed_schedule)
     grants = [
         permission
         for kind in PointerKind

@@ -15,7 +15,9 @@ from limonite.query import Db, declared
 
 PREFIX = "__limonite_"
 PASSED, PASSED_COUNT = f"{PREFIX}passed", 1024
+CURRENT = f"{PREFIX}current"  # the innermost frame
 FRAME_SIZE = 48  # its first word is the site of the statement that is running
+PARENT_OFFSET = 16  # in a frame
 MARK_SIZE = 4  # for each byte
 LARGEST_HELD = 64  # of a value that is checked in machine values
 
@@ -35,7 +37,8 @@ class Mode(IntEnum):
 # A pointer of the program is two, `wp`: its shadow and its address. `!` marks the functions that
 # may make a report or note the site.
 _FUNCTIONS = {
-    "enter": "pp:",
+    "enter": "pppww:",
+    "enter_lightly": "ppp:",
     "enter_from_c": "pppw:",
     "leave": "p:!",
     "leave_to_c": "pw:!",
@@ -46,6 +49,8 @@ _FUNCTIONS = {
     "give_way": ":!",
     "allocate": "pwpwww:wp!",
     "deallocate": "pw:!",
+    "push_temporary": "pwww:wp!",
+    "pop_temporary": ":!",
     "expect": "p:",
     "call_pointer": "wppw:w!",
     "aligned": "wpw:!",
@@ -60,11 +65,13 @@ _FUNCTIONS = {
     "write_scalar": "wpwwww:!",
     "write_pair": "wpwwpww:!",
     "write_memory": "wpwwwp:!",
+    "decode_address": "pwp:w!",
     "decode_held": "ppww:ww!",
     "decode_memory": "pppp:!",
     "renew_held": "ppwww:ww!",
     "renew_memory": "pppw:!",
     "borrow": "pwwpww:w!",
+    "borrow_elements": "pwwpww:w!",
     "measure": "pwwpww:!",
     "vtable": "pwp:!",
     "upcast": "pw:",

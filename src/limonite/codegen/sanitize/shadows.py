@@ -98,10 +98,12 @@ class ShadowBuilder:
         self.on_finish: Callable[[], None] = lambda: None
         # While a pointer is unsized: the shadows of the vtables that it may get.
         self.vtables: dict[Value, Value] | None = None
+        self.holds_nothing = False  # whether the frame has no locals or protectors to end
         self._unit = unit
         self._is_entry = is_entry  # whether unchecked code may call the function
         self._pads: dict[Label | Callable[[], None], Label] = {}
-        unit.module.declare_data(runtime.PASSED, Linkage.PROGRAM, thread_local=False)
+        for name in (runtime.PASSED, runtime.CURRENT):
+            unit.module.declare_data(name, Linkage.PROGRAM, thread_local=False)
         self._passed = unit.module.address(runtime.PASSED)
 
     def __getattr__(self, name: str) -> Any:
@@ -143,6 +145,10 @@ class ShadowBuilder:
             self.plain.store(WORD, shadow_of(value), self.passed(index), WORD_SIZE)
         if self._is_entry:
             self.runtime("leave_to_c", self.frame, len(results))
+        elif self.holds_nothing:
+            b, current = self.plain, self._unit.module.address(runtime.CURRENT)
+            parent = b.load(POINTER, b.offset(self.frame, runtime.PARENT_OFFSET), WORD_SIZE, None)
+            b.store(POINTER, parent, current, WORD_SIZE)
         else:
             self.runtime("leave", self.frame)
         self.plain.leave(results)

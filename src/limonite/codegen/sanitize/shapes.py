@@ -274,6 +274,21 @@ def pointee_record(db: Db, layout: Layout) -> bytes:
     )
 
 
+@query
+def elements_of(db: Db, layout: Layout) -> tuple[int, int] | None:
+    """For a slice, or a sized type as its own one element: the stride, and the `Traits` that
+    `references.rs` asks for. They repeat `pointee_record`, which then need not be read."""
+    ty = layout.ty
+    if layout.uninhabited or not (layout.sized or type(ty) is t.Slice or ty is t.STR):
+        return None
+    stride = layout.size if layout.sized else api.element_layout(db, layout).size
+    freeze, exclusive = is_freeze(db, MONO_ENV, ty), type_rules.is_exclusive(db, ty)
+    is_all_cell = _cell_runs(db, layout) == [
+        (0, layout.size if layout.sized else _ANY_NUMBER, 1, None)
+    ]
+    return stride, exclusive << 4 | freeze << 5 | is_all_cell << 6 | (layout.align - 1) << 8
+
+
 def cells_record(db: Db, layout: Layout) -> bytes | None:
     return _cells(_cell_runs(db, layout))
 

@@ -11,7 +11,7 @@ from limonite.codegen.forms import MEMORY, ZERO, Form
 from limonite.codegen.lower import aggregates, casts
 from limonite.codegen.lower import statements as plain_statements
 from limonite.codegen.lower import values as plain_values
-from limonite.codegen.lower.context import Operand
+from limonite.codegen.lower.context import Operand, Place
 from limonite.codegen.sanitize import constants, places, records, values
 from limonite.codegen.sanitize.context import Checker, InMemory
 from limonite.codegen.sanitize.shadows import bare, shadow_of, shadowed
@@ -144,18 +144,20 @@ def discriminant(cx: Checker, here: places.Located, is_in_union: bool, result: F
         cx.refuse(f"a value of `{layout.ty}` is of a variant that cannot exist")
     if layout.tag is None:
         return aggregates.discriminant(fx, Operand(here.form), result)
-    if not isinstance(here, InMemory) and (is_in_union or _is_unvalidated(cx)):
-        home = places.new_home(cx, here.form)
-        value = here if isinstance(here, Operand) else plain_values.load(fx, here)
-        here = InMemory(here.form, places.allocate(cx, home, here.form))
-        places.write(cx, here, value)
     if isinstance(here, InMemory):
-        shape = records.constant(fx.unit, tag_record(cx.db, layout))
-        cx.runtime("read_tag", *places.access(here), shape)
-        here = places.real_place(cx, here)
+        here = _with_valid_tag(cx, here)
+    elif is_in_union or _is_unvalidated(cx):
+        here = _with_valid_tag(cx, places.push_temporary(cx, here))
+        cx.runtime("pop_temporary")  # its bytes stay where they are
     elif isinstance(here, Operand):
         here = Operand(here.form, bare(here.first), bare(here.second), here.align)
     return aggregates.discriminant(fx, here, result)
+
+
+def _with_valid_tag(cx: Checker, here: InMemory) -> Place:
+    shape = records.constant(cx.fx.unit, tag_record(cx.db, here.form.layout))
+    cx.runtime("read_tag", *places.access(here), shape)
+    return places.real_place(cx, here)
 
 
 def _set_discriminant(cx: Checker, statement: mir.SetDiscriminant) -> None:

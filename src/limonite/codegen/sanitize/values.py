@@ -13,7 +13,7 @@ from limonite.codegen.lower.context import Operand, Place
 from limonite.codegen.sanitize.context import Checker
 from limonite.codegen.sanitize.runtime import LARGEST_HELD, PLAIN
 from limonite.codegen.sanitize.shadows import Shadowed, bare, marks_of, shadow_of, shadowed
-from limonite.codegen.sanitize.shapes import KINDS, Rule, has_shadow
+from limonite.codegen.sanitize.shapes import KINDS, Rule, elements_of, has_shadow
 from limonite.interp.program import type_rules
 from limonite.interp.program.aliasing import PointerKind
 from limonite.mir.duties import is_global_box
@@ -97,6 +97,9 @@ def decoded(cx: Checker, value: Operand) -> Operand:
             return value
         if is_plain and form.size > LARGEST_HELD:
             return settled(value)
+        if cx.demands(form).is_address:
+            pointer = shadow_of(value.first), value.first
+            return with_shadows(value, *cx.runtime("decode_address", cx.shape(form), *pointer))
         return with_shadows(value, *cx.runtime("decode_held", *_spilled(cx, value)))
     source = marks_of(value.first)
     if source is None:
@@ -154,8 +157,16 @@ def wide(cx: Checker, address: Value, metadata: Value, pointee: Form) -> list[Va
 
 def borrowed(cx: Checker, pointer: Operand, kind: PointerKind, protects: bool = False) -> Operand:
     pointee, how = pointer.form.inner, KINDS.index(kind) + len(KINDS) * protects
-    arguments = wide(cx, pointer.first, pointer.second, pointee)
-    (tag,) = cx.runtime("borrow", cx.pointee(pointee), how, *arguments)
+    address = pointer.first
+    if (elements := elements_of(cx.db, pointee.layout)) is not None:
+        (stride, traits), count = elements, 1 if pointee.sized else pointer.second
+        name, arguments = (
+            "borrow_elements",
+            [how | traits, shadow_of(address), address, stride, count],
+        )
+    else:
+        name, arguments = "borrow", [how, *wide(cx, address, pointer.second, pointee)]
+    (tag,) = cx.runtime(name, cx.pointee(pointee), *arguments)
     return Operand(pointer.form, shadowed(pointer.first, tag), pointer.second)
 
 

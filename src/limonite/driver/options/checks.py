@@ -70,7 +70,7 @@ def sanitizer_checks(arguments: Namespace) -> Checks | None:
         raise UsageError(f"`-Z sanitizer` takes {SANITIZER}, not `{sanitizer}`")
     if is_interpreted:
         raise UsageError(BOTH_ENGINES)
-    chosen: dict[str, Any] = {"preemption_rate": _PREEMPTION_RATE}
+    chosen: dict[str, Any] = {}
     for flag in flags:
         name, _, value = flag.partition("=")
         asked = number(name, value) if name in NUMBERS else SWITCHES.get(flag)
@@ -79,4 +79,6 @@ def sanitizer_checks(arguments: Namespace) -> Checks | None:
                 f"the sanitizer does not take `{PREFIX}{flag}` (see `limonite run --help`)"
             )
         chosen |= asked
+    if "preemption_rate" not in chosen:
+        chosen |= {"preemption_rate": _PREEMPTION_RATE, "preempts_less_later": True}
     return Checks(**{key: value for key, value in chosen.items() if key not in _NATIVE})

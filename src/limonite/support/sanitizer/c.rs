@@ -10,6 +10,7 @@ pub const FUTEX_WAKE: usize = 1;
 pub const FUTEX_WAIT_BITSET: usize = 9;
 pub const FUTEX_PRIVATE: usize = 128;
 pub const CLOCK_MONOTONIC: i32 = 1;
+pub const READ_AND_WRITE: i32 = 3;
 
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
@@ -54,14 +55,17 @@ unsafe extern "C" {
         argument: usize,
     ) -> i32;
     pub fn pthread_join(thread: usize, result: *mut usize) -> i32;
+    pub fn pthread_tryjoin_np(thread: usize, result: *mut usize) -> i32;
     pub fn pthread_detach(thread: usize) -> i32;
     pub fn pthread_attr_getstacksize(attributes: *const Attributes, size: *mut usize) -> i32;
-    pub fn pthread_attr_setstacksize(attributes: *mut Attributes, size: usize) -> i32;
+    pub fn pthread_attr_setstack(attributes: *mut Attributes, end: usize, size: usize) -> i32;
     pub fn pthread_key_create(key: *mut u32, destructor: Option<Destructor>) -> i32;
     pub fn pthread_getspecific(key: u32) -> usize;
     pub fn pthread_setspecific(key: u32, value: usize) -> i32;
 
     pub fn sigaction(signal: i32, action: *const SignalAction, old: *mut SignalAction) -> i32;
+    pub fn sigaltstack(stack: *const [usize; 3], old: *mut [usize; 3]) -> i32;
+    pub safe fn raise(signal: i32) -> i32;
     pub fn sem_wait(semaphore: *mut [usize; 4]) -> i32;
     pub fn sem_post(semaphore: *mut [usize; 4]) -> i32;
 }

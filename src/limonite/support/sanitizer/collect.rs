@@ -21,7 +21,7 @@ use crate::marks::{self, Mark, POINTER_SIZE, Shadow};
 use crate::range_map::MANY_RUNS;
 use crate::records::{Model, SETTINGS};
 use crate::tags::{self, Role, Tag};
-use crate::{Global, outside, threads};
+use crate::{Global, outside, races, threads};
 
 const LEAST_CREDIT: usize = 3000; // so few tags stay in the processor's cache
 const MARKS_PER_TAG: usize = 8; // which take far less time to look at than a tag to make and use
@@ -291,6 +291,7 @@ pub fn run() {
     changes.clear();
     outside::forget_exposed_dead(is_full);
     tags::sweep(is_full);
+    races::forget_recent();
     LAST_SERIAL.set(tags::serial());
     CREDIT.set((work_on_stacks / MARKS_PER_TAG).max(LEAST_CREDIT) as i64);
     if is_full {

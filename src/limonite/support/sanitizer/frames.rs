@@ -9,9 +9,8 @@ use crate::access::Pointer;
 use crate::blocks::{Block, Kind};
 use crate::marks::{FOREIGN, Mark, PLAIN, Pair, Shadow, WILDCARD};
 use crate::records::{Function, Signature, Site, SiteRecord};
-use crate::report::Fault;
 use crate::tags::Tag;
-use crate::{Global, aliasing, outside, threads, undefined};
+use crate::{Global, aliasing, outside, stacks, threads, undefined};
 
 /// A stack slot is this aligned, and its local is placed in it at random.
 const SLOT_ALIGN: usize = 16;
@@ -23,6 +22,8 @@ const FEW_SLOTS: usize = 4;
 #[unsafe(export_name = "__limonite_passed")]
 pub static PASSED: Global<[Shadow; 1024]> = Global::new([0; _]);
 
+/// Checked code sets it itself, to leave a frame that holds nothing.
+#[unsafe(export_name = "__limonite_current")]
 pub static CURRENT: Global<*mut Frame> = Global::new(null_mut());
 /// Set between a call whose signature may be wrong, and the start of its callee.
 static EXPECTED: Global<Option<&'static Signature>> = Global::new(None);
@@ -70,46 +71,56 @@ pub fn calls() -> impl Iterator<Item = &'static Frame> {
 
 #[inline(always)]
 pub fn hold_protected(tag: Tag, counts_as_strong: bool) {
-    threads::current().held.push(Held { tag, is_protector: true, counts_as_strong });
+    hold(Held { tag, is_protector: true, counts_as_strong });
+}
+
+#[inline(always)]
+fn hold(held: Held) {
+    threads::current().held.push(held);
     unsafe { (*CURRENT.get()).end_of_held += 1 };
 }
 
-/// The thread has room to hold `FEW_SLOTS` more, and all of the function's.
+/// The function's slots have been cleared, just past the end of what the thread holds.
 #[inline(always)]
-fn link(frame: *mut Frame, function: &'static Function, parent: *mut Frame) {
-    let thread = threads::current();
+fn link(
+    frame: *mut Frame,
+    function: &'static Function,
+    site: &'static SiteRecord,
+    slots: u32,
+    is_users: bool,
+) {
+    let (thread, parent) = (threads::current(), CURRENT.get());
     let first_held = thread.held.len() as u32;
     let inherited = unsafe { parent.as_ref() }.map_or(null(), |parent| parent.users);
-    let users = if function.is_users != 0 { frame } else { inherited };
-    let (end_of_held, segments) = (first_held + function.slots, thread.segments.len() as u32);
-    let (site, entry) = (function.header.follow(), outside::Entry::Checked);
+    let users = if is_users { frame } else { inherited };
+    let (end_of_held, segments) = (first_held + slots, thread.segments.len() as u32);
+    let entry = outside::Entry::Checked;
     let record = Frame { site, function, parent, users, first_held, end_of_held, segments, entry };
     unsafe {
         frame.write(record);
-        let slots = thread.held.as_mut_ptr().add(first_held as usize);
-        slots.write_bytes(0, FEW_SLOTS);
-        thread.held.set_len(end_of_held as usize);
+        if slots != 0 {
+            thread.held.set_len(end_of_held as usize);
+        }
     }
     CURRENT.set(frame);
 }
 
 #[inline(always)]
 fn has_overflowed(frame: *const Frame) -> bool {
-    let thread = threads::current();
-    (frame as usize).wrapping_sub(thread.stack_end) < thread.stack_reserve
+    threads::current().stack.is_in_reserve(frame as usize)
 }
 
 pub fn push(frame: *mut Frame, function: &'static Function) {
     let (held, parent, slots) = (&mut threads::current().held, CURRENT.get(), function.slots);
     held.reserve(slots as usize + FEW_SLOTS);
     unsafe { held.as_mut_ptr().add(held.len()).write_bytes(0, slots as usize) };
-    link(frame, function, parent);
+    link(frame, function, function.header.follow(), slots, function.is_users != 0);
     if let Some(expected) = EXPECTED.as_mut().take().filter(|it| it.digest != function.signature) {
         CURRENT.set(parent);
         wrong_signature(function, expected);
     }
     if has_overflowed(frame) {
-        Fault::abort(format_args!("the stack has overflowed")).raise();
+        stacks::overflow();
     }
 }
 
@@ -144,24 +155,45 @@ pub fn pop(frame: &Frame) {
     CURRENT.set(frame.parent);
 }
 
-// These two are called more than any other. In the usual case they call nothing themselves, and so
+// These are called more than any other. In the usual case they call nothing themselves, and so
 // need save no registers.
 
+/// The last arguments repeat the function's record, which is seldom in the processor's cache.
 #[unsafe(no_mangle)]
-extern "C" fn __limonite_enter(frame: *mut Frame, function: &'static Function) {
-    #[inline(never)]
-    fn enter_slowly(frame: *mut Frame, function: &'static Function) {
-        push(frame, function);
-        threads::tick();
-    }
-
+extern "C" fn __limonite_enter(
+    frame: *mut Frame,
+    function: &'static Function,
+    header: &'static SiteRecord,
+    slots: usize,
+    is_users: usize,
+) {
     let held = &threads::current().held;
-    let has_room =
-        function.slots as usize <= FEW_SLOTS && held.len() + FEW_SLOTS <= held.capacity();
+    let has_room = slots <= FEW_SLOTS && held.len() + FEW_SLOTS <= held.capacity();
     if !has_room || EXPECTED.get().is_some() || has_overflowed(frame) {
         return enter_slowly(frame, function);
     }
-    link(frame, function, CURRENT.get());
+    unsafe { held.as_ptr().add(held.len()).cast_mut().write_bytes(0, FEW_SLOTS) };
+    link(frame, function, header, slots as u32, is_users != 0);
+    threads::tick();
+}
+
+/// For a function of the library that has no slots, as most have.
+#[unsafe(no_mangle)]
+extern "C" fn __limonite_enter_lightly(
+    frame: *mut Frame,
+    function: &'static Function,
+    header: &'static SiteRecord,
+) {
+    if EXPECTED.get().is_some() || has_overflowed(frame) {
+        return enter_slowly(frame, function);
+    }
+    link(frame, function, header, 0, false);
+    threads::tick();
+}
+
+#[inline(never)]
+fn enter_slowly(frame: *mut Frame, function: &'static Function) {
+    push(frame, function);
     threads::tick();
 }
 
@@ -202,14 +234,36 @@ extern "C" fn __limonite_allocate(
     slack: usize,
 ) -> Pair {
     __limonite_deallocate(frame, index);
-    let address = if slack == 0 {
-        start
-    } else {
-        start + (threads::random() as usize % SLOT_ALIGN & !(align - 1))
-    };
-    let root = Block::new(address, size, align, Kind::Stack).root;
-    *slot(frame, index as u32) = root;
-    Pair(root.shadow(), address as Shadow)
+    let block = new_local(start, size, align, slack);
+    *slot(frame, index as u32) = block.root;
+    Pair(block.root.shadow(), block.base as Shadow)
+}
+
+#[inline(always)]
+fn new_local(start: usize, size: usize, align: usize, slack: usize) -> Block {
+    let skip = if slack == 0 { 0 } else { threads::random() as usize % SLOT_ALIGN & !(align - 1) };
+    Block::new(start + skip, size, align, Kind::Stack)
+}
+
+/// As `__limonite_allocate`, for a value that has no slot and needs memory for one statement.
+#[unsafe(no_mangle)]
+extern "C" fn __limonite_push_temporary(
+    start: usize,
+    size: usize,
+    align: usize,
+    slack: usize,
+) -> Pair {
+    let block = new_local(start, size, align, slack);
+    hold(Held { tag: block.root, is_protector: false, counts_as_strong: false });
+    Pair(block.root.shadow(), block.base as Shadow)
+}
+
+/// If a panic passes this by, the temporary ends with its frame.
+#[unsafe(no_mangle)]
+extern "C" fn __limonite_pop_temporary() {
+    let frame = unsafe { &mut *CURRENT.get() };
+    frame.end_of_held -= 1;
+    release(frame.end_of_held);
 }
 
 #[unsafe(no_mangle)]

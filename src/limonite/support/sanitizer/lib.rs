@@ -29,6 +29,7 @@ mod races;
 mod range_map;
 mod records;
 mod report;
+mod stacks;
 mod stand_ins;
 mod table;
 mod tags;

@@ -83,6 +83,12 @@ pub fn provenance(marks: *const Mark) -> Shadow {
     mark as Shadow
 }
 
+/// Whether a machine value of a pointer's size is initialised, and all of one provenance or none.
+#[inline(always)]
+pub fn is_whole_pointer(shadow: Shadow) -> bool {
+    shadow != UNINITIALISED as Shadow && shadow < MIXED
+}
+
 #[inline(always)]
 pub fn summary(marks: *const Mark, size: usize) -> Shadow {
     let found = view(marks, size);

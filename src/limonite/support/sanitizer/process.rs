@@ -10,17 +10,11 @@ use crate::marks::{self, FOREIGN, Shadow};
 use crate::outside::{self, QUIET};
 use crate::records::{SETTINGS, Site};
 use crate::tags::{self, Role, Tag};
-use crate::threads::{self, STACK_FACTOR};
-use crate::{Global, c, races, report};
+use crate::{Global, c, races, report, stacks, threads};
 
 const DESTRUCTOR_ROUNDS: usize = 4; // `PTHREAD_DESTRUCTOR_ITERATIONS`
 const GRACE_TURNS: usize = 256; // how often the main thread lets the others run at its end
 const MOST_LEAKS_SHOWN: usize = 10;
-const RLIMIT_STACK: i32 = 3;
-/// The system keeps at least this much free below the main thread's stack.
-const SURE_MAIN_STACK: usize = 120 << 20;
-const STACK_GAP: usize = 2 << 20; // that it leaves between a stack and another mapping
-const LARGEST_MAIN_STACK: usize = 1 << 30;
 
 /// False in a library, whose host is unchecked.
 pub static HAS_MAIN: Global<bool> = Global::new(false);
@@ -53,7 +47,7 @@ extern "C" fn __limonite_start(
     let top = stack_position();
     outside::come_in(top);
     HAS_MAIN.set(true);
-    threads::current().set_stack(top, enlarge_stack(top));
+    threads::current().stack = stacks::enlarge_main(top);
     PASSED.as_mut()[..4].fill(FOREIGN as Shadow);
     let status = start(main, count, words, sigpipe);
     run_destructors();
@@ -65,31 +59,6 @@ extern "C" fn __limonite_start(
     threads::current().segments.clear();
     threads::current().is_in_foreign_code = true;
     status
-}
-
-/// Gives the size that the main thread's stack may reach, less what the arguments may have taken.
-fn enlarge_stack(top: usize) -> usize {
-    let mut limits = [0; 2];
-    unsafe { c::getrlimit(RLIMIT_STACK, &mut limits) };
-    let mut wanted = limits[0].saturating_mul(STACK_FACTOR).min(LARGEST_MAIN_STACK).min(limits[1]);
-    if wanted > SURE_MAIN_STACK && !is_unmapped(top - wanted - STACK_GAP, top - SURE_MAIN_STACK) {
-        wanted = SURE_MAIN_STACK;
-    }
-    if wanted > limits[0] && unsafe { c::setrlimit(RLIMIT_STACK, &[wanted, limits[1]]) } == 0 {
-        return wanted - limits[0] / 4;
-    }
-    (limits[0] - limits[0] / 4).min(LARGEST_MAIN_STACK)
-}
-
-/// Below the main stack it then stays so, since new mappings go below the first.
-fn is_unmapped(low: usize, high: usize) -> bool {
-    const WITHOUT_REPLACING: i32 = 0x10_4022; // and private, anonymous, and not reserved
-    let (start, size) = (low & !0xFFF, high - low);
-    let found = unsafe { c::mmap(start, size, 0, WITHOUT_REPLACING, -1, 0) };
-    if found != -1 {
-        unsafe { c::munmap(found as usize, size) };
-    }
-    found as usize == start
 }
 
 /// Those of the calling thread's thread-locals. The C library would run them too late.

@@ -9,6 +9,7 @@ use core::slice;
 use crate::blocks::Block;
 use crate::range_map::{MANY_RUNS, RangeMap};
 use crate::records::Site;
+use crate::tags::Tag;
 use crate::{Global, frames, threads, undefined};
 
 pub static IS_WATCHING: Global<bool> = Global::new(false);
@@ -52,6 +53,7 @@ pub fn release(clock: &mut Clock) {
     let thread = threads::current();
     clock.join(&thread.clocks.now);
     thread.clocks.now.advance(thread.index);
+    forget_recent();
 }
 
 pub fn acquire(clock: &Clock) {
@@ -151,9 +153,51 @@ impl History {
     }
 }
 
+/// A plain access that has been recorded. Until the epoch ends, another like it would add nothing.
+#[derive(Clone, Copy)]
+struct Recent {
+    epoch: u64,
+    low: usize,
+    high: usize,
+    root: Tag,
+    writes: bool,
+}
+
+static EPOCH: Global<u64> = Global::new(1);
+static RECENT: Global<[Recent; 64]> =
+    Global::new([Recent { epoch: 0, low: 0, high: 0, root: Tag::NONE, writes: false }; _]);
+
+/// Comes when the thread or its time changes, after an atomic write, and before tags are reused.
+pub fn forget_recent() {
+    EPOCH.set(EPOCH.get() + 1);
+}
+
 #[inline(always)]
 pub fn access(block: Block, low: usize, high: usize, event: Event) {
-    if IS_WATCHING.get() {
+    if !IS_WATCHING.get() {
+        return;
+    }
+    match event {
+        Event::Read | Event::Borrow | Event::Write | Event::MutableBorrow => {
+            record_unless_recent(block, low, high, event)
+        }
+        Event::AtomicWrite => {
+            forget_recent();
+            record(block, low, high, event)
+        }
+        _ => record(block, low, high, event),
+    }
+}
+
+#[inline(never)]
+fn record_unless_recent(block: Block, low: usize, high: usize, event: Event) {
+    let recent = &mut RECENT.as_mut()[low / 8 % 64];
+    let is_known = (recent.epoch, recent.root) == (EPOCH.get(), block.root)
+        && (recent.low <= low && high <= recent.high)
+        && (recent.writes || !event.writes());
+    if !is_known {
+        *recent =
+            Recent { epoch: EPOCH.get(), low, high, root: block.root, writes: event.writes() };
         record(block, low, high, event);
     }
 }

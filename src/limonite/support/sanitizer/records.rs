@@ -286,6 +286,7 @@ pub struct Settings {
     pub strict_provenance: usize,
     pub seed: u64,
     pub turn_length: u64, // the mean, in calls and turns of loops; 0 for no end
+    pub later_turn_length: u64,
     pub fixed_schedule: usize,
     pub processors: usize,
     /// By kind of pointer, whether it is exclusive and whether it is protected: the permissions

@@ -56,7 +56,9 @@ pub struct Borrow {
     pub extra: Option<Box<Extra>>,
     cells: Option<&'static Cells>,
     pub ended_at: Site,
-    pub released: u32, // Tree Borrows: how many tags after it its protector ended, at least
+    /// Tree Borrows: how many tags after it its protector ended, at least. Stacked Borrows: see
+    /// `stamp_chain`.
+    pub stamp: u32,
     pub parent: Tag,
     pub jump: Tag, // Tree Borrows: an ancestor that lets a search skip ahead
     pub next_protected: Tag,
@@ -154,7 +156,7 @@ impl Tag {
             low,
             high,
             serial: SERIAL.get(),
-            released: 0,
+            stamp: 0,
             cells: None,
             ended_at: Site::NONE,
             extra: None,
@@ -274,11 +276,10 @@ pub fn set_up() {
 
 #[cold]
 fn grow() {
-    const READ_AND_WRITE: i32 = 3;
     let (old, new) = (count(), count() + GROWTH);
     let start = RECORDS.get().wrapping_add(old) as usize;
     if new > CAPACITY.get()
-        || unsafe { c::mprotect(start, GROWTH * size_of::<Borrow>(), READ_AND_WRITE) } != 0
+        || unsafe { c::mprotect(start, GROWTH * size_of::<Borrow>(), c::READ_AND_WRITE) } != 0
     {
         Fault::abort(format_args!("the sanitizer has no memory left for borrows")).raise();
     }

@@ -13,15 +13,15 @@ use core::sync::atomic::{AtomicBool, AtomicU32, Ordering::*};
 
 use crate::frames::{self, Frame, Held};
 use crate::outside::{self, Segment};
-use crate::races::{Clocks, IS_WATCHING};
+use crate::races::{self, Clocks, IS_WATCHING};
 use crate::records::SETTINGS;
 use crate::report::Fault;
+use crate::stacks::Stack;
 use crate::tags::{self, Tag};
 use crate::{Global, c, collect};
 
-/// Checked frames are larger, so stacks are made this many times as large. A large value has four
-/// bytes of marks for each of its own, and is copied to a temporary at each use.
-pub const STACK_FACTOR: usize = 40;
+/// A small test has short turns throughout, and so meets many orders of its threads.
+const EARLY_PREEMPTIONS: u64 = 1000;
 
 pub struct SpinLock(AtomicBool);
 
@@ -60,8 +60,7 @@ pub enum State {
 #[derive(Default)]
 pub struct Thread {
     pub held: Vec<Held>,
-    pub stack_end: usize,
-    pub stack_reserve: usize, // a frame this close to the end has overflowed; 0 if that is unknown
+    pub stack: Stack,
     pub number: u32,
     pub index: u32, // in clocks; that of a thread which has been joined is used again
     pub clocks: Clocks,
@@ -77,13 +76,6 @@ pub struct Thread {
     next: *mut Thread,
 }
 
-impl Thread {
-    /// The last fifth is kept free, since a frame is made before it can be found to overflow.
-    pub fn set_stack(&mut self, top: usize, size: usize) {
-        (self.stack_end, self.stack_reserve) = (top.saturating_sub(size), size / 5);
-    }
-}
-
 /// When to stop waiting. `flags` say by which clock, as a futex takes them.
 #[derive(Clone, Copy)]
 pub struct Deadline {
@@ -97,6 +89,7 @@ static FIRST: Global<*mut Thread> = Global::new(null_mut());
 static STARTED: Global<u32> = Global::new(0);
 static INDICES: Global<u32> = Global::new(0);
 static CHANCE: Global<u64> = Global::new(0);
+static PREEMPTIONS: Global<u64> = Global::new(0);
 static TURN_LEFT: Global<i64> = Global::new(0);
 
 #[thread_local]
@@ -188,13 +181,14 @@ pub fn watch_for_races() {
 }
 
 fn turn_length() -> i64 {
-    match SETTINGS.turn_length {
+    let is_early = PREEMPTIONS.get() < EARLY_PREEMPTIONS;
+    match if is_early { SETTINGS.turn_length } else { SETTINGS.later_turn_length } {
         0 => i64::MAX,
         mean => (random() % mean.saturating_mul(2)) as i64,
     }
 }
 
-fn futex(word: &AtomicU32, operation: usize, value: usize, time: *const c::Timespec) -> i32 {
+fn futex(word: *const AtomicU32, operation: usize, value: usize, time: *const c::Timespec) -> i32 {
     c::keeping_errno(|| {
         let done = unsafe {
             c::syscall(
@@ -211,17 +205,20 @@ fn futex(word: &AtomicU32, operation: usize, value: usize, time: *const c::Times
     })
 }
 
-/// Under the lock.
+/// Under the lock. Any thread but the caller must then be roused.
 fn grant(thread: &mut Thread) {
     OWNER.set(thread);
     thread.state = State::Running;
     thread.may_go.store(1, Release);
-    if OWN.get() != thread {
-        futex(&thread.may_go, c::FUTEX_WAKE, 1, core::ptr::null());
-    }
 }
 
-/// Under the lock.
+/// Comes after the lock is given up, since the thread may at once take the caller's processor. It
+/// may even have ended by now, which at worst wakes some other waiter early.
+fn rouse(may_go: *const AtomicU32) {
+    futex(may_go, c::FUTEX_WAKE, 1, core::ptr::null());
+}
+
+/// Under the lock, for the calling thread.
 fn make_ready(thread: &mut Thread) {
     if OWNER.get().is_null() { grant(thread) } else { thread.state = State::Ready }
 }
@@ -245,6 +242,7 @@ fn park(thread: &mut Thread, mut deadline: Option<Deadline>) {
         }
     }
     thread.has_run = true;
+    races::forget_recent();
     frames::CURRENT.set(thread.frame);
 }
 
@@ -267,6 +265,7 @@ fn hand_over(thread: &mut Thread, state: State) {
     thread.frame = frames::CURRENT.get();
     let chance =
         if SETTINGS.fixed_schedule != 0 || !IS_WATCHING.get() { 0 } else { random() as usize };
+    let mut sleeper = None;
     let is_stuck = LOCK.with(|| {
         let number = thread.number;
         let others = || listed().filter(|other| other.state == State::Ready);
@@ -276,7 +275,10 @@ fn hand_over(thread: &mut Thread, state: State) {
         let next = { in_order }.nth(chance % others().count().max(1));
         thread.state = state;
         match next {
-            Some(next) => grant(next),
+            Some(next) => {
+                sleeper = Some(&raw const next.may_go);
+                grant(next)
+            }
             None if state == State::Ready => grant(thread),
             None if listed()
                 .all(|it| matches!(it.state, State::Waiting { is_timed: false, .. }))
@@ -288,7 +290,9 @@ fn hand_over(thread: &mut Thread, state: State) {
         }
         false
     });
-    if is_stuck {
+    if let Some(may_go) = sleeper {
+        rouse(may_go);
+    } else if is_stuck {
         if thread.frame.is_null()
             && let Some(first) = listed().next()
         {
@@ -302,11 +306,15 @@ pub fn give_up_turn(thread: &mut Thread) {
     hand_over(thread, State::Outside);
 }
 
+fn is_alone() -> bool {
+    FIRST.get() == current() && current().next.is_null()
+}
+
 /// Lets any other thread that is ready run first.
 #[inline(never)]
 pub fn give_way() {
     let thread = current();
-    if FIRST.get() == thread && thread.next.is_null() || thread.pins != 0 {
+    if is_alone() || thread.pins != 0 {
         return;
     }
     outside::note_registers(thread);
@@ -366,6 +374,7 @@ fn pause() {
         collect::run();
     }
     if TURN_LEFT.get() < 0 {
+        PREEMPTIONS.set(PREEMPTIONS.get() + !is_alone() as u64);
         give_way();
         TURN_LEFT.set(turn_length());
     }

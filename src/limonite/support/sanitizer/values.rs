@@ -336,6 +336,16 @@ extern "C" fn __limonite_write_memory(
 
 // Values in temporaries. `data` is a copy of one that is held in machine values.
 
+/// Of a thin raw pointer, which at most may not be null.
+#[unsafe(no_mangle)]
+extern "C" fn __limonite_decode_address(shape: &Shape, shadow: Shadow, address: usize) -> Shadow {
+    if address != 0 && marks::is_whole_pointer(shadow) {
+        return shadow;
+    }
+    __limonite_decode_held(shape, &raw const address as usize, shadow, PLAIN as Shadow).0
+}
+
+#[inline(never)]
 #[unsafe(no_mangle)]
 extern "C" fn __limonite_decode_held(
     shape: &Shape,

@@ -3,13 +3,14 @@
 use super::Request;
 use super::cells::{self, CellMap};
 use crate::access::Pointer;
-use crate::marks::{FOREIGN, Mark, Shadow, WILDCARD};
+use crate::marks::{FOREIGN, Mark, PLAIN, Shadow, WILDCARD};
 use crate::records::{Cells, Extent, Implementation, Model, NOTHING, Object, Pointee, SETTINGS};
 use crate::table::Table;
 use crate::tags::Tag;
 use crate::{Global, outside, undefined};
 
 // In the order of the interpreter's `PointerKind`.
+const MUTABLE: usize = 0;
 const BOX: usize = 2;
 const SHARED: usize = 3;
 const RAW_MUT: usize = 4;
@@ -144,40 +145,112 @@ pub fn validate(pointee: &Pointee, wide: Wide) {
     check(pointee, wide.pointer, measure(pointee, wide.metadata));
 }
 
+/// What the usual borrow must know of its pointer and `Pointee`. Checked code gives it as a number,
+/// since the records of many types would not stay in the processor's cache.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+struct Traits(usize);
+
+impl Traits {
+    #[inline(always)]
+    fn new(pointee: &Pointee, how: usize) -> Traits {
+        Traits(how | pointee.is_exclusive << 4 | pointee.is_freeze << 5 | (pointee.align - 1) << 8)
+    }
+
+    #[inline(always)]
+    fn how(self) -> usize {
+        self.0 & 15
+    }
+
+    #[inline(always)]
+    fn is_aligned(self, address: usize) -> bool {
+        address & self.0 >> 8 == 0
+    }
+
+    #[inline(always)]
+    fn counts_as_freeze(self, kind: usize) -> bool {
+        let minds_cells = kind == SHARED || kind == RAW_CONST || SETTINGS.model == Model::Tree;
+        self.0 >> 5 & 1 != 0 || !minds_cells
+    }
+
+    /// It may be false even so.
+    #[inline(always)]
+    fn is_all_cell(self) -> bool {
+        self.0 >> 6 & 1 != 0
+    }
+
+    /// The permissions of a new borrow outside cells, and inside.
+    #[inline(always)]
+    fn grant(self, kind: usize, protector: Protector) -> [u8; 2] {
+        let grants = unsafe { SETTINGS.grants.get_unchecked(kind) };
+        grants[self.0 >> 4 & 1][(protector != Protector::None) as usize]
+    }
+}
+
 /// Validates too, unless the pointer is raw. Gives the new borrow's shadow.
 /// `how` is the kind of pointer, plus `KINDS` for an argument.
 #[inline(always)]
 pub fn borrow(pointee: &Pointee, how: usize, wide: Wide) -> Shadow {
     let Wide { pointer: Pointer { shadow, address }, metadata } = wide;
-    let (kind, protector) = unpacked(how);
+    if pointee.is_uninhabited != 0 || !matches!(pointee.extent, Extent::Fixed | Extent::Elements) {
+        return __limonite_borrow(pointee, how, shadow, address, metadata.shadow, metadata.address);
+    }
     let count = if pointee.extent == Extent::Fixed { 1 } else { metadata.address };
-    let (size, block) = (pointee.size.saturating_mul(count), Tag::of(shadow).block);
-    let is_usual = matches!(pointee.extent, Extent::Fixed | Extent::Elements)
-        && size != 0
-        && block.holds(address, size)
-        && (address & (pointee.align - 1)) | pointee.is_uninhabited == 0
-        && counts_as_freeze(pointee, kind)
-        && (!block.is_read_only || kind == SHARED);
-    if !is_usual {
-        return borrow_anything(pointee, how, shadow, address, metadata.shadow, metadata.address);
-    }
-    match grant(pointee, kind, protector) {
-        [NOTHING, _] => shadow,
-        both => super::borrow_plainly(Tag::of(shadow), (address, address + size), both, protector),
-    }
+    let traits = Traits::new(pointee, how);
+    __limonite_borrow_elements(pointee, traits, shadow, address, pointee.size, count)
 }
 
-/// The permissions of a new borrow outside cells, and inside.
-#[inline(always)]
-fn grant(pointee: &Pointee, kind: usize, protector: Protector) -> [u8; 2] {
-    let grants = unsafe { SETTINGS.grants.get_unchecked(kind) };
-    grants[pointee.is_exclusive & 1][(protector != Protector::None) as usize]
+/// As `borrow`, for a slice, or a sized type that has values.
+#[unsafe(no_mangle)]
+extern "C" fn __limonite_borrow_elements(
+    pointee: &Pointee,
+    traits: Traits,
+    shadow: Shadow,
+    address: usize,
+    stride: usize,
+    count: usize,
+) -> Shadow {
+    const SHARED_ARGUMENT: usize = SHARED + KINDS;
+    const MUTABLE_ARGUMENT: usize = MUTABLE + KINDS;
+    // The commonest have their own copies, in which most choices are made already.
+    let (size, how) = (stride.saturating_mul(count), traits.how());
+    let made = match how {
+        SHARED_ARGUMENT => borrow_quickly(SHARED_ARGUMENT, traits, shadow, address, size),
+        MUTABLE_ARGUMENT => borrow_quickly(MUTABLE_ARGUMENT, traits, shadow, address, size),
+        SHARED => borrow_quickly(SHARED, traits, shadow, address, size),
+        MUTABLE => borrow_quickly(MUTABLE, traits, shadow, address, size),
+        _ => borrow_quickly(how, traits, shadow, address, size),
+    };
+    made.unwrap_or_else(|| __limonite_borrow(pointee, how, shadow, address, PLAIN as Shadow, count))
 }
 
+/// `None` if anything is unusual, or wrong.
 #[inline(always)]
-fn counts_as_freeze(pointee: &Pointee, kind: usize) -> bool {
-    let minds_cells = kind == SHARED || kind == RAW_CONST || SETTINGS.model == Model::Tree;
-    pointee.is_freeze != 0 || !minds_cells
+fn borrow_quickly(
+    how: usize,
+    traits: Traits,
+    shadow: Shadow,
+    address: usize,
+    size: usize,
+) -> Option<Shadow> {
+    let (kind, protector) = unpacked(how);
+    let (parent, block) = (Tag::of(shadow), Tag::of(shadow).block);
+    if !traits.is_aligned(address) {
+        return None;
+    } else if size == 0 {
+        // Such as a reference to an allocator, which is made from no memory.
+        return (shadow <= FOREIGN as Shadow && address != 0).then_some(shadow);
+    } else if !block.holds(address, size) {
+        return None;
+    }
+    let permission = match traits.grant(kind, protector) {
+        [NOTHING, _] => return Some(shadow),
+        both if traits.counts_as_freeze(kind) && (!block.is_read_only || kind == SHARED) => both,
+        _ if SETTINGS.model == Model::Tree || block.is_read_only => return None,
+        [_, in_cells] if traits.is_all_cell() => [in_cells, in_cells],
+        _ => return None,
+    };
+    Some(super::borrow_plainly(parent, (address, address + size), permission, protector))
 }
 
 /// The kind of pointer and its protector.
@@ -191,9 +264,10 @@ fn unpacked(how: usize) -> (usize, Protector) {
     }
 }
 
-/// It takes what `__limonite_borrow` does, which can then simply jump here.
+/// As `borrow`, with no short cuts.
 #[inline(never)]
-extern "C" fn borrow_anything(
+#[unsafe(no_mangle)]
+extern "C" fn __limonite_borrow(
     pointee: &Pointee,
     how: usize,
     tag: Shadow,
@@ -203,7 +277,8 @@ extern "C" fn borrow_anything(
 ) -> Shadow {
     let (pointer, metadata) = (Pointer::new(tag, address), Pointer::new(metadata_tag, metadata));
     let (kind, protector) = unpacked(how);
-    let [permission, in_cells] = grant(pointee, kind, protector);
+    let traits = Traits::new(pointee, how);
+    let [permission, in_cells] = traits.grant(kind, protector);
     let validates = kind < RAW_MUT && SETTINGS.validation != 0;
     if permission == NOTHING && !validates {
         return pointer.shadow;
@@ -225,7 +300,7 @@ extern "C" fn borrow_anything(
     if permission == NOTHING {
         return pointer.shadow;
     }
-    let is_freeze = counts_as_freeze(pointee, kind);
+    let is_freeze = traits.counts_as_freeze(kind);
     let mut cells = CellMap::NONE;
     if !is_freeze {
         cells = CellMap { cells: pointee.cells.get(), limit: measure.cell_limit };
@@ -240,22 +315,6 @@ extern "C" fn borrow_anything(
     let (low, high) = (pointer.address, pointer.address + measure.size);
     let request = Request { block, low, high, cells, permission, in_cells, is_freeze, protector };
     super::borrow(&request, pointer.shadow)
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn __limonite_borrow(
-    pointee: &Pointee,
-    how: usize,
-    tag: Shadow,
-    address: usize,
-    metadata_tag: Shadow,
-    metadata: usize,
-) -> Shadow {
-    let wide = Wide {
-        pointer: Pointer::new(tag, address),
-        metadata: Pointer::new(metadata_tag, metadata),
-    };
-    borrow(pointee, how, wide)
 }
 
 /// Before checked code reads the metadata itself. With `is_accessed`, the pointer must be aligned.

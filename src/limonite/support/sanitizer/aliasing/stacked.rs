@@ -5,20 +5,23 @@
 //! whose `parent` is the next. Any other borrow has its level as its `parent`. A write ends all of
 //! a group or none, and all the readers, so each of those sets is an `Endings`.
 //!
-//! Invariant: a level that a read has ended stays in the chain only for the sake of its group.
+//! Invariant: a level that a read has ended may stay in the chain, for the sake of its group.
 
 use super::{HAS_ENDED, MEETS_ARGUMENT, ONLY_READS, Protector, Request, State, refuse};
 use crate::blocks::Block;
 use crate::pool::boxed;
 use crate::races::{self, Event};
+use crate::range_map::Bounds;
 use crate::records::Site;
 use crate::tags::{Role, Tag};
-use crate::{collect, frames};
+use crate::{Global, collect, frames};
 
 // The interpreter's permissions.
 pub const UNIQUE: u8 = 0;
 pub const SHARED_WRITE: u8 = 1;
 pub const READ_ONLY: u8 = 2;
+
+const LONG_CHAIN: usize = 8;
 
 const POPPED: u8 = 1; // from the chain of some byte
 const DISABLED: u8 = 2; // at some byte, by a read that left it in the chain
@@ -78,18 +81,31 @@ fn is_in_chain(level: Tag, mut top: Tag) -> bool {
     top == level
 }
 
-/// Ends the levels above `level`, and gives the byte's new top.
+/// An access that ends the levels above `level`, run by run.
+struct Uncovering {
+    level: Tag,
+    whole: Bounds,
+    writing: bool,
+    number: u32, // never 0
+}
+
+static UNCOVERINGS: Global<u32> = Global::new(1);
+
+/// Gives the new top of some bytes.
 #[inline(always)]
-fn pop(block: Block, level: Tag, top: Tag, low: usize, high: usize, writing: bool) -> Tag {
+fn pop(block: Block, access: &Uncovering, top: Tag, low: usize, high: usize) -> Tag {
+    let Uncovering { level, writing, .. } = *access;
     let (mut above, mut new_top, mut steps) = (top, level, 0);
     let site = frames::site();
     while above.serial > level.serial {
-        if above.protectors != 0 && is_in_chain(level, above) {
+        if above.stamp == access.number {
+            new_top = if !writing && new_top == level { above } else { new_top };
+            above = level;
+            break;
+        } else if above.protectors != 0 && is_in_chain(level, above) {
             refuse(block, writing, MEETS_ARGUMENT, Site::NONE);
         }
-        let has_group =
-            |tag: Tag| tag.extra.as_ref().is_some_and(|it| it.members.may_overlap(low, high));
-        if !writing && (new_top != level || has_group(above)) {
+        if !writing && (new_top != level || has_group(above, (low, high))) {
             new_top = if new_top == level { above } else { new_top };
             disable(above, low, high);
         } else {
@@ -100,10 +116,31 @@ fn pop(block: Block, level: Tag, top: Tag, low: usize, high: usize, writing: boo
     if above != level {
         refuse(block, writing, HAS_ENDED, level.ended_at);
     }
-    if steps > 8 || new_top != level {
+    if steps > LONG_CHAIN || new_top != level {
         collect::burden(steps / 4 + 1); // dead borrows may be what makes it slow
     }
+    if steps > LONG_CHAIN {
+        stamp_chain(access, top);
+    }
     new_top
+}
+
+#[inline(always)]
+fn has_group(level: Tag, (low, high): Bounds) -> bool {
+    level.extra.as_ref().is_some_and(|extra| extra.members.may_overlap(low, high))
+}
+
+/// The next runs may share most of a long chain, as a recursion over a slice leaves them. They can
+/// stop at a level with this access's stamp: it and those below it have ended at all its bytes.
+#[cold]
+fn stamp_chain(access: &Uncovering, mut above: Tag) {
+    while above != access.level && above.stamp != access.number {
+        if !access.writing {
+            disable(above, access.whole.0, access.whole.1);
+        }
+        above.stamp = access.number;
+        above = above.parent;
+    }
 }
 
 fn disable(mut level: Tag, low: usize, high: usize) {
@@ -121,8 +158,10 @@ fn disable(mut level: Tag, low: usize, high: usize) {
 #[inline(never)]
 fn uncover(mut block: Block, level: Tag, low: usize, high: usize, writing: bool) {
     let (whole, this) = (block.bounds(), block);
+    UNCOVERINGS.set(UNCOVERINGS.get().wrapping_add(2));
+    let access = Uncovering { level, whole: (low, high), writing, number: UNCOVERINGS.get() };
     block.states.update(whole, low, high, |state, low, high| {
-        let top = pop(this, level, state.top, low, high, writing);
+        let top = pop(this, &access, state.top, low, high);
         (!writing && top != state.top).then_some(State { top, ..*state })
     });
 }

@@ -338,8 +338,8 @@ fn check_lineage(
     if !tag.covers(at, *until) {
         // A call that wrote here could have done so again at its very end.
         for each in lineage(state.writer).take_while(|&each| each != wrote) {
-            if each.released != 0 && initial(each, at, until) != CELL {
-                time = time.max(each.serial + each.released as u64);
+            if each.stamp != 0 && initial(each, at, until) != CELL {
+                time = time.max(each.serial + each.stamp as u64);
             }
         }
     }
@@ -437,5 +437,5 @@ fn add_child(request: &Request, source: Tag) -> Tag {
 /// Its protector has ended.
 #[inline(always)]
 pub fn release(mut tag: Tag) {
-    tag.released = u32::try_from(tags::serial() - tag.serial).unwrap_or(u32::MAX);
+    tag.stamp = u32::try_from(tags::serial() - tag.serial).unwrap_or(u32::MAX);
 }

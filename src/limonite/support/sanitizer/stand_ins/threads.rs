@@ -3,6 +3,7 @@
 //! Invariant: starting and joining a thread order all that came before.
 
 use alloc::{boxed::Box, vec::Vec};
+use core::ptr::null_mut;
 
 use super::{argument, get, put};
 use crate::frames::PASSED;
@@ -10,11 +11,10 @@ use crate::marks::Shadow;
 use crate::outside::{self, BLOCKING, QUIET, Segment};
 use crate::races::{self, Clock, IS_WATCHING};
 use crate::records::SETTINGS;
-use crate::threads::{self, Deadline, STACK_FACTOR, State, Thread};
+use crate::stacks::Stack;
+use crate::threads::{self, Deadline, State, Thread};
 use crate::{Global, c, process};
 
-/// The library's default. A smaller stack may have been fitted to optimised code.
-const LEAST_STACK: usize = 2 << 20;
 const FUTEX_REALTIME: usize = 256;
 const TIMER_ABSTIME: i32 = 1;
 const NANOSECONDS: i64 = 1_000_000_000;
@@ -26,6 +26,7 @@ const SYS_GETRANDOM: usize = 318;
 struct Child {
     handle: usize,
     index: u32,
+    stack: Stack,
     last_clock: Option<Clock>, // once it has ended
     is_detached: bool,
 }
@@ -35,10 +36,11 @@ struct Launch {
     start: extern "C" fn(usize) -> usize,
     data: usize,
     shadow: Shadow,
-    stack_size: usize,
 }
 
 static CHILDREN: Global<Vec<Child>> = Global::new(Vec::new());
+/// Detached threads that have ended. They are joined after all, to learn that their stacks are free.
+static FORGOTTEN: Global<Vec<Child>> = Global::new(Vec::new());
 /// The clock indices of threads that have been joined, each with its last time.
 static SPARE_INDICES: Global<Vec<(u32, u64)>> = Global::new(Vec::new());
 /// Whether a thread has ended that no other will ever be ordered after.
@@ -55,9 +57,9 @@ fn position(handle: usize) -> Option<usize> {
 extern "C" fn live(launch: usize) -> usize {
     let launch = launch as *mut Launch;
     threads::adopt(unsafe { &mut *(*launch).thread }, true);
-    let Launch { thread, start, data, shadow, stack_size } = *unsafe { Box::from_raw(launch) };
+    let Launch { thread, start, data, shadow } = *unsafe { Box::from_raw(launch) };
     let top = process::stack_position();
-    thread.set_stack(top, stack_size);
+    thread.stack.prepare_for_overflow();
     thread.segments = alloc::vec![Segment { top, ..Segment::default() }];
     PASSED.as_mut()[0] = shadow;
     let result = start(data);
@@ -86,45 +88,46 @@ fn choose_index() -> u32 {
 }
 
 fn forget(index: usize) {
-    CHILDREN.as_mut().remove(index);
+    FORGOTTEN.as_mut().push(CHILDREN.as_mut().remove(index));
     HAS_LOST_ONE.set(true);
+}
+
+fn recover_stacks() {
+    let is_gone =
+        |child: &mut Child| unsafe { c::pthread_tryjoin_np(child.handle, null_mut()) } == 0;
+    FORGOTTEN.as_mut().extract_if(.., is_gone).for_each(|child| child.stack.give_back());
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn __limonite_c_pthread_create(
     result: usize,
-    attributes: *mut c::Attributes,
+    attributes: *const c::Attributes,
     start: extern "C" fn(usize) -> usize,
     data: usize,
 ) -> i32 {
     let (result, shadow) = (argument(0, result), argument(3, data).shadow);
+    let (mut attributes, mut asked, mut handle) = (unsafe { *attributes }, 0, 0);
+    unsafe { c::pthread_attr_getstacksize(&attributes, &mut asked) };
+    recover_stacks();
+    let Some(stack) = Stack::take(asked) else { return c::EAGAIN };
     let thread = threads::add(State::Ready);
     // Until it starts, only this keeps the tag of its argument.
     thread.segments.push(Segment { registers: [shadow as usize; 6], ..Segment::default() });
     let index = choose_index();
-    thread.index = index;
+    (thread.index, thread.stack) = (index, stack);
     threads::watch_for_races();
     races::release(&mut thread.clocks.now);
-    let (mut asked, mut handle, mut error) = (0, 0, 0);
+    let launch = Box::into_raw(Box::new(Launch { thread, start, data, shadow }));
     unsafe {
-        c::pthread_attr_getstacksize(attributes, &mut asked);
-        let launch = Box::into_raw(Box::new(Launch { thread, start, data, shadow, stack_size: 0 }));
-        // Addresses may be limited.
-        for factor in [STACK_FACTOR, STACK_FACTOR / 8, 1] {
-            (*launch).stack_size = asked.max(LEAST_STACK).saturating_mul(factor);
-            c::pthread_attr_setstacksize(attributes, (*launch).stack_size);
-            error = c::pthread_create(&mut handle, attributes, live, launch as usize);
-            if error == 0 {
-                break;
-            }
-        }
-        c::pthread_attr_setstacksize(attributes, asked);
+        c::pthread_attr_setstack(&mut attributes, stack.end, stack.size);
+        let error = c::pthread_create(&mut handle, &attributes, live, launch as usize);
         if error != 0 {
             threads::remove(Box::from_raw(launch).thread);
+            stack.give_back();
             return error;
         }
     }
-    CHILDREN.as_mut().push(Child { handle, index, last_clock: None, is_detached: false });
+    CHILDREN.as_mut().push(Child { handle, index, stack, last_clock: None, is_detached: false });
     put(result, handle);
     0
 }
@@ -140,14 +143,18 @@ extern "C" fn __limonite_c_pthread_join(handle: usize, result: usize) -> i32 {
         races::acquire(clock);
         let own = CHILDREN.as_mut()[index].index;
         SPARE_INDICES.as_mut().push((own, clock.of(own)));
-        CHILDREN.as_mut().remove(index);
+        let stack = CHILDREN.as_mut().remove(index).stack;
         if CHILDREN.as_mut().is_empty() && !HAS_LOST_ONE.get() && threads::all().len() == 1 {
             races::release(outside::CLOCK.as_mut()); // for any thread that C starts later
             IS_WATCHING.set(false);
         }
         // Unchecked code may have left destructors, which come back into checked code.
         let mode = if outside::is_open() { BLOCKING } else { QUIET };
-        return outside::call(mode, || unsafe { c::pthread_join(handle, result as _) });
+        let error = outside::call(mode, || unsafe { c::pthread_join(handle, result as _) });
+        if error == 0 {
+            stack.give_back();
+        }
+        return error;
     }
     outside::call(BLOCKING, || unsafe { c::pthread_join(handle, result as _) })
 }
@@ -157,9 +164,9 @@ extern "C" fn __limonite_c_pthread_detach(handle: usize) -> i32 {
     match position(handle) {
         Some(index) if CHILDREN.as_mut()[index].last_clock.is_some() => forget(index),
         Some(index) => CHILDREN.as_mut()[index].is_detached = true,
-        None => {}
+        None => return unsafe { c::pthread_detach(handle) },
     }
-    unsafe { c::pthread_detach(handle) }
+    0
 }
 
 #[unsafe(no_mangle)]
@@ -278,6 +285,7 @@ extern "C" fn __limonite_c_fork() -> i32 {
         threads::forget_others();
         outside::LOCK.force_open();
         CHILDREN.as_mut().clear();
+        FORGOTTEN.as_mut().clear();
     }
     child
 }
