@@ -14,7 +14,7 @@ from limonite.query import Db, query
 from limonite.thir import errors, visit
 from limonite.thir import nodes as thir
 from limonite.thir.constructors import Splitter
-from limonite.thir.exhaustiveness import uncovered, unreachable
+from limonite.thir.exhaustiveness import takes_each_variant_once, uncovered, unreachable
 from limonite.thir.queries import thir_body
 from limonite.traits.api import is_copy
 from limonite.ty import types as t
@@ -62,7 +62,7 @@ def _check_match(splitter: Splitter, node: thir.Match) -> None:
         some = node.arms[1].pat
         if type(some) is thir.FieldsPat:
             _check_irrefutable(splitter, some.fields[0][1], "a `for` loop")
-    elif node.source is hir.MatchSource.MATCH:
+    elif node.source is hir.MatchSource.MATCH and not takes_each_variant_once(splitter, node.arms):
         scrutinee = node.scrutinee
         patterns = [arm.pat for arm in node.arms if arm.guard is None]
         missing = uncovered(splitter, scrutinee.ty, _holds_valid_data(scrutinee), patterns)

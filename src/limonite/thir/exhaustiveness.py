@@ -31,6 +31,34 @@ class Row(Struct, frozen=True, eq=False):
     path: tuple[thir.Pat, ...] = ()
 
 
+def takes_each_variant_once(splitter: Splitter, arms: tuple[thir.Arm, ...]) -> bool:
+    """Whether the arms name whole variants, none twice, and a last one takes the rest if there are
+    any. Most matches do, and then nothing is uncovered or unreachable."""
+    if not arms or any([arm.guard is not None for arm in arms]):
+        return False
+    has_rest = _matches_all(arms[-1].pat)
+    named: set[int] = set()
+    ty: Ty | None = None
+    for arm in arms[:-1] if has_rest else arms:
+        pattern = arm.pat
+        while type(pattern) is thir.DerefPat:
+            pattern = pattern.subpattern
+        if type(pattern) is not thir.FieldsPat or pattern.variant in named:
+            return False
+        if not all([_matches_all(field) for _, field in pattern.fields]):
+            return False
+        named.add(pattern.variant)
+        ty = pattern.ty
+    if type(ty) is not t.Adt or not (adt := adt_def(splitter.db, ty.def_id)).is_enum:
+        return False
+    return not adt.non_exhaustive and has_rest == (len(named) < len(adt.variants))
+
+
+def _matches_all(pattern: thir.Pat) -> bool:
+    is_variable = type(pattern) is thir.BindingPat and pattern.subpattern is None
+    return is_variable or type(pattern) is thir.WildPat
+
+
 def uncovered(splitter: Splitter, ty: Ty, valid: bool, patterns: list[thir.Pat]) -> list[str]:
     """Examples of what none of `patterns` matches."""
     if ty is t.NEVER or (type(ty) is t.Adt and not adt_def(splitter.db, ty.def_id).variants):

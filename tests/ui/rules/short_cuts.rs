@@ -133,3 +133,20 @@ fn main() {
     weigh(&1u8);
     weigh("text"); //~ ERROR E0277
 }
+
+//--- a match is plainly complete only if it takes each variant whole, and once
+#![deny(unreachable_patterns)]
+fn judge(value: Option<u8>) {
+    match value { Some(_) => {}, None => {} }
+    match &value { Some(_) => {}, _ => {} }
+    match value { Some(0) => {}, None => {} } //~ ERROR E0004
+    match value { Some(_) if true => {}, None => {} } //~ ERROR E0004
+    match &value { Some(_) => {} } //~ ERROR E0004
+    match value { Some(_) => {}, None => {}, _ => {} } //~ ERROR unreachable
+    match value { None => {}, None => {}, _ => {} } //~ ERROR unreachable
+}
+fn order(order: std::sync::atomic::Ordering) {
+    use std::sync::atomic::Ordering::*;
+    match order { Relaxed => {}, Release => {}, Acquire => {}, AcqRel => {}, SeqCst => {} } //~ ERROR E0004
+}
+fn main() {}
