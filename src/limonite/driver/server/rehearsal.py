@@ -12,6 +12,7 @@ import io
 from limonite.base.diagnostics import DiagnosticSink
 from limonite.base.source import SourceFile
 from limonite.codegen.api import lower_own_code
+from limonite.codegen.llvm import download
 from limonite.driver.job import Job
 from limonite.driver.library.warm_up import debug_options
 from limonite.driver.lint_levels import LevelledSink
@@ -61,6 +62,8 @@ def _compile() -> None:
         check_crate(
             db, Job(options=options, source=SourceFile("main.rs", "", _PROGRAM), outputs={})
         )
-        lower_own_code(db)
+        unit = lower_own_code(db)
+        if download.is_ready():  # LLVM has tables of its own
+            unit.module.object_code()
     finally:
         db.close()
