@@ -12,6 +12,7 @@ from typing import Protocol, runtime_checkable
 
 from msgspec import Struct
 
+from limonite.codegen.kept_parts import KeptParts
 from limonite.interp.function_facts import FunctionTraits
 
 # "i8" to "i128", "half", "float", "double", "fp128", "ptr", or a vector such as "<4 x i32>".
@@ -251,7 +252,7 @@ class Builder(Protocol):
 class Divisible(Protocol):
     """A module that can use several cores."""
 
-    def object_parts(self) -> list[Callable[[], bytes]]:
+    def object_parts(self, kept: KeptParts | None = None) -> list[Callable[[], bytes]]:
         """In place of `object_code`, a job for each object file.
 
         There is only one unless it is an executable's own module.

@@ -136,7 +136,7 @@ class Packs:
             return None
         path = f"{self._folder}/{entry.file}"
         try:
-            with open(path, "rb") as file:
+            with open(path, "rb", buffering=0) as file:
                 file.seek(entry.start)
                 objects = [file.read(size) for size in entry.sizes]
         except OSError:

@@ -14,6 +14,7 @@ from limonite.base.ids import CrateId, DefId
 from limonite.base.scratch import scratch_folder
 from limonite.codegen import cache, dependencies, errors, roots
 from limonite.codegen.builder import Divisible
+from limonite.codegen.kept_parts import KeptParts
 from limonite.codegen.link import LINKERS, write_objects
 from limonite.codegen.lower.assembly import assembler_reads_files, user_assembly
 from limonite.codegen.placement import Placement
@@ -61,7 +62,7 @@ def write_linked(db: Db, outputs: dict[str, Path], reuse: Reuse | None) -> None:
         def compile_own(units: list[Unit]) -> None:
             for unit in units:
                 if unit not in jobs and not db.sink.error_count and not db.options.founds_cache:
-                    jobs[unit] = _submit(compiler, unit)
+                    jobs[unit] = _submit(compiler, unit, is_own=True)
             # These give LLVM the most to do for the least lowering, so it is to have them early.
             _compile_packs(db, placement.next_single_pack, compiler, packs)
 
@@ -197,9 +198,15 @@ def _save_packs(db: Db) -> None:
     db.flush()
 
 
-def _submit(compiler: Background, unit: Unit) -> list[Task[bytes]]:
+def _submit(compiler: Background, unit: Unit, is_own: bool = False) -> list[Task[bytes]]:
     module = unit.take_module()
-    parts = module.object_parts() if isinstance(module, Divisible) else [module.object_code]
+    kept = unit.db.state(KeptParts)
+    is_kept = kept.earlier is not None and is_own
+    parts = (
+        module.object_parts(kept if is_kept else None)
+        if isinstance(module, Divisible)
+        else [module.object_code]
+    )
     return [compiler.submit(part) for part in parts]
 
 

@@ -25,6 +25,7 @@ class Statistics:
         self.bodies: dict[DefId, bool] = {}
         self.compiled: Sequence[object] = ()
         self.functions_reused: int | None = None  # None where machine code is not kept
+        self.parts_reused: tuple[int, int] | None = None  # of optimised code, and out of how many
 
     def note_code(self, compiled: Sequence[object], reused: int) -> None:
         self.compiled, self.functions_reused = compiled, reused
@@ -56,6 +57,8 @@ def statistics_lines(db: Db, wanted: frozenset[str]) -> list[str]:
         lines += [f"compiled {item}" for item in found.compiled]
         if found.functions_reused is not None:
             lines.append(f"reused code of functions: {found.functions_reused}")
+        if found.parts_reused is not None:
+            lines.append("reused optimised parts: {} of {}".format(*found.parts_reused))
         counts = sorted([(len(answers), name) for name, answers in db.memo.items() if answers])
         lines += [f"answers: {count:7}\t{name}" for count, name in reversed(counts)]
     return lines

@@ -9,6 +9,7 @@ Invariant: the parts depend on the text alone, and not on the machine, and each 
 from __future__ import annotations
 
 import re
+from zlib import crc32
 
 from msgspec import Struct
 
@@ -24,12 +25,15 @@ _QUALIFIERS_LENGTH = 40
 _COPIED_DATA = ("private unnamed_addr constant", "linkonce_odr")
 _ASSEMBLY = re.compile(r"^module asm .*\n", re.MULTILINE)
 _INLINE_GROUP = re.compile(r"\nattributes (#\d+) = .*\b(alwaysinline|inlinehint)\b")
+_DECLARATION = re.compile(rf"^(?:declare [^@\n]*({_NAME})\(|({_NAME}) = ).*\n", re.MULTILINE)
 
 # In lines, with what is inlined into it: the size from which a function is a place to cut.
 _LARGE = {"": 600, "inlinehint": 3000, "alwaysinline": 1 << 62}
 # How many parts, from what size. A smaller part would not repay starting a process.
 _PART_COUNTS = ((4, 80_000), (2, 12_000), (1, 0))
 _SMALL_TEXT = 4000  # lines: not worth measuring
+# For `is_for_edits`: the size from which that matters, and the mean size of a part then.
+_WORTH_KEEPING, _KEPT_PART = 200_000, 20_000
 
 
 class _Definition(Struct, eq=False):
@@ -54,25 +58,43 @@ class _Definition(Struct, eq=False):
         return self.linkage in ("internal", "private", "linkonce_odr")
 
 
-def divide(text: str) -> list[str]:
+def divide(text: str, is_for_edits: bool = False) -> list[str]:
+    """`is_for_edits`: into more parts, most of which an edit to the program leaves as they are."""
     if text.count("\n") < _SMALL_TEXT:
         return [text]
     definitions = _read_definitions(text)
     rest = _DEFINITION.sub("", text)
     cuts = _find_cuts(definitions, dict(_INLINE_GROUP.findall(rest)))
-    groups = _group(cuts)
+    is_for_edits = is_for_edits and sum([each.size or 0 for each in cuts]) >= _WORTH_KEEPING
+    groups = _group_by_names(cuts) if is_for_edits else _group(cuts)
     if len(groups) == 1:
         return [text]
     reached = [_reach(group) for group in groups]
-    foreign = [part.difference(group) for group, part in zip(groups, reached)]
+    foreign = [part.keys() - group for group, part in zip(groups, reached)]
     shared = {each for part in foreign for each in part if each.is_cut}
+    declarations = {}
+    if is_for_edits:
+        declarations = {each[1] or each[2]: each[0] for each in _DECLARATION.finditer(rest)}
+        rest = re.sub("\n+", "\n", _DECLARATION.sub("", rest))
     parts: list[str] = []
     for group, part in zip(groups, reached):
         own = set(group)
-        listed = [each for each in definitions if each in part]
-        written = [_share(each, each in own) if each in shared else each.text for each in listed]
-        parts.append((_ASSEMBLY.sub("", rest) if parts else rest) + "\n" + "".join(written))
+        listed = list(part) if is_for_edits else [each for each in definitions if each in part]
+        code = "".join(
+            [_share(each, each in own) if each in shared else each.text for each in listed]
+        )
+        if is_for_edits:
+            code = _on_its_own(code, listed, declarations)
+        parts.append((_ASSEMBLY.sub("", rest) if parts else rest) + "\n" + code)
     return parts
+
+
+def _on_its_own(code: str, listed: list[_Definition], declarations: dict[str, str]) -> str:
+    """With only the declarations that it needs, and its own numbers for its private constants."""
+    private = [each.name for each in listed if not each.is_cut and each.linkage == "private"]
+    names = {name: f"@const.own.{number}" for number, name in enumerate(private)}
+    needed = [declarations.get(name, "") for name in dict.fromkeys(_REFERENCE.findall(code))]
+    return _REFERENCE.sub(lambda each: names.get(each[0], each[0]), code) + "".join(needed)
 
 
 def _read_definitions(text: str) -> list[_Definition]:
@@ -122,13 +144,23 @@ def _group(cuts: list[_Definition]) -> list[list[_Definition]]:
     return [group for group in groups if group]
 
 
-def _reach(group: list[_Definition]) -> set[_Definition]:
-    """What a part must define or declare."""
-    found, pending = set(group), list(group)
+def _group_by_names(cuts: list[_Definition]) -> list[list[_Definition]]:
+    """Runs that end where a function's name and size say, whatever has come before it."""
+    groups: list[list[_Definition]] = [[]]
+    for each in cuts:
+        groups[-1].append(each)
+        if crc32(each.name.encode()) % _KEPT_PART < (each.size or 0):
+            groups.append([])
+    return [group for group in groups if group]
+
+
+def _reach(group: list[_Definition]) -> dict[_Definition, None]:
+    """What a part must define or declare, in an order that nothing else has a say in."""
+    found, pending = dict.fromkeys(group), list(group)
     while pending:
         for each in pending.pop().uses:
             if each not in found:
-                found.add(each)
+                found[each] = None
                 pending += [] if each.is_cut else [each]
     return found
 

@@ -19,6 +19,7 @@ from limonite.codegen.builder import (
     Signature,
     Value,
 )
+from limonite.codegen.kept_parts import KeptParts
 from limonite.codegen.llvm import spelling
 from limonite.codegen.llvm.binding import TRIPLE
 from limonite.codegen.llvm.compile import (
@@ -79,12 +80,20 @@ class LlvmModule:
     def object_code(self) -> bytes:
         return self._compile(Product.OBJECT)
 
-    def object_parts(self) -> list[Callable[[], bytes]]:
+    def object_parts(self, kept: KeptParts | None = None) -> list[Callable[[], bytes]]:
         if self.has_assembly:
             return [self.object_code]
-        is_divisible = self._is_executable and self.profile.opt_level and not self._retained
-        texts = divide(self._text()) if is_divisible else [self._text()]
-        return [partial(compile_text, text, self.profile, Product.OBJECT) for text in texts]
+        profile, texts = self.profile, [self._text()]
+        if self._is_executable and profile.opt_level and not self._retained:
+            # Each part has all the descriptions for debuggers, so any edit would change them all.
+            texts = divide(texts[0], is_for_edits=kept is not None and self.metadata is None)
+        jobs: list[Callable[[], bytes]] = []
+        for text in texts:
+            job = partial(compile_text, text, profile, Product.OBJECT)
+            jobs.append(
+                job if kept is None else partial(kept.object_for, f"{profile!r}{text}", job)
+            )
+        return jobs
 
     def assembly_text(self) -> str:
         return self._compile(Product.ASSEMBLY).decode()

@@ -99,7 +99,7 @@ class EarlierWork:
 
     @contextmanager
     def reusing_code(self) -> Iterator[Reuse | None]:
-        """Wraps code generation. An optimiser sees the whole program, so nothing of it is kept."""
+        """Wraps code generation. Only unoptimised code is reused function by function."""
         db, job, stamps = self._db, self.job, self._stamps
         is_separable = db.options.backend == "llvm" and not db.options.opt_level
         is_separable = (
@@ -107,7 +107,8 @@ class EarlierWork:
         )  # checked code has its lines in it
         links = job is not None and Emit.LINK in job.outputs and not db.options.makes_crate_file
         if job is None or stamps is None or not (is_separable and links):
-            yield None
+            with self._reusing_parts():
+                yield None
             self._look_at_assembly()
             return
         from limonite.codegen.reuse import Reuse
@@ -122,6 +123,22 @@ class EarlierWork:
             if self._may_save() and not self.assembler_reads_files:
                 with timed(db, "saving code"):
                     folder.update(reuse.archives(), reuse.new)
+
+    @contextmanager
+    def _reusing_parts(self) -> Iterator[None]:
+        from limonite.codegen.kept_parts import KeptParts, Parts
+
+        db, job = self._db, self.job
+        if job is None or not db.options.opt_level:
+            yield
+            return
+        kept, path = db.state(KeptParts), state_path(job, "optimised")
+        earlier = kept.earlier = read_state(path, Parts) or Parts()
+        yield
+        if (used := kept.used.objects.keys()) and not db.sink.error_count:
+            db.state(Statistics).parts_reused = len(used & earlier.objects.keys()), len(used)
+            if used != earlier.objects.keys():
+                write_state(path, kept.used)
 
     def _look_at_assembly(self) -> None:
         from limonite.codegen.lower.assembly import assembler_reads_files
