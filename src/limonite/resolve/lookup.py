@@ -92,6 +92,7 @@ class _GlobSearch:
     __slots__ = (
         "agreeing",
         "best",
+        "first_prevails",
         "is_incomplete",
         "may_be_hidden",
         "ns",
@@ -106,6 +107,7 @@ class _GlobSearch:
         self.user = user
         self.best: Binding | None = None
         self.agreeing: list[Glob] = []  # those that lead to `best`
+        self.first_prevails = False  # see `_note_order`
         self.is_incomplete = False  # something open may add the name
         self.may_be_hidden = False  # a macro may add it to a module on the way to `best`
         self.seen: set[tuple[Glob, Key, DefId | None, Visibility]] = set()
@@ -161,6 +163,7 @@ class _GlobSearch:
                 # The two disagree behind one glob, or a macro's item hides what its module imports.
                 is_late = binding.origin is not None and bool(module.globs)
                 offered.is_tolerated = is_late or first in self.agreeing
+                self._note_order(first, glob, binding, offered)
                 self._offer(offered, may_be_hidden)
                 if self.best is not None and self.best.res == binding.res:
                     self.agreeing.append(first)
@@ -180,6 +183,17 @@ class _GlobSearch:
                 self.seen.add(state)
                 hidden = may_be_hidden or module.unexpanded > 0
                 self._follow(first, inner, key, viewers, narrowed, hidden)
+
+    def _note_order(self, first: Glob, glob: Glob, found: Binding, offered: Binding) -> None:
+        """rustc only warns if the meaning that it meets first is another crate's. We do so where
+        its order is sure to be ours: no local import is on the way, and the first one wins."""
+        is_foreign = first.target.crate != self.resolver.root.crate
+        if self.best is None:
+            self.first_prevails = is_foreign
+            return
+        is_direct = is_foreign or (glob is first and found.via is None and found.origin is None)
+        self.first_prevails &= is_direct and is_at_least(self.best.visibility, offered.visibility)
+        offered.is_tolerated |= self.first_prevails
 
     def _offer(self, offered: Binding, hidden: bool) -> None:
         best = self.best

@@ -43,6 +43,22 @@ pub mod m {
     use self::c::*;
     fn g() { f() } //~ ERROR E0659
 }
+//--- the first of two globs of other crates wins
+use std::fmt::*;
+use std::io::*;
+pub fn f() -> Error { std::fmt::Error }
+#[deny(ambiguous_glob_imports)]
+pub fn g(_: &dyn Write) {} //~ ERROR E0659
+//--- a glob of another crate does not win after a local one
+mod a { pub struct Error; }
+use self::a::*;
+use std::io::*;
+fn f(_: Error) {} //~ ERROR E0659
+//--- a glob of another crate does not win over a later import
+use std::fmt::*;
+use self::a::*;
+mod a { pub use std::io::Error; }
+fn f(_: Error) {} //~ ERROR E0659
 //--- ambiguous glob imports, mended
 #[deny(ambiguous_glob_imports)]
 pub mod m {
