@@ -150,6 +150,13 @@ def test_a_warning_that_spans_a_body_is_kept(crate):
     assert "missing_docs" in main.said
 
 
+def test_a_warning_in_a_constant_of_the_signature_is_kept(crate):
+    text = "fn _take(_: [u8; { let idle = 1; 2 }]) {} fn main() {}"
+    main = crate("main", text, "--emit=metadata")
+    main.edit("]) {}", "]) { }")
+    assert "`idle`" in main.said
+
+
 def test_an_impl_in_a_body_is_never_left_behind(crate):
     destructor = 'impl Drop for Item { fn drop(&mut self) { print!("gone") } }'
     main = crate("main", f"struct Item; fn _holder() {{ {destructor} }} fn main() {{ Item; }}")

@@ -38,6 +38,11 @@ use renamed::cell; //~ ERROR absolute_paths_not_starting_with_crate
 use ::rock::{deep as a, dig as b}; //~ ERROR absolute_paths_not_starting_with_crate
 mod inner { use *; } //~ ERROR absolute_paths_not_starting_with_crate
 pub fn f() { ::rock::dig(); ::std::mem::drop(0); rock::dig(); } //~ ERROR absolute_paths_not_starting_with_crate
+//--- the paths of the test harness are not the user's
+//@ edition: 2015
+//@ flags: --test --emit=metadata
+#![deny(absolute_paths_not_starting_with_crate)]
+#[test] fn passes() {}
 //--- a pointer to what is unknown
 //@ edition: 2015
 #![deny(tyvar_behind_raw_pointer)]

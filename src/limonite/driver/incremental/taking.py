@@ -25,6 +25,7 @@ from limonite.expand.files import Inputs
 from limonite.expand.procedural.call import calls_made
 from limonite.hir import queries as hir_queries
 from limonite.lint import passes
+from limonite.lint.attributes import contains
 from limonite.lint.check import lints_looked_for
 from limonite.lint.context import LintContext
 from limonite.lint.sink import EXPECTATIONS, LintSink
@@ -125,6 +126,7 @@ def _separable(cx: LintContext, stamps: Stamps, said: list[Diagnostic]) -> list[
     outline = Outline(_by_file(resolver, nodes))
     tied = {_key(outline.around(call)) for call in inputs.inclusions}
     tied.update([_key(each) for diagnostic in said for each in _tied_by(diagnostic, outline)])
+    tied.update([_key(each) for each in _with_warning_in_signature(cx, said, outline)])
     summary = hir_queries.crate_summary(db, db.local_crate)
     marked = {each for group in summary.marked.values() for each in group}
     marked.update(summary.lang_items.values())
@@ -165,6 +167,19 @@ def _tied_by(diagnostic: Diagnostic, outline: Outline) -> list[Function | None]:
         touched.append(outline.around(diagnostic.span))
     holder = outline.holder(diagnostic)
     return [each for each in touched if each is not holder]
+
+
+def _with_warning_in_signature(
+    cx: LintContext, said: list[Diagnostic], outline: Outline
+) -> list[Function | None]:
+    """In a constant there, as in `[u8; { let idle = 1; 2 }]`, which is not redone with the body."""
+    constants = [each.span for each in cx.all_items if each.def_id.kind is DefKind.ANON_CONST]
+    spans = [each.span for each in said if each.span and each.code in passes.ABOUT_BODIES]
+    return [
+        outline.around(span)
+        for span in spans
+        if outline.body_at(span) is None and any([contains(each, span) for each in constants])
+    ]
 
 
 def _by_file(resolver: Resolver, nodes: list[ast.Fn]) -> dict[SourceFile, list[Function]]:

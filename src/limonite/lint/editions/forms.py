@@ -90,7 +90,7 @@ def _check_start(cx: LintContext, path: ast.Path, span: Span) -> None:
     first = path.segments[0] if path.segments else None
     name = "" if first is None else first.ident.name
     binding = cx.resolver.graph.module(cx.resolver.root).bindings[Namespace.TYPE].get(name)
-    if name in PATH_KEYWORDS:
+    if name in PATH_KEYWORDS or span.edition(cx.edition) != 2015:
         return
     if binding is not None and binding.is_extern_crate and binding.res.name == name:
         return
