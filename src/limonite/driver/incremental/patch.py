@@ -100,6 +100,7 @@ class Patch:
         self._recalled = self._earlier.journal()
         order = {key: index for index, key in enumerate(snapshot.stamps.items)}
         self._bodies = sorted(edits.bodies, key=lambda edit: order[edit.function.key])
+        self._kept = self._earlier.stamps()
         self._items: dict[DefId, list[DefId]] = {}  # those in each new body
         self._syntax: list[ast.Node] = []
 
@@ -121,7 +122,7 @@ class Patch:
                         run_late_lints(lints, set())
                     self._require_same_uses(lints)
                 self._require_warnings_in_bodies()
-                stamps = self._stamps()
+                stamps = PatchedStamps(db, self._kept, self._edits.files, self._items)
         except (FatalError, ParseError, Unmovable):
             raise Unpatchable("a body cannot be checked alone") from None
         self._count_reuse()
@@ -152,14 +153,12 @@ class Patch:
             bodies[owner] = place, parse_block(Parser(parsing, [edit.body], edit.body.span))
         expanded = expand_alone(db, decode(self._snapshot.surroundings), parsing, bodies)
         resolver, blocks = expanded.resolver, [block for _, block in bodies.values()]
-        _require(
-            all(map(stays_in_body, resolver.definitions)), "a body defines an impl or the like"
-        )
+        is_private = all(map(stays_in_body, resolver.definitions))
+        _require(is_private, "a body defines an impl or the like")
         self._earlier.restore_levels(self._sink.levels)
         read_levels_within(self._sink, blocks, resolver.preludes.tools, info.features)
-        _require(
-            set(lints_looked_for(db).split()) <= set(self._snapshot.lints.split()), "a lint is on"
-        )
+        new_lints = set(lints_looked_for(db).split()).difference(self._snapshot.lints.split())
+        _require(not new_lints, "a lint is on in a body that was off everywhere")
         nodes = {node: parent for block in blocks for node, parent in lineage(block).items()}
         validate_crate(nodes, info.edition, db.sink, info.features)
         check_attributes(db, nodes)
@@ -185,10 +184,7 @@ class Patch:
             _require(is_same, "a procedural macro gives another answer")
 
     def _list_items(self) -> None:
-        db, outdated = self._db, self._earlier.outdated_items()
-        for item in outdated:
-            del self._snapshot.stamps.items[item.key]
-        kept = map(def_id, self._snapshot.stamps.items)
+        db, kept = self._db, map(def_id, self._kept.items)
         listed = [each for item in kept for each in (item, *self._items.get(item, ()))]
         feed(db, hir_queries.crate_items, db.local_crate, tuple(listed))
 
@@ -229,14 +225,12 @@ class Patch:
                 known = {each.identity for each in self._recalled.get(stage, ())}
                 for each in said:
                     is_new = each.level is not Level.ERROR and each.identity not in known
-                    _require(not is_new or self._edits.outline.holder(each), "a warning is outside")
-
-    def _stamps(self) -> PatchedStamps:
-        return PatchedStamps(self._db, self._snapshot.stamps, self._edits.files, self._items)
+                    is_inside = self._edits.outline.holder(each) is not None
+                    _require(is_inside or not is_new, "a new warning is outside the bodies")
 
     def _count_reuse(self) -> None:
         statistics = self._db.state(Statistics)
-        statistics.functions_patched, saved = len(self._items), self._snapshot.stamps.items
+        statistics.functions_patched, saved = len(self._items), self._kept.items
         statistics.signatures = {def_id(key): True for key in saved} | statistics.signatures
         reused = {def_id(key): True for key, stamp in saved.items() if stamp.body}
         statistics.bodies = reused | statistics.bodies

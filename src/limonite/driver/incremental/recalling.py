@@ -11,6 +11,7 @@ from limonite.base.diagnostics import Diagnostic
 from limonite.base.ids import CrateId, DefId, DefKind, def_id
 from limonite.base.moves import MovedFile
 from limonite.crates.archive import row_name
+from limonite.crates.stamps import CrateStamps
 from limonite.driver.incremental.edits import Edits
 from limonite.driver.incremental.snapshot import Snapshot
 from limonite.expand.procedural.process import Conversation
@@ -56,9 +57,9 @@ class Recollection:
     def _is_outdated(self, table: str, key: str) -> bool:
         if key in self._edited:
             return table != hir_queries.item.__name__
-        return self.is_in_edited_body(def_id(key))
+        return self._is_in_edited_body(def_id(key))
 
-    def is_in_edited_body(self, definition: DefId) -> bool:
+    def _is_in_edited_body(self, definition: DefId) -> bool:
         function = self._outline.owner_around(definition)
         if function is None:
             return False
@@ -69,10 +70,16 @@ class Recollection:
             return definition.disambiguator >= first
         return definition.kind not in _PARAMETERS
 
-    def outdated_items(self) -> set[DefId]:
+    def stamps(self) -> CrateStamps:
+        """Without the items in the edited bodies."""
+        saved = self._snapshot.stamps
         prefixes = tuple(self._edited)  # a quick first sieve, for a whole crate's keys
-        near = [def_id(key) for key in self._snapshot.stamps.items if key.startswith(prefixes)]
-        return set(filter(self.is_in_edited_body, near))
+        items = {
+            key: stamp
+            for key, stamp in saved.items.items()
+            if not (key.startswith(prefixes) and self._is_in_edited_body(def_id(key)))
+        }
+        return CrateStamps(saved.interface, saved.files, items)
 
     def rows(self) -> dict[bytes, bytes]:
         """Those that a crate file can keep as they are."""

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
+from limonite.base.diagnostics import DiagnosticSink
 from limonite.base.ids import CrateId, DefId
 from limonite.crates.archive import offered_stamps
 from limonite.driver.incremental import snapshot
@@ -46,7 +47,7 @@ class EarlierWork:
     def find_patch(self, externs: dict[str, CrateId]) -> Patch | None:
         """Comes before the crate is read. None if that has to be done."""
         db, job, sink = self._db, self.job, self._db.sink
-        if job is None or not isinstance(sink, LevelledSink) or not _suits_snapshots(job, sink):
+        if job is None or not _suits_snapshots(sink, job):
             return None
         with timed(db, "loading the snapshot"):
             if (saved := read_state(state_path(job, snapshot.SUFFIX), snapshot.Snapshot)) is None:
@@ -66,7 +67,7 @@ class EarlierWork:
     def save_snapshot(self, lints: LintContext | None, externs: dict[str, CrateId]) -> None:
         """Comes after the whole crate has been checked, and its denied lints counted."""
         db, job, sink, stamps = self._db, self.job, self._db.sink, self._stamps
-        if job is None or not isinstance(sink, LevelledSink) or not _suits_snapshots(job, sink):
+        if job is None or not _suits_snapshots(sink, job):
             return
         if lints is not None and isinstance(stamps, Stamps) and self._may_save():
             with timed(db, "saving the snapshot"):
@@ -101,12 +102,7 @@ class EarlierWork:
     def reusing_code(self) -> Iterator[Reuse | None]:
         """Wraps code generation. Only unoptimised code is reused function by function."""
         db, job, stamps = self._db, self.job, self._stamps
-        is_separable = db.options.backend == "llvm" and not db.options.opt_level
-        is_separable = (
-            is_separable and db.options.checks is None
-        )  # checked code has its lines in it
-        links = job is not None and Emit.LINK in job.outputs and not db.options.makes_crate_file
-        if job is None or stamps is None or not (is_separable and links):
+        if job is None or stamps is None or not _suits_archives(job):
             with self._reusing_parts():
                 yield None
             self._look_at_assembly()
@@ -150,10 +146,15 @@ class EarlierWork:
         return not self._db.sink.error_count and not has_evaluated_locations(self._db)
 
 
-def _suits_snapshots(job: Job, sink: LevelledSink) -> bool:
+def _suits_archives(job: Job) -> bool:
+    """An optimiser mixes functions, and checked code has its line numbers in it."""
+    options = job.options
+    is_separable = options.backend == "llvm" and not options.opt_level and options.checks is None
+    return is_separable and Emit.LINK in job.outputs and not options.makes_crate_file
+
+
+def _suits_snapshots(sink: DiagnosticSink, job: Job) -> TypeGuard[LevelledSink]:
     """Some outputs need all of the crate's syntax, or go into its file once they are made."""
-    needs_all = job.options.harness == "proc-macro" or job.outputs.keys() & {
-        Emit.PYTHON,
-        Emit.DYLIB,
-    }
-    return bool(job.source.path) and not needs_all and sink.error_as_bug is None
+    if job.options.harness == "proc-macro" or job.outputs.keys() & {Emit.PYTHON, Emit.DYLIB}:
+        return False
+    return bool(job.source.path) and isinstance(sink, LevelledSink) and sink.error_as_bug is None
