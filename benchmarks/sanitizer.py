@@ -1,7 +1,8 @@
 """How much slower a `--sanitize` build is than rustc's debug build. See docs/interpreter.md.
 
 Each workload is scaled down to about 50 ms of the debug build by replacing some of its numbers.
-Times are CPU seconds of the programs alone, and all must print the same.
+Those in `checked/` are small already. Times are CPU seconds of the programs alone, and all must
+print the same. `--heaps` compares peak memory instead.
 """
 
 import argparse
@@ -13,6 +14,12 @@ from pathlib import Path
 from statistics import geometric_mean
 
 WORKLOADS = Path(__file__).parent / "workloads"
+CHECKED = Path(__file__).parent / "checked"
+SMALL = ["shared_nodes", "shortest_paths", "word_index", "worker_pool"]
+HEAPS = [
+    *("bytes", "boxes", "boxes_on_a_thread", "strings", "counted", "list_of_boxes"),
+    *("linked_list", "hash_map", "b_tree", "threads", "long_loop"),
+]
 SCALED_DOWN = {
     "bytecode_loop": {"4_000_000": "100_000"},
     "dynamic_dispatch": {"3_000_000": "120_000"},
@@ -32,9 +39,9 @@ SCALED_DOWN = {
 MODELS: tuple[list[str], ...] = ([], ["-Zmiri-tree-borrows"])
 
 
-def measured(program: Path) -> tuple[float, int, bytes]:
+def measured(program: Path, *arguments: str) -> tuple[float, int, bytes]:
     """Its CPU time, its peak memory in MB, and what it prints."""
-    with subprocess.Popen([program], stdout=subprocess.PIPE) as child:
+    with subprocess.Popen([program, *arguments], stdout=subprocess.PIPE) as child:
         assert child.stdout is not None
         printed = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)
@@ -44,8 +51,8 @@ def measured(program: Path) -> tuple[float, int, bytes]:
 
 
 def slowdowns(name: str, folder: Path) -> list[float]:
-    text = (WORKLOADS / f"{name}.rs").read_text()
-    for large, small in SCALED_DOWN[name].items():
+    text = ((CHECKED if name in SMALL else WORKLOADS) / f"{name}.rs").read_text()
+    for large, small in SCALED_DOWN.get(name, {}).items():
         text = text.replace(large, small)
     source, program = folder / f"{name}.rs", folder / name
     source.write_text(text)
@@ -65,10 +72,27 @@ def slowdowns(name: str, folder: Path) -> list[float]:
     return ratios
 
 
+def compare_heaps(shapes: list[str], folder: Path) -> None:
+    words = ["--edition=2021", str(CHECKED / "heaps.rs"), "-o"]
+    subprocess.run(["rustc", *words, folder / "native"], check=True)
+    subprocess.run(["limonite", "build", "--sanitize", *words, folder / "checked"], check=True)
+    print("| Heap | Debug build | Checked |")
+    print("| --- | --- | --- |")
+    for shape in shapes:
+        native, checked = [measured(folder / name, shape)[1] for name in ("native", "checked")]
+        print(f"| {shape} | {native} MB | {checked} MB |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="WORKLOAD", default=list(SCALED_DOWN))
-    names = parser.parse_args().names
+    parser.add_argument("names", nargs="*", metavar="WORKLOAD")
+    parser.add_argument("--heaps", action="store_true")
+    arguments = parser.parse_args()
+    if arguments.heaps:
+        with tempfile.TemporaryDirectory() as folder:
+            compare_heaps(arguments.names or HEAPS, Path(folder))
+        return
+    names = arguments.names or [*SCALED_DOWN, *SMALL]
     print("| Workload | Debug build | Stacked Borrows | Tree Borrows | Peak memory |")
     print("| --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
