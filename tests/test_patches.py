@@ -268,3 +268,14 @@ def test_a_file_that_is_two_modules_is_not_patched(crate, tmp_path):
     (tmp_path / "part.rs").write_text("pub fn number() -> u8 { 2 }")
     main.edit("{} {}", "{} {}")
     assert main.output == "2 2"
+
+
+def test_the_impls_of_a_crate_count_only_while_it_is_named(crate, build):
+    impl = "impl PartialEq<Other> for u8 { fn eq(&self, _: &Other) -> bool { true } }"
+    build("other", f"pub struct Other; {impl}", "--crate-type=lib")
+    text = "fn edited() { /* here */ } fn main() { edited(); let _ = 1u8 == Default::default(); }"
+    main = crate("main", text, "--extern=other=libother.rlib", "--emit=metadata")
+    assert "first to use" in main.edit("/* here */", "let _ = other::Other;")
+    assert "E0283" in main.said
+    assert PATCHED in main.edit("let _ = other::Other;", "")
+    assert main.said == ""

@@ -130,7 +130,8 @@ def _stored_subjects(db: Db, crate: CrateId) -> set[str]:
 @query
 def _impl_table(db: Db, subject: str) -> ImplTable:
     tables: list[ImplTable] = []
-    for crate in all_crates(db):
+    # An `--extern` that is never named does not count: its impls would make inference ambiguous.
+    for crate in all_crates(db) if db.is_library else queries.linked_crates(db):
         if crate not in db.stored_crates:
             tables.append(impl_index(db, crate).get(subject, {}))
         elif subject in _stored_subjects(db, crate):

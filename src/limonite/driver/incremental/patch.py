@@ -9,7 +9,7 @@ Invariant: a patch build says and makes what a whole one would. Where that is in
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from limonite.base.diagnostics import FatalError, Level
@@ -24,7 +24,7 @@ from limonite.driver.incremental.edits import Edits, Unpatchable
 from limonite.driver.incremental.inputs import circumstances, read_again
 from limonite.driver.incremental.patched_stamps import PatchedStamps
 from limonite.driver.incremental.recalling import Recollection
-from limonite.driver.incremental.snapshot import Snapshot, place_name
+from limonite.driver.incremental.snapshot import CRATE_USE, Snapshot, place_name
 from limonite.driver.incremental.taking import stays_in_body
 from limonite.driver.job import Job
 from limonite.driver.statistics import Statistics, timed
@@ -39,8 +39,7 @@ from limonite.hir.lower.lazy import lower_alone
 from limonite.lint import passes
 from limonite.lint.attributes import read_levels_within
 from limonite.lint.check import holding_lints, lints_looked_for, run_early_lints, run_late_lints
-from limonite.lint.context import LintContext
-from limonite.lint.parts import Part
+from limonite.lint.parts import Part, Use
 from limonite.lint.sink import ANALYSIS, EXPECTATIONS, SYNTAX, LintSink
 from limonite.query import Db, feed
 from limonite.query.fingerprint import Unmovable
@@ -111,6 +110,8 @@ class Patch:
             with self._sink.on_trial(), holding_lints(db):
                 with timed(db, "expansion and lowering"), self._saying_again(SYNTAX):
                     expanded = self._lower()
+                # The crates that it names decide which impls it sees.
+                self._require_same_uses(expanded.resolver.crate_uses, of_crates=True)
                 part = self._part()
                 with timed(db, "lints of syntax"):
                     lints = run_early_lints(db, expanded, part)
@@ -120,7 +121,7 @@ class Patch:
                 if not self._sink.error_count:
                     with timed(db, "lints"):
                         run_late_lints(lints, set())
-                    self._require_same_uses(lints)
+                    self._require_same_uses(lints.uses, of_crates=False)
                 self._require_warnings_in_bodies()
                 stamps = PatchedStamps(db, self._kept, self._edits.files, self._items)
         except (FatalError, ParseError, Unmovable):
@@ -201,7 +202,7 @@ class Patch:
             recalled=self._recalled,
         )
 
-    def _require_same_uses(self, lints: LintContext) -> None:
+    def _require_same_uses(self, found: Sequence[Use], of_crates: bool) -> None:
         """Nothing may have come into use, or gone out of it."""
         numbers = {moved.file: number for number, moved in enumerate(self._edits.files)}
 
@@ -210,13 +211,14 @@ class Patch:
                 return None
             return place_name(number, self._edits.files[number].earlier(span.lo), span)
 
-        uses = self._edits.outline.named_uses([*lints.resolver.crate_uses, *lints.uses], name)
+        uses = self._edits.outline.named_uses(found, name)
         for _, used in uses:
             _require(used in self._snapshot.uses, f"a body is the first to use {used}")
         made = {(user.key, used) for user, used in uses if user is not None}
         for edit in self._bodies:
             for used in edit.function.vouches_for:
-                _require((edit.function.key, used) in made, f"a body no longer uses {used}")
+                if used.startswith(CRATE_USE) == of_crates:
+                    _require((edit.function.key, used) in made, f"a body no longer uses {used}")
 
     def _require_warnings_in_bodies(self) -> None:
         """One elsewhere may only be an effect of seeing so little of the crate."""

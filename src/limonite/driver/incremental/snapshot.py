@@ -23,6 +23,7 @@ from limonite.lint.parts import Route, Use
 from limonite.lint.passes import ABOUT_BODIES
 
 SUFFIX = "snapshot"
+CRATE_USE = "crate "  # begins the name of a use of one
 
 
 class Function(Struct, array_like=True):
@@ -120,7 +121,7 @@ class Outline:
         if isinstance(used, DefId):
             return used.key if self.owner_around(used) is None else None
         if isinstance(used, str):
-            return f"crate {used}"
+            return CRATE_USE + used
         for span in used.imports:
             if self.body_at(span) is None:
                 return (place := place_name(span)) and f"{used.name} {used.namespace} {place}"

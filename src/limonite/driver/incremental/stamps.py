@@ -117,6 +117,7 @@ class Stamps:
             replace(db.options, cfg=frozenset()),  # what `cfg` does is in the HIR
             [(crate, loaded.interface) for crate, loaded in db.state(loaded_crates).items()],
             hir_queries.crate_summary(db, db.local_crate).lang_items,
+            hir_queries.linked_crates(db),
         )
         return digest(repr(facts).encode())
 
