@@ -50,7 +50,8 @@ def finish_mir(db: Db, owner: DefId) -> None:
 
 def needs_mir(db: Db, owner: DefId) -> bool:
     """To be checked, another crate needs only what constants run, and the layouts of coroutines."""
-    if not db.options.only_metadata or const_context(db, owner) is not None:
+    options = db.options
+    if not options.only_metadata or options.validate_mir or const_context(db, owner) is not None:
         return True
     return any(
         type(node) is hir.Closure and node.kind is not hir.ClosureKind.CLOSURE
