@@ -112,7 +112,8 @@ def own_requirements(db: Db, term: Term, estimates: _Estimates | None = None) ->
 
 def _collect(db: Db, term: Term, found: list[Outlives], estimates: _Estimates | None) -> None:
     if term.args and term.flags & _MAY_BE_SHORT and not isinstance(term, _CLOSURE_LIKE):
-        found += own_requirements(db, term, estimates)
+        if estimates is None or type(term) is not t.Dynamic:  # an object's are never inferred
+            found += own_requirements(db, term, estimates)
         for arg in term.args:
             _collect(db, arg, found, estimates)
 

@@ -7,8 +7,10 @@ when its trait is only assumed to hold.
 from __future__ import annotations
 
 from limonite.base.ids import DefId, DefKind
-from limonite.traits import impls, normalize, select, solver, specialize
+from limonite.query import Db
+from limonite.traits import dyn_compat, impls, normalize, select, solver, specialize
 from limonite.traits.builtin import rules
+from limonite.traits.builtin.sizedness import is_trivially_sized
 from limonite.traits.candidates import AMBIGUOUS, Assumption, Candidate, Match
 from limonite.traits.clauses import impl_goals, projections_for
 from limonite.traits.coherence.parameters import is_constrained
@@ -147,8 +149,18 @@ def _from_impl(
         if not infer.env.reveal or trait_ref.flags & (HAS_TY_PARAM | HAS_TY_INFER):
             return alias  # a more special impl may yet override it
     _require_own_bounds(infer, alias, goals)
+    if item is None and _is_left_out(db, trait_item, trait_ref):
+        return alias
     own_args = alias.args[len(trait_ref.args) :]
     return normalize.normalize(infer, _defined_value(infer, alias, item, args + own_args), goals)
+
+
+def _is_left_out(db: Db, trait_item: DefId, trait_ref: TraitRef) -> bool:
+    """An impl for an unsized type need not define what is only for sized ones."""
+    declared = counterpart(db, trait_item, trait_item.container)
+    if declared is None or declared.has_value or is_trivially_sized(db, trait_ref.self_ty):
+        return False
+    return dyn_compat.requires_sized_self(db, trait_item)
 
 
 def _defined_value(infer: InferCtx, alias: Projection, item: AssocItem | None, args: Args) -> Ty:

@@ -150,3 +150,48 @@ fn order(order: std::sync::atomic::Ordering) {
     match order { Relaxed => {}, Release => {}, Acquire => {}, AcqRel => {}, SeqCst => {} } //~ ERROR E0004
 }
 fn main() {}
+
+//--- under a binder, a type needs those of its bounds that name no bound lifetime
+trait Forever {}
+impl Forever for &'static u8 {}
+struct Kept<T: Forever, U>(T, U);
+fn keep<'a>(_: for<'b> fn(Kept<&'a u8, &'b u8>)) {} //~ ERROR E0308
+struct Keeper<'a>(for<'b> fn(Kept<&'a u8, &'b u8>)); //~ ERROR E0308
+struct Owned<T: 'static, U>(T, U);
+struct Owner<T>(for<'b> fn(Owned<T, &'b u8>)); //~ ERROR E0310
+fn later(_: for<'b> fn(Kept<&'b u8, u8>)) {}
+fn main() {}
+
+//--- a method that repeats an alias of its impl's header answers for the alias's parts
+trait Forever {}
+impl Forever for &'static u8 {}
+struct Kept<T: Forever>(T);
+trait Forget { type Value; }
+impl<T> Forget for T { type Value = (); }
+trait Take<T> { fn take(_: T); }
+impl<'a> Take<<Kept<&'a u8> as Forget>::Value> for &'a u8 {
+    fn take(_: <Kept<&'a u8> as Forget>::Value) {} //~ ERROR E0308
+}
+fn main() {}
+
+//--- a bound's arguments that name a bound lifetime are checked where it is used, but not its result
+struct Owned<T: 'static, U>(T, U);
+fn lend<T>(_: impl Fn(&Owned<T, u8>)) {}
+fn give<T, F>() where F: Fn(Owned<T, &u8>) {}
+fn make<T, F>() where F: Fn(&u8) -> Owned<T, &u8> {} //~ ERROR E0310
+fn main() {}
+
+//--- a struct does not infer what its trait object needs of lifetimes
+trait Within<'a>: 'a {}
+struct Holder<'a, 'b>(Box<dyn Within<'a> + 'b>); //~ ERROR E0478
+fn main() {}
+
+//--- a repeated signature can name a type that an unsized impl leaves out
+trait Split {
+    type Half where Self: Sized;
+    fn join(&self, _: &Self::Half) where Self: Sized;
+}
+impl<T> Split for [T] {
+    fn join(&self, _: &Self::Half) where Self: Sized {}
+}
+fn main() {}

@@ -71,17 +71,21 @@ class Demands:
         db = self.cx.db
         if not may_be_ill_formed(db, term) or type(term) in _MADE_BY_A_BODY:
             return
-        if not term.escape:
-            if type(term) is t.Adt or type(term) is t.Projection:
-                for clause in open_bounds(db, term.def_id, term.args, True):
-                    self.bound(subst(clause, term.args), span)
-            if not is_assumed:
-                self._implied_by(term, span)
+        if type(term) is t.Adt or type(term) is t.Projection:
+            self.bounds_of(term, span)
+        if not is_assumed:
+            self._implied_by(term, span)
         for arg in term.args:
             self.well_formed(arg, span, is_assumed)
 
+    def bounds_of(self, ty: t.Adt | t.Projection, span: Span) -> None:
+        """Under `for<'a>`, it still needs those that do not name `'a`."""
+        for clause in open_bounds(self.cx.db, ty.def_id, ty.args, True):
+            if not (bound := subst(clause, ty.args)).escape:
+                self.bound(bound, span)
+
     def _implied_by(self, term: Term, span: Span) -> None:
-        if type(term) is t.Ref:
+        if type(term) is t.Ref and not term.escape:
             self.next(span, lambda a, b, _: errors.reference_outlives_data(span, a, b))
             self.cx.require(goals.normalize(self.cx, term.pointee), term.region)
         else:

@@ -135,7 +135,9 @@ def _demand_clause(demands: Demands, clause: Clause, span: Span) -> None:
             if not bound.escape:
                 demands.bound(bound, span)
     elif type(predicate) is ProjectionPredicate:
-        demands.well_formed(predicate.alias, span)
+        demands.bounds_of(predicate.alias, span)
+        if predicate.term.escape:
+            demands.well_formed(predicate.term, span)
     for arg in predicate.args:
         if not arg.escape:  # otherwise it is checked where the bound is used
             demands.well_formed(arg, span)

@@ -69,6 +69,8 @@ def repeats_declaration(db: Db, item: DefId) -> bool:
     header = queries.impl_header(db, item.container)
     if header.trait_ref is None or header.negative:
         return False
+    if header.trait_ref.flags & HAS_ALIAS:  # the header's regions are checked once it is normalised
+        return False
     counterpart = queries.counterpart(db, item, header.trait_ref.def_id)
     if counterpart is None or _own_kinds(db, item) != _own_kinds(db, counterpart.def_id):
         return False
