@@ -195,3 +195,28 @@ impl<T> Split for [T] {
     fn join(&self, _: &Self::Half) where Self: Sized {}
 }
 fn main() {}
+
+//--- a repeated method cannot assume the bounds of an alias that its impl defines away
+trait Keep {
+    type Proof<'x> where Self: 'x;
+    fn keep<'x>(self, _: Self::Proof<'x>) -> Box<dyn Send + 'x>;
+}
+impl<'a> Keep for &'a u8 {
+    type Proof<'x> = () where Self: 'x;
+    fn keep<'x>(self, _: Self::Proof<'x>) -> Box<dyn Send + 'x> { Box::new(self) } //~ ERROR E0477
+}
+fn main() {}
+
+//--- a repeated method cannot assume what the arguments of such an alias imply
+trait Nested {}
+impl<'a, 'b: 'a> Nested for (*mut &'a u8, *mut &'b u8) {}
+struct Pair<T: Nested>(T);
+trait Take {
+    type Forget<T: ?Sized>;
+    fn take<'a, 'b>(_: Self::Forget<&'a &'b ()>, _: Pair<(*mut &'a u8, *mut &'b u8)>);
+}
+impl Take for u8 {
+    type Forget<T: ?Sized> = ();
+    fn take<'a, 'b>(_: Self::Forget<&'a &'b ()>, _: Pair<(*mut &'a u8, *mut &'b u8)>) {} //~ ERROR E0803
+}
+fn main() {}

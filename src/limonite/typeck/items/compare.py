@@ -18,6 +18,7 @@ from limonite.traits.clauses import goals_of, is_outlives
 from limonite.traits.environment import environment_of
 from limonite.traits.fulfill import Cause, Fulfillment
 from limonite.traits.infer import InferCtx
+from limonite.traits.outlives import requirements
 from limonite.ty import queries
 from limonite.ty.fold import erase_regions, instantiate_erased, replace, subst, walk
 from limonite.ty.generics import GenericParam, ParamKind
@@ -81,7 +82,7 @@ def repeats_declaration(db: Db, item: DefId) -> bool:
     promised = {subst(clause, args) for clause in queries.own_predicates(db, declared)}
     if promised != set(queries.own_predicates(db, item)):
         return False
-    return not signature.flags & HAS_ALIAS or _is_normal_signature(db, declared)
+    return not signature.flags & HAS_ALIAS or _has_plain_aliases(db, declared)
 
 
 def _own_kinds(db: Db, item: DefId) -> list[ParamKind]:
@@ -89,8 +90,13 @@ def _own_kinds(db: Db, item: DefId) -> list[ParamKind]:
 
 
 @query
-def _is_normal_signature(db: Db, method: DefId) -> bool:
-    """A part that normalises away is not checked with the method that declares it."""
+def _has_plain_aliases(db: Db, method: DefId) -> bool:
+    """A part that normalises away is not checked with the method that declares it. And what an
+    alias implies there, an impl has to prove, since for it the alias is gone."""
+    for part in walk(queries.liberated_signature(db, method), HAS_PROJECTION):
+        if type(part) is Projection:
+            if queries.own_predicates(db, part.def_id) or requirements(db, part):
+                return False
     signature = erase_regions(queries.fn_sig(db, method))
     return queries.normalize_erasing(db, queries.param_env(db, method), signature) is signature
 
