@@ -1,5 +1,8 @@
 """The MIR verifier passes what the compiler builds, and notices each way of breaking it."""
 
+import subprocess
+import sys
+
 import pytest
 from msgspec.structs import replace
 
@@ -143,3 +146,10 @@ def test_the_flag_catches_a_pass_that_goes_wrong(library, tmp_path, monkeypatch,
     assert run_command(limonitec, words) == 0
     assert run_command(limonitec, [*words, "-Zvalidate-mir"]) == INTERNAL_ERROR
     assert "after its passes: left in final MIR" in capsys.readouterr().err
+
+
+def test_the_library_is_verified_without_what_is_stored_of_it(library):
+    """These signatures have constants that the compiler must evaluate."""
+    command = [sys.executable, "-m", "limonite.driver.library.verify", "typeck"]
+    done = subprocess.run([*command, "--match", "f64.*to_be_bytes"], capture_output=True, text=True)
+    assert done.returncode == 0 and done.stdout.startswith("1 of 1 passed"), done.stdout

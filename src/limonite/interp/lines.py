@@ -31,7 +31,8 @@ class LineStarts(dict[SourceFile, Sequence[int]]):
         return line, offset - starts[line - 1] + 1
 
     def _stored(self, file: LibraryFile) -> Sequence[int]:
-        store = self._db.stores[Layer.MEANING]
+        if (store := self._db.stores.get(Layer.MEANING)) is None:
+            return file.line_starts
         data = store.get("line_starts", file.name, None)
         if data is None:
             data = array("I", file.line_starts).tobytes()

@@ -41,10 +41,12 @@ def kept_by_inputs(
     evaluate: Callable[[], values.ConstValue | None],
 ) -> values.ConstValue | None:
     """The value that `evaluate` would give for `body`, which is the library's."""
-    inputs = None if instance.flags & HAS_TY_PARAM else _inputs(db, body, instance.args, 0)
-    if inputs is None:
+    store = db.stores.get(Layer.MEANING)  # there is none while the library is verified
+    if store is None or instance.flags & HAS_TY_PARAM:
         return evaluate()
-    store, key = db.stores[Layer.MEANING], f"{instance.def_id.key} {promoted} {inputs}"
+    if (inputs := _inputs(db, body, instance.args, 0)) is None:
+        return evaluate()
+    key = f"{instance.def_id.key} {promoted} {inputs}"
     found: values.ConstValue | None = store.get(_TABLE, key, None)
     if found is None:
         if (found := evaluate()) is not None and _spelling(found) is not None:
